@@ -1,0 +1,182 @@
+//! The one place where a table's names and levels are matched to a model's schema.
+
+use std::sync::Arc;
+
+use ndarray::{ArrayBase, Data, Ix2};
+
+use crate::column::recode;
+use crate::table::array_columns;
+use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Result, Schema, Table};
+
+/// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
+/// and with extra columns ignored; a two-dimensional array is matched by position.
+pub trait Input {
+    /// Puts the rows in the terms of `schema`. Only the `needed` columns must be there, and
+    /// only they are read.
+    ///
+    /// # Errors
+    /// If a needed column is absent or holds another kind of value.
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable>;
+}
+
+/// A level that the schema lacks, and which therefore counts as missing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unseen {
+    /// The column's name in the schema.
+    pub column: String,
+    /// The level's text.
+    pub level: String,
+    /// How many rows have it.
+    pub rows: usize,
+}
+
+impl Unseen {
+    #[doc(hidden)]
+    pub fn new(column: &str, level: &str, rows: usize) -> Self {
+        Self { column: column.into(), level: level.into(), rows }
+    }
+}
+
+/// Rows in a schema's own column order and level codes.
+#[derive(Clone, Debug)]
+pub struct BoundTable {
+    columns: Vec<Option<(Field, Arc<Vec<f64>>)>>,
+    rows: usize,
+    unseen: Vec<Unseen>,
+}
+
+impl BoundTable {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The values of a column of the schema, if it was needed.
+    #[inline]
+    pub fn column(&self, column: usize) -> Option<&[f64]> {
+        self.columns.get(column)?.as_ref().map(|(_, values)| &values[..])
+    }
+
+    /// One value; NaN where it is missing, or the table has no such cell.
+    #[inline]
+    pub fn value(&self, row: usize, column: usize) -> f64 {
+        self.column(column).and_then(|values| values.get(row)).map_or(f64::NAN, |&value| value)
+    }
+
+    /// One row, with a value for each column of the schema.
+    pub fn row(&self, row: usize) -> Vec<f64> {
+        (0..self.columns.len()).map(|column| self.value(row, column)).collect()
+    }
+
+    /// The levels that the schema lacks.
+    pub fn unseen(&self) -> &[Unseen] {
+        &self.unseen
+    }
+
+    /// The same table with one column's values in another order of the rows.
+    #[doc(hidden)]
+    pub fn with_permuted(&self, column: usize, order: &[usize]) -> Self {
+        let mut table = self.clone();
+        if let Some((_, values)) = &mut table.columns[column] {
+            *values = Arc::new(order.iter().map(|&row| values[row]).collect());
+        }
+        table
+    }
+
+    pub(crate) fn shared_values(&self, column: usize) -> Arc<Vec<f64>> {
+        self.columns[column].as_ref().map(|(_, values)| Arc::clone(values)).unwrap_or_default()
+    }
+
+    fn push(&mut self, field: &Field, column: &Column) -> Result<()> {
+        let values = match (field.kind(), column.field().kind()) {
+            (ours, theirs) if ours == theirs => column.shared_values(),
+            (ColumnKind::Categorical(ours), ColumnKind::Categorical(theirs)) => {
+                Arc::new(self.recode(field.name(), column.values(), theirs, ours))
+            }
+            // A column with nothing in it has no kind to disagree about.
+            _ if column.values().iter().all(|value| value.is_nan()) => column.shared_values(),
+            (ours, theirs) => {
+                let (expected, found) = (ours.describe(), theirs.describe());
+                return Err(Error::ColumnType { name: field.name().into(), found, expected });
+            }
+        };
+        self.columns.push(Some((field.clone(), values)));
+        Ok(())
+    }
+
+    fn recode(&mut self, name: &str, codes: &[f64], from: &Levels, to: &Levels) -> Vec<f64> {
+        let new_codes: Vec<_> = from.names().iter().map(|level| to.code(level)).collect();
+        let mut counts = vec![0; new_codes.len()];
+        for &code in codes.iter().filter(|code| !code.is_nan()) {
+            counts[code as usize] += 1;
+        }
+        for (code, level) in from.names().iter().enumerate() {
+            if new_codes[code].is_none() && counts[code] > 0 {
+                self.unseen.push(Unseen::new(name, level, counts[code]));
+            }
+        }
+        recode(codes, &new_codes)
+    }
+}
+
+fn bind_by_name(
+    columns: &[Column],
+    rows: usize,
+    schema: &Schema,
+    needed: &[bool],
+) -> Result<BoundTable> {
+    Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
+    let names: Vec<&str> = columns.iter().map(Column::name).collect();
+    let mut bound = BoundTable { columns: Vec::new(), rows, unseen: Vec::new() };
+    for ((field, position), needed) in
+        schema.fields().iter().zip(schema.positions(&names)).zip(needed)
+    {
+        match position {
+            _ if !needed => bound.columns.push(None),
+            Some(position) => bound.push(field, &columns[position])?,
+            None => {
+                let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
+                return Err(Error::unknown_column(field.name(), spare));
+            }
+        }
+    }
+    Ok(bound)
+}
+
+impl Input for Table {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        bind_by_name(self.columns(), self.rows(), schema, needed)
+    }
+}
+
+impl Input for Dataset {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        self.table().bind(schema, needed)
+    }
+}
+
+impl Input for BoundTable {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        let column = |(field, values): &(Field, Arc<Vec<f64>>)| {
+            Column::new(field.name(), field.kind().clone(), Arc::clone(values))
+        };
+        let columns: Vec<Column> = self.columns.iter().flatten().map(column).collect();
+        let mut bound = bind_by_name(&columns, self.rows, schema, needed)?;
+        bound.unseen.extend_from_slice(&self.unseen);
+        Ok(bound)
+    }
+}
+
+impl<T: Copy + Into<f64> + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        Error::check_length("a row of the array", self.ncols(), schema.fields().len())?;
+        let named = |(field, values): (&Field, Vec<f64>)| match field.kind() {
+            ColumnKind::Date => Column::date(field.name(), values),
+            _ => Column::numeric(field.name(), values),
+        };
+        let columns: Vec<Column> =
+            schema.fields().iter().zip(array_columns(self.view())).map(named).collect();
+        bind_by_name(&columns, self.nrows(), schema, needed)
+    }
+}

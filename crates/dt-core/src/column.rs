@@ -1,0 +1,166 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::{ColumnKind, Error, Field, Levels, Result};
+
+/// A named column of numbers, dates or text. Clones share their values.
+#[derive(Clone, Debug)]
+pub struct Column {
+    field: Field,
+    values: Arc<Vec<f64>>,
+}
+
+/// One cell of a categorical column: text, or an `Option` of text where `None` is missing.
+pub trait Cell {
+    /// The text, unless it is missing.
+    fn text(&self) -> Option<&str>;
+}
+
+impl Cell for str {
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl Cell for String {
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl<T: Cell + ?Sized> Cell for &T {
+    fn text(&self) -> Option<&str> {
+        T::text(self)
+    }
+}
+
+impl<T: Cell> Cell for Option<T> {
+    fn text(&self) -> Option<&str> {
+        self.as_ref()?.text()
+    }
+}
+
+impl Column {
+    pub(crate) fn new(name: impl Into<String>, kind: ColumnKind, values: Arc<Vec<f64>>) -> Self {
+        Self { field: Field::new(name, kind), values }
+    }
+
+    /// A column of numbers, where NaN is missing. A `Vec<f64>` is taken without a copy.
+    pub fn numeric(
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl Into<f64>>,
+    ) -> Self {
+        let values = values.into_iter().map(Into::into).collect();
+        Self::new(name, ColumnKind::Numeric, Arc::new(values))
+    }
+
+    /// A column of dates, as seconds since 1970-01-01 00:00 UTC, where NaN is missing.
+    pub fn date(name: impl Into<String>, seconds: impl IntoIterator<Item = f64>) -> Self {
+        Self::new(name, ColumnKind::Date, Arc::new(seconds.into_iter().collect()))
+    }
+
+    /// A column of text.
+    pub fn categorical(
+        name: impl Into<String>,
+        cells: impl IntoIterator<Item = impl Cell>,
+    ) -> Self {
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        let mut names = Vec::new();
+        let mut code = |text: &str| {
+            seen.get(text).copied().unwrap_or_else(|| {
+                seen.insert(text.to_owned(), names.len());
+                names.push(text.to_owned());
+                names.len() - 1
+            })
+        };
+        let codes: Vec<f64> = cells
+            .into_iter()
+            .map(|cell| cell.text().map_or(f64::NAN, |text| code(text) as f64))
+            .collect();
+        Self::sorted(name.into(), &names, &codes, 0..codes.len())
+    }
+
+    /// A column of text from a dictionary and each row's position in it. The dictionary may
+    /// be in any order and repeat itself; entries that no row uses are dropped.
+    ///
+    /// # Errors
+    /// If a position is outside the dictionary.
+    pub fn from_dictionary(
+        name: impl Into<String>,
+        dictionary: &[impl AsRef<str>],
+        positions: impl IntoIterator<Item = Option<usize>>,
+    ) -> Result<Self> {
+        let name = name.into();
+        let codes: Vec<f64> =
+            positions.into_iter().map(|at| at.map_or(f64::NAN, |at| at as f64)).collect();
+        if let Some(code) = codes.iter().find(|&&code| code >= dictionary.len() as f64) {
+            return Err(Error::Unsuitable(format!("column {name:?} has no level number {code}")));
+        }
+        Ok(Self::sorted(name, dictionary, &codes, 0..codes.len()))
+    }
+
+    /// Recodes to the sorted levels that `rows` use. Other levels become missing.
+    fn sorted(
+        name: String,
+        dictionary: &[impl AsRef<str>],
+        codes: &[f64],
+        rows: impl Iterator<Item = usize>,
+    ) -> Self {
+        let mut used = vec![false; dictionary.len()];
+        for code in rows.map(|row| codes[row]).filter(|code| !code.is_nan()) {
+            used[code as usize] = true;
+        }
+        let entries = dictionary.iter().map(AsRef::as_ref).zip(used);
+        let levels = Levels::new(entries.clone().filter(|entry| entry.1).map(|entry| entry.0));
+        let new_codes: Vec<_> =
+            entries.map(|(text, used)| used.then(|| levels.code(text)).flatten()).collect();
+        Self::new(name, ColumnKind::Categorical(levels), Arc::new(recode(codes, &new_codes)))
+    }
+
+    /// The same column, knowing only the levels of `rows`.
+    pub(crate) fn with_levels_of(&self, rows: impl Iterator<Item = usize>) -> Self {
+        match self.field.levels() {
+            Some(levels) => Self::sorted(self.name().into(), levels.names(), &self.values, rows),
+            None => self.clone(),
+        }
+    }
+
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        let values = rows.iter().map(|&row| self.values[row]).collect();
+        Self { field: self.field.clone(), values: Arc::new(values) }
+    }
+
+    /// The column's name.
+    pub fn name(&self) -> &str {
+        self.field.name()
+    }
+
+    /// The column's name and kind.
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    /// One value per row, as [`ColumnKind`] describes.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub(crate) fn shared_values(&self) -> Arc<Vec<f64>> {
+        Arc::clone(&self.values)
+    }
+}
+
+/// Equal columns have their gaps in the same rows.
+impl PartialEq for Column {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
+        self.field == other.field
+            && self.values.len() == other.values.len()
+            && self.values.iter().zip(other.values()).all(same)
+    }
+}
+
+pub(crate) fn recode(codes: &[f64], new_codes: &[Option<usize>]) -> Vec<f64> {
+    let new = |&code: &f64| if code.is_nan() { None } else { new_codes[code as usize] };
+    codes.iter().map(|code| new(code).map_or(f64::NAN, |code| code as f64)).collect()
+}

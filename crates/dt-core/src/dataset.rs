@@ -1,0 +1,198 @@
+use std::sync::Arc;
+
+use ndarray::ArrayView2;
+
+use crate::{Column, DatasetBuilder, Error, Input, Label, Result, Schema, Table, Target, Task};
+
+/// The name of a target that came without one.
+const UNNAMED_TARGET: &str = "y";
+
+/// A table with a target and, optionally, a weight for each row. Clones share their values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dataset {
+    table: Table,
+    target: Target,
+    weights: Option<Arc<Vec<f64>>>,
+    schema: Arc<Schema>,
+    /// The levels were given from outside, so they stay even where no row has them.
+    fixed_levels: bool,
+}
+
+impl Dataset {
+    /// Joins a table and its target.
+    ///
+    /// # Errors
+    /// If there are no rows or no columns, the lengths differ, or a numeric target is not
+    /// finite.
+    pub fn new(table: Table, target_name: impl Into<String>, target: Target) -> Result<Self> {
+        if table.columns().is_empty() {
+            return Err(Error::NoColumns);
+        }
+        Self::for_scoring(table, target_name, target)
+    }
+
+    /// As [`Dataset::new`], but without need of a column: a lone leaf is scored on none.
+    #[doc(hidden)]
+    pub fn for_scoring(table: Table, name: impl Into<String>, target: Target) -> Result<Self> {
+        let name = name.into();
+        Error::check_length(format!("target {name:?}"), target.rows(), table.rows())?;
+        if table.rows() == 0 {
+            return Err(Error::NoRows);
+        }
+        if let Some(row) = target.numbers().iter().position(|value| !value.is_finite()) {
+            return Err(Error::Target { name, row, value: target.numbers()[row] });
+        }
+        let fields = table.columns().iter().map(|column| column.field().clone()).collect();
+        let schema = Arc::new(Schema::new(fields, name, target.classes().cloned())?);
+        Ok(Self { table, target, weights: None, schema, fixed_levels: false })
+    }
+
+    /// An `f32` or `f64` array of any layout, and a label for each of its rows.
+    ///
+    /// # Errors
+    /// As [`Dataset::new`].
+    pub fn classification<T: Copy + Into<f64> + Sync>(
+        x: ArrayView2<'_, T>,
+        labels: impl IntoIterator<Item = impl Into<Label>>,
+    ) -> Result<Self> {
+        Self::new(Table::from_array(x)?, UNNAMED_TARGET, Target::from_labels(labels)?)
+    }
+
+    /// An `f32` or `f64` array of any layout, and a number for each of its rows.
+    ///
+    /// # Errors
+    /// As [`Dataset::new`].
+    pub fn regression<'y, T: Copy + Into<f64> + Sync, Y: Copy + Into<f64> + 'y>(
+        x: ArrayView2<'_, T>,
+        y: impl IntoIterator<Item = &'y Y>,
+    ) -> Result<Self> {
+        let target = Target::from_numbers(y.into_iter().copied());
+        Self::new(Table::from_array(x)?, UNNAMED_TARGET, target)
+    }
+
+    /// Starts a dataset of named, mixed columns.
+    pub fn builder() -> DatasetBuilder {
+        DatasetBuilder::default()
+    }
+
+    /// Gives each row a weight. Learners leave out the rows of weight 0.
+    ///
+    /// # Errors
+    /// If a weight is negative or not finite, none is positive, or the lengths differ.
+    pub fn with_weights(mut self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let weights: Vec<f64> = weights.into_iter().collect();
+        Error::check_length("the list of weights", weights.len(), self.rows())?;
+        if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight))
+        {
+            return Err(Error::Weight { row, weight: weights[row] });
+        }
+        let total: f64 = weights.iter().sum();
+        if total == 0.0 || total.is_infinite() {
+            let problem = if total == 0.0 { "are all zero" } else { "overflow when added" };
+            return Err(Error::Unsuitable(format!("the weights {problem}")));
+        }
+        self.weights = Some(Arc::new(weights));
+        Ok(self)
+    }
+
+    /// The same rows with the columns, levels and classes of `schema`, so that models trained
+    /// on different parts of a table can be joined. Levels that it lacks become missing.
+    ///
+    /// # Errors
+    /// If a column is absent or of another kind, or the target does not fit the schema.
+    pub fn with_schema(&self, schema: &Schema) -> Result<Self> {
+        let bound = self.bind(schema, &vec![true; schema.fields().len()])?;
+        let columns = schema.fields().iter().enumerate().map(|(column, field)| {
+            Column::new(field.name(), field.kind().clone(), bound.shared_values(column))
+        });
+        self.check_task(schema.task())?;
+        let target = match schema.classes() {
+            Some(classes) => {
+                let codes = self.target.codes_among(classes).into_iter().zip(self.target.labels());
+                let codes = codes.map(|(code, label)| {
+                    code.map_or_else(|| classes.find(label).map(|at| at as u32), Ok)
+                });
+                Target::from_codes(classes.clone(), codes.collect::<Result<_>>()?)?
+            }
+            None => self.target.clone(),
+        };
+        let data = Self::new(Table::new(columns.collect())?, schema.target_name(), target)?;
+        Ok(Self { weights: self.weights.clone(), fixed_levels: true, ..data })
+    }
+
+    /// A dataset of these rows. It keeps every class, but only the levels that occur.
+    ///
+    /// # Errors
+    /// If there is no such row, or the rows have no weight.
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        let table = if self.fixed_levels {
+            self.table.select_keeping_levels(rows)?
+        } else {
+            self.table.select(rows)?
+        };
+        let data = Self::for_scoring(table, self.schema.target_name(), self.target.select(rows))?;
+        let data = Self { fixed_levels: self.fixed_levels, ..data };
+        match &self.weights {
+            Some(weights) => data.with_weights(rows.iter().map(|&row| weights[row])),
+            None => Ok(data),
+        }
+    }
+
+    /// The same rows at the same indices, but a level that only rows of weight 0 have is
+    /// missing: training never sees it.
+    #[doc(hidden)]
+    pub fn without_weightless_levels(&self) -> Result<Self> {
+        if self.fixed_levels || !self.weights().is_some_and(|weights| weights.contains(&0.0)) {
+            return Ok(self.clone());
+        }
+        let rows = (0..self.rows()).filter(|&row| self.weight(row) > 0.0);
+        let table = self.table.map(|column| column.with_levels_of(rows.clone()));
+        let data = Self::for_scoring(table, self.schema.target_name(), self.target.clone())?;
+        Ok(Self { weights: self.weights.clone(), ..data })
+    }
+
+    #[doc(hidden)]
+    pub fn check_task(&self, needed: Task) -> Result<()> {
+        if self.task() == needed {
+            return Ok(());
+        }
+        let (name, found) = (self.schema.target_name(), self.task());
+        Err(Error::Unsuitable(format!("target {name:?} is for {found}, not for {needed}")))
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.table.rows()
+    }
+
+    /// Whether the target is classes or numbers.
+    pub fn task(&self) -> Task {
+        self.target.task()
+    }
+
+    /// The columns to learn from.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// What is to be predicted.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// The rows' weights, if they were given any.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_ref().map(|weights| &weights[..])
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// The names and kinds of the columns and the target.
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+}

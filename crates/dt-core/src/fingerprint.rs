@@ -1,0 +1,34 @@
+use rayon::prelude::*;
+
+use crate::Dataset;
+use crate::random::mix;
+
+impl Dataset {
+    /// A hash of the values, targets and weights, which tells whether two models were trained
+    /// on the same rows. It guards against mistakes, not against forgery.
+    pub fn fingerprint(&self) -> u64 {
+        let columns = self.table().columns().par_iter();
+        let mut parts: Vec<u64> = columns.map(|column| hash(column.values())).collect();
+        parts.extend([hash(self.target().codes()), hash(self.target().numbers())]);
+        let weights = self.weights().filter(|weights| weights.iter().any(|&weight| weight != 1.0));
+        parts.extend(weights.map(hash));
+        parts.into_iter().fold(0, mix)
+    }
+}
+
+fn hash<T: Copy + Into<f64>>(values: &[T]) -> u64 {
+    // Independent streams hide the latency of the multiplication.
+    let mut streams = [1u64; 8];
+    let mut absorb = |chunk: &[T]| {
+        for (stream, &value) in streams.iter_mut().zip(chunk) {
+            // Every NaN is the same gap, and adding 0 makes −0 the same as 0.
+            let value: f64 = value.into();
+            let bits = if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
+            *stream = (*stream ^ bits).rotate_left(29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        }
+    };
+    let (chunks, rest) = values.as_chunks::<8>();
+    chunks.iter().for_each(|chunk| absorb(chunk));
+    absorb(rest);
+    streams.into_iter().fold(values.len() as u64, mix)
+}

@@ -1,0 +1,50 @@
+//! The vocabulary that every `dt` crate shares: tables and their schema, the test at a
+//! node, split criteria, and metrics.
+//!
+//! ```
+//! use dt_core::{Dataset, Task};
+//!
+//! let data = Dataset::builder()
+//!     .numeric("age", [23.0, 41.0, f64::NAN, 58.0])
+//!     .categorical("job", [Some("cook"), Some("clerk"), None, Some("cook")])
+//!     .classes("repaid", ["no", "yes", "no", "yes"])
+//!     .build()?;
+//! assert_eq!((data.rows(), data.task()), (4, Task::Classification));
+//! # Ok::<(), dt_core::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod binding;
+mod column;
+mod condition;
+pub mod criterion;
+mod dataset;
+mod dataset_builder;
+mod error;
+mod fingerprint;
+mod levels;
+pub mod limits;
+mod names;
+mod observer;
+#[doc(hidden)]
+pub mod random;
+mod schema;
+mod table;
+mod target;
+
+pub use ndarray;
+
+pub use binding::{BoundTable, Input, Unseen};
+pub use column::{Cell, Column};
+pub use condition::{Condition, Missing, Route, Side};
+pub use criterion::SplitCriterion;
+pub use dataset::Dataset;
+pub use dataset_builder::DatasetBuilder;
+pub use error::{Error, Result};
+pub use levels::Levels;
+#[doc(hidden)]
+pub use names::{find_name, nearest_name};
+pub use observer::{Observer, Unobserved};
+pub use schema::{ColumnKind, Field, Schema};
+pub use table::Table;
+pub use target::{Classes, Label, Target, Task};

@@ -1,0 +1,55 @@
+//! How a name or level that a user typed is matched to a known one.
+
+use std::collections::HashMap;
+
+use crate::{Error, Result};
+
+/// Below this similarity a suggestion misleads more than it helps.
+const LEAST_SIMILARITY: f64 = 0.75;
+
+/// Finds names exactly, or else in another letter case where only one fits.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NameIndex {
+    exact: HashMap<String, usize>,
+    folded: HashMap<String, Option<usize>>,
+}
+
+impl NameIndex {
+    pub(crate) fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut index = Self::default();
+        for (position, name) in names.into_iter().enumerate() {
+            index.exact.entry(name.to_owned()).or_insert(position);
+            let folded = index.folded.entry(name.to_lowercase());
+            folded.and_modify(|found| *found = None).or_insert(Some(position));
+        }
+        index
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.exact.get(name).copied().or_else(|| *self.folded.get(&name.to_lowercase())?)
+    }
+}
+
+pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    match names.into_iter().find(|&name| !seen.insert(name)) {
+        Some(name) => Err(Error::RepeatedName { name: name.into() }),
+        None => Ok(()),
+    }
+}
+
+/// The position of `name`, in another letter case if that is unambiguous.
+pub fn find_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<usize> {
+    NameIndex::new(known).find(name)
+}
+
+/// The known name that `name` is most likely a slip for.
+pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let name = name.to_lowercase();
+    known
+        .into_iter()
+        .map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other))
+        .filter(|&(similarity, _)| similarity >= LEAST_SIMILARITY)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, other)| other.to_owned())
+}

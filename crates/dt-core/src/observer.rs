@@ -1,0 +1,25 @@
+use crate::{Error, Result};
+
+/// Watches long work, and can stop it. It is called from the worker threads.
+pub trait Observer: Sync {
+    /// Told the share of the work that is done, from 0 to 1.
+    fn progress(&self, _done: f64) {}
+
+    /// Asked often. Once it is true, the work ends with [`Error::Cancelled`].
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl dyn Observer + '_ {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// The observer that does nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unobserved;
+
+impl Observer for Unobserved {}

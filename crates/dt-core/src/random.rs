@@ -1,0 +1,45 @@
+//! Seeded draws. They shape saved models, so the way from bits to a bounded number is our own
+//! and never changes with a dependency.
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+/// The seed of the `index`th thing under `seed`. Both are hashed: with a plain sum,
+/// neighbouring seeds would share most of their streams.
+#[inline]
+pub fn mix(seed: u64, index: u64) -> u64 {
+    Random::new(Random::new(seed).bits() ^ index).bits()
+}
+
+#[derive(Clone, Debug)]
+pub struct Random(SplitMix64);
+
+impl Random {
+    #[inline]
+    pub fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number in `0..bound`. The bias is at most `bound / 2⁶⁴`.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.bits()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number in `[0, 1)`.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use std::sync::OnceLock;
+
+use crate::names::{NameIndex, check_distinct};
+use crate::{Classes, Error, Levels, Result, Task, limits};
+
+/// What a column holds. Every kind is stored as `f64`, with NaN for a missing value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColumnKind {
+    /// Numbers; the infinities are ordinary values.
+    Numeric,
+    /// Dates and times, as seconds since 1970-01-01 00:00 UTC.
+    Date,
+    /// Text, as the code of each row's level.
+    Categorical(Levels),
+}
+
+impl ColumnKind {
+    #[doc(hidden)]
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Self::Numeric => "numbers",
+            Self::Date => "dates",
+            Self::Categorical(_) => "text",
+        }
+    }
+}
+
+/// A column's name and kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    name: String,
+    kind: ColumnKind,
+}
+
+impl Field {
+    /// Describes a column.
+    pub fn new(name: impl Into<String>, kind: ColumnKind) -> Self {
+        Self { name: name.into(), kind }
+    }
+
+    /// The column's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the column holds.
+    pub fn kind(&self) -> &ColumnKind {
+        &self.kind
+    }
+
+    /// The levels, if the column is categorical.
+    pub fn levels(&self) -> Option<&Levels> {
+        match &self.kind {
+            ColumnKind::Categorical(levels) => Some(levels),
+            _ => None,
+        }
+    }
+}
+
+/// The columns and the target that a model was trained on.
+#[derive(Clone, Debug)]
+pub struct Schema {
+    fields: Vec<Field>,
+    target: String,
+    classes: Option<Classes>,
+    index: OnceLock<NameIndex>,
+}
+
+impl Schema {
+    /// A schema for classification if there are `classes`, else for regression.
+    ///
+    /// # Errors
+    /// If a name is repeated, there are too many columns, or the list of classes is empty.
+    pub fn new(
+        fields: Vec<Field>,
+        target: impl Into<String>,
+        classes: Option<Classes>,
+    ) -> Result<Self> {
+        limits::check("columns", fields.len(), limits::COLUMNS)?;
+        check_distinct(fields.iter().map(Field::name))?;
+        if classes.as_ref().is_some_and(|classes| classes.labels().is_empty()) {
+            return Err(Error::Unsuitable("classification needs at least one class".into()));
+        }
+        Ok(Self { fields, target: target.into(), classes, index: OnceLock::new() })
+    }
+
+    /// The columns, in the order that conditions number them.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// The name of the target.
+    pub fn target_name(&self) -> &str {
+        &self.target
+    }
+
+    /// The classes, unless the target is numeric.
+    pub fn classes(&self) -> Option<&Classes> {
+        self.classes.as_ref()
+    }
+
+    /// The number of classes: 0 for a numeric target.
+    pub fn class_count(&self) -> usize {
+        self.classes.as_ref().map_or(0, |classes| classes.labels().len())
+    }
+
+    /// Whether the target is classes or numbers.
+    pub fn task(&self) -> Task {
+        if self.classes.is_some() { Task::Classification } else { Task::Regression }
+    }
+
+    /// The column of this name, in another letter case if that is unambiguous.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.index.get_or_init(|| NameIndex::new(self.fields.iter().map(Field::name))).find(name)
+    }
+
+    /// For each column of the schema, its position among `names`. An exact name wins;
+    /// another letter case counts where it is unambiguous on both sides.
+    pub fn positions(&self, names: &[&str]) -> Vec<Option<usize>> {
+        let theirs = NameIndex::new(names.iter().copied());
+        let position = |(column, field): (usize, &Field)| {
+            theirs.find(field.name()).filter(|&at| self.find(names[at]) == Some(column))
+        };
+        self.fields.iter().enumerate().map(position).collect()
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.fields, &self.target, &self.classes)
+            == (&other.fields, &other.target, &other.classes)
+    }
+}
+
+impl Eq for Schema {}

@@ -1,0 +1,126 @@
+use ndarray::{ArrayView2, Axis};
+use rayon::prelude::*;
+
+use crate::names::check_distinct;
+use crate::{Column, Error, Result, find_name, limits};
+
+/// An array is copied a tile at a time, so that any layout reads whole cache lines.
+const TILE_COLUMNS: usize = 16;
+const TILE_ROWS: usize = 256;
+
+/// Named columns of one length.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    columns: Vec<Column>,
+    rows: usize,
+}
+
+impl Table {
+    /// A table of these columns.
+    ///
+    /// # Errors
+    /// If their lengths differ, a name is repeated, or a [limit](limits) is passed.
+    pub fn new(columns: Vec<Column>) -> Result<Self> {
+        let rows = columns.first().map_or(0, |column| column.values().len());
+        Self::with_rows(columns, rows)
+    }
+
+    /// As [`Table::new`], for a table that may have rows but no columns.
+    #[doc(hidden)]
+    pub fn with_rows(columns: Vec<Column>, rows: usize) -> Result<Self> {
+        limits::check("rows", rows, limits::ROWS)?;
+        limits::check("columns", columns.len(), limits::COLUMNS)?;
+        check_distinct(columns.iter().map(Column::name))?;
+        if let Some(column) = columns.iter().find(|column| column.values().len() != rows) {
+            let what = format!("column {:?}", column.name());
+            return Err(Error::Length { what, found: column.values().len(), expected: rows });
+        }
+        Ok(Self { columns, rows })
+    }
+
+    /// Copies an `f32` or `f64` array of any layout. Its columns are named `x0`, `x1`, ….
+    ///
+    /// # Errors
+    /// If a [limit](limits) is passed.
+    pub fn from_array<T: Copy + Into<f64> + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
+        limits::check("rows", array.nrows(), limits::ROWS)?;
+        limits::check("columns", array.ncols(), limits::COLUMNS)?;
+        let named = |(index, values)| Column::numeric(format!("x{index}"), values);
+        let columns = array_columns(array).into_iter().enumerate().map(named).collect();
+        Self::with_rows(columns, array.nrows())
+    }
+
+    /// Copies numbers stored row after row. The columns are named `x0`, `x1`, ….
+    ///
+    /// # Errors
+    /// If the values do not fill whole rows, or a [limit](limits) is passed.
+    pub fn from_slice<T: Copy + Into<f64> + Sync>(values: &[T], columns: usize) -> Result<Self> {
+        let rows = values.len().checked_div(columns).ok_or(Error::NoColumns)?;
+        match ArrayView2::from_shape((rows, columns), values) {
+            Ok(array) if array.len() == values.len() => Self::from_array(array),
+            _ => Err(Error::Unsuitable(format!(
+                "{} values do not fill whole rows of {columns} columns",
+                values.len()
+            ))),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The columns.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The column of this name, in another letter case if that is unambiguous.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn column(&self, name: &str) -> Result<&Column> {
+        let names = self.columns.iter().map(Column::name);
+        let found = find_name(name, names.clone());
+        found.map(|at| &self.columns[at]).ok_or_else(|| Error::unknown_column(name, names))
+    }
+
+    /// A table of these rows, which knows only the levels that occur in them.
+    ///
+    /// # Errors
+    /// If there is no such row.
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        Ok(self.select_keeping_levels(rows)?.map(|column| column.with_levels_of(0..rows.len())))
+    }
+
+    pub(crate) fn select_keeping_levels(&self, rows: &[usize]) -> Result<Self> {
+        if let Some(row) = rows.iter().find(|&&row| row >= self.rows) {
+            let problem = format!("there is no row at index {row} among {} rows", self.rows);
+            return Err(Error::Unsuitable(problem));
+        }
+        Self::with_rows(self.columns.iter().map(|column| column.select(rows)).collect(), rows.len())
+    }
+
+    pub(crate) fn map(&self, change: impl Fn(&Column) -> Column) -> Self {
+        Self { columns: self.columns.iter().map(change).collect(), rows: self.rows }
+    }
+}
+
+pub(crate) fn array_columns<T: Copy + Into<f64> + Sync>(array: ArrayView2<'_, T>) -> Vec<Vec<f64>> {
+    let copy = |strip: ArrayView2<'_, T>| {
+        let mut columns: Vec<Vec<f64>> =
+            (0..strip.ncols()).map(|_| Vec::with_capacity(strip.nrows())).collect();
+        for tile in strip.axis_chunks_iter(Axis(0), TILE_ROWS) {
+            for (column, values) in columns.iter_mut().zip(tile.columns()) {
+                column.extend((0..values.len()).map(|row| values[row].into()));
+            }
+        }
+        columns
+    };
+    if array.nrows() <= TILE_ROWS {
+        return copy(array);
+    }
+    let width = array.ncols().div_ceil(rayon::current_num_threads()).clamp(1, TILE_COLUMNS);
+    let strips: Vec<_> = array.axis_chunks_iter(Axis(1), width).collect();
+    strips.into_par_iter().flat_map_iter(copy).collect()
+}

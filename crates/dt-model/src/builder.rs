@@ -1,0 +1,166 @@
+use dt_core::{Condition, Error, Missing, Result};
+
+use crate::nodes::Step;
+use crate::{Node, NodeId, Nodes, Value};
+
+/// Makes [`Nodes`] from a list in which each node is followed by its subtrees, first to last.
+///
+/// The conditions say how many children follow, so no list can describe a cycle, a shared child
+/// or a dead node. [`Tree::new`](crate::Tree::new) and [`Forest::new`](crate::Forest::new)
+/// check the rest against a schema.
+#[derive(Clone, Debug)]
+pub struct NodesBuilder {
+    nodes: Nodes,
+    /// The places that wait for a node, the next one last.
+    pending: Vec<u32>,
+    impurities: usize,
+    numbers: usize,
+    fault: Option<&'static str>,
+}
+
+impl Default for NodesBuilder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl NodesBuilder {
+    /// A builder that waits for the root.
+    pub fn new() -> Self {
+        let nodes = Nodes {
+            steps: vec![Step::default()],
+            conditions: Vec::new(),
+            weights: vec![0.0],
+            impurities: Vec::new(),
+            numbers: Vec::new(),
+            ranges: Vec::new(),
+            class_weights: Vec::new(),
+        };
+        Self { nodes, pending: vec![0], impurities: 0, numbers: 0, fault: None }
+    }
+
+    /// Adds the next node: a leaf unless it has a `condition`. Faults are reported by
+    /// [`finish`](Self::finish).
+    #[inline]
+    pub fn push(
+        &mut self,
+        condition: Option<Condition>,
+        weight: f64,
+        impurity: Option<f64>,
+        value: Value<'_>,
+    ) -> NodeId {
+        let Some(id) = self.pending.pop() else {
+            self.fault = Some("there are nodes that no branch leads to");
+            return NodeId(0);
+        };
+        let at = id as usize;
+        self.nodes.weights[at] = weight;
+        if let Some(impurity) = impurity {
+            set(&mut self.nodes.impurities, at, impurity);
+            self.impurities += 1;
+        }
+        let answer = self.set_value(at, value);
+        self.nodes.steps[at] = match condition {
+            Some(condition) => self.branch(condition),
+            None => Step { number: answer, test: 0, child: 0 },
+        };
+        NodeId(id)
+    }
+
+    /// Adds a copy of a node of another tree, as a leaf unless `with_condition`.
+    #[inline]
+    pub fn push_copy(&mut self, node: Node<'_>, with_condition: bool) -> NodeId {
+        let condition = node.condition().filter(|_| with_condition).map(|test| test.into_owned());
+        self.push(condition, node.weight(), node.impurity(), node.value())
+    }
+
+    /// Stores a value, and returns it as a leaf's [`Step::number`].
+    #[inline]
+    fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {
+        match value {
+            Value::Number(number) => {
+                set(&mut self.nodes.numbers, at, number);
+                self.numbers += 1;
+                number
+            }
+            Value::Classes(classes) => {
+                let start = self.nodes.class_weights.len();
+                self.nodes.class_weights.extend_from_slice(classes);
+                let range = [start, start + classes.len()].map(|end| self.narrow(end));
+                set(&mut self.nodes.ranges, at, range);
+                if let [only] = classes { f64::from(only.class) } else { Step::MIXED }
+            }
+            Value::Dropped => f64::NAN,
+        }
+    }
+
+    #[inline]
+    fn branch(&mut self, condition: Condition) -> Step {
+        let first = self.nodes.steps.len();
+        let end = first + condition.branches();
+        let children = self.narrow(first)..self.narrow(end);
+        self.nodes.steps.resize(end, Step::default());
+        self.nodes.weights.resize(end, 0.0);
+        self.pending.extend(children.clone().rev());
+
+        // A column too large to pack is also beyond any schema, which will refuse it.
+        let column = condition.column().min(Step::COLUMN as usize) as u32;
+        let (number, flag) = match condition {
+            Condition::Threshold { threshold, missing, .. } => match missing {
+                Missing::Left => (threshold, Step::MISSING_LEFT),
+                Missing::Right => (threshold, 0),
+                Missing::Both => (threshold, Step::MISSING_BOTH),
+            },
+            other => {
+                self.nodes.conditions.push(other);
+                ((self.nodes.conditions.len() - 1) as f64, Step::NOT_THRESHOLD)
+            }
+        };
+        Step { number, test: column | flag, child: children.start }
+    }
+
+    #[inline]
+    fn narrow(&mut self, position: usize) -> u32 {
+        u32::try_from(position).unwrap_or_else(|_| {
+            self.fault = Some("the tree is too large");
+            0
+        })
+    }
+
+    /// The finished nodes.
+    ///
+    /// # Errors
+    /// If a branch has no node or a node no branch, classes and numbers are mixed, or only
+    /// some nodes have an impurity.
+    pub fn finish(self) -> Result<Nodes> {
+        let Self { mut nodes, pending, impurities, numbers, fault } = self;
+        let count = nodes.count();
+        let faults = [
+            (!pending.is_empty(), "there are branches that lead to no node"),
+            (numbers > 0 && !nodes.ranges.is_empty(), "nodes hold both classes and numbers"),
+            (impurities != 0 && impurities != count, "only some nodes have an impurity"),
+        ];
+        if let Some(fault) = fault.or(faults.iter().find(|fault| fault.0).map(|fault| fault.1)) {
+            return Err(Error::InvalidModel(fault.into()));
+        }
+        nodes.impurities.truncate(count);
+        if numbers == count {
+            nodes.numbers.truncate(count);
+        } else {
+            nodes.numbers = Vec::new();
+        }
+        if !nodes.ranges.is_empty() {
+            nodes.ranges.resize(count, [0, 0]);
+        }
+        Ok(nodes)
+    }
+}
+
+/// Stores `value`, growing the list in large steps.
+#[inline]
+fn set<T: Clone + Default>(list: &mut Vec<T>, at: usize, value: T) {
+    if at >= list.len() {
+        list.resize(at + 64, T::default());
+    }
+    list[at] = value;
+}

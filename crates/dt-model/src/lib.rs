@@ -1,0 +1,46 @@
+//! Fitted trees and forests: their structure, their record, and prediction.
+//!
+//! A model knows nothing of how it was trained, so a program that only predicts needs no
+//! training code. Learners and files make their trees through [`NodesBuilder`], as you can:
+//!
+//! ```
+//! use dt_model::{ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Tree, Value};
+//!
+//! let schema = Schema::new(vec![Field::new("area", ColumnKind::Numeric)], "rent", None)?;
+//! let small = Condition::Threshold { column: 0, threshold: 50.0, missing: Missing::Left };
+//! let mut nodes = NodesBuilder::new();
+//! nodes.push(Some(small), 4.0, None, Value::Number(700.0));
+//! nodes.push(None, 3.0, None, Value::Number(600.0));
+//! nodes.push(None, 1.0, None, Value::Number(1000.0));
+//! let tree = Tree::new(schema, nodes.finish()?, Record::default())?;
+//!
+//! let flats = dt_model::ndarray::array![[35.0], [80.0], [f64::NAN]];
+//! assert_eq!(tree.predict(&flats)?.numbers(), [600.0, 1000.0, 600.0]);
+//! # Ok::<(), dt_model::Error>(())
+//! ```
+
+mod builder;
+mod forest;
+mod model;
+mod node;
+mod nodes;
+mod predict;
+mod record;
+mod shared_methods;
+mod tree;
+mod validate;
+
+pub use dt_core::{
+    BoundTable, Classes, Column, ColumnKind, Condition, Dataset, Error, Field, Input, Label,
+    Levels, Missing, Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
+};
+
+pub use builder::NodesBuilder;
+pub use forest::{Credit, Forest};
+pub use model::{Model, ModelRef};
+#[doc(hidden)]
+pub use node::first_highest;
+pub use node::{ClassWeight, Node, NodeId, Value};
+pub use nodes::Nodes;
+pub use record::{Metric, PruningStep, Record, Score, ScoreSource};
+pub use tree::Tree;

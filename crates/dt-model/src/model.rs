@@ -1,0 +1,116 @@
+use std::sync::Arc;
+
+use dt_core::{Result, Schema};
+
+use crate::{Forest, Nodes, Record, Tree, validate};
+
+/// A tree or a forest, as a model file holds it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Model {
+    /// One tree.
+    Tree(Tree),
+    /// Several.
+    Forest(Forest),
+}
+
+/// A borrowed tree or forest. Functions that work on either take `impl Into<ModelRef>`, so
+/// `&tree`, `&forest` and `&model` all fit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModelRef<'a> {
+    /// One tree.
+    Tree(&'a Tree),
+    /// Several.
+    Forest(&'a Forest),
+}
+
+impl<'a> ModelRef<'a> {
+    /// The columns and the target that the model was trained on.
+    pub fn schema(self) -> &'a Arc<Schema> {
+        match self {
+            Self::Tree(tree) => &tree.schema,
+            Self::Forest(forest) => &forest.schema,
+        }
+    }
+
+    /// How the model came to be.
+    pub fn record(self) -> &'a Record {
+        match self {
+            Self::Tree(tree) => &tree.record,
+            Self::Forest(forest) => &forest.record,
+        }
+    }
+
+    /// The nodes of each tree.
+    pub fn trees(self) -> &'a [Nodes] {
+        match self {
+            Self::Tree(tree) => std::slice::from_ref(&tree.nodes),
+            Self::Forest(forest) => &forest.trees,
+        }
+    }
+
+    /// For each column of the schema, whether any node tests it.
+    pub fn tested_columns(self) -> &'a [bool] {
+        match self {
+            Self::Tree(tree) => &tree.tested,
+            Self::Forest(forest) => &forest.tested,
+        }
+    }
+
+    /// The number of leaves, over all trees.
+    pub fn leaves(self) -> usize {
+        self.trees().iter().map(Nodes::leaves).sum()
+    }
+
+    /// The depth of the deepest leaf; a root is at 0.
+    pub fn depth(self) -> usize {
+        self.trees().iter().map(Nodes::depth).max().unwrap_or(0)
+    }
+}
+
+impl Model {
+    /// The same model with another record.
+    ///
+    /// # Errors
+    /// If the record does not fit the schema.
+    pub fn with_record(mut self, record: Record) -> Result<Self> {
+        validate::record(&record, self.schema())?;
+        match &mut self {
+            Self::Tree(tree) => tree.record = record,
+            Self::Forest(forest) => forest.record = record,
+        }
+        Ok(self)
+    }
+}
+
+impl From<Tree> for Model {
+    fn from(tree: Tree) -> Self {
+        Self::Tree(tree)
+    }
+}
+
+impl From<Forest> for Model {
+    fn from(forest: Forest) -> Self {
+        Self::Forest(forest)
+    }
+}
+
+impl<'a> From<&'a Tree> for ModelRef<'a> {
+    fn from(tree: &'a Tree) -> Self {
+        Self::Tree(tree)
+    }
+}
+
+impl<'a> From<&'a Forest> for ModelRef<'a> {
+    fn from(forest: &'a Forest) -> Self {
+        Self::Forest(forest)
+    }
+}
+
+impl<'a> From<&'a Model> for ModelRef<'a> {
+    fn from(model: &'a Model) -> Self {
+        match model {
+            Model::Tree(tree) => Self::Tree(tree),
+            Model::Forest(forest) => Self::Forest(forest),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use std::borrow::Cow;
+
+use dt_core::criterion::TIE_MARGIN;
+use dt_core::{Condition, Route};
+
+use crate::Nodes;
+use crate::nodes::Step;
+
+/// A node's place in its tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    /// The id as a number below [`Nodes::count`].
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The training weight of one class at a node, class weights included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClassWeight {
+    /// The class's number in the schema.
+    pub class: u32,
+    /// Its weight, which is positive.
+    pub weight: f64,
+}
+
+/// What a node would predict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// The weights of the classes that it has, in rising order of class.
+    Classes(&'a [ClassWeight]),
+    /// A number.
+    Number(f64),
+    /// Nothing: a forest drops the values of its inner nodes.
+    Dropped,
+}
+
+/// A read-only view of one node.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    nodes: &'a Nodes,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    pub(crate) fn new(nodes: &'a Nodes, index: usize) -> Self {
+        Self { nodes, index }
+    }
+
+    #[inline]
+    fn step(&self) -> &'a Step {
+        &self.nodes.steps[self.index]
+    }
+
+    /// The node's place in its tree.
+    #[inline]
+    pub fn id(&self) -> NodeId {
+        NodeId(self.index as u32)
+    }
+
+    /// Whether the node has no children.
+    #[inline]
+    pub fn is_leaf(&self) -> bool {
+        self.step().child == 0
+    }
+
+    /// The node's test, unless it is a leaf.
+    #[inline]
+    pub fn condition(&self) -> Option<Cow<'a, Condition>> {
+        let step = self.step();
+        (step.child != 0).then(|| match step.test & Step::NOT_THRESHOLD {
+            0 => Cow::Owned(step.threshold()),
+            _ => Cow::Borrowed(&self.nodes.conditions[step.number as usize]),
+        })
+    }
+
+    /// The children, in the order of the condition's branches.
+    #[inline]
+    pub fn children(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone + use<'a> {
+        let (nodes, first) = (self.nodes, self.step().child as usize);
+        let count = self.condition().map_or(0, |condition| condition.branches());
+        (first..first + count).map(move |index| Node::new(nodes, index))
+    }
+
+    /// The child at the end of a branch.
+    ///
+    /// # Panics
+    /// If the node has no such branch.
+    #[inline]
+    pub fn child(&self, branch: usize) -> Node<'a> {
+        assert!(branch < self.children().len(), "the node has no branch {branch}");
+        Node::new(self.nodes, self.step().child as usize + branch)
+    }
+
+    /// Where a row goes from here, given its value in each column. At a leaf it stops.
+    #[inline]
+    pub fn route(&self, value_of: impl FnOnce(usize) -> f64) -> Route {
+        self.condition().map_or(Route::Stop, |test| test.route(value_of(test.column())))
+    }
+
+    /// The training weight that reached the node, class weights included.
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        self.nodes.weights[self.index]
+    }
+
+    /// The impurity under the training criterion. A forest does not keep it.
+    #[inline]
+    pub fn impurity(&self) -> Option<f64> {
+        self.nodes.impurities.get(self.index).copied()
+    }
+
+    /// What the node would predict.
+    #[inline]
+    pub fn value(&self) -> Value<'a> {
+        match (self.class_weights(), self.number()) {
+            ([], None) => Value::Dropped,
+            ([], Some(number)) => Value::Number(number),
+            (classes, _) => Value::Classes(classes),
+        }
+    }
+
+    /// The weights of the classes that the node has; empty unless its value is classes.
+    #[inline]
+    pub fn class_weights(&self) -> &'a [ClassWeight] {
+        let range = self.nodes.ranges.get(self.index);
+        range.map_or(&[], |&[start, end]| &self.nodes.class_weights[start as usize..end as usize])
+    }
+
+    /// The heaviest class, the first on a tie; `None` unless the value is classes.
+    pub fn class(&self) -> Option<usize> {
+        let classes = self.class_weights();
+        let heaviest = first_highest(classes.iter().map(|class| class.weight))?;
+        Some(classes[heaviest].class as usize)
+    }
+
+    /// The predicted number; `None` unless the value is one.
+    #[inline]
+    pub fn number(&self) -> Option<f64> {
+        let in_leaf =
+            || (self.is_leaf() && self.nodes.ranges.is_empty()).then(|| self.step().number);
+        self.nodes.numbers.get(self.index).copied().or_else(in_leaf)
+    }
+
+    /// Whether a row can stop here, so that the node needs a value.
+    #[inline]
+    pub(crate) fn can_answer(&self) -> bool {
+        self.condition().is_none_or(|test| matches!(*test, Condition::Multiway { .. }))
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Node")
+            .field("id", &self.index)
+            .field("condition", &self.condition())
+            .field("weight", &self.weight())
+            .field("value", &self.value())
+            .finish()
+    }
+}
+
+/// The first of the weights or probabilities that are tied, up to rounding, for the highest.
+#[inline]
+pub fn first_highest(mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
+    let highest = weights.clone().reduce(f64::max)?;
+    weights.position(|weight| weight >= highest * (1.0 - TIE_MARGIN))
+}

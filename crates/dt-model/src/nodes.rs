@@ -1,0 +1,135 @@
+use dt_core::{Condition, Missing};
+
+use crate::{ClassWeight, Node, NodeId};
+
+/// What prediction reads of a node, packed into 16 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Step {
+    /// A threshold; or the position of another condition in [`Nodes::conditions`]; or a leaf's
+    /// answer: its number, its only class, or [`Step::MIXED`].
+    pub(crate) number: f64,
+    /// The tested column, and the flags below.
+    pub(crate) test: u32,
+    /// The first child, which its siblings follow; 0 in a leaf.
+    pub(crate) child: u32,
+}
+
+impl Step {
+    pub(crate) const COLUMN: u32 = (1 << 29) - 1;
+    pub(crate) const MISSING_LEFT: u32 = 1 << 29;
+    pub(crate) const MISSING_BOTH: u32 = 1 << 30;
+    pub(crate) const NOT_THRESHOLD: u32 = 1 << 31;
+    /// The answer of a leaf with several classes.
+    pub(crate) const MIXED: f64 = -1.0;
+
+    #[inline]
+    pub(crate) fn column(&self) -> usize {
+        (self.test & Self::COLUMN) as usize
+    }
+
+    #[inline]
+    pub(crate) fn threshold(&self) -> Condition {
+        let missing = match self.test & !Self::COLUMN {
+            Self::MISSING_LEFT => Missing::Left,
+            Self::MISSING_BOTH => Missing::Both,
+            _ => Missing::Right,
+        };
+        Condition::Threshold { column: self.column(), threshold: self.number, missing }
+    }
+}
+
+/// The nodes of one tree, in flat arrays.
+///
+/// The root is node 0, siblings are neighbours, and a child comes after its parent. So
+/// [`iter`](Self::iter) goes top-down and its reverse bottom-up, without recursion. Trees of one
+/// shape are numbered alike.
+#[derive(Clone, Debug)]
+pub struct Nodes {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) weights: Vec<f64>,
+    /// One per node, or none.
+    pub(crate) impurities: Vec<f64>,
+    /// In a regression tree that keeps its inner values, one per node.
+    pub(crate) numbers: Vec<f64>,
+    /// In a classification tree, each node's range of `class_weights`.
+    pub(crate) ranges: Vec<[u32; 2]>,
+    pub(crate) class_weights: Vec<ClassWeight>,
+}
+
+impl Nodes {
+    /// The root.
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, 0)
+    }
+
+    /// The node with this id.
+    ///
+    /// # Panics
+    /// If the id is from another, larger tree.
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        assert!(id.index() < self.count(), "{id:?} is not in this tree");
+        Node::new(self, id.index())
+    }
+
+    /// The number of nodes.
+    pub fn count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The number of leaves.
+    pub fn leaves(&self) -> usize {
+        self.steps.iter().filter(|step| step.child == 0).count()
+    }
+
+    /// The depth of the deepest leaf; the root is at 0.
+    pub fn depth(&self) -> usize {
+        self.walk().map(|(_, depth)| depth).max().unwrap_or(0)
+    }
+
+    /// Every node in the order of its id.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator + Clone {
+        (0..self.count()).map(|index| Node::new(self, index))
+    }
+
+    /// Every node with its depth, each followed by its subtrees from first to last: the order
+    /// in which a tree is printed, and [built](crate::NodesBuilder).
+    pub fn walk(&self) -> impl Iterator<Item = (Node<'_>, usize)> {
+        let mut pending = vec![(self.root(), 0)];
+        std::iter::from_fn(move || {
+            let (node, depth) = pending.pop()?;
+            pending.extend(node.children().rev().map(|child| (child, depth + 1)));
+            Some((node, depth))
+        })
+    }
+
+    /// Drops what a forest does not need: impurities, and the values of the inner nodes where
+    /// no row can stop.
+    #[doc(hidden)]
+    pub fn compact(&mut self) {
+        self.impurities = Vec::new();
+        self.numbers = Vec::new();
+        if !self.ranges.is_empty() {
+            let mut kept = Vec::with_capacity(self.count() / 2 + 1);
+            for index in 0..self.count() {
+                let node = Node::new(self, index);
+                let start = kept.len() as u32;
+                if node.can_answer() {
+                    kept.extend_from_slice(node.class_weights());
+                }
+                self.ranges[index] = [start, kept.len() as u32];
+            }
+            self.class_weights = kept;
+        }
+        self.steps.shrink_to_fit();
+        self.weights.shrink_to_fit();
+    }
+}
+
+impl PartialEq for Nodes {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.steps, &self.conditions, &self.weights, &self.impurities)
+            == (&other.steps, &other.conditions, &other.weights, &other.impurities)
+            && self.iter().zip(other.iter()).all(|(a, b)| a.value() == b.value())
+    }
+}

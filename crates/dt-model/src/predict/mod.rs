@@ -1,0 +1,75 @@
+//! Prediction. A row's answer is the sum of its trees' answers in their order, divided by their
+//! number, so it has the same bits alone and in any batch.
+
+mod batch;
+mod descend;
+mod walk;
+
+use dt_core::ndarray::Array2;
+use dt_core::{BoundTable, Error, Input, Result, Target};
+
+use crate::{ModelRef, first_highest};
+pub(crate) use walk::ends;
+
+impl ModelRef<'_> {
+    /// Matches rows to the schema, and tells which levels are unseen. The result can be
+    /// predicted like any table.
+    ///
+    /// # Errors
+    /// If a tested column is absent or holds another kind of value.
+    pub fn bind(self, rows: &impl Input) -> Result<BoundTable> {
+        rows.bind(self.schema(), self.tested_columns())
+    }
+
+    /// The class or number for each row. Of classes that are equally likely, the first wins.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind).
+    pub fn predict(self, rows: &impl Input) -> Result<Target> {
+        let table = self.bind(rows)?;
+        let Some(classes) = self.schema().classes() else {
+            return Ok(Target::from_numbers(batch::answers(self, &table)));
+        };
+        let likeliest = |shares: &[f64]| first_highest(shares.iter().copied()).unwrap_or(0) as u32;
+        Target::from_codes(classes.clone(), batch::summaries(self, &table, likeliest))
+    }
+
+    /// The probabilities: a row for each row, and a column for each class of the schema.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind), and if the model predicts numbers.
+    pub fn predict_proba(self, rows: &impl Input) -> Result<Array2<f64>> {
+        if self.schema().classes().is_none() {
+            return Err(Error::Unsuitable("a regression model has no probabilities".into()));
+        }
+        let table = self.bind(rows)?;
+        Array2::from_shape_vec((table.rows(), self.width()), batch::answers(self, &table))
+            .map_err(|error| Error::Unsuitable(error.to_string()))
+    }
+
+    /// Predicts one row into `out`: the probability of each class, or the one number.
+    ///
+    /// `row` has a value for each column of the schema: a number, a level's
+    /// [code](dt_core::Levels::code), or NaN for missing. Nothing is allocated, unless a
+    /// missing value sends the row down several branches of an ID3 or C4.5 tree.
+    ///
+    /// # Errors
+    /// If `row` or `out` has the wrong length.
+    pub fn predict_row(self, row: &[f64], out: &mut [f64]) -> Result<()> {
+        Error::check_length("the row", row.len(), self.schema().fields().len())?;
+        Error::check_length("the output", out.len(), self.width())?;
+        out.fill(0.0);
+        descend::row_through_trees(self.trees(), row, out);
+        average(out, self.trees().len());
+        Ok(())
+    }
+
+    /// The length of one row's answer.
+    pub(crate) fn width(self) -> usize {
+        self.schema().class_count().max(1)
+    }
+}
+
+fn average(sums: &mut [f64], trees: usize) {
+    sums.iter_mut().for_each(|sum| *sum /= trees as f64);
+}

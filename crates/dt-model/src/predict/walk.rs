@@ -1,0 +1,95 @@
+//! The plain walk of one row down one tree, by [`Condition::route`](dt_core::Condition::route).
+
+use dt_core::{BoundTable, Route};
+
+use crate::nodes::Step;
+use crate::{Node, NodeId, Nodes, first_highest};
+
+impl<'a> Node<'a> {
+    /// Calls `visit` with each node at or below this one where a row ends, and the share of
+    /// the row that does. `value_of` gives the row's value in a column.
+    #[inline]
+    pub fn descend(self, value_of: impl Fn(usize) -> f64, mut visit: impl FnMut(Node<'a>, f64)) {
+        let mut pending = Vec::new();
+        let mut next = Some((self, 1.0));
+        while let Some((node, share)) = next {
+            next = match node.route(&value_of) {
+                Route::Branch(branch) => Some((node.child(branch), share)),
+                Route::All => {
+                    pending.extend(node.shares().rev().map(|(child, part)| (child, share * part)));
+                    pending.pop()
+                }
+                Route::Stop => {
+                    visit(node, share);
+                    pending.pop()
+                }
+            };
+        }
+    }
+
+    /// Each child with its share of the children's weight: how a missing value is divided.
+    pub fn shares(self) -> impl DoubleEndedIterator<Item = (Node<'a>, f64)> {
+        let total: f64 = self.children().map(|child| child.weight()).sum();
+        self.children().map(move |child| (child, child.weight() / total))
+    }
+
+    /// The child that a row goes to, the heaviest if it goes to all; `None` if it ends here.
+    #[inline]
+    pub fn follow(self, value_of: impl FnOnce(usize) -> f64) -> Option<Node<'a>> {
+        match self.route(value_of) {
+            Route::Branch(branch) => Some(branch),
+            Route::All => first_highest(self.children().map(|child| child.weight())),
+            Route::Stop => None,
+        }
+        .map(|branch| self.child(branch))
+    }
+}
+
+impl Nodes {
+    /// Adds this tree's answer for a row to `sums`: a probability per class, or one number.
+    #[doc(hidden)]
+    pub fn add_answer(&self, value_of: impl Fn(usize) -> f64, sums: &mut [f64]) {
+        self.add_answer_from(0, value_of, sums);
+    }
+
+    /// The same, for a row that has come whole as far as node `at`.
+    #[inline(always)]
+    pub(super) fn add_answer_from(
+        &self,
+        at: usize,
+        value_of: impl Fn(usize) -> f64,
+        sums: &mut [f64],
+    ) {
+        let step = &self.steps[at];
+        if step.child == 0 && self.ranges.is_empty() {
+            sums[0] += step.number;
+        } else if step.child == 0 && step.number != Step::MIXED {
+            sums[step.number as usize] += 1.0;
+        } else {
+            add_mixture(Node::new(self, at), value_of, sums);
+        }
+    }
+}
+
+#[inline(never)]
+fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64]) {
+    start.descend(value_of, |node, share| {
+        if let Some(number) = node.number() {
+            sums[0] += share * number;
+        }
+        for class in node.class_weights() {
+            sums[class.class as usize] += share * (class.weight / node.weight());
+        }
+    });
+}
+
+pub(crate) fn ends(nodes: &Nodes, table: &BoundTable) -> Vec<NodeId> {
+    let end = |row| {
+        let mut node = nodes.root();
+        while let Some(child) = node.follow(|column| table.value(row, column)) {
+            node = child;
+        }
+        node.id()
+    };
+    (0..table.rows()).map(end).collect()
+}

@@ -1,0 +1,112 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// How a model came to be, as plain data. Prediction reads none of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The learner's settings, named as its methods are: `algorithm`, `criterion`,
+    /// `max_depth` and so on. A limit that was not set is absent.
+    pub settings: BTreeMap<String, String>,
+    /// The weight of each class of the schema, if classes were weighted.
+    pub class_weights: Option<Vec<f64>>,
+    /// The number of training rows that had any weight.
+    pub rows: u64,
+    /// The training data's [fingerprint](dt_core::Dataset::fingerprint), if there was one table.
+    pub fingerprint: Option<u64>,
+    /// The α of cost-complexity pruning, given or chosen.
+    pub alpha: Option<f64>,
+    /// The table that α was chosen from, starting at the full tree.
+    pub pruning: Vec<PruningStep>,
+    /// Scores on rows that the model did not see.
+    pub scores: Vec<Score>,
+}
+
+/// One tree on the cost-complexity path, as cross-validation scored it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PruningStep {
+    /// The least α that gives this tree.
+    pub alpha: f64,
+    /// Its number of leaves.
+    pub leaves: u64,
+    /// The mean over the folds, in the metric of the record's cross-validated [`Score`].
+    pub score: f64,
+    /// The standard error of that mean.
+    pub standard_error: f64,
+}
+
+impl PruningStep {
+    /// A row of the table.
+    pub fn new(alpha: f64, leaves: u64, score: f64, standard_error: f64) -> Self {
+        Self { alpha, leaves, score, standard_error }
+    }
+}
+
+/// A score on rows that the model did not see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// Which rows.
+    pub source: ScoreSource,
+    /// What was measured.
+    pub metric: Metric,
+    /// The result.
+    pub value: f64,
+    /// How many rows were scored.
+    pub rows: u64,
+}
+
+impl Score {
+    /// A score over this many rows.
+    pub fn new(source: ScoreSource, metric: Metric, value: f64, rows: u64) -> Self {
+        Self { source, metric, value, rows }
+    }
+}
+
+/// Where the rows of a [`Score`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ScoreSource {
+    /// The folds that chose α.
+    CrossValidation,
+    /// The rows that each tree of a forest did not draw.
+    OutOfBag,
+    /// Rows held back from training.
+    Test,
+}
+
+impl fmt::Display for ScoreSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::CrossValidation => "cross-validated",
+            Self::OutOfBag => "out-of-bag",
+            Self::Test => "test",
+        })
+    }
+}
+
+/// What a [`Score`] measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The share of the weight that is classified right.
+    Accuracy,
+    /// The share of the target's variance that is explained.
+    R2,
+    /// The mean squared error.
+    SquaredError,
+    /// The mean absolute error.
+    AbsoluteError,
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Accuracy => "accuracy",
+            Self::R2 => "R²",
+            Self::SquaredError => "mean squared error",
+            Self::AbsoluteError => "mean absolute error",
+        })
+    }
+}

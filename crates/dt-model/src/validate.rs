@@ -1,0 +1,108 @@
+//! What must hold before anything predicts. There is no way to a model around these checks.
+
+use dt_core::{Condition, Error, Result, Schema};
+
+use crate::{Node, Nodes, Record, Value};
+
+/// How far a node's weight may be from the sum of its classes', as a share of it.
+const WEIGHT_SLACK: f64 = 1e-6;
+
+pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::InvalidModel(otherwise.into())) }
+}
+
+/// Checks every node, and marks the columns that are tested. A tree that is not `compact` must
+/// keep every node's value.
+pub(crate) fn nodes(
+    nodes: &Nodes,
+    schema: &Schema,
+    compact: bool,
+    tested: &mut [bool],
+) -> Result<()> {
+    for node in nodes.iter() {
+        if let Some(fault) = fault(node, schema, compact) {
+            return Err(Error::InvalidModel(format!("node {} {fault}", node.id().index())));
+        }
+        if let Some(condition) = node.condition() {
+            tested[condition.column()] = true;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn fault(node: Node<'_>, schema: &Schema, compact: bool) -> Option<&'static str> {
+    if !is_positive(node.weight()) {
+        return Some("has a weight that is not positive and finite");
+    }
+    if node.impurity().is_some_and(|impurity| !impurity.is_finite()) {
+        return Some("has an impurity that is not finite");
+    }
+    let in_condition = node.condition().and_then(|condition| condition_fault(&condition, schema));
+    in_condition.or_else(|| value_fault(node, schema.class_count(), compact))
+}
+
+#[inline]
+fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static str> {
+    let Some(field) = schema.fields().get(condition.column()) else {
+        return Some("tests a column that the schema lacks");
+    };
+    let valid = match (condition, field.levels()) {
+        (Condition::Threshold { threshold, .. }, None) => !threshold.is_nan(),
+        (Condition::Intervals { thresholds, .. }, None) => {
+            thresholds.first().is_some_and(|first| !first.is_nan())
+                && thresholds.is_sorted_by(|a, b| a < b)
+        }
+        (Condition::Subset { levels, .. } | Condition::Multiway { levels, .. }, Some(known)) => {
+            levels.last().is_some_and(|&last| (last as usize) < known.names().len())
+                && levels.is_sorted_by(|a, b| a < b)
+        }
+        _ => return Some("has a test that does not suit its column"),
+    };
+    if !valid {
+        return Some("has thresholds or levels that are absent, unknown or out of order");
+    }
+    if condition.branches() < 2 {
+        return Some("has only one branch");
+    }
+    let multiway = matches!(condition, Condition::Multiway { .. });
+    (multiway && schema.classes().is_none()).then_some("is multiway, which only classes can be")
+}
+
+#[inline]
+fn value_fault(node: Node<'_>, class_count: usize, compact: bool) -> Option<&'static str> {
+    match node.value() {
+        Value::Dropped if compact && !node.can_answer() => None,
+        Value::Dropped => Some("has no value"),
+        Value::Number(number) if class_count == 0 && number.is_finite() => None,
+        Value::Number(_) => Some("has no value that suits the target"),
+        Value::Classes(classes) => {
+            let known = classes.last().is_some_and(|last| (last.class as usize) < class_count);
+            if !known || !classes.is_sorted_by(|a, b| a.class < b.class) {
+                return Some("has classes that are unknown or out of order");
+            }
+            let total: f64 = classes.iter().map(|class| class.weight).sum();
+            let adds_up = (total - node.weight()).abs() <= WEIGHT_SLACK * node.weight();
+            let valid = adds_up && classes.iter().all(|class| is_positive(class.weight));
+            (!valid).then_some("has class weights that do not make up its weight")
+        }
+    }
+}
+
+#[inline]
+fn is_positive(weight: f64) -> bool {
+    weight > 0.0 && weight.is_finite()
+}
+
+pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
+    if let Some(weights) = &record.class_weights {
+        let usable = weights.iter().all(|&weight| weight == 0.0 || is_positive(weight));
+        let fitting = !weights.is_empty() && weights.len() == schema.class_count();
+        require(usable && fitting, "the class weights do not fit the classes")?;
+    }
+    let steps =
+        record.pruning.iter().flat_map(|step| [step.alpha, step.score, step.standard_error]);
+    let mut numbers =
+        steps.chain(record.scores.iter().map(|score| score.value)).chain(record.alpha);
+    require(numbers.all(|number| !number.is_nan()), "a stored score is not a number")
+}
