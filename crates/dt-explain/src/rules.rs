@@ -1,0 +1,59 @@
+//! The tree as one rule per leaf.
+
+use dt_model::Condition;
+
+use crate::outline::{Outline, Place};
+use crate::region::{Gap, Region};
+use crate::tally::Tally;
+use crate::words::{Clause, Words, counted};
+
+const DIVIDED: &str = "A row that lacks a tested value is divided among the rules that it could \
+                       match, in proportion to their training weight.";
+const STOPS: &str = "A level that no rule allows for gets the prediction of all the rules that \
+                     share the tests before it, taken together.";
+
+pub(crate) fn render(outline: &Outline<'_>) -> String {
+    let words = Words::new(outline.tree);
+    let mut text = String::new();
+    let (mut divides, mut stops) = (false, false);
+    outline.walk(|place, region| {
+        let hidden = outline.hidden_leaves(place);
+        if hidden.is_none() && !place.node.is_leaf() {
+            stops |= lacks_a_branch(place, region);
+            return;
+        }
+        divides |= region.tested().iter().any(|&it| region.allowed(it).gap == Gap::Divided);
+        let tally = Tally::of(outline.tree, place.node);
+        let (target, prediction) = (words.target(), words.prediction(&tally));
+        text += &format!("{} {target} = {prediction}", premise(&words, region));
+        text += &format!("  ({})", words.support(&tally));
+        text.extend(hidden.map(|leaves| format!("  … {}", counted(leaves, "leaf", "leaves"))));
+        text.push('\n');
+    });
+    let notes = [divides.then(|| DIVIDED.into()), stops.then(|| STOPS.into()), outline.cut_note()];
+    if notes.iter().any(Option::is_some) {
+        text.push('\n');
+    }
+    text.extend(notes.into_iter().flatten().map(|note| note + "\n"));
+    text
+}
+
+fn premise(words: &Words<'_>, region: &Region) -> String {
+    let phrase = |clause: Clause| match clause.sentence() {
+        either if either.ends_with(" or missing") => format!("({either})"),
+        sentence => sentence,
+    };
+    let clauses: Vec<_> =
+        region.tested().iter().map(|&column| phrase(words.merged(column, region))).collect();
+    if clauses.is_empty() { "ALWAYS".into() } else { format!("IF {} THEN", clauses.join(" AND ")) }
+}
+
+/// Whether a level can come to this node and find no branch.
+fn lacks_a_branch(place: Place<'_>, region: &Region) -> bool {
+    match place.node.condition().as_deref() {
+        Some(Condition::Multiway { column, levels }) => {
+            region.allowed(*column).levels.iter().any(|level| levels.binary_search(level).is_err())
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,58 @@
+//! The training rows at a node as people would count them: with the class weights divided out.
+
+use dt_model::{Node, Tree, first_highest};
+
+/// Counts this close, as a share of the larger, are tied. Dividing out a weight rounds.
+const TIED: f64 = 1e-9;
+
+#[derive(Debug)]
+pub(crate) struct Tally {
+    pub(crate) rows: f64,
+    /// Each class that is present, in rising order, with its rows.
+    #[expect(dead_code, reason = "for the pictures")]
+    pub(crate) classes: Vec<(usize, f64)>,
+    pub(crate) verdict: Verdict,
+}
+
+/// What a node predicts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Verdict {
+    Class {
+        class: usize,
+        /// The class's share of the rows.
+        share: f64,
+        /// Whether another class would have been predicted without class weights.
+        by_weight: bool,
+    },
+    Number(f64),
+}
+
+impl Tally {
+    pub(crate) fn of(tree: &Tree, node: Node<'_>) -> Self {
+        let Some(class) = node.class() else {
+            let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
+            return Self { rows: node.weight(), classes: Vec::new(), verdict };
+        };
+        let classes: Vec<_> = class_rows(tree, node).collect();
+        let rows: f64 = classes.iter().map(|entry| entry.1).sum();
+        let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
+        let commonest = first_highest(classes.iter().map(|entry| entry.1));
+        let by_weight = commonest.is_some_and(|at| classes[at].0 != class);
+        Self { rows, classes, verdict: Verdict::Class { class, share: own / rows, by_weight } }
+    }
+}
+
+/// Whether a branch of a two-way split has more rows than the other, or is the first of equals.
+pub(crate) fn is_larger_branch(tree: &Tree, parent: Node<'_>, branch: usize) -> bool {
+    let [left, right] = [0, 1].map(|side| Tally::of(tree, parent.child(side)).rows);
+    branch == usize::from(left < right * (1.0 - TIED))
+}
+
+fn class_rows<'a>(tree: &'a Tree, node: Node<'a>) -> impl Iterator<Item = (usize, f64)> {
+    let weights = tree.record().class_weights.as_deref();
+    node.class_weights().iter().map(move |entry| {
+        let class = entry.class as usize;
+        let weight = weights.map(|weights| weights[class]).filter(|&weight| weight > 0.0);
+        (class, entry.weight / weight.unwrap_or(1.0))
+    })
+}

@@ -1,0 +1,131 @@
+use dt_explain::TreeView;
+use dt_model::{ColumnKind, Field, Missing, Record, Side, Tree};
+
+use crate::trees::*;
+
+fn text(tree: &Tree) -> String {
+    TreeView::new(tree).text()
+}
+
+/// The branch that leads to each node below the root.
+fn branches(tree: &Tree) -> Vec<String> {
+    let branch = |line: &str| {
+        let line = line.split_once("─ ").unwrap().1;
+        line.split_once(" → ").or(line.split_once(": ")).unwrap().0.to_owned()
+    };
+    text(tree).lines().skip(1).map(branch).collect()
+}
+
+#[test]
+fn each_node_is_a_line_with_its_rows_and_class() {
+    let expected = "\
+类别: 15 rows, 是 60%
+├─ 有自己的房子 = 否: 9 rows, 否 67%
+│  ├─ 有工作 = 否 → 否  (6 rows, 100%)
+│  └─ 有工作 = 是 → 是  (3 rows, 100%)
+└─ 有自己的房子 = 是 → 是  (6 rows, 100%)
+";
+    assert_eq!(text(&loan()), expected);
+    assert_eq!(TreeView::new(&loan()).max_depth(2).text(), expected);
+}
+
+#[test]
+fn a_cut_says_what_it_hides() {
+    let expected = "\
+类别: 15 rows, 是 60%
+├─ 有自己的房子 = 否: 9 rows, 否 67%  … 2 leaves
+└─ 有自己的房子 = 是 → 是  (6 rows, 100%)
+Cut at depth 1; the whole tree has 3 leaves and depth 2.
+";
+    assert_eq!(TreeView::new(&loan()).max_depth(1).text(), expected);
+}
+
+#[test]
+fn only_a_pure_node_says_100_percent() {
+    assert_eq!(
+        text(&yes_or_no(vec![], vec![(None, &[1.0, 9999.0])])),
+        "y → yes  (10000 rows, 99.9%)\n"
+    );
+}
+
+#[test]
+fn class_weights_are_divided_out_and_named_where_they_decide() {
+    let sketches: Vec<Sketch> =
+        vec![(cut(0, 1.0, Missing::Left), &[9.0, 15.0]), (None, &[8.0, 5.0]), (None, &[1.0, 10.0])];
+    let plain = yes_or_no(vec![numeric("x")], sketches);
+    let mut record = Record::default();
+    record.class_weights = Some(vec![1.0, 5.0]);
+    let tree = Tree::new(plain.schema().clone(), plain.into_nodes(), record).unwrap();
+    let expected = "\
+y: 12 rows, yes 25%, by class weight
+├─ x ≤ 1 → no  (9 rows, 89%)
+└─ x > 1 → yes  (3 rows, 67%)
+";
+    assert_eq!(text(&tree), expected);
+}
+
+#[test]
+fn a_branch_lists_only_the_levels_that_reach_it() {
+    let field = categorical("c", &["a", "b", "c", "d, e"]);
+    let tree =
+        chain(vec![field], vec![subset(0, &[1], Side::Right), subset(0, &[0, 1], Side::Right)]);
+    assert_eq!(
+        branches(&tree),
+        ["c = b", "c ∈ {a, c, \"d, e\"}", "c = a", "c ∈ {c, \"d, e\"} or missing"]
+    );
+}
+
+#[test]
+fn missing_values_are_named_where_they_leave_the_larger_branch() {
+    let conditions =
+        vec![cut(0, 1.0, Missing::Right), cut(0, 2.0, Missing::Left), cut(0, 3.0, Missing::Right)];
+    let expected = ["x ≤ 1", "x > 1", "x ≤ 2 or missing", "x > 2", "x ≤ 3", "x > 3"];
+    assert_eq!(branches(&chain(vec![numeric("x")], conditions)), expected);
+    assert_eq!(
+        branches(&ladder(numeric("x"), [f64::INFINITY])),
+        ["x is not missing", "x is missing"]
+    );
+}
+
+#[test]
+fn thresholds_get_six_digits_and_more_where_they_would_look_equal() {
+    let cuts = [-2.5e-9, 0.123456789, 1.0000001, 1.0000002, 2.00000049, 2.00000051, 3e20];
+    let shown: Vec<_> = branches(&ladder(numeric("x"), cuts)).into_iter().step_by(2).collect();
+    let expected =
+        ["-2.5e-9", "0.123457", "1.0000001", "1.0000002", "2.00000049", "2.00000051", "3e20"];
+    assert_eq!(shown, expected.map(|cut| format!("x ≤ {cut}")));
+    let neighbours = branches(&ladder(numeric("x"), [1.0, 1f64.next_up()]));
+    assert_eq!([&neighbours[0], &neighbours[2]], ["x ≤ 1", "x ≤ 1.0000000000000002"]);
+}
+
+#[test]
+fn dates_show_the_time_only_if_the_column_has_one() {
+    let first = |seconds| branches(&ladder(Field::new("d", ColumnKind::Date), [seconds])).remove(0);
+    assert_eq!(first(1_577_836_800.0 + 43_200.0), "d ≤ 2020-01-01");
+    assert_eq!(first(-43_200.0), "d ≤ 1969-12-31");
+    assert_eq!(first(1_577_836_800.0 + 5_400.0), "d ≤ 2020-01-01 01:30:00");
+    assert_eq!(first(1e300), "d ≤ 1e300");
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let tree = ladder(numeric("a\u{1b}[2J\nb\u{202e}"), [1.0]);
+    assert_eq!(branches(&tree)[0], "a[2J b ≤ 1");
+}
+
+#[test]
+fn the_lines_of_a_long_chain_stay_short() {
+    let text = text(&ladder(numeric("x"), (0..100_000).map(f64::from)));
+    assert_eq!(text.lines().count(), 200_001);
+    assert!(text.lines().all(|line| line.len() < 200));
+    assert!(text.ends_with("└─ [depth 100000] x > 99999 or missing → 100000  (1 row)\n"));
+}
+
+#[test]
+fn a_chain_of_many_levels_does_not_repeat_them_on_every_line() {
+    let names: Vec<String> = (0..5_000).map(|level| format!("{level:04}")).collect();
+    let field = categorical("c", &names.iter().map(String::as_str).collect::<Vec<_>>());
+    let tree = chain(vec![field], (0..4_999).map(|at| subset(0, &[at], Side::Right)).collect());
+    assert_eq!(branches(&tree)[..2], ["c = 0000", "c ≠ 0000"]);
+    assert!(text(&tree).lines().all(|line| line.len() < 300));
+}

@@ -1,0 +1,83 @@
+//! Trees to test with.
+
+use dt_model::{
+    ClassWeight, Classes, ColumnKind, Condition, Field, Levels, Missing, NodesBuilder, Record,
+    Schema, Side, Tree, Value,
+};
+
+/// A node in reading order: its condition, and the weight of each class.
+pub(crate) type Sketch<'a> = (Option<Condition>, &'a [f64]);
+
+pub(crate) fn numeric(name: &str) -> Field {
+    Field::new(name, ColumnKind::Numeric)
+}
+
+pub(crate) fn categorical(name: &str, levels: &[&str]) -> Field {
+    Field::new(name, ColumnKind::Categorical(Levels::new(levels.iter().copied())))
+}
+
+pub(crate) fn cut(column: usize, threshold: f64, missing: Missing) -> Option<Condition> {
+    Some(Condition::Threshold { column, threshold, missing })
+}
+
+pub(crate) fn subset(column: usize, levels: &[u32], others: Side) -> Option<Condition> {
+    Some(Condition::Subset { column, levels: levels.into(), others })
+}
+
+pub(crate) fn multiway(column: usize, levels: &[u32]) -> Option<Condition> {
+    Some(Condition::Multiway { column, levels: levels.into() })
+}
+
+pub(crate) fn push(nodes: &mut NodesBuilder, (condition, weights): Sketch<'_>) {
+    let entries = (0..).zip(weights).map(|(class, &weight)| ClassWeight { class, weight });
+    let classes: Vec<_> = entries.filter(|entry| entry.weight > 0.0).collect();
+    nodes.push(condition, weights.iter().sum(), None, Value::Classes(&classes));
+}
+
+pub(crate) fn classifier(
+    fields: Vec<Field>,
+    (target, classes): (&str, &[&str]),
+    sketches: Vec<Sketch<'_>>,
+) -> Tree {
+    let schema = Schema::new(fields, target, Some(Classes::new(classes).unwrap())).unwrap();
+    let mut nodes = NodesBuilder::new();
+    sketches.into_iter().for_each(|sketch| push(&mut nodes, sketch));
+    Tree::new(schema, nodes.finish().unwrap(), Record::default()).unwrap()
+}
+
+pub(crate) fn yes_or_no(fields: Vec<Field>, sketches: Vec<Sketch<'_>>) -> Tree {
+    classifier(fields, ("y", &["no", "yes"]), sketches)
+}
+
+pub(crate) fn loan() -> Tree {
+    classifier(
+        vec![categorical("有工作", &["否", "是"]), categorical("有自己的房子", &["否", "是"])],
+        ("类别", &["否", "是"]),
+        vec![
+            (multiway(1, &[0, 1]), &[6.0, 9.0]),
+            (multiway(0, &[0, 1]), &[6.0, 3.0]),
+            (None, &[6.0, 0.0]),
+            (None, &[0.0, 3.0]),
+            (None, &[0.0, 6.0]),
+        ],
+    )
+}
+
+/// A regression tree in which each condition splits off one row, whose value is its depth.
+pub(crate) fn chain(fields: Vec<Field>, conditions: Vec<Option<Condition>>) -> Tree {
+    let depth = conditions.len() as f64;
+    let mut nodes = NodesBuilder::new();
+    for (at, condition) in conditions.into_iter().enumerate() {
+        let at = at as f64;
+        nodes.push(condition, depth + 1.0 - at, None, Value::Number((at + depth) / 2.0));
+        nodes.push(None, 1.0, None, Value::Number(at));
+    }
+    nodes.push(None, 1.0, None, Value::Number(depth));
+    let schema = Schema::new(fields, "y", None).unwrap();
+    Tree::new(schema, nodes.finish().unwrap(), Record::default()).unwrap()
+}
+
+/// A chain of rising thresholds on one column.
+pub(crate) fn ladder(field: Field, thresholds: impl IntoIterator<Item = f64>) -> Tree {
+    chain(vec![field], thresholds.into_iter().map(|at| cut(0, at, Missing::Right)).collect())
+}
