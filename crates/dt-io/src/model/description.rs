@@ -1,0 +1,276 @@
+//! All of a model but its nodes, as both formats store it. The order of these fields and variants
+//! is the binary format, and their names are the JSON format: neither may change.
+
+use std::collections::BTreeMap;
+
+use dt_model::{
+    Classes, ColumnKind, Credit, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
+    ScoreSource,
+};
+use serde::{Deserialize, Serialize};
+
+use super::damaged;
+use super::scalars::{Number, StoredLabel, Text};
+use crate::{Error, Forest, Model, ModelRef, Result, Tree};
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(super) struct Description<'a> {
+    pub(super) schema: StoredSchema<'a>,
+    pub(super) record: StoredRecord<'a>,
+    /// One for each tree of a forest. A single tree has none.
+    pub(super) credits: Option<Vec<StoredCredit>>,
+}
+
+impl<'a> Description<'a> {
+    pub(super) fn of(model: ModelRef<'a>) -> Result<Self> {
+        let credits = match model {
+            ModelRef::Tree(_) => None,
+            ModelRef::Forest(forest) => Some(forest.credits().iter().map(Into::into).collect()),
+        };
+        let schema = StoredSchema::of(model.schema())?;
+        Ok(Self { schema, record: StoredRecord::of(model.record())?, credits })
+    }
+
+    pub(super) fn into_model(self, mut trees: Vec<Nodes>) -> Result<Model> {
+        let (schema, record) = (self.schema.restore()?, self.record.restore()?);
+        match self.credits {
+            None if trees.len() == 1 => Ok(Tree::new(schema, trees.remove(0), record)?.into()),
+            Some(credits) if credits.len() == trees.len() => {
+                let trees = trees.into_iter().zip(credits.into_iter().map(Into::into)).collect();
+                Ok(Forest::new(schema, trees, record)?.into())
+            }
+            _ => Err(damaged("it has neither one tree, nor a credit for each tree")),
+        }
+    }
+}
+
+/// For a variant that the in-memory types have gained since this format was fixed.
+pub(super) fn unstorable(what: &impl std::fmt::Debug) -> Error {
+    dt_core::Error::Unsuitable(format!("the model format has no place for {what:?}")).into()
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), deny_unknown_fields)]
+pub(super) struct StoredSchema<'a> {
+    target: Text<'a>,
+    classes: Option<Vec<StoredLabel>>,
+    columns: Vec<StoredColumn<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), deny_unknown_fields)]
+struct StoredColumn<'a> {
+    name: Text<'a>,
+    kind: StoredKind,
+    levels: Option<Vec<Text<'a>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredKind {
+    Numeric,
+    Date,
+    Categorical,
+}
+
+impl<'a> StoredSchema<'a> {
+    fn of(schema: &'a Schema) -> Result<Self> {
+        let labels =
+            |classes: &Classes| classes.labels().iter().cloned().map(StoredLabel).collect();
+        Ok(Self {
+            target: schema.target_name().into(),
+            classes: schema.classes().map(labels),
+            columns: schema.fields().iter().map(StoredColumn::of).collect::<Result<_>>()?,
+        })
+    }
+
+    fn restore(self) -> Result<Schema> {
+        // Sorting would renumber the classes behind the nodes' backs.
+        let classes = match self.classes {
+            Some(labels) if !labels.is_sorted_by(|a, b| a.0 < b.0) => {
+                return Err(damaged("its classes are repeated or out of order"));
+            }
+            Some(labels) => Some(Classes::new(labels.into_iter().map(|label| label.0))?),
+            None => None,
+        };
+        let fields = self.columns.into_iter().map(StoredColumn::restore).collect::<Result<_>>()?;
+        Ok(Schema::new(fields, self.target.0, classes)?)
+    }
+}
+
+impl<'a> StoredColumn<'a> {
+    fn of(field: &'a Field) -> Result<Self> {
+        let kind = match field.kind() {
+            ColumnKind::Numeric => StoredKind::Numeric,
+            ColumnKind::Date => StoredKind::Date,
+            ColumnKind::Categorical(_) => StoredKind::Categorical,
+            other => return Err(unstorable(other)),
+        };
+        let texts =
+            |levels: &'a Levels| levels.names().iter().map(|name| name[..].into()).collect();
+        Ok(Self { name: field.name().into(), kind, levels: field.levels().map(texts) })
+    }
+
+    fn restore(self) -> Result<Field> {
+        let name = self.name.0;
+        let kind = match (self.kind, self.levels) {
+            (StoredKind::Numeric, None) => ColumnKind::Numeric,
+            (StoredKind::Date, None) => ColumnKind::Date,
+            (StoredKind::Categorical, Some(levels)) if levels.is_sorted_by(|a, b| a < b) => {
+                ColumnKind::Categorical(Levels::new(levels.into_iter().map(|level| level.0)))
+            }
+            _ => {
+                return Err(damaged(format!(
+                    "the levels of column {name:?} are out of order, or do not suit its kind"
+                )));
+            }
+        };
+        Ok(Field::new(name, kind))
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), default, deny_unknown_fields)]
+pub(super) struct StoredRecord<'a> {
+    settings: BTreeMap<Text<'a>, Text<'a>>,
+    class_weights: Option<Vec<f64>>,
+    rows: u64,
+    /// In hexadecimal: many JSON readers round a 64-bit number.
+    fingerprint: Option<Text<'a>>,
+    alpha: Option<Number>,
+    pruning: Vec<StoredStep>,
+    scores: Vec<StoredScore>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredStep {
+    alpha: Number,
+    leaves: u64,
+    score: Number,
+    standard_error: Number,
+}
+
+impl<'a> StoredRecord<'a> {
+    fn of(record: &'a Record) -> Result<Self> {
+        let step = |step: &PruningStep| StoredStep {
+            alpha: Number(step.alpha),
+            leaves: step.leaves,
+            score: Number(step.score),
+            standard_error: Number(step.standard_error),
+        };
+        let settings = record.settings.iter();
+        Ok(Self {
+            settings: settings.map(|(name, value)| (name[..].into(), value[..].into())).collect(),
+            class_weights: record.class_weights.clone(),
+            rows: record.rows,
+            fingerprint: record.fingerprint.map(|hash| Text(format!("{hash:016x}").into())),
+            alpha: record.alpha.map(Number),
+            pruning: record.pruning.iter().map(step).collect(),
+            scores: record.scores.iter().map(StoredScore::of).collect::<Result<_>>()?,
+        })
+    }
+
+    fn restore(self) -> Result<Record> {
+        let step = |step: StoredStep| {
+            PruningStep::new(step.alpha.0, step.leaves, step.score.0, step.standard_error.0)
+        };
+        let fingerprint = self.fingerprint.map(|hash| u64::from_str_radix(&hash.0, 16)).transpose();
+        let settings = self.settings.into_iter();
+        let mut record = Record::default();
+        record.settings = settings.map(|(name, value)| (name.0.into(), value.0.into())).collect();
+        record.class_weights = self.class_weights;
+        record.rows = self.rows;
+        record.fingerprint = fingerprint.map_err(|_| damaged("its fingerprint is no number"))?;
+        record.alpha = self.alpha.map(|alpha| alpha.0);
+        record.pruning = self.pruning.into_iter().map(step).collect();
+        record.scores = self.scores.into_iter().map(StoredScore::restore).collect();
+        Ok(record)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredScore {
+    source: StoredSource,
+    metric: StoredMetric,
+    value: Number,
+    rows: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredSource {
+    CrossValidation,
+    OutOfBag,
+    Test,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredMetric {
+    Accuracy,
+    R2,
+    SquaredError,
+    AbsoluteError,
+}
+
+impl StoredScore {
+    fn of(score: &Score) -> Result<Self> {
+        let source = match score.source {
+            ScoreSource::CrossValidation => StoredSource::CrossValidation,
+            ScoreSource::OutOfBag => StoredSource::OutOfBag,
+            ScoreSource::Test => StoredSource::Test,
+            other => return Err(unstorable(&other)),
+        };
+        let metric = match score.metric {
+            Metric::Accuracy => StoredMetric::Accuracy,
+            Metric::R2 => StoredMetric::R2,
+            Metric::SquaredError => StoredMetric::SquaredError,
+            Metric::AbsoluteError => StoredMetric::AbsoluteError,
+            other => return Err(unstorable(&other)),
+        };
+        Ok(Self { source, metric, value: Number(score.value), rows: score.rows })
+    }
+
+    fn restore(self) -> Score {
+        let source = match self.source {
+            StoredSource::CrossValidation => ScoreSource::CrossValidation,
+            StoredSource::OutOfBag => ScoreSource::OutOfBag,
+            StoredSource::Test => ScoreSource::Test,
+        };
+        let metric = match self.metric {
+            StoredMetric::Accuracy => Metric::Accuracy,
+            StoredMetric::R2 => Metric::R2,
+            StoredMetric::SquaredError => Metric::SquaredError,
+            StoredMetric::AbsoluteError => Metric::AbsoluteError,
+        };
+        Score::new(source, metric, self.value.0, self.rows)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredCredit {
+    index: u32,
+    impurity: Vec<(u32, f64)>,
+    permutation: Option<Vec<(u32, f64)>>,
+}
+
+impl From<&Credit> for StoredCredit {
+    fn from(credit: &Credit) -> Self {
+        let Credit { index, impurity, permutation, .. } = credit.clone();
+        Self { index, impurity, permutation }
+    }
+}
+
+impl From<StoredCredit> for Credit {
+    fn from(stored: StoredCredit) -> Self {
+        let mut credit = Self::default();
+        credit.index = stored.index;
+        credit.impurity = stored.impurity;
+        credit.permutation = stored.permutation;
+        credit
+    }
+}

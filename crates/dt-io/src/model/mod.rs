@@ -1,0 +1,138 @@
+//! Model files. `docs/model-format.md` describes both formats.
+
+#[cfg(feature = "bincode")]
+mod binary;
+mod description;
+#[cfg(feature = "json")]
+mod json;
+mod scalars;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use crate::{Error, ErrorKind, Model, ModelRef, OutputFile, Result};
+
+/// The version of the model format that is written, and the newest that is read.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The start of a `.dt` file. A transfer as text would change the high bit or a line end.
+const MAGIC: &[u8; 8] = b"\x89dtm\r\n\x1a\n";
+
+/// Enough of a file to tell its format, after any white space that JSON starts with.
+const OPENING_BYTES: u64 = 4096;
+
+/// The two forms of a model file, which convert without loss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ModelFormat {
+    /// `.dt`: small, quick and guarded by a checksum. It needs the cargo feature `bincode`.
+    Binary,
+    /// `.json`: readable from any language. It needs the cargo feature `json`.
+    Json,
+}
+
+impl ModelFormat {
+    /// The format that [`save`] uses: JSON if the name ends in `.json`, else binary.
+    pub fn of_path(path: impl AsRef<Path>) -> Self {
+        let json = path.as_ref().extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        if json { Self::Json } else { Self::Binary }
+    }
+
+    fn of_bytes(bytes: &[u8]) -> Result<Self> {
+        if bytes.starts_with(MAGIC) {
+            Ok(Self::Binary)
+        } else if without_mark(bytes).trim_ascii_start().starts_with(b"{") {
+            Ok(Self::Json)
+        } else {
+            Err(ErrorKind::NotAModel.into())
+        }
+    }
+
+    fn feature_off(self) -> Error {
+        ErrorKind::FeatureOff { feature: if self == Self::Json { "json" } else { "bincode" } }
+            .into()
+    }
+}
+
+/// Saves a tree, a forest or a [`Model`] in the [format of its name](ModelFormat::of_path). The
+/// file appears [whole or not at all](OutputFile).
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn save<'a>(model: impl Into<ModelRef<'a>>, path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    let mut file = OutputFile::create(path)?;
+    write(model.into(), ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
+    file.commit()
+}
+
+/// Loads and checks a model of either format, whatever the file is called.
+///
+/// # Errors
+/// If the file cannot be read, and as [`from_bytes`].
+pub fn load(path: impl AsRef<Path>) -> Result<Model> {
+    let path = path.as_ref();
+    let read = || {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        // A huge table that was named by mistake is refused unread.
+        (&mut file).take(OPENING_BYTES).read_to_end(&mut bytes)?;
+        ModelFormat::of_bytes(&bytes)?;
+        file.read_to_end(&mut bytes)?;
+        from_bytes(&bytes)
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+/// The bytes of a model's file. Equal models give equal bytes.
+///
+/// # Errors
+/// If the format's cargo feature is off.
+pub fn to_bytes<'a>(model: impl Into<ModelRef<'a>>, format: ModelFormat) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(model.into(), format, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// Reads and checks a model of either format. The bytes need not be trusted.
+///
+/// # Errors
+/// If they are not a model, are damaged, or are of a newer [version](FORMAT_VERSION).
+pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
+    match ModelFormat::of_bytes(bytes)? {
+        #[cfg(feature = "bincode")]
+        ModelFormat::Binary => binary::read(bytes),
+        #[cfg(feature = "json")]
+        ModelFormat::Json => json::read(without_mark(bytes)),
+        #[allow(unreachable_patterns, reason = "reached where a feature is off")]
+        format => Err(format.feature_off()),
+    }
+}
+
+fn write(model: ModelRef<'_>, format: ModelFormat, out: &mut impl Write) -> Result<()> {
+    match format {
+        #[cfg(feature = "bincode")]
+        ModelFormat::Binary => binary::write(model, out),
+        #[cfg(feature = "json")]
+        ModelFormat::Json => json::write(model, out),
+        #[allow(unreachable_patterns, reason = "reached where a feature is off")]
+        format => Err(format.feature_off()),
+    }
+}
+
+/// Editors on Windows put a byte-order mark before JSON.
+fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+fn check_version(found: u32) -> Result<()> {
+    match found {
+        0 => Err(damaged("its format version is 0")),
+        1..=FORMAT_VERSION => Ok(()),
+        _ => Err(ErrorKind::NewerVersion { found, newest: FORMAT_VERSION }.into()),
+    }
+}
+
+fn damaged(problem: impl ToString) -> Error {
+    ErrorKind::Damaged(problem.to_string()).into()
+}

@@ -1,0 +1,130 @@
+use dt_io::{ErrorKind, Model, ModelFormat, from_bytes, load, save, to_bytes};
+use serde_json::{Value, json};
+
+use crate::samples::{chain, models};
+
+const FORMATS: [ModelFormat; 2] = [ModelFormat::Binary, ModelFormat::Json];
+
+fn refusal(bytes: &[u8]) -> String {
+    from_bytes(bytes).unwrap_err().to_string()
+}
+
+/// A `.dt` file around this payload, as the format's documentation lays it out.
+fn sealed(version: u32, payload: &[u8]) -> Vec<u8> {
+    let length = (payload.len() as u64).to_le_bytes();
+    let mut bytes = [b"\x89dtm\r\n\x1a\n", &version.to_le_bytes()[..], &length, payload].concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// A regression model of no columns and an empty record, with one tree of these bytes.
+fn with_tree(tree: &[u8]) -> Vec<u8> {
+    let (schema, record, credits) = (b"\x01y\0\0", [0; 7], [0]);
+    sealed(1, &[&schema[..], &record, &credits, &[1, tree.len() as u8], tree].concat())
+}
+
+#[test]
+fn both_formats_keep_every_part_of_a_model() {
+    for (model, format) in models().iter().flat_map(|model| FORMATS.map(|format| (model, format))) {
+        assert_eq!(&from_bytes(&to_bytes(model, format).unwrap()).unwrap(), model);
+    }
+}
+
+#[test]
+fn the_name_decides_what_is_saved_and_the_bytes_what_is_loaded() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), &models()[0]);
+    for (name, first) in [("m.dt", 0x89), ("m.JSON", b'{'), ("m", 0x89)] {
+        let (path, renamed) = (folder.path().join(name), folder.path().join("renamed.bin"));
+        save(model, &path).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap()[0], first);
+        std::fs::rename(path, &renamed).unwrap();
+        assert_eq!(&load(renamed).unwrap(), model);
+    }
+}
+
+#[test]
+fn every_truncation_and_every_changed_bit_is_refused() {
+    for model in models() {
+        let mut bytes = to_bytes(&model, ModelFormat::Binary).unwrap();
+        for length in 0..bytes.len() {
+            assert!(from_bytes(&bytes[..length]).is_err(), "{length} bytes");
+        }
+        for bit in 0..bytes.len() * 8 {
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            assert!(from_bytes(&bytes).is_err(), "bit {bit}");
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+    }
+}
+
+#[test]
+fn a_file_laid_out_as_documented_loads() {
+    let leaf = [&[1, 0b0100_1000, 3][..], &2.5f64.to_le_bytes()].concat();
+    let Model::Tree(tree) = from_bytes(&with_tree(&leaf)).unwrap() else { panic!("not a tree") };
+    assert_eq!((tree.root().weight(), tree.root().number()), (3.0, Some(2.5)));
+}
+
+#[test]
+fn a_claimed_length_is_checked_before_anything_is_allocated() {
+    let billion = [&[252][..], &1_000_000_000u32.to_le_bytes()].concat();
+    assert!(refusal(&with_tree(&billion)).contains("claims 1000000000 items"));
+    let multiway = [&[1, 0b0100_0110, 1, 0][..], &billion].concat();
+    assert!(refusal(&with_tree(&multiway)).contains("claims 1000000000 items"));
+
+    // As the length of the target's name, of the list of classes, and of a label.
+    let vast = [&[253][..], &(1u64 << 60).to_le_bytes()].concat();
+    for before in [&b""[..], b"\x01y\x01", b"\x01y\x01\x01\x01"] {
+        assert!(refusal(&sealed(1, &[before, &vast].concat())).contains("claims more"));
+    }
+}
+
+#[test]
+fn a_newer_version_is_refused_by_name() {
+    for bytes in [sealed(2, b"new"), br#"{"format":"dt","version":2,"new":[]}"#.to_vec()] {
+        let error = from_bytes(&bytes).unwrap_err();
+        assert!(matches!(error.kind(), ErrorKind::NewerVersion { found: 2, newest: 1 }));
+    }
+}
+
+#[test]
+fn other_files_are_not_called_damaged_models() {
+    for bytes in [&b""[..], b"x,y\n1,2\n", br#"{"version":"1.0"}"#] {
+        assert!(matches!(from_bytes(bytes).unwrap_err().kind(), ErrorKind::NotAModel));
+    }
+}
+
+#[test]
+fn json_with_a_broken_structure_is_refused_with_the_cause() {
+    let document: Value =
+        serde_json::from_slice(&to_bytes(&models()[0], ModelFormat::Json).unwrap()).unwrap();
+    assert_eq!(document["trees"][0][0]["threshold"], "Infinity");
+    for (pointer, value, cause) in [
+        ("/trees/0/0/children", json!([0, 2]), "two parents"),
+        ("/trees/0/0/children", json!([1, 99]), "node 99 is absent"),
+        ("/trees/0/0/children", json!([1]), "a child for each branch"),
+        ("/trees/0/0/column", json!(3), "schema lacks"),
+        ("/trees/0/0/column", json!(1), "does not suit"),
+        ("/trees/0/0/test", json!("subset"), "one test"),
+        ("/trees/0/0/weight", json!(-1), "weight"),
+        ("/trees/0/0/classes/1/0", json!(3), "unknown"),
+        ("/trees", json!([]), "one tree"),
+        ("/schema/classes", json!(["b", "a", "c"]), "out of order"),
+        ("/schema/columns/1/levels", json!(["b", "a", "c"]), "out of order"),
+    ] {
+        let mut broken = document.clone();
+        *broken.pointer_mut(pointer).unwrap() = value;
+        let message = refusal(broken.to_string().as_bytes());
+        assert!(message.contains(cause), "{pointer}: {message}");
+    }
+}
+
+#[test]
+fn a_very_deep_tree_is_saved_and_loaded_on_a_small_stack() {
+    let run = || {
+        let model = Model::from(chain(100_000));
+        for format in FORMATS {
+            assert!(from_bytes(&to_bytes(&model, format).unwrap()).unwrap() == model);
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
+}
