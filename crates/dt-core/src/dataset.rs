@@ -82,10 +82,7 @@ impl Dataset {
     pub fn with_weights(mut self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
         let weights: Vec<f64> = weights.into_iter().collect();
         Error::check_length("the list of weights", weights.len(), self.rows())?;
-        if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight))
-        {
-            return Err(Error::Weight { row, weight: weights[row] });
-        }
+        Error::check_weights(&weights)?;
         let total: f64 = weights.iter().sum();
         if total == 0.0 || total.is_infinite() {
             let problem = if total == 0.0 { "are all zero" } else { "overflow when added" };

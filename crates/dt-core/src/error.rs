@@ -57,6 +57,13 @@ impl Error {
         Self::UnknownColumn { name: name.into(), nearest: crate::nearest_name(name, known) }
     }
 
+    pub(crate) fn check_weights(weights: &[f64]) -> Result<()> {
+        match weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+            Some(row) => Err(Self::Weight { row, weight: weights[row] }),
+            None => Ok(()),
+        }
+    }
+
     #[doc(hidden)]
     pub fn check_length(what: impl Into<String>, found: usize, expected: usize) -> Result<()> {
         if found == expected {

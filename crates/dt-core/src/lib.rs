@@ -24,10 +24,13 @@ mod error;
 mod fingerprint;
 mod levels;
 pub mod limits;
+pub mod measures;
+pub mod metrics;
 mod names;
 mod observer;
 #[doc(hidden)]
 pub mod random;
+mod row_splits;
 mod schema;
 mod table;
 mod target;

@@ -20,8 +20,11 @@
 //! ```
 
 mod builder;
+mod evaluate;
 mod forest;
+mod importance;
 mod model;
+mod named_row;
 mod node;
 mod nodes;
 mod predict;
@@ -30,6 +33,9 @@ mod shared_methods;
 mod tree;
 mod validate;
 
+#[doc(hidden)]
+pub use dt_core::metrics::first_highest;
+pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
     BoundTable, Classes, Column, ColumnKind, Condition, Dataset, Error, Field, Input, Label,
     Levels, Missing, Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
@@ -38,9 +44,8 @@ pub use dt_core::{
 pub use builder::NodesBuilder;
 pub use forest::{Credit, Forest};
 pub use model::{Model, ModelRef};
-#[doc(hidden)]
-pub use node::first_highest;
+pub use named_row::{Datum, Prediction};
 pub use node::{ClassWeight, Node, NodeId, Value};
 pub use nodes::Nodes;
-pub use record::{Metric, PruningStep, Record, Score, ScoreSource};
+pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use tree::Tree;

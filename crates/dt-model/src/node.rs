@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::metrics::first_highest;
 use dt_core::{Condition, Route};
 
 use crate::Nodes;
@@ -164,11 +164,4 @@ impl std::fmt::Debug for Node<'_> {
             .field("value", &self.value())
             .finish()
     }
-}
-
-/// The first of the weights or probabilities that are tied, up to rounding, for the highest.
-#[inline]
-pub fn first_highest(mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
-    let highest = weights.clone().reduce(f64::max)?;
-    weights.position(|weight| weight >= highest * (1.0 - TIE_MARGIN))
 }

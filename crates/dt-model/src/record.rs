@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use dt_core::metrics::Metric;
+
 /// How a model came to be, as plain data. Prediction reads none of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -82,31 +84,6 @@ impl fmt::Display for ScoreSource {
             Self::CrossValidation => "cross-validated",
             Self::OutOfBag => "out-of-bag",
             Self::Test => "test",
-        })
-    }
-}
-
-/// What a [`Score`] measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The share of the weight that is classified right.
-    Accuracy,
-    /// The share of the target's variance that is explained.
-    R2,
-    /// The mean squared error.
-    SquaredError,
-    /// The mean absolute error.
-    AbsoluteError,
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Accuracy => "accuracy",
-            Self::R2 => "R²",
-            Self::SquaredError => "mean squared error",
-            Self::AbsoluteError => "mean absolute error",
         })
     }
 }

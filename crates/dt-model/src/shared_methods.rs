@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Input, Result, Schema, Target};
+use dt_core::{BoundTable, Dataset, Input, Result, Schema, Target};
 
-use crate::{Forest, Model, ModelRef, Nodes, Record, Tree};
+use crate::{Datum, Evaluation, Forest, Model, ModelRef, Nodes, Prediction, Record, Tree};
 
 macro_rules! forward {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
@@ -42,6 +42,16 @@ macro_rules! shared_methods {
                 fn predict_proba(rows: &impl Input) -> Result<Array2<f64>>;
                 /// The probabilities or the number for one row, without allocating.
                 fn predict_row(row: &[f64], out: &mut [f64]) -> Result<()>;
+                /// The answer for one row of named values.
+                fn predict_named(row: &[(&str, Datum<'_>)]) -> Result<Prediction>;
+                /// The model's scores on rows whose target is known.
+                fn evaluate(data: &Dataset) -> Result<Evaluation>;
+                /// Each column's share of the impurity that the splits removed.
+                fn importances() -> Vec<f64>;
+                /// Each column's permutation importance, if a forest measured it in training.
+                fn out_of_bag_importances() -> Option<Vec<f64>>;
+                /// How far the score on `data` falls when each column is shuffled.
+                fn permutation_importances(data: &Dataset, repeats: usize, seed: u64) -> Result<Vec<f64>>;
             }
         }
     )*};

@@ -1,0 +1,98 @@
+use super::Evaluation;
+use super::classification::ClassTally;
+use super::regression::{self, Outcome};
+use crate::{Classes, Error, Result, Target, Task};
+
+/// Collects predictions in any number of batches, such as blocks of a table or the folds of a
+/// cross-validation, and scores them together. See the [module](super) for an example.
+#[derive(Clone, Debug)]
+pub struct Evaluator {
+    tally: Tally,
+    rows: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Tally {
+    Classes(ClassTally),
+    Numbers(Vec<Outcome>),
+}
+
+impl Evaluator {
+    /// For probabilities of these classes. A row with any other label counts as a mistake.
+    pub fn classification(classes: Classes) -> Self {
+        Self { tally: Tally::Classes(ClassTally::new(classes)), rows: 0 }
+    }
+
+    /// For predicted numbers.
+    pub fn regression() -> Self {
+        Self { tally: Tally::Numbers(Vec::new()), rows: 0 }
+    }
+
+    /// Also reports [`Metric::Cost`](super::Metric::Cost), with a weight for each class. A
+    /// label beyond the classes costs 1.
+    ///
+    /// # Errors
+    /// If there is not one weight for each class, or one is negative or not finite.
+    pub fn with_class_weights(mut self, weights: &[f64]) -> Result<Self> {
+        let Tally::Classes(tally) = &mut self.tally else {
+            return Err(Error::setting("class_weights", "need a target of classes"));
+        };
+        Error::check_length("the list of class weights", weights.len(), tally.width())?;
+        Error::check_weights(weights)?;
+        tally.costs = Some(weights.to_vec());
+        Ok(self)
+    }
+
+    /// Adds a batch. For each row of `truth` in turn, `answers` has the predicted number, or
+    /// the probability of each class.
+    ///
+    /// # Errors
+    /// If the lengths differ, `truth` is for the other task, or a weight is negative or not
+    /// finite.
+    pub fn add(&mut self, truth: &Target, answers: &[f64], weights: Option<&[f64]>) -> Result<()> {
+        let (task, width) = match &self.tally {
+            Tally::Classes(tally) => (Task::Classification, tally.width()),
+            Tally::Numbers(_) => (Task::Regression, 1),
+        };
+        if truth.task() != task {
+            let problem = format!("the target is for {}, not for {task}", truth.task());
+            return Err(Error::Unsuitable(problem));
+        }
+        Error::check_length("the list of predictions", answers.len(), truth.rows() * width)?;
+        if let Some(weights) = weights {
+            Error::check_length("the list of weights", weights.len(), truth.rows())?;
+            Error::check_weights(weights)?;
+        }
+        let rows = (0..truth.rows())
+            .map(|row| (row, weights.map_or(1.0, |weights| weights[row])))
+            .filter(|&(_, weight)| weight > 0.0);
+        self.rows += rows.clone().count();
+        match &mut self.tally {
+            Tally::Classes(tally) => tally.add(truth, answers, rows),
+            Tally::Numbers(outcomes) => outcomes.extend(rows.map(|(row, weight)| Outcome {
+                truth: truth.numbers()[row],
+                predicted: answers[row],
+                weight,
+            })),
+        }
+        Ok(())
+    }
+
+    /// Scores all that was added.
+    ///
+    /// # Errors
+    /// If no row had any weight.
+    pub fn finish(self) -> Result<Evaluation> {
+        if self.rows == 0 {
+            return Err(Error::NoRows);
+        }
+        let (scores, confusion) = match self.tally {
+            Tally::Classes(tally) => {
+                let (scores, confusion) = tally.finish();
+                (scores, Some(confusion))
+            }
+            Tally::Numbers(outcomes) => (regression::scores(outcomes), None),
+        };
+        Ok(Evaluation { rows: self.rows, scores, confusion })
+    }
+}

@@ -1,0 +1,42 @@
+use std::fmt;
+
+/// A way to score predictions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The share of the weight that is classified right.
+    Accuracy,
+    /// The share of the target's variance that is explained. Where there is no variance, it is
+    /// 1 for exact predictions and 0 for any others.
+    R2,
+    /// The mean squared error.
+    SquaredError,
+    /// The mean absolute error.
+    AbsoluteError,
+    /// The square root of the mean squared error.
+    RootSquaredError,
+    /// The mean recall of the classes that occur.
+    BalancedAccuracy,
+    /// The mean of −ln p, where p is the probability of the true class, and at least 2⁻⁵².
+    LogLoss,
+    /// For two classes that both occur, the area under the ROC curve.
+    Auc,
+    /// The mean cost of a row, where a mistake costs the class weight of the true class.
+    Cost,
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Accuracy => "accuracy",
+            Self::R2 => "R²",
+            Self::SquaredError => "mean squared error",
+            Self::AbsoluteError => "mean absolute error",
+            Self::RootSquaredError => "root mean squared error",
+            Self::BalancedAccuracy => "balanced accuracy",
+            Self::LogLoss => "log loss",
+            Self::Auc => "AUC",
+            Self::Cost => "cost per row",
+        })
+    }
+}

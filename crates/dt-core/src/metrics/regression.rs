@@ -1,0 +1,53 @@
+use super::{Metric, Scored};
+use crate::measures::weighted_variance;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outcome {
+    pub(super) truth: f64,
+    pub(super) predicted: f64,
+    pub(super) weight: f64,
+}
+
+/// `outcomes` must not be empty.
+pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
+    // Scaling by a power of two loses nothing, and keeps squares of 1e200 or 1e-200 in range.
+    let magnitudes = outcomes.iter().map(|row| row.truth.abs().max(row.predicted.abs()));
+    let (_, exponent) = libm::frexp(magnitudes.fold(0.0, f64::max));
+    for row in &mut outcomes {
+        row.truth = libm::scalbn(row.truth, -exponent);
+        row.predicted = libm::scalbn(row.predicted, -exponent);
+    }
+    outcomes.sort_by(|a, b| a.truth.total_cmp(&b.truth));
+
+    let total: f64 = outcomes.iter().map(|row| row.weight).sum();
+    let mean = |loss: &dyn Fn(&Outcome) -> f64| {
+        outcomes.iter().map(|row| row.weight * loss(row)).sum::<f64>() / total
+    };
+    let squared = mean(&|row| (row.truth - row.predicted) * (row.truth - row.predicted));
+    let absolute = mean(&|row| (row.truth - row.predicted).abs());
+    let variance = weighted_variance(outcomes.iter().map(|row| (row.truth, row.weight)));
+    let median = median(&outcomes, total);
+    let deviation = mean(&|row| (row.truth - median).abs());
+
+    let r2 =
+        |error: f64| if variance > 0.0 { 1.0 - error / variance } else { (error == 0.0).into() };
+    let unscaled = |metric, value, baseline, power: i32| {
+        let unscale = |number| libm::scalbn(number, power * exponent);
+        Scored::new(metric, unscale(value), unscale(baseline))
+    };
+    vec![
+        Scored::new(Metric::R2, r2(squared), r2(variance)),
+        unscaled(Metric::RootSquaredError, squared.sqrt(), variance.sqrt(), 1),
+        unscaled(Metric::AbsoluteError, absolute, deviation, 1),
+        unscaled(Metric::SquaredError, squared, variance, 2),
+    ]
+}
+
+fn median(sorted: &[Outcome], total: f64) -> f64 {
+    let mut below = 0.0;
+    let middle = sorted.iter().find(|row| {
+        below += row.weight;
+        below >= total / 2.0
+    });
+    middle.map_or(f64::NAN, |row| row.truth)
+}

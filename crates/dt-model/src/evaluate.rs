@@ -1,0 +1,48 @@
+use dt_core::metrics::{Evaluation, Evaluator};
+use dt_core::{Dataset, Result};
+
+use crate::ModelRef;
+
+/// Rows are scored in blocks of about this many probabilities, so that memory does not grow
+/// with rows × classes.
+const BLOCK_ANSWERS: usize = 1 << 22;
+
+impl ModelRef<'_> {
+    /// Scores the model on `data`, counting each row by its weight. A label that the model never
+    /// saw is a mistake. A model with class weights also reports the cost per row.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind), and if the target is for the other task.
+    pub fn evaluate(self, data: &Dataset) -> Result<Evaluation> {
+        let mut evaluator = self.evaluator()?;
+        self.evaluate_into(data, &mut evaluator)?;
+        evaluator.finish()
+    }
+
+    /// An empty evaluator for this model's classes and class weights.
+    #[doc(hidden)]
+    pub fn evaluator(self) -> Result<Evaluator> {
+        let Some(classes) = self.schema().classes() else { return Ok(Evaluator::regression()) };
+        let evaluator = Evaluator::classification(classes.clone());
+        match &self.record().class_weights {
+            Some(weights) => evaluator.with_class_weights(weights),
+            None => Ok(evaluator),
+        }
+    }
+
+    /// Adds the predictions for `data`, so that several folds can be scored together.
+    #[doc(hidden)]
+    pub fn evaluate_into(self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
+        data.check_task(self.schema().task())?;
+        let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
+        for block in rows.chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
+            let block = if block.len() == data.rows() { data.clone() } else { data.select(block)? };
+            let answers = match self.schema().classes() {
+                Some(_) => self.predict_proba(&block)?.into_iter().collect(),
+                None => self.predict(&block)?.numbers().to_vec(),
+            };
+            evaluator.add(block.target(), &answers, block.weights())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! How much a model relies on each column.
+
+use std::collections::BTreeMap;
+
+use dt_core::criterion::TIE_MARGIN;
+use dt_core::metrics::Evaluator;
+use dt_core::random::{Random, mix};
+use dt_core::{BoundTable, Dataset, Error, Result};
+
+use crate::{ModelRef, Node, Nodes};
+
+impl ModelRef<'_> {
+    /// For each column of the schema, its share of the impurity that the splits removed in
+    /// training. The shares sum to 1, or are all 0 where no split removed any, or a tree has no
+    /// impurities.
+    ///
+    /// This favours columns with many values, which the permutation importances do not.
+    pub fn importances(self) -> Vec<f64> {
+        let mut amounts = match self {
+            Self::Tree(tree) => self.mean_by_column(&[&tree.nodes().impurity_credit()]),
+            Self::Forest(forest) => {
+                let credits = forest.credits().iter().map(|credit| &credit.impurity[..]);
+                self.mean_by_column(&credits.collect::<Vec<_>>())
+            }
+        };
+        // A custom criterion may let a split raise the impurity.
+        amounts.iter_mut().for_each(|amount| *amount = amount.max(0.0));
+        let total: f64 = amounts.iter().sum();
+        if total > 0.0 {
+            amounts.iter_mut().for_each(|amount| *amount /= total);
+        }
+        amounts
+    }
+
+    /// For each column of the schema, how much worse a forest's trees scored on their out-of-bag
+    /// rows with it shuffled, on average. `None` unless training measured that.
+    pub fn out_of_bag_importances(self) -> Option<Vec<f64>> {
+        let Self::Forest(forest) = self else { return None };
+        let credits = forest.credits().iter().map(|credit| credit.permutation.as_deref());
+        Some(self.mean_by_column(&credits.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// For each column of the schema, how far the accuracy or R² on `data` falls when that
+    /// column is shuffled, as a mean of `repeats` shuffles. Use rows that the model did not see.
+    ///
+    /// # Errors
+    /// As [`evaluate`](Self::evaluate), and if `repeats` is 0.
+    pub fn permutation_importances(
+        self,
+        data: &Dataset,
+        repeats: usize,
+        seed: u64,
+    ) -> Result<Vec<f64>> {
+        if repeats == 0 {
+            return Err(Error::setting("repeats", "must be at least 1"));
+        }
+        data.check_task(self.schema().task())?;
+        let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
+        let data = &data.select(&rows)?;
+        let table = self.bind(data)?;
+        let unshuffled = self.headline(&table, data)?;
+
+        let mut importances = vec![0.0; self.tested_columns().len()];
+        for repeat in 0..repeats {
+            let mut order: Vec<usize> = (0..data.rows()).collect();
+            Random::new(mix(seed, repeat as u64)).shuffle(&mut order);
+            for (column, importance) in importances.iter_mut().enumerate() {
+                if self.tested_columns()[column] {
+                    let shuffled = self.headline(&table.with_permuted(column, &order), data)?;
+                    *importance += (unshuffled - shuffled) / repeats as f64;
+                }
+            }
+        }
+        Ok(importances)
+    }
+
+    /// The accuracy or R² of `table` against the target of `data`, without the probabilities
+    /// that a whole evaluation needs.
+    fn headline(self, table: &BoundTable, data: &Dataset) -> Result<f64> {
+        let predictions = self.predict(table)?;
+        let Some(classes) = self.schema().classes() else {
+            let mut evaluator = Evaluator::regression();
+            evaluator.add(data.target(), predictions.numbers(), data.weights())?;
+            return Ok(evaluator.finish()?.score());
+        };
+        let truth = data.target().codes_among(classes);
+        let right = (0..data.rows()).filter(|&row| truth[row] == Some(predictions.codes()[row]));
+        let total: f64 = (0..data.rows()).map(|row| data.weight(row)).sum();
+        Ok(right.map(|row| data.weight(row)).sum::<f64>() / total)
+    }
+
+    fn mean_by_column(self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
+        let mut means = vec![0.0; self.schema().fields().len()];
+        for &(column, amount) in trees.iter().copied().flatten() {
+            means[column as usize] += amount / trees.len() as f64;
+        }
+        means
+    }
+}
+
+impl Nodes {
+    /// This tree's [`Credit::impurity`](crate::Credit::impurity). Take it before
+    /// [`compact`](Self::compact) drops the impurities.
+    #[doc(hidden)]
+    pub fn impurity_credit(&self) -> Vec<(u32, f64)> {
+        let total = self.root().weight();
+        let cost = |node: Node<'_>| node.weight() / total * node.impurity().unwrap_or(0.0);
+        let mut amounts = BTreeMap::new();
+        for node in self.iter() {
+            let Some(condition) = node.condition() else { continue };
+            let removed = cost(node) - node.children().map(cost).sum::<f64>();
+            let amount: &mut f64 = amounts.entry(condition.column() as u32).or_default();
+            if removed.abs() > TIE_MARGIN * cost(node).abs() {
+                *amount += removed;
+            }
+        }
+        amounts.into_iter().collect()
+    }
+}
