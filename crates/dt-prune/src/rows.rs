@@ -1,0 +1,116 @@
+use dt_core::{BoundTable, Dataset, Input, Result, Route, Schema};
+use dt_model::{Node, Nodes, Tree};
+
+/// What a wrong answer costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Loss {
+    Errors,
+    Squared,
+    Absolute,
+}
+
+#[doc(hidden)]
+impl Loss {
+    #[inline]
+    pub fn of(self, answer: f64, target: f64) -> f64 {
+        match self {
+            Self::Errors => f64::from(answer != target),
+            Self::Squared => (answer - target) * (answer - target),
+            Self::Absolute => (answer - target).abs(),
+        }
+    }
+}
+
+/// Rows and their targets in a tree's own terms. Weights are given apart, so that folds and
+/// bootstraps can share the rows; a row of weight 0 is left out.
+#[derive(Debug)]
+pub struct Rows {
+    pub(crate) table: BoundTable,
+    /// A number, or the number of a class: NaN if the schema lacks it, so that no node is right.
+    pub(crate) targets: Vec<f64>,
+    /// 0 for a numeric target.
+    pub(crate) classes: usize,
+}
+
+/// Where the rows of some weight went in a tree.
+pub(crate) struct Tally {
+    /// For each node, its loss on the rows that reach it.
+    pub(crate) reaching: Vec<f64>,
+    /// For each node, its loss on the rows that end there.
+    pub(crate) ending: Vec<f64>,
+}
+
+impl Rows {
+    /// Binds the `needed` columns of `data`, and its target, to `schema`.
+    pub fn new(data: &Dataset, schema: &Schema, needed: &[bool]) -> Result<Self> {
+        data.check_task(schema.task())?;
+        let targets = match schema.classes() {
+            Some(classes) => {
+                let codes = data.target().codes_among(classes).into_iter();
+                codes.map(|code| code.map_or(f64::NAN, f64::from)).collect()
+            }
+            None => data.target().numbers().to_vec(),
+        };
+        Ok(Self { table: data.bind(schema, needed)?, targets, classes: schema.class_count() })
+    }
+
+    pub(crate) fn for_tree(data: &Dataset, tree: &Tree) -> Result<(Self, Vec<f64>)> {
+        let rows = Self::new(data, tree.schema(), tree.tested_columns())?;
+        let weights = rows.weights(data, tree.record().class_weights.as_deref());
+        Ok((rows, weights))
+    }
+
+    /// Each row's weight in `data`, times that of its class.
+    pub fn weights(&self, data: &Dataset, class_weights: Option<&[f64]>) -> Vec<f64> {
+        let weight = |(row, target): (usize, &f64)| match class_weights {
+            Some(weights) if !target.is_nan() => data.weight(row) * weights[*target as usize],
+            _ => data.weight(row),
+        };
+        self.targets.iter().enumerate().map(weight).collect()
+    }
+
+    /// Calls `visit` with each node that a row reaches, the share of the row that does, and
+    /// whether it ends there.
+    #[inline]
+    pub(crate) fn trace<'a>(
+        &self,
+        nodes: &'a Nodes,
+        row: usize,
+        mut visit: impl FnMut(Node<'a>, f64, bool),
+    ) {
+        let mut pending = Vec::new();
+        let mut next = Some((nodes.root(), 1.0));
+        while let Some((node, share)) = next {
+            let route = node.route(|column| self.table.value(row, column));
+            visit(node, share, route == Route::Stop);
+            next = match route {
+                Route::Branch(branch) => Some((node.child(branch), share)),
+                Route::All => {
+                    pending.extend(node.shares().map(|(child, part)| (child, share * part)));
+                    pending.pop()
+                }
+                Route::Stop => pending.pop(),
+            };
+        }
+    }
+
+    /// Adds up the losses of the rows, each fraction of a row on its own.
+    pub(crate) fn tally(&self, nodes: &Nodes, weights: &[f64], loss: Loss) -> Tally {
+        let answer = |node: Node<'_>| node.number().or(node.class().map(|class| class as f64));
+        let answers: Vec<f64> = nodes.iter().map(|node| answer(node).unwrap_or(f64::NAN)).collect();
+        let mut tally =
+            Tally { reaching: vec![0.0; nodes.count()], ending: vec![0.0; nodes.count()] };
+        for (row, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
+            self.trace(nodes, row, |node, share, ends| {
+                let at = node.id().index();
+                let amount = weight * share * loss.of(answers[at], self.targets[row]);
+                tally.reaching[at] += amount;
+                if ends {
+                    tally.ending[at] += amount;
+                }
+            });
+        }
+        tally
+    }
+}
