@@ -1,0 +1,13 @@
+//! The tests of `dt-model`, a module per topic.
+
+mod building;
+mod evaluation;
+mod importance;
+mod loans;
+mod named_rows;
+
+#[track_caller]
+fn assert_refused<T>(result: dt_model::Result<T>, words: &str) {
+    let message = result.err().expect("a refusal").to_string();
+    assert!(message.contains(words), "{message:?} lacks {words:?}");
+}

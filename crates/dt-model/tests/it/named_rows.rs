@@ -1,0 +1,53 @@
+use dt_model::{ColumnKind, Datum, Label, Prediction, Result};
+
+use crate::{assert_refused, loans};
+
+fn with_job(job: Datum<'_>) -> Result<Prediction> {
+    loans::tree().predict_named(&[("age", 40.into()), ("job", job)])
+}
+
+#[test]
+fn names_match_in_any_order_and_case_and_extras_are_ignored() {
+    let row = [("note", "new".into()), (" JOB", "Clerk".into()), ("age", 31.into())];
+    let found = loans::tree().predict_named(&row).unwrap();
+    assert_eq!((found.label(), found.number()), (Some(&Label::from("yes")), None));
+    assert_eq!((found.probabilities(), found.unseen()), (&[0.0, 1.0][..], &[][..]));
+}
+
+#[test]
+fn a_level_is_trimmed_and_normalised() {
+    assert_eq!(with_job(" cafe\u{301} ".into()).unwrap().probabilities(), [1.0, 0.0]);
+}
+
+#[test]
+fn an_unseen_level_is_missing_and_comes_back_with_the_prediction() {
+    let found = with_job("pilot".into()).unwrap();
+    assert_eq!(found.probabilities(), [0.25, 0.75]);
+    assert_eq!((&*found.unseen()[0].column, &*found.unseen()[0].level), ("job", "pilot"));
+    for gap in [Datum::Missing, None::<&str>.into(), "".into(), f64::NAN.into()] {
+        let found = with_job(gap).unwrap();
+        assert_eq!((found.probabilities(), found.unseen()), (&[0.25, 0.75][..], &[][..]));
+    }
+}
+
+#[test]
+fn a_date_is_seconds_or_iso_text() {
+    let noon_on_the_second_day = 129_600.0;
+    let stump = loans::regression_stump(ColumnKind::Date, noon_on_the_second_day);
+    let predict = |date: Datum<'_>| stump.predict_named(&[("x", date)]).map(|it| it.number());
+    for early in ["1970-01-02".into(), "1970-01-02T13:00+02:00".into(), 129_600.into()] {
+        assert_eq!(predict(early), Ok(Some(10.0)));
+    }
+    assert_eq!(predict("1970-01-02 12:00:01".into()), Ok(Some(20.0)));
+    assert_refused(predict("01/02/1970".into()), "ISO 8601");
+}
+
+#[test]
+fn a_tested_column_must_be_there_once_with_the_right_type() {
+    let predict = |row: &[(&str, Datum<'_>)]| loans::tree().predict_named(row);
+    let job = ("job", Datum::Missing);
+    assert_refused(predict(&[job, ("agee", 1.into())]), "no column \"age\"; did you mean \"agee\"");
+    assert_refused(predict(&[job, ("age", "40".into())]), "\"age\" holds text");
+    assert_refused(predict(&[job, ("age", 1.into()), job]), "\"job\" is used twice");
+    assert_refused(with_job(1.into()), "\"job\" holds a number");
+}
