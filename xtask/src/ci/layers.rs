@@ -1,0 +1,91 @@
+//! The invariants of `docs/architecture.md` that are about crates and not about behaviour.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{Run, cargo};
+use crate::workspace::{Crate, crates};
+
+/// Each crate and those directly below it. It may also use whatever those may.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("dt-core", &[]),
+    ("dt-split", &["dt-core"]),
+    ("dt-model", &["dt-core"]),
+    ("dt-prune", &["dt-model"]),
+    ("dt-tree", &["dt-split", "dt-prune"]),
+    ("dt-ensemble", &["dt-tree"]),
+    ("dt-io", &["dt-model"]),
+    ("dt-explain", &["dt-model"]),
+    ("dt-export", &["dt-model"]),
+    ("dt-cli", &["dt-ensemble", "dt-io", "dt-explain", "dt-export"]),
+    ("dt-python", &["dt-ensemble", "dt-io", "dt-explain", "dt-export"]),
+];
+
+/// Training, table and terminal code, none of which a program that only predicts may compile.
+const NOT_FOR_SERVING: &[&[&str]] = &[
+    &["dt-split", "dt-prune", "dt-tree", "dt-ensemble"],
+    &["csv", "csv-core", "encoding_rs", "calamine", "parquet"],
+    &["clap", "indicatif", "console", "comfy-table", "anstream"],
+];
+
+const WITH_KERNELS: [&str; 2] = ["dt-split", "dt-model"];
+
+pub(super) fn check() -> Result<()> {
+    for member in crates()? {
+        check_dependencies(&member.name, &member.dependencies)?;
+        check_unsafe(&member)?;
+    }
+    if !std::path::Path::new("crates/dt-io").exists() {
+        return Ok(());
+    }
+    let tree =
+        cargo("tree --package dt-io --package dt-model --edges no-dev --prefix none").read()?;
+    for name in tree.lines().filter_map(|line| line.split(' ').next()) {
+        let is_barred = NOT_FOR_SERVING.iter().any(|group| group.contains(&name));
+        ensure!(!is_barred, "a program with only dt-io and dt-model compiles {name}");
+    }
+    Ok(())
+}
+
+fn check_dependencies(name: &str, dependencies: &[String]) -> Result<()> {
+    let allowed = below(name)?;
+    for used in dependencies.iter().filter(|used| used.starts_with("dt-")) {
+        ensure!(allowed.contains(&used.as_str()), "{name} uses {used}, which is not below it");
+    }
+    Ok(())
+}
+
+fn below(name: &str) -> Result<Vec<&'static str>> {
+    let layer = LAYERS.iter().find(|layer| layer.0 == name);
+    let (_, direct) = layer.with_context(|| format!("{name} has no layer in {}", file!()))?;
+    let mut all = direct.to_vec();
+    for lower in *direct {
+        all.extend(below(lower)?);
+    }
+    Ok(all)
+}
+
+fn check_unsafe(member: &Crate) -> Result<()> {
+    if member.is_library() && !WITH_KERNELS.contains(&member.name.as_str()) {
+        let source = fs::read_to_string(member.folder.join("src/lib.rs"))?;
+        let forbids = source.lines().any(|line| line == "#![forbid(unsafe_code)]");
+        ensure!(forbids, "{} does not forbid unsafe code", member.name);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check_dependencies;
+
+    #[test]
+    fn a_crate_may_reach_down_but_not_up_or_across() {
+        let may_use = |name, used: &str| check_dependencies(name, &[used.to_owned()]).is_ok();
+        assert!(may_use("dt-ensemble", "dt-core"));
+        assert!(!may_use("dt-model", "dt-tree"));
+        assert!(!may_use("dt-io", "dt-split"));
+        assert!(!may_use("dt-python", "dt-cli"));
+        assert!(!may_use("dt-unlisted", "rayon"));
+    }
+}

@@ -1,0 +1,29 @@
+//! The system packages that the checks and the comparison need.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::process::{Run, command};
+
+const PACKAGES: [&str; 5] =
+    ["chromium", "dataset-fashion-mnist", "fonts-noto-cjk", "postgresql", "python3-venv"];
+
+pub(crate) fn install() -> Result<()> {
+    let known = command("dpkg-query", "--show --showformat ${Package}=${db:Status-Status}\\n")
+        .read()
+        .with_context(|| format!("without Debian, install {} yourself", PACKAGES.join(", ")))?;
+    let is_missing = |name: &&str| !known.lines().any(|line| line == format!("{name}=installed"));
+    let missing: Vec<&str> = PACKAGES.into_iter().filter(is_missing).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    apt("update")?.run()?;
+    apt("install --yes --no-install-recommends")?.args(missing).run()
+}
+
+fn apt(words: &str) -> Result<Command> {
+    let words = format!("DEBIAN_FRONTEND=noninteractive apt-get --quiet {words}");
+    let is_root = command("id", "-u").read()?.trim() == "0";
+    Ok(if is_root { command("env", &words) } else { command("sudo", &format!("env {words}")) })
+}
