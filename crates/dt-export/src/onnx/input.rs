@@ -1,0 +1,104 @@
+//! The graph's inputs, and the matrix of numbers and level codes that the forks test.
+
+use dt_model::{Field, Levels};
+
+use super::graph::{Graph, Value};
+use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
+use crate::plan::Plan;
+use crate::spelling::Spelling;
+
+/// Keeps a regular expression well within the memory that RE2 allows one.
+const MOST_PATTERN_BYTES: usize = 20_000;
+
+pub(super) struct Input {
+    /// The number of rows, as a vector of one.
+    pub(super) count: Value,
+    /// A column for each of the plan's. Empty if the plan tests none.
+    pub(super) matrix: Value,
+    /// Each row's number, once for each tree: `[rows, trees]`.
+    pub(super) rows: Value,
+}
+
+pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
+    let fields = plan.schema.fields();
+    let inputs: Vec<Value> = fields.iter().map(|field| declare(graph, field)).collect();
+    let mut columns = Vec::new();
+    for &column in &plan.columns {
+        let values = match fields[column].levels() {
+            Some(levels) => level_codes(graph, plan, levels, &inputs[column]),
+            None => inputs[column].clone(),
+        };
+        columns.push(graph.upright(&values));
+    }
+    let matrix = match &columns.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => Value::new(),
+        columns => graph.apply_with("Concat", columns, [Attribute::int("axis", 1)]),
+    };
+
+    let counted = &inputs[plan.columns.first().copied().unwrap_or(0)];
+    let count = graph.apply("Shape", &[counted]);
+    let (zero, end, one) = (graph.index(0), graph.apply("Size", &[counted]), graph.index(1));
+    let rows = graph.apply("Range", &[&zero, &end, &one]);
+    let (rows, across) = (graph.upright(&rows), Tensor::indices([1, plan.roots.len()]));
+    let across = graph.constant(across);
+    Input { count, matrix, rows: graph.apply("Expand", &[&rows, &across]) }
+}
+
+fn declare(graph: &mut Graph, field: &Field) -> Value {
+    let name = graph.claim(field.name());
+    let element = if field.levels().is_some() { Element::Text } else { Element::Double };
+    graph.input(ValueInfo::new(&name, element, vec![Dimension::rows()]));
+    name
+}
+
+fn level_codes(graph: &mut Graph, plan: &Plan<'_>, levels: &Levels, texts: &str) -> Value {
+    let count = levels.names().len();
+    let encoding = [
+        Attribute::strings("keys_strings", levels.names()),
+        Attribute::ints("values_int64s", 1..=count),
+        Attribute::int("default_int64", 0),
+    ];
+    let exact = graph.apply_with("LabelEncoder", &[texts], encoding);
+    let ordinals = with_other_cases(graph, &Spelling::all(levels), texts, exact);
+    // onnxruntime's trees misroute NaN in a test of membership, so they get a code that is in
+    // no set.
+    let missing = if plan.divides_rows { f64::NAN } else { count as f64 };
+    let codes = std::iter::once(missing).chain((0..count).map(|code| code as f64));
+    graph.look_up(Tensor::doubles(codes), &ordinals)
+}
+
+/// Gives each text that is not exactly a level a second try. `exact` and the result count
+/// levels from 1, with 0 for none.
+///
+/// A text matches at most one spelling. So each bit of its ordinal is one match against all the
+/// spellings that have this bit, and the number of matches grows only with log₂(levels).
+fn with_other_cases(graph: &mut Graph, spellings: &[Spelling], texts: &str, exact: Value) -> Value {
+    let Some(last) = spellings.last() else { return exact };
+    let zero = graph.index(0);
+    let is_unknown = graph.apply("Equal", &[&exact, &zero]);
+    let unknown = graph.positions(&is_unknown);
+    let texts = graph.apply("Gather", &[texts, &unknown]);
+    let mut ordinals = zero.clone();
+    for bit in (0..=(last.code + 1).ilog2()).map(|power| 1 << power) {
+        for pattern in any_of(spellings.iter().filter(|spelling| (spelling.code + 1) & bit != 0)) {
+            let pattern = Attribute::string("pattern", &pattern);
+            let matches = graph.apply_with("RegexFullMatch", &[&texts], [pattern]);
+            let bit = graph.index(bit);
+            let found = graph.apply("Where", &[&matches, &bit, &zero]);
+            ordinals = graph.apply("Add", &[&ordinals, &found]);
+        }
+    }
+    graph.apply("ScatterElements", &[&exact, &unknown, &ordinals])
+}
+
+/// Regular expressions that between them match these spellings.
+fn any_of<'a>(spellings: impl Iterator<Item = &'a Spelling>) -> Vec<String> {
+    let mut patterns: Vec<String> = Vec::new();
+    for regex in spellings.map(Spelling::regex) {
+        match patterns.last_mut() {
+            Some(last) if last.len() < MOST_PATTERN_BYTES => last.extend(["|", &regex]),
+            _ => patterns.push(regex),
+        }
+    }
+    patterns
+}

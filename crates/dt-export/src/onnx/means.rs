@@ -1,0 +1,84 @@
+//! From the ends that each row reaches to its mean over the trees, and the graph's outputs.
+
+use super::Parts;
+use super::graph::{Graph, Value};
+use super::input::Input;
+use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
+use crate::plan::{Plan, TIED_SHARE};
+
+/// The names of the outputs.
+pub(super) struct Outputs {
+    prediction: Value,
+    probabilities: Option<Value>,
+}
+
+impl Outputs {
+    /// Comes before the inputs, so that a column of the same name is the one to give way.
+    pub(super) fn claim(graph: &mut Graph, plan: &Plan<'_>) -> Self {
+        let probabilities = plan.schema.classes().map(|_| graph.claim("probabilities"));
+        Self { prediction: graph.claim("prediction"), probabilities }
+    }
+
+    pub(super) fn write(self, graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) {
+        let means = means(graph, plan, input, ends);
+        let Some(probabilities) = self.probabilities else {
+            graph.node("Identity", &[&means], &[&self.prediction], Vec::new());
+            graph.output(ValueInfo::new(
+                &self.prediction,
+                Element::Double,
+                vec![Dimension::rows()],
+            ));
+            return;
+        };
+        let classes = plan.labels().len();
+        let shape = graph.constant(Tensor::integers([-1, classes as i64]));
+        graph.node("Reshape", &[&means, &shape], &[&probabilities], Vec::new());
+
+        let (labels, element) = match plan.integer_labels() {
+            Some(integers) => (Tensor::integers(integers), Element::Integer),
+            None => (Tensor::texts(plan.labels().iter().map(ToString::to_string)), Element::Text),
+        };
+        let (labels, class) = (graph.constant(labels), likeliest(graph, &probabilities));
+        graph.node("Gather", &[&labels, &class], &[&self.prediction], Vec::new());
+        graph.output(ValueInfo::new(&self.prediction, element, vec![Dimension::rows()]));
+        let shape = vec![Dimension::rows(), Dimension::fixed(classes)];
+        graph.output(ValueInfo::new(&probabilities, Element::Double, shape));
+    }
+}
+
+/// Each row's number or probabilities, row after row in one vector.
+fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Value {
+    // An end lists only the classes that it has, padded with zeros to the longest such list.
+    let longest = plan.ends.iter().map(|end| end.amounts().count()).max().unwrap_or(1);
+    let padded = plan.ends.iter().map(|end| end.amounts().chain(std::iter::repeat((0, 0.0))));
+    let (slots, amounts): (Vec<_>, Vec<_>) = padded.flat_map(|list| list.take(longest)).unzip();
+    let slots = graph.look_up(Tensor::indices(slots).in_rows(longest), &ends.places);
+    let mut terms = graph.look_up(Tensor::doubles(amounts).in_rows(longest), &ends.places);
+    if let Some(shares) = &ends.shares {
+        let shares = graph.upright(shares);
+        terms = graph.apply("Mul", &[&shares, &terms]);
+    }
+
+    let width = graph.index(plan.labels().len().max(1));
+    let starts = graph.apply("Mul", &[&ends.rows, &width]);
+    let starts = graph.upright(&starts);
+    let cells = graph.apply("Add", &[&starts, &slots]);
+    let (cells, terms) = (graph.flatten(&cells), graph.flatten(&terms));
+    let (zero, length) = (graph.double(0.0), graph.apply("Mul", &[&input.count, &width]));
+    let zeros = graph.apply("Expand", &[&zero, &length]);
+    let adding = Attribute::string("reduction", "add");
+    let sums = graph.apply_with("ScatterElements", &[&zeros, &cells, &terms], [adding]);
+    let trees = graph.double(plan.roots.len() as f64);
+    graph.apply("Div", &[&sums, &trees])
+}
+
+/// The first class that is tied for the highest probability.
+fn likeliest(graph: &mut Graph, probabilities: &str) -> Value {
+    let (across, tied) = (graph.constant(Tensor::integers([1])), graph.double(TIED_SHARE));
+    let highest = graph.apply("ReduceMax", &[probabilities, &across]);
+    let least = graph.apply("Mul", &[&highest, &tied]);
+    let is_tied = graph.apply("GreaterOrEqual", &[probabilities, &least]);
+    let is_tied = graph.cast(&is_tied, Element::Double);
+    let attributes = [Attribute::int("axis", 1), Attribute::int("keepdims", 0)];
+    graph.apply_with("ArgMax", &[&is_tied], attributes)
+}

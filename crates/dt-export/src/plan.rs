@@ -1,0 +1,191 @@
+//! A model reduced to what every format can say: two-way forks, and the ends they lead to.
+
+use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
+
+/// A probability of at least this share of the highest is tied with it, as in
+/// [`dt_model::first_highest`].
+pub(crate) const TIED_SHARE: f64 = 1.0 - dt_core::criterion::TIE_MARGIN;
+
+/// Where a row can be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Fork(usize),
+    End(usize),
+}
+
+/// A question about a known value: a number, or a level's code.
+#[derive(Clone, Debug)]
+pub(crate) enum Test {
+    AtMost(f64),
+    Among(Box<[u32]>),
+}
+
+/// One way out of a fork.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arm {
+    pub(crate) to: Place,
+    /// The share of a row that goes this way if its value is missing. The shares of a fork need
+    /// not add up to 1: a node of many branches becomes several forks, which pass the whole row
+    /// down both arms until the last one gives each child its share.
+    pub(crate) gap: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fork {
+    pub(crate) column: usize,
+    pub(crate) test: Test,
+    pub(crate) yes: Arm,
+    pub(crate) no: Arm,
+}
+
+/// A node where a row can stop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct End<'a> {
+    pub(crate) tree: usize,
+    node: Node<'a>,
+}
+
+impl End<'_> {
+    /// What a whole row adds to its sums: each class's probability, or one number in slot 0.
+    pub(crate) fn amounts(self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let node = self.node;
+        let classes = node.class_weights().iter();
+        let shares = classes.map(move |class| (class.class as usize, class.weight / node.weight()));
+        shares.chain(node.number().map(|number| (0, number)))
+    }
+
+    /// The likeliest class and its probability, or slot 0 and the number.
+    pub(crate) fn verdict(self) -> (usize, f64) {
+        let best = dt_model::first_highest(self.amounts().map(|(_, amount)| amount));
+        self.amounts().nth(best.unwrap_or(0)).unwrap_or_default()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan<'a> {
+    pub(crate) schema: &'a Schema,
+    /// The columns that some fork tests, in rising order.
+    pub(crate) columns: Vec<usize>,
+    /// Where each tree starts.
+    pub(crate) roots: Vec<Place>,
+    /// Each comes after the forks that it leads to.
+    pub(crate) forks: Vec<Fork>,
+    /// In the order in which the model adds them up, so that a format can round alike.
+    pub(crate) ends: Vec<End<'a>>,
+    /// Whether a missing value can divide a row among several ends of one tree.
+    pub(crate) divides_rows: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(model: ModelRef<'a>) -> Self {
+        let tested = model.tested_columns();
+        let mut plan = Self {
+            schema: model.schema(),
+            columns: (0..tested.len()).filter(|&column| tested[column]).collect(),
+            roots: Vec::new(),
+            forks: Vec::new(),
+            ends: Vec::new(),
+            divides_rows: false,
+        };
+        model.trees().iter().for_each(|nodes| plan.add_tree(nodes));
+        plan
+    }
+
+    /// One numbering of all places: the ends, then the forks.
+    pub(crate) fn number(&self, place: Place) -> usize {
+        match place {
+            Place::End(end) => end,
+            Place::Fork(fork) => self.ends.len() + fork,
+        }
+    }
+
+    /// The position of a fork's column among [`Self::columns`].
+    pub(crate) fn input_of(&self, fork: &Fork) -> usize {
+        self.columns.partition_point(|&column| column < fork.column)
+    }
+
+    /// The labels of the classes; none for a numeric target.
+    pub(crate) fn labels(&self) -> &'a [Label] {
+        self.schema.classes().map_or(&[], |classes| classes.labels())
+    }
+
+    /// The labels as integers, if they all are. An output has one type, so others become text.
+    pub(crate) fn integer_labels(&self) -> Option<Vec<i64>> {
+        let integer = |label: &Label| match label {
+            Label::Integer(number) => Some(*number),
+            Label::Text(_) => None,
+        };
+        self.labels().iter().map(integer).collect()
+    }
+
+    fn add_tree(&mut self, nodes: &'a Nodes) {
+        let mut places = vec![Place::End(0); nodes.count()];
+        for (node, _) in nodes.walk() {
+            if node.condition().is_none_or(|test| matches!(*test, Condition::Multiway { .. })) {
+                places[node.id().index()] = Place::End(self.ends.len());
+                self.ends.push(End { tree: self.roots.len(), node });
+            }
+        }
+        for node in nodes.iter().rev() {
+            if let Some(condition) = node.condition() {
+                let (at, arms) = (node.id().index(), arms(node, &condition, &places));
+                places[at] = self.add_condition(&condition, arms, places[at]);
+            }
+        }
+        self.roots.push(places[0]);
+    }
+
+    /// `stop` is the node's own end, if a row can stop there.
+    fn add_condition(&mut self, condition: &Condition, arms: Vec<Arm>, stop: Place) -> Place {
+        let column = condition.column();
+        self.divides_rows |= condition.route(f64::NAN) == Route::All;
+        match condition {
+            Condition::Threshold { threshold, .. } => self.add_search(column, &[*threshold], arms),
+            Condition::Intervals { thresholds, .. } => self.add_search(column, thresholds, arms),
+            Condition::Subset { levels, others, .. } => {
+                let listed = usize::from(*others == Side::Left);
+                self.add_fork(column, Test::Among(levels.clone()), arms[listed], arms[1 - listed])
+            }
+            Condition::Multiway { levels, .. } => {
+                let codes: Vec<f64> = levels.iter().map(|&level| level.into()).collect();
+                let yes = Arm { to: self.add_search(column, &codes, arms), gap: 1.0 };
+                let no = Arm { to: stop, gap: 0.0 };
+                self.add_fork(column, Test::Among(levels.clone()), yes, no)
+            }
+            _ => unreachable!("a valid model has no other condition"),
+        }
+    }
+
+    /// A binary search among `arms`, of which each but the last takes values up to its `top`.
+    fn add_search(&mut self, column: usize, tops: &[f64], mut arms: Vec<Arm>) -> Place {
+        let mut width = 1;
+        while width < arms.len() {
+            for high in (width..arms.len()).step_by(2 * width) {
+                let (low, test) = (high - width, Test::AtMost(tops[high - 1]));
+                arms[low] =
+                    Arm { to: self.add_fork(column, test, arms[low], arms[high]), gap: 1.0 };
+            }
+            width *= 2;
+        }
+        arms[0].to
+    }
+
+    fn add_fork(&mut self, column: usize, test: Test, yes: Arm, no: Arm) -> Place {
+        self.forks.push(Fork { column, test, yes, no });
+        Place::Fork(self.forks.len() - 1)
+    }
+}
+
+/// An arm for each branch of a node whose children already have their `places`.
+fn arms(node: Node<'_>, condition: &Condition, places: &[Place]) -> Vec<Arm> {
+    let missing = condition.route(f64::NAN);
+    let arm = |(branch, (child, share)): (usize, (Node<'_>, f64))| Arm {
+        to: places[child.id().index()],
+        gap: if missing == Route::All {
+            share
+        } else {
+            f64::from(missing == Route::Branch(branch))
+        },
+    };
+    node.shares().enumerate().map(arm).collect()
+}

@@ -1,0 +1,179 @@
+//! How each database spells names, text, numbers and constant tables.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// PostgreSQL cuts longer names short.
+const POSTGRES_NAME_BYTES: usize = 63;
+
+/// A database's flavour of SQL. It parses from and prints as its [name](Self::name).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// SQLite.
+    #[default]
+    Sqlite,
+    /// PostgreSQL.
+    Postgres,
+    /// DuckDB.
+    DuckDb,
+}
+
+impl Dialect {
+    /// Every dialect.
+    pub const ALL: &[Self] = &[Self::Sqlite, Self::Postgres, Self::DuckDb];
+
+    /// `sqlite`, `postgres` or `duckdb`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sqlite => "sqlite",
+            Self::Postgres => "postgres",
+            Self::DuckDb => "duckdb",
+        }
+    }
+
+    pub(crate) fn product(self) -> &'static str {
+        match self {
+            Self::Sqlite => "SQLite",
+            Self::Postgres => "PostgreSQL",
+            Self::DuckDb => "DuckDB",
+        }
+    }
+
+    pub(super) fn most_columns(self) -> usize {
+        match self {
+            Self::Sqlite => 2000,
+            Self::Postgres => 1600,
+            Self::DuckDb => usize::MAX,
+        }
+    }
+
+    pub(super) fn refuse(self, text: &str, problem: impl Into<String>) -> Error {
+        Error::Text { dialect: self, text: text.into(), problem: problem.into() }
+    }
+
+    /// What the database keeps of a name when it compares two.
+    pub(super) fn identity(self, name: &str) -> String {
+        match self {
+            Self::Postgres => name[..name.floor_char_boundary(POSTGRES_NAME_BYTES)].into(),
+            Self::Sqlite | Self::DuckDb => name.to_ascii_lowercase(),
+        }
+    }
+
+    pub(super) fn identifier(self, name: &str) -> Result<String> {
+        if name.is_empty() {
+            return Err(self.refuse(name, "a name cannot be empty"));
+        }
+        self.quote(name, "\"")
+    }
+
+    pub(super) fn text(self, text: &str) -> Result<String> {
+        let quoted = self.quote(text, "'")?;
+        // In a plain string, a setting decides whether PostgreSQL takes a backslash as an escape.
+        let escaped = self == Self::Postgres && text.contains('\\');
+        Ok(if escaped { format!("E{}", quoted.replace('\\', r"\\")) } else { quoted })
+    }
+
+    fn quote(self, text: &str, mark: &str) -> Result<String> {
+        if text.contains('\0') {
+            return Err(self.refuse(text, "a query ends at a NUL character"));
+        }
+        Ok(format!("{mark}{}{mark}", text.replace(mark, &mark.repeat(2))))
+    }
+
+    /// A double, to the last bit.
+    pub(super) fn number(self, number: f64) -> String {
+        match self {
+            Self::Sqlite if number.is_infinite() => format!("{}e999", number.signum()),
+            Self::DuckDb if number.is_infinite() => format!("'{number}'::float8"),
+            // SQLite misreads some shortest forms, and DuckDB takes a number without an exponent
+            // for a decimal.
+            Self::Sqlite | Self::DuckDb => format!("{number:.16e}"),
+            Self::Postgres => format!("'{number:?}'::float8"),
+        }
+    }
+
+    /// A query whose result is these columns, which have one length and at least one row.
+    pub(super) fn constants(self, columns: &[Constants]) -> String {
+        if self == Self::Sqlite {
+            let row = |row| {
+                let cells: Vec<String> = columns.iter().map(|cells| cells.in_row(row)).collect();
+                format!("({})", cells.join(","))
+            };
+            let rows: Vec<String> = (0..columns[0].len()).map(row).collect();
+            return format!("VALUES\n{}", rows.join(",\n"));
+        }
+        // These two plan every cell of VALUES as an expression; an array is read as one string.
+        let (open, close) = if self == Self::Postgres { ('{', '}') } else { ('[', ']') };
+        let unnest = |column: &Constants| {
+            let cells: Vec<String> = (0..column.len()).map(|row| column.in_array(row)).collect();
+            format!("unnest('{open}{}{close}'::{}[])", cells.join(","), column.type_name())
+        };
+        format!("SELECT\n  {}", columns.iter().map(unnest).collect::<Vec<_>>().join(",\n  "))
+    }
+}
+
+/// A column of a constant table.
+pub(super) enum Constants {
+    Integers(Vec<usize>),
+    Numbers(Vec<f64>),
+    /// Text that needs no quoting in an array.
+    Words(Vec<Option<String>>),
+}
+
+impl Constants {
+    fn len(&self) -> usize {
+        match self {
+            Self::Integers(cells) => cells.len(),
+            Self::Numbers(cells) => cells.len(),
+            Self::Words(cells) => cells.len(),
+        }
+    }
+
+    fn type_name(&self) -> &'static str {
+        match self {
+            Self::Integers(_) => "integer",
+            Self::Numbers(_) => "float8",
+            Self::Words(_) => "text",
+        }
+    }
+
+    fn in_array(&self, row: usize) -> String {
+        match self {
+            Self::Integers(cells) => cells[row].to_string(),
+            Self::Numbers(cells) => format!("{:?}", cells[row]),
+            Self::Words(cells) => cells[row].as_deref().unwrap_or("NULL").into(),
+        }
+    }
+
+    fn in_row(&self, row: usize) -> String {
+        match self {
+            Self::Numbers(cells) if cells[row] != 0.0 && cells[row] != 1.0 => {
+                Dialect::Sqlite.number(cells[row])
+            }
+            Self::Words(cells) if cells[row].is_some() => format!("'{}'", self.in_array(row)),
+            _ => self.in_array(row),
+        }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Takes the product's name too, such as `PostgreSQL`, and any letter case.
+impl FromStr for Dialect {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let is_meant = |dialect: &Self| {
+            [dialect.name(), dialect.product()].iter().any(|known| known.eq_ignore_ascii_case(name))
+        };
+        let found = Self::ALL.iter().copied().find(is_meant);
+        found.ok_or_else(|| Error::UnknownDialect { name: name.into() })
+    }
+}
