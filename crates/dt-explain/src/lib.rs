@@ -2,13 +2,19 @@
 #![forbid(unsafe_code)]
 
 mod outline;
+mod picture;
 mod region;
+mod row;
 mod rules;
+mod shap;
 mod tally;
 mod text;
 mod view;
 mod words;
 
-pub use dt_model::Tree;
+pub use dt_core::{Error, Input, Observer, Result, ndarray};
+pub use dt_model::{Forest, Model, ModelRef, Tree};
 
+pub use row::explain_row;
+pub use shap::{Shap, ShapValues};
 pub use view::TreeView;

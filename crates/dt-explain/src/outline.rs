@@ -12,6 +12,8 @@ pub(crate) struct Place<'a> {
     pub(crate) depth: usize,
     /// The parent, and which of its branches leads here.
     pub(crate) from: Option<(Node<'a>, usize)>,
+    /// How many places were visited before the parent.
+    pub(crate) parent_position: Option<usize>,
 }
 
 /// Visits each node down to `max_depth`, followed by its subtrees, with the rows that reach it.
@@ -21,7 +23,9 @@ pub(crate) fn walk<'a>(
     mut visit: impl FnMut(Place<'a>, &Region),
 ) {
     let mut region = Region::new(tree);
-    let mut pending = vec![Place { node: tree.root(), depth: 0, from: None }];
+    let mut pending =
+        vec![Place { node: tree.root(), depth: 0, from: None, parent_position: None }];
+    let mut position = 0;
     while let Some(place) = pending.pop() {
         if let Some((parent, branch)) = place.from
             && let Some(condition) = parent.condition()
@@ -36,9 +40,27 @@ pub(crate) fn walk<'a>(
                 node,
                 depth: place.depth + 1,
                 from: Some((place.node, branch)),
+                parent_position: Some(position),
             }));
         }
+        position += 1;
     }
+}
+
+/// The deepest cut that leaves at most `ends` nodes without children, but never a lone root.
+pub(crate) fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
+    // What showing the children of each depth adds to the ends.
+    let mut added: Vec<usize> = Vec::new();
+    for (node, depth) in tree.nodes().walk() {
+        added.resize(added.len().max(depth + 1), 0);
+        added[depth] += node.children().len().saturating_sub(1);
+    }
+    let mut shown = 1;
+    let fits = |more: &&usize| {
+        shown += **more;
+        shown <= ends
+    };
+    added.iter().take_while(fits).count().max(1)
 }
 
 /// A tree down to some depth.

@@ -9,7 +9,6 @@ const TIED: f64 = 1e-9;
 pub(crate) struct Tally {
     pub(crate) rows: f64,
     /// Each class that is present, in rising order, with its rows.
-    #[expect(dead_code, reason = "for the pictures")]
     pub(crate) classes: Vec<(usize, f64)>,
     pub(crate) verdict: Verdict,
 }

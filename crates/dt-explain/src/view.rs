@@ -1,7 +1,11 @@
 use dt_model::Tree;
 
-use crate::outline::Outline;
+use crate::outline::{Outline, depth_with_at_most};
+use crate::picture::{dot, svg};
 use crate::{rules, text};
+
+/// The most leaves in a picture whose depth was not given. More would not be read on a screen.
+const PICTURE_LEAVES: usize = 32;
 
 /// One tree, ready to be written as text, as rules or as a picture.
 ///
@@ -16,7 +20,8 @@ pub struct TreeView<'a> {
 }
 
 impl<'a> TreeView<'a> {
-    /// A view of the whole tree.
+    /// A view of the whole tree, except that a picture is cut at the greatest depth that leaves
+    /// it 32 ends at most.
     pub fn new(tree: &'a Tree) -> Self {
         Self { tree, max_depth: None }
     }
@@ -35,6 +40,21 @@ impl<'a> TreeView<'a> {
     /// A line for each leaf, with the tests on each column merged into one.
     pub fn rules(&self) -> String {
         rules::render(&self.outline())
+    }
+
+    /// A standalone SVG picture, with class shares as bars and branches as wide as their rows.
+    pub fn svg(&self) -> String {
+        svg::render(&self.picture_outline())
+    }
+
+    /// The picture in Graphviz's DOT language.
+    pub fn dot(&self) -> String {
+        dot::render(&self.picture_outline())
+    }
+
+    fn picture_outline(&self) -> Outline<'a> {
+        let legible = || depth_with_at_most(PICTURE_LEAVES, self.tree);
+        Outline::new(self.tree, self.max_depth.unwrap_or_else(legible))
     }
 
     fn outline(&self) -> Outline<'a> {

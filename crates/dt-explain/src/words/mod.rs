@@ -7,7 +7,7 @@ mod thresholds;
 use dt_model::{Schema, Tree};
 
 use crate::tally::{Tally, Verdict};
-pub(crate) use clause::Clause;
+pub(crate) use clause::{Clause, Values, level_name};
 pub(crate) use numbers::{counted, number, percent, rows};
 pub(crate) use thresholds::Thresholds;
 

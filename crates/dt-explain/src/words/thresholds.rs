@@ -14,6 +14,7 @@ const HALF_DAY: f64 = 43_200.0;
 /// For dates, the usual digits stand for the day, this many for the second, and each further one
 /// for a decimal of the second.
 const TO_THE_SECOND: usize = USUAL_DIGITS + 1;
+const TO_THE_MICROSECOND: usize = TO_THE_SECOND + 6;
 
 #[derive(Debug)]
 pub(crate) struct Thresholds<'a> {
@@ -25,10 +26,13 @@ pub(crate) struct Thresholds<'a> {
 }
 
 impl<'a> Thresholds<'a> {
+    /// For values that stand beside no threshold.
+    pub(crate) fn of_schema(schema: &'a Schema) -> Self {
+        Self { schema, least: vec![USUAL_DIGITS; schema.fields().len()], crowded: HashMap::new() }
+    }
+
     pub(super) fn new(tree: &'a Tree) -> Self {
-        let schema = tree.schema();
-        let least = vec![USUAL_DIGITS; schema.fields().len()];
-        let mut shown = Self { schema, least, crowded: HashMap::new() };
+        let mut shown = Self::of_schema(tree.schema());
         for condition in tree.nodes().iter().filter_map(|node| node.condition()) {
             thresholds(&condition).iter().for_each(|&cut| shown.admit(condition.column(), cut));
         }
@@ -71,6 +75,18 @@ impl<'a> Thresholds<'a> {
     pub(crate) fn show(&self, column: usize, value: f64) -> String {
         let digits = self.crowded.get(&(column, value.to_bits()));
         self.spell(column, value, digits.copied().unwrap_or(self.least[column]))
+    }
+
+    /// A row's own value, which its owner expects to see unrounded.
+    pub(crate) fn in_full(&self, column: usize, value: f64) -> String {
+        if self.is_date(column) && value % (2.0 * HALF_DAY) == 0.0 {
+            return self.show(column, value);
+        }
+        self.spell(
+            column,
+            value,
+            if self.is_date(column) { TO_THE_MICROSECOND } else { ALL_DIGITS },
+        )
     }
 
     fn spell(&self, column: usize, value: f64, digits: usize) -> String {

@@ -1,0 +1,124 @@
+//! What a picture says about one node.
+
+use super::measure::Font;
+use crate::outline::{Outline, Place};
+use crate::region::Region;
+use crate::tally::{Tally, Verdict};
+use crate::words::{self, BY_WEIGHT, Clause, Values, Words, counted};
+
+pub(super) const TITLE_FONT: Font = Font { size: 13.0, bold: true };
+pub(super) const SMALL_FONT: Font = Font { size: 11.0, bold: false };
+pub(super) const BRANCH_FONT: Font = Font { size: 12.0, bold: false };
+/// Names are cut to this many pixels. Numbers and dates never are.
+pub(super) const WIDEST_NAME: f64 = 220.0;
+/// A list of levels is wrapped at this many pixels, and shortened after so many lines.
+const WIDEST_LIST: f64 = 150.0;
+const LIST_LINES: usize = 3;
+
+#[derive(Debug)]
+pub(crate) struct Card {
+    /// The parent's position among the cards, which are in reading order.
+    pub(crate) parent: Option<usize>,
+    /// The lines on the branch that leads here: the answer to the parent's title.
+    pub(crate) branch: Vec<String>,
+    /// That branch in full, or the target's name at the root.
+    pub(crate) sentence: String,
+    /// The tested column, or a leaf's prediction.
+    pub(crate) title: String,
+    pub(crate) notes: Vec<String>,
+    pub(crate) tally: Tally,
+    pub(crate) is_leaf: bool,
+    /// Whether the node has children that are not shown.
+    pub(crate) is_cut: bool,
+}
+
+impl Card {
+    pub(super) fn all(outline: &Outline<'_>, words: &Words<'_>) -> Vec<Self> {
+        let mut cards = Vec::new();
+        outline.walk(|place, region| cards.push(Self::new(outline, words, place, region)));
+        cards
+    }
+
+    pub(crate) fn new(
+        outline: &Outline<'_>,
+        words: &Words<'_>,
+        place: Place<'_>,
+        region: &Region,
+    ) -> Self {
+        let tally = Tally::of(outline.tree, place.node);
+        let prediction = TITLE_FONT.fit(&words.prediction(&tally), WIDEST_NAME);
+        let rows = words::rows(tally.rows);
+        let (share, by_weight) = match tally.verdict {
+            Verdict::Class { share, by_weight, .. } => (Some(words::percent(share)), by_weight),
+            Verdict::Number(_) => (None, false),
+        };
+        let hidden = outline.hidden_leaves(place);
+        let (title, mut notes) = match (place.node.condition(), share) {
+            (None, Some(share)) => (prediction, vec![format!("{rows}, {share}")]),
+            (None, None) => (prediction, vec![rows]),
+            (Some(condition), share) => {
+                let column = words::column_name(outline.tree.schema(), condition.column());
+                let leaning = match share {
+                    Some(share) => format!("{prediction} {share}"),
+                    None => format!("value {prediction}"),
+                };
+                (TITLE_FONT.fit(&column, WIDEST_NAME), vec![rows, leaning])
+            }
+        };
+        notes.extend(by_weight.then(|| BY_WEIGHT.into()));
+        notes.extend(hidden.map(|leaves| format!("… {}", counted(leaves, "leaf", "leaves"))));
+        let clause = words.branch(place, region);
+        Self {
+            parent: place.parent_position,
+            branch: clause.as_ref().map(answer).unwrap_or_default(),
+            sentence: clause.map_or_else(|| words.target(), |clause| clause.sentence()),
+            title,
+            notes,
+            tally,
+            is_leaf: place.node.is_leaf(),
+            is_cut: hidden.is_some(),
+        }
+    }
+
+    /// The width of the branch that leads here, in pixels.
+    pub(crate) fn stroke(&self, all_rows: f64) -> f64 {
+        1.0 + 13.0 * (self.tally.rows / all_rows).min(1.0)
+    }
+}
+
+/// A clause without its column, in short lines.
+fn answer(clause: &Clause) -> Vec<String> {
+    let mut lines = match &clause.values {
+        Values::Nothing => return vec![if clause.or_missing { "missing" } else { "never" }.into()],
+        Values::Anything => {
+            return vec![if clause.or_missing { "anything" } else { "not missing" }.into()];
+        }
+        Values::Above(low) => vec![format!("> {low}")],
+        Values::UpTo(high) => vec![format!("≤ {high}")],
+        Values::Between(low, high) => vec![format!("> {low}"), format!("≤ {high}")],
+        Values::OneOf(levels) => wrap(levels),
+        Values::NoneOf(levels) => [vec!["all but".into()], wrap(levels)].concat(),
+    };
+    lines.extend(clause.or_missing.then(|| "or missing".into()));
+    lines
+}
+
+fn wrap(levels: &[String]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for (at, level) in levels.iter().enumerate() {
+        let left = levels.len() - at;
+        let level = BRANCH_FONT.fit(level, WIDEST_NAME) + if left > 1 { "," } else { "" };
+        let is_full = lines.len() >= LIST_LINES && left > 1;
+        match lines.last_mut() {
+            Some(line) if BRANCH_FONT.width(line) + BRANCH_FONT.width(&level) <= WIDEST_LIST => {
+                *line += &format!(" {level}");
+            }
+            _ if is_full => {
+                lines.push(format!("and {left} more"));
+                break;
+            }
+            _ => lines.push(level),
+        }
+    }
+    lines
+}

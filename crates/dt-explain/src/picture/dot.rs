@@ -1,0 +1,44 @@
+//! The tree in Graphviz's DOT language.
+
+use super::{Card, Palette};
+use crate::outline::Outline;
+use crate::words::Words;
+
+/// The opacity of a leaf's fill, in the hexadecimal that follows a colour.
+const TINT: &str = "30";
+
+pub(crate) fn render(outline: &Outline<'_>) -> String {
+    let (words, palette) = (Words::new(outline.tree), Palette::new(outline.tree));
+    let cards = Card::all(outline, &words);
+    let heading = label([words.target()].iter().chain(&outline.cut_note()));
+    let mut dot = format!(
+        "digraph tree {{\n  \
+         graph [label={heading}, labelloc=t, ordering=out, fontname=Helvetica];\n  \
+         node [shape=box, style=\"rounded,filled\", fillcolor=\"#f6f8fa\", fontname=Helvetica];\n  \
+         edge [arrowhead=none, color=\"#c3cbd4\", fontname=Helvetica];\n"
+    );
+    for (at, card) in cards.iter().enumerate() {
+        let colour = palette.colour(&card.tally);
+        let paint = match (card.is_leaf, card.is_cut) {
+            (true, _) => format!(", color=\"{colour}\", fillcolor=\"{colour}{TINT}\""),
+            (_, true) => ", style=\"rounded,dashed\"".into(),
+            _ => String::new(),
+        };
+        dot += &format!(
+            "  {at} [label={}{paint}];\n",
+            label([&card.title].into_iter().chain(&card.notes))
+        );
+        if let Some(parent) = card.parent {
+            let (label, stroke) = (label(&card.branch), card.stroke(cards[0].tally.rows));
+            dot += &format!("  {parent} -> {at} [label={label}, penwidth={stroke:.1}];\n");
+        }
+    }
+    dot + "}\n"
+}
+
+/// Lines as one quoted string. Graphviz reads entities such as `&lt;` even there.
+fn label<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
+    let escape =
+        |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join("\\n"))
+}

@@ -1,0 +1,85 @@
+//! The colours of the bars, and the legend that explains them.
+
+use dt_model::Tree;
+
+use crate::tally::{Tally, Verdict};
+use crate::words::{class_name, counted, number};
+
+/// Okabe and Ito's colours, which people with any common colour blindness can tell apart, then
+/// three dark ones from Paul Tol's muted scheme.
+const COLOURS: [&str; 10] = [
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#332288",
+    "#882255", "#999933",
+];
+const OTHER_CLASSES: &str = "#9aa3ad";
+
+#[derive(Debug)]
+pub(crate) enum Palette {
+    /// The commonest classes, in rising order, which get a colour each.
+    Classes(Vec<usize>),
+    /// The numbers that an empty and a full bar stand for.
+    Range(f64, f64),
+}
+
+impl Palette {
+    pub(crate) fn new(tree: &Tree) -> Self {
+        let Some(all) = tree.schema().classes() else {
+            let numbers = tree.nodes().iter().filter_map(|node| node.number());
+            let low = numbers.clone().fold(f64::INFINITY, f64::min);
+            return Self::Range(low, numbers.fold(low, f64::max));
+        };
+        let mut rows = vec![0.0; all.labels().len()];
+        Tally::of(tree, tree.root()).classes.iter().for_each(|&(class, own)| rows[class] = own);
+        let mut classes: Vec<usize> = (0..rows.len()).collect();
+        classes.sort_by(|&a, &b| rows[b].total_cmp(&rows[a]));
+        classes.truncate(COLOURS.len());
+        classes.sort_unstable();
+        Self::Classes(classes)
+    }
+
+    pub(crate) fn class_colour(&self, class: usize) -> &'static str {
+        match self {
+            Self::Classes(coloured) => {
+                coloured.binary_search(&class).map_or(OTHER_CLASSES, |at| COLOURS[at])
+            }
+            Self::Range(..) => COLOURS[0],
+        }
+    }
+
+    /// The colour of what a node predicts.
+    pub(crate) fn colour(&self, tally: &Tally) -> &'static str {
+        match tally.verdict {
+            Verdict::Class { class, .. } => self.class_colour(class),
+            Verdict::Number(_) => COLOURS[0],
+        }
+    }
+
+    /// A node's bar from left to right, as colours with their share of its length.
+    pub(crate) fn bar(&self, tally: &Tally) -> Vec<(&'static str, f64)> {
+        if let (&Self::Range(low, high), Verdict::Number(value)) = (self, tally.verdict) {
+            // Halved, so that the differences cannot overflow.
+            let length = (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0);
+            return vec![(COLOURS[0], if low < high { length } else { 1.0 })];
+        }
+        let parts =
+            tally.classes.iter().map(|&(at, rows)| (self.class_colour(at), rows / tally.rows));
+        let (others, mut bar): (Vec<_>, Vec<_>) = parts.partition(|part| part.0 == OTHER_CLASSES);
+        bar.extend(others.into_iter().reduce(|sum, part| (sum.0, sum.1 + part.1)));
+        bar
+    }
+
+    pub(crate) fn legend(&self, tree: &Tree) -> Vec<(&'static str, String)> {
+        match self {
+            Self::Range(low, high) => {
+                vec![(COLOURS[0], format!("bars run from {} to {}", number(*low), number(*high)))]
+            }
+            Self::Classes(coloured) => {
+                let entry =
+                    |&class: &usize| (self.class_colour(class), class_name(tree.schema(), class));
+                let rest = tree.schema().class_count() - coloured.len();
+                let others = (OTHER_CLASSES, counted(rest, "other class", "other classes"));
+                coloured.iter().map(entry).chain((rest > 0).then_some(others)).collect()
+            }
+        }
+    }
+}

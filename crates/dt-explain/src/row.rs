@@ -1,0 +1,200 @@
+//! One prediction in words.
+
+use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route, Table};
+use dt_model::{ModelRef, Node, Tree, first_highest};
+
+use crate::Shap;
+use crate::outline::Place;
+use crate::region::{Region, thresholds};
+use crate::tally::Tally;
+use crate::words::{self, Clause, Thresholds, Values, Words, counted, level_name, percent};
+
+/// The columns that a forest's explanation names; the rest are added up.
+const NAMED_COLUMNS: usize = 10;
+
+/// Says why the row at `index` gets its prediction, in lines that are safe to print.
+///
+/// For a tree, that is the row's decision path. A forest has too many paths to read, so it
+/// gives the columns with the largest [SHAP values](Shap). To get the leaves themselves, use
+/// [`Tree::apply`] or [`Forest::apply`](dt_model::Forest::apply).
+///
+/// # Errors
+/// If there is no such row, or a tested column is absent or holds another kind of value.
+pub fn explain_row<'a>(
+    model: impl Into<ModelRef<'a>>,
+    rows: &impl Input,
+    index: usize,
+) -> Result<String> {
+    let model = model.into();
+    let table = model.bind(rows)?;
+    if index >= table.rows() {
+        let rows = counted(table.rows(), "row", "rows");
+        return Err(Error::Unsuitable(format!("there is no row at index {index} among {rows}")));
+    }
+    let values = table.row(index);
+    let mut answer = vec![0.0; model.schema().class_count().max(1)];
+    model.predict_row(&values, &mut answer)?;
+    let class = model.schema().classes().and(first_highest(answer.iter().copied()));
+    let row = Row { model, table: &table, values, class, answer: answer[class.unwrap_or(0)] };
+    let reasons = match model {
+        ModelRef::Tree(tree) => row.path(tree),
+        ModelRef::Forest(_) => row.contributions()?,
+    };
+    Ok(format!("{}\n{}\n", row.headline(), reasons.join("\n")))
+}
+
+struct Row<'a> {
+    model: ModelRef<'a>,
+    table: &'a BoundTable,
+    values: Vec<f64>,
+    class: Option<usize>,
+    /// The probability of the predicted class, or the predicted number.
+    answer: f64,
+}
+
+impl Row<'_> {
+    fn headline(&self) -> String {
+        let schema = self.model.schema();
+        let target = words::plain(schema.target_name());
+        let Some(class) = self.class else {
+            return format!("{target} = {}", words::number(self.answer));
+        };
+        let weighted = self.model.record().class_weights.is_some();
+        let note = if weighted { ", class weights included" } else { "" };
+        let (class, probability) = (words::class_name(schema, class), percent(self.answer));
+        format!("{target} = {class}  (probability {probability}{note})")
+    }
+
+    /// `age is 41`
+    fn fact(&self, column: usize, shown: &Thresholds<'_>) -> String {
+        let (field, value) = (&self.model.schema().fields()[column], self.values[column]);
+        let has_unseen = || self.table.unseen().iter().any(|unseen| unseen.column == field.name());
+        let value = match field.levels() {
+            _ if value.is_nan() && has_unseen() => "missing or new to the model".into(),
+            _ if value.is_nan() => "missing".into(),
+            Some(levels) => level_name(&levels.names()[value as usize]),
+            None => shown.in_full(column, value),
+        };
+        format!("{} is {value}", words::plain(field.name()))
+    }
+
+    fn path(&self, tree: &Tree) -> Vec<String> {
+        let follow = |node: &Node<'_>| node.follow(|column| self.values[column]).map(|it| it.id());
+        let next = |node: &Node<'_>| follow(node).map(|id| tree.nodes().node(id));
+        let path: Vec<Node<'_>> = std::iter::successors(Some(tree.root()), next).collect();
+        let mut words = Words::new(tree);
+        for condition in path.iter().filter_map(Node::condition) {
+            let column = condition.column();
+            for &threshold in thresholds(&condition) {
+                words.thresholds.tell_apart(column, threshold, self.values[column]);
+            }
+        }
+
+        let summary = |node| words.summary(&Tally::of(tree, node));
+        let mut lines = vec![format!("The tree starts with {}.", summary(tree.root()))];
+        let (mut region, mut part) = (Region::new(tree), 1.0);
+        for (depth, &parent) in path.iter().enumerate() {
+            let Some(condition) = parent.condition() else { break };
+            let (step, column) = (depth + 1, condition.column());
+            let fact = self.fact(column, &words.thresholds);
+            let taken = parent
+                .shares()
+                .enumerate()
+                .find(|(_, (child, _))| path.get(step).is_some_and(|next| next.id() == child.id()));
+            let Some((branch, (node, share))) = taken else {
+                lines.push(format!(
+                    "{step}. {fact}, which no training row here had, so the path ends"
+                ));
+                break;
+            };
+            region.enter(&condition, branch);
+            let place = Place {
+                node,
+                depth: step,
+                from: Some((parent, branch)),
+                parent_position: Some(depth),
+            };
+            let Some(clause) = words.branch(place, &region) else { break };
+            let reason = if condition.route(self.values[column]) == Route::All {
+                part *= share;
+                let (share, branch) = (percent(share), clause.sentence());
+                format!(
+                    ", so the row is divided, and its largest part ({share}) goes with {branch}"
+                )
+            } else {
+                self.reason(column, clause)
+            };
+            lines.push(format!("{step}. {fact}{reason}: {}", summary(node)));
+        }
+        if part < 1.0 {
+            let part = percent(part);
+            lines
+                .push(format!("That is {part} of the row. The prediction mixes all of its parts."));
+        }
+        lines
+    }
+
+    /// Why the row's value takes a branch, unless that goes without saying.
+    fn reason(&self, column: usize, clause: Clause) -> String {
+        let is_date = *self.model.schema().fields()[column].kind() == ColumnKind::Date;
+        let (above, up_to) =
+            if is_date { ("after", "no later than") } else { ("above", "at most") };
+        match &clause.values {
+            Values::Nothing => String::new(),
+            _ if self.values[column].is_nan() => {
+                format!(", which goes with {}", Clause { or_missing: false, ..clause }.sentence())
+            }
+            Values::Anything => ", not missing".into(),
+            Values::Above(low) => format!(", which is {above} {low}"),
+            Values::UpTo(high) => format!(", which is {up_to} {high}"),
+            Values::Between(low, high) => format!(", which is {above} {low} and {up_to} {high}"),
+            Values::OneOf(levels) if levels.len() == 1 => String::new(),
+            Values::OneOf(levels) => format!(", which is one of {{{}}}", levels.join(", ")),
+            Values::NoneOf(levels) => format!(", which is none of {{{}}}", levels.join(", ")),
+        }
+    }
+
+    fn contributions(&self) -> Result<Vec<String>> {
+        let shap = Shap::new(self.model).class(self.class).values(&self.alone()?)?;
+        let mut parts: Vec<(usize, f64)> = shap.values().iter().copied().enumerate().collect();
+        parts.retain(|part| part.1 != 0.0);
+        parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let rest = parts.split_off(parts.len().min(NAMED_COLUMNS));
+
+        let shown = Thresholds::of_schema(self.model.schema());
+        let mut table: Vec<_> =
+            parts.iter().map(|&(at, part)| (part, self.fact(at, &shown))).collect();
+        if !rest.is_empty() {
+            let others = counted(rest.len(), "other column", "other columns");
+            table.push((rest.iter().map(|part| part.1).sum(), others));
+        }
+        let amount = |part: f64| match self.class {
+            Some(_) => format!("{:+.1} points", 100.0 * part),
+            None => format!("{}{}", if part > 0.0 { "+" } else { "" }, words::number(part)),
+        };
+        let width = table.iter().map(|line| amount(line.0).len()).max().unwrap_or(0);
+
+        let (trees, base) = (counted(self.model.trees().len(), "tree", "trees"), shap.base()[0]);
+        let start = if self.class.is_some() { percent(base) } else { words::number(base) };
+        let mut lines = vec![format!("With no column known, the mean of {trees} is {start}.")];
+        lines.extend((!table.is_empty()).then(|| "Each column moves it by its SHAP value:".into()));
+        lines.extend(
+            table.iter().map(|(part, fact)| format!("  {:>width$}  {fact}", amount(*part))),
+        );
+        Ok(lines)
+    }
+
+    /// The row as a table of its own.
+    fn alone(&self) -> Result<Table> {
+        let column = |(field, &value): (&Field, &f64)| match field.kind() {
+            ColumnKind::Categorical(levels) => {
+                let level = (!value.is_nan()).then(|| &levels.names()[value as usize]);
+                Column::categorical(field.name(), [level])
+            }
+            ColumnKind::Date => Column::date(field.name(), [value]),
+            _ => Column::numeric(field.name(), [value]),
+        };
+        let fields = self.model.schema().fields().iter();
+        Table::with_rows(fields.zip(&self.values).map(column).collect(), 1)
+    }
+}

@@ -1,0 +1,187 @@
+//! Exact path-dependent TreeSHAP.
+//!
+//! A leaf's part of a prediction is its value times one factor for each column on its path:
+//! `o`, the share of the row that the column's tests let through, if the column is known, and
+//! `z`, the share of the training weight that they let through, if it is not. The Shapley value
+//! of column `i` in such a product is
+//!
+//! ```text
+//! value × (oᵢ − zᵢ) × ∫₀¹ Π_{j ≠ i} (zⱼ (1 − t) + oⱼ t) dt
+//! ```
+//!
+//! The integrand is a polynomial, so a few points give the integral exactly ([`quadrature`]),
+//! and at a fixed point the product can be carried down the tree one branch at a time
+//! ([`sweep`]).
+
+mod plan;
+mod quadrature;
+mod sweep;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
+use dt_core::{Error, Input, Observer, Result, Unobserved};
+use dt_model::ModelRef;
+use rayon::prelude::*;
+
+use plan::Plan;
+use quadrature::Quadrature;
+use sweep::Block;
+
+/// Rows that go through a tree together. More share the work that is done per branch; fewer
+/// keep a path's products in the cache.
+const BLOCK_ROWS: usize = 128;
+/// The most rows × depth in a block, which bounds the memory that a very deep tree takes.
+const BLOCK_CELLS: usize = 1 << 18;
+
+/// Divides each prediction among the columns, by exact path-dependent TreeSHAP.
+///
+/// A column that is left out of a coalition sends the row down every branch of its tests, in
+/// proportion to their training weight. What is explained is what the model predicts: the
+/// probability of a class, class weights included, or the number.
+///
+/// Rows are explained in parallel, and a row's values do not depend on the other rows or on the
+/// number of threads.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Shap<'a> {
+    model: ModelRef<'a>,
+    class: Option<usize>,
+}
+
+/// Each column's part in each prediction. An *output* is a class, or the predicted number.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShapValues {
+    values: Array3<f64>,
+    base: Vec<f64>,
+}
+
+impl ShapValues {
+    /// The values, indexed by row, column of the model's schema, and output. A row's values and
+    /// the [`base`](Self::base) add up to its prediction.
+    pub fn values(&self) -> &Array3<f64> {
+        &self.values
+    }
+
+    /// The values, without the base.
+    pub fn into_values(self) -> Array3<f64> {
+        self.values
+    }
+
+    /// For each output, the prediction when no column is known.
+    pub fn base(&self) -> &[f64] {
+        &self.base
+    }
+}
+
+impl<'a> Shap<'a> {
+    /// Explains every output of a tree or a forest.
+    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
+        Self { model: model.into(), class: None }
+    }
+
+    /// Explains only the class with this number in the schema, which is faster.
+    pub fn class(mut self, class: impl Into<Option<usize>>) -> Self {
+        self.class = class.into();
+        self
+    }
+
+    /// Explains each row.
+    ///
+    /// # Errors
+    /// If the model has no such class, a tested column is absent or holds another kind of
+    /// value, or the values do not fit in memory.
+    pub fn values(&self, rows: &impl Input) -> Result<ShapValues> {
+        self.values_observed(rows, &Unobserved)
+    }
+
+    /// As [`values`](Self::values), with progress.
+    ///
+    /// # Errors
+    /// As [`values`](Self::values), and if the observer cancels.
+    pub fn values_observed(
+        &self,
+        rows: &impl Input,
+        observer: &dyn Observer,
+    ) -> Result<ShapValues> {
+        let outputs = self.outputs()?;
+        let table = self.model.bind(rows)?;
+        let (columns, trees) = (self.model.schema().fields().len(), self.model.trees());
+        // Two probabilities add up to 1, so the first one's values are the second's, negated.
+        let mirrored = outputs.len() == 2;
+        let swept = if mirrored { 1..2 } else { outputs.clone() };
+
+        let plans: Vec<Plan> = trees.par_iter().map(|it| Plan::new(it, swept.clone())).collect();
+        let mut rules = BTreeMap::new();
+        for plan in &plans {
+            rules.entry(plan.most_columns).or_insert_with(|| Quadrature::new(plan.most_columns));
+        }
+        let block_rows = (table.rows().div_ceil(rayon::current_num_threads()))
+            .min(BLOCK_CELLS / (plans.iter().map(|plan| plan.depth).max().unwrap_or(0) + 1))
+            .clamp(1, BLOCK_ROWS);
+
+        let mut values = zeros((table.rows(), columns, outputs.len()))?;
+        let done = AtomicUsize::new(0);
+        let explain = |(index, out): (usize, ArrayViewMut3<'_, f64>)| {
+            let rows = index * block_rows..index * block_rows + out.len_of(Axis(0));
+            let mut block = Block::new(&table, rows.clone(), columns, swept.len());
+            for plan in &plans {
+                observer.check()?;
+                block.add_tree(plan, &rules[&plan.most_columns]);
+            }
+            write_means(block.sums(), trees.len(), out);
+            let done = done.fetch_add(rows.len(), Ordering::Relaxed) + rows.len();
+            observer.progress(done as f64 / table.rows() as f64);
+            Ok(())
+        };
+        let blocks: Vec<_> = values.axis_chunks_iter_mut(Axis(0), block_rows).collect();
+        blocks.into_par_iter().enumerate().try_for_each(explain)?;
+
+        let mut base = vec![0.0; swept.len()];
+        plans.iter().for_each(|plan| plan.add_base(&mut base));
+        base.iter_mut().for_each(|sum| *sum /= trees.len() as f64);
+        if mirrored {
+            base.insert(0, 1.0 - base[0]);
+        }
+        Ok(ShapValues { values, base })
+    }
+
+    fn outputs(&self) -> Result<Range<usize>> {
+        match (self.class, self.model.schema().class_count()) {
+            (None, classes) => Ok(0..classes.max(1)),
+            (Some(class), classes) if class < classes => Ok(class..class + 1),
+            (Some(_), 0) => Err(Error::setting("class", "does not apply to a regression model")),
+            (Some(_), classes) => {
+                Err(Error::setting("class", format!("is beyond the model's {classes} classes")))
+            }
+        }
+    }
+}
+
+/// Turns a block's sums over the trees into means, and fills in a first output that was left
+/// to be mirrored.
+fn write_means(sums: ArrayView3<'_, f64>, trees: usize, out: ArrayViewMut3<'_, f64>) {
+    let first = out.len_of(Axis(2)) - sums.len_of(Axis(2));
+    let (mut mirrored, mut swept) = out.split_at(Axis(2), first);
+    swept.zip_mut_with(&sums, |out, sum| *out = sum / trees as f64);
+    if first > 0 {
+        mirrored -= &swept;
+    }
+}
+
+/// Rows × columns × classes can be far more than the table and the model, so running out of
+/// memory is an error here and not an abort.
+fn zeros(shape: (usize, usize, usize)) -> Result<Array3<f64>> {
+    let (rows, columns, outputs) = shape;
+    let too_many = || {
+        let size = format!("{rows} rows × {columns} columns × {outputs} outputs");
+        Error::Unsuitable(format!("SHAP values for {size} do not fit in memory"))
+    };
+    let count = rows.saturating_mul(columns).saturating_mul(outputs);
+    let mut values = Vec::new();
+    values.try_reserve_exact(count).map_err(|_| too_many())?;
+    values.resize(count, 0.0);
+    Array3::from_shape_vec(shape, values).map_err(|_| too_many())
+}

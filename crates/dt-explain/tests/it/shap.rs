@@ -1,0 +1,242 @@
+use dt_core::random::Random;
+use dt_core::{Column, Table};
+use dt_explain::{Error, ModelRef, Observer, Shap};
+use dt_model::ndarray::{Array2, Axis, array};
+use dt_model::{
+    Classes, Condition, Credit, Field, Forest, Missing, Node, Nodes, NodesBuilder, Record, Route,
+    Schema, Side, Tree, Value,
+};
+
+use crate::trees::*;
+
+const LEVELS: [&str; 4] = ["a", "b", "c", "d"];
+
+/// Even columns are numbers from 0 to 4, and odd ones have four levels.
+fn schema(columns: usize, classes: usize) -> Schema {
+    let field = |at: usize| match at % 2 {
+        0 => numeric(&format!("x{at}")),
+        _ => categorical(&format!("x{at}"), &LEVELS),
+    };
+    let classes = (classes > 0).then(|| Classes::new(0..classes).unwrap());
+    Schema::new((0..columns).map(field).collect(), "y", classes).unwrap()
+}
+
+fn random_table(schema: &Schema, rows: usize, random: &mut Random) -> Table {
+    let column = |field: &Field| {
+        let draws = (0..rows).map(|_| random.below(5));
+        match field.levels() {
+            Some(_) => Column::categorical(field.name(), draws.map(|at| LEVELS.get(at))),
+            None => {
+                Column::numeric(field.name(), draws.map(|at| [0.0, 1.0, 2.5, 4.0, f64::NAN][at]))
+            }
+        }
+    };
+    Table::new(schema.fields().iter().map(column).collect()).unwrap()
+}
+
+fn random_condition(schema: &Schema, random: &mut Random) -> Option<Condition> {
+    let column = random.below(schema.fields().len());
+    let levels: &[u32] = [&[0, 2][..], &[1, 2, 3], &[0, 1, 2, 3], &[1, 3]][random.below(4)];
+    match (column % 2, random.below(4)) {
+        (0, 3) => Some(Condition::Intervals { column, thresholds: [0.5, 2.5].into() }),
+        (0, gap) => {
+            cut(column, random.below(4) as f64, [Missing::Left, Missing::Right, Missing::Both][gap])
+        }
+        (_, 0 | 1) if schema.class_count() > 0 => multiway(column, levels),
+        _ => subset(column, levels, [Side::Left, Side::Right][random.below(2)]),
+    }
+}
+
+/// Nothing makes these weights add up from children to parents, and nothing may rely on it.
+fn random_nodes(schema: &Schema, max_depth: usize, random: &mut Random) -> Nodes {
+    let (mut nodes, mut pending) = (NodesBuilder::new(), vec![0]);
+    while let Some(depth) = pending.pop() {
+        let splits = depth < max_depth && random.below(max_depth + 4) > depth;
+        let condition = random_condition(schema, random).filter(|_| splits);
+        pending.extend(vec![depth + 1; condition.as_ref().map_or(0, Condition::branches)]);
+        if schema.class_count() == 0 {
+            nodes.push(condition, 0.1 + random.unit(), None, Value::Number(random.unit()));
+        } else {
+            let mut weights = vec![0.0; schema.class_count()];
+            (0..2).for_each(|_| weights[random.below(schema.class_count())] += 0.1 + random.unit());
+            push(&mut nodes, (condition, &weights));
+        }
+    }
+    nodes.finish().unwrap()
+}
+
+fn random_forest(schema: Schema, trees: usize, depth: usize, random: &mut Random) -> Forest {
+    let trees =
+        (0..trees).map(|_| (random_nodes(&schema, depth, random), Credit::default())).collect();
+    Forest::new(schema, trees, Record::default()).unwrap()
+}
+
+/// The prediction when only the columns in the bit set `known` are.
+fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 {
+    let route = match node.condition() {
+        Some(test) if known >> test.column() & 1 == 0 => Route::All,
+        _ => node.route(|column| row[column]),
+    };
+    let below = |child| expectation(child, row, known, output);
+    match route {
+        Route::Branch(branch) => below(node.child(branch)),
+        Route::All => node.shares().map(|(child, share)| share * below(child)).sum(),
+        Route::Stop => node.number().unwrap_or_else(|| {
+            let own = node.class_weights().iter().find(|entry| entry.class as usize == output);
+            own.map_or(0.0, |entry| entry.weight / node.weight())
+        }),
+    }
+}
+
+/// The base and the Shapley values, from their definition.
+fn brute_force(model: ModelRef<'_>, row: &[f64], output: usize) -> (f64, Vec<f64>) {
+    let worth = |known| {
+        let trees = model.trees().iter().map(|it| expectation(it.root(), row, known, output));
+        trees.sum::<f64>() / model.trees().len() as f64
+    };
+    let worths: Vec<f64> = (0..1 << row.len()).map(worth).collect();
+    let factorial = |n: usize| (1..=n).product::<usize>() as f64;
+    let shapley = |column: usize| {
+        let gain = |known: usize| {
+            let size = known.count_ones() as usize;
+            let orders = factorial(size) * factorial(row.len() - size - 1) / factorial(row.len());
+            orders * (worths[known | 1 << column] - worths[known])
+        };
+        (0..worths.len()).filter(|known| known >> column & 1 == 0).map(gain).sum()
+    };
+    (worths[0], (0..row.len()).map(shapley).collect())
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!(
+        (found - expected).abs() <= 1e-12 * expected.abs().max(1.0),
+        "{found} is not {expected}"
+    );
+}
+
+#[test]
+fn values_are_the_shapley_values_for_every_kind_of_split() {
+    for seed in 0..60 {
+        let mut random = Random::new(seed);
+        let schema = schema(2 + random.below(5), [0, 1, 2, 3, 4][seed as usize % 5]);
+        let table = random_table(&schema, 6, &mut random);
+        let forest = random_forest(schema, 1 + random.below(2), 5, &mut random);
+        let (shap, bound) =
+            (Shap::new(&forest).values(&table).unwrap(), forest.bind(&table).unwrap());
+        for (row, values) in shap.values().outer_iter().enumerate() {
+            for (output, values) in values.axis_iter(Axis(1)).enumerate() {
+                let (base, expected) = brute_force((&forest).into(), &bound.row(row), output);
+                assert_close(shap.base()[output], base);
+                values
+                    .iter()
+                    .zip(expected)
+                    .for_each(|(&found, expected)| assert_close(found, expected));
+            }
+        }
+    }
+}
+
+#[test]
+fn values_and_base_add_up_to_the_prediction() {
+    let mut random = Random::new(1);
+    let forest = random_forest(schema(30, 5), 3, 12, &mut random);
+    let table = random_table(forest.schema(), 20, &mut random);
+    let shap = Shap::new(&forest).values(&table).unwrap();
+    for ((row, class), &probability) in forest.predict_proba(&table).unwrap().indexed_iter() {
+        assert_close(
+            shap.values().sum_axis(Axis(1))[[row, class]] + shap.base()[class],
+            probability,
+        );
+    }
+}
+
+#[test]
+fn one_class_alone_gets_the_values_that_it_has_among_all() {
+    for classes in [2, 4] {
+        let mut random = Random::new(2);
+        let forest = random_forest(schema(6, classes), 3, 6, &mut random);
+        let table = random_table(forest.schema(), 10, &mut random);
+        let all = Shap::new(&forest).values(&table).unwrap();
+        for class in 0..classes {
+            let alone = Shap::new(&forest).class(class).values(&table).unwrap();
+            assert_eq!(alone.values().dim(), (10, 6, 1));
+            assert_close(alone.base()[0], all.base()[class]);
+            let among = all.values().index_axis(Axis(2), class);
+            alone.values().iter().zip(among).for_each(|(&a, &b)| assert_close(a, b));
+        }
+    }
+}
+
+#[test]
+fn a_row_gets_the_same_values_alone_and_in_a_batch() {
+    let mut random = Random::new(3);
+    let forest = random_forest(schema(6, 3), 2, 5, &mut random);
+    let table = random_table(forest.schema(), 300, &mut random);
+    let batch = Shap::new(&forest).values(&table).unwrap().into_values();
+    for row in [0, 127, 128, 299] {
+        let alone = Shap::new(&forest).values(&table.select(&[row]).unwrap()).unwrap();
+        assert_eq!(alone.values().index_axis(Axis(0), 0), batch.index_axis(Axis(0), row));
+    }
+}
+
+/// The tree is 1 where every column is 1, and each test halves the weight. The columns are
+/// interchangeable, so they share the prediction less the base equally.
+#[test]
+fn columns_that_are_interchangeable_get_equal_parts_on_paths_of_any_length() {
+    for columns in (1..=30).chain([60, 500]) {
+        let mut nodes = NodesBuilder::new();
+        for column in 0..columns {
+            nodes.push(cut(column, 0.5, Missing::Left), 1.0, None, Value::Number(0.0));
+            nodes.push(None, 1.0, None, Value::Number(0.0));
+        }
+        nodes.push(None, 1.0, None, Value::Number(1.0));
+        let fields = (0..columns).map(|at| numeric(&at.to_string())).collect();
+        let schema = Schema::new(fields, "y", None).unwrap();
+        let tree = Tree::new(schema, nodes.finish().unwrap(), Record::default()).unwrap();
+        let shap = Shap::new(&tree).values(&Array2::<f64>::ones((1, columns))).unwrap();
+        let part = (1.0 - 0.5f64.powi(columns as i32)) / columns as f64;
+        shap.values().iter().for_each(|&value| assert_close(value, part));
+    }
+}
+
+#[test]
+fn a_very_long_chain_is_explained() {
+    let tree = ladder(numeric("x"), (0..100_000).map(f64::from));
+    let shap = Shap::new(&tree).values(&array![[99_000.0]]).unwrap();
+    assert!((shap.base()[0] - 50_000.0).abs() < 1e-6);
+    assert!((shap.values()[[0, 0, 0]] - 49_000.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_class_that_the_model_lacks_is_refused() {
+    let (rows, line) = (array![[1.0]], ladder(numeric("x"), [0.0]));
+    let error = Shap::new(&line).class(0).values(&rows).unwrap_err();
+    assert_eq!(error.to_string(), "class does not apply to a regression model");
+    let error = Shap::new(&loan()).class(2).values(&rows).unwrap_err();
+    assert_eq!(error.to_string(), "class is beyond the model's 2 classes");
+}
+
+#[test]
+fn no_rows_and_no_columns_give_only_the_base() {
+    let line = ladder(numeric("x"), [0.0]);
+    assert_eq!(Shap::new(&line).values(&Array2::<f64>::zeros((0, 1))).unwrap().base(), [0.5]);
+    let leaf = yes_or_no(vec![], vec![(None, &[1.0, 3.0])]);
+    assert_eq!(
+        Shap::new(&leaf).values(&Array2::<f64>::zeros((3, 0))).unwrap().base(),
+        [0.25, 0.75]
+    );
+}
+
+#[test]
+fn an_observer_can_cancel() {
+    struct Impatient;
+    impl Observer for Impatient {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let result =
+        Shap::new(&ladder(numeric("x"), [0.0])).values_observed(&array![[1.0]], &Impatient);
+    assert_eq!(result, Err(Error::Cancelled));
+}
