@@ -4,6 +4,7 @@
 mod outline;
 mod picture;
 mod region;
+mod report;
 mod row;
 mod rules;
 mod shap;
@@ -15,6 +16,7 @@ mod words;
 pub use dt_core::{Error, Input, Observer, Result, ndarray};
 pub use dt_model::{Forest, Model, ModelRef, Tree};
 
+pub use report::Report;
 pub use row::explain_row;
 pub use shap::{Shap, ShapValues};
 pub use view::TreeView;

@@ -16,20 +16,20 @@ const WIDEST_LIST: f64 = 150.0;
 const LIST_LINES: usize = 3;
 
 #[derive(Debug)]
-pub(crate) struct Card {
+pub(super) struct Card {
     /// The parent's position among the cards, which are in reading order.
-    pub(crate) parent: Option<usize>,
+    pub(super) parent: Option<usize>,
     /// The lines on the branch that leads here: the answer to the parent's title.
-    pub(crate) branch: Vec<String>,
+    pub(super) branch: Vec<String>,
     /// That branch in full, or the target's name at the root.
-    pub(crate) sentence: String,
+    pub(super) sentence: String,
     /// The tested column, or a leaf's prediction.
-    pub(crate) title: String,
-    pub(crate) notes: Vec<String>,
-    pub(crate) tally: Tally,
-    pub(crate) is_leaf: bool,
+    pub(super) title: String,
+    pub(super) notes: Vec<String>,
+    pub(super) tally: Tally,
+    pub(super) is_leaf: bool,
     /// Whether the node has children that are not shown.
-    pub(crate) is_cut: bool,
+    pub(super) is_cut: bool,
 }
 
 impl Card {
@@ -39,12 +39,7 @@ impl Card {
         cards
     }
 
-    pub(crate) fn new(
-        outline: &Outline<'_>,
-        words: &Words<'_>,
-        place: Place<'_>,
-        region: &Region,
-    ) -> Self {
+    fn new(outline: &Outline<'_>, words: &Words<'_>, place: Place<'_>, region: &Region) -> Self {
         let tally = Tally::of(outline.tree, place.node);
         let prediction = TITLE_FONT.fit(&words.prediction(&tally), WIDEST_NAME);
         let rows = words::rows(tally.rows);
@@ -78,11 +73,6 @@ impl Card {
             is_leaf: place.node.is_leaf(),
             is_cut: hidden.is_some(),
         }
-    }
-
-    /// The width of the branch that leads here, in pixels.
-    pub(crate) fn stroke(&self, all_rows: f64) -> f64 {
-        1.0 + 13.0 * (self.tally.rows / all_rows).min(1.0)
     }
 }
 

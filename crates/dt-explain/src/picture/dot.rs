@@ -1,6 +1,6 @@
 //! The tree in Graphviz's DOT language.
 
-use super::{Card, Palette};
+use super::{Card, Palette, stroke_width};
 use crate::outline::Outline;
 use crate::words::Words;
 
@@ -29,7 +29,8 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
             label([&card.title].into_iter().chain(&card.notes))
         );
         if let Some(parent) = card.parent {
-            let (label, stroke) = (label(&card.branch), card.stroke(cards[0].tally.rows));
+            let (label, stroke) =
+                (label(&card.branch), stroke_width(card.tally.rows / cards[0].tally.rows));
             dot += &format!("  {parent} -> {at} [label={label}, penwidth={stroke:.1}];\n");
         }
     }

@@ -7,8 +7,13 @@ mod measure;
 mod palette;
 pub(crate) mod svg;
 
-pub(crate) use card::Card;
+use card::Card;
 pub(crate) use palette::Palette;
+
+/// The width in pixels of a branch that this share of all rows takes.
+pub(crate) fn stroke_width(share: f64) -> f64 {
+    1.0 + 13.0 * share.min(1.0)
+}
 
 /// Makes [plain](crate::words::plain) text safe in the content and the quoted attributes of SVG
 /// and HTML.

@@ -5,7 +5,7 @@
 
 use super::card::{BRANCH_FONT, SMALL_FONT, TITLE_FONT, WIDEST_NAME};
 use super::measure::Font;
-use super::{Card, Palette, escape, layout};
+use super::{Card, Palette, escape, layout, stroke_width};
 use crate::outline::Outline;
 use crate::words::Words;
 
@@ -69,7 +69,7 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         legend.svg,
     );
     for (card, &frame) in cards.iter().zip(&frames) {
-        let stroke = card.stroke(cards[0].tally.rows);
+        let stroke = stroke_width(card.tally.rows / cards[0].tally.rows);
         svg.extend(card.parent.map(|at| branch((&cards[at], frames[at]), frame, stroke)));
     }
     svg += "</g>\n<g text-anchor=\"middle\">\n";

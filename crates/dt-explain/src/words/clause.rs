@@ -30,6 +30,17 @@ pub(crate) enum Values {
 }
 
 impl Clause {
+    /// Ends a list of more than `most` levels with the number of the rest.
+    pub(crate) fn shortened(mut self, most: usize) -> Self {
+        if let Values::OneOf(levels) | Values::NoneOf(levels) = &mut self.values
+            && levels.len() > most
+        {
+            let rest = levels.split_off(most - 1).len();
+            levels.push(format!("… {rest} more"));
+        }
+        self
+    }
+
     /// The clause in full: `30 < age ≤ 45 or missing`.
     pub(crate) fn sentence(&self) -> String {
         let test = match &self.values {

@@ -8,7 +8,7 @@ use dt_model::{Schema, Tree};
 
 use crate::tally::{Tally, Verdict};
 pub(crate) use clause::{Clause, Values, level_name};
-pub(crate) use numbers::{counted, number, percent, rows};
+pub(crate) use numbers::{counted, number, percent, row_count, rows, significant};
 pub(crate) use thresholds::Thresholds;
 
 /// Marks a class that won only through its weight.

@@ -10,7 +10,7 @@ pub(crate) fn number(value: f64) -> String {
 }
 
 /// Rounds to significant digits, and drops trailing zeros.
-pub(super) fn significant(value: f64, digits: usize) -> String {
+pub(crate) fn significant(value: f64, digits: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     match rounded.abs() {
         0.0 => "0".into(),
@@ -32,12 +32,16 @@ pub(crate) fn percent(share: f64) -> String {
 }
 
 /// A count of rows, which weights and divided rows can make fractional.
-pub(crate) fn rows(count: f64) -> String {
-    let shown = if count < 1.0 {
+pub(crate) fn row_count(count: f64) -> String {
+    if count < 1.0 {
         significant(count, 2)
     } else {
         significant((count * 10.0).round() / 10.0, ALL_DIGITS)
-    };
+    }
+}
+
+pub(crate) fn rows(count: f64) -> String {
+    let shown = row_count(count);
     format!("{shown} {}", if shown == "1" { "row" } else { "rows" })
 }
 

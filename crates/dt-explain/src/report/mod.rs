@@ -1,0 +1,91 @@
+//! One HTML page about a model. Rust writes every word; the script only places and folds nodes.
+
+mod panels;
+mod pruning_curve;
+mod tree_data;
+
+use dt_core::Result;
+use dt_model::ModelRef;
+
+use crate::picture::escape;
+use crate::words::{counted, plain};
+use tree_data::TreeData;
+
+/// Even if users' text got past the escaping, the page could load and send nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// A self-contained HTML page about a tree or a forest.
+///
+/// It has the tree, with branches that fold and details on a click, and the model's scores,
+/// importances, pruning curve and settings. A forest's page has a picker of its trees. It loads
+/// nothing from the network.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Report<'a> {
+    model: ModelRef<'a>,
+    title: Option<String>,
+    max_depth: Option<usize>,
+}
+
+impl<'a> Report<'a> {
+    /// A report of a few megabytes at most: it holds the first 200 trees of a forest, cut at the
+    /// depth that keeps them within about 20,000 leaves together, and says what it leaves out.
+    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
+        Self { model: model.into(), title: None, max_depth: None }
+    }
+
+    /// Sets the heading, which otherwise names the target.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.title = Some(title.into());
+        self
+    }
+
+    /// Holds each tree down to this depth, however large that makes the page.
+    pub fn max_depth(mut self, depth: impl Into<Option<usize>>) -> Self {
+        self.max_depth = depth.into();
+        self
+    }
+
+    /// The page.
+    ///
+    /// # Errors
+    /// If the leaves of a forest's tree do not add up to its inner nodes.
+    pub fn html(&self) -> Result<String> {
+        let data = TreeData::new(self.model, self.max_depth)?;
+        let title = escape(&plain(&self.title.clone().unwrap_or_else(|| self.usual_title())));
+        Ok(format!(
+            include_str!("page.html"),
+            policy = POLICY,
+            title = title,
+            style = include_str!("page.css"),
+            facts = panels::facts(self.model),
+            picker = self.picker(data.trees()),
+            panels = panels::all(self.model),
+            data = data.into_script(),
+            script = include_str!("page.js"),
+        ))
+    }
+
+    fn usual_title(&self) -> String {
+        let kind = if matches!(self.model, ModelRef::Tree(_)) { "decision tree" } else { "forest" };
+        format!("A {kind} for {}", self.model.schema().target_name())
+    }
+
+    fn picker(&self, held: usize) -> String {
+        if matches!(self.model, ModelRef::Tree(_)) {
+            return "<h2>Tree</h2>".into();
+        }
+        let options: String = (1..=held).map(|tree| format!("<option>{tree}</option>")).collect();
+        let all = self.model.trees().len();
+        let note = match all - held {
+            0 => String::new(),
+            _ => format!(
+                " <small>(this page holds the first {})</small>",
+                counted(held, "tree", "trees")
+            ),
+        };
+        format!(
+            "<h2><label>Tree <select id=\"picker\" autocomplete=\"off\">{options}</select> of {all}</label>{note}</h2>"
+        )
+    }
+}

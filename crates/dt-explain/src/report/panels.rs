@@ -1,0 +1,112 @@
+//! The parts of the page that are about the whole model.
+
+use dt_model::{Metric, ModelRef};
+
+use super::pruning_curve;
+use crate::picture::escape;
+use crate::words::{self, counted, plain};
+
+/// The columns that get a bar of importance.
+const MOST_BARS: usize = 20;
+
+/// The line under the heading.
+pub(super) fn facts(model: ModelRef<'_>) -> String {
+    let schema = model.schema();
+    let tested = model.tested_columns().iter().filter(|&&tested| tested).count();
+    let rows = model.record().rows as usize;
+    let facts = [
+        Some(format!("predicts {}", escape(&plain(schema.target_name())))),
+        schema.classes().map(|_| counted(schema.class_count(), "class", "classes")),
+        matches!(model, ModelRef::Forest(_)).then(|| counted(model.trees().len(), "tree", "trees")),
+        Some(counted(model.leaves(), "leaf", "leaves")),
+        Some(format!("depth {}", model.depth())),
+        Some(format!("tests {tested} of {}", counted(schema.fields().len(), "column", "columns"))),
+        (rows > 0).then(|| counted(rows, "training row", "training rows")),
+    ];
+    facts.into_iter().flatten().map(|fact| format!("<li>{fact}</li>")).collect()
+}
+
+pub(super) fn all(model: ModelRef<'_>) -> String {
+    let by_impurity = bars(model, &model.importances(), words::percent);
+    let out_of_bag = model.out_of_bag_importances();
+    let by_shuffling =
+        out_of_bag.and_then(|it| bars(model, &it, |loss| words::significant(loss, 3)));
+    let panels = [
+        ("scores", "Scores", "On rows that the model did not see.", Some(scores(model))),
+        (
+            "importances",
+            "Importances",
+            "Each column's share of the impurity that splits removed.",
+            by_impurity,
+        ),
+        (
+            "shuffled",
+            "Out-of-bag importances",
+            "How much worse the trees score with a column shuffled.",
+            by_shuffling,
+        ),
+        (
+            "pruning",
+            "Pruning",
+            "The cross-validated score of each size, ± one standard error.",
+            pruning_curve::render(model.record()),
+        ),
+        ("settings", "Settings", "How the model was trained.", settings(model)),
+    ];
+    let panel = |(id, heading, about, body): (&str, &str, &str, Option<String>)| {
+        Some(format!("<section id=\"{id}\"><h2>{heading}</h2><p>{about}</p>{}</section>\n", body?))
+    };
+    panels.into_iter().filter_map(panel).collect()
+}
+
+pub(super) fn score_text(metric: Option<Metric>, value: f64) -> String {
+    match metric {
+        Some(Metric::Accuracy) => format!("{:.1}%", 100.0 * value),
+        _ => words::significant(value, 4),
+    }
+}
+
+fn scores(model: ModelRef<'_>) -> String {
+    let scores = model.record().scores.iter().map(|score| {
+        let value = score_text(Some(score.metric), score.value);
+        let rows = counted(score.rows as usize, "row", "rows");
+        let name = format!("{} {}", score.source, score.metric);
+        format!("<div class=\"score\"><b>{value}</b> {name}, on {rows}</div>")
+    });
+    scores.reduce(|all, next| all + &next).unwrap_or_else(|| "None was measured.".into())
+}
+
+/// The largest amounts as bars, unless all are 0.
+fn bars(model: ModelRef<'_>, amounts: &[f64], show: impl Fn(f64) -> String) -> Option<String> {
+    let mut columns: Vec<usize> = (0..amounts.len()).filter(|&at| amounts[at] != 0.0).collect();
+    columns.sort_by(|&a, &b| amounts[b].total_cmp(&amounts[a]));
+    let largest = amounts[*columns.first()?];
+    let bar = |&column: &usize| {
+        let name = escape(&words::column_name(model.schema(), column));
+        let length = if amounts[column] > 0.0 { 100.0 * amounts[column] / largest } else { 0.0 };
+        format!(
+            "<tr><th>{name}</th><td class=\"wide\"><div class=\"bar\">\
+             <i style=\"width:{length:.1}%\"></i></div></td><td>{}</td></tr>",
+            escape(&show(amounts[column])),
+        )
+    };
+    let rows: String = columns.iter().take(MOST_BARS).map(bar).collect();
+    let note = match columns.len().saturating_sub(MOST_BARS) {
+        0 => String::new(),
+        more => format!("<p>… and {} with less.</p>", counted(more, "column", "columns")),
+    };
+    Some(format!("<table>{rows}</table>{note}"))
+}
+
+fn settings(model: ModelRef<'_>) -> Option<String> {
+    let record = model.record();
+    let weights = record.class_weights.iter().flatten().enumerate().map(|(class, &weight)| {
+        (format!("weight of {}", words::class_name(model.schema(), class)), words::number(weight))
+    });
+    let settings = record.settings.iter().map(|(name, value)| (plain(name), plain(value)));
+    let row = |(name, value): (String, String)| {
+        format!("<tr><th>{}</th><td>{}</td></tr>", escape(&name), escape(&value))
+    };
+    let rows: String = settings.chain(weights).map(row).collect();
+    (!rows.is_empty()).then(|| format!("<table>{rows}</table>"))
+}

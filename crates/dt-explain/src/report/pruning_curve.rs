@@ -1,0 +1,109 @@
+//! The cross-validated score against the number of leaves, as a small chart.
+
+use dt_model::{PruningStep, Record, ScoreSource};
+
+use super::panels::score_text;
+use crate::words::{counted, significant};
+
+const SIZE: (f64, f64) = (420.0, 240.0);
+/// The edges of the plot, which leave room for the labels of the axes.
+const LEFT: f64 = 72.0;
+const RIGHT: f64 = 396.0;
+const TOP: f64 = 12.0;
+const BOTTOM: f64 = 196.0;
+/// The least pixels between the labels of two numbers of leaves.
+const TICK_SPACING: f64 = 44.0;
+const GRID_LINES: usize = 5;
+
+/// Leaves on a logarithmic scale, and scores on an even one.
+struct Scale {
+    most_leaves: f64,
+    low: f64,
+    high: f64,
+}
+
+impl Scale {
+    fn x(&self, leaves: u64) -> f64 {
+        let along = libm::log(leaves.max(1) as f64) / libm::log(self.most_leaves.max(2.0));
+        LEFT + (RIGHT - LEFT) * along
+    }
+
+    fn y(&self, score: f64) -> f64 {
+        let up =
+            if self.low < self.high { (score - self.low) / (self.high - self.low) } else { 0.5 };
+        BOTTOM - (BOTTOM - TOP) * up
+    }
+
+    /// The steps as points, moved by a number of standard errors.
+    fn points<'a>(&self, steps: impl Iterator<Item = &'a PruningStep>, errors: f64) -> String {
+        let point = |step: &PruningStep| {
+            let y = self.y(step.score + errors * step.standard_error);
+            format!("{:.1},{y:.1} ", self.x(step.leaves))
+        };
+        steps.map(point).collect()
+    }
+}
+
+/// The chart, if the record has a table to draw.
+pub(super) fn render(record: &Record) -> Option<String> {
+    let is_drawable = |step: &PruningStep| (step.score + step.standard_error).is_finite();
+    let steps: Vec<_> = record.pruning.iter().copied().filter(is_drawable).collect();
+    let scale = Scale {
+        most_leaves: steps.iter().map(|step| step.leaves).max()? as f64,
+        low: steps.iter().map(|step| step.score - step.standard_error).reduce(f64::min)?,
+        high: steps.iter().map(|step| step.score + step.standard_error).reduce(f64::max)?,
+    };
+    let validated = record.scores.iter().find(|score| score.source == ScoreSource::CrossValidation);
+    let metric = validated.map(|score| score.metric);
+
+    let mut svg = String::new();
+    for line in 0..GRID_LINES {
+        let score = scale.low + (scale.high - scale.low) * line as f64 / (GRID_LINES - 1) as f64;
+        let (y, label) = (scale.y(score), score_text(metric, score));
+        svg += &format!("<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
+        svg += &format!(
+            "<text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>",
+            LEFT - 6.0,
+            y + 4.0
+        );
+    }
+    for leaves in ticks(&scale) {
+        let (x, y) = (scale.x(leaves), BOTTOM + 18.0);
+        svg += &format!("<path class=\"grid\" d=\"M{x:.1} {TOP}V{}\"/>", BOTTOM + 4.0);
+        svg += &format!("<text x=\"{x:.1}\" y=\"{y}\" text-anchor=\"middle\">{leaves}</text>");
+    }
+    let (x, y) = ((LEFT + RIGHT) / 2.0, SIZE.1 - 6.0);
+    svg += &format!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\">leaves</text>");
+    let band = scale.points(steps.iter(), 1.0) + &scale.points(steps.iter().rev(), -1.0);
+    svg += &format!("<polygon points=\"{band}\"/>");
+    svg += &format!("<polyline points=\"{}\"/>", scale.points(steps.iter(), 0.0));
+
+    let mut caption = String::new();
+    if let Some(alpha) = record.alpha
+        && let Some(step) = steps.iter().rfind(|step| step.alpha <= alpha)
+    {
+        let (x, y) = (scale.x(step.leaves), scale.y(step.score));
+        svg += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\"/>");
+        caption = format!(
+            "<p>The dot is the tree for α = {}: {}, {} {}.</p>",
+            significant(alpha, 3),
+            counted(step.leaves as usize, "leaf", "leaves"),
+            metric.map_or_else(|| "score".into(), |metric| metric.to_string()),
+            score_text(metric, step.score),
+        );
+    }
+    Some(format!("<svg viewBox=\"0 0 {} {}\">{svg}</svg>{caption}", SIZE.0, SIZE.1))
+}
+
+/// Those of 1, 2, 5, 10, 20, … that have room for a label.
+fn ticks(scale: &Scale) -> impl Iterator<Item = u64> {
+    let round = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let mut free = LEFT;
+    round.take_while(|&leaves| leaves as f64 <= scale.most_leaves).filter(move |&leaves| {
+        let fits = scale.x(leaves) >= free;
+        if fits {
+            free = scale.x(leaves) + TICK_SPACING;
+        }
+        fits
+    })
+}
