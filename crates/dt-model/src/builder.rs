@@ -39,6 +39,14 @@ impl NodesBuilder {
         Self { nodes, pending: vec![0], impurities: 0, numbers: 0, fault: None }
     }
 
+    /// The same, with room for this many nodes.
+    pub fn with_capacity(nodes: usize) -> Self {
+        let mut builder = Self::new();
+        builder.nodes.steps.reserve(nodes);
+        builder.nodes.weights.reserve(nodes);
+        builder
+    }
+
     /// Adds the next node: a leaf unless it has a `condition`. Faults are reported by
     /// [`finish`](Self::finish).
     #[inline]

@@ -1,0 +1,65 @@
+use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use dt_core::criterion::{AbsoluteError, Entropy, GainRatio, Gini, Poisson, SquaredError};
+use dt_core::{Error, Result, SplitCriterion};
+
+use crate::kernels::score::Scorer;
+
+/// Any [`SplitCriterion`], with the search's inner loop compiled for it and its type erased.
+///
+/// Make one with `.into()`, or parse the name of a built-in: `gini`, `entropy`, `gain-ratio`,
+/// `squared-error`, `absolute-error` or `poisson`.
+#[derive(Clone)]
+pub struct Criterion(pub(crate) Arc<dyn Scorer>);
+
+impl Criterion {
+    pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Criterion { name: self.name().into(), problem: problem.into() }
+    }
+
+    pub(crate) fn nan_error(&self) -> Error {
+        self.error("a split's score is NaN")
+    }
+}
+
+impl<C: SplitCriterion> From<C> for Criterion {
+    fn from(criterion: C) -> Self {
+        Self(Arc::new(criterion))
+    }
+}
+
+impl Deref for Criterion {
+    type Target = dyn SplitCriterion;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl FromStr for Criterion {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known: [Self; 6] = [
+            Gini.into(),
+            Entropy::new().into(),
+            GainRatio::new().into(),
+            SquaredError.into(),
+            AbsoluteError.into(),
+            Poisson.into(),
+        ];
+        known.iter().find(|criterion| criterion.name() == name).cloned().ok_or_else(|| {
+            let names = known.each_ref().map(|criterion| criterion.name()).join(", ");
+            Error::setting("criterion", format!("must be one of {names}, not {name:?}"))
+        })
+    }
+}
+
+impl fmt::Debug for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Criterion").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,91 @@
+use dt_core::{Dataset, Error, Result};
+
+use crate::node::{Member, Node};
+use crate::ranks::RankedTable;
+use crate::rules::Rules;
+use crate::search::{Search, Workspace};
+use crate::threshold::Path;
+use crate::{Algorithm, Criterion, Split};
+
+/// Finds the best split of any rows of one dataset.
+#[derive(Debug)]
+pub struct Splitter {
+    table: RankedTable,
+    criterion: Criterion,
+    pub(crate) rules: Rules,
+}
+
+impl Splitter {
+    /// Rank-codes the dataset.
+    ///
+    /// # Errors
+    /// If the algorithm or the criterion does not suit the target.
+    pub fn new(
+        data: &Dataset,
+        algorithm: Algorithm,
+        criterion: impl Into<Criterion>,
+    ) -> Result<Self> {
+        let (criterion, rules) = (criterion.into(), Rules::new(algorithm));
+        Search::check(data, &criterion, &rules)?;
+        Ok(Self { table: RankedTable::new(data.clone()), criterion, rules })
+    }
+
+    /// Rules out splits with less than this in a branch: rows in CART, and weight in ID3. In
+    /// C4.5 it is the weight that two branches must have, 2 by default.
+    #[must_use]
+    pub fn min_samples_leaf(mut self, least: usize) -> Self {
+        self.rules = self.rules.with_least_leaf(least.max(1));
+        self
+    }
+
+    /// Takes this path wherever it applies. The result is the same.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn path(mut self, path: Option<Path>) -> Self {
+        self.rules.path = path;
+        self
+    }
+
+    /// The best split of the rows at these indices, even if it gains nothing. `None` if their
+    /// targets are all equal, or no split is legal.
+    ///
+    /// # Errors
+    /// If there is no such row, no row has weight, or the criterion scores a split as NaN.
+    pub fn best_split(&self, rows: &[usize]) -> Result<Option<Split>> {
+        self.best_among(rows, 0..self.table.data().table().columns().len())
+    }
+
+    /// As [`best_split`](Self::best_split), on one column.
+    ///
+    /// # Errors
+    /// Also if there is no such column.
+    pub fn best_split_on(&self, column: usize, rows: &[usize]) -> Result<Option<Split>> {
+        if column >= self.table.data().table().columns().len() {
+            return Err(Error::Unsuitable(format!("there is no column at index {column}")));
+        }
+        self.best_among(rows, column..column + 1)
+    }
+
+    fn best_among(
+        &self,
+        rows: &[usize],
+        mut columns: std::ops::Range<usize>,
+    ) -> Result<Option<Split>> {
+        let data = self.table.data();
+        if let Some(row) = rows.iter().find(|&&row| row >= data.rows()) {
+            return Err(Error::Unsuitable(format!("there is no row at index {row}")));
+        }
+        let members = rows.iter().map(|&row| Member::new(data, row, data.weight(row)));
+        let mut members: Vec<Member> = members.filter(|member| member.weight > 0.0).collect();
+        if members.is_empty() {
+            return Err(Error::NoRows);
+        }
+        let mut node = Node::default();
+        node.load(data, &self.criterion, &mut members)?;
+        if node.is_pure() {
+            return Ok(None);
+        }
+        let search = Search::new(&self.table, &self.criterion, self.rules);
+        search.best_split(&mut node, &mut columns, usize::MAX, 0, false, &mut Workspace::default())
+    }
+}

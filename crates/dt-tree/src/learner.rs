@@ -1,0 +1,119 @@
+use dt_split::{Algorithm, Criterion};
+
+use crate::{ClassWeights, MaxFeatures};
+
+/// The settings of a tree. They all combine, and are checked at [`fit`](Self::fit).
+///
+/// | preset | criterion | categorical columns | missing values | pruning |
+/// | --- | --- | --- | --- | --- |
+/// | [`cart`](Self::cart) | Gini, squared error | two subsets | the better side | none |
+/// | [`id3`](Self::id3) | entropy | a branch per level | every branch, in part | none |
+/// | [`c45`](Self::c45) | gain ratio | a branch per level | every branch, in part | error-based |
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct TreeLearner {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) criterion: Option<Criterion>,
+    pub(crate) max_depth: Option<usize>,
+    pub(crate) max_leaves: Option<usize>,
+    pub(crate) min_samples_split: Option<usize>,
+    pub(crate) min_samples_leaf: Option<usize>,
+    pub(crate) min_weight_fraction_leaf: Option<f64>,
+    pub(crate) min_gain: Option<f64>,
+    pub(crate) min_impurity_decrease: Option<f64>,
+    pub(crate) multi_interval: bool,
+    pub(crate) max_features: Option<MaxFeatures>,
+    pub(crate) random_thresholds: bool,
+    pub(crate) class_weights: Option<ClassWeights>,
+    pub(crate) seed: u64,
+}
+
+impl TreeLearner {
+    /// The preset of an algorithm.
+    pub fn new(algorithm: Algorithm) -> Self {
+        Self { algorithm, ..Self::default() }
+    }
+
+    /// CART, for classes and numbers.
+    pub fn cart() -> Self {
+        Self::new(Algorithm::Cart)
+    }
+
+    /// ID3, for classes.
+    pub fn id3() -> Self {
+        Self::new(Algorithm::Id3)
+    }
+
+    /// C4.5 release 8, for classes.
+    pub fn c45() -> Self {
+        Self::new(Algorithm::C45)
+    }
+
+    /// What scores the splits: a built-in from [`criterion`](crate::criterion), or your own.
+    pub fn criterion(self, criterion: impl Into<Criterion>) -> Self {
+        Self { criterion: Some(criterion.into()), ..self }
+    }
+
+    /// The greatest depth of a leaf; the root is at 0.
+    pub fn max_depth(self, depth: usize) -> Self {
+        Self { max_depth: Some(depth), ..self }
+    }
+
+    /// The most leaves. The tree then grows best-first, by weighted decrease in impurity, and
+    /// passes over a split that would exceed the limit.
+    pub fn max_leaves(self, leaves: usize) -> Self {
+        Self { max_leaves: Some(leaves), ..self }
+    }
+
+    /// The least that a node must have to be split: rows in CART, weight in ID3 and C4.5.
+    pub fn min_samples_split(self, least: usize) -> Self {
+        Self { min_samples_split: Some(least), ..self }
+    }
+
+    /// Rules out splits with less than this in a branch: rows in CART, and weight in ID3. In
+    /// C4.5 it is the weight that two branches must have, 2 by default.
+    pub fn min_samples_leaf(self, least: usize) -> Self {
+        Self { min_samples_leaf: Some(least), ..self }
+    }
+
+    /// Rules out splits with less than this share of the total weight in a branch; at most 0.5.
+    pub fn min_weight_fraction_leaf(self, share: f64) -> Self {
+        Self { min_weight_fraction_leaf: Some(share), ..self }
+    }
+
+    /// The least score, on the node's own rows, for which a split is made.
+    pub fn min_gain(self, gain: f64) -> Self {
+        Self { min_gain: Some(gain), ..self }
+    }
+
+    /// The least decrease in impurity, times the node's share of the total weight, for which a
+    /// split is made.
+    pub fn min_impurity_decrease(self, decrease: f64) -> Self {
+        Self { min_impurity_decrease: Some(decrease), ..self }
+    }
+
+    /// Lets ID3 and C4.5 cut a numeric column into up to eight intervals in one node.
+    pub fn multi_interval(self, multi_interval: bool) -> Self {
+        Self { multi_interval, ..self }
+    }
+
+    /// How many columns each node draws and searches. A single tree searches all by default.
+    pub fn max_features(self, columns: impl Into<MaxFeatures>) -> Self {
+        Self { max_features: Some(columns.into()), ..self }
+    }
+
+    /// Tries one random threshold or subset per column in place of the best, as extra trees do.
+    pub fn random_thresholds(self, random_thresholds: bool) -> Self {
+        Self { random_thresholds, ..self }
+    }
+
+    /// Multiplies each row's weight by a factor for its class.
+    pub fn class_weights(self, weights: ClassWeights) -> Self {
+        Self { class_weights: Some(weights), ..self }
+    }
+
+    /// Seeds every draw: columns, thresholds, folds and held-back rows. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}

@@ -1,0 +1,40 @@
+//! Grows ID3, C4.5 and CART trees. They are all settings of one grower.
+//!
+//! ```
+//! use dt_tree::{Dataset, TreeLearner};
+//!
+//! let data = Dataset::builder()
+//!     .numeric("age", [22.0, 25.0, 47.0, 52.0, f64::NAN, 56.0])
+//!     .categorical("job", ["cook", "clerk", "cook", "clerk", "cook", "clerk"])
+//!     .classes("repaid", ["no", "no", "yes", "yes", "no", "yes"])
+//!     .build()?;
+//!
+//! let tree = TreeLearner::cart().max_depth(3).fit(&data)?;
+//! assert_eq!(tree.leaves(), 2);
+//! assert_eq!(tree.predict(&data)?, *data.target());
+//! # Ok::<(), dt_tree::Error>(())
+//! ```
+//!
+//! To plug in a criterion of your own, see [`criterion`]. Work runs on the current rayon pool,
+//! and the tree is the same on any number of threads.
+#![forbid(unsafe_code)]
+
+mod class_weights;
+mod fit;
+mod grow;
+mod learner;
+mod max_features;
+mod settings;
+
+pub use dt_core::{
+    Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
+    Task, criterion, ndarray,
+};
+pub use dt_model::Tree;
+pub use dt_split::{Algorithm, Criterion};
+
+pub use class_weights::ClassWeights;
+#[doc(hidden)]
+pub use fit::Prepared;
+pub use learner::TreeLearner;
+pub use max_features::MaxFeatures;

@@ -1,0 +1,80 @@
+//! A learner's settings: checked, and written down for the model's record.
+
+use std::collections::BTreeMap;
+
+use dt_core::{Error, Result};
+use dt_split::Criterion;
+use dt_split::internal::Rules;
+
+use crate::{ClassWeights, TreeLearner};
+
+impl TreeLearner {
+    pub(crate) fn check_ranges(&self) -> Result<()> {
+        let counts = [
+            ("max_leaves", self.max_leaves, 1),
+            ("min_samples_split", self.min_samples_split, 2),
+            ("min_samples_leaf", self.min_samples_leaf, 1),
+        ];
+        for (name, count, least) in counts {
+            if let Some(count) = count.filter(|&count| count < least) {
+                return Err(Error::setting(name, format!("must be at least {least}, not {count}")));
+            }
+        }
+        let amounts = [
+            ("min_gain", self.min_gain, f64::MAX, "finite and not negative"),
+            (
+                "min_impurity_decrease",
+                self.min_impurity_decrease,
+                f64::MAX,
+                "finite and not negative",
+            ),
+            ("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0.5, "from 0 to 0.5"),
+        ];
+        for (name, amount, most, range) in amounts {
+            if let Some(amount) = amount.filter(|amount| !(0.0..=most).contains(amount)) {
+                return Err(Error::setting(name, format!("must be {range}, not {amount}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The search's rules for a tree of this total weight.
+    pub(crate) fn rules(&self, total_weight: f64) -> Rules {
+        let rules = Rules::new(self.algorithm);
+        let rules = self.min_samples_leaf.map_or(rules, |least| rules.with_least_leaf(least));
+        let share = self.min_weight_fraction_leaf.unwrap_or(0.0);
+        Rules {
+            least_weight: rules.least_weight.max(share * total_weight),
+            multi_interval: self.multi_interval,
+            random: self.random_thresholds,
+            ..rules
+        }
+    }
+
+    pub(crate) fn settings(&self, criterion: &Criterion) -> BTreeMap<String, String> {
+        fn text(value: Option<impl ToString>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let class_weights = self.class_weights.as_ref().map(|weights| match weights {
+            ClassWeights::Balanced => "balanced",
+            ClassWeights::Given(_) => "given",
+        });
+        let settings = [
+            ("algorithm", text(Some(self.algorithm))),
+            ("criterion", text(Some(criterion.name()))),
+            ("max_depth", text(self.max_depth)),
+            ("max_leaves", text(self.max_leaves)),
+            ("min_samples_split", text(self.min_samples_split)),
+            ("min_samples_leaf", text(self.min_samples_leaf)),
+            ("min_weight_fraction_leaf", text(self.min_weight_fraction_leaf)),
+            ("min_gain", text(self.min_gain)),
+            ("min_impurity_decrease", text(self.min_impurity_decrease)),
+            ("multi_interval", text(self.multi_interval.then_some(true))),
+            ("max_features", text(self.max_features)),
+            ("random_thresholds", text(self.random_thresholds.then_some(true))),
+            ("class_weights", text(class_weights)),
+            ("seed", text(Some(self.seed))),
+        ];
+        settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+    }
+}
