@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use dt_core::{Dataset, Observer, Result, Unobserved};
+use dt_core::{Dataset, Observer, Result, SplitCriterion, Unobserved};
 use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
 
-use crate::{MaxFeatures, TreeLearner, grow};
+use crate::pruner::{Fitted, Pruner};
+use crate::{Algorithm, MaxFeatures, TreeLearner, grow};
 
 impl TreeLearner {
     /// Grows and prunes a tree.
@@ -22,8 +23,13 @@ impl TreeLearner {
     /// Also if it is cancelled.
     pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tree> {
         let prepared = self.prepare(data)?;
-        let nodes = prepared.grow(prepared.weights(), self.seed, observer)?;
-        Tree::new(Arc::clone(prepared.data().schema()), nodes, prepared.record())
+        let Fitted { nodes, choice } =
+            prepared.fit(prepared.weights(), self.seed, true, observer)?;
+        let mut record = prepared.record();
+        if let Some(choice) = choice {
+            choice.write(&mut record);
+        }
+        Tree::new(Arc::clone(prepared.data().schema()), nodes, record)
     }
 
     /// Checks the settings, and does the work that all trees on this dataset share.
@@ -48,12 +54,14 @@ impl TreeLearner {
         };
         let weights = (0..data.rows()).map(|row| data.weight(row) * factor(row));
         let weighted = data.clone().with_weights(weights)?.without_weightless_levels()?;
+        let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
         let (table, fingerprint) =
             rayon::join(|| RankedTable::new(weighted), || data.fingerprint());
         Ok(Prepared {
             learner: self.clone(),
             criterion,
             table,
+            pruner,
             searched_columns,
             class_weights,
             fingerprint,
@@ -69,6 +77,7 @@ pub struct Prepared {
     pub(crate) learner: TreeLearner,
     pub(crate) criterion: Criterion,
     pub(crate) table: RankedTable,
+    pub(crate) pruner: Pruner,
     pub(crate) searched_columns: usize,
     class_weights: Option<Vec<f64>>,
     fingerprint: u64,
@@ -85,25 +94,31 @@ impl Prepared {
         self.data().weights().unwrap_or_default()
     }
 
-    pub fn criterion(&self) -> &Criterion {
-        &self.criterion
+    pub(crate) fn criterion(&self) -> &dyn SplitCriterion {
+        &*self.criterion
     }
 
     /// Grows a tree on the rows with these weights. A row that has none in
     /// [`weights`](Self::weights) may have none here.
-    pub fn grow(&self, weights: &[f64], seed: u64, observer: &dyn Observer) -> Result<Nodes> {
-        grow::grow(self, weights, seed, true, observer)
+    pub(crate) fn grow(
+        &self,
+        weights: &[f64],
+        seed: u64,
+        in_parallel: bool,
+        observer: &dyn Observer,
+    ) -> Result<Nodes> {
+        let nodes = grow::grow(self, weights, seed, in_parallel, observer)?;
+        match self.learner.algorithm {
+            Algorithm::C45 => dt_prune::bare::collapse(&nodes),
+            _ => Ok(nodes),
+        }
     }
 
-    /// The same tree on the calling thread alone, for when every thread has a tree to grow.
-    pub fn grow_alone(&self, weights: &[f64], seed: u64, observer: &dyn Observer) -> Result<Nodes> {
-        grow::grow(self, weights, seed, false, observer)
-    }
-
-    /// The record of a tree before any pruning.
+    /// The record of any of these trees, without what cross-validation finds.
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.settings = self.learner.settings(&self.criterion);
+        self.learner.chosen_pruning().write(&mut record);
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.training_rows() as u64;
         record.fingerprint = Some(self.fingerprint);

@@ -1,6 +1,6 @@
 use dt_split::{Algorithm, Criterion};
 
-use crate::{ClassWeights, MaxFeatures};
+use crate::{ClassWeights, MaxFeatures, Pruning};
 
 /// The settings of a tree. They all combine, and are checked at [`fit`](Self::fit).
 ///
@@ -25,6 +25,7 @@ pub struct TreeLearner {
     pub(crate) max_features: Option<MaxFeatures>,
     pub(crate) random_thresholds: bool,
     pub(crate) class_weights: Option<ClassWeights>,
+    pub(crate) pruning: Option<Pruning>,
     pub(crate) seed: u64,
 }
 
@@ -112,8 +113,33 @@ impl TreeLearner {
         Self { class_weights: Some(weights), ..self }
     }
 
+    /// How the grown tree is pruned. By default C4.5 is pruned error-based, and the others not
+    /// at all; [`Pruning::recommended`] gives a better default for CART.
+    pub fn pruning(self, pruning: Pruning) -> Self {
+        Self { pruning: Some(pruning), ..self }
+    }
+
     /// Seeds every draw: columns, thresholds, folds and held-back rows. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+}
+
+/// What a forest needs to know of its trees' learner.
+#[doc(hidden)]
+impl TreeLearner {
+    /// Fills in these settings where none was named.
+    pub fn with_defaults(mut self, columns: MaxFeatures, pruning: Pruning) -> Self {
+        self.max_features.get_or_insert(columns);
+        self.pruning.get_or_insert(pruning);
+        self
+    }
+
+    pub fn has_random_thresholds(&self) -> bool {
+        self.random_thresholds
+    }
+
+    pub fn chosen_seed(&self) -> u64 {
+        self.seed
     }
 }

@@ -20,17 +20,22 @@
 #![forbid(unsafe_code)]
 
 mod class_weights;
+mod cross_validation;
 mod fit;
 mod grow;
 mod learner;
 mod max_features;
+mod pruner;
+mod pruning;
 mod settings;
+mod tasks;
 
 pub use dt_core::{
     Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
     Task, criterion, ndarray,
 };
 pub use dt_model::Tree;
+pub use dt_prune::Cost;
 pub use dt_split::{Algorithm, Criterion};
 
 pub use class_weights::ClassWeights;
@@ -38,3 +43,6 @@ pub use class_weights::ClassWeights;
 pub use fit::Prepared;
 pub use learner::TreeLearner;
 pub use max_features::MaxFeatures;
+pub use pruning::{Alpha, Pruning};
+#[doc(hidden)]
+pub use tasks::Tasks;

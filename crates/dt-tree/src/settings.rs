@@ -6,7 +6,7 @@ use dt_core::{Error, Result};
 use dt_split::Criterion;
 use dt_split::internal::Rules;
 
-use crate::{ClassWeights, TreeLearner};
+use crate::{Algorithm, ClassWeights, Pruning, TreeLearner};
 
 impl TreeLearner {
     pub(crate) fn check_ranges(&self) -> Result<()> {
@@ -36,6 +36,14 @@ impl TreeLearner {
             }
         }
         Ok(())
+    }
+
+    /// The pruning that was named, or else the preset's.
+    pub(crate) fn chosen_pruning(&self) -> Pruning {
+        self.pruning.clone().unwrap_or_else(|| match self.algorithm {
+            Algorithm::C45 => Pruning::error_based(),
+            _ => Pruning::None,
+        })
     }
 
     /// The search's rules for a tree of this total weight.

@@ -1,0 +1,124 @@
+//! Chooses cost-complexity pruning's α by cross-validation.
+
+use dt_core::criterion::AbsoluteError;
+use dt_core::{Observer, Result, SplitCriterion, Task};
+use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
+use dt_prune::bare::{Loss, Rows};
+use dt_prune::{Cost, CostComplexityPath, PathStep};
+use rayon::prelude::*;
+
+use crate::Prepared;
+use crate::pruner::{hold_back, rows_with_weight};
+use crate::tasks::Tasks;
+
+/// Mean losses this close, as a share of the lower, differ only by rounding.
+const SAME_LOSS: f64 = 1e-9;
+
+/// The α that was chosen, and the scores that it was chosen by.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    table: Vec<PruningStep>,
+    chosen: usize,
+    metric: Metric,
+    rows: usize,
+}
+
+impl Choice {
+    pub(crate) fn write(self, record: &mut Record) {
+        let step = self.table[self.chosen];
+        let source = ScoreSource::CrossValidation;
+        record.scores.push(Score::new(source, self.metric, step.score, self.rows as u64));
+        (record.alpha, record.pruning) = (Some(step.alpha), self.table);
+    }
+}
+
+/// The path of one fold's tree, with each step's mean loss on the fold's held-out rows.
+struct Fold {
+    path: CostComplexityPath,
+    losses: Vec<f64>,
+}
+
+/// How α is to be chosen.
+#[derive(Debug)]
+pub(crate) struct CrossValidation {
+    pub(crate) rows: Rows,
+    pub(crate) folds: usize,
+    pub(crate) cost: Cost,
+    /// By how many standard errors a smaller tree may fall short of the best.
+    pub(crate) allowance: f64,
+}
+
+impl CrossValidation {
+    /// Grows the full tree and those of the folds side by side, and prunes the former.
+    pub(crate) fn fit(
+        &self,
+        prepared: &Prepared,
+        weights: &[f64],
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<(Nodes, Choice)> {
+        let rows = rows_with_weight(weights);
+        let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
+        let (loss, metric) = measure(prepared.data().task(), prepared.criterion());
+
+        let tasks = Tasks::new(observer, self.folds + 1);
+        let grow = |weights: &[f64]| -> Result<_> {
+            let nodes = tasks
+                .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
+            Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, nodes))
+        };
+        let fold = |test: &Vec<usize>| {
+            let (training, held_back) = hold_back(weights, test);
+            let (path, nodes) = grow(&training)?;
+            Ok(Fold { losses: path.losses(&nodes, &self.rows, &held_back, loss), path })
+        };
+        let folds = || tests.par_iter().with_max_len(1).map(fold).collect::<Result<Vec<_>>>();
+        let (full, folds) = rayon::join(|| grow(weights), folds);
+        let ((path, nodes), folds) = (full?, folds?);
+
+        let mut table = losses_along(&path, &folds);
+        let chosen = self.choose(&table);
+        if metric == Metric::Accuracy {
+            table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
+        }
+        let nodes = path.cut(&nodes, table[chosen].alpha)?;
+        Ok((nodes, Choice { table, chosen, metric, rows: rows.len() }))
+    }
+
+    /// The smallest tree whose loss is as good as the least.
+    fn choose(&self, losses: &[PruningStep]) -> usize {
+        let smallest = |limit: f64| {
+            losses.iter().rposition(|step| step.score <= limit * (1.0 + SAME_LOSS)).unwrap_or(0)
+        };
+        let best = losses[smallest(losses.iter().fold(f64::INFINITY, |a, b| a.min(b.score)))];
+        smallest(best.score + self.allowance * best.standard_error)
+    }
+}
+
+fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
+    match task {
+        Task::Classification => (Loss::Errors, Metric::Accuracy),
+        _ if criterion.name() == AbsoluteError.name() => (Loss::Absolute, Metric::AbsoluteError),
+        _ => (Loss::Squared, Metric::SquaredError),
+    }
+}
+
+/// The folds' mean loss for each tree on the full tree's path.
+fn losses_along(path: &CostComplexityPath, folds: &[Fold]) -> Vec<PruningStep> {
+    let (steps, count) = (path.steps(), folds.len() as f64);
+    let mut losses = Vec::with_capacity(folds.len());
+    let scored = |at: usize| {
+        // Every α up to the next step's gives this tree, and their geometric mean stands for them.
+        let middle = |next: &PathStep| steps[at].alpha.sqrt() * next.alpha.sqrt();
+        let alpha = steps.get(at + 1).map_or(f64::INFINITY, middle);
+        losses.clear();
+        losses.extend(folds.iter().map(|fold| fold.losses[fold.path.step_at(alpha)]));
+        let mean = losses.iter().sum::<f64>() / count;
+        // Relative to the mean, since the square of a squared error may overflow.
+        let relative = |loss: &f64| if mean > 0.0 { loss / mean - 1.0 } else { 0.0 };
+        let squares: f64 = losses.iter().map(relative).map(|off| off * off).sum();
+        let standard_error = mean * (squares / (count - 1.0) / count).sqrt();
+        PruningStep::new(steps[at].alpha, steps[at].leaves as u64, mean, standard_error)
+    };
+    (0..steps.len()).map(scored).collect()
+}

@@ -1,0 +1,112 @@
+//! Grows a tree and prunes it, as a learner's [`Pruning`] says.
+
+use dt_core::{Dataset, Observer, Result};
+use dt_model::Nodes;
+use dt_prune::bare::{self, Rows};
+use dt_prune::{Cost, CostComplexityPath};
+
+use crate::cross_validation::{Choice, CrossValidation};
+use crate::{Alpha, Prepared, Pruning};
+
+/// The share of the rows that reduced-error pruning holds back.
+const HELD_BACK: f64 = 0.25;
+
+/// A [`Pruning`], checked and bound to the rows that it needs.
+#[derive(Debug)]
+pub(crate) enum Pruner {
+    None,
+    FixedAlpha { alpha: f64, cost: Cost },
+    CrossValidated(CrossValidation),
+    HeldBack { rows: Rows },
+    Validated { rows: Rows, weights: Vec<f64> },
+    ErrorBased { rows: Rows, confidence: f64 },
+}
+
+impl Pruner {
+    pub(crate) fn new(
+        pruning: &Pruning,
+        data: &Dataset,
+        class_weights: Option<&[f64]>,
+    ) -> Result<Self> {
+        pruning.check(data.task())?;
+        let schema = data.schema();
+        let bind = |rows| Rows::new(rows, schema, &vec![true; schema.fields().len()]);
+        let cross_validated = |folds, cost, allowance| {
+            Ok(Self::CrossValidated(CrossValidation { rows: bind(data)?, folds, cost, allowance }))
+        };
+        match *pruning {
+            Pruning::None => Ok(Self::None),
+            Pruning::CostComplexity { alpha, cost } => match alpha {
+                Alpha::Fixed(alpha) => Ok(Self::FixedAlpha { alpha, cost }),
+                Alpha::CrossValidated { folds } => cross_validated(folds, cost, 0.0),
+                Alpha::OneStandardError { folds } => cross_validated(folds, cost, 1.0),
+            },
+            Pruning::ReducedError { validation: None } => Ok(Self::HeldBack { rows: bind(data)? }),
+            Pruning::ReducedError { validation: Some(ref validation) } => {
+                let rows = bind(validation)?;
+                Ok(Self::Validated { weights: rows.weights(validation, class_weights), rows })
+            }
+            Pruning::ErrorBased { confidence } => {
+                Ok(Self::ErrorBased { rows: bind(data)?, confidence })
+            }
+        }
+    }
+}
+
+/// A finished tree.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Fitted {
+    pub nodes: Nodes,
+    pub(crate) choice: Option<Choice>,
+}
+
+impl Prepared {
+    /// Grows and prunes a tree on the rows with these weights. It is the same tree whether it is
+    /// grown `in_parallel` or on the calling thread alone.
+    pub fn fit(
+        &self,
+        weights: &[f64],
+        seed: u64,
+        in_parallel: bool,
+        observer: &dyn Observer,
+    ) -> Result<Fitted> {
+        let grow = |weights: &[f64]| self.grow(weights, seed, in_parallel, observer);
+        let nodes = match &self.pruner {
+            Pruner::None => grow(weights)?,
+            Pruner::FixedAlpha { alpha, cost } => {
+                let nodes = grow(weights)?;
+                CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?
+            }
+            Pruner::CrossValidated(plan) => {
+                let (nodes, choice) = plan.fit(self, weights, seed, observer)?;
+                return Ok(Fitted { nodes, choice: Some(choice) });
+            }
+            Pruner::HeldBack { rows } => {
+                let (_, test) =
+                    self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
+                let (training, held_back) = hold_back(weights, &test);
+                bare::reduced_error(&grow(&training)?, rows, &held_back)?
+            }
+            Pruner::Validated { rows, weights: validation } => {
+                bare::reduced_error(&grow(weights)?, rows, validation)?
+            }
+            Pruner::ErrorBased { rows, confidence } => {
+                let criterion = self.criterion();
+                bare::error_based(&grow(weights)?, *confidence, rows, weights, criterion)?
+            }
+        };
+        Ok(Fitted { nodes, choice: None })
+    }
+}
+
+pub(crate) fn rows_with_weight(weights: &[f64]) -> Vec<usize> {
+    (0..weights.len()).filter(|&row| weights[row] > 0.0).collect()
+}
+
+/// The weights without these rows, and the weights of these rows alone.
+pub(crate) fn hold_back(weights: &[f64], rows: &[usize]) -> (Vec<f64>, Vec<f64>) {
+    let (mut training, mut held_back) = (weights.to_vec(), vec![0.0; weights.len()]);
+    rows.iter().for_each(|&row| held_back[row] = std::mem::take(&mut training[row]));
+    (training, held_back)
+}

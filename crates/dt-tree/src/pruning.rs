@@ -1,0 +1,142 @@
+use dt_core::{Dataset, Result, Task};
+use dt_model::Record;
+use dt_prune::bare::{Applied, check_alpha, check_confidence};
+use dt_prune::{Cost, DEFAULT_CONFIDENCE};
+
+use crate::Algorithm;
+
+/// With fewer rows, the folds are too small to tell one α from another.
+const LEAST_ROWS_TO_CROSS_VALIDATE: usize = 100;
+
+/// How a learner prunes the tree that it has grown.
+///
+/// ```
+/// use dt_tree::{Alpha, Cost, Pruning, TreeLearner};
+///
+/// let usual = TreeLearner::cart().pruning(Pruning::cross_validated());
+/// let alpha = Alpha::OneStandardError { folds: 5 };
+/// let smaller = TreeLearner::cart().pruning(Pruning::CostComplexity { alpha, cost: Cost::Error });
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Pruning {
+    /// The tree stays as grown.
+    None,
+    /// The smallest subtree that minimises its cost plus α for each leaf.
+    CostComplexity {
+        /// The charge for a leaf, or how to choose it.
+        alpha: Alpha,
+        /// What is weighed against it.
+        cost: Cost,
+    },
+    /// A subtree becomes a leaf unless it does better on rows that it did not see.
+    ReducedError {
+        /// Those rows. Without them, a quarter of the training rows is held back.
+        validation: Option<Dataset>,
+    },
+    /// C4.5's pruning by a pessimistic estimate of the errors, with subtree raising.
+    ErrorBased {
+        /// Above 0 and at most 0.5. A lower one prunes more.
+        confidence: f64,
+    },
+}
+
+/// The α of [`Pruning::CostComplexity`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// This one.
+    Fixed(f64),
+    /// The one with the best cross-validated score, and of equal ones that of the smaller tree.
+    /// The model's record keeps the table of scores.
+    CrossValidated {
+        /// The number of folds, each of which grows one more tree.
+        folds: usize,
+    },
+    /// That of the smallest tree whose cross-validated score is within one standard error of
+    /// the best.
+    OneStandardError {
+        /// The number of folds, each of which grows one more tree.
+        folds: usize,
+    },
+}
+
+impl Alpha {
+    /// The usual number of folds.
+    pub const DEFAULT_FOLDS: usize = 10;
+}
+
+impl Pruning {
+    /// Cost-complexity pruning on the impurity with this α, which is scikit-learn's `ccp_alpha`.
+    pub fn cost_complexity(alpha: f64) -> Self {
+        Self::CostComplexity { alpha: Alpha::Fixed(alpha), cost: Cost::Impurity }
+    }
+
+    /// Cost-complexity pruning on the impurity, with α chosen by ten folds.
+    pub fn cross_validated() -> Self {
+        let alpha = Alpha::CrossValidated { folds: Alpha::DEFAULT_FOLDS };
+        Self::CostComplexity { alpha, cost: Cost::Impurity }
+    }
+
+    /// Reduced-error pruning on a quarter of the training rows, which is held back.
+    pub fn reduced_error() -> Self {
+        Self::ReducedError { validation: None }
+    }
+
+    /// Error-based pruning with C4.5's confidence of 0.25.
+    pub fn error_based() -> Self {
+        Self::ErrorBased { confidence: DEFAULT_CONFIDENCE }
+    }
+
+    /// What `dt train` does for a single tree unless told otherwise: C4.5 is pruned error-based,
+    /// CART is [cross-validated](Self::cross_validated) from 100 rows up, and ID3 stays as grown.
+    pub fn recommended(algorithm: Algorithm, data: &Dataset) -> Self {
+        let rows = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).count();
+        match algorithm {
+            Algorithm::C45 => Self::error_based(),
+            Algorithm::Cart if rows >= LEAST_ROWS_TO_CROSS_VALIDATE => Self::cross_validated(),
+            _ => Self::None,
+        }
+    }
+
+    pub(crate) fn check(&self, task: Task) -> Result<()> {
+        match *self {
+            Self::CostComplexity { alpha: Alpha::Fixed(alpha), cost } => {
+                check_alpha(alpha).and(cost.check(task))
+            }
+            Self::CostComplexity { cost, .. } => cost.check(task),
+            Self::ErrorBased { confidence } => check_confidence(confidence, task),
+            Self::None | Self::ReducedError { .. } => Ok(()),
+        }
+    }
+
+    /// Adds these settings to a record, in the words that pruning a saved tree would.
+    pub(crate) fn write(&self, record: &mut Record) {
+        let mut set = |name: &str, value: &str| record.settings.insert(name.into(), value.into());
+        let applied = match *self {
+            Self::None => {
+                set("pruning", "none");
+                return;
+            }
+            Self::CostComplexity { alpha: Alpha::Fixed(alpha), cost } => {
+                Applied::CostComplexity { alpha: Some(alpha), cost }
+            }
+            Self::CostComplexity {
+                alpha: rule @ (Alpha::CrossValidated { folds } | Alpha::OneStandardError { folds }),
+                cost,
+            } => {
+                set("alpha", if let Alpha::CrossValidated { .. } = rule { "cv" } else { "cv-1se" });
+                set("folds", &folds.to_string());
+                Applied::CostComplexity { alpha: None, cost }
+            }
+            Self::ReducedError { ref validation } => {
+                if validation.is_none() {
+                    set("validation", "held back");
+                }
+                Applied::ReducedError
+            }
+            Self::ErrorBased { confidence } => Applied::ErrorBased { confidence, raising: true },
+        };
+        applied.write(record);
+    }
+}
