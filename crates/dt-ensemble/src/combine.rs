@@ -1,0 +1,102 @@
+//! One forest from several.
+
+use std::collections::BTreeSet;
+
+use dt_core::{Error, Result};
+use dt_model::{Forest, Record};
+
+/// Merges [shards](crate::ForestLearner::shard), given in any order, into exactly the trees that
+/// one run grows. Shards that are still absent can be merged in later.
+///
+/// The shards' out-of-bag scores do not hold for the whole, and are dropped;
+/// [`ForestLearner::out_of_bag`](crate::ForestLearner::out_of_bag) gives that of the result.
+///
+/// # Errors
+/// If there is no shard, two have a tree in common, or they differ in data or settings.
+pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
+    let refuse =
+        |why: String| Err(Error::Unsuitable(format!("the shards cannot be merged: {why}")));
+    let shards: Vec<Forest> = shards.into_iter().collect();
+    let first = shards.first().ok_or_else(nothing)?;
+    let (schema, mut record) = (first.schema().clone(), first.record().clone());
+    for shard in &shards {
+        let other = shard.record();
+        if other.fingerprint.is_none() || !other.settings.contains_key("seed") {
+            return refuse("one is not from a single run, and can only be joined".into());
+        }
+        if other.fingerprint != record.fingerprint || *shard.schema() != schema {
+            return refuse("they were trained on different data".into());
+        }
+        let mut names = record.settings.keys().chain(other.settings.keys());
+        if let Some(name) =
+            names.find(|&name| record.settings.get(name) != other.settings.get(name))
+        {
+            let [a, b] =
+                [&record, other].map(|r| r.settings.get(name).map_or("unset", |v| v.as_str()));
+            return refuse(format!(
+                "their settings differ, with {name} {a} in one and {b} in another"
+            ));
+        }
+        if other.class_weights != record.class_weights {
+            return refuse("their class weights differ".into());
+        }
+    }
+    if shards.len() > 1 {
+        record.scores.clear();
+    }
+    let mut trees: Vec<_> = shards.into_iter().flat_map(Forest::into_trees).collect();
+    trees.sort_by_key(|(_, credit)| credit.index);
+    if let Some(twice) = trees.windows(2).find(|pair| pair[0].1.index == pair[1].1.index) {
+        return refuse(format!("they overlap, since two have tree {}", twice[0].1.index));
+    }
+    Forest::new(schema, trees, record)
+}
+
+/// Joins any forests of one schema into one that averages all their trees.
+///
+/// Its record keeps only what is true of all of them, and so no score. To give parts of a table
+/// one schema, see [`Dataset::with_schema`](crate::Dataset::with_schema).
+///
+/// # Errors
+/// If there is no forest, their columns, levels or classes differ, or there are too many trees.
+pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
+    let forests = match <[Forest; 1]>::try_from(Vec::from_iter(forests)) {
+        Ok([only]) => return Ok(only),
+        Err(forests) => forests,
+    };
+    let first = forests.first().ok_or_else(nothing)?;
+    let schema = first.schema().clone();
+    if forests.iter().any(|forest| *forest.schema() != schema) {
+        let problem = "the forests cannot be joined: their columns, levels or classes differ";
+        return Err(Error::Unsuitable(problem.into()));
+    }
+    let mut record = common_record(first.record(), &forests);
+    let trees: Vec<_> = forests.into_iter().flat_map(Forest::into_trees).collect();
+    record.settings.insert("trees".into(), trees.len().to_string());
+    Forest::new(schema, trees, record)
+}
+
+fn common_record(first: &Record, forests: &[Forest]) -> Record {
+    let records = || forests.iter().map(Forest::record);
+    let mut common = Record::default();
+    common.settings = first.settings.clone();
+    // No seed would grow these trees again.
+    common.settings.retain(|name, value| {
+        name != "seed" && records().all(|record| record.settings.get(name) == Some(value))
+    });
+    common.class_weights = first
+        .class_weights
+        .clone()
+        .filter(|_| records().all(|r| r.class_weights == first.class_weights));
+    common.fingerprint =
+        first.fingerprint.filter(|_| records().all(|r| r.fingerprint == first.fingerprint));
+
+    let mut tables = BTreeSet::new();
+    let is_new = |record: &&Record| record.fingerprint.is_none_or(|table| tables.insert(table));
+    common.rows = records().filter(is_new).map(|record| record.rows).fold(0, u64::saturating_add);
+    common
+}
+
+fn nothing() -> Error {
+    Error::Unsuitable("there are no forests to combine".into())
+}

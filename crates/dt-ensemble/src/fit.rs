@@ -1,0 +1,73 @@
+use dt_core::{Dataset, Error, Observer, Result, Unobserved};
+use dt_model::{Credit, Forest};
+use dt_tree::Tasks;
+use rayon::prelude::*;
+
+use crate::left_out::LeftOut;
+use crate::out_of_bag::Voters;
+use crate::permutation::Shuffler;
+use crate::sampling::{Purpose, Sampler};
+use crate::{Bootstrap, ForestLearner};
+
+impl ForestLearner {
+    /// Grows the forest, its trees in parallel.
+    ///
+    /// # Errors
+    /// If a setting, of the forest or of its trees, is out of range or does not suit the data.
+    pub fn fit(&self, data: &Dataset) -> Result<Forest> {
+        self.fit_observed(data, &Unobserved)
+    }
+
+    /// As [`fit`](Self::fit), with an observer that hears of each finished tree and can cancel.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit), and [`Error::Cancelled`].
+    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Forest> {
+        let (range, sampling) = (self.range()?, self.sampling());
+        let learner = self.tree_learner(data.task());
+        let prepared = learner.prepare(data)?;
+        // Scores go by the rows' own weights, and draws by those with the class weights.
+        let (data, weights) = (&data.with_schema(prepared.data().schema())?, prepared.weights());
+        let mut record = prepared.record();
+        record.settings.extend(sampling.settings());
+        record.settings.insert("trees".into(), self.trees.to_string());
+
+        let sampler = Sampler::new(sampling, data, weights)?;
+        if sampling.bootstrap == Bootstrap::Balanced && record.class_weights.is_some() {
+            let problem = "cannot be balanced together with class weights, which it would undo";
+            return Err(Error::setting("bootstrap", problem));
+        }
+        if self.permutes && sampler.takes_every_row() {
+            let problem = "needs rows that trees leave out: use a bootstrap or a smaller sample";
+            return Err(Error::setting("oob_importance", problem));
+        }
+        let shuffler = self.permutes.then(|| Shuffler::new(data, weights));
+        let scores = self.scores_out_of_bag && !sampler.takes_every_row();
+
+        let tasks = Tasks::new(observer, range.len());
+        let grow = |index: usize| {
+            let drawn = sampler.draw(index);
+            let seed = sampling.seed_of(index, Purpose::Growth);
+            let fitted = tasks
+                .run(|in_parallel, observer| prepared.fit(&drawn, seed, in_parallel, observer));
+            let mut nodes = fitted?.nodes;
+            let mut credit = Credit::default();
+            credit.index = index as u32;
+            credit.impurity = nodes.impurity_credit();
+            nodes.compact();
+            credit.permutation = shuffler.as_ref().map(|shuffler| {
+                shuffler.losses(&nodes, &drawn, sampling.seed_of(index, Purpose::Permutation))
+            });
+            Ok(((nodes, credit), scores.then(|| LeftOut::new(&drawn))))
+        };
+        let (trees, left_out): (Vec<_>, Vec<_>) =
+            range.into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
+
+        if scores {
+            let pairs = trees.iter().zip(left_out.into_iter().flatten());
+            let voters = Voters(pairs.map(|((nodes, _), rows)| (nodes, rows)).collect());
+            record.scores.extend(voters.score(data, weights, observer)?);
+        }
+        Forest::new(data.schema().clone(), trees, record)
+    }
+}

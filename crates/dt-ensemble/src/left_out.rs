@@ -1,0 +1,28 @@
+use std::ops::Range;
+
+/// The rows that one tree did not draw, as a bit each.
+pub(crate) struct LeftOut(Vec<u64>);
+
+impl LeftOut {
+    /// Ranges of rows start at a multiple of this.
+    pub(crate) const WORD: usize = u64::BITS as usize;
+
+    /// From the weights that the tree was given.
+    pub(crate) fn new(drawn: &[f64]) -> Self {
+        let word = |rows: &[f64]| {
+            rows.iter().rev().fold(0, |word, &weight| word << 1 | u64::from(weight == 0.0))
+        };
+        Self(drawn.chunks(Self::WORD).map(word).collect())
+    }
+
+    pub(crate) fn among(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {
+        rows.step_by(Self::WORD).flat_map(|first| {
+            let mut word = self.0[first / Self::WORD];
+            (0..word.count_ones()).map(move |_| {
+                let bit = word.trailing_zeros();
+                word &= word - 1;
+                first + bit as usize
+            })
+        })
+    }
+}

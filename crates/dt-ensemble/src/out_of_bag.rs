@@ -1,0 +1,158 @@
+//! Each training row, as predicted by the trees that did not draw it.
+
+use std::ops::Range;
+
+use dt_core::metrics::{Evaluator, first_highest};
+use dt_core::ndarray::{Array2, ArrayView2};
+use dt_core::{Dataset, Error, Observer, Result, Target, Task};
+use dt_model::{Forest, Metric, Nodes, Score, ScoreSource};
+use rayon::prelude::*;
+
+use crate::ForestLearner;
+use crate::left_out::LeftOut;
+use crate::sampling::Sampler;
+
+/// A block of rows has about this many answers. A larger one reads each tree fewer times, and a
+/// smaller one stays in the cache.
+const BLOCK_ANSWERS: usize = 1 << 18;
+
+/// The out-of-bag predictions for a forest's training rows.
+#[derive(Clone, Debug)]
+pub struct OutOfBag {
+    predictions: Array2<f64>,
+    score: Option<Score>,
+}
+
+impl OutOfBag {
+    /// For each row, the probability of each class or the one number. It is NaN for a row that
+    /// every tree drew.
+    pub fn predictions(&self) -> ArrayView2<'_, f64> {
+        self.predictions.view()
+    }
+
+    /// The accuracy or R² by row weight, over the rows that have a prediction, if any has.
+    pub fn score(&self) -> Option<Score> {
+        self.score
+    }
+}
+
+impl ForestLearner {
+    /// Predicts each row of `data` by the trees that did not draw it. The draws are repeated
+    /// from the seed, so `forest` may also be merged from shards or loaded from a file.
+    ///
+    /// # Errors
+    /// If `forest` was not grown from `data` with this learner's seed and sampling, or every
+    /// tree got every row.
+    pub fn out_of_bag(&self, forest: &Forest, data: &Dataset) -> Result<OutOfBag> {
+        let (record, sampling) = (forest.record(), self.sampling());
+        let agrees = |(name, value): &(String, String)| record.settings.get(name) == Some(value);
+        if record.fingerprint != Some(data.fingerprint()) || !sampling.settings().iter().all(agrees)
+        {
+            let problem = "the forest was not grown from these rows with this seed and sampling";
+            return Err(Error::Unsuitable(problem.into()));
+        }
+        let data = &data.with_schema(forest.schema())?;
+        let of_class = |row: usize| {
+            let weights = record.class_weights.as_ref();
+            weights.map_or(1.0, |weights| weights[data.target().codes()[row] as usize])
+        };
+        let weights: Vec<f64> =
+            (0..data.rows()).map(|row| data.weight(row) * of_class(row)).collect();
+        let sampler = Sampler::new(sampling, data, &weights)?;
+        if sampler.takes_every_row() {
+            return Err(Error::setting("bootstrap", "is none, so no row is out of the bag"));
+        }
+
+        let left_out = |index: u32| LeftOut::new(&sampler.draw(index as usize));
+        let trees = forest.trees().par_iter().zip(forest.credits());
+        let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
+        let answers: Vec<f64> =
+            blocks(data).flat_map_iter(|rows| voters.answers(data, rows)).collect();
+        let score = score(data, &weights, &verdicts(data, &answers))?;
+        let predictions = Array2::from_shape_vec((data.rows(), width(data)), answers)
+            .map_err(|error| Error::Unsuitable(error.to_string()))?;
+        Ok(OutOfBag { predictions, score })
+    }
+}
+
+/// A forest's trees in their order, each with the rows that it answers for.
+pub(crate) struct Voters<'a>(pub(crate) Vec<(&'a Nodes, LeftOut)>);
+
+impl Voters<'_> {
+    /// The score alone, without holding rows × classes in memory.
+    pub(crate) fn score(
+        &self,
+        data: &Dataset,
+        weights: &[f64],
+        observer: &dyn Observer,
+    ) -> Result<Option<Score>> {
+        let of_block = |rows| observer.check().map(|()| verdicts(data, &self.answers(data, rows)));
+        let parts: Vec<Vec<f64>> = blocks(data).map(of_block).collect::<Result<_>>()?;
+        score(data, weights, &parts.concat())
+    }
+
+    /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
+    fn answers(&self, data: &Dataset, rows: Range<usize>) -> Vec<f64> {
+        let columns: Vec<&[f64]> = data.table().columns().iter().map(|c| c.values()).collect();
+        let width = width(data);
+        let (mut sums, mut votes) = (vec![0.0; rows.len() * width], vec![0.0; rows.len()]);
+        for (nodes, left_out) in &self.0 {
+            left_out.among(rows.clone()).for_each(|row| {
+                let at = row - rows.start;
+                nodes.add_answer(|column| columns[column][row], &mut sums[at * width..][..width]);
+                votes[at] += 1.0;
+            });
+        }
+        for (sums, votes) in sums.chunks_mut(width).zip(votes) {
+            sums.iter_mut().for_each(|sum| *sum /= votes);
+        }
+        sums
+    }
+}
+
+fn width(data: &Dataset) -> usize {
+    data.schema().class_count().max(1)
+}
+
+fn blocks(data: &Dataset) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    let rows = data.rows();
+    let per_thread = rows.div_ceil(2 * rayon::current_num_threads());
+    let size = per_thread.min(BLOCK_ANSWERS / width(data).max(16)).next_multiple_of(LeftOut::WORD);
+    (0..rows).into_par_iter().step_by(size).map(move |first| first..rows.min(first + size))
+}
+
+/// Each row's number or likeliest class; NaN if it has no answer.
+fn verdicts(data: &Dataset, answers: &[f64]) -> Vec<f64> {
+    answers.chunks(width(data)).map(|answer| verdict(data.task(), answer)).collect()
+}
+
+pub(crate) fn verdict(task: Task, answer: &[f64]) -> f64 {
+    match task {
+        Task::Regression => answer[0],
+        Task::Classification => {
+            first_highest(answer.iter().copied()).map_or(f64::NAN, |class| class as f64)
+        }
+    }
+}
+
+/// Scores the training rows, those with `weights`, that have a verdict.
+fn score(data: &Dataset, weights: &[f64], verdicts: &[f64]) -> Result<Option<Score>> {
+    let counts = |&row: &usize| weights[row] > 0.0 && !verdicts[row].is_nan();
+    let rows: Vec<usize> = (0..data.rows()).filter(counts).collect();
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let pick = |of: &dyn Fn(usize) -> f64| rows.iter().map(|&row| of(row)).collect::<Vec<f64>>();
+    let (weights, target) = (pick(&|row| data.weight(row)), data.target());
+    let (metric, value) = if data.task() == Task::Classification {
+        let right = |row: usize| f64::from(verdicts[row] == f64::from(target.codes()[row]));
+        let right: f64 = rows.iter().zip(&weights).map(|(&row, weight)| weight * right(row)).sum();
+        (Metric::Accuracy, right / weights.iter().sum::<f64>())
+    } else {
+        let mut evaluator = Evaluator::regression();
+        let truth = Target::from_numbers(pick(&|row| target.numbers()[row]));
+        evaluator.add(&truth, &pick(&|row| verdicts[row]), Some(&weights))?;
+        (Metric::R2, evaluator.finish()?.score())
+    };
+    Ok(Some(Score::new(ScoreSource::OutOfBag, metric, value, rows.len() as u64)))
+}

@@ -1,0 +1,89 @@
+//! How much worse one tree does on its out-of-bag rows when a column is shuffled among them.
+
+use std::cell::RefCell;
+
+use dt_core::random::Random;
+use dt_core::{Dataset, Task};
+use dt_model::Nodes;
+
+use crate::out_of_bag::verdict;
+
+pub(crate) struct Shuffler<'a> {
+    data: &'a Dataset,
+    /// The rows that trees draw from.
+    rows: Vec<usize>,
+    /// The deviation of a numeric target, which puts squared errors in the units of R².
+    spread: f64,
+}
+
+impl<'a> Shuffler<'a> {
+    pub(crate) fn new(data: &'a Dataset, weights: &[f64]) -> Self {
+        let rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
+        let total: f64 = rows.iter().map(|&row| data.weight(row)).sum();
+        let mean_of = |amount: &dyn Fn(f64) -> f64| -> f64 {
+            let term = |&row: &usize| {
+                Some(data.weight(row) / total * amount(*data.target().numbers().get(row)?))
+            };
+            rows.iter().filter_map(term).sum()
+        };
+        let mean = mean_of(&|target| target);
+        let spread = mean_of(&|target| (target - mean) * (target - mean)).sqrt();
+        Self { data, rows, spread: if spread > 0.0 { spread } else { 1.0 } }
+    }
+
+    /// The accuracy or R² that is lost, for each tested column in rising order.
+    ///
+    /// A row's answer changes only with the columns on its own path, so only those are tried:
+    /// the work does not grow with the width of the table.
+    pub(crate) fn losses(&self, nodes: &Nodes, drawn: &[f64], seed: u64) -> Vec<(u32, f64)> {
+        let rows: Vec<usize> = self.rows.iter().copied().filter(|&row| drawn[row] == 0.0).collect();
+        let total: f64 = rows.iter().map(|&row| self.data.weight(row)).sum();
+        let mut donors = rows.clone();
+        Random::new(seed).shuffle(&mut donors);
+
+        let columns = self.data.table().columns();
+        let mut losses = vec![None; columns.len()];
+        for condition in nodes.iter().filter_map(|node| node.condition()) {
+            losses[condition.column()] = Some(0.0);
+        }
+        let mut answer = vec![0.0; self.data.schema().class_count().max(1)];
+        let asked = RefCell::new(Vec::new());
+        for (&row, &donor) in rows.iter().zip(&donors) {
+            let own = |column: usize| {
+                asked.borrow_mut().push(column);
+                columns[column].values()[row]
+            };
+            let intact = self.loss(nodes, row, own, &mut answer);
+            let mut asked = asked.borrow_mut();
+            asked.sort_unstable();
+            asked.dedup();
+            for shuffled in asked.drain(..) {
+                let value = |column: usize| {
+                    columns[column].values()[if column == shuffled { donor } else { row }]
+                };
+                let rise = self.loss(nodes, row, value, &mut answer) - intact;
+                *losses[shuffled].get_or_insert(0.0) += self.data.weight(row) / total * rise;
+            }
+        }
+        (0..).zip(losses).filter_map(|(column, loss)| Some((column, loss?))).collect()
+    }
+
+    fn loss(
+        &self,
+        nodes: &Nodes,
+        row: usize,
+        value_of: impl Fn(usize) -> f64,
+        answer: &mut [f64],
+    ) -> f64 {
+        answer.fill(0.0);
+        nodes.add_answer(value_of, answer);
+        let (said, target) = (verdict(self.data.task(), answer), self.data.target());
+        match self.data.task() {
+            Task::Classification => f64::from(said != f64::from(target.codes()[row])),
+            Task::Regression => {
+                let miss = (said - target.numbers()[row]) / self.spread;
+                miss * miss
+            }
+        }
+    }
+}

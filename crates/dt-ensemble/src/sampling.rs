@@ -1,0 +1,166 @@
+//! Which rows each tree is grown on.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use dt_core::random::{Random, mix};
+use dt_core::{Dataset, Error, Result, Task, limits};
+
+use crate::urn::Urn;
+
+/// How each tree of a forest draws its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Bootstrap {
+    /// With replacement, as many as there are, in proportion to row and class weights. The
+    /// counts become the tree's weights.
+    Plain,
+    /// With replacement, from every class as many as the smallest class has. This favours rare
+    /// classes, and takes the place of class weights.
+    Balanced,
+    /// Every row, with its weight. A smaller sample is drawn evenly and without replacement.
+    None,
+}
+
+impl Bootstrap {
+    const NAMES: [(Self, &str); 3] =
+        [(Self::Plain, "plain"), (Self::Balanced, "balanced"), (Self::None, "none")];
+}
+
+impl fmt::Display for Bootstrap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Bootstrap {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|known| known.1 == name).map(|known| known.0);
+        found.ok_or_else(|| {
+            Error::setting("bootstrap", format!("must be plain, balanced or none, not {name:?}"))
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SampleSize {
+    Fraction(f64),
+    Rows(usize),
+}
+
+impl SampleSize {
+    /// The number of draws, given the usual number and the highest that is possible.
+    fn draws(self, usual: usize, most: usize) -> Result<usize> {
+        let (name, draws, valid) = match self {
+            Self::Rows(rows) => ("sample_rows", rows, rows > 0),
+            Self::Fraction(fraction) => {
+                let draws = (fraction * usual as f64).round().max(1.0) as usize;
+                ("sample_fraction", draws, fraction > 0.0)
+            }
+        };
+        if !valid {
+            return Err(Error::setting(name, "must be above 0"));
+        }
+        if draws > most {
+            return Err(Error::setting(name, format!("asks for more than {most} rows")));
+        }
+        Ok(draws)
+    }
+}
+
+/// What a tree's random numbers are for. Each purpose has its own stream.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Rows,
+    Growth,
+    Permutation,
+}
+
+/// The settings that decide the draws.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling {
+    pub(crate) bootstrap: Bootstrap,
+    pub(crate) size: SampleSize,
+    pub(crate) seed: u64,
+}
+
+impl Sampling {
+    pub(crate) fn seed_of(self, tree: usize, purpose: Purpose) -> u64 {
+        mix(mix(self.seed, tree as u64), purpose as u64)
+    }
+
+    /// As a record names them.
+    pub(crate) fn settings(self) -> [(String, String); 3] {
+        let size = match self.size {
+            SampleSize::Fraction(fraction) => ("sample_fraction", fraction.to_string()),
+            SampleSize::Rows(rows) => ("sample_rows", rows.to_string()),
+        };
+        [("bootstrap", self.bootstrap.to_string()), size, ("seed", self.seed.to_string())]
+            .map(|(name, value)| (name.to_owned(), value))
+    }
+}
+
+/// Draws the rows of any tree of one forest.
+pub(crate) struct Sampler<'a> {
+    sampling: Sampling,
+    weights: &'a [f64],
+    /// One for all rows, or one for each class.
+    urns: Vec<Urn>,
+    /// From each urn.
+    draws: usize,
+}
+
+impl<'a> Sampler<'a> {
+    /// `weights` include the class weights, and some are positive.
+    pub(crate) fn new(sampling: Sampling, data: &Dataset, weights: &'a [f64]) -> Result<Self> {
+        let mut rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
+        let most = if sampling.bootstrap == Bootstrap::None { rows.len() } else { limits::ROWS };
+        let urns: Vec<Urn> = match (sampling.bootstrap, data.task()) {
+            (Bootstrap::Balanced, Task::Regression) => {
+                let problem = "can be balanced only for classes, and the target is numeric";
+                return Err(Error::setting("bootstrap", problem));
+            }
+            (Bootstrap::Balanced, _) => {
+                let classes = data.target().codes();
+                rows.sort_by_key(|&row| classes[row]);
+                let groups = rows.chunk_by(|&a, &b| classes[a] == classes[b]);
+                groups.map(|rows| Urn::new(rows.to_vec(), weights)).collect()
+            }
+            _ => vec![Urn::new(rows, weights)],
+        };
+        let smallest = urns.iter().map(|urn| urn.rows().len()).min().ok_or(Error::NoRows)?;
+        let draws = sampling.size.draws(smallest * urns.len(), most)?.div_ceil(urns.len());
+        Ok(Self { sampling, weights, urns, draws })
+    }
+
+    /// Whether every tree gets every row, so that none is out of the bag.
+    pub(crate) fn takes_every_row(&self) -> bool {
+        self.sampling.bootstrap == Bootstrap::None && self.draws == self.urns[0].rows().len()
+    }
+
+    /// The weight of each row in one tree.
+    pub(crate) fn draw(&self, tree: usize) -> Cow<'a, [f64]> {
+        if self.takes_every_row() {
+            return Cow::Borrowed(self.weights);
+        }
+        let mut random = Random::new(self.sampling.seed_of(tree, Purpose::Rows));
+        let mut drawn = vec![0.0; self.weights.len()];
+        for urn in &self.urns {
+            if self.sampling.bootstrap == Bootstrap::None {
+                // Floyd's algorithm: every subset is equally likely, at one draw per member.
+                let rows = urn.rows();
+                for last in rows.len() - self.draws..rows.len() {
+                    let row = rows[random.below(last + 1)];
+                    let row = if drawn[row] > 0.0 { rows[last] } else { row };
+                    drawn[row] = self.weights[row];
+                }
+            } else {
+                (0..self.draws).for_each(|_| drawn[urn.draw(&mut random)] += 1.0);
+            }
+        }
+        Cow::Owned(drawn)
+    }
+}
