@@ -1,0 +1,20 @@
+//! Forests, as their users see them.
+
+mod combining;
+mod determinism;
+mod out_of_bag;
+mod sampling;
+mod settings;
+mod tables;
+
+use dt_ensemble::{ForestLearner, TreeLearner};
+
+fn cart(trees: usize) -> ForestLearner {
+    ForestLearner::new(TreeLearner::cart()).trees(trees)
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: dt_ensemble::Result<T>, words: &str) {
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(words), "{message}");
+}
