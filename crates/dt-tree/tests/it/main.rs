@@ -1,0 +1,3 @@
+//! The learners, as their users see them.
+
+mod pruning;
