@@ -1,4 +1,38 @@
 //! Shows what a tree has learned, and why a model predicts what it does.
+//!
+//! - [`TreeView`] writes one tree as text, rules, SVG or DOT.
+//! - [`Report`] writes an HTML page about a tree or a forest.
+//! - [`explain_row`] puts one prediction into words.
+//! - [`Shap`] divides predictions among the columns, exactly.
+//!
+//! The model can come from a learner or a file. This one is written out by hand:
+//!
+//! ```
+//! use dt_explain::{Shap, TreeView, explain_row, ndarray::array};
+//! use dt_model::{ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Tree, Value};
+//!
+//! let schema = Schema::new(vec![Field::new("area", ColumnKind::Numeric)], "rent", None)?;
+//! let small = Condition::Threshold { column: 0, threshold: 50.0, missing: Missing::Left };
+//! let mut nodes = NodesBuilder::new();
+//! nodes.push(Some(small), 4.0, None, Value::Number(700.0));
+//! nodes.push(None, 3.0, None, Value::Number(600.0));
+//! nodes.push(None, 1.0, None, Value::Number(1000.0));
+//! let tree = Tree::new(schema, nodes.finish()?, Record::default())?;
+//!
+//! assert_eq!(TreeView::new(&tree).text(), "\
+//! rent: 4 rows, value 700
+//! ├─ area ≤ 50 → 600  (3 rows)
+//! └─ area > 50 → 1000  (1 row)
+//! ");
+//!
+//! let flats = array![[80.0]];
+//! assert!(explain_row(&tree, &flats, 0)?.contains("area is 80, which is above 50"));
+//!
+//! let shap = Shap::new(&tree).values(&flats)?;
+//! assert_eq!(shap.base(), [700.0]);
+//! assert!((shap.values()[[0, 0, 0]] - 300.0).abs() < 1e-9);
+//! # Ok::<(), dt_explain::Error>(())
+//! ```
 #![forbid(unsafe_code)]
 
 mod outline;

@@ -32,7 +32,8 @@ impl Tally {
             let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
             return Self { rows: node.weight(), classes: Vec::new(), verdict };
         };
-        let classes: Vec<_> = class_rows(tree, node).collect();
+        let scale = sample_scale(tree);
+        let classes: Vec<_> = class_rows(tree, node).map(|(at, rows)| (at, rows * scale)).collect();
         let rows: f64 = classes.iter().map(|entry| entry.1).sum();
         let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
         let commonest = first_highest(classes.iter().map(|entry| entry.1));
@@ -45,6 +46,17 @@ impl Tally {
 pub(crate) fn is_larger_branch(tree: &Tree, parent: Node<'_>, branch: usize) -> bool {
     let [left, right] = [0, 1].map(|side| Tally::of(tree, parent.child(side)).rows);
     branch == usize::from(left < right * (1.0 - TIED))
+}
+
+/// A bootstrap draws by class weight but draws no more rows for it, so dividing the weights out
+/// leaves the right shares of the wrong total. This restores the size of the sample.
+fn sample_scale(tree: &Tree) -> f64 {
+    let record = tree.record();
+    let is_drawn = || record.settings.get("bootstrap").is_some_and(|kind| kind == "plain");
+    if record.class_weights.is_none() || !is_drawn() {
+        return 1.0;
+    }
+    tree.root().weight() / class_rows(tree, tree.root()).map(|entry| entry.1).sum::<f64>()
 }
 
 fn class_rows<'a>(tree: &'a Tree, node: Node<'a>) -> impl Iterator<Item = (usize, f64)> {

@@ -65,6 +65,16 @@ y: 12 rows, yes 25%, by class weight
 }
 
 #[test]
+fn a_bootstrap_that_drew_by_class_weight_keeps_its_size() {
+    let plain = yes_or_no(vec![], vec![(None, &[20.0, 80.0])]);
+    let mut record = Record::default();
+    record.class_weights = Some(vec![1.0, 16.0]);
+    record.settings.insert("bootstrap".into(), "plain".into());
+    let tree = Tree::new(plain.schema().clone(), plain.into_nodes(), record).unwrap();
+    assert_eq!(text(&tree), "y → yes  (100 rows, 20%, by class weight)\n");
+}
+
+#[test]
 fn a_branch_lists_only_the_levels_that_reach_it() {
     let field = categorical("c", &["a", "b", "c", "d, e"]);
     let tree =

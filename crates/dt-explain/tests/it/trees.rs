@@ -1,8 +1,8 @@
 //! Trees to test with.
 
 use dt_model::{
-    ClassWeight, Classes, ColumnKind, Condition, Field, Levels, Missing, NodesBuilder, Record,
-    Schema, Side, Tree, Value,
+    ClassWeight, Classes, ColumnKind, Condition, Credit, Field, Forest, Levels, Missing,
+    NodesBuilder, Record, Schema, Side, Tree, Value,
 };
 
 /// A node in reading order: its condition, and the weight of each class.
@@ -80,4 +80,38 @@ pub(crate) fn chain(fields: Vec<Field>, conditions: Vec<Option<Condition>>) -> T
 /// A chain of rising thresholds on one column.
 pub(crate) fn ladder(field: Field, thresholds: impl IntoIterator<Item = f64>) -> Tree {
     chain(vec![field], thresholds.into_iter().map(|at| cut(0, at, Missing::Right)).collect())
+}
+
+/// Every kind of test, with age tested twice on one path.
+pub(crate) fn applicants() -> Tree {
+    yes_or_no(
+        vec![numeric("age"), categorical("job", &["clerk", "cook", "nurse"]), numeric("debt")],
+        vec![
+            (cut(0, 30.0, Missing::Right), &[10.0, 10.0]),
+            (multiway(1, &[0, 1]), &[4.0, 1.0]),
+            (None, &[4.0, 0.0]),
+            (None, &[0.0, 1.0]),
+            (cut(0, 45.0, Missing::Left), &[6.0, 9.0]),
+            (subset(1, &[1], Side::Right), &[1.0, 9.0]),
+            (None, &[1.0, 1.0]),
+            (None, &[0.0, 8.0]),
+            (Some(Condition::Intervals { column: 2, thresholds: [1.0, 2.0].into() }), &[5.0, 0.0]),
+            (None, &[1.0, 0.0]),
+            (None, &[3.0, 0.0]),
+            (None, &[1.0, 0.0]),
+        ],
+    )
+}
+
+/// A tree whose column, level, class and target all have this name.
+pub(crate) fn named(name: &str) -> Tree {
+    let sketches: Vec<Sketch> =
+        vec![(multiway(0, &[0, 1]), &[1.0, 1.0]), (None, &[1.0, 0.0]), (None, &[0.0, 1.0])];
+    classifier(vec![categorical(name, &[name, "other"])], (name, &[name, "other"]), sketches)
+}
+
+pub(crate) fn forest_of(trees: impl IntoIterator<Item = Tree>) -> Forest {
+    let trees: Vec<Tree> = trees.into_iter().collect();
+    let members = trees.iter().map(|tree| (tree.nodes().clone(), Credit::default())).collect();
+    Forest::new(trees[0].schema().clone(), members, Record::default()).unwrap()
 }

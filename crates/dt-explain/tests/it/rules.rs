@@ -1,0 +1,45 @@
+use dt_explain::TreeView;
+
+use crate::trees::*;
+
+#[test]
+fn each_leaf_is_a_rule_with_its_tests_merged_and_its_gaps_named() {
+    let rules = TreeView::new(&applicants()).rules();
+    let (rules, notes) = rules.split_once("\n\n").unwrap();
+    let expected = "\
+IF age ≤ 30 AND job = clerk THEN y = no  (4 rows, 100%)
+IF age ≤ 30 AND job = cook THEN y = yes  (1 row, 100%)
+IF (30 < age ≤ 45 or missing) AND job = cook THEN y = no  (2 rows, 50%)
+IF (30 < age ≤ 45 or missing) AND (job ∈ {clerk, nurse} or missing) THEN y = yes  (8 rows, 100%)
+IF age > 45 AND debt ≤ 1 THEN y = no  (1 row, 100%)
+IF age > 45 AND 1 < debt ≤ 2 THEN y = no  (3 rows, 100%)
+IF age > 45 AND debt > 2 THEN y = no  (1 row, 100%)";
+    assert_eq!(rules, expected);
+    assert!(notes.contains("is divided among") && notes.contains("no rule allows for"));
+}
+
+#[test]
+fn notes_appear_only_where_they_apply() {
+    assert!(!TreeView::new(&loan()).rules().contains("no rule allows for"));
+    let expected = "IF x ≤ 0 THEN y = 0  (1 row)\nIF (x > 0 or missing) THEN y = 1  (1 row)\n";
+    assert_eq!(TreeView::new(&ladder(numeric("x"), [0.0])).rules(), expected);
+}
+
+#[test]
+fn a_lone_leaf_always_applies() {
+    let leaf = yes_or_no(vec![], vec![(None, &[1.0, 3.0])]);
+    assert_eq!(TreeView::new(&leaf).rules(), "ALWAYS y = yes  (4 rows, 75%)\n");
+}
+
+#[test]
+fn a_cut_makes_one_rule_of_a_subtree() {
+    let rules = TreeView::new(&applicants()).max_depth(1).rules();
+    assert!(rules.starts_with("IF age ≤ 30 THEN y = no  (5 rows, 80%)  … 2 leaves\n"));
+    assert!(rules.ends_with("Cut at depth 1; the whole tree has 7 leaves and depth 3.\n"));
+}
+
+#[test]
+fn the_rules_of_a_long_chain_stay_short() {
+    let rules = TreeView::new(&ladder(numeric("x"), (0..30_000).map(f64::from))).rules();
+    assert_eq!(rules.lines().nth(29_999), Some("IF 29998 < x ≤ 29999 THEN y = 29999  (1 row)"));
+}
