@@ -38,7 +38,7 @@ impl Outputs {
             Some(integers) => (Tensor::integers(integers), Element::Integer),
             None => (Tensor::texts(plan.labels().iter().map(ToString::to_string)), Element::Text),
         };
-        let (labels, class) = (graph.constant(labels), likeliest(graph, &probabilities));
+        let (labels, class) = (graph.constant(labels), likeliest(graph, &probabilities, classes));
         graph.node("Gather", &[&labels, &class], &[&self.prediction], Vec::new());
         graph.output(ValueInfo::new(&self.prediction, element, vec![Dimension::rows()]));
         let shape = vec![Dimension::rows(), Dimension::fixed(classes)];
@@ -73,8 +73,10 @@ fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Val
 }
 
 /// The first class that is tied for the highest probability.
-fn likeliest(graph: &mut Graph, probabilities: &str) -> Value {
-    let (across, tied) = (graph.constant(Tensor::integers([1])), graph.double(TIED_SHARE));
+fn likeliest(graph: &mut Graph, probabilities: &str, classes: usize) -> Value {
+    // A vector, because onnxruntime optimises away a scalar factor that is 1 in single precision.
+    let tied = graph.constant(Tensor::doubles(vec![TIED_SHARE; classes]));
+    let across = graph.constant(Tensor::integers([1]));
     let highest = graph.apply("ReduceMax", &[probabilities, &across]);
     let least = graph.apply("Mul", &[&highest, &tied]);
     let is_tied = graph.apply("GreaterOrEqual", &[probabilities, &least]);

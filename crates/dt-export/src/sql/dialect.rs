@@ -7,6 +7,10 @@ use crate::{Error, Result};
 
 /// PostgreSQL cuts longer names short.
 const POSTGRES_NAME_BYTES: usize = 63;
+/// SQLite misreads the last bit of a smaller number, so that is written as a quotient.
+const SQLITE_LEAST: f64 = 1e-290;
+/// The divisor: a power of two, which divides exactly.
+const SQLITE_SCALE: f64 = (1u128 << 127) as f64;
 
 /// A database's flavour of SQL. It parses from and prints as its [name](Self::name).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -87,6 +91,9 @@ impl Dialect {
     pub(super) fn number(self, number: f64) -> String {
         match self {
             Self::Sqlite if number.is_infinite() => format!("{}e999", number.signum()),
+            Self::Sqlite if number != 0.0 && number.abs() < SQLITE_LEAST => {
+                format!("({:.16e} / {SQLITE_SCALE:.16e})", number * SQLITE_SCALE)
+            }
             Self::DuckDb if number.is_infinite() => format!("'{number}'::float8"),
             // SQLite misreads some shortest forms, and DuckDB takes a number without an exponent
             // for a decimal.

@@ -57,11 +57,18 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn add_constants(&mut self, head: &str, columns: &[Constants]) {
-        self.add_stored(head, &self.dialect.constants(columns));
+        let mut rows = self.dialect.constants(columns);
+        if self.dialect == Dialect::Sqlite {
+            // SQLite's estimate of a long VALUES overflows, and it then joins without an index.
+            // It takes any recursive step to be large, even one that adds nothing.
+            rows =
+                format!("SELECT * FROM ({rows})\nUNION ALL SELECT * FROM {} WHERE 0", name(head));
+        }
+        self.add_stored(head, &rows);
     }
 
     fn push(&mut self, head: &str, manner: &str, body: &str) {
-        debug_assert!(STEPS.iter().any(|&step| head.split('(').next() == Some(step)));
+        debug_assert!(STEPS.contains(&name(head)));
         self.steps.push(format!("{head} AS {manner}(\n{body}\n)"));
     }
 
@@ -87,6 +94,10 @@ impl<'a> Query<'a> {
             self.steps.join(",\n")
         ))
     }
+}
+
+fn name(head: &str) -> &str {
+    head.split_once('(').map_or(head, |(name, _)| name)
 }
 
 /// Refuses two names that the database would take for one, and so read from one column.
