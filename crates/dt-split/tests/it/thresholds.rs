@@ -1,0 +1,147 @@
+use dt_core::random::Random;
+use dt_split::criterion::{Entropy, Gini};
+use dt_split::internal::Path;
+use dt_split::{Algorithm, Condition, Criterion, Dataset, Split, Splitter};
+
+use crate::cases;
+use crate::oracle::Oracle;
+
+/// The best split, after checking that every path gives the same bits.
+fn by_every_path(splitter: Splitter, rows: usize, case: &str) -> Option<Split> {
+    let rows: Vec<usize> = (0..rows).collect();
+    let cheapest = splitter.best_split(&rows).unwrap();
+    let paths = [Path::Histogram, Path::Small, Path::Bounded, Path::Radix];
+    paths.into_iter().fold(splitter, |splitter, path| {
+        let splitter = splitter.path(Some(path));
+        assert_eq!(splitter.best_split(&rows).unwrap(), cheapest, "{path:?} on {case}");
+        splitter
+    });
+    cheapest
+}
+
+fn case(random: &mut Random, rows: usize, classes: usize) -> Dataset {
+    let signal = cases::signal(random, rows);
+    let count = 1 + random.below(if rows < 30 { 11 } else { 3 });
+    let columns = (0..count).map(|name| cases::numeric(random, name, &signal)).collect();
+    cases::dataset(random, columns, &signal, classes)
+}
+
+fn agrees_with_brute_force(algorithm: Algorithm, criterion: &str, class_counts: &[usize], most_rows: usize) {
+    for seed in 0..120 {
+        let mut random = Random::new(seed);
+        let (rows, classes) = (cases::rows(&mut random).min(most_rows), class_counts[random.below(class_counts.len())]);
+        let data = case(&mut random, rows, classes);
+        let fractional = algorithm != Algorithm::Cart;
+        let least_rows = if fractional { 1 } else { [1, 1, 3, 12][random.below(4)] };
+        let mut splitter = Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
+        if !fractional {
+            splitter = splitter.min_samples_leaf(least_rows);
+        }
+        let found = by_every_path(splitter, rows, &format!("seed {seed}"));
+
+        let oracle = Oracle { data: &data, criterion, least_rows };
+        let columns = (0..data.table().columns().len()).filter(|_| !oracle.is_pure());
+        let expected = oracle.best(columns.filter_map(|column| oracle.best(oracle.thresholds(column, fractional))).collect());
+        assert_eq!(found.as_ref().map(Split::condition), expected.as_ref().map(|best| &best.0), "seed {seed}");
+        if let (Some(found), Some((_, gain))) = (found, expected) {
+            assert!((found.gain() - gain).abs() <= 100.0 * oracle.margin(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn every_path_finds_the_best_gini_threshold() {
+    agrees_with_brute_force(Algorithm::Cart, "gini", &[2, 2, 3, 11, 40], usize::MAX);
+}
+
+#[test]
+fn every_path_finds_the_best_entropy_threshold() {
+    agrees_with_brute_force(Algorithm::Cart, "entropy", &[2, 2, 7], usize::MAX);
+}
+
+#[test]
+fn every_path_finds_the_best_squared_error_threshold() {
+    agrees_with_brute_force(Algorithm::Cart, "squared-error", &[0], usize::MAX);
+}
+
+#[test]
+fn every_path_finds_the_best_poisson_threshold() {
+    agrees_with_brute_force(Algorithm::Cart, "poisson", &[0], 100);
+}
+
+#[test]
+fn prefixes_find_the_best_absolute_error_threshold() {
+    agrees_with_brute_force(Algorithm::Cart, "absolute-error", &[0], 40);
+}
+
+#[test]
+fn every_path_scales_gain_by_the_known_share_when_rows_are_fractional() {
+    agrees_with_brute_force(Algorithm::Id3, "entropy", &[2, 4], usize::MAX);
+}
+
+#[test]
+fn paths_agree_on_large_nodes() {
+    let settings = [(Algorithm::Cart, "gini", 2), (Algorithm::Cart, "squared-error", 0), (Algorithm::C45, "gain-ratio", 2)];
+    for seed in 0..45 {
+        let (algorithm, criterion, classes) = settings[seed as usize % 3];
+        let data = case(&mut Random::new(seed), 5000, classes);
+        let splitter = Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
+        by_every_path(splitter.min_samples_leaf(1 + 400 * (seed as usize % 2)), 5000, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn paths_agree_on_what_c45_charges_for_a_threshold() {
+    for seed in 0..200 {
+        let mut random = Random::new(seed);
+        let rows = cases::rows(&mut random);
+        let data = case(&mut random, rows, 2 + seed as usize % 2);
+        let splitter = Splitter::new(&data, Algorithm::C45, Entropy::new()).unwrap();
+        by_every_path(splitter, rows, &format!("seed {seed}"));
+    }
+}
+
+fn line(x: &[f64], y: &str) -> Dataset {
+    Dataset::builder().numeric("x", x.to_vec()).classes("y", y.chars()).build().unwrap()
+}
+
+fn threshold(split: Option<Split>) -> f64 {
+    match split.map(Split::into_condition) {
+        Some(Condition::Threshold { threshold, .. }) => threshold,
+        other => panic!("not a threshold: {other:?}"),
+    }
+}
+
+#[test]
+fn c45_charges_for_the_legal_cuts_and_cuts_at_a_training_value() {
+    let data = line(&[1.0, 2.0, 3.0, 4.0, 10.0, 11.0, 12.0, 13.0, 6.0, 8.0], "aaaabbbbab");
+    let splitter = Splitter::new(&data, Algorithm::C45, Entropy::new()).unwrap();
+    let split = splitter.best_split(&[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
+    // Five of the seven cuts leave two rows on each side.
+    assert!((split.as_ref().unwrap().score() - (1.0 - 5f64.log2() / 8.0)).abs() < 1e-12);
+    assert_eq!(threshold(split), 6.0);
+}
+
+#[test]
+fn a_threshold_separates_any_two_doubles() {
+    let pairs = [
+        (1.0, 1.0f64.next_up(), 1.0),
+        (1.0f64.next_up(), 1.0f64.next_up().next_up(), 1.0f64.next_up()),
+        (1e308, 1.5e308, 1.25e308),
+        (3.0, f64::INFINITY, 3.0),
+        (f64::NEG_INFINITY, f64::INFINITY, f64::NEG_INFINITY),
+        (0.0, 5e-324, 0.0),
+    ];
+    for (lower, upper, expected) in pairs {
+        let splitter = Splitter::new(&line(&[upper, lower], "ab"), Algorithm::Cart, Gini).unwrap();
+        assert_eq!(threshold(splitter.best_split(&[0, 1]).unwrap()), expected);
+    }
+}
+
+#[test]
+fn negative_zero_is_zero() {
+    for other in [1.0, 0.5, 0.1] {
+        let splitter = Splitter::new(&line(&[-0.0, 0.0, other], "abb"), Algorithm::Cart, Gini).unwrap();
+        assert_eq!(splitter.best_split(&[0, 1]).unwrap(), None);
+    }
+}
