@@ -18,6 +18,7 @@
 //! assert_eq!(tree.predict(&flats)?.numbers(), [600.0, 1000.0, 600.0]);
 //! # Ok::<(), dt_model::Error>(())
 //! ```
+#![deny(unsafe_code)]
 
 mod builder;
 mod evaluate;

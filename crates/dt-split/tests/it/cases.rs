@@ -27,8 +27,14 @@ pub(crate) fn numeric(random: &mut Random, name: usize, signal: &[f64]) -> Colum
 }
 
 /// A dataset with this many classes, or a numeric target for none.
-pub(crate) fn dataset(random: &mut Random, columns: Vec<Column>, signal: &[f64], classes: usize) -> Dataset {
-    let builder = columns.into_iter().fold(Dataset::builder(), |builder, column| builder.column(column));
+pub(crate) fn dataset(
+    random: &mut Random,
+    columns: Vec<Column>,
+    signal: &[f64],
+    classes: usize,
+) -> Dataset {
+    let builder =
+        columns.into_iter().fold(Dataset::builder(), |builder, column| builder.column(column));
     let noisy: Vec<f64> = signal.iter().map(|signal| (signal + random.unit()) / 2.0).collect();
     let builder = match classes {
         0 => {

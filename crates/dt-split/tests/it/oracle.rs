@@ -71,7 +71,8 @@ impl Oracle<'_> {
                 sides[side].push(self.row(row));
             }
         }
-        let is_zero = |side: &[Row]| self.criterion == "poisson" && side.iter().all(|row| row.0 == 0.0);
+        let is_zero =
+            |side: &[Row]| self.criterion == "poisson" && side.iter().all(|row| row.0 == 0.0);
         if sides.iter().any(|side| side.len() < self.least_rows || is_zero(side)) {
             return None;
         }
@@ -94,7 +95,10 @@ impl Oracle<'_> {
         let midpoints = values.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0);
         let mut found = Vec::new();
         for threshold in midpoints.chain([f64::INFINITY]) {
-            let signed = |row: usize| self.data.weight(row) * if self.values(column)[row] <= threshold { 1.0 } else { -1.0 };
+            let signed = |row: usize| {
+                self.data.weight(row)
+                    * if self.values(column)[row] <= threshold { 1.0 } else { -1.0 }
+            };
             let sides: &[Missing] = match () {
                 () if fractional => &[Missing::Both],
                 () if has_gaps => &[Missing::Right, Missing::Left],

@@ -6,7 +6,11 @@ use crate::oracle::Oracle;
 
 /// The level of each row, with missing as the last.
 fn levels(oracle: &Oracle<'_>) -> (Vec<usize>, Vec<usize>) {
-    let of_row: Vec<usize> = oracle.values(0).iter().map(|&code| if code.is_nan() { 99 } else { code as usize }).collect();
+    let of_row: Vec<usize> = oracle
+        .values(0)
+        .iter()
+        .map(|&code| if code.is_nan() { 99 } else { code as usize })
+        .collect();
     let mut present: Vec<usize> = oracle.indices().map(|row| of_row[row]).collect();
     present.sort_unstable();
     present.dedup();
@@ -14,16 +18,23 @@ fn levels(oracle: &Oracle<'_>) -> (Vec<usize>, Vec<usize>) {
 }
 
 /// The mean of `of(target)` in a level, and the level's weight.
-fn level_mean(oracle: &Oracle<'_>, of_row: &[usize], level: usize, of: impl Fn(f64) -> f64) -> (f64, f64) {
+fn level_mean(
+    oracle: &Oracle<'_>,
+    of_row: &[usize],
+    level: usize,
+    of: impl Fn(f64) -> f64,
+) -> (f64, f64) {
     let rows = oracle.indices().filter(|&row| of_row[row] == level).map(|row| oracle.row(row));
-    let (sum, weight) = rows.fold((0.0, 0.0), |(sum, total), (y, weight)| (sum + weight * of(y), total + weight));
+    let (sum, weight) =
+        rows.fold((0.0, 0.0), |(sum, total), (y, weight)| (sum + weight * of(y), total + weight));
     (sum / weight, weight)
 }
 
 /// Each level's class shares along their first principal axis, found by squaring the covariance.
 fn principal_scores(oracle: &Oracle<'_>, of_row: &[usize], present: &[usize]) -> Vec<f64> {
     let classes = 0..oracle.data.schema().class_count();
-    let share = |level, class: usize| level_mean(oracle, of_row, level, |y| f64::from(y == class as f64));
+    let share =
+        |level, class: usize| level_mean(oracle, of_row, level, |y| f64::from(y == class as f64));
     let weights: Vec<f64> = present.iter().map(|&level| share(level, 0).1).collect();
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let centred = |class| {
@@ -32,29 +43,41 @@ fn principal_scores(oracle: &Oracle<'_>, of_row: &[usize], present: &[usize]) ->
         shares.iter().map(|share| share - centre).collect()
     };
     let columns: Vec<Vec<f64>> = classes.map(centred).collect();
-    let weighted = |a: &[f64]| a.iter().zip(&weights).map(|(a, weight)| a * weight).collect::<Vec<_>>();
-    let mut matrix: Vec<Vec<f64>> = columns.iter().map(|a| columns.iter().map(|b| dot(&weighted(a), b)).collect()).collect();
+    let weighted =
+        |a: &[f64]| a.iter().zip(&weights).map(|(a, weight)| a * weight).collect::<Vec<_>>();
+    let mut matrix: Vec<Vec<f64>> =
+        columns.iter().map(|a| columns.iter().map(|b| dot(&weighted(a), b)).collect()).collect();
     for _ in 0..30 {
         let size: f64 = matrix.iter().map(|row| dot(row, row)).sum();
         matrix = matrix.iter().map(|a| matrix.iter().map(|b| dot(a, b) / size).collect()).collect();
     }
     let axis = matrix.iter().max_by(|a, b| dot(a, a).total_cmp(&dot(b, b))).unwrap();
-    (0..present.len()).map(|level| columns.iter().zip(axis).map(|(column, part)| column[level] * part).sum()).collect()
+    (0..present.len())
+        .map(|level| columns.iter().zip(axis).map(|(column, part)| column[level] * part).sum())
+        .collect()
 }
 
 /// The left sides that the rules allow.
 fn candidates(oracle: &Oracle<'_>, of_row: &[usize], present: &[usize]) -> Vec<Vec<usize>> {
     let classes = oracle.data.schema().class_count();
     if classes > 2 && present.len() <= 12 {
-        let subset = |bits: usize| present.iter().enumerate().filter(|at| bits >> at.0 & 1 == 1).map(|at| *at.1).collect();
+        let subset = |bits: usize| {
+            present.iter().enumerate().filter(|at| bits >> at.0 & 1 == 1).map(|at| *at.1).collect()
+        };
         return (1..1 << (present.len() - 1)).map(subset).collect();
     }
     let measure = |y: f64| if classes == 0 { y } else { f64::from(y == 0.0) };
     let scores = match classes {
-        0..=2 => present.iter().map(|&level| level_mean(oracle, of_row, level, measure).0).collect(),
+        0..=2 => {
+            present.iter().map(|&level| level_mean(oracle, of_row, level, measure).0).collect()
+        }
         _ => principal_scores(oracle, of_row, present),
     };
-    let mut order: Vec<(i64, usize)> = scores.iter().map(|score| (score * 1e11).round() as i64).zip(present.iter().copied()).collect();
+    let mut order: Vec<(i64, usize)> = scores
+        .iter()
+        .map(|score| (score * 1e11).round() as i64)
+        .zip(present.iter().copied())
+        .collect();
     order.sort_unstable();
     (1..order.len()).map(|count| order[..count].iter().map(|entry| entry.1).collect()).collect()
 }
@@ -70,18 +93,30 @@ fn case(random: &mut Random, rows: usize, levels: usize, classes: usize) -> Data
     cases::dataset(random, vec![column], &signal, classes)
 }
 
-fn is_the_best_candidate(criterion: &str, classes: usize, levels: usize, rows: impl Fn(&mut Random) -> usize) {
+fn is_the_best_candidate(
+    criterion: &str,
+    classes: usize,
+    levels: usize,
+    rows: impl Fn(&mut Random) -> usize,
+) {
     for seed in 0..60 {
         let mut random = Random::new(seed);
         let rows = rows(&mut random);
         let data = case(&mut random, rows, levels, classes);
         let oracle = Oracle { data: &data, criterion, least_rows: [1, 4][random.below(2)] };
         let (of_row, present) = self::levels(&oracle);
-        let gain = |left: Vec<usize>| oracle.gain(|row| Route::Branch(usize::from(!left.contains(&of_row[row]))));
-        let best = candidates(&oracle, &of_row, &present).into_iter().filter_map(gain).reduce(f64::max);
+        let gain = |left: Vec<usize>| {
+            oracle.gain(|row| Route::Branch(usize::from(!left.contains(&of_row[row]))))
+        };
+        let best =
+            candidates(&oracle, &of_row, &present).into_iter().filter_map(gain).reduce(f64::max);
 
-        let splitter = Splitter::new(&data, Algorithm::Cart, criterion.parse::<Criterion>().unwrap()).unwrap();
-        let found = splitter.min_samples_leaf(oracle.least_rows).best_split(&(0..rows).collect::<Vec<_>>()).unwrap();
+        let splitter =
+            Splitter::new(&data, Algorithm::Cart, criterion.parse::<Criterion>().unwrap()).unwrap();
+        let found = splitter
+            .min_samples_leaf(oracle.least_rows)
+            .best_split(&(0..rows).collect::<Vec<_>>())
+            .unwrap();
         assert_eq!(found.is_some(), best.is_some() && !oracle.is_pure(), "seed {seed}");
         if let (Some(found), Some(best)) = (found, best) {
             let achieved = oracle.gain_of(found.condition()).unwrap();
@@ -115,7 +150,8 @@ fn more_classes_cut_the_principal_order_of_many_levels() {
 #[test]
 fn an_absent_level_follows_the_missing_rows_or_else_the_heavier_side() {
     let cells = [Some("a"), Some("a"), Some("a"), Some("b"), None, Some("c")];
-    let data = Dataset::builder().categorical("x", cells).classes("y", "pppqqp".chars()).build().unwrap();
+    let data =
+        Dataset::builder().categorical("x", cells).classes("y", "pppqqp".chars()).build().unwrap();
     let splitter = Splitter::new(&data, Algorithm::Cart, dt_split::criterion::Gini).unwrap();
     let goes_with = |rows: &[usize], level: f64| {
         let condition = splitter.best_split(rows).unwrap().unwrap().into_condition();

@@ -26,14 +26,23 @@ fn case(random: &mut Random, rows: usize, classes: usize) -> Dataset {
     cases::dataset(random, columns, &signal, classes)
 }
 
-fn agrees_with_brute_force(algorithm: Algorithm, criterion: &str, class_counts: &[usize], most_rows: usize) {
+fn agrees_with_brute_force(
+    algorithm: Algorithm,
+    criterion: &str,
+    class_counts: &[usize],
+    most_rows: usize,
+) {
     for seed in 0..120 {
         let mut random = Random::new(seed);
-        let (rows, classes) = (cases::rows(&mut random).min(most_rows), class_counts[random.below(class_counts.len())]);
+        let (rows, classes) = (
+            cases::rows(&mut random).min(most_rows),
+            class_counts[random.below(class_counts.len())],
+        );
         let data = case(&mut random, rows, classes);
         let fractional = algorithm != Algorithm::Cart;
         let least_rows = if fractional { 1 } else { [1, 1, 3, 12][random.below(4)] };
-        let mut splitter = Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
+        let mut splitter =
+            Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
         if !fractional {
             splitter = splitter.min_samples_leaf(least_rows);
         }
@@ -41,8 +50,16 @@ fn agrees_with_brute_force(algorithm: Algorithm, criterion: &str, class_counts: 
 
         let oracle = Oracle { data: &data, criterion, least_rows };
         let columns = (0..data.table().columns().len()).filter(|_| !oracle.is_pure());
-        let expected = oracle.best(columns.filter_map(|column| oracle.best(oracle.thresholds(column, fractional))).collect());
-        assert_eq!(found.as_ref().map(Split::condition), expected.as_ref().map(|best| &best.0), "seed {seed}");
+        let expected = oracle.best(
+            columns
+                .filter_map(|column| oracle.best(oracle.thresholds(column, fractional)))
+                .collect(),
+        );
+        assert_eq!(
+            found.as_ref().map(Split::condition),
+            expected.as_ref().map(|best| &best.0),
+            "seed {seed}"
+        );
         if let (Some(found), Some((_, gain))) = (found, expected) {
             assert!((found.gain() - gain).abs() <= 100.0 * oracle.margin(), "seed {seed}");
         }
@@ -81,12 +98,21 @@ fn every_path_scales_gain_by_the_known_share_when_rows_are_fractional() {
 
 #[test]
 fn paths_agree_on_large_nodes() {
-    let settings = [(Algorithm::Cart, "gini", 2), (Algorithm::Cart, "squared-error", 0), (Algorithm::C45, "gain-ratio", 2)];
+    let settings = [
+        (Algorithm::Cart, "gini", 2),
+        (Algorithm::Cart, "squared-error", 0),
+        (Algorithm::C45, "gain-ratio", 2),
+    ];
     for seed in 0..45 {
         let (algorithm, criterion, classes) = settings[seed as usize % 3];
         let data = case(&mut Random::new(seed), 5000, classes);
-        let splitter = Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
-        by_every_path(splitter.min_samples_leaf(1 + 400 * (seed as usize % 2)), 5000, &format!("seed {seed}"));
+        let splitter =
+            Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
+        by_every_path(
+            splitter.min_samples_leaf(1 + 400 * (seed as usize % 2)),
+            5000,
+            &format!("seed {seed}"),
+        );
     }
 }
 
@@ -141,7 +167,8 @@ fn a_threshold_separates_any_two_doubles() {
 #[test]
 fn negative_zero_is_zero() {
     for other in [1.0, 0.5, 0.1] {
-        let splitter = Splitter::new(&line(&[-0.0, 0.0, other], "abb"), Algorithm::Cart, Gini).unwrap();
+        let splitter =
+            Splitter::new(&line(&[-0.0, 0.0, other], "abb"), Algorithm::Cart, Gini).unwrap();
         assert_eq!(splitter.best_split(&[0, 1]).unwrap(), None);
     }
 }

@@ -1,3 +1,9 @@
 //! The learners, as their users see them.
 
+mod bad_input;
+mod custom_criteria;
+mod determinism;
+mod growth;
 mod pruning;
+mod samples;
+mod stopping;

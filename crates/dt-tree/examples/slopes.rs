@@ -1,0 +1,55 @@
+//! A criterion with a statistic of its own. It finds groups of customers whose demand follows the
+//! price differently: a node's impurity is what a straight line in the price leaves unexplained.
+//!
+//! `cargo run -p dt-tree --example slopes`
+
+use dt_tree::criterion::{Row, RowStatistic, Statistic, Sums};
+use dt_tree::{Dataset, Result, SplitCriterion, Task, TreeLearner};
+
+/// Holds the price of each row, which is not among the columns to split on.
+struct Slopes {
+    prices: Vec<f64>,
+}
+
+impl RowStatistic for Slopes {
+    fn task(&self) -> Task {
+        Task::Regression
+    }
+
+    fn lanes(&self) -> usize {
+        5
+    }
+
+    fn row(&self, row: Row, node_mean: f64, lanes: &mut [f64]) {
+        let (x, y) = (self.prices[row.index], row.target - node_mean);
+        lanes.copy_from_slice(&[x, y, x * x, x * y, y * y].map(|term| row.weight * term));
+    }
+}
+
+impl SplitCriterion for Slopes {
+    fn statistic(&self) -> Statistic<'_> {
+        Statistic::Rows(self)
+    }
+
+    fn impurity(&self, sums: Sums<'_>) -> f64 {
+        let [x, y, xx, xy, yy] = std::array::from_fn(|lane| sums.lanes()[lane] / sums.weight());
+        let (spread, covariance) = (xx - x * x, xy - x * y);
+        // Where all prices are equal, up to rounding, there is no line.
+        let explained = if spread > 1e-9 * xx { covariance * covariance / spread } else { 0.0 };
+        yy - y * y - explained
+    }
+}
+
+fn main() -> Result<()> {
+    // Customers under 30 buy less as the price rises, and the rest a little more. The two groups
+    // buy the same on average, so squared error has nothing to find.
+    let (ages, prices): (Vec<f64>, Vec<f64>) =
+        (0..550).map(|row| (f64::from(18 + row / 11), f64::from(row % 11))).unzip();
+    let slope = |age: f64| if age < 30.0 { -3.0 } else { 0.5 };
+    let demand = ages.iter().zip(&prices).map(|(&age, price)| 40.0 + slope(age) * (price - 5.0));
+    let data = Dataset::builder().numbers("demand", demand).numeric("age", ages).build()?;
+
+    let tree = TreeLearner::cart().max_depth(1).criterion(Slopes { prices }).fit(&data)?;
+    println!("{:?}", tree.root().condition());
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! A criterion of one method: Tsallis entropy, which is Gini at q = 2 and tends to Shannon's
+//! entropy as q tends to 1.
+//!
+//! `cargo run -p dt-tree --example tsallis`
+
+use dt_tree::criterion::{Shortcuts, Statistic, Sums};
+use dt_tree::ndarray::Array2;
+use dt_tree::{Dataset, Result, SplitCriterion, TreeLearner};
+
+struct Tsallis {
+    q: f64,
+}
+
+impl SplitCriterion for Tsallis {
+    fn statistic(&self) -> Statistic<'_> {
+        Statistic::Classes
+    }
+
+    fn impurity(&self, sums: Sums<'_>) -> f64 {
+        (1.0 - sums.shares().map(|share| share.powf(self.q)).sum::<f64>()) / (self.q - 1.0)
+    }
+
+    // Optional. It is concave for every positive q, so the search may skip hopeless cuts.
+    fn shortcuts(&self) -> Shortcuts {
+        Shortcuts::NONE.concave().highest_wins()
+    }
+}
+
+fn main() -> Result<()> {
+    // A grid of points, and whether each lies inside a circle.
+    let points = Array2::from_shape_fn((1600, 2), |(row, axis)| [row / 40, row % 40][axis] as f64);
+    let inside = points.rows().into_iter().map(|at| (at[0] - 20.0).hypot(at[1] - 17.0) < 13.0);
+    let (train, test) = Dataset::classification(points.view(), inside)?.split(0.25, 0)?;
+
+    for q in [0.5, 1.5, 2.0, 4.0] {
+        let tree = TreeLearner::cart().criterion(Tsallis { q }).fit(&train)?;
+        let accuracy = tree.evaluate(&test)?.score();
+        println!("q = {q}: {} leaves, test accuracy {accuracy:.3}", tree.leaves());
+    }
+    Ok(())
+}
