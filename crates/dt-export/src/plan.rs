@@ -189,3 +189,87 @@ fn arms(node: Node<'_>, condition: &Condition, places: &[Place]) -> Vec<Arm> {
     };
     node.shares().enumerate().map(arm).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use dt_ensemble::ForestLearner;
+    use dt_model::{Dataset, Model};
+    use dt_tree::TreeLearner;
+
+    use super::*;
+
+    /// Every kind of column, with gaps, and a target that takes many splits.
+    fn data(regression: bool) -> Dataset {
+        let rows = || 0..400_u32;
+        let size = |row: u32| if row % 11 == 3 { f64::NAN } else { f64::from(row * 37 % 101) };
+        let job = |row: u32| (row % 13 != 5).then(|| format!("job {}", row * row % 17));
+        let town = |row: u32| format!("town {}", row % 7);
+        let target = |row: u32| (row * 37 % 101 / 20 + u32::from(row % 7 < 3) * row % 3) % 4;
+        let columns = Dataset::builder()
+            .numeric("size", rows().map(size))
+            .categorical("job", rows().map(job))
+            .categorical("town", rows().map(town));
+        match regression {
+            true => columns.numbers("y", rows().map(|row| f64::from(target(row)) / 3.0)),
+            false => columns.classes("y", rows().map(target)),
+        }
+        .build()
+        .unwrap()
+    }
+
+    /// What a format is meant to do with a plan.
+    fn follow(plan: &Plan<'_>, row: &[f64]) -> Vec<f64> {
+        let mut pending: Vec<_> = plan.roots.iter().map(|&root| (root, 1.0)).collect();
+        let mut reached = Vec::new();
+        while let Some((place, share)) = pending.pop() {
+            let Place::Fork(fork) = place else {
+                reached.push((plan.number(place), share));
+                continue;
+            };
+            let Fork { column, test, yes, no } = &plan.forks[fork];
+            let holds = match test {
+                Test::AtMost(top) => row[*column] <= *top,
+                Test::Among(codes) => codes.contains(&(row[*column] as u32)),
+            };
+            if row[*column].is_nan() {
+                let arms = [yes, no].into_iter().filter(|arm| arm.gap > 0.0);
+                pending.extend(arms.map(|arm| (arm.to, share * arm.gap)));
+            } else {
+                pending.push((if holds { yes.to } else { no.to }, share));
+            }
+        }
+        reached.sort_by_key(|&(end, _)| end);
+        let mut sums = vec![0.0; plan.labels().len().max(1)];
+        for (end, share) in reached {
+            plan.ends[end].amounts().for_each(|(slot, amount)| sums[slot] += share * amount);
+        }
+        sums.iter().map(|sum| sum / plan.roots.len() as f64).collect()
+    }
+
+    #[test]
+    fn a_plan_gives_the_bits_that_the_model_gives() {
+        let learners = [
+            (TreeLearner::cart(), true, false),
+            (TreeLearner::cart(), false, false),
+            (TreeLearner::id3().multi_interval(true), false, true),
+            (TreeLearner::c45(), false, true),
+        ];
+        let values = |count: u32| (0..count).map(f64::from).chain([f64::NAN]);
+        for (learner, regression, divides_rows) in learners {
+            let data = data(regression);
+            let tree = Model::from(learner.fit(&data).unwrap());
+            let forest = Model::from(ForestLearner::new(learner).trees(4).fit(&data).unwrap());
+            for model in [tree, forest] {
+                let plan = Plan::new((&model).into());
+                assert_eq!(plan.divides_rows, divides_rows);
+                let mut expected = vec![0.0; plan.labels().len().max(1)];
+                for size in values(68).map(|step| step * 1.5) {
+                    for row in values(9).flat_map(|job| values(7).map(move |t| [size, job, t])) {
+                        model.predict_row(&row, &mut expected).unwrap();
+                        assert_eq!(follow(&plan, &row), expected, "{row:?}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -85,3 +85,38 @@ impl Spelling {
         text.to_lowercase() == self.lower
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelling(level: &str) -> Spelling {
+        Spelling::all(&Levels::new([level])).remove(0)
+    }
+
+    #[test]
+    fn a_pattern_lists_each_form_of_a_letter_and_escapes_the_rest() {
+        assert_eq!(spelling("Ék*.").regex(), "[éÉ][kK\u{212a}]\\*\\.");
+        assert_eq!(spelling("Ék*.").glob(), "[éÉ][kK\u{212a}][*].");
+    }
+
+    #[test]
+    fn capital_sigma_stands_only_for_the_form_that_it_lowers_to() {
+        assert_eq!(spelling("σος").regex(), "[σΣ][οΟ][ςΣ]");
+        assert_eq!(spelling("ςοσ").regex(), "ς[οΟ]σ");
+    }
+
+    #[test]
+    fn only_dotted_i_lowers_to_several_characters() {
+        let long = (char::MIN..=char::MAX).filter(|letter| letter.to_lowercase().len() > 1);
+        assert_eq!(long.collect::<String>(), DOTTED_I.0);
+        assert_eq!(spelling("İz").regex(), "(?:[iI]\u{307}|İ)[zZ]");
+    }
+
+    #[test]
+    fn twins_and_levels_without_case_have_no_other_spelling() {
+        let levels = Levels::new(["12", "Aa", "Bb", "aa", "是"]);
+        let codes: Vec<usize> = Spelling::all(&levels).iter().map(|found| found.code).collect();
+        assert_eq!(codes, [2]);
+    }
+}

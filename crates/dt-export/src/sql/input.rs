@@ -1,6 +1,8 @@
 //! The step `dt_input`: each tested column as the model sees it, which is a double, a level's
 //! code, or NULL for missing.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use dt_model::{ColumnKind, Field, Levels};
 
 use super::{Dialect, Query};
@@ -11,9 +13,8 @@ use crate::spelling::{DOTTED_I, Spelling};
 /// What is left of a missing value when SQLite imports a CSV file.
 const GAPS: &str = "'', 'na', 'n/a', '#n/a', 'nan', 'null', '?'";
 
-/// The words that a database turns into each boolean when it loads a file.
-const BOOLEANS: [(&str, [&str; 5]); 2] =
-    [("true", ["true", "t", "yes", "y", "1"]), ("false", ["false", "f", "no", "n", "0"])];
+/// Above this, different whole numbers can be one double.
+const EXACT_DIGITS: f64 = 1e15;
 
 /// SQLite's limit on a pattern.
 const MOST_GLOB_BYTES: usize = 50_000;
@@ -71,8 +72,9 @@ fn level_code(dialect: Dialect, levels: &Levels, cell: &str) -> Result<String> {
         exact += &format!("\n    WHEN {} THEN {code}", dialect.text(level)?);
     }
     let mut others = format!("\n      WHEN {cell} IS NULL THEN NULL");
-    for (test, code) in booleans(dialect, levels, cell, &text) {
-        others += &format!("\n      WHEN {test} THEN {code}");
+    let is_not_text = is_not_text(dialect, cell);
+    for (form, code) in converted(dialect, levels) {
+        others += &format!("\n      WHEN {is_not_text} AND {text} = '{form}' THEN {code}");
     }
     for spelling in Spelling::all(levels) {
         let test = is_spelled(dialect, &spelling, &text)?;
@@ -81,19 +83,35 @@ fn level_code(dialect: Dialect, levels: &Levels, cell: &str) -> Result<String> {
     Ok(format!("CASE {text}{exact}\n    ELSE CASE{others}\n    END\n  END"))
 }
 
-/// Tests that find the level behind a boolean, where just one level can be meant. DuckDB loads
-/// a column of `yes` and `no` as booleans unasked.
-fn booleans(dialect: Dialect, levels: &Levels, cell: &str, text: &str) -> Vec<(String, usize)> {
-    let is_boolean = match dialect {
-        Dialect::Sqlite => return Vec::new(),
-        Dialect::Postgres => format!("pg_typeof({cell}) = 'boolean'::regtype"),
-        Dialect::DuckDb => format!("typeof({cell}) = 'BOOLEAN'"),
-    };
-    let test = |(value, words): &(&str, [&str; 5])| {
-        let codes: Vec<usize> = words.iter().filter_map(|word| levels.code(word)).collect();
-        (codes.len() == 1).then(|| (format!("{is_boolean} AND {text} = '{value}'"), codes[0]))
-    };
-    BOOLEANS.iter().filter_map(test).collect()
+fn is_not_text(dialect: Dialect, cell: &str) -> String {
+    match dialect {
+        Dialect::Sqlite => format!("typeof({cell}) <> 'text'"),
+        Dialect::Postgres => format!("pg_typeof({cell}) NOT IN ('text', 'varchar', 'bpchar')"),
+        Dialect::DuckDb => format!("typeof({cell}) <> 'VARCHAR'"),
+    }
+}
+
+/// How levels print once a loader has made booleans or numbers of them, as DuckDB does unasked
+/// with `yes` and `no`. Each form comes with the code of the only level that can be behind it.
+fn converted(dialect: Dialect, levels: &Levels) -> Vec<(String, usize)> {
+    let mut sources: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
+    for (code, level) in levels.names().iter().enumerate() {
+        let boolean = match (dialect, level.to_lowercase().as_str()) {
+            (Dialect::Sqlite, "true") => Some("1"),
+            (Dialect::Sqlite, "false") => Some("0"),
+            (Dialect::Sqlite, _) => None,
+            (_, "true" | "t" | "yes" | "y" | "1") => Some("true"),
+            (_, "false" | "f" | "no" | "n" | "0") => Some("false"),
+            _ => None,
+        };
+        let number = level.parse().ok().filter(|number: &f64| number.abs() < EXACT_DIGITS);
+        let numbers = number.into_iter().flat_map(|n| [format!("{n}"), format!("{n:?}")]);
+        for form in numbers.chain(boolean.map(String::from)) {
+            sources.entry(form).or_default().insert(code);
+        }
+    }
+    sources.retain(|form, codes| codes.len() == 1 && levels.names().binary_search(form).is_err());
+    sources.into_iter().filter_map(|(form, codes)| Some((form, *codes.first()?))).collect()
 }
 
 fn is_spelled(dialect: Dialect, spelling: &Spelling, text: &str) -> Result<String> {
