@@ -12,9 +12,11 @@ pub struct Error(Box<Located>);
 struct Located {
     kind: ErrorKind,
     path: Option<PathBuf>,
+    line: Option<u64>,
 }
 
-/// The cause of an [`Error`].
+/// The cause of an [`Error`]. Where a message names a flag of the `dt` command, `TableReader` or
+/// `Roles` has a method of the same name.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what the fields are")]
@@ -33,6 +35,81 @@ pub enum ErrorKind {
     NewerVersion { found: u32, newest: u32 },
     #[error("the model file is damaged: {0}")]
     Damaged(String),
+
+    /// A reading option cannot be used. `name` is the method that took it.
+    #[error("--{} {problem}", name.replace('_', "-"))]
+    Setting { name: &'static str, problem: String },
+    #[error("this is {0}; save the table as CSV, xlsx or Parquet")]
+    NotATable(&'static str),
+    #[error("this cannot be read as {format}: {problem}")]
+    Unreadable { format: &'static str, problem: String },
+    #[error("the text is not {0}; name its encoding with --encoding, such as windows-1252 or gbk")]
+    Encoding(&'static str),
+    #[error("there are more than {limit} {what}, which is the limit")]
+    Limit { what: &'static str, limit: usize },
+    #[error("a quote opens here and is not closed at the end of a value")]
+    OpenQuote,
+    #[error("the table is empty")]
+    EmptyTable,
+    #[error(
+        "this row has {found} values, but the table has {expected} columns; if the table was \
+         misread, give --delimiter or --skip-rows"
+    )]
+    RowWidth { found: usize, expected: usize },
+    #[error(
+        "the first row has only numbers; give --header no if it is data, or --header yes if \
+         they are names"
+    )]
+    NumericHeader,
+    #[error(
+        "the column name {0:?} is used twice; if this is not the header, give --header no or --skip-rows"
+    )]
+    RepeatedName(String),
+    #[error(
+        "column {0} has values but no name; name it, or give --skip-rows if this is not the header"
+    )]
+    UnnamedColumn(usize),
+    #[error(
+        "column {column:?} is mostly {mostly}, but has {value:?}; correct it, list it in --na if \
+         it means missing, or name the column in --categorical"
+    )]
+    StrayText { column: String, value: String, mostly: &'static str },
+    #[error(
+        "column {column:?} must hold {expected}, but has {value:?}; correct it, or list it in \
+         --na if it means missing"
+    )]
+    WrongKind { column: String, value: String, expected: &'static str },
+    #[error(
+        "column {column:?} has {value:?}, whose mark may be for decimals or for thousands; give \
+         --decimal . or --decimal ,"
+    )]
+    AmbiguousNumber { column: String, value: String },
+    #[error(
+        "column {column:?} has {value:?}, whose day and month could be either; give their order, \
+         such as --date-format %d/%m/%Y or --date-format %m/%d/%Y"
+    )]
+    AmbiguousDate { column: String, value: String },
+    #[error(
+        "column {column:?} has {value:?}, which does not agree with {other}; write its values \
+         one way, or name the column in --categorical"
+    )]
+    Inconsistent { column: String, value: String, other: String },
+    #[error("column {column:?} has {value}, but {rule}")]
+    OutOfRange { column: String, value: String, rule: &'static str },
+    #[error("no row has a value for the target {0:?}; name another with --target")]
+    EmptyTarget(String),
+    #[error(
+        "the target {column:?} has more than {limit} classes, which is the limit; if it is a \
+         quantity, give --task regress"
+    )]
+    TooManyClasses { column: String, limit: usize },
+}
+
+#[cfg(feature = "csv")]
+impl ErrorKind {
+    pub(crate) fn at(self, line: u64) -> Error {
+        Error(Box::new(Located { kind: self, path: None, line: Some(line) }))
+    }
 }
 
 impl Error {
@@ -46,6 +123,11 @@ impl Error {
         self.0.path.as_deref()
     }
 
+    /// The line of a text table, or the row of a sheet or Parquet file, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.0.path = Some(path.into());
         self
@@ -54,7 +136,7 @@ impl Error {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Located { kind, path: None }))
+        Self(Box::new(Located { kind, path: None, line: None }))
     }
 }
 
@@ -72,8 +154,11 @@ impl From<dt_core::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(path) = self.path() {
-            write!(f, "{}: ", path.display())?;
+        match (self.path(), self.line()) {
+            (Some(path), Some(line)) => write!(f, "{}, line {line}: ", path.display())?,
+            (Some(path), None) => write!(f, "{}: ", path.display())?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
         }
         self.kind().fmt(f)
     }

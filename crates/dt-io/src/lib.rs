@@ -1,14 +1,56 @@
 //! Model files, and readers for the tables that people really have.
+//!
+//! [`save`] and [`load`] move a tree or a forest to and from a file, and [`to_bytes`] and
+//! [`from_bytes`] to and from memory. Loading checks everything, so a file need not be trusted.
+//!
+//! ```
+//! # #[cfg(all(feature = "bincode", feature = "json"))] {
+//! let json = r#"{
+//!     "format": "dt", "version": 1,
+//!     "schema": {"target": "rent", "columns": [{"name": "area", "kind": "numeric"}]},
+//!     "trees": [[
+//!         {"test": "threshold", "column": 0, "threshold": 50, "missing": "left",
+//!          "children": [1, 2], "weight": 4, "value": 700},
+//!         {"weight": 3, "value": 600},
+//!         {"weight": 1, "value": 1000}
+//!     ]]
+//! }"#;
+//! let model = dt_io::from_bytes(json.as_bytes())?;
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("rent.dt");
+//! dt_io::save(&model, &path)?;
+//!
+//! let mut rent = [0.0];
+//! dt_io::load(&path)?.predict_row(&[80.0], &mut rent)?;
+//! assert_eq!(rent, [1000.0]);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | cargo feature | adds |
+//! | --- | --- |
+//! | `bincode` (default) | `.dt` model files |
+//! | `json` (default) | `.json` model files |
+//! | `csv` | `TableReader` for delimited text, and `CsvWriter` |
+//! | `parquet`, `xlsx` | those formats, in the same reader |
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "csv")]
+mod csv_writer;
 mod error;
 #[cfg(any(feature = "bincode", feature = "json"))]
 mod model;
 mod output_file;
+#[cfg(feature = "csv")]
+mod table;
 
-pub use dt_model::{Forest, Model, ModelRef, Tree};
+pub use dt_model::{Dataset, Forest, Model, ModelRef, Schema, Table, Task, Tree};
 
+#[cfg(feature = "csv")]
+pub use csv_writer::CsvWriter;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "bincode", feature = "json"))]
 pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, save, to_bytes};
 pub use output_file::OutputFile;
+#[cfg(feature = "csv")]
+pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};

@@ -1,0 +1,149 @@
+use std::collections::VecDeque;
+use std::fmt;
+use std::path::PathBuf;
+
+use super::columns::{Columns, Gatherer};
+use super::grid::Row;
+use super::matching::Matched;
+use super::rows::Rows;
+use super::source::Origin;
+use super::{Note, TableReader};
+use crate::{Result, Schema, Table};
+
+/// Bounds a block's rows times the model's classes or columns, and so the answers for it.
+const BLOCK_CELLS: usize = 1 << 21;
+const MOST_BLOCK_ROWS: usize = 1 << 16;
+
+/// Consecutive rows of a table, ready to be predicted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    table: Table,
+    /// The kept cells, row after row, and where each ends.
+    kept: String,
+    ends: Vec<usize>,
+}
+
+impl Block {
+    /// The needed columns, under the schema's names.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// A row's text in each of the kept columns, as it was typed.
+    ///
+    /// # Panics
+    /// If the block has no such row.
+    pub fn kept(&self, row: usize) -> impl ExactSizeIterator<Item = &str> {
+        assert!(row < self.table.rows(), "the block has no row {row}");
+        let width = self.ends.len() / self.table.rows();
+        (row * width..(row + 1) * width).map(|cell| {
+            let start = cell.checked_sub(1).map_or(0, |before| self.ends[before]);
+            &self.kept[start..self.ends[cell]]
+        })
+    }
+}
+
+/// The rows of a table in [`Block`]s, from [`TableReader::blocks`]. It ends after an error.
+///
+/// The decimal mark and the order of day and month are settled from the rows read so far, a few
+/// megabytes at first. A later row that contradicts them is an error.
+pub struct Blocks<'a> {
+    name: PathBuf,
+    rows: Rows<'a>,
+    maker: Maker,
+    kept_names: Vec<String>,
+    ready: VecDeque<Block>,
+    ended: bool,
+}
+
+struct Maker {
+    columns: Columns,
+    matched: Matched,
+    kept: Vec<usize>,
+    block_rows: usize,
+}
+
+impl<'a> Blocks<'a> {
+    pub(super) fn open(
+        options: &TableReader,
+        origin: Origin<'a>,
+        name: PathBuf,
+        schema: &Schema,
+        needed: &[bool],
+        keep: &[&str],
+    ) -> Result<Self> {
+        let rows = Rows::open(origin, options)?;
+        let header = &rows.header;
+        let matched = Matched::new(header, schema, needed, options)?;
+        let kept: Vec<_> = keep.iter().map(|name| header.position(name)).collect::<Result<_>>()?;
+        let kept_names = kept.iter().map(|&column| header.names[column].clone()).collect();
+        let wanted = matched.wanted(header).into_iter().enumerate();
+        let gatherers = wanted.map(|(at, wanted)| Gatherer::new(&header.names[at], at, wanted));
+        let columns = Columns::new(gatherers.collect(), options, rows.may_group_with_points())?;
+        let widest = schema.class_count().max(schema.fields().len()).max(1);
+        let block_rows = BLOCK_CELLS.div_ceil(widest).min(MOST_BLOCK_ROWS);
+        let maker = Maker { columns, matched, kept, block_rows };
+        Ok(Self { name, rows, maker, kept_names, ready: VecDeque::new(), ended: false })
+    }
+
+    /// The names of the kept columns, as the table spells them.
+    pub fn kept_names(&self) -> &[String] {
+        &self.kept_names
+    }
+
+    /// What was decided about the rows so far, and which levels the model lacks. Ask after the
+    /// last block.
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = self.rows.notes();
+        notes.extend(self.maker.columns.notes());
+        notes.extend(self.maker.matched.notes());
+        notes
+    }
+}
+
+impl Maker {
+    fn make(&mut self, rows: &[Row<'_>], ready: &mut VecDeque<Block>) -> Result<()> {
+        self.columns.survey(rows);
+        if self.columns.decide()? {
+            self.columns.convert(rows);
+        }
+        let batch = Table::with_rows(self.matched.take(&mut self.columns)?, rows.len())?;
+        for (start, part) in (0..).step_by(self.block_rows).zip(rows.chunks(self.block_rows)) {
+            let table = if part.len() == rows.len() {
+                batch.clone()
+            } else {
+                batch.select(&Vec::from_iter(start..start + part.len()))?
+            };
+            let mut block = Block { table, kept: String::new(), ends: Vec::new() };
+            for cell in part.iter().flat_map(|row| self.kept.iter().map(|&at| row.cell(at))) {
+                block.kept.push_str(&cell.text());
+                block.ends.push(block.kept.len());
+            }
+            ready.push_back(block);
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Blocks<'_> {
+    type Item = Result<Block>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.ended {
+            let more = self.rows.next(|rows| self.maker.make(&rows, &mut self.ready));
+            self.ended = !matches!(more, Ok(true));
+            if let Err(error) = more {
+                return Some(Err(error.in_file(&self.name)));
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}
+
+impl std::iter::FusedIterator for Blocks<'_> {}
+
+impl fmt::Debug for Blocks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Blocks").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! A column of text, with each spelling held once.
+
+use std::collections::{BTreeMap, HashMap};
+
+use dt_core::{Classes, Column, Label, Target};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Result;
+use crate::table::Note;
+use crate::table::values::{clean, numbers};
+
+/// Cells as they were typed.
+#[derive(Default)]
+pub(super) struct Dictionary {
+    positions: HashMap<Box<str>, u32>,
+    codes: Vec<u32>,
+}
+
+impl Dictionary {
+    pub(super) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub(super) fn push(&mut self, text: &str) {
+        let code = self.positions.get(text).copied().unwrap_or_else(|| {
+            let code = self.positions.len() as u32;
+            self.positions.insert(text.into(), code);
+            code
+        });
+        self.codes.push(code);
+    }
+
+    /// `is_missing` is asked of each spelling, with its number of rows, in order of appearance.
+    pub(super) fn finish(self, mut is_missing: impl FnMut(&str, usize) -> bool) -> Texts {
+        let mut entries = vec![(None, 0); self.positions.len()];
+        self.codes.iter().for_each(|&code| entries[code as usize].1 += 1);
+        for (text, code) in self.positions {
+            entries[code as usize].0 = Some(clean(&text).into_owned());
+        }
+        for (text, rows) in &mut entries {
+            text.take_if(|text| is_missing(text, *rows));
+        }
+        Texts { entries, codes: self.codes }
+    }
+}
+
+/// Cleaned cells. Several entries may have come to the same spelling.
+pub(in crate::table) struct Texts {
+    /// A spelling, unless it is missing, and how many rows have it.
+    entries: Vec<(Option<String>, usize)>,
+    codes: Vec<u32>,
+}
+
+impl Texts {
+    /// Each spelling, in order, with its number of rows.
+    pub(in crate::table) fn counts(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        for (text, rows) in &self.entries {
+            if let Some(text) = text {
+                *counts.entry(&text[..]).or_default() += rows;
+            }
+        }
+        counts
+    }
+
+    /// Changes the spellings for which `better` has another, and tells whether there were any.
+    pub(in crate::table) fn respell(&mut self, better: impl Fn(&str) -> Option<String>) -> bool {
+        let mut changed = false;
+        for text in self.entries.iter_mut().flat_map(|(text, _)| text) {
+            if let Some(other) = better(text).filter(|other| other != text) {
+                (*text, changed) = (other, true);
+            }
+        }
+        changed
+    }
+
+    /// Merges the spellings that differ in case if `ignore_case`, and warns of look-alikes.
+    pub(in crate::table) fn reconcile(&mut self, column: &str, ignore_case: bool) -> Vec<Note> {
+        let mut notes = Vec::new();
+        if ignore_case {
+            let mut commonest = HashMap::new();
+            for (text, rows) in self.counts() {
+                let best = commonest.entry(text.to_lowercase()).or_insert((0, String::new()));
+                if rows > best.0 {
+                    *best = (rows, text.into());
+                }
+            }
+            if self.respell(|text| Some(commonest.get(&text.to_lowercase())?.1.clone())) {
+                notes.push(Note::MergedCase { column: column.into() });
+            }
+        }
+        let mut seen = HashMap::new();
+        let mut spellings = self.counts().into_keys();
+        let twins = spellings.find_map(|text| Some([seen.insert(likeness(text), text)?, text]));
+        notes.extend(twins.map(|[one, other]| {
+            let (column, spellings) = (column.into(), [one.into(), other.into()]);
+            if one.to_lowercase() == other.to_lowercase() {
+                Note::CaseVariants { column, spellings }
+            } else {
+                Note::SimilarSpellings { column, spellings }
+            }
+        }));
+        notes
+    }
+
+    pub(in crate::table) fn into_column(self, name: &str) -> Result<Column> {
+        let spellings: Vec<_> = self.entries.iter().map(|e| e.0.as_deref().unwrap_or("")).collect();
+        let position = |&code: &u32| self.entries[code as usize].0.as_ref().map(|_| code as usize);
+        Ok(Column::from_dictionary(name, &spellings, self.codes.iter().map(position))?)
+    }
+
+    /// The labels are integers only if every one would be written back as it was typed.
+    pub(in crate::table) fn into_classes(self) -> Result<Target> {
+        let integer = |text: &str| text.parse::<i64>().ok().filter(|n| n.to_string() == text);
+        let spellings = || self.entries.iter().map(|(text, _)| text.as_deref().unwrap_or(""));
+        let labels: Option<Vec<Label>> = spellings().map(|t| integer(t).map(Label::from)).collect();
+        let labels = labels.unwrap_or_else(|| spellings().map(Label::from).collect());
+        let classes = Classes::new(&labels)?;
+        let class_of: Vec<usize> =
+            labels.iter().map(|label| classes.find(label)).collect::<Result<_, _>>()?;
+        let codes = self.codes.into_iter().map(|code| class_of[code as usize] as u32).collect();
+        Ok(Target::from_codes(classes, codes)?)
+    }
+}
+
+/// What is left of a spelling without its case, width, kind of spaces and final full stop. Of a
+/// number, its value.
+fn likeness(text: &str) -> String {
+    numbers::canonical(text).unwrap_or_else(|| {
+        let plain = if text.is_ascii() { text.into() } else { text.nfkc().collect::<String>() };
+        let words: Vec<_> = plain.trim_end_matches('.').split_whitespace().collect();
+        words.join(" ").to_lowercase()
+    })
+}

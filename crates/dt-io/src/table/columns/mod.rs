@@ -1,0 +1,92 @@
+//! Settles what each column holds, and gathers its values.
+//!
+//! A column's kind depends on all of its cells, and keeping their text until the end would take
+//! several times the table's memory. So the first pass surveys each column, and keeps its values
+//! only while they are plain numbers or plainly text. The others are converted in a second pass.
+
+mod dictionary;
+mod gatherer;
+mod survey;
+
+use rayon::prelude::*;
+
+use super::grid::Row;
+use super::values::Grammar;
+use super::{Note, TableReader};
+use crate::Result;
+pub(super) use dictionary::Texts;
+pub(super) use gatherer::{Gatherer, Values, Wanted};
+use survey::{Context, Reading};
+
+/// A thread takes this many neighbouring columns down the rows, so that it uses whole cache lines.
+const STRIP_COLUMNS: usize = 8;
+
+pub(super) struct Columns {
+    pub(super) gatherers: Vec<Gatherer>,
+    pub(super) grammar: Grammar,
+    context: Context,
+}
+
+impl Columns {
+    pub(super) fn new(
+        gatherers: Vec<Gatherer>,
+        options: &TableReader,
+        may_group_with_points: bool,
+    ) -> Result<Self> {
+        let grammar = Grammar::new(options)?;
+        let context = Context::new(options, &grammar, may_group_with_points);
+        Ok(Self { gatherers, grammar, context })
+    }
+
+    /// The first pass.
+    pub(super) fn survey(&mut self, rows: &[Row<'_>]) {
+        let grammar = &self.grammar;
+        in_strips(&mut self.gatherers, |strip| {
+            for &row in rows {
+                strip.iter_mut().for_each(|gatherer| gatherer.survey(row, grammar));
+            }
+        });
+    }
+
+    /// Settles each column's kind from the rows so far, and tells whether any needs converting.
+    pub(super) fn decide(&mut self) -> Result<bool> {
+        self.context.hear(self.gatherers.iter().map(Gatherer::findings));
+        self.gatherers.iter_mut().try_for_each(|gatherer| gatherer.decide(&self.context))?;
+        Ok(self.gatherers.iter().any(Gatherer::is_converting))
+    }
+
+    /// The second pass, over the same rows.
+    pub(super) fn convert(&mut self, rows: &[Row<'_>]) {
+        let grammar = &self.grammar;
+        in_strips(&mut self.gatherers, |strip| {
+            let mut open: Vec<_> = strip.iter_mut().filter(|one| one.is_converting()).collect();
+            for &row in rows {
+                open.iter_mut().for_each(|gatherer| gatherer.convert(row, grammar));
+            }
+        });
+    }
+
+    /// How text became numbers, dates and gaps: a note for each, however many columns there are.
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let (mut numbers, mut dates, mut markers) = (None, None, None);
+        for gatherer in self.gatherers.iter().filter(|one| one.wanted() != Wanted::Nothing) {
+            if let Some((example, count)) = gatherer.findings().markers() {
+                markers.get_or_insert((example.to_owned(), 0)).1 += count;
+            }
+            let Some((reading, text, value)) = gatherer.example(&self.grammar) else { continue };
+            let list = if matches!(reading, Reading::Dates(_)) { &mut dates } else { &mut numbers };
+            list.get_or_insert((Vec::new(), text, value)).0.push(gatherer.name().to_owned());
+        }
+        let notes = [
+            markers.map(|(marker, cells)| Note::MissingMarkers { marker, cells }),
+            numbers.map(|(columns, text, number)| Note::Numbers { columns, text, number }),
+            dates.map(|(columns, text, date)| Note::Dates { columns, text, date }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}
+
+fn in_strips(gatherers: &mut [Gatherer], work: impl Fn(&mut [Gatherer]) + Sync + Send) {
+    let width = (gatherers.len() / (2 * rayon::current_num_threads())).clamp(1, STRIP_COLUMNS);
+    gatherers.par_chunks_mut(width).for_each(work);
+}

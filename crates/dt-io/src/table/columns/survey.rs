@@ -1,0 +1,350 @@
+//! What a column's cells look like, and what follows from that.
+
+use crate::table::grid::Cell;
+use crate::table::values::{Grammar, Readings, dates, numbers, trim};
+use crate::table::{Decimal, TableReader};
+use crate::{Error, ErrorKind, Result};
+
+/// Of a value in a message.
+const SHOWN_CHARACTERS: usize = 80;
+
+/// Positions in [`Readings`].
+const POINT: usize = 0;
+const COMMA: usize = 1;
+const DAY_FIRST: usize = 0;
+
+/// How a column is read, with the position of its convention in [`Readings`].
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    Numbers(usize),
+    Dates(usize),
+    Text,
+}
+
+/// What the options, and the rest of the table, say about conventions.
+pub(super) struct Context {
+    stated_decimal: Option<usize>,
+    stated_order: Option<usize>,
+    may_group_with_points: bool,
+    /// Whether some column can be read only with each decimal mark.
+    heard: [bool; 2],
+}
+
+impl Context {
+    pub(super) fn new(
+        options: &TableReader,
+        grammar: &Grammar,
+        may_group_with_points: bool,
+    ) -> Self {
+        let position = |mark| if mark == Decimal::Point { POINT } else { COMMA };
+        let stated_decimal = options.decimal.map(position);
+        let stated_order = grammar.pattern.as_ref().and_then(dates::Pattern::order);
+        Self { stated_decimal, stated_order, may_group_with_points, heard: [false; 2] }
+    }
+
+    pub(super) fn hear<'a>(&mut self, surveys: impl Iterator<Item = &'a Survey>) {
+        for survey in surveys.filter(|survey| survey.numbers.cells == survey.filled) {
+            for mark in [POINT, COMMA] {
+                self.heard[mark] |= survey.numbers.only[mark].is_some();
+            }
+        }
+    }
+
+    fn decimal_for(&self, unclear: &str) -> Option<usize> {
+        match self.heard {
+            [true, false] => Some(POINT),
+            [false, true] => Some(COMMA),
+            [point, comma] if point == comma && !self.may_group_with_points => {
+                (!unclear.contains([',', '，'])).then_some(POINT)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Example {
+    pub(super) text: String,
+    line: u64,
+}
+
+/// Keeps the first example.
+#[inline]
+fn remember(example: &mut Option<Example>, text: &str, line: u64) {
+    if example.is_none() {
+        *example = Some(Example { text: text.chars().take(SHOWN_CHARACTERS).collect(), line });
+    }
+}
+
+/// The cells of one kind, numbers or dates, which has two conventions.
+#[derive(Default)]
+struct Evidence {
+    cells: usize,
+    /// A cell that is not of this kind.
+    stray: Option<Example>,
+    /// For each convention, a cell that only it can read.
+    only: [Option<Example>; 2],
+    /// A cell that each reads differently.
+    unclear: Option<Example>,
+    /// The convention that such cells have been read with already.
+    used: Option<usize>,
+}
+
+impl Evidence {
+    fn add(&mut self, readings: Readings, text: &str, line: u64) {
+        match readings {
+            [None, None] => return remember(&mut self.stray, text, line),
+            [Some(_), None] => remember(&mut self.only[0], text, line),
+            [None, Some(_)] => remember(&mut self.only[1], text, line),
+            [one, other] if one != other => remember(&mut self.unclear, text, line),
+            _ => {}
+        }
+        self.cells += 1;
+    }
+
+    /// The convention that the option `flag` states or the cells show, if any.
+    fn convention(&self, column: &str, stated: Option<usize>, flag: &str) -> Result<Option<usize>> {
+        let against = |convention: usize| self.only[1 - convention].as_ref();
+        if let Some(example) = stated.and_then(against) {
+            return Err(inconsistent(column, example, flag.into()));
+        }
+        if let Some(example) = self.used.and_then(against) {
+            return Err(inconsistent(column, example, format!("earlier rows (see {flag})")));
+        }
+        match &self.only {
+            [Some(one), Some(other)] => Err(clash(column, one, other)),
+            only => Ok(stated.or(self.used).or(only.iter().position(Option::is_some))),
+        }
+    }
+}
+
+fn inconsistent(column: &str, example: &Example, other: String) -> Error {
+    let (column, value) = (column.into(), example.text.clone());
+    ErrorKind::Inconsistent { column, value, other }.at(example.line)
+}
+
+fn clash(column: &str, one: &Example, other: &Example) -> Error {
+    let (first, later) = if one.line < other.line { (one, other) } else { (other, one) };
+    inconsistent(column, later, format!("{:?} on line {}", first.text, first.line))
+}
+
+/// What one cell turned out to be.
+pub(super) enum Seen {
+    Missing,
+    /// A number or date whose value needs no convention but the usual.
+    Ready(f64),
+    /// A number or date that has to wait for the column's convention.
+    Written,
+    Text,
+}
+
+#[derive(Default)]
+pub(in crate::table) struct Survey {
+    filled: usize,
+    numbers: Evidence,
+    dates: Evidence,
+    /// A number with marks or signs, and a date that is written as text.
+    dressed_number: Option<Example>,
+    text_date: Option<Example>,
+    short_year: Option<Example>,
+    /// A number without a unit, and the first two different units.
+    bare: Option<Example>,
+    units: Vec<(char, Example)>,
+    marker: Option<Example>,
+    markers: usize,
+}
+
+impl Survey {
+    #[inline]
+    pub(super) fn add(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {
+        // Once a column has shown that it holds plain numbers, another teaches nothing.
+        if self.bare.is_some() && self.dates.stray.is_some() {
+            let number = match cell {
+                Cell::Number(number) => Some(number),
+                Cell::Text(text) if self.numbers.only[POINT].is_some() || !text.contains('.') => {
+                    numbers::plain(text)
+                }
+                _ => None,
+            };
+            if let Some(number) = number.filter(|&number| !grammar.is_missing_number(number)) {
+                self.filled += 1;
+                self.numbers.cells += 1;
+                return Seen::Ready(number);
+            }
+        }
+        self.examine(cell, line, grammar)
+    }
+
+    fn examine(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {
+        if grammar.is_missing(cell) {
+            self.add_missing(&cell.text(), 1, line);
+            return Seen::Missing;
+        }
+        self.filled += 1;
+        if let Cell::Date(seconds) = cell {
+            self.dates.cells += 1;
+            if self.numbers.stray.is_none() {
+                remember(&mut self.numbers.stray, &cell.text(), line);
+            }
+            return Seen::Ready(seconds);
+        }
+        let text = cell.text();
+        let text = trim(&text);
+        let as_number = self.examine_number(text, matches!(cell, Cell::Number(_)), line);
+        let date = match (&as_number, &grammar.pattern) {
+            (Seen::Text, _) | (_, Some(_)) => dates::parse(text, grammar.pattern.as_ref()),
+            _ => None,
+        };
+        self.dates.add(date.as_ref().map_or([None; 2], |date| date.readings), text, line);
+        let Some(date) = date else { return as_number };
+        remember(&mut self.text_date, text, line);
+        if date.short_year {
+            remember(&mut self.short_year, text, line);
+        }
+        Seen::Written
+    }
+
+    fn examine_number(&mut self, text: &str, is_typed: bool, line: u64) -> Seen {
+        let plain = numbers::plain(text);
+        let (readings, unit) = match plain {
+            Some(_) if is_typed || !text.contains('.') => ([plain; 2], None),
+            _ => numbers::parse(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
+        };
+        self.numbers.add(readings, text, line);
+        if readings == [None; 2] {
+            return Seen::Text;
+        }
+        match unit {
+            None => remember(&mut self.bare, text, line),
+            Some(unit) if self.units.len() < 2 && self.units.iter().all(|seen| seen.0 != unit) => {
+                self.units.push((unit, Example { text: text.into(), line }));
+            }
+            Some(_) => {}
+        }
+        plain.map(Seen::Ready).unwrap_or_else(|| {
+            remember(&mut self.dressed_number, text, line);
+            Seen::Written
+        })
+    }
+
+    /// Counts cells that were read as missing, unless they are simply empty.
+    pub(super) fn add_missing(&mut self, text: &str, cells: usize, line: u64) {
+        if !trim(text).is_empty() {
+            remember(&mut self.marker, trim(text), line);
+            self.markers += cells;
+        }
+    }
+
+    pub(super) fn markers(&self) -> Option<(&str, usize)> {
+        self.marker.as_ref().map(|marker| (&marker.text[..], self.markers))
+    }
+
+    pub(in crate::table) fn is_empty(&self) -> bool {
+        self.filled == 0
+    }
+
+    /// A value that is no number, in a column where at least half are.
+    pub(in crate::table) fn text_among_numbers(&self) -> Option<&str> {
+        let stray = self.numbers.stray.as_ref().filter(|_| 2 * self.numbers.cells >= self.filled);
+        stray.map(|example| &example.text[..])
+    }
+
+    /// A cell whose reading is worth reporting.
+    pub(super) fn example(&self, reading: Reading) -> Option<&Example> {
+        match reading {
+            Reading::Numbers(POINT) => self.dressed_number.as_ref(),
+            Reading::Numbers(_) => self.numbers.unclear.as_ref().or(self.dressed_number.as_ref()),
+            Reading::Dates(_) => self.dates.unclear.as_ref().or(self.text_date.as_ref()),
+            Reading::Text => None,
+        }
+    }
+
+    /// The reading that the cells themselves suggest.
+    pub(super) fn infer(&mut self, column: &str, context: &Context) -> Result<Reading> {
+        // Dates come first: under a pattern such as %Y%m%d they are numbers too.
+        if self.dates.stray.is_none() && self.filled > 0 {
+            return self.as_dates(column, context);
+        }
+        if self.numbers.stray.is_none() {
+            return self.as_numbers(column, context);
+        }
+        for (kind, mostly) in [(&self.numbers, "numbers"), (&self.dates, "dates")] {
+            if let Some(stray) = kind.stray.as_ref().filter(|_| 10 * kind.cells >= 9 * self.filled)
+            {
+                let (column, value) = (column.into(), stray.text.clone());
+                return Err(ErrorKind::StrayText { column, value, mostly }.at(stray.line));
+            }
+        }
+        Ok(Reading::Text)
+    }
+
+    pub(super) fn as_numbers(&mut self, column: &str, context: &Context) -> Result<Reading> {
+        refuse_stray(&self.numbers, column, "numbers")?;
+        match (&self.units[..], &self.bare) {
+            ([(_, one), (_, other)], _) | ([('%', one)], Some(other)) => {
+                return Err(clash(column, one, other));
+            }
+            _ => {}
+        }
+        let shown = self.numbers.convention(column, context.stated_decimal, "--decimal")?;
+        let Some(unclear) = &self.numbers.unclear else {
+            let needs_comma = self.numbers.only[COMMA].is_some();
+            return Ok(Reading::Numbers(if needs_comma { COMMA } else { POINT }));
+        };
+        self.numbers.used = shown.or_else(|| context.decimal_for(&unclear.text));
+        self.numbers.used.map(Reading::Numbers).ok_or_else(|| {
+            let (column, value) = (column.into(), unclear.text.clone());
+            ErrorKind::AmbiguousNumber { column, value }.at(unclear.line)
+        })
+    }
+
+    pub(super) fn as_dates(&mut self, column: &str, context: &Context) -> Result<Reading> {
+        refuse_stray(&self.dates, column, "dates")?;
+        let order = self.dates.convention(column, context.stated_order, "--date-format")?;
+        let unclear = match order {
+            None => self.dates.unclear.as_ref().or(self.short_year.as_ref()),
+            Some(DAY_FIRST) if context.stated_order.is_none() => self.short_year.as_ref(),
+            Some(_) => None,
+        };
+        match unclear {
+            None => Ok(Reading::Dates(order.unwrap_or(DAY_FIRST))),
+            Some(unclear) => {
+                let (column, value) = (column.into(), unclear.text.clone());
+                Err(ErrorKind::AmbiguousDate { column, value }.at(unclear.line))
+            }
+        }
+    }
+}
+
+fn refuse_stray(kind: &Evidence, column: &str, expected: &'static str) -> Result<()> {
+    kind.stray.as_ref().map_or(Ok(()), |stray| {
+        let (column, value) = (column.into(), stray.text.clone());
+        Err(ErrorKind::WrongKind { column, value, expected }.at(stray.line))
+    })
+}
+
+impl Reading {
+    /// The value of a cell of a column that was surveyed and found to be read this way.
+    pub(super) fn value(self, cell: Cell<'_>, grammar: &Grammar) -> Option<f64> {
+        if grammar.is_missing(cell) {
+            return None;
+        }
+        let text = cell.text();
+        let text = trim(&text);
+        match (self, cell) {
+            (Self::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
+            (Self::Numbers(mark), _) => {
+                numbers::parse(text).map_or_else(|| numbers::plain(text), |n| n.readings[mark])
+            }
+            (Self::Dates(order), _) => {
+                dates::parse(text, grammar.pattern.as_ref())?.readings[order]
+            }
+            (Self::Text, _) => None,
+        }
+    }
+
+    /// Whether the values that were [ready](Seen::Ready) are right under this reading.
+    pub(super) fn keeps_ready_values(self) -> bool {
+        matches!(self, Self::Numbers(POINT) | Self::Dates(_))
+    }
+}

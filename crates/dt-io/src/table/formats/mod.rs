@@ -1,0 +1,83 @@
+//! Each format's way from bytes to cells.
+
+#[cfg(feature = "parquet")]
+mod parquet;
+mod text;
+#[cfg(feature = "xlsx")]
+mod xlsx;
+
+use std::io::{Cursor, Read};
+
+use super::grid::Grid;
+use super::source::Origin;
+use super::{Note, TableReader};
+use crate::{ErrorKind, Result};
+
+/// The next rows, a few megabytes at a time. The list is empty at the end.
+type NextGrids<'a> = Box<dyn FnMut() -> Result<Vec<Grid>> + 'a>;
+
+/// A table of any format, open at its start.
+pub(super) struct Opened<'a> {
+    pub(super) next: NextGrids<'a>,
+    pub(super) shape: Shape,
+    pub(super) notes: Vec<Note>,
+}
+
+#[cfg_attr(not(all(feature = "parquet", feature = "xlsx")), expect(dead_code))]
+pub(super) enum Shape {
+    /// Text, whose rows must all be as wide.
+    Delimited(u8),
+    /// Rows that end at their last value, in a sheet of this width.
+    Sheet(usize),
+    /// Columns that come with names, and rows that are all data.
+    Named(Vec<String>),
+}
+
+pub(super) fn open<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened<'a>> {
+    let mut magic = Vec::new();
+    let origin = match origin {
+        Origin::Stored(stored) => {
+            stored.reader()?.take(8).read_to_end(&mut magic)?;
+            Origin::Stored(stored)
+        }
+        Origin::Stream(mut reader) => {
+            reader.by_ref().take(8).read_to_end(&mut magic)?;
+            Origin::Stream(Box::new(Cursor::new(magic.clone()).chain(reader)))
+        }
+    };
+    let refusal = match magic[..] {
+        // The fifth byte starts a Thrift record, and tells Parquet from a column named PAR1.
+        #[cfg(feature = "parquet")]
+        [b'P', b'A', b'R', b'1', 0x15, ..] => return parquet::open(origin.store()?),
+        #[cfg(not(feature = "parquet"))]
+        [b'P', b'A', b'R', b'1', 0x15, ..] => ErrorKind::FeatureOff { feature: "parquet" },
+        #[cfg(feature = "xlsx")]
+        [b'P', b'K', 3, 4, ..] => return xlsx::open(&origin.store()?, options),
+        #[cfg(not(feature = "xlsx"))]
+        [b'P', b'K', 3, 4, ..] => ErrorKind::FeatureOff { feature: "xlsx" },
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => ErrorKind::NotATable("an xls or an encrypted workbook"),
+        [0x1f, 0x8b, ..] => ErrorKind::NotATable("a file compressed with gzip"),
+        [0x89, b'd', b't', b'm', ..] => ErrorKind::NotATable("a model"),
+        _ => {
+            return match origin {
+                Origin::Stored(stored) => text::open(stored.reader()?, options),
+                Origin::Stream(reader) => text::open(reader, options),
+            };
+        }
+    };
+    Err(refusal.into())
+}
+
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+fn unreadable(format: &'static str, problem: impl ToString) -> crate::Error {
+    // A library's message may quote the file.
+    let problem = problem.to_string().replace(char::is_control, " ");
+    ErrorKind::Unreadable { format, problem }.into()
+}
+
+/// Runs a library that may panic on a damaged file.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+fn contained<T>(format: &'static str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(unreadable(format, "it is damaged")))
+}

@@ -1,0 +1,150 @@
+//! Decodes a stream, and cuts it into pieces that hold whole rows.
+
+use std::io::Read;
+
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+use memchr::{memchr, memchr2, memrchr2};
+
+use super::{LINE_LIMIT, line_ends, line_too_long};
+use crate::{ErrorKind, Result};
+
+/// What one thread splits at a time: with its cells, about the size of a core's own cache.
+const CHUNK_BYTES: usize = 256 << 10;
+
+pub(super) struct Chunks<R> {
+    reader: R,
+    decoder: Decoder,
+    bytes: Vec<u8>,
+    /// Decoded, and not yet handed out. It starts a row, on this line.
+    text: String,
+    line: u64,
+    ended: bool,
+}
+
+impl<R: Read> Chunks<R> {
+    pub(super) fn new(reader: R, label: Option<&str>) -> Result<Self> {
+        let encoding = label.map_or(Ok(UTF_8), |label| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                let problem = format!("{label:?} is not known; try one like windows-1252 or gbk");
+                ErrorKind::Setting { name: "encoding", problem }
+            })
+        })?;
+        let (bytes, text) = Default::default();
+        Ok(Self { reader, decoder: encoding.new_decoder(), bytes, text, line: 1, ended: false })
+    }
+
+    /// Decodes more. A long row doubles the amount, so that scanning it again stays linear.
+    fn fill(&mut self) -> Result<()> {
+        if self.text.len() > LINE_LIMIT + "\r\n".len() {
+            return Err(line_too_long(self.line));
+        }
+        let wanted = CHUNK_BYTES.max(self.text.len());
+        self.bytes.clear();
+        self.ended =
+            self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.bytes)? < wanted;
+        let mut rest = &self.bytes[..];
+        loop {
+            self.text.reserve(rest.len() + 8);
+            match self.decoder.decode_to_string_without_replacement(
+                rest,
+                &mut self.text,
+                self.ended,
+            ) {
+                (DecoderResult::InputEmpty, _) => return Ok(()),
+                (DecoderResult::OutputFull, read) => rest = &rest[read..],
+                (DecoderResult::Malformed(..), _) => {
+                    let invalid = ErrorKind::Encoding(self.decoder.encoding().name());
+                    return Err(invalid.at(self.line_at(self.text.len())));
+                }
+            }
+        }
+    }
+
+    fn line_at(&self, position: usize) -> u64 {
+        self.line + line_ends(&self.text.as_bytes()[..position]).count() as u64
+    }
+
+    /// The text that is certain not to end in half of a CR LF.
+    fn settled(&self) -> &str {
+        self.text.strip_suffix('\r').filter(|_| !self.ended).unwrap_or(&self.text)
+    }
+
+    /// The next whole lines, without taking them. There is at least one, until the end.
+    pub(super) fn opening(&mut self) -> Result<&str> {
+        while !self.ended {
+            if let Some(last) = memrchr2(b'\n', b'\r', self.settled().as_bytes()) {
+                return Ok(&self.text[..=last]);
+            }
+            self.fill()?;
+        }
+        Ok(&self.text)
+    }
+
+    pub(super) fn skip_lines(&mut self, mut count: usize) -> Result<()> {
+        while count > 0 && !self.opening()?.is_empty() {
+            let opening = self.opening()?.as_bytes();
+            let last = line_ends(opening).take(count).enumerate().last();
+            let (before, end) = last.unwrap_or((0, opening.len()));
+            count -= before + 1;
+            self.take(end);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, end: usize) -> (String, u64) {
+        let (line, next_line) = (self.line, self.line_at(end));
+        let rest = self.text.split_off(end);
+        self.line = next_line;
+        (std::mem::replace(&mut self.text, rest), line)
+    }
+
+    /// Some whole rows, and the line that they start on.
+    pub(super) fn next(&mut self, delimiter: u8) -> Result<Option<(String, u64)>> {
+        loop {
+            match whole_rows(self.settled().as_bytes(), delimiter, self.ended) {
+                Err(quote) => return Err(ErrorKind::OpenQuote.at(self.line_at(quote))),
+                Ok(0) if self.ended => return Ok(None),
+                Ok(0) => self.fill()?,
+                Ok(end) => return Ok(Some(self.take(end))),
+            }
+        }
+    }
+}
+
+/// Where the last whole row ends, or else the position of a quote that swallows rows. The CSV
+/// parser takes such a quote without complaint.
+fn whole_rows(text: &[u8], delimiter: u8, ended: bool) -> Result<usize, usize> {
+    let is_break = |byte: u8| byte == delimiter || byte == b'\n' || byte == b'\r';
+    let last_line_end =
+        |from: usize, to: usize| memrchr2(b'\n', b'\r', &text[from..to]).map(|at| from + at + 1);
+    let (mut end, mut at) = (0, 0);
+    while let Some(quote) = memchr(b'"', &text[at..]).map(|found| at + found) {
+        end = last_line_end(at, quote).unwrap_or(end);
+        at = quote + 1;
+        // Inside a value, as in 5" disk, a quote is only a character.
+        if quote > 0 && !is_break(text[quote - 1]) {
+            continue;
+        }
+        let Some(length) = quoted_length(&text[at..]) else {
+            return if ended { Err(quote) } else { Ok(end) };
+        };
+        at += length;
+        let goes_on = text.get(at).is_some_and(|&byte| !is_break(byte) && byte != b' ');
+        if goes_on && memchr2(b'\n', b'\r', &text[quote..at]).is_some() {
+            return Err(quote);
+        }
+    }
+    Ok(if ended { text.len() } else { last_line_end(at, text.len()).unwrap_or(end) })
+}
+
+/// The bytes up to and with the closing quote. A doubled quote does not close.
+fn quoted_length(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &text[at..])? + 1;
+        if text.get(at) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 1;
+    }
+}

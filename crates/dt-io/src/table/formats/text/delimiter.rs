@@ -1,0 +1,48 @@
+//! Which character is between the values.
+
+use super::line_ends;
+use super::split::split;
+use crate::{ErrorKind, Result};
+
+/// In the order that breaks ties: the comma is the likeliest to be inside values.
+const CANDIDATES: [u8; 4] = *b"\t;|,";
+const SAMPLE_LINES: usize = 100;
+
+/// The delimiter that a first line such as `sep=;` gives to Excel.
+pub(super) fn declared(opening: &str) -> Option<char> {
+    let line = opening.split(['\n', '\r']).next()?.trim_matches('"');
+    let rest =
+        line.get(..4).filter(|start| start.eq_ignore_ascii_case("sep=")).map(|_| &line[4..])?;
+    rest.chars()
+        .next()
+        .filter(|&first| !first.is_alphanumeric() && rest.chars().all(|c| c == first))
+}
+
+pub(super) fn checked(delimiter: char) -> Result<u8> {
+    if delimiter.is_ascii() && !matches!(delimiter, '"' | '\n' | '\r') {
+        return Ok(delimiter as u8);
+    }
+    let problem = format!("must be an ASCII character but a quote or line end, not {delimiter:?}");
+    Err(ErrorKind::Setting { name: "delimiter", problem }.into())
+}
+
+/// The candidate that gives the most rows the same width.
+pub(super) fn find(opening: &str) -> u8 {
+    let end = line_ends(opening.as_bytes()).nth(SAMPLE_LINES).unwrap_or(opening.len());
+    let scored = CANDIDATES.map(|candidate| (agreeing_rows(&opening[..end], candidate), candidate));
+    let best = scored.into_iter().rev().max_by_key(|&(rows, _)| rows);
+    best.filter(|&(rows, _)| rows > 0).map_or(b',', |(_, delimiter)| delimiter)
+}
+
+fn agreeing_rows(sample: &str, delimiter: u8) -> usize {
+    // Past a limit with this delimiter: choose it, so that the limit is reported.
+    let Ok(grid) = split(sample.into(), 1, delimiter) else { return usize::MAX };
+    let mut widths: Vec<usize> =
+        grid.rows().filter(|row| !row.is_empty()).map(|row| row.width()).collect();
+    let (rows, splits_first) = (widths.len(), widths.first() > Some(&1));
+    widths.retain(|&width| width > 1);
+    widths.sort_unstable();
+    let most = widths.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
+    // Otherwise it is a character in a few values of a table of one column.
+    if splits_first || 3 * most > rows { most } else { 0 }
+}

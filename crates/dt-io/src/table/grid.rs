@@ -1,0 +1,119 @@
+//! The cells of some rows, as every format delivers them: one buffer, and no string per cell.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::values::numbers::Shortest;
+use super::values::{dates, trim};
+
+/// What a cell holds. Only workbooks and Parquet know of more than text.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cell<'a> {
+    Text(&'a str),
+    Number(f64),
+    /// Seconds since 1970.
+    Date(f64),
+}
+
+impl<'a> Cell<'a> {
+    /// The cell as a text table would hold it.
+    #[inline]
+    pub(super) fn text(self) -> Cow<'a, str> {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Number(number) => Shortest(number).to_string().into(),
+            Self::Date(seconds) => dates::written(seconds).into(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        matches!(self, Self::Text(text) if trim(text).is_empty())
+    }
+}
+
+/// A [`Cell`] whose text is in its grid's buffer.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(any(feature = "parquet", feature = "xlsx")), expect(dead_code))]
+pub(super) enum Slot {
+    Text { start: usize, length: u32 },
+    Number(f64),
+    Date(f64),
+}
+
+impl Slot {
+    pub(super) const EMPTY: Self = Self::Text { start: 0, length: 0 };
+
+    /// No format has a cell of 4 GiB, so its length fits in what keeps a slot at 16 bytes.
+    #[inline]
+    pub(super) fn span(range: Range<usize>) -> Self {
+        u32::try_from(range.len())
+            .map_or(Self::EMPTY, |length| Self::Text { start: range.start, length })
+    }
+
+    /// Appends `text` to `buffer`.
+    pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
+        buffer.push_str(text);
+        Self::span(buffer.len() - text.len()..buffer.len())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub(super) text: String,
+    pub(super) slots: Vec<Slot>,
+    /// Each row's line, and where its slots end.
+    pub(super) ends: Vec<(u64, usize)>,
+}
+
+impl Grid {
+    /// Makes a row of the slots that were added since the last.
+    pub(super) fn end_row(&mut self, line: u64) {
+        self.ends.push((line, self.slots.len()));
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let mut start = 0;
+        self.ends.iter().map(move |&(line, end)| {
+            let slots = &self.slots[std::mem::replace(&mut start, end)..end];
+            Row { line, text: &self.text, slots }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub(super) line: u64,
+    text: &'a str,
+    slots: &'a [Slot],
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn empty(line: u64) -> Self {
+        Self { line, text: "", slots: &[] }
+    }
+
+    pub(super) fn width(self) -> usize {
+        self.slots.len()
+    }
+
+    /// Beyond the row's end, cells are empty.
+    #[inline]
+    pub(super) fn cell(self, column: usize) -> Cell<'a> {
+        match self.slots.get(column).copied().unwrap_or(Slot::EMPTY) {
+            Slot::Text { start, length } => Cell::Text(&self.text[start..start + length as usize]),
+            Slot::Number(number) => Cell::Number(number),
+            Slot::Date(seconds) => Cell::Date(seconds),
+        }
+    }
+
+    /// The cells that are not empty, with their columns.
+    pub(super) fn filled(self) -> impl Iterator<Item = (usize, Cell<'a>)> {
+        let cells = (0..self.width()).map(move |column| (column, self.cell(column)));
+        cells.filter(|(_, cell)| !cell.is_empty())
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.filled().next().is_none()
+    }
+}

@@ -1,0 +1,190 @@
+//! Finds the header among a table's first rows, and the names in it.
+
+use std::collections::HashSet;
+
+use super::formats::Shape;
+use super::grid::{Cell, Row};
+use super::values::{Grammar, clean, dates, numbers, trim};
+use super::{Note, TableReader};
+use crate::{ErrorKind, Result};
+
+/// How many rows are looked at, and how far down among them the header may be.
+pub(super) const SAMPLE_ROWS: usize = 100;
+const MOST_TITLES: usize = 30;
+/// A note above a table is a label and its value.
+const NOTE_CELLS: usize = 2;
+
+/// What pandas calls an index that has no name.
+const INDEX_NAMES: [&str; 2] = ["Unnamed: 0", "__index_level_0__"];
+
+#[derive(Clone)]
+pub(super) struct Header {
+    /// One for each column; empty where it has none.
+    pub(super) names: Vec<String>,
+    /// The data comes after this line.
+    pub(super) line: u64,
+}
+
+impl Header {
+    /// `sample` is the first rows that are not empty.
+    pub(super) fn find(
+        sample: &[Row<'_>],
+        shape: &Shape,
+        options: &TableReader,
+        grammar: &Grammar,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let width_of =
+            |row: Row<'_>| if let Shape::Sheet(width) = shape { *width } else { row.width() };
+        if let Shape::Named(names) = shape {
+            let names = names.iter().map(|name| clean(name).into()).collect();
+            return Self { names, line: 0 }.checked();
+        }
+        let first = *sample.first().ok_or(ErrorKind::EmptyTable)?;
+        if options.header == Some(false) {
+            let names = (0..width_of(first)).map(|column| format!("x{column}")).collect();
+            return Ok(Self { names, line: first.line - 1 });
+        }
+        let titles = if options.skip_rows.is_some() { 0 } else { count_titles(sample, grammar) };
+        let row = sample[titles];
+        if titles > 0 {
+            notes.push(Note::Titles { header_line: row.line });
+        }
+        if options.header.is_none() {
+            let is_value = |&(_, cell): &_| is_number(cell) || grammar.is_missing(cell);
+            let numbers = row.filled().filter(|&(_, cell)| is_number(cell)).count();
+            if numbers > 0 && row.filled().all(|cell| is_value(&cell)) {
+                return Err(ErrorKind::NumericHeader.at(row.line));
+            }
+            notes.extend((2 * numbers >= row.filled().count()).then_some(Note::DoubtfulHeader));
+        }
+
+        // A delimiter may end the header but no row, or every row but not the header.
+        let named = row.filled().last().map_or(0, |(column, _)| column + 1);
+        let below = &sample[titles + 1..];
+        let fits = |row: &Row<'_>| row.filled().all(|(column, _)| column < named);
+        let agreed = below.first().map(|&row| width_of(row)).filter(|&width| {
+            width >= named && below.iter().all(|row| width_of(*row) == width && fits(row))
+        });
+        let name = |column| clean(&row.cell(column).text()).into();
+        Self { names: (0..agreed.unwrap_or(width_of(row))).map(name).collect(), line: row.line }
+            .checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        let mut seen = HashSet::new();
+        let fault = self.names.iter().filter(|name| !name.is_empty()).find_map(|name| {
+            // UTF-16 without its byte-order mark is valid UTF-8, with a NUL in every other byte.
+            let invalid = name.contains('\0').then_some(ErrorKind::Encoding("UTF-8"));
+            invalid.or_else(|| (!seen.insert(name)).then(|| ErrorKind::RepeatedName(name.clone())))
+        });
+        match fault {
+            Some(fault) if self.line == 0 => Err(fault.into()),
+            Some(fault) => Err(fault.at(self.line)),
+            None => Ok(self),
+        }
+    }
+
+    /// The column of this name, in another letter case if that is unambiguous.
+    pub(super) fn position(&self, name: &str) -> Result<usize> {
+        let (wanted, names) = (clean(name), self.names.iter().map(String::as_str));
+        let exact = self.names.iter().position(|known| *known == wanted);
+        let found = exact.or_else(|| dt_core::find_name(&wanted, names.clone()));
+        let unknown = || dt_core::Error::unknown_column(name, names).into();
+        found.filter(|_| !wanted.is_empty()).ok_or_else(unknown)
+    }
+
+    pub(super) fn is_index(&self, column: usize) -> bool {
+        INDEX_NAMES.contains(&&self.names[column][..])
+    }
+}
+
+fn is_number(cell: Cell<'_>) -> bool {
+    match cell {
+        Cell::Text(text) => numbers::is_number(text),
+        Cell::Number(_) => true,
+        Cell::Date(_) => false,
+    }
+}
+
+fn is_quantity(cell: Cell<'_>) -> bool {
+    match cell {
+        Cell::Text(text) => numbers::is_number(text) || dates::parse(trim(text), None).is_some(),
+        Cell::Number(_) | Cell::Date(_) => true,
+    }
+}
+
+/// How many rows are above the header. Taking data for the header would be a silent misread, so
+/// a row is skipped only on evidence; a faulty header is then refused for what it lacks.
+fn count_titles(sample: &[Row<'_>], grammar: &Grammar) -> usize {
+    let columns = Columns::of(sample, grammar);
+    let after_gap = |at: usize| at > 0 && sample[at].line > sample[at - 1].line + 1;
+    let candidates = 0..sample.len().saturating_sub(1).min(MOST_TITLES);
+
+    let heads_quantities = |&at: &usize| {
+        let is_word = |(_, cell)| !is_quantity(cell) && !grammar.is_missing(cell);
+        columns.are_named_by(sample[at], at)
+            && sample[at].filled().all(is_word)
+            && sample[at].filled().any(|(column, _)| columns.has_only_quantities_below(column, at))
+    };
+    if let Some(header) = candidates.clone().find(heads_quantities) {
+        // Directly under a full row of names, it is more likely a row of units.
+        let above = (0..header).rev().take_while(|&at| !after_gap(at + 1));
+        let is_units = above.into_iter().any(|at| columns.are_named_by(sample[at], at));
+        // Under rows as full as itself, it is a stray row or the start of a second table.
+        let full = sample[..header].iter().filter(|row| row.filled().count() > NOTE_CELLS);
+        let as_full = full.filter(|row| row.filled().count() >= sample[header].filled().count());
+        if !is_units && as_full.count() < 2 {
+            return header;
+        }
+    }
+    let is_title = |&at: &usize| {
+        let (row, filled) = (sample[at], sample[at].filled().count());
+        let used = columns.used_below(at).count();
+        let alone = filled == 1 && (row.width() == 1 || after_gap(at + 1));
+        !columns.are_named_by(row, at) && (alone || 2 * filled < used)
+    };
+    candidates.take_while(is_title).count()
+}
+
+/// For each column, where in the sample its cells of each sort are.
+struct Columns(Vec<Extent>);
+
+#[derive(Clone, Default)]
+struct Extent {
+    last_filled: Option<usize>,
+    last_word: Option<usize>,
+    last_quantity: Option<usize>,
+}
+
+impl Columns {
+    fn of(sample: &[Row<'_>], grammar: &Grammar) -> Self {
+        let width = sample.iter().map(|row| row.width()).max().unwrap_or(0);
+        let mut columns = vec![Extent::default(); width];
+        for (at, row) in sample.iter().enumerate() {
+            for (column, cell) in row.filled() {
+                let extent = &mut columns[column];
+                extent.last_filled = Some(at);
+                if is_quantity(cell) {
+                    extent.last_quantity = Some(at);
+                } else if !grammar.is_missing(cell) {
+                    extent.last_word = Some(at);
+                }
+            }
+        }
+        Self(columns)
+    }
+
+    fn used_below(&self, at: usize) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(move |&column| self.0[column].last_filled > Some(at))
+    }
+
+    /// Whether the row names every column in use below it. The first may hold row names.
+    fn are_named_by(&self, row: Row<'_>, at: usize) -> bool {
+        self.used_below(at).skip(1).all(|column| !row.cell(column).is_empty())
+    }
+
+    fn has_only_quantities_below(&self, column: usize, at: usize) -> bool {
+        self.0[column].last_quantity > Some(at) && self.0[column].last_word <= Some(at)
+    }
+}

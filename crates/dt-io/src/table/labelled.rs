@@ -1,0 +1,163 @@
+//! Reads the whole of a table that has a target, for training or for scoring.
+
+use dt_core::{Column, Target, limits};
+
+use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
+use super::grid::{Cell, Row};
+use super::rows::Rows;
+use super::source::{Origin, Stored};
+use super::values::{Grammar, clean};
+use super::{Note, TableReader};
+use crate::{Dataset, ErrorKind, Result, Table};
+
+/// A table that is open at its first row, and can be read again.
+pub(super) struct Whole<'a> {
+    options: &'a TableReader,
+    stored: Stored,
+    pub(super) rows: Rows<'static>,
+}
+
+/// The rows that have a target.
+pub(super) struct Labelled {
+    /// A gatherer for each column of the table, and then one for the target's labels.
+    pub(super) columns: Columns,
+    pub(super) lines: Vec<u64>,
+    pub(super) notes: Vec<Note>,
+    target: usize,
+}
+
+impl<'a> Whole<'a> {
+    pub(super) fn open(origin: Origin<'_>, options: &'a TableReader) -> Result<Self> {
+        let stored = origin.store()?;
+        let rows = Rows::open(Origin::Stored(stored.again()?), options)?;
+        Ok(Self { options, stored, rows })
+    }
+
+    /// Reads each column as `wanted`. A target that looks missing counts if it `is_class`.
+    pub(super) fn read(
+        self,
+        wanted: &[Wanted],
+        target: usize,
+        is_class: impl Fn(&str) -> bool,
+    ) -> Result<Labelled> {
+        let Self { options, stored, mut rows } = self;
+        let names = &rows.header.names;
+        let name = names[target].clone();
+        let labels =
+            if wanted[target] == Wanted::Numbers { Wanted::Nothing } else { Wanted::Labels };
+        let all = wanted.iter().copied().enumerate().chain([(target, labels)]);
+        let gatherers = all.map(|(at, wanted)| Gatherer::new(&names[at], at, wanted)).collect();
+        let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
+
+        let grammar = Grammar::new(options)?;
+        let has_target = |row: &Row<'_>| {
+            let cell = row.cell(target);
+            !grammar.is_missing(cell) || is_class(&clean(&cell.text()))
+        };
+        let (mut lines, mut all_rows) = (Vec::new(), 0);
+        while rows.next(|mut batch| {
+            all_rows += batch.len();
+            batch.retain(has_target);
+            lines.extend(batch.iter().map(|row| row.line));
+            limits::check("rows", lines.len(), limits::ROWS)?;
+            columns.survey(&batch);
+            Ok(())
+        })? {}
+        match (all_rows, lines.len()) {
+            (0, _) => return Err(dt_core::Error::NoRows.into()),
+            (_, 0) => return Err(ErrorKind::EmptyTarget(name).into()),
+            _ => {}
+        }
+        let mut notes = rows.notes();
+        let dropped = all_rows - lines.len();
+        notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
+
+        if columns.decide()? {
+            rows = Rows::open(Origin::Stored(stored), options)?;
+            while rows.next(|mut batch| {
+                batch.retain(has_target);
+                columns.convert(&batch);
+                Ok(())
+            })? {}
+        }
+        Ok(Labelled { columns, lines, notes, target })
+    }
+}
+
+impl Labelled {
+    pub(super) fn take(&mut self, column: usize) -> Values {
+        self.columns.gatherers[column].take(&self.columns.grammar, |_| false)
+    }
+
+    /// The target as it was typed.
+    pub(super) fn labels(&mut self) -> Result<Texts> {
+        let last = self.columns.gatherers.len() - 1;
+        match self.columns.gatherers[last].take(&self.columns.grammar, |_| true) {
+            Values::Texts(texts) => Ok(texts),
+            _ => Err(self.too_many_classes()),
+        }
+    }
+
+    pub(super) fn classes(&self, labels: Texts) -> Result<Target> {
+        if labels.counts().len() > limits::CLASSES {
+            return Err(self.too_many_classes());
+        }
+        labels.into_classes()
+    }
+
+    fn too_many_classes(&self) -> crate::Error {
+        let column = self.columns.gatherers[self.target].name().into();
+        ErrorKind::TooManyClasses { column, limit: limits::CLASSES }.into()
+    }
+
+    pub(super) fn numeric_target(&self, numbers: Vec<f64>) -> Result<Target> {
+        self.require(self.target, &numbers, f64::is_finite, "a numeric target must be finite")?;
+        Ok(Target::from_numbers(numbers))
+    }
+
+    fn require(
+        &self,
+        column: usize,
+        values: &[f64],
+        holds: impl Fn(f64) -> bool,
+        rule: &'static str,
+    ) -> Result<()> {
+        let Some((&value, &line)) = values.iter().zip(&self.lines).find(|row| !holds(*row.0))
+        else {
+            return Ok(());
+        };
+        let column = self.columns.gatherers[column].name().into();
+        let value = if value.is_nan() { "a gap".into() } else { Cell::Number(value).text().into() };
+        Err(ErrorKind::OutOfRange { column, value, rule }.at(line))
+    }
+
+    /// Puts the parts together, with the weights in the column `weight`.
+    pub(super) fn finish(
+        mut self,
+        columns: Vec<Column>,
+        (name, target): (&str, Target),
+        weight: Option<usize>,
+    ) -> Result<(Dataset, Vec<Note>)> {
+        let table = Table::with_rows(columns, self.lines.len())?;
+        let mut data = Dataset::for_scoring(table, name, target)?;
+        if let Some(column) = weight
+            && let Values::Numbers(weights) = self.take(column)
+        {
+            let usable = |weight| (0.0..f64::INFINITY).contains(&weight);
+            self.require(column, &weights, usable, "a weight must be finite and not negative")?;
+            data = data.with_weights(weights)?;
+        }
+        self.notes.extend(self.columns.notes());
+        Ok((data, self.notes))
+    }
+}
+
+/// A column cannot be the target and the weight at once.
+pub(super) fn check_weight(weight: Option<usize>, target: usize) -> Result<()> {
+    if weight == Some(target) {
+        return Err(
+            ErrorKind::Setting { name: "weight", problem: "names the target".into() }.into()
+        );
+    }
+    Ok(())
+}

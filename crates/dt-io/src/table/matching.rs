@@ -1,0 +1,192 @@
+//! A table in a model's terms: its schema says which columns are read, and as what.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
+
+use dt_core::{Column, ColumnKind, Field, Levels};
+
+use super::columns::{Columns, Texts, Values, Wanted};
+use super::header::Header;
+use super::labelled::{Whole, check_weight};
+use super::note::SHOWN;
+use super::source::Origin;
+use super::values::{clean, numbers};
+use super::{Note, Roles, TableReader};
+use crate::{Dataset, Result, Schema};
+
+pub(super) fn dataset(
+    options: &TableReader,
+    origin: Origin<'_>,
+    schema: &Schema,
+    needed: &[bool],
+    roles: &Roles,
+) -> Result<(Dataset, Vec<Note>)> {
+    let whole = Whole::open(origin, options)?;
+    let header = &whole.rows.header;
+    let mut matched = Matched::new(header, schema, needed, options)?;
+    let target = header.position(roles.target.as_deref().unwrap_or(schema.target_name()))?;
+    let weight = roles.weight.as_ref().map(|name| header.position(name)).transpose()?;
+    check_weight(weight, target)?;
+    let classes = schema.classes().map(|classes| {
+        Known::new(Levels::new(classes.labels().iter().map(ToString::to_string)), options)
+    });
+    let mut wanted = matched.wanted(header);
+    let numeric = weight.into_iter().chain(classes.is_none().then_some(target));
+    for column in numeric {
+        if wanted[column] != Wanted::Nothing {
+            let problem = format!("the model tests {:?}", header.names[column]);
+            let name = if column == target { "target" } else { "weight" };
+            return Err(crate::ErrorKind::Setting {
+                name,
+                problem: format!("is not free: {problem}"),
+            }
+            .into());
+        }
+        wanted[column] = Wanted::Numbers;
+    }
+
+    let is_class = |text: &str| classes.as_ref().is_some_and(|known| known.overrides_marker(text));
+    let mut table = whole.read(&wanted, target, is_class)?;
+    let columns = matched.take(&mut table.columns)?;
+    let target = match (table.take(target), classes) {
+        (Values::Numbers(numbers), None) => table.numeric_target(numbers)?,
+        (_, classes) => {
+            let mut labels = table.labels()?;
+            classes.inspect(|known| known.respell(&mut labels));
+            table.classes(labels)?
+        }
+    };
+    table.notes.extend(matched.notes());
+    table.finish(columns, (schema.target_name(), target), weight)
+}
+
+/// The needed columns of a schema, found in a header.
+pub(super) struct Matched(Vec<Match>);
+
+struct Match {
+    field: Field,
+    column: usize,
+    levels: Option<Known>,
+    unseen_rows: usize,
+    /// Only a few are kept, so that a stream takes constant memory.
+    unseen: BTreeSet<String>,
+}
+
+impl Matched {
+    pub(super) fn new(
+        header: &Header,
+        schema: &Schema,
+        needed: &[bool],
+        options: &TableReader,
+    ) -> Result<Self> {
+        let fields = schema.fields();
+        dt_core::Error::check_length("the list of needed columns", needed.len(), fields.len())?;
+        // A model trained from memory may have names that no header keeps, such as " age".
+        let cleaned =
+            fields.iter().map(|field| Field::new(clean(field.name()), ColumnKind::Numeric));
+        let cleaned = Schema::new(cleaned.collect(), "", None).unwrap_or_else(|_| schema.clone());
+        let names: Vec<&str> = header.names.iter().map(String::as_str).collect();
+        let found = fields.iter().zip(cleaned.positions(&names)).zip(needed);
+        let matches = found.filter(|(_, needed)| **needed).map(|((field, position), _)| {
+            let spare = names.iter().copied().filter(|name| cleaned.find(name).is_none());
+            Ok(Match {
+                field: field.clone(),
+                column: position
+                    .ok_or_else(|| dt_core::Error::unknown_column(field.name(), spare))?,
+                levels: field.levels().map(|levels| Known::new(levels.clone(), options)),
+                unseen_rows: 0,
+                unseen: BTreeSet::new(),
+            })
+        });
+        matches.collect::<Result<_>>().map(Self)
+    }
+
+    /// What each column of the table is to be read as.
+    pub(super) fn wanted(&self, header: &Header) -> Vec<Wanted> {
+        let mut wanted = vec![Wanted::Nothing; header.names.len()];
+        for found in &self.0 {
+            wanted[found.column] = match found.field.kind() {
+                ColumnKind::Categorical(_) => Wanted::Text,
+                ColumnKind::Date => Wanted::Dates,
+                _ => Wanted::Numbers,
+            };
+        }
+        wanted
+    }
+
+    /// The rows that were gathered, under the schema's names and spellings.
+    pub(super) fn take(&mut self, columns: &mut Columns) -> Result<Vec<Column>> {
+        self.0.iter_mut().filter_map(|found| found.take(columns).transpose()).collect()
+    }
+
+    pub(super) fn notes(&self) -> impl Iterator<Item = Note> {
+        self.0.iter().filter(|found| found.unseen_rows > 0).map(|found| Note::UnseenLevels {
+            column: found.field.name().into(),
+            levels: found.unseen.iter().cloned().collect(),
+            rows: found.unseen_rows,
+        })
+    }
+}
+
+impl Match {
+    fn take(&mut self, columns: &mut Columns) -> Result<Option<Column>> {
+        let (name, known) = (self.field.name(), self.levels.as_ref());
+        let is_level = |text: &str| known.is_some_and(|known| known.overrides_marker(text));
+        Ok(match (columns.gatherers[self.column].take(&columns.grammar, is_level), known) {
+            (Values::Numbers(numbers), _) => Some(Column::numeric(name, numbers)),
+            (Values::Dates(seconds), _) => Some(Column::date(name, seconds)),
+            (Values::Texts(mut texts), Some(known)) => {
+                known.respell(&mut texts);
+                for (text, rows) in texts.counts() {
+                    if known.levels.code(text).is_none() {
+                        self.unseen_rows += rows;
+                        self.unseen.extend((self.unseen.len() < SHOWN).then(|| text.into()));
+                    }
+                }
+                Some(texts.into_column(name)?)
+            }
+            _ => None,
+        })
+    }
+}
+
+/// A model's levels or classes, and how else a table may spell them.
+struct Known {
+    levels: Levels,
+    markers_were_given: bool,
+    /// Each level by its [`alias`], unless several share that.
+    aliases: OnceCell<HashMap<String, Option<usize>>>,
+}
+
+/// A workbook holds the level `007` as the number 7, and no table keeps a level's padding.
+fn alias(text: &str) -> String {
+    let text = clean(text);
+    numbers::canonical(&text).unwrap_or_else(|| text.into())
+}
+
+impl Known {
+    fn new(levels: Levels, options: &TableReader) -> Self {
+        Self { levels, markers_were_given: options.na.is_some(), aliases: OnceCell::new() }
+    }
+
+    /// A model that was trained with the level `NA`, say for Namibia, keeps it as one.
+    fn overrides_marker(&self, text: &str) -> bool {
+        let is_level = || self.levels.names().binary_search_by(|level| level[..].cmp(text)).is_ok();
+        !self.markers_were_given && !text.is_empty() && is_level()
+    }
+
+    fn respell(&self, texts: &mut Texts) {
+        let names = self.levels.names();
+        let index = || {
+            let mut aliases = HashMap::new();
+            for (code, name) in names.iter().enumerate() {
+                aliases.entry(alias(name)).and_modify(|only| *only = None).or_insert(Some(code));
+            }
+            aliases
+        };
+        texts.respell(|text| {
+            let by_alias = || *self.aliases.get_or_init(index).get(&alias(text))?;
+            self.levels.code(text).or_else(by_alias).map(|code| names[code].clone())
+        });
+    }
+}

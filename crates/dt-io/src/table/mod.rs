@@ -1,0 +1,27 @@
+//! Reading tables. `docs/tables.md` gives the rules.
+//!
+//! Each of the `formats` yields a `grid` of cells, a few megabytes at a time. `rows` takes off
+//! the `header` and checks the rest. `columns` settles what each column holds, by the grammar in
+//! `values`. From those, `training` makes a dataset, and `matching` a table in a model's terms.
+
+mod blocks;
+mod columns;
+mod formats;
+mod grid;
+mod header;
+mod labelled;
+mod matching;
+mod note;
+mod reader;
+mod roles;
+mod rows;
+mod source;
+mod training;
+mod values;
+
+pub use blocks::{Block, Blocks};
+pub use note::Note;
+pub use reader::{Decimal, TableReader};
+pub use roles::Roles;
+pub use source::Source;
+pub(crate) use values::numbers::{Shortest, is_number};

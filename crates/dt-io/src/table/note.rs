@@ -1,0 +1,160 @@
+use std::fmt;
+
+use crate::Task;
+
+/// How many columns or levels a note spells out.
+pub(super) const SHOWN: usize = 5;
+
+/// Something that the reader decided, or doubts. It displays as one line, in which the table's
+/// own text is quoted and escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Note {
+    /// This was read, of a workbook's several sheets.
+    Sheet { name: String },
+    /// Titles were skipped, down to the header on this line.
+    Titles { header_line: u64 },
+    /// Warning: most names in the header are numbers, so it may be a row of data.
+    DoubtfulHeader,
+    /// This many empty rows were skipped.
+    EmptyRows { rows: usize },
+    /// A first column without a name of its own was dropped.
+    RowNames,
+    /// Parquet columns of lists, records or raw bytes were left out.
+    UnreadableColumns { columns: Vec<String> },
+    /// No target was named, so this column was taken.
+    DefaultTarget { column: String },
+    /// No task was named, so the target's values decided.
+    InferredTask { column: String, task: Task },
+    /// This many rows had no target, and were dropped.
+    RowsWithoutTarget { rows: usize },
+    /// Text such as `marker` was read as missing, in this many cells.
+    MissingMarkers { marker: String, cells: usize },
+    /// Columns held numbers with a decimal comma, separators or signs; `text` became `number`.
+    Numbers { columns: Vec<String>, text: String, number: String },
+    /// Columns held dates as text; `text` became `date`.
+    Dates { columns: Vec<String>, text: String, date: String },
+    /// Columns have no values. They are kept, and never tested.
+    EmptyColumns { columns: Vec<String> },
+    /// Columns of text that nearly all differs were dropped.
+    Identifiers { columns: Vec<String> },
+    /// Spellings that differ only in letter case were merged, as was asked.
+    MergedCase { column: String },
+    /// Warning: two spellings differ only in letter case, and stay apart.
+    CaseVariants { column: String, spellings: [String; 2] },
+    /// Warning: two spellings look like one level, and stay apart.
+    SimilarSpellings { column: String, spellings: [String; 2] },
+    /// Warning: a column looks like numbers, but text such as `value` made it categorical.
+    NumbersAsText { column: String, value: String },
+    /// Warning: a column just counts the rows.
+    RowCounter { column: String },
+    /// Warning: the last row holds the sum of a column.
+    TotalsRow { line: u64, column: String },
+    /// Warning: this many rows have a level that the model lacks, such as one of `levels`.
+    UnseenLevels { column: String, levels: Vec<String>, rows: usize },
+}
+
+impl Note {
+    /// Whether the table may need a correction, or the reader an option.
+    pub fn is_warning(&self) -> bool {
+        matches!(
+            self,
+            Self::DoubtfulHeader
+                | Self::CaseVariants { .. }
+                | Self::SimilarSpellings { .. }
+                | Self::NumbersAsText { .. }
+                | Self::RowCounter { .. }
+                | Self::TotalsRow { .. }
+                | Self::UnseenLevels { .. }
+        )
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::Sheet { name } => format!("read the sheet {name:?}; --sheet picks another"),
+            Self::Titles { header_line } => {
+                format!("skipped what is above the header on line {header_line}")
+            }
+            Self::DoubtfulHeader => {
+                "most column names are numbers; if the first row is data, give --header no".into()
+            }
+            Self::EmptyRows { rows } => format!("skipped {}", counted(*rows, "empty row")),
+            Self::RowNames => "dropped the unnamed first column as row names".into(),
+            Self::UnreadableColumns { columns } => {
+                format!("left out {}: not numbers, dates or text", listed(columns))
+            }
+            Self::DefaultTarget { column } => {
+                format!("the target is the last column, {column:?}; --target picks another")
+            }
+            Self::InferredTask { column, task: Task::Classification } => {
+                format!("{column:?} holds classes, so this is classification; --task overrides")
+            }
+            Self::InferredTask { column, task: Task::Regression } => {
+                format!("{column:?} holds numbers, so this is regression; --task overrides")
+            }
+            Self::RowsWithoutTarget { rows } => {
+                format!("dropped {} without a target", counted(*rows, "row"))
+            }
+            Self::MissingMarkers { marker, cells } => format!(
+                "read {} such as {marker:?} as missing; --na sets which",
+                counted(*cells, "cell")
+            ),
+            Self::Numbers { columns, text, number } => {
+                format!("read {} as numbers: {text:?} is {number}", listed(columns))
+            }
+            Self::Dates { columns, text, date } if text == date => {
+                format!("read {} as dates", listed(columns))
+            }
+            Self::Dates { columns, text, date } => {
+                format!("read {} as dates: {text:?} is {date}", listed(columns))
+            }
+            Self::EmptyColumns { columns } => format!("there are no values in {}", listed(columns)),
+            Self::Identifiers { columns } => format!(
+                "dropped {}: nearly every value differs, as identifiers do; --categorical keeps \
+                 such a column",
+                listed(columns)
+            ),
+            Self::MergedCase { column } => {
+                format!("merged the spellings in {column:?} that differ only in case")
+            }
+            Self::CaseVariants { column, spellings: [one, other] } => format!(
+                "{column:?} has both {one:?} and {other:?}, which stay apart; --ignore-case \
+                 merges them"
+            ),
+            Self::SimilarSpellings { column, spellings: [one, other] } => format!(
+                "{column:?} has both {one:?} and {other:?}, which stay apart; if they mean the \
+                 same, spell them alike"
+            ),
+            Self::NumbersAsText { column, value } => format!(
+                "read {column:?} as text, not numbers, because of values such as {value:?}; \
+                 --categorical confirms that, and --na makes a value missing"
+            ),
+            Self::RowCounter { column } => {
+                format!("{column:?} just counts the rows; --ignore leaves it out")
+            }
+            Self::TotalsRow { line, column } => format!(
+                "line {line} has the sum of {column:?}; if it is a row of totals, remove it"
+            ),
+            Self::UnseenLevels { column, levels, rows } => format!(
+                "{column:?} has a level that training never saw in {}, read as missing: {}",
+                counted(*rows, "row"),
+                listed(levels)
+            ),
+        })
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn listed(names: &[String]) -> String {
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,149 @@
+use super::{Blocks, Note, Roles, Source, matching, training};
+use crate::{Dataset, Result, Schema};
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Decimal {
+    /// As in `1,234.5`.
+    Point,
+    /// As in `1.234,5`.
+    Comma,
+}
+
+/// Reads delimited text, Parquet and xlsx, whichever a file's first bytes say it is.
+///
+/// It works out the layout and each column's kind, and tells what it decided in [`Note`]s. Where
+/// a file is ambiguous it is refused, and one of the options here settles it. An option that a
+/// format has no use for is ignored.
+///
+/// ```
+/// use dt_io::{Roles, Source, TableReader};
+///
+/// let file = "Flats, May\n\narea;lift;rent\n35,5;no;612,40 €\n80;yes;1.050,00 €\n";
+/// let source = Source::reader("flats.csv", file.as_bytes());
+/// let (data, notes) = TableReader::new().dataset(source, &Roles::new().target("rent"))?;
+///
+/// assert_eq!(data.table().column("area")?.values(), [35.5, 80.0]);
+/// assert_eq!(data.target().numbers(), [612.4, 1050.0]);
+/// assert_eq!(notes[0].to_string(), "skipped what is above the header on line 3");
+/// # Ok::<(), dt_io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct TableReader {
+    pub(super) delimiter: Option<char>,
+    pub(super) decimal: Option<Decimal>,
+    pub(super) header: Option<bool>,
+    pub(super) skip_rows: Option<usize>,
+    pub(super) na: Option<Vec<String>>,
+    pub(super) date_format: Option<String>,
+    pub(super) encoding: Option<String>,
+    pub(super) ignore_case: bool,
+    pub(super) sheet: Option<String>,
+}
+
+impl TableReader {
+    /// A reader that works out everything from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The ASCII character between values. By default a comma, semicolon, tab or bar is found.
+    pub fn delimiter(self, delimiter: char) -> Self {
+        Self { delimiter: Some(delimiter), ..self }
+    }
+
+    /// The decimal mark of numbers that are written as text.
+    pub fn decimal(self, decimal: Decimal) -> Self {
+        Self { decimal: Some(decimal), ..self }
+    }
+
+    /// Whether the first row holds names. If not, the columns are named `x0`, `x1`, ….
+    pub fn header(self, header: bool) -> Self {
+        Self { header: Some(header), ..self }
+    }
+
+    /// Skips this many lines, or rows of a sheet, instead of looking for titles.
+    pub fn skip_rows(self, rows: usize) -> Self {
+        Self { skip_rows: Some(rows), ..self }
+    }
+
+    /// The texts that mean a missing value, in any letter case, instead of `NA`, `N/A`, `#N/A`,
+    /// `NaN`, `null` and `?`. An empty cell is always missing.
+    pub fn na(self, markers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { na: Some(markers.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// How dates are written, as a `strftime` pattern such as `%d/%m/%Y`.
+    pub fn date_format(self, pattern: impl Into<String>) -> Self {
+        Self { date_format: Some(pattern.into()), ..self }
+    }
+
+    /// The encoding of text without a byte-order mark, such as `windows-1252` or `gbk`. The
+    /// default is UTF-8.
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Whether levels and classes that differ only in letter case become their commonest
+    /// spelling.
+    pub fn ignore_case(self, ignore_case: bool) -> Self {
+        Self { ignore_case, ..self }
+    }
+
+    /// The sheet of a workbook, by name or else by number from 1. The default is the first that
+    /// is not hidden.
+    pub fn sheet(self, sheet: impl Into<String>) -> Self {
+        Self { sheet: Some(sheet.into()), ..self }
+    }
+
+    /// Reads a table to train on.
+    ///
+    /// # Errors
+    /// If the table is unreadable, malformed or ambiguous, or lacks a column that `roles` names.
+    pub fn dataset<'a>(
+        &self,
+        source: impl Into<Source<'a>>,
+        roles: &Roles,
+    ) -> Result<(Dataset, Vec<Note>)> {
+        source.into().read_with(|origin| training::dataset(self, origin, roles))
+    }
+
+    /// Reads a table with its target, to score or prune a model on.
+    ///
+    /// `schema` decides each column's kind and the task. Only the columns that are `needed` must
+    /// be there, and only they are read: for a model, pass its `tested_columns()`. Of `roles`,
+    /// the weight counts, and the target if it has another name than in the schema.
+    ///
+    /// # Errors
+    /// As [`dataset`](Self::dataset), and if a needed column is absent or of another kind.
+    pub fn labelled<'a>(
+        &self,
+        source: impl Into<Source<'a>>,
+        schema: &Schema,
+        needed: &[bool],
+        roles: &Roles,
+    ) -> Result<(Dataset, Vec<Note>)> {
+        source.into().read_with(|origin| matching::dataset(self, origin, schema, needed, roles))
+    }
+
+    /// Reads rows to predict, a block at a time; text is read in constant memory.
+    ///
+    /// `schema` and `needed` are as in [`labelled`](Self::labelled). The columns in `keep` also
+    /// come as the text that was typed.
+    ///
+    /// # Errors
+    /// If the start of the table is unreadable, or a needed or kept column is absent. Later
+    /// faults come from the iterator.
+    pub fn blocks<'a>(
+        &self,
+        source: impl Into<Source<'a>>,
+        schema: &Schema,
+        needed: &[bool],
+        keep: &[&str],
+    ) -> Result<Blocks<'a>> {
+        let source = source.into();
+        let name = source.name().to_owned();
+        source.read_with(|origin| Blocks::open(self, origin, name, schema, needed, keep))
+    }
+}

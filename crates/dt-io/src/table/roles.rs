@@ -1,0 +1,48 @@
+use crate::Task;
+
+/// What the columns of a table are for. Names match in another letter case where that is
+/// unambiguous.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Roles {
+    pub(super) target: Option<String>,
+    pub(super) task: Option<Task>,
+    pub(super) weight: Option<String>,
+    pub(super) ignore: Vec<String>,
+    pub(super) categorical: Vec<String>,
+}
+
+impl Roles {
+    /// The last column is the target, and the others are learned from.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The column to predict.
+    pub fn target(self, column: impl Into<String>) -> Self {
+        Self { target: Some(column.into()), ..self }
+    }
+
+    /// Whether the target is classes or numbers. By default text is classes, and so are up to 20
+    /// different whole numbers.
+    pub fn task(self, task: Task) -> Self {
+        Self { task: Some(task), ..self }
+    }
+
+    /// The column that holds each row's weight.
+    pub fn weight(self, column: impl Into<String>) -> Self {
+        Self { weight: Some(column.into()), ..self }
+    }
+
+    /// Adds columns to leave out.
+    pub fn ignore(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.ignore.extend(columns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds columns to read as levels, even if they look like numbers, dates or identifiers.
+    pub fn categorical(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.categorical.extend(columns.into_iter().map(Into::into));
+        self
+    }
+}

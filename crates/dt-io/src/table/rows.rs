@@ -1,0 +1,73 @@
+//! The data rows of a table of any format.
+
+use super::formats::{self, Opened, Shape};
+use super::grid::{Grid, Row};
+use super::header::{Header, SAMPLE_ROWS};
+use super::source::Origin;
+use super::values::Grammar;
+use super::{Note, TableReader};
+use crate::{ErrorKind, Result};
+
+pub(super) struct Rows<'a> {
+    opened: Opened<'a>,
+    pub(super) header: Header,
+    /// Read in search of the header, and not yet handed out.
+    opening: Vec<Grid>,
+    /// Empty rows since the last with a value. Those at the end of a table count for nothing.
+    gap: usize,
+    skipped: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn open(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
+        let grammar = Grammar::new(options)?;
+        let mut opened = formats::open(origin, options)?;
+        let opening = (opened.next)()?;
+        let filled = opening.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
+        let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
+        let header = Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)?;
+        Ok(Self { opened, header, opening, gap: 0, skipped: 0 })
+    }
+
+    /// Whether the table may come from a place where a point separates thousands. A comma
+    /// between values says that it does not, and other formats store their numbers as numbers.
+    pub(super) fn may_group_with_points(&self) -> bool {
+        matches!(self.opened.shape, Shape::Delimited(delimiter) if delimiter != b',')
+    }
+
+    /// Passes the next batch of rows to `visit`, or returns `false` at the end.
+    pub(super) fn next(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
+        let mut grids = std::mem::take(&mut self.opening);
+        if grids.is_empty() {
+            grids = (self.opened.next)()?;
+        }
+        let expected = self.header.names.len();
+        let mut rows = Vec::new();
+        for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > self.header.line) {
+            match self.opened.shape {
+                Shape::Delimited(_) | Shape::Sheet(_) if row.is_empty() => {
+                    self.gap += 1;
+                    continue;
+                }
+                Shape::Delimited(_) if row.width() != expected => {
+                    return Err(ErrorKind::RowWidth { found: row.width(), expected }.at(row.line));
+                }
+                _ => {}
+            }
+            match std::mem::take(&mut self.gap) {
+                gap if expected == 1 => {
+                    rows.extend((row.line - gap as u64..row.line).map(Row::empty))
+                }
+                gap => self.skipped += gap,
+            }
+            rows.push(row);
+        }
+        visit(rows)?;
+        Ok(!grids.is_empty())
+    }
+
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let skipped = (self.skipped > 0).then_some(Note::EmptyRows { rows: self.skipped });
+        self.opened.notes.iter().cloned().chain(skipped).collect()
+    }
+}

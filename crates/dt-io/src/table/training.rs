@@ -1,0 +1,241 @@
+//! A table to learn from: which columns are used, and as what.
+
+use dt_core::{Column, Target};
+
+use super::columns::{Texts, Values, Wanted};
+use super::header::Header;
+use super::labelled::{Labelled, Whole, check_weight};
+use super::source::Origin;
+use super::values::numbers;
+use super::{Note, Roles, TableReader};
+use crate::{Dataset, ErrorKind, Result, Task};
+
+/// Whole numbers with up to this many different values are classes.
+const MOST_NUMBERED_CLASSES: usize = 20;
+/// In a smaller table, real levels may well all differ.
+const FEW_ROWS: usize = 50;
+/// The share of a column's values that differ, from which it is an identifier.
+const IDENTIFIER_SHARE: f64 = 0.95;
+/// Fewer values than this may count up, or add up to the last, by chance.
+const BEYOND_CHANCE: usize = 10;
+
+pub(super) fn dataset(
+    options: &TableReader,
+    origin: Origin<'_>,
+    roles: &Roles,
+) -> Result<(Dataset, Vec<Note>)> {
+    let whole = Whole::open(origin, options)?;
+    let plan = Plan::new(&whole.rows.header, roles)?;
+    let header = whole.rows.header.clone();
+    let mut table = whole.read(&plan.wanted, plan.target, |_| false)?;
+    check_unnamed(&header, &plan, &mut table)?;
+
+    let name = &header.names[plan.target];
+    table
+        .notes
+        .extend(roles.target.is_none().then(|| Note::DefaultTarget { column: name.clone() }));
+    let target = target(&mut table, &plan, name, options)?;
+    if plan.wanted[plan.target] == Wanted::Anything {
+        table.notes.push(Note::InferredTask { column: name.clone(), task: target.task() });
+    }
+    let columns = features(&mut table, &plan, &header, options)?;
+    if columns.is_empty() {
+        return Err(
+            match table.notes.iter().find(|note| matches!(note, Note::Identifiers { .. })) {
+                Some(note) => {
+                    dt_core::Error::Unsuitable(format!("no column is left: {note}")).into()
+                }
+                None => dt_core::Error::NoColumns.into(),
+            },
+        );
+    }
+    table.notes.extend(totals_row(&columns, (name, &target), &table.lines));
+    table.finish(columns, (name, target), plan.weight)
+}
+
+/// The roles, as positions in the header.
+struct Plan {
+    wanted: Vec<Wanted>,
+    target: usize,
+    weight: Option<usize>,
+    ignored: Vec<usize>,
+}
+
+impl Plan {
+    fn new(header: &Header, roles: &Roles) -> Result<Self> {
+        let all = |names: &[String]| -> Result<Vec<usize>> {
+            names.iter().map(|name| header.position(name)).collect()
+        };
+        let one =
+            |name: &Option<String>| name.as_ref().map(|name| header.position(name)).transpose();
+        let (named_target, weight) = (one(&roles.target)?, one(&roles.weight)?);
+        let (ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
+
+        let is_unnamed = |column: usize| header.names[column].is_empty() || header.is_index(column);
+        let mut wanted: Vec<_> = (0..header.names.len())
+            .map(|column| if is_unnamed(column) { Wanted::Nothing } else { Wanted::Anything })
+            .collect();
+        categorical.iter().for_each(|&column| wanted[column] = Wanted::Text);
+        ignored.iter().chain(&weight).for_each(|&column| wanted[column] = Wanted::Nothing);
+        let last = || wanted.iter().rposition(|&wanted| wanted != Wanted::Nothing);
+        let target = named_target.or_else(last).ok_or(dt_core::Error::NoTarget)?;
+
+        check_weight(weight, target)?;
+        let clash =
+            |name| Err(ErrorKind::Setting { name, problem: "names the target".into() }.into());
+        wanted[target] = match (roles.task, categorical.contains(&target)) {
+            _ if ignored.contains(&target) => return clash("ignore"),
+            (Some(Task::Regression), true) => return clash("categorical"),
+            (Some(Task::Regression), false) => Wanted::Numbers,
+            (Some(Task::Classification), _) | (None, true) => Wanted::Nothing,
+            (None, false) => Wanted::Anything,
+        };
+        weight.into_iter().for_each(|column| wanted[column] = Wanted::Numbers);
+        Ok(Self { wanted, target, weight, ignored })
+    }
+}
+
+/// Only the first column in use may have values without a name: they name the rows.
+fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<()> {
+    let gatherers = &table.columns.gatherers;
+    let is_used =
+        |&at: &usize| !header.names[at].is_empty() || !gatherers[at].findings().is_empty();
+    for (place, column) in (0..header.names.len()).filter(is_used).enumerate() {
+        let is_unnamed = header.names[column].is_empty();
+        if is_unnamed && place > 0 {
+            return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
+        }
+        let has_role = column == plan.target || plan.ignored.contains(&column);
+        if (is_unnamed || header.is_index(column))
+            && plan.wanted[column] == Wanted::Nothing
+            && !has_role
+        {
+            table.notes.push(Note::RowNames);
+        }
+    }
+    Ok(())
+}
+
+fn target(table: &mut Labelled, plan: &Plan, name: &str, options: &TableReader) -> Result<Target> {
+    match table.take(plan.target) {
+        Values::Numbers(numbers)
+            if plan.wanted[plan.target] == Wanted::Numbers || !look_like_classes(&numbers) =>
+        {
+            table.numeric_target(numbers)
+        }
+        _ => {
+            let mut labels = table.labels()?;
+            table.notes.extend(labels.reconcile(name, options.ignore_case));
+            if plan.wanted[plan.target] == Wanted::Anything {
+                table.notes.extend(numbers_as_text(table, plan.target, &labels));
+            }
+            table.classes(labels)
+        }
+    }
+}
+
+fn look_like_classes(numbers: &[f64]) -> bool {
+    let mut distinct = Vec::new();
+    numbers.iter().all(|&number| {
+        if !distinct.contains(&number) {
+            distinct.push(number);
+        }
+        number.fract() == 0.0 && distinct.len() <= MOST_NUMBERED_CLASSES
+    })
+}
+
+fn features(
+    table: &mut Labelled,
+    plan: &Plan,
+    header: &Header,
+    options: &TableReader,
+) -> Result<Vec<Column>> {
+    let (mut columns, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, name) in header.names.iter().enumerate() {
+        if at == plan.target || Some(at) == plan.weight {
+            continue;
+        }
+        let column = match table.take(at) {
+            Values::None => continue,
+            Values::Dates(seconds) => Column::date(name, seconds),
+            Values::Numbers(numbers) => {
+                if counts_rows(&numbers, &table.lines) {
+                    table.notes.push(Note::RowCounter { column: name.clone() });
+                }
+                Column::numeric(name, numbers)
+            }
+            Values::Texts(mut texts) => {
+                if plan.wanted[at] == Wanted::Anything {
+                    table.notes.extend(numbers_as_text(table, at, &texts));
+                    if is_identifier(&texts, table.lines.len()) {
+                        identifiers.push(name.clone());
+                        continue;
+                    }
+                }
+                table.notes.extend(texts.reconcile(name, options.ignore_case));
+                texts.into_column(name)?
+            }
+        };
+        empty.extend(column.values().iter().all(|value| value.is_nan()).then(|| name.clone()));
+        columns.push(column);
+    }
+    table.notes.extend((!empty.is_empty()).then_some(Note::EmptyColumns { columns: empty }));
+    table
+        .notes
+        .extend((!identifiers.is_empty()).then_some(Note::Identifiers { columns: identifiers }));
+    Ok(columns)
+}
+
+fn is_identifier(texts: &Texts, rows: usize) -> bool {
+    let counts = texts.counts();
+    let filled: usize = counts.values().sum();
+    rows > FEW_ROWS
+        && 2 * filled > FEW_ROWS
+        && counts.len() as f64 >= IDENTIFIER_SHARE * filled as f64
+}
+
+/// Warns of text in a column of mostly numbers, or of one unit after every number.
+fn numbers_as_text(table: &Labelled, column: usize, texts: &Texts) -> Option<Note> {
+    fn unit_of(text: &str) -> Option<&str> {
+        let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+        numbers::is_number(number).then(|| text[number.len()..].trim_start())
+    }
+    let with_unit = || {
+        let counts = texts.counts();
+        let example = *counts.keys().find(|text| unit_of(text) != Some(""))?;
+        let unit = unit_of(example)?;
+        let alike =
+            counts.keys().all(|text| unit_of(text).is_some_and(|u| u == unit || u.is_empty()));
+        (alike && counts.len() > 2).then_some(example)
+    };
+    let gatherer = &table.columns.gatherers[column];
+    let value = gatherer.findings().text_among_numbers().or_else(with_unit)?.into();
+    Some(Note::NumbersAsText { column: gatherer.name().into(), value })
+}
+
+/// Whether the values rise by one a row, or by more where lines were dropped.
+fn counts_rows(values: &[f64], lines: &[u64]) -> bool {
+    let counts = |(pair, lines): (&[f64], &[u64])| {
+        pair[0].fract() == 0.0
+            && (1.0..=(lines[1] - lines[0]) as f64).contains(&(pair[1] - pair[0]))
+    };
+    values.len() >= BEYOND_CHANCE && values.windows(2).zip(lines.windows(2)).all(counts)
+}
+
+fn totals_row(columns: &[Column], (name, target): (&str, &Target), lines: &[u64]) -> Option<Note> {
+    let numeric = columns.iter().filter(|column| column.field().levels().is_none());
+    let (column, _) = numeric
+        .map(|column| (column.name(), column.values()))
+        .chain([(name, target.numbers())])
+        .find(|(_, values)| ends_with_its_sum(values))?;
+    Some(Note::TotalsRow { line: *lines.last()?, column: column.into() })
+}
+
+fn ends_with_its_sum(values: &[f64]) -> bool {
+    let Some((&last, rest)) = values.split_last() else { return false };
+    let parts = rest.iter().filter(|value| value.abs() > 0.0);
+    // A total stands out. In a column of small signed steps, the sum is just another value.
+    parts.clone().all(|part| part.abs() < last.abs())
+        && parts.clone().count() >= BEYOND_CHANCE
+        && ((parts.sum::<f64>() - last) / last).abs() < 1e-6
+}

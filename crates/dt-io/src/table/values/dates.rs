@@ -1,0 +1,150 @@
+//! Dates as people write them, as seconds since 1970. A time without a zone counts as UTC.
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime;
+use jiff::tz::Offset;
+
+use super::Readings;
+use crate::{ErrorKind, Result};
+
+const SHORTEST: usize = "1/2/24".len();
+const LONGEST: usize = 48;
+
+/// Forms that can be read in only one way.
+const CLEAR: [&str; 13] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%Y年%m月%d日",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%d-%b-%Y",
+    "%d-%b-%y",
+    "%d/%b/%Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+    "%b %d %Y",
+    "%B %d %Y",
+];
+/// Forms with the day first, and with the month first.
+const UNCLEAR: [[&str; 2]; 3] =
+    [["%d/%m/%Y", "%m/%d/%Y"], ["%d.%m.%Y", "%m.%d.%Y"], ["%d-%m-%Y", "%m-%d-%Y"]];
+const UNCLEAR_SHORT: [[&str; 2]; 3] =
+    [["%d/%m/%y", "%m/%d/%y"], ["%d.%m.%y", "%m.%d.%y"], ["%d-%m-%y", "%m-%d-%y"]];
+const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
+
+/// The user's own `strftime` pattern.
+pub(in crate::table) struct Pattern(String);
+
+impl Pattern {
+    pub(super) fn new(text: &str) -> Result<Self> {
+        let pattern = Self(text.into());
+        let trial = Timestamp::UNIX_EPOCH.to_zoned(jiff::tz::TimeZone::UTC);
+        if strtime::format(text, &trial).ok().and_then(|trial| pattern.parse(&trial)).is_none() {
+            let problem = format!("{text:?} is not a pattern for dates, such as %d/%m/%Y");
+            return Err(ErrorKind::Setting { name: "date_format", problem }.into());
+        }
+        Ok(pattern)
+    }
+
+    /// Which of a date's [`Readings`] has the day and the month in this pattern's order.
+    pub(in crate::table) fn order(&self) -> Option<usize> {
+        let place = |letter| self.0.find(letter);
+        Some(usize::from(place('m')? < place('d')?)).filter(|_| !self.0.starts_with("%Y"))
+    }
+
+    pub(in crate::table) fn parse(&self, text: &str) -> Option<f64> {
+        let whole = |text| {
+            let mut parts = strtime::parse(&self.0, text).ok()?;
+            if let Ok(moment) = parts.to_timestamp() {
+                return Some(seconds(moment));
+            }
+            if parts.day().is_none() && parts.month().is_some() {
+                parts.set_day(Some(1)).ok()?;
+            }
+            parts.to_datetime().ok().filter(|when| when.year() >= 1000).and_then(civil_seconds)
+        };
+        whole(text).or_else(|| split_time(text).and_then(|(day, time)| Some(whole(day)? + time)))
+    }
+}
+
+pub(in crate::table) struct Written {
+    /// With the day first, and with the month first.
+    pub(in crate::table) readings: Readings,
+    /// The year has two digits, so what looks like a first day may be the year.
+    pub(in crate::table) short_year: bool,
+}
+
+/// Reads trimmed text as a date, with or without a time.
+pub(in crate::table) fn parse(text: &str, pattern: Option<&Pattern>) -> Option<Written> {
+    let clear = |seconds| Written { readings: [Some(seconds); 2], short_year: false };
+    if let Some(seconds) = pattern.and_then(|pattern| pattern.parse(text)) {
+        return Some(clear(seconds));
+    }
+    let digits = || text.bytes().filter(u8::is_ascii_digit).count();
+    if !(SHORTEST..=LONGEST).contains(&text.len()) || digits() < 3 {
+        return None;
+    }
+    if let Some(seconds) = iso(text) {
+        return Some(clear(seconds));
+    }
+    let (day, time) = split_time(text)?;
+    let separator = day.chars().find(|c| !c.is_ascii_alphanumeric())?;
+    let read = |form: &str| {
+        let date = form.contains(separator).then(|| Date::strptime(form, day).ok())??;
+        (date.year() >= 1000).then_some(civil_seconds(date.into())? + time)
+    };
+    if let Some(seconds) = CLEAR.into_iter().find_map(read) {
+        return Some(clear(seconds));
+    }
+    let among = |forms: [[&str; 2]; 3], short_year| {
+        let readings = forms.into_iter().map(|pair| pair.map(read)).find(|r| *r != [None; 2])?;
+        Some(Written { readings, short_year })
+    };
+    // Unpadded, 1.2.10 and 3-4-12 are more likely versions and codes.
+    let may_be_short = separator == '/' || day.len() == "01.02.24".len();
+    among(UNCLEAR, false).or_else(|| may_be_short.then(|| among(UNCLEAR_SHORT, true))?)
+}
+
+fn iso(text: &str) -> Option<f64> {
+    if text.as_bytes().get(4) != Some(&b'-') {
+        return None;
+    }
+    let text = text.strip_suffix(" UTC").unwrap_or(text);
+    let zoned = || (text.len() > "2024-01-31".len()).then(|| text.parse().ok())?;
+    zoned().map(seconds).or_else(|| civil_seconds(text.parse().ok()?))
+}
+
+/// The text of the day, and the seconds into it.
+fn split_time(text: &str) -> Option<(&str, f64)> {
+    let Some(colon) = text.find(':') else { return Some((text, 0.0)) };
+    let gap = text[..colon].rfind([' ', 'T'])?;
+    let time = TIMES.into_iter().find_map(|form| Time::strptime(form, &text[gap + 1..]).ok())?;
+    let day = text[..gap].trim_end_matches([' ', ',']);
+    Some((day, time.duration_since(Time::midnight()).as_secs_f64()))
+}
+
+pub(in crate::table) fn civil_seconds(when: DateTime) -> Option<f64> {
+    Offset::UTC.to_timestamp(when).ok().map(seconds)
+}
+
+fn seconds(moment: Timestamp) -> f64 {
+    from_ticks(moment.as_nanosecond(), 1_000_000_000)
+}
+
+/// Whole seconds and the rest are converted apart, so that every unit gives the same bits.
+pub(in crate::table) fn from_ticks(ticks: i128, per_second: i128) -> f64 {
+    ticks.div_euclid(per_second) as f64 + ticks.rem_euclid(per_second) as f64 / per_second as f64
+}
+
+/// In ISO 8601, without the time at midnight.
+pub(in crate::table) fn written(seconds: f64) -> String {
+    match Timestamp::from_microsecond((seconds * 1e6).round() as i64) {
+        Ok(moment) => match Offset::UTC.to_datetime(moment) {
+            when if when.time() == Time::midnight() => when.date().to_string(),
+            when => format!("{} {}", when.date(), when.time()),
+        },
+        Err(_) => seconds.to_string(),
+    }
+}

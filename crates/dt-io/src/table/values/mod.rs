@@ -1,0 +1,78 @@
+//! What the text of one cell can mean.
+
+pub(super) mod dates;
+pub(super) mod numbers;
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::TableReader;
+use super::grid::Cell;
+use crate::Result;
+
+const DEFAULT_MARKERS: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "null", "?"];
+
+/// A cell's value under each of two conventions, where it has one: a decimal point and a decimal
+/// comma, or the day first and the month first.
+pub(super) type Readings = [Option<f64>; 2];
+
+/// Drops white space, and the invisible padding that exports and web pages leave.
+#[inline]
+pub(super) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
+}
+
+/// A name or level: trimmed, and with each accent in its composed form.
+pub(super) fn clean(text: &str) -> Cow<'_, str> {
+    let text = trim(text);
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// The reader's options for values, ready to use.
+pub(super) struct Grammar {
+    /// In lower case.
+    markers: Vec<String>,
+    /// The markers that are numbers, such as -999, which match however they are written.
+    marker_numbers: Vec<f64>,
+    pub(super) pattern: Option<dates::Pattern>,
+}
+
+impl Grammar {
+    pub(super) fn new(options: &TableReader) -> Result<Self> {
+        let markers: Vec<String> = match &options.na {
+            Some(markers) => markers.iter().map(|marker| clean(marker).to_lowercase()).collect(),
+            None => DEFAULT_MARKERS.map(str::to_lowercase).into(),
+        };
+        let marker_numbers = markers.iter().filter_map(|marker| numbers::plain(marker)).collect();
+        let pattern = options.date_format.as_deref().map(dates::Pattern::new).transpose()?;
+        Ok(Self { markers, marker_numbers, pattern })
+    }
+
+    #[inline]
+    pub(super) fn is_missing_number(&self, number: f64) -> bool {
+        number.is_nan() || self.marker_numbers.contains(&number)
+    }
+
+    pub(super) fn is_missing(&self, cell: Cell<'_>) -> bool {
+        let text = match cell {
+            Cell::Text(text) => trim(text),
+            Cell::Number(number) => return self.is_missing_number(number),
+            Cell::Date(_) => return false,
+        };
+        let is_marker = if text.is_ascii() {
+            self.markers.iter().any(|marker| marker.eq_ignore_ascii_case(text))
+        } else {
+            self.has_marker_beyond_ascii() && self.markers.contains(&clean(text).to_lowercase())
+        };
+        let is_marker_number = |number| self.marker_numbers.contains(&number);
+        text.is_empty()
+            || is_marker
+            || (!self.marker_numbers.is_empty()
+                && numbers::plain(text).is_some_and(is_marker_number))
+    }
+
+    fn has_marker_beyond_ascii(&self) -> bool {
+        self.markers.iter().any(|marker| !marker.is_ascii())
+    }
+}
