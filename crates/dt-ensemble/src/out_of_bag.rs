@@ -12,9 +12,9 @@ use crate::ForestLearner;
 use crate::left_out::LeftOut;
 use crate::sampling::Sampler;
 
-/// A block of rows has about this many answers. A larger one reads each tree fewer times, and a
+/// The values and answers of a block of rows. A larger block reads each tree fewer times, and a
 /// smaller one stays in the cache.
-const BLOCK_ANSWERS: usize = 1 << 18;
+const BLOCK_NUMBERS: usize = 1 << 18;
 
 /// The out-of-bag predictions for a forest's training rows.
 #[derive(Clone, Debug)]
@@ -93,15 +93,16 @@ impl Voters<'_> {
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
     fn answers(&self, data: &Dataset, rows: Range<usize>) -> Vec<f64> {
-        let columns: Vec<&[f64]> = data.table().columns().iter().map(|c| c.values()).collect();
+        let columns = data.table().columns().iter();
+        let columns: Vec<&[f64]> = columns.map(|column| &column.values()[rows.clone()]).collect();
         let width = width(data);
         let (mut sums, mut votes) = (vec![0.0; rows.len() * width], vec![0.0; rows.len()]);
+        let mut voted_on = Vec::with_capacity(rows.len());
         for (nodes, left_out) in &self.0 {
-            left_out.among(rows.clone()).for_each(|row| {
-                let at = row - rows.start;
-                nodes.add_answer(|column| columns[column][row], &mut sums[at * width..][..width]);
-                votes[at] += 1.0;
-            });
+            voted_on.clear();
+            left_out.among(rows.clone()).for_each(|row| voted_on.push(row - rows.start));
+            nodes.add_answers(&columns, &voted_on, width, &mut sums);
+            voted_on.iter().for_each(|&row| votes[row] += 1.0);
         }
         for (sums, votes) in sums.chunks_mut(width).zip(votes) {
             sums.iter_mut().for_each(|sum| *sum /= votes);
@@ -116,8 +117,9 @@ fn width(data: &Dataset) -> usize {
 
 fn blocks(data: &Dataset) -> impl IndexedParallelIterator<Item = Range<usize>> {
     let rows = data.rows();
-    let per_thread = rows.div_ceil(2 * rayon::current_num_threads());
-    let size = per_thread.min(BLOCK_ANSWERS / width(data).max(16)).next_multiple_of(LeftOut::WORD);
+    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + width(data));
+    let size =
+        rows.div_ceil(rayon::current_num_threads()).min(most).next_multiple_of(LeftOut::WORD);
     (0..rows).into_par_iter().step_by(size).map(move |first| first..rows.min(first + size))
 }
 

@@ -65,6 +65,22 @@ pub(super) fn row_through_trees(trees: &[Nodes], row: &[f64], sums: &mut [f64]) 
     }
 }
 
+impl Nodes {
+    /// Adds this tree's answers for some `rows` of the schema's `columns`, of which there must be
+    /// one, to `sums`. That has `width` places for every row of the columns.
+    #[doc(hidden)]
+    pub fn add_answers(&self, columns: &[&[f64]], rows: &[usize], width: usize, sums: &mut [f64]) {
+        for rows in rows.chunks(FLIGHT) {
+            let ends =
+                descend::<false>(rows.len(), |_| self, |at, column| columns[column][rows[at]]);
+            for (&row, end) in rows.iter().zip(ends) {
+                let sums = &mut sums[row * width..][..width];
+                self.add_answer_from(end as usize, |column| columns[column][row], sums);
+            }
+        }
+    }
+}
+
 /// The node where each of `count` descents ends, or would have to divide. `PLAIN` promises that
 /// no value is missing and every condition is a threshold.
 #[inline(always)]
