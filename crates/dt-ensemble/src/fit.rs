@@ -31,6 +31,10 @@ impl ForestLearner {
         let mut record = prepared.record();
         record.settings.extend(sampling.settings());
         record.settings.insert("trees".into(), self.trees.to_string());
+        if let Some(rows) = learner.validation_rows() {
+            // Shards that were pruned on different rows must not merge.
+            record.settings.insert("validation".into(), format!("{:016x}", rows.fingerprint()));
+        }
 
         let sampler = Sampler::new(sampling, data, weights)?;
         if sampling.bootstrap == Bootstrap::Balanced && record.class_weights.is_some() {

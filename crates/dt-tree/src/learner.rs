@@ -1,6 +1,6 @@
 use dt_split::{Algorithm, Criterion};
 
-use crate::{ClassWeights, MaxFeatures, Pruning};
+use crate::{ClassWeights, Dataset, MaxFeatures, Pruning};
 
 /// The settings of a tree. They all combine, and are checked at [`fit`](Self::fit).
 ///
@@ -137,6 +137,13 @@ impl TreeLearner {
 
     pub fn has_random_thresholds(&self) -> bool {
         self.random_thresholds
+    }
+
+    pub fn validation_rows(&self) -> Option<&Dataset> {
+        match &self.pruning {
+            Some(Pruning::ReducedError { validation }) => validation.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn chosen_seed(&self) -> u64 {

@@ -1,4 +1,5 @@
 use dt_ensemble::{ForestLearner, TreeLearner, join, merge};
+use dt_tree::Pruning;
 
 use crate::{assert_refused, cart, tables};
 
@@ -33,6 +34,11 @@ fn shards_that_overlap_or_come_from_different_runs_are_refused() {
     assert_refused(with_first(cart(6).seed(1), 3..6, &data), "seed 0 in one and 1");
     let shallow = ForestLearner::new(TreeLearner::cart().max_depth(2)).trees(6);
     assert_refused(with_first(shallow, 3..6, &data), "max_depth unset in one and 2");
+    let pruned_on = |rows: &dt_core::Dataset, range| {
+        let pruning = Pruning::ReducedError { validation: Some(rows.clone()) };
+        ForestLearner::new(TreeLearner::cart().pruning(pruning)).shard(range).fit(&data).unwrap()
+    };
+    assert_refused(merge([pruned_on(&data, 0..1), pruned_on(&other, 1..2)]), "validation");
     assert_refused(merge([]), "no forests");
 }
 
