@@ -1,0 +1,103 @@
+"""Opens what the `dt` binary named by DT writes, in the Chromium on PATH."""
+
+import csv
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+DATA = Path(__file__).parents[2] / "data"
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+
+
+def dt(*arguments):
+    command = [os.environ["DT"], *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def awkward_names():
+    return [
+        "</script>",
+        'a"b',
+        "'; drop table t; --",
+        "<!--<script>",
+        "<img onerror=alert(1) src>",
+        "&lt;",
+        "WWWWWWWWWW" * 8,
+        "一个很长很长的名字" * 6,
+    ]
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory, awkward_names):
+    """Trains a model by its name here, once."""
+    folder = tmp_path_factory.mktemp("models")
+    awkward = folder / "awkward.csv"
+    with awkward.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([awkward_names[:2], *([name, name] for name in awkward_names)])
+    recipes = {
+        "loan": [DATA / "loan.csv", "--algorithm", "id3"],
+        "penguins": [DATA / "penguins.csv"],
+        "credit": [DATA / "credit.csv", "--class-weight", "bad=5,good=1", "--prune", "none"],
+        "soybean": [DATA / "soybean.csv", "--algorithm", "c45"],
+        "mass": [DATA / "penguins.csv", "--target", "body_mass_g"],
+        "letter": [DATA / "letter.csv", "--max-leaves", 1000, "--prune", "none"],
+        "forest": [DATA / "penguins.csv", "--trees", 12, "--oob-importance"],
+        "awkward": [awkward, "--algorithm", "id3"],
+    }
+
+    @cache
+    def train(name):
+        dt("train", *recipes[name], "-o", folder / f"{name}.dt")
+        return folder / f"{name}.dt"
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def text_of(models):
+    return lambda name, *flags: dt("show", models(name), *flags)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
+    assert found, f"none of {BROWSERS} is on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def show(browser, models, tmp_path):
+    """Opens a model in a format. A console message, a dialog or a request fails the test."""
+    page = browser.new_page(viewport={"width": 1400, "height": 1000}, offline=True)
+    faults, opened = [], []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url in opened or faults.append(request.url))
+
+    def open_model(name, extension, *flags):
+        path = tmp_path / f"{name}.{extension}"
+        dt("show", models(name), *flags, "-o", path)
+        opened.append(path.as_uri())
+        page.goto(path.as_uri())
+        return page
+
+    yield open_model
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def layout_faults():
+    """Measures a page: `boxes` must not overlap, and each `inner` must lie in its `outer`."""
+    script = (Path(__file__).parent / "layout_faults.js").read_text(encoding="utf-8")
+    return lambda page, boxes, nested: page.evaluate(script, [boxes, nested])
