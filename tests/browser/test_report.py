@@ -66,14 +66,20 @@ def test_a_forest_shows_its_out_of_bag_results(show):
     expect(page.locator("#shuffled")).to_contain_text("bill_length_mm")
 
 
-@pytest.mark.parametrize("width", [1400, 400])
 @pytest.mark.parametrize("name", ["loan", "credit", "mass", "letter", "forest", "awkward"])
-def test_nothing_overlaps_or_is_clipped(show, layout_faults, name, width):
+def test_nothing_overlaps_or_is_clipped(show, layout_faults, name):
     page = show(name, "html")
-    page.set_viewport_size({"width": width, "height": 1000})
     page.click("#unfold")
-    assert layout_faults(page, ".node", NESTED) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for width in [1400, 400]:
+        page.set_viewport_size({"width": width, "height": 1000})
+        assert layout_faults(page, ".node", NESTED) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("name", ["penguins", "credit", "soybean"])
+def test_what_is_unfolded_at_first_fits_the_width_of_its_window(show, name):
+    window = show(name, "html").locator("#window")
+    assert window.evaluate("view => view.scrollWidth - view.clientWidth") == 0
 
 
 def test_a_thousand_leaves_start_folded_and_all_unfold(show):

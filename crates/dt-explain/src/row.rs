@@ -168,8 +168,9 @@ impl Row<'_> {
             let others = counted(rest.len(), "other column", "other columns");
             table.push((rest.iter().map(|part| part.1).sum(), others));
         }
+        // Adding 0 turns −0 into 0.
         let amount = |part: f64| match self.class {
-            Some(_) => format!("{:+.1} points", 100.0 * part),
+            Some(_) => format!("{:+.1} points", (1000.0 * part).round() / 10.0 + 0.0),
             None => format!("{}{}", if part > 0.0 { "+" } else { "" }, words::number(part)),
         };
         let width = table.iter().map(|line| amount(line.0).len()).max().unwrap_or(0);

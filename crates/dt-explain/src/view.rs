@@ -5,7 +5,7 @@ use crate::picture::{dot, svg};
 use crate::{rules, text};
 
 /// The most leaves in a picture whose depth was not given. More would not be read on a screen.
-const PICTURE_LEAVES: usize = 32;
+const PICTURE_LEAVES: usize = 24;
 
 /// One tree, ready to be written as text, as rules or as a picture.
 ///
@@ -21,7 +21,7 @@ pub struct TreeView<'a> {
 
 impl<'a> TreeView<'a> {
     /// A view of the whole tree, except that a picture is cut at the greatest depth that leaves
-    /// it 32 ends at most.
+    /// it 24 ends at most.
     pub fn new(tree: &'a Tree) -> Self {
         Self { tree, max_depth: None }
     }

@@ -13,7 +13,8 @@ const FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', s
 const INK: &str = "#1f2328";
 const FAINT_INK: &str = "#59636e";
 const LINE: &str = "#c3cbd4";
-const TRACK: &str = "#e4e8ec";
+/// The empty part of a bar, which shows on any card.
+const TRACK: &str = "fill-opacity=\".1\"";
 
 const MARGIN: f64 = 20.0;
 const PADDING: f64 = 8.0;
@@ -163,7 +164,7 @@ fn body(card: &Card, frame: Frame, palette: &Palette) -> String {
     svg += &text((frame.centre, y), TITLE_FONT, INK, &card.title);
 
     let (mut x, length) = (left + PADDING, size.0 - 2.0 * PADDING);
-    svg += &rect((x, y + 7.0), (length, BAR_HEIGHT), &format!("fill=\"{TRACK}\""));
+    svg += &rect((x, y + 7.0), (length, BAR_HEIGHT), TRACK);
     for (colour, share) in palette.bar(&card.tally) {
         svg += &rect((x, y + 7.0), (length * share, BAR_HEIGHT), &format!("fill=\"{colour}\""));
         x += length * share;

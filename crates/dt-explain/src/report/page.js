@@ -54,6 +54,7 @@ function makeBox(node) {
       node.open = !node.open;
       draw();
       node.toggle.focus({ preventScroll: true });
+      if (node.open) node.box.nextSibling.scrollIntoView({ block: "nearest", inline: "nearest" });
     };
   }
   return box;
@@ -149,9 +150,13 @@ function show(index) {
   const entry = ([colour, name]) => element("li", "", painted("swatch", colour), name);
   replaceChildren(byId("legend"), tree.legend.map(entry));
   byId("note").textContent = tree.note;
-  unfoldTo(tree.open);
+  const view = byId("window");
+  // Start with no more depth than the window has room for.
+  let depth = tree.open;
+  do unfoldTo(depth);
+  while (view.scrollWidth > view.clientWidth && --depth > 0);
   choose(tree.nodes[0]);
-  byId("window").scrollTo(0, 0);
+  view.scrollTo(0, 0);
 }
 
 const picker = byId("picker");
@@ -159,3 +164,4 @@ picker?.addEventListener("change", () => show(picker.selectedIndex));
 byId("unfold").onclick = () => unfoldTo(Infinity);
 byId("fold").onclick = () => unfoldTo(1);
 show(0);
+new ResizeObserver(drawBranches).observe(byId("nodes"));

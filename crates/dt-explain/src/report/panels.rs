@@ -48,7 +48,7 @@ pub(super) fn all(model: ModelRef<'_>) -> String {
         (
             "pruning",
             "Pruning",
-            "The cross-validated score of each size, ± one standard error.",
+            "The cross-validated score of each size, with its standard error.",
             pruning_curve::render(model.record()),
         ),
         ("settings", "Settings", "How the model was trained.", settings(model)),

@@ -13,7 +13,8 @@ const TOP: f64 = 12.0;
 const BOTTOM: f64 = 196.0;
 /// The least pixels between the labels of two numbers of leaves.
 const TICK_SPACING: f64 = 44.0;
-const GRID_LINES: usize = 5;
+/// The most steps between the labelled scores.
+const SCORE_STEPS: f64 = 6.0;
 
 /// Leaves on a logarithmic scale, and scores on an even one.
 struct Scale {
@@ -57,8 +58,7 @@ pub(super) fn render(record: &Record) -> Option<String> {
     let metric = validated.map(|score| score.metric);
 
     let mut svg = String::new();
-    for line in 0..GRID_LINES {
-        let score = scale.low + (scale.high - scale.low) * line as f64 / (GRID_LINES - 1) as f64;
+    for score in round_scores(&scale) {
         let (y, label) = (scale.y(score), score_text(metric, score));
         svg += &format!("<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
         svg += &format!(
@@ -67,7 +67,7 @@ pub(super) fn render(record: &Record) -> Option<String> {
             y + 4.0
         );
     }
-    for leaves in ticks(&scale) {
+    for leaves in round_leaves(&scale) {
         let (x, y) = (scale.x(leaves), BOTTOM + 18.0);
         svg += &format!("<path class=\"grid\" d=\"M{x:.1} {TOP}V{}\"/>", BOTTOM + 4.0);
         svg += &format!("<text x=\"{x:.1}\" y=\"{y}\" text-anchor=\"middle\">{leaves}</text>");
@@ -95,8 +95,21 @@ pub(super) fn render(record: &Record) -> Option<String> {
     Some(format!("<svg viewBox=\"0 0 {} {}\">{svg}</svg>{caption}", SIZE.0, SIZE.1))
 }
 
+/// The multiples of 1, 2 or 5 times a power of ten that lie in the scale.
+fn round_scores(scale: &Scale) -> Vec<f64> {
+    let least = (scale.high - scale.low) / SCORE_STEPS;
+    let power = libm::exp10(libm::log10(least).floor());
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power);
+    let Some(step) = steps.into_iter().find(|&step| step >= least && step > 0.0) else {
+        return vec![scale.low];
+    };
+    let first = (scale.low / step).ceil();
+    let multiples = (0..=SCORE_STEPS as u32).map(|at| (first + f64::from(at)) * step);
+    multiples.filter(|&score| score <= scale.high).collect()
+}
+
 /// Those of 1, 2, 5, 10, 20, … that have room for a label.
-fn ticks(scale: &Scale) -> impl Iterator<Item = u64> {
+fn round_leaves(scale: &Scale) -> impl Iterator<Item = u64> {
     let round = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let mut free = LEFT;
     round.take_while(|&leaves| leaves as f64 <= scale.most_leaves).filter(move |&leaves| {

@@ -13,6 +13,7 @@
 //! and at a fixed point the product can be carried down the tree one branch at a time
 //! ([`sweep`]).
 
+mod block;
 mod plan;
 mod quadrature;
 mod sweep;
@@ -26,9 +27,9 @@ use dt_core::{Error, Input, Observer, Result, Unobserved};
 use dt_model::ModelRef;
 use rayon::prelude::*;
 
+use block::Block;
 use plan::Plan;
 use quadrature::Quadrature;
-use sweep::Block;
 
 /// Rows that go through a tree together. More share the work that is done per branch; fewer
 /// keep a path's products in the cache.

@@ -6,66 +6,13 @@
 //! leaves. So a branch costs `N` steps per row and per class below it, whatever its depth.
 
 use std::array::from_fn;
-use std::ops::Range;
 
-use dt_core::ndarray::{Array3, ArrayView3};
-use dt_core::{BoundTable, Condition, Route};
+use dt_core::{Condition, Route};
 use dt_model::Node;
 
+use super::block::Block;
 use super::plan::Plan;
-use super::quadrature::{Point, Quadrature};
-
-/// Rows that are explained together.
-#[derive(Debug)]
-pub(super) struct Block<'a> {
-    table: &'a BoundTable,
-    rows: Range<usize>,
-    /// By column, output and row, so that a branch adds to neighbouring cells.
-    sums: Array3<f64>,
-    /// For each column, the depth of its last test on the current path, or 0.
-    last_test: Vec<usize>,
-}
-
-impl<'a> Block<'a> {
-    pub(super) fn new(
-        table: &'a BoundTable,
-        rows: Range<usize>,
-        columns: usize,
-        outputs: usize,
-    ) -> Self {
-        let sums = Array3::zeros((columns, outputs, rows.len()));
-        Self { table, rows, sums, last_test: vec![0; columns] }
-    }
-
-    pub(super) fn add_tree(&mut self, plan: &Plan<'_>, quadrature: &Quadrature) {
-        for points in quadrature.sweeps() {
-            match points.len() {
-                2 => Sweep::<2>::new(self, points).run(plan),
-                4 => Sweep::<4>::new(self, points).run(plan),
-                6 => Sweep::<6>::new(self, points).run(plan),
-                8 => Sweep::<8>::new(self, points).run(plan),
-                10 => Sweep::<10>::new(self, points).run(plan),
-                _ => Sweep::<12>::new(self, points).run(plan),
-            }
-        }
-    }
-
-    /// The sums over the trees so far, by row, column and output.
-    pub(super) fn sums(&self) -> ArrayView3<'_, f64> {
-        self.sums.view().permuted_axes([2, 0, 1])
-    }
-
-    fn values(&self, column: usize) -> &'a [f64] {
-        self.table.column(column).map_or(&[], |values| &values[self.rows.clone()])
-    }
-
-    #[inline]
-    fn credit(&mut self, column: usize, output: usize) -> &mut [f64] {
-        let (_, outputs, rows) = self.sums.dim();
-        let all = self.sums.as_slice_mut().unwrap_or_default();
-        &mut all[(column * outputs + output) * rows..][..rows]
-    }
-}
+use super::quadrature::Point;
 
 /// How a row stands to the tests of one column so far. Its `o` follows from this alone, so a
 /// branch divides once per case and not once per row.
@@ -92,7 +39,7 @@ struct Branch<'a> {
 }
 
 /// A branch on the current path. Level 0 stands for a column that has not been tested.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Level<const N: usize> {
     column: usize,
     /// The level of the column's previous test.
@@ -110,7 +57,7 @@ struct Level<const N: usize> {
     sums: Vec<(usize, Vec<Lanes<N>>)>,
 }
 
-struct Sweep<'s, 'a, const N: usize> {
+pub(super) struct Sweep<'s, 'a, const N: usize> {
     block: &'s mut Block<'a>,
     at: Lanes<N>,
     /// The path is `levels[..=depth]`; the rest keep their memory for the next descent.
@@ -121,7 +68,7 @@ struct Sweep<'s, 'a, const N: usize> {
 }
 
 impl<'s, 'a, const N: usize> Sweep<'s, 'a, N> {
-    fn new(block: &'s mut Block<'a>, points: &[Point]) -> Self {
+    pub(super) fn new(block: &'s mut Block<'a>, points: &[Point]) -> Self {
         let rows = block.rows.len();
         let root = Level {
             column: 0,
@@ -137,7 +84,7 @@ impl<'s, 'a, const N: usize> Sweep<'s, 'a, N> {
         Self { block, at, levels: vec![root], depth: 0, spare: Vec::new(), dots: vec![0.0; rows] }
     }
 
-    fn run(mut self, plan: &Plan<'_>) {
+    pub(super) fn run(mut self, plan: &Plan<'_>) {
         let mut pending = Vec::new();
         self.push_branches(plan, plan.nodes.root(), &mut pending);
         while let Some(branch) = pending.pop() {

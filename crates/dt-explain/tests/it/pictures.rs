@@ -20,8 +20,8 @@ fn a_branch_is_as_wide_as_its_rows() {
 #[test]
 fn a_large_picture_is_cut_and_says_so_unless_a_depth_is_given() {
     let tree = ladder(numeric("x"), (0..99).map(f64::from));
-    let (view, note) = (TreeView::new(&tree), "Cut at depth 31; the whole tree has 100 leaves");
-    assert_eq!(nodes_in(&view.svg()), 63);
+    let (view, note) = (TreeView::new(&tree), "Cut at depth 23; the whole tree has 100 leaves");
+    assert_eq!(nodes_in(&view.svg()), 47);
     assert!(view.svg().contains(note) && view.dot().contains(note));
     assert_eq!(nodes_in(&view.max_depth(99).svg()), 199);
     assert!(!view.max_depth(99).svg().contains("Cut at"));
