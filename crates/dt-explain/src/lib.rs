@@ -54,3 +54,5 @@ pub use report::Report;
 pub use row::explain_row;
 pub use shap::{Shap, ShapValues};
 pub use view::TreeView;
+#[doc(hidden)]
+pub use words::{counted, number, plain};

@@ -8,14 +8,15 @@ use dt_model::{Schema, Tree};
 
 use crate::tally::{Tally, Verdict};
 pub(crate) use clause::{Clause, Values, level_name};
-pub(crate) use numbers::{counted, number, percent, row_count, rows, significant};
+pub use numbers::{counted, number};
+pub(crate) use numbers::{percent, row_count, rows, significant};
 pub(crate) use thresholds::Thresholds;
 
 /// Marks a class that won only through its weight.
 pub(crate) const BY_WEIGHT: &str = "by class weight";
 
 /// Users' text without what a terminal would obey, XML forbids, or would reorder the line.
-pub(crate) fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let shown = |character: char| match character {
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => None,

@@ -5,7 +5,8 @@ pub(super) const USUAL_DIGITS: usize = 6;
 /// The significant digits that tell any two `f64` apart.
 pub(super) const ALL_DIGITS: usize = 17;
 
-pub(crate) fn number(value: f64) -> String {
+/// A number of any size, to six significant digits.
+pub fn number(value: f64) -> String {
     significant(value, USUAL_DIGITS)
 }
 
@@ -45,6 +46,7 @@ pub(crate) fn rows(count: f64) -> String {
     format!("{shown} {}", if shown == "1" { "row" } else { "rows" })
 }
 
-pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+/// `1 leaf` or `2 leaves`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
