@@ -100,7 +100,10 @@ impl ModelRef<'_> {
         for (column, field) in schema.fields().iter().enumerate() {
             match positions[column] {
                 _ if !self.tested_columns()[column] => {}
-                Some(at) => values[column] = encode(field, row[at].1, &mut unseen)?,
+                Some(at) => match (row[at].1.encode(field)?, row[at].1) {
+                    (None, Datum::Text(level)) => unseen.push(Unseen::new(field.name(), level, 1)),
+                    (value, _) => values[column] = value.unwrap_or(f64::NAN),
+                },
                 None => {
                     let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
                     return Err(Error::unknown_column(field.name(), spare));
@@ -121,29 +124,30 @@ fn tidy(text: &str) -> String {
     text.trim().nfc().collect()
 }
 
-fn encode(field: &Field, datum: Datum<'_>, unseen: &mut Vec<Unseen>) -> Result<f64> {
-    let wrong = |found| {
-        let expected = field.kind().describe();
-        Error::ColumnType { name: field.name().into(), found, expected }
-    };
-    match (datum, field.kind()) {
-        (Datum::Missing, _) => Ok(f64::NAN),
-        (Datum::Number(number), ColumnKind::Categorical(_)) if !number.is_nan() => {
-            Err(wrong("a number"))
-        }
-        (Datum::Number(number), _) => Ok(number),
-        (Datum::Text(text), ColumnKind::Categorical(levels)) => {
-            let code = levels.code(text).or_else(|| levels.code(&tidy(text)));
-            if code.is_none() && !text.trim().is_empty() {
-                unseen.push(Unseen::new(field.name(), text, 1));
+impl Datum<'_> {
+    /// The value as a column of this field stores it; `None` for a level that the field lacks.
+    #[doc(hidden)]
+    pub fn encode(self, field: &Field) -> Result<Option<f64>> {
+        let wrong = |found| {
+            let expected = field.kind().describe();
+            Error::ColumnType { name: field.name().into(), found, expected }
+        };
+        match (self, field.kind()) {
+            (Self::Missing, _) => Ok(Some(f64::NAN)),
+            (Self::Number(number), ColumnKind::Categorical(_)) if !number.is_nan() => {
+                Err(wrong("a number"))
             }
-            Ok(code.map_or(f64::NAN, |code| code as f64))
+            (Self::Number(number), _) => Ok(Some(number)),
+            (Self::Text(text), ColumnKind::Categorical(levels)) => {
+                let code = levels.code(text).or_else(|| levels.code(&tidy(text)));
+                Ok(code.map(|code| code as f64).or(text.trim().is_empty().then_some(f64::NAN)))
+            }
+            (Self::Text(text), _) if text.trim().is_empty() => Ok(Some(f64::NAN)),
+            (Self::Text(text), ColumnKind::Date) => {
+                seconds(text.trim()).map(Some).map_err(|_| wrong("text that is no ISO 8601 date"))
+            }
+            (Self::Text(_), _) => Err(wrong("text")),
         }
-        (Datum::Text(text), _) if text.trim().is_empty() => Ok(f64::NAN),
-        (Datum::Text(text), ColumnKind::Date) => {
-            seconds(text.trim()).map_err(|_| wrong("text that is no ISO 8601 date"))
-        }
-        (Datum::Text(_), _) => Err(wrong("text")),
     }
 }
 

@@ -55,7 +55,12 @@ impl Evaluation {
         self.rows
     }
 
-    /// The headline: the accuracy for classes, and R² for numbers.
+    /// The headline metric: the accuracy for classes, and R² for numbers.
+    pub fn metric(&self) -> Metric {
+        self.scores[0].metric
+    }
+
+    /// The value of the headline [`metric`](Self::metric).
     pub fn score(&self) -> f64 {
         self.scores[0].value
     }
