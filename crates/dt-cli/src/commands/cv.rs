@@ -1,0 +1,109 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use dt_core::metrics::Evaluator;
+use dt_core::{Dataset, Observer, measures};
+use dt_model::{Evaluation, ModelRef};
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::flags::{Learner, LearnerFlags, ReadingFlags};
+use crate::progress;
+use crate::report::numbers::{counted, fixed};
+use crate::report::{self, Report, evaluation, model};
+
+#[derive(Debug, Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Each fold is predicted by a model that was trained, and pruned, on the other folds alone.
+
+Examples:
+  dt cv loans.csv --target repaid
+  dt cv loans.csv --target repaid --trees 100 --folds 5"
+)]
+pub(crate) struct Cv {
+    /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
+    table: PathBuf,
+
+    /// The number of folds
+    #[arg(long, value_name = "N", default_value_t = dt_tree::Alpha::DEFAULT_FOLDS)]
+    folds: usize,
+
+    /// Print one JSON object in place of the report
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    settings: LearnerFlags,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+struct Fold {
+    evaluation: Evaluation,
+    leaves: usize,
+}
+
+impl Cv {
+    pub(crate) fn run(self) -> Result<()> {
+        let data = self.reading.training(&self.table, &self.settings.columns)?;
+        let learner = match self.settings.learner(&data, None, &self.reading)? {
+            Learner::Forest(forest) => Learner::Forest(forest.oob_score(false)),
+            tree => tree,
+        };
+        let (pooled, folds) =
+            progress::watch("Cross-validating", |observer| self.score(&learner, &data, observer))?;
+        let scores: Vec<f64> = folds.iter().map(|fold| fold.evaluation.score()).collect();
+        let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
+
+        if self.json {
+            let fold = |Fold { evaluation, leaves }: &Fold| json!({ "rows": evaluation.rows(), "score": evaluation.score(), "leaves": leaves });
+            let mut object = evaluation::json(&pooled);
+            object["standard_error"] = standard_error.into();
+            object["folds"] = folds.iter().map(fold).collect();
+            return report::print_json(&object);
+        }
+        let mut report = Report::default();
+        let rows = counted(pooled.rows(), "row", "rows");
+        let headline = pooled.metric();
+        let [lowest, highest] =
+            [f64::min, f64::max].map(|pick| fixed(scores.iter().copied().fold(f64::NAN, pick)));
+        let leaves =
+            folds.iter().map(|fold| fold.leaves).sum::<usize>() as f64 / folds.len() as f64;
+        report.lines([
+            format!(
+                "Cross-validated {} on {rows} in {} folds",
+                model::target(data.schema()),
+                folds.len()
+            ),
+            format!(
+                "  {headline} by fold: {lowest} to {highest}, standard error {}",
+                fixed(standard_error)
+            ),
+            format!("  leaves: {leaves:.1} on average"),
+        ]);
+        evaluation::add(&mut report, &pooled);
+        report.print()
+    }
+
+    /// The scores of all the held-out rows together, and of each fold.
+    fn score(
+        &self,
+        learner: &Learner,
+        data: &Dataset,
+        observer: &dyn Observer,
+    ) -> dt_core::Result<(Evaluation, Vec<Fold>)> {
+        let (mut pooled, mut folds) = (None::<Evaluator>, Vec::new());
+        for pair in data.folds(self.folds, self.settings.seed)? {
+            let (training, test) = pair?;
+            let part = progress::Part { observer, index: folds.len(), of: self.folds };
+            let model = learner.fit(&training, &part)?;
+            let model = ModelRef::from(&model);
+            model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
+            folds.push(Fold { evaluation: model.evaluate(&test)?, leaves: model.leaves() });
+        }
+        Ok((pooled.ok_or(dt_core::Error::NoRows)?.finish()?, folds))
+    }
+}

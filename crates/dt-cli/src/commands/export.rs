@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use dt_export::{Dialect, SqlOptions};
+use dt_io::ModelFormat;
+
+use crate::failure::{Result, usage};
+use crate::flags::{one_of, refuse_any};
+use crate::output::Output;
+use crate::{console, input};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+An export predicts exactly what the model does. Where a format cannot, it is refused.
+
+Examples:
+  dt export loans.dt -o loans.onnx
+  dt export loans.dt -o loans.sql --table applicants --dialect postgres")]
+pub(crate) struct Export {
+    /// A model that `dt train` saved
+    model: PathBuf,
+
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE", required_unless_present = "format")]
+    output: Option<PathBuf>,
+
+    /// What to write [default: by the extension of --output]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// The table or view that the query reads
+    #[arg(long, value_name = "NAME", default_value = TABLE, help_heading = "SQL")]
+    table: String,
+
+    /// The database that will run the query
+    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, help_heading = "SQL")]
+    #[arg(value_parser = one_of::<Dialect>(Dialect::ALL.iter().map(|dialect| dialect.name())))]
+    dialect: Dialect,
+
+    /// Add a column p(CLASS) for each class
+    #[arg(long, help_heading = "SQL")]
+    proba: bool,
+}
+
+const TABLE: &str = "data";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Dt,
+    Json,
+    Onnx,
+    Sql,
+}
+
+impl Export {
+    pub(crate) fn run(self) -> Result<()> {
+        let output = Output::new(self.output.as_deref(), &[&self.model])?;
+        let format = output.format(self.format)?;
+        let format = format.ok_or_else(|| {
+            usage!("name the format with --format, or by the extension of --output")
+        })?;
+        if format != Format::Sql {
+            let flags = [
+                ("--table", self.table != TABLE),
+                ("--dialect", self.dialect != Dialect::default()),
+                ("--proba", self.proba),
+            ];
+            refuse_any(&flags, "is only for SQL")?;
+        }
+        if matches!(format, Format::Dt | Format::Onnx) && output.is_terminal() {
+            return Err(usage!("this format is not text; name a file with --output"));
+        }
+        let model = input::model(&self.model)?;
+        output.write(match format {
+            Format::Dt => dt_io::to_bytes(&model, ModelFormat::Binary)?,
+            Format::Json => dt_io::to_bytes(&model, ModelFormat::Json)?,
+            Format::Onnx => dt_export::to_onnx(&model)?,
+            Format::Sql => {
+                if self.table == TABLE {
+                    console::note(format!(
+                        "the query reads the table {TABLE:?}; --table names another"
+                    ));
+                }
+                let options = SqlOptions::new().table(self.table).dialect(self.dialect);
+                dt_export::to_sql(&model, &options.probabilities(self.proba))?.into_bytes()
+            }
+        })
+    }
+}

@@ -1,0 +1,85 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use dt_model::{Model, PruningStep};
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::input;
+use crate::report::numbers::{counted, fixed, significant};
+use crate::report::{self, Report, importances, list, model};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+A column's importance is its share of the impurity that the splits removed. That favours columns
+with many values; `dt explain --importance` and `dt train --oob-importance` do not.")]
+pub(crate) struct Info {
+    /// A model that `dt train` saved
+    model: PathBuf,
+
+    /// Print one JSON object in place of the report
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub(crate) fn run(self) -> Result<()> {
+        let model = input::model(&self.model)?;
+        if self.json { report::print_json(&json(&model)) } else { describe(&model).print() }
+    }
+}
+
+fn json(model: &Model) -> serde_json::Value {
+    let ranked = |values: Vec<f64>| importances::json(model.schema(), &values);
+    let step = |&PruningStep { alpha, leaves, score, standard_error, .. }: &PruningStep| json!({ "alpha": alpha, "leaves": leaves, "score": score, "standard_error": standard_error });
+    let mut object = model::json(model);
+    object["importances"] = ranked(model.importances());
+    object["out_of_bag_importances"] = model.out_of_bag_importances().map(ranked).into();
+    object["pruning"] = model.record().pruning.iter().map(step).collect();
+    object
+}
+
+fn describe(model: &Model) -> Report {
+    let (schema, record) = (model.schema(), model.record());
+    let mut report = Report::default();
+    let summary = [
+        format!("Predicts {}", model::target(schema)),
+        format!(
+            "Holds {}, from {}",
+            model::size(model),
+            counted(record.rows as usize, "row", "rows")
+        ),
+    ];
+    report.lines(summary.into_iter().chain(model::scores(model, None)));
+
+    let mut settings = record.settings.clone();
+    settings.extend(record.alpha.map(|alpha| ("alpha".into(), significant(alpha))));
+    if let (Some(classes), Some(weights)) = (schema.classes(), &record.class_weights) {
+        let pairs = classes.labels().iter().zip(weights);
+        let pairs = pairs.map(|(label, &weight)| format!("{label}={}", significant(weight)));
+        settings.insert("class_weights".into(), list(pairs));
+    }
+    let setting = |(name, value): (String, String)| vec![name.replace('_', " "), value];
+    report.grid("<<", &["setting", "value"], settings.into_iter().map(setting));
+
+    let (impurity, shuffled) = (model.importances(), model.out_of_bag_importances());
+    let mut columns: Vec<usize> = (0..schema.fields().len()).collect();
+    columns.sort_by(|&a, &b| impurity[b].total_cmp(&impurity[a]));
+    let row = |column: usize| {
+        let field = &schema.fields()[column];
+        let kind = field.levels().map_or(model::kind(field).into(), |levels| {
+            counted(levels.names().len(), "level", "levels")
+        });
+        let tested = model.tested_columns()[column];
+        let cell =
+            |values: &Vec<f64>| if tested { fixed(values[column]) } else { "not used".into() };
+        [field.name().into(), kind, cell(&impurity)]
+            .into_iter()
+            .chain(shuffled.as_ref().map(cell))
+            .collect()
+    };
+    let mut header = vec!["column", "holds", importances::IMPURITY];
+    header.extend(shuffled.as_ref().map(|_| importances::OUT_OF_BAG));
+    report.grid("<<", &header, columns.into_iter().map(row));
+    report
+}

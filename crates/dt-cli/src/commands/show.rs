@@ -1,0 +1,89 @@
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use dt_explain::{Report, TreeView};
+use dt_model::{Model, Tree};
+
+use crate::failure::{Result, usage};
+use crate::output::Output;
+use crate::report::numbers::counted;
+use crate::{console, input};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  dt show loans.dt --depth 3
+  dt show loans.dt --format rules
+  dt show loans.dt -o tree.svg
+  dt show forest.dt -o report.html")]
+pub(crate) struct Show {
+    /// A model that `dt train` saved
+    model: PathBuf,
+
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// What to write [default: by the extension of --output, else text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// Show no more than this many questions deep [default: all; a picture is cut to stay legible]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+
+    /// Which tree of a forest, from 1 [default: 1; in html, a picker]
+    #[arg(long, value_name = "I")]
+    tree: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[value(alias = "txt")]
+    Text,
+    Rules,
+    #[value(alias = "gv")]
+    Dot,
+    Svg,
+    #[value(alias = "htm")]
+    Html,
+}
+
+impl Show {
+    pub(crate) fn run(self) -> Result<()> {
+        let output = Output::new(self.output.as_deref(), &[&self.model])?;
+        let format = output.format(self.format)?.unwrap_or(Format::Text);
+        let model = input::model(&self.model)?;
+        if format == Format::Html && self.tree.is_none() {
+            return output.write(Report::new(&model).max_depth(self.depth).html()?);
+        }
+        let tree = self.tree_of(&model)?;
+        let view = TreeView::new(&tree).max_depth(self.depth);
+        output.write(match format {
+            Format::Text => view.text(),
+            Format::Rules => view.rules(),
+            Format::Dot => view.dot(),
+            Format::Svg => view.svg(),
+            Format::Html => Report::new(&*tree).max_depth(self.depth).html()?,
+        })
+    }
+
+    fn tree_of<'a>(&self, model: &'a Model) -> Result<Cow<'a, Tree>> {
+        let number = self.tree.map_or(1, NonZeroUsize::get);
+        let trees = counted(model.trees().len(), "tree", "trees");
+        match model {
+            _ if number > model.trees().len() => {
+                Err(usage!("--tree is {number}, but the model has {trees}"))
+            }
+            Model::Tree(tree) => Ok(Cow::Borrowed(tree)),
+            Model::Forest(forest) => {
+                if self.tree.is_none() {
+                    console::note(format!("this is the first of {trees}; --tree picks another"));
+                }
+                Ok(Cow::Owned(forest.tree(number - 1)?))
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use dt_core::{Dataset, Schema};
+use dt_model::{Evaluation, Model, Score, ScoreSource};
+
+use crate::failure::{Result, usage};
+use crate::flags::{Learner, LearnerFlags, ReadingFlags};
+use crate::output::ModelOutput;
+use crate::report::numbers::{counted, significant};
+use crate::report::{self, Report, evaluation, importances, list_up_to, model};
+use crate::{console, progress};
+
+#[derive(Debug, Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Without --prune, a cart tree is pruned by cost-complexity with α chosen by cross-validation
+(from 100 rows on), and a c45 tree by error-based pruning. Forests and id3 trees are not pruned.
+
+Examples:
+  dt train loans.csv --target repaid -o loans.dt
+  dt train loans.xlsx --ignore id,name --max-depth 4 --test-fraction 0.25
+  dt train loans.csv --trees 200 --class-weight balanced -o forest.dt"
+)]
+pub(crate) struct Train {
+    /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
+    table: PathBuf,
+
+    /// Save the model: as JSON if the name ends in .json, else in binary
+    #[arg(short, long, value_name = "MODEL")]
+    output: Option<PathBuf>,
+
+    /// Hold this share of the rows back, and score the model on them
+    #[arg(long, value_name = "X")]
+    test_fraction: Option<f64>,
+
+    /// Print one JSON object in place of the report
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    settings: LearnerFlags,
+
+    /// Cost-complexity: the folds that choose α [default: 10]
+    #[arg(long, value_name = "N", help_heading = crate::flags::PruningFlags::HEADING)]
+    folds: Option<usize>,
+
+    /// Also measure each column's importance by shuffling it in the out-of-bag rows
+    #[arg(long, help_heading = "Forest")]
+    oob_importance: bool,
+
+    /// Grow only the Ith of N parts of the trees, from 1, for `dt merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Forest")]
+    shard: Option<Shard>,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shard {
+    number: usize,
+    of: usize,
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let parse = |(number, of): (&str, &str)| {
+        Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? })
+    };
+    let shard = text.split_once('/').and_then(parse);
+    shard.filter(|it| (1..=it.of).contains(&it.number)).ok_or("expected I/N, with I from 1 to N")
+}
+
+impl Shard {
+    fn range(self, trees: usize) -> Result<Range<usize>> {
+        if self.of > trees {
+            return Err(usage!("--shard cannot divide {trees} trees into {} parts", self.of));
+        }
+        let edge = |part: usize| part.saturating_mul(trees) / self.of;
+        Ok(edge(self.number - 1)..edge(self.number))
+    }
+}
+
+impl Train {
+    pub(crate) fn run(self) -> Result<()> {
+        let tables = self.settings.tables(&self.table);
+        let output =
+            self.output.as_ref().map(|path| ModelOutput::new(path, &tables)).transpose()?;
+        let own = [("--oob-importance", self.oob_importance), ("--shard", self.shard.is_some())];
+        self.settings.forest.require_trees(&own)?;
+
+        let mut data = self.reading.training(&self.table, &self.settings.columns)?;
+        let mut test = None;
+        if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
+            let (training, held_back) = data.split(fraction, self.settings.seed)?;
+            (data, test) = (training, Some(held_back));
+        }
+        let learner = self.learner(&data)?;
+        let (model, fit_time) = progress::watch("Training", |observer| {
+            let start = Instant::now();
+            learner.fit(&data, observer).map(|model| (model, start.elapsed()))
+        })?;
+        let tested = test.map(|rows| model.evaluate(&rows)).transpose()?;
+        let model = tested.iter().try_fold(model, with_test_score)?;
+
+        if let Some(output) = &output {
+            output.save(&model)?;
+        }
+        if self.json {
+            let mut object = model::json(&model);
+            object["fit_seconds"] = fit_time.as_secs_f64().into();
+            object["test"] = tested.as_ref().map(evaluation::json).into();
+            return report::print_json(&object);
+        }
+        describe(&model, tested.as_ref()).print()?;
+        console::note(
+            output.map_or("the model was not saved; -o model.dt saves it".into(), |output| {
+                format!("saved the model as {output}")
+            }),
+        );
+        Ok(())
+    }
+
+    fn learner(&self, data: &Dataset) -> Result<Learner> {
+        let learner = self.settings.learner(data, self.folds, &self.reading)?;
+        let (Learner::Forest(forest), Some(trees)) = (&learner, self.settings.forest.trees) else {
+            return Ok(learner);
+        };
+        let forest = forest.clone().oob_importance(self.oob_importance);
+        Ok(Learner::Forest(match self.shard {
+            Some(shard) => forest.shard(shard.range(trees)?),
+            None => forest,
+        }))
+    }
+}
+
+fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> {
+    let mut record = model.record().clone();
+    record.scores.push(Score::new(
+        ScoreSource::Test,
+        tested.metric(),
+        tested.score(),
+        tested.rows() as u64,
+    ));
+    model.with_record(record)
+}
+
+fn describe(model: &Model, tested: Option<&Evaluation>) -> Report {
+    /// Enough to see what matters most, on one screen.
+    const COLUMNS: usize = 10;
+
+    let (schema, record) = (model.schema(), model.record());
+    let mut report = Report::default();
+    let rows = counted(record.rows as usize, "row", "rows");
+    let target = format!("Learned {} from {rows}", model::target(schema));
+    report.lines(std::iter::once(target).chain(columns_by_kind(schema)));
+
+    match (model, model.out_of_bag_importances()) {
+        (Model::Tree(tree), _) => report.text(&model::top_of(tree)),
+        (_, Some(shuffled)) => {
+            importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
+        }
+        _ => importances::add(
+            &mut report,
+            importances::IMPURITY,
+            schema,
+            &model.importances(),
+            COLUMNS,
+        ),
+    }
+
+    let mut size = format!("Grew {}", model::size(model));
+    if let (Some(alpha), Some(full)) = (record.alpha, record.pruning.first())
+        && full.leaves as usize > model.leaves()
+    {
+        size += &format!(", pruned from {} leaves at α = {}", full.leaves, significant(alpha));
+    }
+    let mut scores = model::scores(model, tested);
+    if scores.is_empty() {
+        scores.push("No score on unseen rows: --test-fraction or `dt cv` gives one".into());
+    }
+    report.lines(std::iter::once(size).chain(scores));
+    report
+}
+
+/// The columns' names under their kinds, wrapped to the width of a screen.
+fn columns_by_kind(schema: &Schema) -> Vec<String> {
+    const WIDTH: usize = 100;
+    const NAMES: usize = 40;
+
+    let mut lines = Vec::new();
+    for kind in ["numeric", "date", "categorical"] {
+        let fields = schema.fields().iter().filter(|field| model::kind(field) == kind);
+        let names = list_up_to(NAMES, fields.map(|field| field.name()));
+        let mut line = format!("  {kind}: ");
+        for (position, name) in names.split_inclusive(", ").enumerate() {
+            if position > 0 && line.chars().count() + name.chars().count() > WIDTH {
+                lines.push(std::mem::replace(&mut line, "    ".into()).trim_end().to_owned());
+            }
+            line += name;
+        }
+        lines.extend((!names.is_empty()).then_some(line));
+    }
+    lines
+}

@@ -1,0 +1,101 @@
+//! Why a command ended early, in the command's own words.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use dt_core::Error;
+
+use crate::{console, interrupt};
+
+pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// A wrong call.
+    Usage(String),
+    /// A refused file, or work that could not be done.
+    Failed(String),
+    /// A failed write, which [`Failure::writing`] gives its place.
+    Io(io::Error),
+    /// Ctrl-C, or a reader of the output that has seen enough.
+    Stopped,
+}
+
+macro_rules! usage {
+    ($($message:tt)*) => { $crate::failure::Failure::Usage(format!($($message)*)) };
+}
+pub(crate) use usage;
+
+impl Failure {
+    pub(crate) fn check_interrupt() -> Result<()> {
+        if interrupt::is_pending() { Err(Self::Stopped) } else { Ok(()) }
+    }
+
+    pub(crate) fn writing(self, place: impl Display) -> Self {
+        match self {
+            Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::Stopped,
+            Self::Io(error) => Self::Failed(format!("{place}: {error}")),
+            other => other,
+        }
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub(crate) fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Usage(message) => (2, message),
+            Self::Failed(message) => (1, message),
+            Self::Io(error) => (1, error.to_string()),
+            Self::Stopped => return ExitCode::SUCCESS,
+        };
+        console::error(message);
+        ExitCode::from(status)
+    }
+}
+
+/// The flag for a library's setting, which is named after its builder method.
+fn flag(setting: &str) -> String {
+    let name = match setting {
+        "class_weights" => "class-weight",
+        "fraction" => "test-fraction",
+        "pruning" => "prune",
+        "random_thresholds" => "extra-trees",
+        other => other,
+    };
+    format!("--{}", name.replace('_', "-"))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Setting { name, problem } => usage!("{} {problem}", flag(name)),
+            Error::Limit { what: "trees", .. } => usage!("{error}"),
+            Error::Cancelled => Self::Stopped,
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+impl From<dt_io::Error> for Failure {
+    fn from(error: dt_io::Error) -> Self {
+        match error.kind() {
+            setting @ dt_io::ErrorKind::Setting { .. } => usage!("{setting}"),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<dt_export::Error> for Failure {
+    fn from(error: dt_export::Error) -> Self {
+        match error {
+            dt_export::Error::NoProbabilities => usage!("--proba does not apply: {error}"),
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}

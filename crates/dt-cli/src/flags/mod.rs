@@ -1,0 +1,35 @@
+//! The groups of flags that several commands share, and what they mean to the libraries.
+
+mod columns;
+mod forest;
+mod learner;
+mod list;
+mod pruning;
+mod reading;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+pub(crate) use columns::{ColumnFlags, WeightFlag};
+pub(crate) use learner::{Learner, LearnerFlags};
+pub(crate) use list::{List, items};
+pub(crate) use pruning::{AlphaFlag, Pruner, PruningFlags};
+pub(crate) use reading::ReadingFlags;
+
+use crate::failure::{Result, usage};
+
+/// Offers `names` in the help and in completions, and leaves their meaning to a library.
+pub(crate) fn one_of<T>(names: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
+{
+    names.into().try_map(|name: String| name.to_lowercase().parse::<T>())
+}
+
+/// Refuses the first of the `(flag, is set)` pairs that is set to something other than its
+/// default.
+pub(crate) fn refuse_any(flags: &[(&str, bool)], because: &str) -> Result<()> {
+    match flags.iter().find(|(_, is_set)| *is_set) {
+        Some((flag, _)) => Err(usage!("{flag} {because}")),
+        None => Ok(()),
+    }
+}

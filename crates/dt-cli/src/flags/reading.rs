@@ -1,0 +1,75 @@
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use dt_io::{Decimal, TableReader};
+
+use super::{List, items};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading tables (needed only where a file is unusual or ambiguous)")]
+pub(crate) struct ReadingFlags {
+    /// The character between values, or `tab` [default: found among , ; tab |]
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<char>,
+
+    /// The decimal mark
+    #[arg(long, value_name = ".|,", value_parser = decimal)]
+    decimal: Option<Decimal>,
+
+    /// Whether the first row holds names; if not, the columns are x0, x1, …
+    #[arg(long, value_name = "yes|no", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    header: Option<bool>,
+
+    /// Skip this many lines above the header
+    #[arg(long, value_name = "N")]
+    skip_rows: Option<usize>,
+
+    /// The texts that mean missing, besides an empty cell [default: NA,N/A,#N/A,NaN,null,?]
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    na: Option<Vec<List>>,
+
+    /// How dates are written, such as %d/%m/%Y
+    #[arg(long, value_name = "PATTERN")]
+    date_format: Option<String>,
+
+    /// The text's encoding, such as windows-1252 or gbk [default: UTF-8, or by a byte-order mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+
+    /// Treat spellings that differ only in letter case as one level
+    #[arg(long)]
+    ignore_case: bool,
+
+    /// The sheet of a workbook, by name or by number from 1 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+fn delimiter(text: &str) -> Result<char, &'static str> {
+    match text {
+        "tab" | "\\t" => Ok('\t'),
+        _ => text.parse().map_err(|_| "expected one character, or tab"),
+    }
+}
+
+fn decimal(text: &str) -> Result<Decimal, &'static str> {
+    match text {
+        "." | "point" => Ok(Decimal::Point),
+        "," | "comma" => Ok(Decimal::Comma),
+        _ => Err("expected . or ,"),
+    }
+}
+
+impl ReadingFlags {
+    pub(crate) fn reader(&self) -> TableReader {
+        let mut reader = TableReader::new().ignore_case(self.ignore_case);
+        reader = self.delimiter.into_iter().fold(reader, TableReader::delimiter);
+        reader = self.decimal.into_iter().fold(reader, TableReader::decimal);
+        reader = self.header.into_iter().fold(reader, TableReader::header);
+        reader = self.skip_rows.into_iter().fold(reader, TableReader::skip_rows);
+        reader = self.na.as_deref().map(items).into_iter().fold(reader, TableReader::na);
+        reader = self.date_format.iter().fold(reader, TableReader::date_format);
+        reader = self.encoding.iter().fold(reader, TableReader::encoding);
+        self.sheet.iter().fold(reader, TableReader::sheet)
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads models and tables, and passes the reader's notes on.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use dt_core::{Dataset, Schema};
+use dt_io::{Blocks, Note, Roles, Source};
+use dt_model::Model;
+
+use crate::console;
+use crate::failure::{Failure, Result};
+use crate::flags::{ColumnFlags, List, ReadingFlags, WeightFlag, items};
+
+const STDIN: &str = "standard input";
+
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(crate) fn model(path: &Path) -> Result<Model> {
+    if !is_dash(path) {
+        return Ok(dt_io::load(path)?);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    dt_io::from_bytes(&bytes).map_err(|error| Failure::Failed(format!("{STDIN}: {error}")))
+}
+
+fn source(path: &Path) -> Source<'static> {
+    if is_dash(path) { Source::reader(STDIN, io::stdin()) } else { path.into() }
+}
+
+pub(crate) fn tell(notes: &[Note]) {
+    for note in notes {
+        if note.is_warning() { console::warning(note) } else { console::note(note) }
+    }
+}
+
+fn told((data, notes): (Dataset, Vec<Note>)) -> Dataset {
+    tell(&notes);
+    data
+}
+
+impl ReadingFlags {
+    pub(crate) fn training(&self, path: &Path, columns: &ColumnFlags) -> Result<Dataset> {
+        Ok(told(self.reader().dataset(source(path), &columns.roles())?))
+    }
+
+    /// Rows with their target, and all the columns of `schema`.
+    pub(crate) fn every_column(
+        &self,
+        path: &Path,
+        schema: &Schema,
+        weight: &WeightFlag,
+    ) -> Result<Dataset> {
+        self.labelled(path, schema, &vec![true; schema.fields().len()], &weight.roles())
+    }
+
+    /// Rows with their target, to judge `model` by. They should be new to it.
+    pub(crate) fn unseen_rows(
+        &self,
+        path: &Path,
+        model: &Model,
+        weight: &WeightFlag,
+    ) -> Result<Dataset> {
+        let (schema, roles) = (model.schema(), weight.roles());
+        let data = self.labelled(path, schema, model.tested_columns(), &roles)?;
+        // The fingerprint covers the untested columns too, which is worth a second reading only
+        // when the number of rows gives cause.
+        let rows = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).count();
+        if rows as u64 == model.record().rows && path.is_file() && !console::is_quiet() {
+            let whole =
+                self.reader().labelled(path, schema, &vec![true; schema.fields().len()], &roles);
+            if whole.is_ok_and(|(whole, _)| Some(whole.fingerprint()) == model.record().fingerprint)
+            {
+                console::warning("the model was trained on these very rows, so they flatter it");
+            }
+        }
+        Ok(data)
+    }
+
+    fn labelled(
+        &self,
+        path: &Path,
+        schema: &Schema,
+        needed: &[bool],
+        roles: &Roles,
+    ) -> Result<Dataset> {
+        Ok(told(self.reader().labelled(source(path), schema, needed, roles)?))
+    }
+
+    /// Rows for `model` to predict, with the text of the columns in `keep`.
+    pub(crate) fn blocks(
+        &self,
+        path: &Path,
+        model: &Model,
+        keep: &[List],
+    ) -> Result<Blocks<'static>> {
+        let keep: Vec<&str> = items(keep).collect();
+        Ok(self.reader().blocks(source(path), model.schema(), model.tested_columns(), &keep)?)
+    }
+}

@@ -1,0 +1,64 @@
+//! The `dt` command: flags, messages and progress around the libraries. `docs/cli.md` is its
+//! reference.
+#![forbid(unsafe_code)]
+
+mod commands;
+mod console;
+mod failure;
+mod flags;
+mod input;
+mod interrupt;
+mod output;
+mod progress;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::{Failure, Result};
+
+/// Decision trees and forests, from the table that you have.
+#[derive(Debug, Parser)]
+#[command(
+    name = "dt",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Start with:
+  dt train table.csv --target COLUMN -o model.dt
+  dt show model.dt -o report.html
+  dt predict model.dt new.csv
+
+`dt COMMAND --help` lists a command's flags, with examples."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to work on; results never depend on it [default: one per core]
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Print no notes, warnings or progress
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+fn main() -> ExitCode {
+    let result = run(Cli::parse());
+    interrupt::obey();
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(cli: Cli) -> Result<()> {
+    console::set_quiet(cli.quiet);
+    interrupt::listen()?;
+    if let Some(threads) = cli.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|error| Failure::Failed(format!("cannot start {threads} threads: {error}")))?;
+    }
+    cli.command.run()
+}

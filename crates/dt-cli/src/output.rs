@@ -1,0 +1,124 @@
+//! Where results go: standard output, or a file that appears whole or not at all.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use dt_io::{ModelFormat, OutputFile};
+use dt_model::Model;
+use same_file::Handle;
+
+use crate::failure::{Failure, Result, usage};
+use crate::input::is_dash;
+use crate::interrupt;
+
+#[derive(Debug)]
+pub(crate) enum Output {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Output {
+    /// The output at `path`, which may be none of `inputs`. A file that cannot be written is
+    /// refused now, and not after hours of work.
+    pub(crate) fn new(path: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+        let Some(path) = path.filter(|path| !is_dash(path)) else { return Ok(Self::Stdout) };
+        if path.is_file() {
+            let ours = Handle::from_path(path).ok();
+            let open = |input: &Path| match input {
+                _ if is_dash(input) => Handle::stdin().ok(),
+                _ => input.is_file().then(|| Handle::from_path(input).ok())?,
+            };
+            if ours.is_some() && inputs.iter().any(|input| open(input) == ours) {
+                let path = path.display();
+                return Err(usage!("{path} is also an input; give --output another name"));
+            }
+        }
+        // Opening a named pipe only to close it would end its reader.
+        if path.is_file() || path.is_dir() || !path.exists() {
+            interrupt::deferred(|| OutputFile::create(path).map(drop))?;
+        }
+        Ok(Self::File(path.into()))
+    }
+
+    /// As [`Output::new`], for CSV.
+    pub(crate) fn csv(path: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+        let output = Self::new(path, inputs)?;
+        if let Some(other @ ("xlsx" | "xls" | "parquet" | "json" | "dt")) =
+            output.extension().as_deref()
+        {
+            return Err(usage!("--output names a .{other} file, but the result is CSV"));
+        }
+        Ok(output)
+    }
+
+    /// The file's extension, in lower case.
+    fn extension(&self) -> Option<String> {
+        let Self::File(path) = self else { return None };
+        Some(path.extension()?.to_string_lossy().to_lowercase())
+    }
+
+    /// The format that was `given`, or else the one that the file's extension names.
+    pub(crate) fn format<F: ValueEnum>(&self, given: Option<F>) -> Result<Option<F>> {
+        let (None, Some(extension)) = (&given, self.extension()) else { return Ok(given) };
+        F::from_str(&extension, true).map(Some).map_err(|_| {
+            let formats = F::value_variants().iter().filter_map(F::to_possible_value);
+            let formats = crate::report::list(formats.map(|format| format.get_name().to_owned()));
+            usage!("there is no format for .{extension} files; --format takes {formats}")
+        })
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout) && io::stdout().is_terminal()
+    }
+
+    /// Writes what `fill` does. If that fails or is interrupted, an older file stays as it is.
+    pub(crate) fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let Self::File(path) = self else {
+            let mut out = BufWriter::new(io::stdout().lock());
+            let written = fill(&mut out).and_then(|()| Ok(out.flush()?));
+            return written.map_err(|failure| failure.writing("standard output"));
+        };
+        interrupt::deferred(|| {
+            let mut file = OutputFile::create(path)?;
+            fill(&mut file).map_err(|failure| failure.writing(path.display()))?;
+            Failure::check_interrupt()?;
+            Ok(file.commit()?)
+        })
+    }
+
+    pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write_with(|out| Ok(out.write_all(bytes.as_ref())?))
+    }
+}
+
+/// A model file to be written, in the format of its name.
+#[derive(Debug)]
+pub(crate) struct ModelOutput(PathBuf);
+
+impl ModelOutput {
+    /// As [`Output::new`]. A model may replace the model that it came from, so only the
+    /// `tables` are guarded.
+    pub(crate) fn new(path: &Path, tables: &[&Path]) -> Result<Self> {
+        let output = Output::new(Some(path), tables)?;
+        let instead = match (&output, output.extension().as_deref()) {
+            (Output::Stdout, _) => "the report goes to standard output",
+            (_, Some("onnx" | "sql")) => "`dt export` converts one",
+            (_, Some("svg" | "html" | "dot")) => "`dt show` draws one",
+            (_, Some("csv" | "tsv" | "xlsx" | "parquet")) => "this is the name of a table",
+            _ => return Ok(Self(path.into())),
+        };
+        Err(usage!("--output must name a model file, such as model.dt or model.json; {instead}"))
+    }
+
+    pub(crate) fn save(&self, model: &Model) -> Result<()> {
+        Output::File(self.0.clone()).write(dt_io::to_bytes(model, ModelFormat::of_path(&self.0))?)
+    }
+}
+
+impl Display for ModelOutput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.display().fmt(f)
+    }
+}

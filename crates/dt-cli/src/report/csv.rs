@@ -1,0 +1,82 @@
+//! A row of results for each row of a table, streamed as CSV.
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::Args;
+use dt_core::Table;
+use dt_io::CsvWriter;
+use dt_model::Model;
+
+use crate::failure::{Failure, Result};
+use crate::flags::{List, ReadingFlags};
+use crate::input;
+use crate::output::Output;
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "CSV output")]
+pub(crate) struct CsvFlags {
+    /// Copy these columns of the table into the output, as they were typed
+    #[arg(long, value_name = "A,B")]
+    pub(crate) keep: Vec<List>,
+
+    /// Put no ' before text that a spreadsheet would run as a formula
+    #[arg(long)]
+    pub(crate) raw: bool,
+}
+
+/// The results for a block of rows.
+pub(crate) struct Answers {
+    /// Each row's text, as a position among the stream's `texts`; empty if it has none.
+    pub(crate) codes: Vec<u32>,
+    /// The numbers that follow, row after row.
+    pub(crate) numbers: Vec<f64>,
+}
+
+/// What is written for each row of `table`.
+pub(crate) struct Stream<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) table: &'a Path,
+    pub(crate) reading: &'a ReadingFlags,
+    pub(crate) flags: &'a CsvFlags,
+    pub(crate) header: Vec<String>,
+    pub(crate) texts: Vec<String>,
+}
+
+impl Stream<'_> {
+    pub(crate) fn write(
+        &self,
+        output: &Output,
+        answer: impl Fn(&Table) -> dt_core::Result<Answers>,
+    ) -> Result<()> {
+        let mut blocks = self.reading.blocks(self.table, self.model, &self.flags.keep)?;
+        let kept_names = blocks.kept_names().to_vec();
+        // A table that is refused at once leaves no lone header behind.
+        let first = blocks.next().transpose()?;
+        let is_terminal = output.is_terminal();
+        let text = |csv: &mut CsvWriter<&mut dyn Write>, text: &str| {
+            if is_terminal { csv.text(&dt_explain::plain(text)) } else { csv.text(text) }
+        };
+        output.write_with(|out| {
+            let mut csv = CsvWriter::new(out).raw(self.flags.raw);
+            kept_names.iter().chain(&self.header).try_for_each(|name| text(&mut csv, name))?;
+            csv.end_row()?;
+            for block in first.map(Ok).into_iter().chain(&mut blocks) {
+                Failure::check_interrupt()?;
+                let block = block?;
+                let Answers { codes, numbers } = answer(block.table())?;
+                let rows = block.table().rows();
+                let width = numbers.len() / rows.max(1);
+                for row in 0..rows {
+                    let own = codes.get(row).map(|&code| &*self.texts[code as usize]);
+                    block.kept(row).chain(own).try_for_each(|cell| text(&mut csv, cell))?;
+                    numbers[row * width..][..width].iter().try_for_each(|&it| csv.number(it))?;
+                    csv.end_row()?;
+                }
+            }
+            Ok(csv.finish().map(drop)?)
+        })?;
+        input::tell(&blocks.notes());
+        Ok(())
+    }
+}

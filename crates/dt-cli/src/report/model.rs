@@ -1,0 +1,123 @@
+//! What a model says of itself.
+
+use dt_explain::TreeView;
+use dt_model::{
+    ColumnKind, Evaluation, Field, Label, Metric, Model, Schema, Score, ScoreSource, Tree,
+};
+use serde_json::{Value, json};
+
+use super::numbers::{counted, fixed};
+use super::{evaluation, list};
+
+/// `a tree of 7 leaves, depth 3`.
+pub(crate) fn size(model: &Model) -> String {
+    let (leaves, depth) = (counted(model.leaves(), "leaf", "leaves"), model.depth());
+    match model.trees().len() {
+        _ if matches!(model, Model::Tree(_)) => format!("a tree of {leaves}, depth {depth}"),
+        trees => {
+            let trees = counted(trees, "tree", "trees");
+            format!("a forest of {trees} with {leaves} in all, depth up to {depth}")
+        }
+    }
+}
+
+/// As many levels of a tree as fit on a screen.
+pub(crate) fn top_of(tree: &Tree) -> String {
+    const LINES: usize = 24;
+    let mut depths: Vec<usize> = tree.nodes().walk().map(|(_, depth)| depth).collect();
+    let cut = (depths.len() > LINES).then(|| *depths.select_nth_unstable(LINES).1 - 1);
+    TreeView::new(tree).max_depth(cut).text()
+}
+
+/// `species (3 classes: Adelie, Chinstrap, Gentoo)`.
+pub(crate) fn target(schema: &Schema) -> String {
+    let what = schema.classes().map_or("a number".into(), |classes| {
+        format!("{}: {}", counted(schema.class_count(), "class", "classes"), list(classes.labels()))
+    });
+    format!("{} ({what})", schema.target_name())
+}
+
+pub(crate) fn kind(field: &Field) -> &'static str {
+    match field.kind() {
+        ColumnKind::Categorical(_) => "categorical",
+        ColumnKind::Date => "date",
+        _ => "numeric",
+    }
+}
+
+/// A line for each score on rows that the model did not see. `tested` adds to the test score.
+pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> {
+    let record = model.record();
+    let line = |&Score { source, metric, value, rows, .. }: &Score| {
+        let shown = |value| evaluation::value(metric, value);
+        let mut line = format!(
+            "{source} {metric}: {} on {}",
+            shown(value),
+            counted(rows as usize, "row", "rows")
+        );
+        line[..1].make_ascii_uppercase();
+        if source != ScoreSource::Test && record.class_weights.is_some() {
+            line += ", with the class weights";
+        }
+        let guessing = match source {
+            // The pruning table ends with the lone root.
+            ScoreSource::CrossValidation => record.pruning.last().map(|root| root.score),
+            ScoreSource::Test if metric != Metric::R2 => tested.and_then(|it| it.baseline(metric)),
+            _ => None,
+        };
+        match guessing {
+            Some(variance) if metric == Metric::SquaredError && variance > 0.0 => {
+                format!(
+                    "{line} (always guessing: {}, so R² is {})",
+                    shown(variance),
+                    fixed(1.0 - value / variance)
+                )
+            }
+            Some(guessing) => format!("{line} (always guessing: {})", shown(guessing)),
+            None if source == ScoreSource::OutOfBag && rows < record.rows => {
+                format!("{line} (every tree drew the other {})", record.rows - rows)
+            }
+            None => line,
+        }
+    };
+    record.scores.iter().map(line).collect()
+}
+
+pub(crate) fn label_json(label: &Label) -> Value {
+    match label {
+        Label::Integer(number) => json!(number),
+        Label::Text(text) => json!(text),
+    }
+}
+
+/// What every command that makes or describes a model reports of it.
+pub(crate) fn json(model: &Model) -> Value {
+    let (schema, record) = (model.schema(), model.record());
+    let column = |field: &Field| {
+        let levels = field.levels().map(|levels| levels.names().len());
+        json!({ "name": field.name(), "kind": kind(field), "levels": levels })
+    };
+    let score = |score: &Score| {
+        json!({
+            "source": score.source.to_string(),
+            "metric": evaluation::key(score.metric),
+            "value": score.value,
+            "rows": score.rows,
+        })
+    };
+    json!({
+        "model": if matches!(model, Model::Tree(_)) { "tree" } else { "forest" },
+        "task": schema.task().to_string(),
+        "target": schema.target_name(),
+        "classes": schema.classes().map(|it| it.labels().iter().map(label_json).collect::<Value>()),
+        "class_weights": record.class_weights,
+        "columns": schema.fields().iter().map(column).collect::<Value>(),
+        "trees": model.trees().len(),
+        "leaves": model.leaves(),
+        "depth": model.depth(),
+        "rows": record.rows,
+        "settings": record.settings,
+        "alpha": record.alpha,
+        "scores": record.scores.iter().map(score).collect::<Value>(),
+    })
+}

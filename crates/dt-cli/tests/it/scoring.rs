@@ -1,0 +1,97 @@
+//! `dt eval`, `dt cv` and `dt rank`.
+
+use serde_json::json;
+
+use crate::shell::{Shell, assert_has, assert_near};
+
+#[test]
+fn eval_reports_classes_beside_always_guessing() {
+    let shell = Shell::new();
+    // Of the 9 applicants without a house, 3 got the loan; the stump refuses them all.
+    shell.dt("train data/loan.csv --max-depth 1 --class-weight 否=2 -o m.dt");
+    let scores = shell.json("eval m.dt data/loan.csv");
+    for (key, value) in [
+        ("accuracy", 0.8),
+        ("balanced_accuracy", 5.0 / 6.0),
+        ("auc", 5.0 / 6.0),
+        ("cost_per_row", 0.2),
+    ] {
+        assert_near(&scores[key], value, 1e-12);
+    }
+    assert_near(&scores["baseline"]["accuracy"], 0.6, 1e-12);
+    assert_eq!(scores["confusion"][1], json!({ "true": "是", "predicted": "否", "weight": 3.0 }));
+    let (report, notes) = shell.both("eval m.dt data/loan.csv");
+    assert_has(&report, &["always guessing", "log loss", "precision", "0.6667", "predicted"]);
+    assert_has(&notes, &["trained on"]);
+}
+
+#[test]
+fn eval_reports_numbers_and_takes_row_weights() {
+    let shell = Shell::new();
+    shell.write("train.csv", "v,t\n1,0.5\n2,4.5\n");
+    shell.write("test.csv", "t,v,n\n0.5,1,3\n8.5,2,1\n");
+    shell.dt("train train.csv -o m.dt");
+    let scores = shell.json("eval m.dt test.csv --weight n");
+    for (key, value) in [("r2", 1.0 - 4.0 / 12.0), ("rmse", 2.0), ("mae", 1.0)] {
+        assert_near(&scores[key], value, 1e-12);
+    }
+    shell.write("test.csv", "v,truth\n1,0.5\n");
+    shell.refuses("eval m.dt test.csv", 1, &["test.csv", "\"t\""]);
+}
+
+#[test]
+fn eval_counts_a_new_label_as_a_mistake_and_says_so() {
+    let shell = Shell::new();
+    shell.write("train.csv", "v,t\n1,a\n2,b\n");
+    shell.write("test.csv", "v,t\n1,a\n2,other\n");
+    shell.dt("train train.csv -o m.dt");
+    assert_eq!(shell.json("eval m.dt test.csv")["accuracy"], 0.5);
+    assert_has(&shell.both("eval m.dt test.csv").1, &["warning", "other"]);
+}
+
+#[test]
+fn cv_scores_rows_that_each_model_did_not_see() {
+    let shell = Shell::new();
+    // Neighbours always differ, so a tree that has not seen a row gets it wrong.
+    let rows: String = (0..20).map(|row| format!("{row},{}\n", ["a", "b"][row % 2])).collect();
+    shell.write("t.csv", format!("v,t\n{rows}"));
+    let scores = shell.json("cv t.csv --folds 20");
+    assert_eq!((&scores["accuracy"], &scores["rows"]), (&json!(0.0), &json!(20)));
+    assert_eq!(scores["folds"].as_array().unwrap().len(), 20);
+    shell.refuses("cv t.csv --folds 21", 2, &["--folds", "20 rows"]);
+}
+
+#[test]
+fn cv_takes_the_settings_of_train() {
+    let shell = Shell::new();
+    assert_near(
+        &shell.json("cv data/iris.csv --max-depth 1 --folds 5")["accuracy"],
+        2.0 / 3.0,
+        1e-12,
+    );
+    assert_has(&shell.dt("cv data/iris.csv --trees 3 --folds 3"), &["3 folds", "accuracy"]);
+}
+
+#[test]
+fn rank_gives_the_textbook_table_for_the_root_and_for_a_node() {
+    let shell = Shell::new();
+    let best = &shell.json("rank data/loan.csv")["columns"][0];
+    assert_eq!(best["column"], "有自己的房子");
+    for (key, value) in [("gain", 0.42), ("gain_ratio", 0.4325), ("gini_decrease", 0.2133)] {
+        assert_near(&best[key], value, 5e-5);
+    }
+    let node = shell.json("rank data/loan.csv --where 有自己的房子=否");
+    assert_eq!((&node["rows"], &node["columns"][0]["column"]), (&json!(9), &json!("有工作")));
+    assert_near(&node["columns"][0]["gain"], 0.9183, 5e-5);
+}
+
+#[test]
+fn rank_cuts_numbers_and_scores_a_numeric_target_by_variance() {
+    let shell = Shell::new();
+    shell.write("t.csv", "v,c,t\n1,p,0.5\n2,q,0.5\n3,p,4.5\n4,q,4.5\n9,q,100\n");
+    let table = shell.json("rank t.csv --where 'v <= 4'");
+    assert_near(&table["columns"][0]["variance_decrease"], 4.0, 1e-12);
+    assert_near(&table["columns"][1]["variance_decrease"], 0.0, 1e-12);
+    shell.refuses("rank t.csv --where c=z", 2, &["--where", "\"z\""]);
+    shell.refuses("rank t.csv --where 'v>4' --where c=p", 2, &["--where", "no row"]);
+}
