@@ -1,14 +1,10 @@
-"""The tables that every comparison runs on, cached as `.npy` files.
-
-`python benches/compare/workloads.py FOLDER` writes the six standard ones.
-"""
+"""The tables that every comparison runs on, cached as `.npy` files."""
 
 import gzip
 import importlib.metadata
-import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +23,7 @@ SEED = 0
 
 
 class UnavailableError(Exception):
-    """The source of a workload is not installed."""
+    """A peer, or the source of a workload, is not installed."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,11 @@ class Workload:
     test_rows: int
     trees: int = 0
     regression: bool = False
+
+    def shrunk(self, factor: int) -> "Workload":
+        """Return the same table with a fraction of the rows, and a tenth of the trees."""
+        train, test = self.train_rows // factor, self.test_rows // factor
+        return replace(self, train_rows=train, test_rows=test, trees=self.trees // 10)
 
     def write(self, cache: Path) -> Path:
         """Return the folder of this workload's four arrays, making it on first use."""
@@ -102,8 +103,7 @@ def _fashion(_rows: int) -> tuple[Array, Array]:
     return read("images-idx3", 16).reshape(-1, 28 * 28), read("labels-idx1", 8)
 
 
-def dense(rows: int) -> tuple[Array, Array]:
-    """Return two noisy classes in 28 continuous columns."""
+def _dense(rows: int) -> tuple[Array, Array]:
     x, y = make_classification(
         rows,
         n_features=28,
@@ -116,15 +116,15 @@ def dense(rows: int) -> tuple[Array, Array]:
     return x, y
 
 
+def dense_workload(name: str, rows: int, trees: int = 0) -> Workload:
+    return Workload(name, _dense, rows, min(rows // 4, 250_000), trees)
+
+
 WORKLOADS = [
     Workload("letter", _letter, 16_000, 4_000, trees=100),
     Workload("flights", _flights, 261_876, 65_470, trees=20),
     Workload("friedman", _friedman, 100_000, 25_000, trees=20, regression=True),
     Workload("fashion", _fashion, 60_000, 10_000, trees=20),
-    Workload("dense-100k", dense, 100_000, 25_000, trees=20),
-    Workload("dense-1m", dense, 1_000_000, 250_000),
+    dense_workload("dense-100k", 100_000, trees=20),
+    dense_workload("dense-1m", 1_000_000),
 ]
-
-if __name__ == "__main__":
-    for workload in WORKLOADS:
-        print(workload.write(Path(sys.argv[1])))

@@ -36,9 +36,6 @@ pub(super) fn check() -> Result<()> {
         check_dependencies(&member.name, &member.dependencies)?;
         check_unsafe(&member)?;
     }
-    if !std::path::Path::new("crates/dt-io").exists() {
-        return Ok(());
-    }
     let tree =
         cargo("tree --package dt-io --package dt-model --edges no-dev --prefix none").read()?;
     for name in tree.lines().filter_map(|line| line.split(' ').next()) {

@@ -87,8 +87,7 @@ impl Step {
             Self::Api => "api",
             Self::Browser => "tests/browser",
             Self::Exports => "tests/exports",
-            Self::Python => "crates/dt-python",
-            Self::Benches => "benches/Cargo.toml",
+            Self::Python | Self::Benches => "crates/dt-python",
             _ => return None,
         };
         (!Path::new(needed).exists()).then(|| format!("there is no {needed}"))

@@ -1,0 +1,1 @@
+"""Benchmarks: the `dt-benches` crate, and the comparison that drives it."""

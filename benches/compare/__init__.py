@@ -1,0 +1,1 @@
+"""Measures dt beside other libraries. Run it as `cargo xtask compare`."""

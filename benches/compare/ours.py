@@ -1,0 +1,53 @@
+"""Measurements of dt, each made by the `measure` program in a process of its own."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .run import CORES, Run
+from .workloads import Workload
+
+
+@dataclass(frozen=True)
+class Fit:
+    seconds: float
+    score: float
+    peak_bytes: int | None
+    model_bytes: int
+    """The size in memory."""
+    visits: float
+    """Rows × columns, summed over the nodes that were split."""
+    file: Path
+
+
+def measure(run: Run, job: str, threads: int = CORES, **settings: object) -> Any:
+    request = {"threads": threads, "repeats": run.repeats, "job": {job: settings}}
+    program = [str(run.target / "release" / "measure"), json.dumps(request, default=str)]
+    return json.loads(subprocess.run(program, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def tree(run: Run, workload: Workload, variant: str = "plain", threads: int = CORES) -> Fit:
+    return _fit(run, workload, variant, 0, threads)
+
+
+def forest(run: Run, workload: Workload, threads: int = CORES) -> Fit:
+    return _fit(run, workload, "plain", workload.trees, threads)
+
+
+@cache
+def _fit(run: Run, workload: Workload, variant: str, trees: int, threads: int) -> Fit:
+    file = run.scratch / f"{workload.name}-{variant}-{trees}-{threads}.dt"
+    figures = measure(
+        run,
+        "fit",
+        threads,
+        workload=run.folder(workload),
+        regression=workload.regression,
+        variant=variant,
+        forest={"trees": trees, "columns": run.columns_per_node(workload)} if trees else None,
+        file=file,
+    )
+    return Fit(**figures, file=file)

@@ -1,0 +1,104 @@
+"""The other libraries, with the settings that match dt's: fully grown, no out-of-bag score."""
+
+import importlib
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from sklearn.metrics import accuracy_score, r2_score
+
+from .run import CORES, Run
+from .workloads import SEED, Array, UnavailableError, Workload
+
+SKLEARN, ONEDAL, YDF = "scikit-learn", "oneDAL", "YDF"
+
+
+@dataclass(frozen=True)
+class Fit:
+    seconds: float
+    score: float
+    model: Any = None
+    """Kept only for scikit-learn's forests, which later sections predict with."""
+
+
+def optional(module: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise UnavailableError(f"{module} cannot be imported: {error}") from error
+
+
+def score(workload: Workload, y: Array, predicted: Array) -> float:
+    return float((r2_score if workload.regression else accuracy_score)(y, predicted))
+
+
+def tree_estimator(module: str, workload: Workload) -> Any:
+    """Return an unfitted tree from a module with scikit-learn's names."""
+    name = "DecisionTreeRegressor" if workload.regression else "DecisionTreeClassifier"
+    return getattr(optional(module), name)(random_state=SEED)
+
+
+def forest_estimator(module: str, run: Run, workload: Workload, threads: int) -> Any:
+    """Return an unfitted forest from a module with scikit-learn's names."""
+    name = "RandomForestRegressor" if workload.regression else "RandomForestClassifier"
+    return getattr(optional(module), name)(
+        n_estimators=workload.trees,
+        max_features=run.columns_per_node(workload),
+        n_jobs=threads,
+        random_state=SEED,
+    )
+
+
+def fit(run: Run, workload: Workload, estimator: Any) -> Fit:
+    (x, y), (x_test, y_test) = run.arrays(workload, "train"), run.arrays(workload, "test")
+    seconds, _ = run.time(lambda: estimator.fit(x, y))
+    return Fit(seconds, score(workload, y_test, estimator.predict(x_test)))
+
+
+@cache
+def tree(run: Run, workload: Workload) -> Fit:
+    return fit(run, workload, tree_estimator("sklearn.tree", workload))
+
+
+def forest(run: Run, workload: Workload, peer: str = SKLEARN, threads: int = CORES) -> Fit:
+    return {SKLEARN: _sklearn, ONEDAL: _onedal, YDF: _ydf}[peer](run, workload, threads)
+
+
+@cache
+def _sklearn(run: Run, workload: Workload, threads: int) -> Fit:
+    estimator = forest_estimator("sklearn.ensemble", run, workload, threads)
+    fitted = fit(run, workload, estimator)
+    return Fit(fitted.seconds, fitted.score, estimator if threads == CORES else None)
+
+
+@cache
+def _onedal(run: Run, workload: Workload, threads: int) -> Fit:
+    estimator = forest_estimator("sklearnex.ensemble", run, workload, threads)
+    fitted = fit(run, workload, estimator)
+    # It hands what it does not support to scikit-learn, without a word.
+    if not hasattr(estimator, "_onedal_estimator"):
+        raise UnavailableError("oneDAL left this fit to scikit-learn")
+    return fitted
+
+
+@cache
+def _ydf(run: Run, workload: Workload, threads: int) -> Fit:
+    ydf = optional("ydf")
+    ydf.verbose(0)
+    learner = ydf.RandomForestLearner(
+        label="y",
+        task=ydf.Task.REGRESSION if workload.regression else ydf.Task.CLASSIFICATION,
+        num_trees=workload.trees,
+        num_candidate_attributes=run.columns_per_node(workload),
+        max_depth=-1,
+        min_examples=1,
+        winner_take_all=False,
+        compute_oob_performances=False,
+        num_threads=threads,
+        random_seed=SEED,
+    )
+    (x, y), (x_test, y_test) = run.arrays(workload, "train"), run.arrays(workload, "test")
+    seconds, model = run.time(lambda: learner.train({"x": x, "y": y}))
+    predict = model.predict if workload.regression else model.predict_class
+    return Fit(seconds, score(workload, y_test, predict({"x": x_test}).astype(y.dtype)))

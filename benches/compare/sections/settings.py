@@ -1,0 +1,72 @@
+"""What other data and other learners cost, as multiples of the plain fit of one tree."""
+
+from collections.abc import Iterator
+
+from .. import ours
+from ..run import Run
+from ..table import Table, Unit
+
+CLASSES = ("letter", "flights", "fashion", "dense-100k")
+# dense-1m is dense-100k's kind of table, at ten times the wait.
+SMALLER = (*CLASSES, "friedman")
+
+# A heading, the `measure` program's name for it, and the workloads that it is tried on.
+Variant = tuple[str, str, tuple[str, ...]]
+
+
+def _multiples(run: Run, title: str, method: str, variants: list[Variant]) -> Table:
+    columns: dict[str, Unit] = {heading: "ratio" for heading, _, _ in variants}
+    table = Table(title, method, {"plain": "seconds", **columns}, means=False)
+    for workload in run.workloads(*SMALLER):
+        with table.row(workload.name) as row:
+            row["plain"] = plain = ours.tree(run, workload).seconds
+            for heading, variant, names in variants:
+                if workload.name in names:
+                    row[heading] = ours.tree(run, workload, variant).seconds / plain
+    return table
+
+
+def cliffs(run: Run) -> Iterator[Table]:
+    """entropy, weights, gaps, f64 values and categories against the plain fit"""
+    yield _multiples(
+        run,
+        "Other kinds of data",
+        "Multiples of the plain fit of one tree. Weights are uniform in [0.5, 1.5). Gaps are in a "
+        "random tenth of the cells. The f64 table is π × value + e, which no f32 can hold and "
+        "which keeps the table's ties. Categories are flights' carrier, origin and dest.",
+        [
+            ("entropy", "entropy", CLASSES),
+            ("weights", "weights", SMALLER),
+            ("10% missing", "missing", SMALLER),
+            ("f64", "full_precision", SMALLER),
+            ("categories", "categories", ("flights",)),
+        ],
+    )
+
+
+def learners(run: Run) -> Iterator[Table]:
+    """cross-validation, C4.5, absolute error, an outside Gini and the pruning path"""
+    yield _multiples(
+        run,
+        "Other learners",
+        "Multiples of the plain fit of one CART tree. Cross-validation has 10 folds. C4.5 includes "
+        "its pruning. The outside Gini is written in the benchmarks, with the public opt-ins.",
+        [
+            ("α by cross-validation", "cross_validated", ("letter", "friedman", "dense-100k")),
+            ("C4.5", "c45", ("letter", "dense-100k")),
+            ("absolute error", "absolute_error", ("friedman",)),
+            ("outside Gini", "outside_gini", CLASSES),
+        ],
+    )
+    table = Table(
+        "The cost-complexity path",
+        "The whole path of the fully grown tree.",
+        {"fit": "seconds", "path": "seconds", "path / fit": "ratio"},
+        means=False,
+    )
+    for workload in run.workloads():
+        with table.row(workload.name) as row:
+            fit = ours.tree(run, workload)
+            path = ours.measure(run, "pruning_path", model=fit.file)
+            row |= {"fit": fit.seconds, "path": path, "path / fit": path / fit.seconds}
+    yield table

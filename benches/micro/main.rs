@@ -1,0 +1,30 @@
+//! The criterion benchmarks: `cargo xtask bench`.
+
+mod files;
+mod fitting;
+mod impurity;
+mod search;
+mod using;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+/// `cargo test` runs each benchmark once, unoptimised, only to see that it works.
+const ROWS: usize = if cfg!(debug_assertions) { 500 } else { 20_000 };
+const COLUMNS: usize = 16;
+
+fn main() -> anyhow::Result<()> {
+    let mut criterion = Criterion::default()
+        .sample_size(20)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
+    impurity::bench(&mut criterion);
+    search::bench(&mut criterion)?;
+    fitting::bench(&mut criterion)?;
+    using::bench(&mut criterion)?;
+    files::bench(&mut criterion)?;
+    criterion.final_summary();
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! The best split of one node: each threshold path on a node that suits it, beside the radix sort
+//! that suits any; and the splits of a categorical column.
+
+use anyhow::Result;
+use criterion::{Criterion, Throughput};
+use dt_benches::Synthetic;
+use dt_core::criterion::{Entropy, Gini};
+use dt_core::{Column, Dataset, Table};
+use dt_split::internal::Path;
+use dt_split::{Algorithm, Splitter};
+
+use crate::{COLUMNS, ROWS};
+
+const SMALL_NODE: usize = 32;
+const LEVELS: usize = 100;
+
+pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
+    let few_values = Synthetic::with_distinct(ROWS, COLUMNS, 64).classes(2)?;
+    let continuous = Synthetic::new(ROWS, COLUMNS).classes(2)?;
+    let nodes = [
+        ("few values", &few_values, ROWS, Path::Histogram),
+        ("small node", &continuous, SMALL_NODE, Path::Small),
+        ("continuous", &continuous, ROWS, Path::Bounded),
+    ];
+    for (node, data, rows, suited) in nodes {
+        for path in [suited, Path::Radix] {
+            let splitter = Splitter::new(data, Algorithm::Cart, Gini)?.path(Some(path));
+            one(criterion, &format!("{node}/{path:?}"), &splitter, rows);
+        }
+    }
+    for classes in [2, 10] {
+        let data = as_levels(&Synthetic::with_distinct(ROWS, COLUMNS, LEVELS).classes(classes)?)?;
+        let subset = Splitter::new(&data, Algorithm::Cart, Gini)?;
+        one(criterion, &format!("subset/{classes} classes"), &subset, ROWS);
+        let multiway = Splitter::new(&data, Algorithm::Id3, Entropy::new())?;
+        one(criterion, &format!("multiway/{classes} classes"), &multiway, ROWS);
+    }
+    Ok(())
+}
+
+fn one(criterion: &mut Criterion, name: &str, splitter: &Splitter, rows: usize) {
+    let mut group = criterion.benchmark_group("search");
+    group.throughput(Throughput::Elements((rows * COLUMNS) as u64));
+    let rows: Vec<usize> = (0..rows).collect();
+    group.bench_function(name, |bencher| {
+        bencher.iter(|| splitter.best_split(&rows).unwrap().unwrap());
+    });
+}
+
+fn as_levels(data: &Dataset) -> dt_core::Result<Dataset> {
+    let text = |it: &Column| Column::categorical(it.name(), it.values().iter().map(f64::to_string));
+    let table = Table::new(data.table().columns().iter().map(text).collect())?;
+    Dataset::new(table, "y", data.target().clone())
+}
