@@ -1,15 +1,16 @@
 //! How each database spells names, text, numbers and constant tables.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::{Error, Result};
 
 /// PostgreSQL cuts longer names short.
 const POSTGRES_NAME_BYTES: usize = 63;
-/// SQLite misreads the last bit of a smaller number, so that is written as a quotient.
-const SQLITE_LEAST: f64 = 1e-290;
-/// The divisor: a power of two, which divides exactly.
+/// The magnitudes that every version of SQLite reads to the last bit.
+const SQLITE_RANGE: Range<f64> = 1e-50..1e50;
+/// A power of two, which scales a number into that range and back without rounding.
 const SQLITE_SCALE: f64 = (1u128 << 127) as f64;
 
 /// A database's flavour of SQL. It parses from and prints as its [name](Self::name).
@@ -90,14 +91,10 @@ impl Dialect {
     /// A double, to the last bit.
     pub(super) fn number(self, number: f64) -> String {
         match self {
-            Self::Sqlite if number.is_infinite() => format!("{}e999", number.signum()),
-            Self::Sqlite if number != 0.0 && number.abs() < SQLITE_LEAST => {
-                format!("({:.16e} / {SQLITE_SCALE:.16e})", number * SQLITE_SCALE)
-            }
+            Self::Sqlite => sqlite_number(number),
             Self::DuckDb if number.is_infinite() => format!("'{number}'::float8"),
-            // SQLite misreads some shortest forms, and DuckDB takes a number without an exponent
-            // for a decimal.
-            Self::Sqlite | Self::DuckDb => format!("{number:.16e}"),
+            // Without an exponent it would be a decimal.
+            Self::DuckDb => format!("{number:e}"),
             Self::Postgres => format!("'{number:?}'::float8"),
         }
     }
@@ -120,6 +117,20 @@ impl Dialect {
         };
         format!("SELECT\n  {}", columns.iter().map(unnest).collect::<Vec<_>>().join(",\n  "))
     }
+}
+
+/// 17 digits with an exponent, because SQLite misreads some shortest forms.
+fn sqlite_number(mut number: f64) -> String {
+    if number.is_infinite() {
+        return format!("{}e999", number.signum());
+    }
+    let mut scaling = String::new();
+    while number != 0.0 && !SQLITE_RANGE.contains(&number.abs()) {
+        let is_small = number.abs() < 1.0;
+        number = if is_small { number * SQLITE_SCALE } else { number / SQLITE_SCALE };
+        scaling += &format!(" {} {SQLITE_SCALE:.16e}", if is_small { '/' } else { '*' });
+    }
+    format!("{number:.16e}{scaling}")
 }
 
 /// A column of a constant table.
@@ -158,7 +169,7 @@ impl Constants {
     fn in_row(&self, row: usize) -> String {
         match self {
             Self::Numbers(cells) if cells[row] != 0.0 && cells[row] != 1.0 => {
-                Dialect::Sqlite.number(cells[row])
+                sqlite_number(cells[row])
             }
             Self::Words(cells) if cells[row].is_some() => format!("'{}'", self.in_array(row)),
             _ => self.in_array(row),

@@ -71,7 +71,8 @@ fn level_code(dialect: Dialect, levels: &Levels, cell: &str) -> Result<String> {
     for (code, level) in levels.names().iter().enumerate() {
         exact += &format!("\n    WHEN {} THEN {code}", dialect.text(level)?);
     }
-    let mut others = format!("\n      WHEN {cell} IS NULL THEN NULL");
+    // Typed, since it may be the only arm and PostgreSQL would then take it for text.
+    let mut others = format!("\n      WHEN {cell} IS NULL THEN CAST(NULL AS integer)");
     let is_not_text = is_not_text(dialect, cell);
     for (form, code) in converted(dialect, levels) {
         others += &format!("\n      WHEN {is_not_text} AND {text} = '{form}' THEN {code}");

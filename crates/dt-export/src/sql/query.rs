@@ -86,8 +86,12 @@ impl<'a> Query<'a> {
             let name = self.dialect.identifier(&format!("p({label})"))?;
             outputs += &format!(" p.p{class} AS {name},");
         }
+        let advice = match self.dialect {
+            Dialect::Postgres => "-- Starts sooner after SET jit = off.\n",
+            Dialect::Sqlite | Dialect::DuckDb => "",
+        };
         Ok(format!(
-            "WITH RECURSIVE\n{}\n\
+            "{advice}WITH RECURSIVE\n{}\n\
              SELECT p.prediction,{outputs} s.*\n\
              FROM dt_predictions AS p JOIN dt_source AS s ON s.dt_row = p.dt_row\n\
              ORDER BY s.dt_row\n",
