@@ -7,9 +7,9 @@ use dt_core::{Dataset, Schema};
 use dt_io::{Blocks, Note, Roles, Source};
 use dt_model::Model;
 
-use crate::console;
 use crate::failure::{Failure, Result};
 use crate::flags::{ColumnFlags, List, ReadingFlags, WeightFlag, items};
+use crate::{console, progress};
 
 const STDIN: &str = "standard input";
 
@@ -36,14 +36,20 @@ pub(crate) fn tell(notes: &[Note]) {
     }
 }
 
-fn told((data, notes): (Dataset, Vec<Note>)) -> Dataset {
+fn read_whole(
+    path: &Path,
+    read: impl FnOnce(Source<'static>) -> dt_io::Result<(Dataset, Vec<Note>)>,
+) -> Result<Dataset> {
+    let read = || read(source(path));
+    // Somebody may be typing the table.
+    let (data, notes) = if is_dash(path) { read() } else { progress::spin("Reading", read) }?;
     tell(&notes);
-    data
+    Ok(data)
 }
 
 impl ReadingFlags {
     pub(crate) fn training(&self, path: &Path, columns: &ColumnFlags) -> Result<Dataset> {
-        Ok(told(self.reader().dataset(source(path), &columns.roles())?))
+        read_whole(path, |source| self.reader().dataset(source, &columns.roles()))
     }
 
     /// Rows with their target, and all the columns of `schema`.
@@ -86,7 +92,7 @@ impl ReadingFlags {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<Dataset> {
-        Ok(told(self.reader().labelled(source(path), schema, needed, roles)?))
+        read_whole(path, |source| self.reader().labelled(source, schema, needed, roles))
     }
 
     /// Rows for `model` to predict, with the text of the columns in `keep`.

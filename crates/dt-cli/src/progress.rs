@@ -26,30 +26,38 @@ impl Observer for Watcher {
 }
 
 /// Runs `work` with an observer that draws a bar on a terminal, and passes Ctrl-C on.
-pub(crate) fn watch<T>(doing: &'static str, work: impl FnOnce(&dyn Observer) -> T) -> T {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {elapsed}");
+pub(crate) fn watch<T>(doing: &str, work: impl FnOnce(&dyn Observer) -> T) -> T {
+    let template = format!("{doing} {{bar:30}} {{percent:>3}}%  {{elapsed}}");
+    interrupt::deferred(|| draw(&template, |bar| work(&Watcher(bar))))
+}
+
+/// Runs `work` of unknown length with a spinner on a terminal.
+pub(crate) fn spin<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    draw(&format!("{doing} {{spinner}} {{elapsed}}"), |_| work())
+}
+
+fn draw<T>(template: &str, work: impl FnOnce(ProgressBar) -> T) -> T {
+    let style = ProgressStyle::with_template(template);
     let bar = ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden())
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(doing);
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let (working, finished) = mpsc::channel::<()>();
-    let watcher = Watcher(bar.clone());
-    let draw = move || {
+    let shown = bar.clone();
+    let redraw = move || {
         let mut pause = DELAY;
         while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             if pause == DELAY && !console::is_quiet() {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
+                shown.set_draw_target(ProgressDrawTarget::stderr());
             }
-            bar.tick();
+            shown.tick();
             pause = REDRAW;
         }
-        bar.finish_and_clear();
+        shown.finish_and_clear();
     };
-    interrupt::deferred(|| {
-        std::thread::scope(|scope| {
-            let _working = working;
-            scope.spawn(draw);
-            work(&watcher)
-        })
+    std::thread::scope(|scope| {
+        // Dropping the sender, even in a panic, ends the drawing.
+        let _working = working;
+        scope.spawn(redraw);
+        work(bar)
     })
 }
 

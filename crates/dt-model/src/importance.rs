@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dt_core::criterion::TIE_MARGIN;
 use dt_core::metrics::Evaluator;
 use dt_core::random::{Random, mix};
-use dt_core::{BoundTable, Dataset, Error, Result};
+use dt_core::{BoundTable, Dataset, Error, Observer, Result, Unobserved};
 
 use crate::{ModelRef, Node, Nodes};
 
@@ -51,6 +51,20 @@ impl ModelRef<'_> {
         repeats: usize,
         seed: u64,
     ) -> Result<Vec<f64>> {
+        self.permutation_importances_observed(data, repeats, seed, &Unobserved)
+    }
+
+    /// As [`permutation_importances`](Self::permutation_importances), with progress.
+    ///
+    /// # Errors
+    /// Also if the observer cancels.
+    pub fn permutation_importances_observed(
+        self,
+        data: &Dataset,
+        repeats: usize,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Vec<f64>> {
         if repeats == 0 {
             return Err(Error::setting("repeats", "must be at least 1"));
         }
@@ -61,14 +75,18 @@ impl ModelRef<'_> {
         let unshuffled = self.headline(&table, data)?;
 
         let mut importances = vec![0.0; self.tested_columns().len()];
+        let tested: Vec<usize> =
+            (0..importances.len()).filter(|&column| self.tested_columns()[column]).collect();
         for repeat in 0..repeats {
             let mut order: Vec<usize> = (0..data.rows()).collect();
             Random::new(mix(seed, repeat as u64)).shuffle(&mut order);
-            for (column, importance) in importances.iter_mut().enumerate() {
-                if self.tested_columns()[column] {
-                    let shuffled = self.headline(&table.with_permuted(column, &order), data)?;
-                    *importance += (unshuffled - shuffled) / repeats as f64;
-                }
+            for (done, &column) in (1..).zip(&tested) {
+                observer.check()?;
+                let shuffled = self.headline(&table.with_permuted(column, &order), data)?;
+                importances[column] += (unshuffled - shuffled) / repeats as f64;
+                observer.progress(
+                    (repeat as f64 + f64::from(done) / tested.len() as f64) / repeats as f64,
+                );
             }
         }
         Ok(importances)

@@ -39,7 +39,7 @@ pub use dt_core::metrics::first_highest;
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
     BoundTable, Classes, Column, ColumnKind, Condition, Dataset, Error, Field, Input, Label,
-    Levels, Missing, Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
+    Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Dataset, Input, Result, Schema, Target};
+use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
 use crate::{Datum, Evaluation, Forest, Model, ModelRef, Nodes, Prediction, Record, Tree};
 
@@ -52,6 +52,10 @@ macro_rules! shared_methods {
                 fn out_of_bag_importances() -> Option<Vec<f64>>;
                 /// How far the score on `data` falls when each column is shuffled.
                 fn permutation_importances(data: &Dataset, repeats: usize, seed: u64) -> Result<Vec<f64>>;
+                /// The same, with an observer that follows the work and can cancel it.
+                fn permutation_importances_observed(
+                    data: &Dataset, repeats: usize, seed: u64, observer: &dyn Observer
+                ) -> Result<Vec<f64>>;
             }
         }
     )*};

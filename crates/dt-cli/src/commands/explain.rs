@@ -198,7 +198,9 @@ impl Explain {
     fn importance(&self, model: &Model) -> Result<String> {
         let Shuffling { repeats, seed, ref weight, json } = self.shuffling;
         let data = self.reading.unseen_rows(&self.table, model, weight)?;
-        let falls = model.permutation_importances(&data, repeats, seed)?;
+        let falls = progress::watch("Shuffling", |observer| {
+            model.permutation_importances_observed(&data, repeats, seed, observer)
+        })?;
         let scores = model.evaluate(&data)?;
         let (metric, score) = (scores.metric(), scores.score());
         if json {

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dt_core::{Dataset, Observer};
 use dt_ensemble::ForestLearner;
 use dt_model::Model;
@@ -44,7 +45,7 @@ struct GrowthFlags {
     /// CART makes two branches, for classes or numbers; ID3 and C4.5 make one per level, for
     /// classes
     #[arg(long, value_name = "NAME", default_value = "cart", ignore_case = true)]
-    #[arg(value_parser = one_of::<Algorithm>(["cart", "id3", "c45"]))]
+    #[arg(value_parser = algorithm())]
     algorithm: Algorithm,
 
     /// What scores a split [default: gini or squared-error for cart, entropy for id3, gain-ratio
@@ -79,6 +80,11 @@ struct GrowthFlags {
     /// Make no split that lowers the whole tree's impurity by less
     #[arg(long, value_name = "X")]
     min_impurity_decrease: Option<f64>,
+}
+
+fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
+    let names = ["cart".into(), "id3".into(), PossibleValue::new("c45").alias("c4.5")];
+    PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().replace('.', "").parse())
 }
 
 fn class_weights(text: &str) -> Result<ClassWeights, &'static str> {

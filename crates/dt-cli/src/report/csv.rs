@@ -13,6 +13,9 @@ use crate::flags::{List, ReadingFlags};
 use crate::input;
 use crate::output::Output;
 
+/// Bounds memory where a row has very many answers, such as a leaf for each of a forest's trees.
+const MOST_ANSWERS: usize = 1 << 21;
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "CSV output")]
 pub(crate) struct CsvFlags {
@@ -62,16 +65,22 @@ impl Stream<'_> {
             kept_names.iter().chain(&self.header).try_for_each(|name| text(&mut csv, name))?;
             csv.end_row()?;
             for block in first.map(Ok).into_iter().chain(&mut blocks) {
-                Failure::check_interrupt()?;
                 let block = block?;
-                let Answers { codes, numbers } = answer(block.table())?;
-                let rows = block.table().rows();
-                let width = numbers.len() / rows.max(1);
-                for row in 0..rows {
-                    let own = codes.get(row).map(|&code| &*self.texts[code as usize]);
-                    block.kept(row).chain(own).try_for_each(|cell| text(&mut csv, cell))?;
-                    numbers[row * width..][..width].iter().try_for_each(|&it| csv.number(it))?;
-                    csv.end_row()?;
+                let all = Vec::from_iter(0..block.table().rows());
+                for rows in all.chunks(MOST_ANSWERS.div_ceil(self.header.len())) {
+                    Failure::check_interrupt()?;
+                    let Answers { codes, numbers } = if rows.len() == all.len() {
+                        answer(block.table())?
+                    } else {
+                        answer(&block.table().select(rows)?)?
+                    };
+                    let width = numbers.len() / rows.len();
+                    for (at, &row) in rows.iter().enumerate() {
+                        let own = codes.get(at).map(|&code| &*self.texts[code as usize]);
+                        block.kept(row).chain(own).try_for_each(|cell| text(&mut csv, cell))?;
+                        numbers[at * width..][..width].iter().try_for_each(|&it| csv.number(it))?;
+                        csv.end_row()?;
+                    }
                 }
             }
             Ok(csv.finish().map(drop)?)

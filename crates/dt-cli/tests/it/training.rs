@@ -100,7 +100,7 @@ fn a_flag_that_does_not_apply_is_refused_by_name() {
         ("--alpha 0.1 --confidence 0.1", "--confidence"),
         ("--alpha -1", "--alpha"),
         ("--test-fraction 1", "--test-fraction"),
-        ("--target petalwidth --algorithm c45", "--algorithm"),
+        ("--target petalwidth --algorithm C4.5", "regression needs cart"),
         ("--target petalwidth --class-weight balanced", "--class-weight"),
         ("--target petalwidth --confidence 0.1", "error-based"),
         ("-o model.onnx", "dt export"),

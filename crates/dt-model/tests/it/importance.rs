@@ -60,3 +60,19 @@ fn shuffling_the_deciding_column_costs_all_that_the_model_knew() {
     // Independent guesses with the target's own spread have an R² of −1.
     assert!((found[0] - 2.0).abs() < 0.12, "{found:?}");
 }
+
+#[test]
+fn shuffling_can_be_cancelled() {
+    struct Impatient;
+    impl Observer for Impatient {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let data = Dataset::builder().numeric("x", [0, 2]).numbers("y", [10, 20]).build().unwrap();
+    let stump = loans::regression_stump(ColumnKind::Numeric, 1.0);
+    assert_eq!(
+        stump.permutation_importances_observed(&data, 1, 0, &Impatient),
+        Err(Error::Cancelled)
+    );
+}
