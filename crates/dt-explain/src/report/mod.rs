@@ -29,7 +29,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     /// A report of a few megabytes at most: it holds the first 200 trees of a forest, cut at the
-    /// depth that keeps them within about 20,000 leaves together, and says what it leaves out.
+    /// depth that keeps them within about 10,000 leaves together, and says what it leaves out.
     pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
         Self { model: model.into(), title: None, max_depth: None }
     }

@@ -1,6 +1,6 @@
 //! The parts of the page that are about the whole model.
 
-use dt_model::{Metric, ModelRef};
+use dt_model::{Metric, ModelRef, ScoreSource};
 
 use super::pruning_curve;
 use crate::picture::escape;
@@ -71,7 +71,11 @@ fn scores(model: ModelRef<'_>) -> String {
         let value = score_text(Some(score.metric), score.value);
         let rows = counted(score.rows as usize, "row", "rows");
         let name = format!("{} {}", score.source, score.metric);
-        format!("<div class=\"score\"><b>{value}</b> {name}, on {rows}</div>")
+        // The folds choose α, so they count each row by its class's weight.
+        let weighted =
+            score.source == ScoreSource::CrossValidation && model.record().class_weights.is_some();
+        let note = if weighted { ", class weights included" } else { "" };
+        format!("<div class=\"score\"><b>{value}</b> {name}, on {rows}{note}</div>")
     });
     scores.reduce(|all, next| all + &next).unwrap_or_else(|| "None was measured.".into())
 }

@@ -12,7 +12,7 @@ use crate::words::{self, Words, counted};
 
 /// What a page holds, so that it opens at once and can be mailed.
 const MOST_TREES: usize = 200;
-const MOST_LEAVES: usize = 20_000;
+const MOST_LEAVES: usize = 10_000;
 /// The levels that are listed on a node, and in its details.
 const NODE_LEVELS: usize = 5;
 const DETAIL_LEVELS: usize = 50;

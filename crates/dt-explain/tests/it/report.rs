@@ -26,11 +26,14 @@ fn the_record_gives_the_scores_and_the_chosen_point_of_the_pruning_curve() {
     let steps = [(0.0, 5, 0.7), (0.1, 3, 0.8), (0.3, 1, 0.6)];
     record.pruning =
         steps.map(|(alpha, leaves, score)| PruningStep::new(alpha, leaves, score, 0.05)).into();
+    record.class_weights = Some(vec![1.0, 2.0]);
     record.alpha = Some(0.2);
     record.scores = vec![Score::new(ScoreSource::CrossValidation, Metric::Accuracy, 0.8, 15)];
     let tree = Tree::new(loan().schema().clone(), loan().into_nodes(), record).unwrap();
     let html = Report::new(&tree).html().unwrap();
-    assert!(html.contains("<b>80.0%</b> cross-validated accuracy, on 15 rows"));
+    assert!(
+        html.contains("<b>80.0%</b> cross-validated accuracy, on 15 rows, class weights included")
+    );
     assert!(html.contains("α = 0.2: 3 leaves, accuracy 80.0%"));
     assert!(!Report::new(&loan()).html().unwrap().contains("<section id=\"pruning\">"));
 }
@@ -43,6 +46,6 @@ fn a_large_forest_says_which_trees_and_depths_it_leaves_out() {
     assert!(html.contains("of 250</label> <small>(this page holds the first 200 trees)"));
     let trees = data(&html);
     assert_eq!(trees.as_array().unwrap().len(), 200);
-    assert_eq!(trees[0]["note"], "Cut at depth 99; the whole tree has 151 leaves and depth 150.");
+    assert_eq!(trees[0]["note"], "Cut at depth 49; the whole tree has 151 leaves and depth 150.");
     assert_eq!(trees[1]["note"], Value::Null);
 }
