@@ -1,0 +1,37 @@
+"""Fast, exact decision trees and forests, as scikit-learn estimators.
+
+>>> from dt_trees import DecisionTreeClassifier
+>>> tree = DecisionTreeClassifier().fit([[23], [31], [47], [58]], ["no", "no", "yes", "yes"])
+>>> tree.predict([[25], [60]]).tolist()
+['no', 'yes']
+
+`dt_trees.dask` grows forests on a cluster.
+"""
+
+from ._estimator import ShapValues
+from ._forests import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from ._load import load
+from ._native import VERSION as _VERSION
+from ._trees import DecisionTreeClassifier, DecisionTreeRegressor
+
+__version__ = _VERSION
+
+__all__ = [
+    "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
+    "ExtraTreesClassifier",
+    "ExtraTreesRegressor",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
+    "ShapValues",
+    "load",
+]
+
+# A pickle names a class by its module, and only this one will keep its name.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,157 @@
+"""What all six estimators share, and what classifiers and regressors add to it."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._native import Model
+from ._rows import Rows, as_table, read_rows
+from ._settings import count, optional_count, threads
+from ._training import Training, read_training
+
+Table: TypeAlias = Any
+"""A two-dimensional array or list, or a pandas or polars frame."""
+
+
+class ShapValues(NamedTuple):
+    """Each column's part in each prediction. A row's values and the base add up to it."""
+
+    values: NDArray[np.float64]
+    """By row and column, and for a classifier then by class."""
+    base: NDArray[np.float64] | float
+    """The prediction when no column is known: a number, or each class's probability."""
+
+
+# The estimators are dataclasses for the `__init__` that scikit-learn asks for, which only stores
+# its arguments. Comparing and printing stay as scikit-learn has them.
+@dataclass(eq=False, repr=False, kw_only=True)
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """The parameters and methods of every tree and forest."""
+
+    max_depth: int | None = None
+    min_samples_split: int | float = 2
+    min_samples_leaf: int | float = 1
+    min_weight_fraction_leaf: float = 0.0
+    max_features: int | float | Literal["sqrt", "log2"] | None = None
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    ccp_alpha: float = 0.0
+    monotonic_cst: None = None
+    random_state: int | np.random.RandomState | None = None
+    n_jobs: int | None = None
+    algorithm: Literal["cart", "id3", "c45"] = "cart"
+    prune: str | None = None
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of the impurity that the splits removed."""
+        return self._fitted().importances()
+
+    def shap_values(self, X: Table) -> ShapValues:
+        """Divide each prediction among the columns, by exact path-dependent TreeSHAP."""
+        values, base = self._fitted().shap(*self._input(X))
+        if is_classifier(self):
+            return ShapValues(values, np.array(base))
+        return ShapValues(values[:, :, 0], base[0])
+
+    def explain_row(self, X: Table, row: int = 0) -> str:
+        """Say in words why the row at this position in `X` gets its prediction."""
+        return self._fitted().explain_row(self._input(X)[0], count("row", row, 0))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a model file for `load`, `dt` and Rust: JSON if it ends in .json, else binary."""
+        self._fitted().save(path, threads(self.n_jobs))
+
+    def to_html(self, *, max_depth: int | None = None) -> str:
+        """Return a self-contained page for exploring the model."""
+        return self._fitted().html(optional_count("max_depth", max_depth, 0))
+
+    def to_sql(
+        self,
+        table: str = "data",
+        *,
+        dialect: Literal["sqlite", "postgres", "duckdb"] = "sqlite",
+        probabilities: bool = False,
+    ) -> str:
+        """Return a query that predicts the rows of `table`, in a column `prediction`."""
+        return self._fitted().sql(table, dialect, probabilities)
+
+    def to_onnx(self) -> bytes:
+        """Return the contents of an ONNX file that predicts what the model does."""
+        return self._fitted().onnx()
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_model" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _fitted(self) -> Model:
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        return self._model
+
+    def _read(self, X: Table, y: Any, sample_weight: Any) -> Training:
+        return read_training(X, y, sample_weight, classify=isinstance(self, Classifier))
+
+    def _input(self, X: Table) -> tuple[Rows, int]:
+        """Return the rows to answer for, and the number of threads to do it with."""
+        table = as_table(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return read_rows(table, self._model.fields()), threads(self.n_jobs)
+
+    def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
+        """Become fitted. Nothing changes before this, so a failed fit leaves the last one whole."""
+        for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
+            delattr(self, name)
+        names = [name for name, _ in model.fields()]
+        self._model = model
+        self.n_features_in_ = len(names)
+        self.n_outputs_ = 1
+        if is_named:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        if classes is not None:
+            self.classes_ = classes
+            self.n_classes_ = len(classes)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    """An estimator of classes."""
+
+    criterion: Literal["gini", "entropy", "log_loss", "gain_ratio"] = "gini"
+    class_weight: dict[Any, float] | str | None = None
+
+    def predict(self, X: Table) -> NDArray[Any]:
+        """Return each row's likeliest class, and of equally likely ones the first."""
+        codes = self._fitted().predict_codes(*self._input(X))
+        return self.classes_[codes]
+
+    def predict_proba(self, X: Table) -> NDArray[np.float64]:
+        """Return each row's probability for each of `classes_`."""
+        return self._fitted().predict_proba(*self._input(X))
+
+    def predict_log_proba(self, X: Table) -> NDArray[np.float64]:
+        """Return the natural logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    """An estimator of numbers."""
+
+    criterion: Literal["squared_error", "friedman_mse", "absolute_error", "poisson"] = (
+        "squared_error"
+    )
+
+    def predict(self, X: Table) -> NDArray[np.float64]:
+        """Return each row's number."""
+        return self._fitted().predict_numbers(*self._input(X))

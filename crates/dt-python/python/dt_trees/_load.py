@@ -1,0 +1,87 @@
+"""Model files as fitted estimators."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._forests import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from ._native import Model
+from ._rows import default_names
+from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, searched_columns
+
+# A setting in a model's record, the parameter that it stands for, and how to read it.
+_PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
+    ("algorithm", "algorithm", str),
+    ("criterion", "criterion", lambda name: name.replace("-", "_")),
+    ("max_depth", "max_depth", int),
+    ("max_leaves", "max_leaf_nodes", int),
+    ("min_samples_split", "min_samples_split", int),
+    ("min_samples_leaf", "min_samples_leaf", int),
+    ("min_weight_fraction_leaf", "min_weight_fraction_leaf", float),
+    ("min_impurity_decrease", "min_impurity_decrease", float),
+    ("seed", "random_state", int),
+    ("bootstrap", "bootstrap", lambda name: name != "none"),
+    ("sample_fraction", "max_samples", lambda share: None if float(share) == 1 else float(share)),
+    ("sample_rows", "max_samples", int),
+]
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """Read a model file from `save`, `dt` or Rust, and return it as a fitted estimator.
+
+    Its parameters are the model's settings, as far as the estimator has names for them.
+    """
+    model = Model.load(path)
+    labels, settings = model.labels(), model.settings()
+    classes = None if labels is None else _classes(labels)
+    is_random = "random_thresholds" in settings
+
+    estimator: Any
+    if not model.is_forest():
+        tree = DecisionTreeRegressor if classes is None else DecisionTreeClassifier
+        estimator = tree(splitter="random" if is_random else "best")
+    elif classes is None:
+        estimator = (ExtraTreesRegressor if is_random else RandomForestRegressor)(model.trees())
+    else:
+        estimator = (ExtraTreesClassifier if is_random else RandomForestClassifier)(model.trees())
+    known = estimator.get_params()
+    estimator.set_params(**{k: v for k, v in _parameters(model, classes).items() if k in known})
+
+    names = [name for name, _ in model.fields()]
+    estimator._adopt(model, classes, is_named=names != default_names(len(names)))
+    if model.is_forest() and (score := model.oob_score()) is not None:
+        estimator.oob_score_ = score
+    return estimator
+
+
+def _classes(labels: list[int | str]) -> NDArray[Any]:
+    if labels == ["False", "True"]:
+        return np.array([False, True])
+    return np.array(labels, np.int64 if all(isinstance(it, int) for it in labels) else object)
+
+
+def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
+    settings = model.settings()
+    found = {name: read(settings[key]) for key, name, read in _PARAMETERS if key in settings}
+    found["max_features"] = searched_columns(model)
+
+    factors = model.class_weights()
+    if settings.get("class_weights") == "balanced":
+        found["class_weight"] = "balanced"
+    elif factors is not None and classes is not None:
+        found["class_weight"] = dict(zip(classes.tolist(), factors, strict=True))
+
+    pruning = settings.get("pruning", "none")
+    if pruning == "cost-complexity" and "folds" not in settings:
+        found["ccp_alpha"] = model.alpha() or 0.0
+    elif pruning != "none" or found.get("algorithm") == "c45":
+        found["prune"] = pruning + ("-1se" if settings.get("alpha") == "cv-1se" else "")
+    return found

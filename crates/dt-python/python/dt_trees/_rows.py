@@ -1,0 +1,80 @@
+"""`X`, in the form that the extension module reads."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_array, validate_data
+
+from ._columns import Column, Kind, from_numpy, from_pandas, from_polars
+
+Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column]
+Fields: TypeAlias = Sequence[tuple[str, Kind | None]]
+
+
+def as_table(X: Any) -> Any:
+    """Return a frame as it is and anything else as a two-dimensional array, neither empty."""
+    if issparse(X):
+        raise TypeError("sparse input is not supported: pass X.toarray()")
+    if _is_frame(X, "pandas") or _is_frame(X, "polars"):
+        if 0 in X.shape:
+            raise ValueError(f"X needs a row and a column, but its shape is {X.shape}")
+        return X
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(
+            np.ma.getmaskarray(X), np.nan, X if X.dtype.kind in "biuf" else X.astype(object)
+        )
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
+        return X
+    array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    # numpy spells out the numbers and gaps of a list that also has text.
+    return np.array(X, dtype=object) if array.dtype.kind == "U" else array
+
+
+def column_names(X: Any) -> list[str] | None:
+    """Return the names that scikit-learn would take as `feature_names_in_`."""
+    if isinstance(X, np.ndarray):
+        return None
+    probe = BaseEstimator()
+    validate_data(probe, X, skip_check_array=True)
+    return list(probe.feature_names_in_) if hasattr(probe, "feature_names_in_") else None
+
+
+def default_names(columns: int) -> list[str]:
+    """Return what a model calls the columns of an array."""
+    return [f"x{index}" for index in range(columns)]
+
+
+def read_rows(table: Any, fields: Fields | None) -> Rows:
+    """Read what `as_table` gave. An array of floats is passed on without a copy.
+
+    `fields` gives each column its name, and its kind where a model has settled that.
+    """
+    is_numeric = isinstance(table, np.ndarray) and table.dtype.kind in "biuf"
+    if is_numeric and all(kind == "numbers" for _, kind in fields or ()):
+        return np.require(table, np.float32 if table.dtype == np.float32 else np.float64, "A")
+    fields = fields or [(name, None) for name in default_names(table.shape[1])]
+    if _is_frame(table, "pandas"):
+        read, columns = from_pandas, (series for _, series in table.items())
+    elif _is_frame(table, "polars"):
+        read, columns = from_polars, table.iter_columns()
+    else:
+        read, columns = _from_array, table.T
+    return [read(name, column, kind) for (name, kind), column in zip(fields, columns, strict=True)]
+
+
+def _from_array(name: str, series: Any, wanted: Kind | None) -> Column:
+    # An array has one type for all its columns, so text that spells numbers is numbers.
+    if series.dtype.kind == "O" and wanted != "text":
+        with contextlib.suppress(TypeError, ValueError):
+            series = series.astype(np.float64)
+    return from_numpy(name, series, wanted)
+
+
+def _is_frame(X: Any, library: str) -> bool:
+    return isinstance(X, getattr(sys.modules.get(library), "DataFrame", ()))

@@ -1,0 +1,154 @@
+"""Single trees."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, NoReturn, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_matrix
+from sklearn.utils import Bunch
+
+from ._estimator import Classifier, Estimator, Regressor, Table
+from ._native import Learner, Model
+from ._paths import path_matrix
+from ._settings import (
+    TreeSettings,
+    balanced_weights,
+    choice,
+    draw_seed,
+    optional_count,
+    threads,
+    tree_settings,
+)
+from ._training import Training
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Tree(Estimator):
+    """One tree, of either task."""
+
+    splitter: Literal["best", "random"] = "best"
+
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Grow and prune the tree. `X` may have text, categories, dates and gaps."""
+        training = self._read(X, y, sample_weight)
+        model = Learner(self._settings(training)).fit(training, threads(self.n_jobs))
+        self._adopt(model, training.target.classes, is_named=training.is_named)
+        return self
+
+    def cost_complexity_pruning_path(
+        self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Bunch:
+        """Grow an unpruned tree, and return its `ccp_alphas` and the `impurities` they leave."""
+        training = self._read(X, y, sample_weight)
+        learner = Learner(self._settings(training)._replace(pruning="none"))
+        alphas, impurities = learner.fit(training, threads(self.n_jobs)).pruning_path()
+        return Bunch(ccp_alphas=np.array(alphas), impurities=np.array(impurities))
+
+    def apply(self, X: Table) -> NDArray[np.intp]:
+        """Return the node where each row ends. Nodes are numbered depth-first from 0."""
+        return self._fitted().apply(*self._input(X)).ravel()
+
+    def decision_path(self, X: Table) -> csr_matrix:
+        """Return a sparse matrix of rows by nodes, with a 1 where the row passes the node."""
+        return path_matrix(self.apply(X), self._model.parents()[0])
+
+    def get_depth(self) -> int:
+        """Return the depth of the deepest leaf; the root is at 0."""
+        return self._fitted().depth()
+
+    def get_n_leaves(self) -> int:
+        """Return the number of leaves."""
+        return self._fitted().leaves()
+
+    def to_text(self, *, max_depth: int | None = None) -> str:
+        """Return an indented line for each node."""
+        return self._fitted().text(optional_count("max_depth", max_depth, 0))
+
+    def to_rules(self, *, max_depth: int | None = None) -> str:
+        """Return a rule for each leaf."""
+        return self._fitted().rules(optional_count("max_depth", max_depth, 0))
+
+    def to_svg(self, *, max_depth: int | None = None) -> str:
+        """Return a picture, by default of as many levels as can be read on a screen."""
+        return self._fitted().svg(optional_count("max_depth", max_depth, 0))
+
+    def to_dot(self, *, max_depth: int | None = None) -> str:
+        """Return the picture in Graphviz's language."""
+        return self._fitted().dot(optional_count("max_depth", max_depth, 0))
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of the impurity that the splits removed."""
+        model = self._fitted()
+        # A forest's tree has lost its impurities, and is given its importances instead.
+        return model.importances() if self._importances is None else self._importances.copy()
+
+    @property
+    def tree_(self) -> NoReturn:
+        """Not available: scikit-learn's arrays cannot hold subsets or more than two branches."""
+        raise AttributeError(
+            "dt_trees has no tree_: use to_text(), to_svg(), shap_values() or decision_path(), "
+            "or save('tree.json') for the nodes as data"
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        if not self.__sklearn_is_fitted__():
+            return super()._repr_mimebundle_(**options)
+        # Without HTML here, a notebook would fall back on scikit-learn's diagram and prefer it.
+        svg = self.to_svg()
+        html = f'<div style="overflow-x: auto">{svg}</div>'
+        return {"text/plain": repr(self), "image/svg+xml": svg, "text/html": html}
+
+    def _settings(self, training: Training) -> TreeSettings:
+        random = choice("splitter", self.splitter, ("best", "random")) == "random"
+        settings = tree_settings(self, training, random=random, seed=draw_seed(self.random_state))
+        if not settings.balanced:
+            return settings
+        choice("class_weight", self.class_weight, ("balanced",))
+        if training.weights is None:
+            return settings
+        # scikit-learn's trees, unlike its forests, balance the counts and not the weights.
+        counts = np.bincount(training.target.values)
+        return settings._replace(class_weights=balanced_weights(training.target.labels, counts))
+
+    def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
+        super()._adopt(model, classes, is_named=is_named)
+        self._importances: NDArray[np.float64] | None = None
+        self.max_features_ = searched_columns(model) or self.n_features_in_
+        self.ccp_alpha_ = model.alpha() or 0.0
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class DecisionTreeClassifier(Classifier, Tree):
+    """A decision tree for classes, with the parameters of scikit-learn's and three more.
+
+    Parameters
+    ----------
+    algorithm : {"cart", "id3", "c45"}, default="cart"
+        Under ID3 and C4.5, `criterion` and `min_samples_leaf` at their defaults mean the
+        algorithm's own: entropy for ID3, and gain ratio with leaves of 2 for C4.5.
+    prune : str, default=None
+        "cost-complexity" (at `ccp_alpha` if that is set, else cross-validated),
+        "cost-complexity-1se", "reduced-error", "error-based" or "none". By default C4.5 is
+        pruned error-based, and the others only by `ccp_alpha`.
+    n_jobs : int, default=None
+        The number of threads: None is one and -1 every core. It never changes the result.
+    """
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class DecisionTreeRegressor(Regressor, Tree):
+    """A decision tree for numbers, with the parameters of scikit-learn's and three more.
+
+    `prune` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based pruning is for classes
+    only, as is every `algorithm` but "cart".
+    """
+
+
+def searched_columns(model: Model) -> int | None:
+    """Return how many columns each node searched, or None if that was not limited."""
+    rule, columns = model.settings().get("max_features", "all"), len(model.fields())
+    named = {"sqrt": math.ceil(math.sqrt(columns)), "third": math.ceil(columns / 3)}
+    return int(rule) if rule.isdecimal() else named.get(rule)

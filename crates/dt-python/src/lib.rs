@@ -1,0 +1,23 @@
+//! `dt_trees._native`, the extension module behind the Python package in `python/`.
+//!
+//! It converts arguments, calls the other crates with the GIL released, and converts the results.
+//! The module is private to the package; `python/dt_trees/_native.pyi` lists what it offers.
+#![forbid(unsafe_code)]
+
+mod error;
+mod learner;
+mod model;
+mod pool;
+mod rows;
+mod training;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::learner::Learner;
+    #[pymodule_export]
+    use crate::model::Model;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,326 @@
+//! A fitted tree or forest.
+
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::path::PathBuf;
+
+use dt_core::ndarray::Array2;
+use dt_core::{BoundTable, Observer, Unseen};
+use dt_explain::{Report, Shap, TreeView};
+use dt_export::SqlOptions;
+use dt_io::ModelFormat;
+use dt_model::{Forest, Nodes, ScoreSource, Tree};
+use dt_prune::{Cost, CostComplexityPath};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
+use pyo3::exceptions::{PyTypeError, PyUserWarning};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::pool;
+use crate::rows::Rows;
+use crate::training::ClassLabel;
+
+/// A warning names this many of the levels that training never saw.
+const UNSEEN_SHOWN: usize = 3;
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+#[pyclass(frozen, module = "dt_trees._native")]
+#[derive(Debug)]
+pub(crate) struct Model(pub(crate) dt_model::Model);
+
+#[pymethods]
+impl Model {
+    // Files and pickles
+
+    #[new]
+    fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(dt_io::from_bytes(bytes)?)))
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> Result<(Vec<u8>,)> {
+        pool::run(py, 1, |_| Ok((dt_io::to_bytes(&self.0, ModelFormat::Binary)?,)))
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(dt_io::load(path)?)))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, threads: usize) -> Result<()> {
+        pool::run(py, threads, |_| Ok(dt_io::save(&self.0, path)?))
+    }
+
+    // Forests from forests
+
+    #[staticmethod]
+    fn merge(py: Python<'_>, shards: Vec<Py<Self>>) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(dt_ensemble::merge(forests(&shards)?)?.into())))
+    }
+
+    #[staticmethod]
+    fn join(py: Python<'_>, parts: Vec<Py<Self>>) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(dt_ensemble::join(forests(&parts)?)?.into())))
+    }
+
+    /// One tree of a forest, and the impurity that it removed in each tested column.
+    fn tree(&self, py: Python<'_>, index: usize) -> Result<(Self, Vec<(u32, f64)>)> {
+        let forest = self.as_forest()?;
+        let tree = pool::run(py, 1, |_| Ok(forest.tree(index)?))?;
+        Ok((Self(tree.into()), forest.credits()[index].impurity.clone()))
+    }
+
+    // The schema and the record
+
+    /// The name and the kind of each column.
+    fn fields(&self) -> Vec<(&str, &str)> {
+        let fields = self.0.schema().fields().iter();
+        fields.map(|field| (field.name(), field.kind().describe())).collect()
+    }
+
+    fn labels(&self) -> Option<Vec<ClassLabel>> {
+        Some(self.0.schema().classes()?.labels().iter().map(ClassLabel::from).collect())
+    }
+
+    fn settings(&self) -> &BTreeMap<String, String> {
+        &self.0.record().settings
+    }
+
+    fn class_weights(&self) -> Option<&[f64]> {
+        self.0.record().class_weights.as_deref()
+    }
+
+    fn alpha(&self) -> Option<f64> {
+        self.0.record().alpha
+    }
+
+    fn oob_score(&self) -> Option<f64> {
+        let mut scores = self.0.record().scores.iter();
+        scores.find(|score| score.source == ScoreSource::OutOfBag).map(|score| score.value)
+    }
+
+    // Structure
+
+    fn is_forest(&self) -> bool {
+        self.as_forest().is_ok()
+    }
+
+    fn trees(&self) -> usize {
+        self.0.trees().len()
+    }
+
+    fn depth(&self) -> usize {
+        self.0.depth()
+    }
+
+    fn leaves(&self) -> usize {
+        self.0.leaves()
+    }
+
+    /// For each tree, each node's parent, in [`preorder`] numbers. The root's is −1.
+    fn parents<'py>(&self, py: Python<'py>) -> Vec<Vector<'py, isize>> {
+        self.0.trees().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
+    }
+
+    fn importances<'py>(&self, py: Python<'py>) -> Result<Vector<'py, f64>> {
+        Ok(pool::run(py, 1, |_| Ok(self.0.importances()))?.into_pyarray(py))
+    }
+
+    /// The α and the cost of each tree on the cost-complexity path.
+    fn pruning_path(&self, py: Python<'_>) -> Result<(Vec<f64>, Vec<f64>)> {
+        pool::run(py, 1, |_| {
+            let path = CostComplexityPath::new(self.as_tree()?, Cost::Impurity)?;
+            Ok(path.steps().iter().map(|step| (step.alpha, step.cost)).unzip())
+        })
+    }
+
+    // Answers for rows
+
+    fn predict_codes<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Vector<'py, u32>> {
+        let target = self.answer(py, &rows, threads, |table, _| Ok(self.0.predict(table)?))?;
+        Ok(PyArray1::from_slice(py, target.codes()))
+    }
+
+    fn predict_numbers<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Vector<'py, f64>> {
+        let target = self.answer(py, &rows, threads, |table, _| Ok(self.0.predict(table)?))?;
+        Ok(PyArray1::from_slice(py, target.numbers()))
+    }
+
+    fn predict_proba<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let shares =
+            self.answer(py, &rows, threads, |table, _| Ok(self.0.predict_proba(table)?))?;
+        Ok(shares.into_pyarray(py))
+    }
+
+    /// For each tree and row, the [`preorder`] number of the node where the row ends.
+    fn apply<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Bound<'py, PyArray2<isize>>> {
+        let ends = self.answer(py, &rows, threads, |table, _| {
+            let ends = match &self.0 {
+                dt_model::Model::Tree(tree) => vec![tree.apply(table)?],
+                dt_model::Model::Forest(forest) => forest.apply(table)?,
+            };
+            let numbers: Vec<_> = self.0.trees().par_iter().map(preorder).collect();
+            let number = |(tree, row): (usize, usize)| numbers[tree][ends[tree][row].index()];
+            Ok(Array2::from_shape_fn((ends.len(), table.rows()), number))
+        })?;
+        Ok(ends.into_pyarray(py))
+    }
+
+    fn shap<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<(Bound<'py, PyArray3<f64>>, Vec<f64>)> {
+        let shap = self.answer(py, &rows, threads, |table, observer| {
+            Ok(Shap::new(&self.0).values_observed(table, observer)?)
+        })?;
+        let base = shap.base().to_vec();
+        Ok((shap.into_values().into_pyarray(py), base))
+    }
+
+    fn explain_row(&self, py: Python<'_>, rows: Rows<'_>, index: usize) -> Result<String> {
+        self.answer(py, &rows, 1, |table, _| Ok(dt_explain::explain_row(&self.0, table, index)?))
+    }
+
+    // Views and exports
+
+    fn text(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
+        self.view(py, max_depth, |view| view.text())
+    }
+
+    fn rules(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
+        self.view(py, max_depth, |view| view.rules())
+    }
+
+    fn svg(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
+        self.view(py, max_depth, |view| view.svg())
+    }
+
+    fn dot(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
+        self.view(py, max_depth, |view| view.dot())
+    }
+
+    fn html(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
+        pool::run(py, 1, |_| Ok(Report::new(&self.0).max_depth(max_depth).html()?))
+    }
+
+    fn sql(
+        &self,
+        py: Python<'_>,
+        table: &str,
+        dialect: &str,
+        probabilities: bool,
+    ) -> Result<String> {
+        let options =
+            SqlOptions::new().table(table).dialect(dialect.parse()?).probabilities(probabilities);
+        pool::run(py, 1, |_| Ok(dt_export::to_sql(&self.0, &options)?))
+    }
+
+    fn onnx(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        pool::run(py, 1, |_| Ok(dt_export::to_onnx(&self.0)?))
+    }
+}
+
+impl Model {
+    pub(crate) fn is_not(what: &str) -> Error {
+        PyTypeError::new_err(format!("the model is not {what}")).into()
+    }
+
+    pub(crate) fn as_forest(&self) -> Result<&Forest> {
+        match &self.0 {
+            dt_model::Model::Forest(forest) => Ok(forest),
+            dt_model::Model::Tree(_) => Err(Self::is_not("a forest")),
+        }
+    }
+
+    fn as_tree(&self) -> Result<&Tree> {
+        match &self.0 {
+            dt_model::Model::Tree(tree) => Ok(tree),
+            dt_model::Model::Forest(_) => Err(Self::is_not("a single tree")),
+        }
+    }
+
+    fn view(
+        &self,
+        py: Python<'_>,
+        max_depth: Option<usize>,
+        render: fn(TreeView<'_>) -> String,
+    ) -> Result<String> {
+        pool::run(py, 1, |_| Ok(render(TreeView::new(self.as_tree()?).max_depth(max_depth))))
+    }
+
+    /// Binds `rows` for `work`, and warns of the levels that training never saw.
+    fn answer<T: Send>(
+        &self,
+        py: Python<'_>,
+        rows: &Rows<'_>,
+        threads: usize,
+        work: impl FnOnce(&BoundTable, &dyn Observer) -> Result<T> + Send,
+    ) -> Result<T> {
+        let rows = rows.view();
+        let (answer, table) = pool::run(py, threads, |observer| {
+            let table = rows.bind(&self.0)?;
+            Ok((work(&table, observer)?, table))
+        })?;
+        if !table.unseen().is_empty() {
+            warn_of(py, table.unseen())?;
+        }
+        Ok(answer)
+    }
+}
+
+fn warn_of(py: Python<'_>, unseen: &[Unseen]) -> PyResult<()> {
+    let name = |unseen: &Unseen| format!("{:?} in column {:?}", unseen.level, unseen.column);
+    let mut names: Vec<String> = unseen.iter().take(UNSEEN_SHOWN).map(name).collect();
+    if unseen.len() > UNSEEN_SHOWN {
+        names.push(format!("and {} more", unseen.len() - UNSEEN_SHOWN));
+    }
+    let message = format!("levels that training never saw count as missing: {}", names.join(", "));
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, 2)
+}
+
+fn forests(models: &[Py<Model>]) -> Result<Vec<Forest>> {
+    models.iter().map(|model| model.get().as_forest().cloned()).collect()
+}
+
+/// Each node's place in the order of printing, which is how scikit-learn numbers nodes.
+fn preorder(nodes: &Nodes) -> Vec<isize> {
+    let mut numbers = vec![0; nodes.count()];
+    for (number, (node, _)) in (0..).zip(nodes.walk()) {
+        numbers[node.id().index()] = number;
+    }
+    numbers
+}
+
+fn parents(nodes: &Nodes) -> Vec<isize> {
+    let numbers = preorder(nodes);
+    let mut parents = vec![-1; nodes.count()];
+    for node in nodes.iter() {
+        for child in node.children() {
+            parents[numbers[child.id().index()] as usize] = numbers[node.id().index()];
+        }
+    }
+    parents
+}

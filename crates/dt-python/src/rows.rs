@@ -1,0 +1,93 @@
+//! The rows of `X`, borrowed from numpy.
+
+use dt_core::ndarray::{ArrayView1, ArrayView2};
+use dt_core::{BoundTable, Column, Result, Table};
+use dt_model::Model;
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+/// `dt_trees._rows.Rows`.
+#[derive(FromPyObject)]
+pub(crate) enum Rows<'py> {
+    Doubles(PyReadonlyArray2<'py, f64>),
+    Singles(PyReadonlyArray2<'py, f32>),
+    Columns(Vec<NamedColumn<'py>>),
+}
+
+/// `dt_trees._columns.Column`.
+#[derive(FromPyObject)]
+pub(crate) struct NamedColumn<'py> {
+    name: String,
+    kind: String,
+    values: PyReadonlyArray1<'py, f64>,
+    levels: Vec<String>,
+}
+
+/// The same rows, in a form that threads without the GIL can read.
+pub(crate) enum RowsView<'a> {
+    Doubles(ArrayView2<'a, f64>),
+    Singles(ArrayView2<'a, f32>),
+    Columns(Vec<ColumnView<'a>>),
+}
+
+pub(crate) struct ColumnView<'a> {
+    name: &'a str,
+    kind: &'a str,
+    values: ArrayView1<'a, f64>,
+    levels: &'a [String],
+}
+
+impl Rows<'_> {
+    pub(crate) fn view(&self) -> RowsView<'_> {
+        match self {
+            Self::Doubles(array) => RowsView::Doubles(array.as_array()),
+            Self::Singles(array) => RowsView::Singles(array.as_array()),
+            Self::Columns(columns) => {
+                RowsView::Columns(columns.iter().map(NamedColumn::view).collect())
+            }
+        }
+    }
+}
+
+impl NamedColumn<'_> {
+    fn view(&self) -> ColumnView<'_> {
+        let Self { name, kind, values, levels } = self;
+        ColumnView { name, kind, values: values.as_array(), levels }
+    }
+}
+
+impl RowsView<'_> {
+    pub(crate) fn table(&self) -> Result<Table> {
+        match self {
+            Self::Doubles(array) => Table::from_array(array.view()),
+            Self::Singles(array) => Table::from_array(array.view()),
+            Self::Columns(columns) => {
+                Table::new(columns.par_iter().map(ColumnView::column).collect::<Result<_>>()?)
+            }
+        }
+    }
+
+    /// The rows in the terms of a model's schema.
+    pub(crate) fn bind(&self, model: &Model) -> Result<BoundTable> {
+        match self {
+            Self::Doubles(array) => model.bind(array),
+            Self::Singles(array) => model.bind(array),
+            Self::Columns(_) => model.bind(&self.table()?),
+        }
+    }
+}
+
+impl ColumnView<'_> {
+    fn column(&self) -> Result<Column> {
+        let values = self.values.iter().copied();
+        match self.kind {
+            "text" => {
+                let positions = values.map(|at| (!at.is_nan()).then_some(at as usize));
+                Column::from_dictionary(self.name, self.levels, positions)
+            }
+            "dates" => Ok(Column::date(self.name, values)),
+            _ => Ok(Column::numeric(self.name, values)),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Rows with their target and weights, as a [`Dataset`].
+
+use dt_core::{Classes, ColumnKind, Dataset, Field, Label, Levels, Result, Schema, Target};
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+
+use crate::rows::Rows;
+
+/// `dt_trees._training.Training`.
+#[derive(FromPyObject)]
+pub(crate) struct Training<'py> {
+    rows: Rows<'py>,
+    target: NamedTarget<'py>,
+    weights: Option<PyReadonlyArray1<'py, f64>>,
+    /// For a part of a larger table: the levels that each column has in the whole.
+    levels: Option<Vec<Vec<String>>>,
+}
+
+/// `dt_trees._target.Target`.
+#[derive(FromPyObject)]
+struct NamedTarget<'py> {
+    name: String,
+    values: Values<'py>,
+    labels: Vec<ClassLabel>,
+}
+
+#[derive(FromPyObject)]
+enum Values<'py> {
+    Codes(PyReadonlyArray1<'py, u32>),
+    Numbers(PyReadonlyArray1<'py, f64>),
+}
+
+/// A [`Label`] on its way to or from Python.
+#[derive(FromPyObject, IntoPyObject)]
+pub(crate) enum ClassLabel {
+    Integer(i64),
+    Text(String),
+}
+
+impl From<&ClassLabel> for Label {
+    fn from(label: &ClassLabel) -> Self {
+        match label {
+            ClassLabel::Integer(number) => number.into(),
+            ClassLabel::Text(text) => text.into(),
+        }
+    }
+}
+
+impl From<&Label> for ClassLabel {
+    fn from(label: &Label) -> Self {
+        match label {
+            Label::Integer(number) => Self::Integer(*number),
+            Label::Text(text) => Self::Text(text.clone()),
+        }
+    }
+}
+
+impl Training<'_> {
+    /// A job that makes the dataset. It is for the pool, since the table is copied in parallel.
+    pub(crate) fn dataset(&self) -> Result<impl FnOnce() -> Result<Dataset> + Send + '_> {
+        let (name, target) = (&self.target.name, self.target.target()?);
+        let (rows, levels) = (self.rows.view(), self.levels.as_deref());
+        let weights = self.weights.as_ref().map(PyReadonlyArray1::as_array);
+        Ok(move || {
+            let mut data = Dataset::new(rows.table()?, name, target)?;
+            if let Some(weights) = weights {
+                data = data.with_weights(weights.iter().copied())?;
+            }
+            match levels {
+                Some(levels) => data.with_schema(&with_levels(data.schema(), levels)?),
+                None => Ok(data),
+            }
+        })
+    }
+}
+
+impl NamedTarget<'_> {
+    fn target(&self) -> Result<Target> {
+        match &self.values {
+            Values::Codes(codes) => {
+                Target::from_codes(Classes::new(&self.labels)?, codes.as_array().to_vec())
+            }
+            Values::Numbers(numbers) => Ok(Target::from_numbers(numbers.as_array().to_vec())),
+        }
+    }
+}
+
+fn with_levels(schema: &Schema, levels: &[Vec<String>]) -> Result<Schema> {
+    let fields = schema.fields().iter().zip(levels).map(|(field, levels)| match field.levels() {
+        Some(_) => Field::new(field.name(), ColumnKind::Categorical(Levels::new(levels))),
+        None => field.clone(),
+    });
+    Schema::new(fields.collect(), schema.target_name(), schema.classes().cloned())
+}

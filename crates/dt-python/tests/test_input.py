@@ -1,0 +1,189 @@
+"""A table gives the same model in every container, or an error that names the cause."""
+
+import datetime
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from dt_trees import DecisionTreeClassifier, DecisionTreeRegressor
+from numpy.testing import assert_array_equal
+from scipy.sparse import csr_matrix
+
+
+def text(X, y):
+    return DecisionTreeClassifier().fit(X, y).to_text()
+
+
+def unaligned(X):
+    records = np.zeros(X.shape, [("pad", "u1"), ("value", "f8")])
+    records["value"] = X
+    return records["value"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        np.asfortranarray,
+        np.float64,
+        np.int16,
+        np.ndarray.tolist,
+        unaligned,
+        pd.DataFrame,
+        lambda X: X.astype(">f8"),
+        lambda X: X.astype(object),
+        lambda X: X[::-1, ::-1].copy()[::-1, ::-1],
+        lambda X: np.repeat(X, 2, axis=1)[:, ::2],
+    ],
+)
+def test_any_layout_and_type_of_array_gives_the_same_tree(classes, change):
+    X, y = np.round(classes[0] * 10), classes[1]
+    tree, expected = (DecisionTreeClassifier().fit(it, y) for it in (change(X), X))
+    assert tree.to_text() == expected.to_text()
+    assert_array_equal(tree.apply(change(X)), expected.apply(X))
+
+
+FRAMES = {
+    "object": lambda path: pd.read_csv(path).astype(object),
+    "category": lambda path: pd.read_csv(path, dtype={"island": "category", "sex": "category"}),
+    "nullable": lambda path: pd.read_csv(path, dtype_backend="numpy_nullable"),
+    "nullable object": lambda path: FRAMES["nullable"](path).astype(object),
+    "arrow": lambda path: pd.read_csv(path, dtype_backend="pyarrow"),
+    "polars": lambda path: pl.read_csv(path, null_values=["NA", ""]),
+    "polars categorical": lambda path: FRAMES["polars"](path).cast(
+        {"island": pl.Categorical, "sex": pl.Categorical, "species": pl.Categorical}
+    ),
+}
+
+
+@pytest.mark.parametrize("read", FRAMES.values(), ids=FRAMES)
+def test_any_frame_with_text_and_gaps_gives_the_same_tree(data, penguins, read):
+    frame = read(data / "penguins.csv")
+    X = frame[list(penguins[0].columns)]
+    expected = DecisionTreeClassifier().fit(*penguins)
+    assert "island" in expected.to_text()
+    assert text(X, frame["species"]) == expected.to_text()
+    assert_array_equal(expected.apply(X), expected.apply(penguins[0]))
+
+
+def test_a_list_may_mix_text_numbers_and_gaps():
+    X = [["a", 1.0], ["a", 10.0], ["a", 2.0], ["b", np.nan], [np.nan, 1.0]]
+    tree = DecisionTreeRegressor().fit(X, [0, 1, 0, 2, 3])
+    assert tree.predict([["a", 9.0], ["a", 3], [None, 1.0]]).tolist() == [1, 0, 3]
+
+
+def test_masked_values_are_gaps():
+    X = np.ma.masked_array([[1], [2], [1], [2]], [[0], [0], [1], [1]])
+    assert DecisionTreeClassifier().fit(X, [0, 0, 1, 1]).predict([[np.nan], [1]]).tolist() == [1, 0]
+
+
+def test_doubles_keep_their_precision_and_infinity_is_a_value():
+    X, y = [[1.0], [1.0 + 1e-12], [np.inf]], [0, 1, 2]
+    assert DecisionTreeClassifier().fit(X, y).predict(X).tolist() == y
+
+
+def test_numeric_categories_are_levels_however_they_come_back():
+    X = pd.DataFrame({"deck": pd.Categorical([1, 2, 3, 1, 2, 3])})
+    tree = DecisionTreeClassifier(max_depth=1).fit(X, [0, 1, 0, 0, 1, 0])
+    for column in ([2, 3], [2.0, 3.0], ["2", " 3"], pd.array([2, 3], "Int64")):
+        assert tree.predict(pd.DataFrame({"deck": column})).tolist() == [1, 0]
+    assert tree.predict(pl.DataFrame({"deck": [2, 3]})).tolist() == [1, 0]
+
+
+def test_dates_are_the_same_in_any_unit_zone_and_library():
+    days = [datetime.datetime(2024, 3, day) for day in (1, 3, 5)] + [None]
+    stamps = pd.Series(days)
+    frames = [
+        pd.DataFrame({"day": column})
+        for column in (
+            stamps.dt.as_unit("ns"),
+            stamps.dt.as_unit("s"),
+            stamps.dt.date,
+            stamps.astype("timestamp[ms][pyarrow]"),
+            stamps.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"),
+            stamps.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo").astype(object),
+        )
+    ]
+    frames += [pl.DataFrame({"day": days}), pl.DataFrame({"day": days}).cast(pl.Date)]
+    [tree] = {text(frame, [0, 1, 1, 0]) for frame in frames}
+    assert "2024-03-02" in tree
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "column",
+    [
+        [False, True, None],
+        [Decimal(0), Decimal(1), None],
+        [datetime.timedelta(0), datetime.timedelta(seconds=1), None],
+    ],
+)
+def test_booleans_decimals_and_durations_are_numbers(frame, column):
+    assert text(frame({"x0": column}), [0, 1, 0]) == text([[0], [1], [np.nan]], [0, 1, 0])
+
+
+def test_an_unseen_level_is_a_gap_with_a_warning():
+    tree = DecisionTreeClassifier().fit(pl.DataFrame({"job": ["a", "b", None]}), [0, 0, 1])
+    with pytest.warns(UserWarning, match='"c" in column "job"'):
+        assert tree.predict(pl.DataFrame({"job": ["c", "a"]})).tolist() == [1, 0]
+    for empty in (pl.DataFrame({"job": [None]}), pl.DataFrame({"job": [None]}, {"job": pl.String})):
+        assert tree.predict(empty).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.array([10, -9, 2]),
+        np.array([127, -128, 0] * 99, np.int8),
+        np.array([2**62, -(2**62), 0]),
+        np.array([3, 1, 2], np.uint64),
+        np.array([10.0, 9.0, -1.0]),
+        np.array([True, False, True]),
+        np.array(["是", "a", "B"]),
+        np.array(["10", "9", "1"], object),
+        np.array([10, 9, 1], object),
+        np.array(["2024-02-01", "2023-01-01"], "datetime64[D]"),
+    ],
+    ids=lambda y: str(y.dtype),
+)
+def test_labels_come_back_in_their_own_type_and_order(y):
+    X = np.arange(len(y)).reshape(-1, 1)
+    tree = DecisionTreeClassifier().fit(X, y)
+    assert_array_equal(tree.classes_, np.unique(y), strict=True)
+    assert_array_equal(tree.predict(X), y, strict=True)
+
+
+TWO = [[0], [1]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((csr_matrix(TWO), [0, 1]), "sparse input is not supported"),
+        ((TWO, [[0, 1], [1, 0]]), "multi-output targets are not supported"),
+        ((TWO, [0]), "X has 2 rows, but y has 1"),
+        ((TWO, ["a", None]), "y contains NaN"),
+        ((TWO, pd.Series(["a", None], dtype="string")), "y contains NaN"),
+        ((TWO, np.array(["a", 1], object)), "mixes text"),
+        ((TWO, [0.5, 1]), "continuous"),
+        ((TWO, [1e30, 1]), "64 bits"),
+        ((TWO, [0, 1], [1, -1]), "sample_weight"),
+        ((TWO, [0, 1], [0, 0]), "all zero"),
+        ((pd.DataFrame({"age": [31, "?"]}), [0, 1]), r"'age' mixes numbers \(31\) and text"),
+        ((pd.DataFrame({"tags": [[1], [2]]}), [0, 1]), "'tags' holds list"),
+        ((pl.DataFrame({"tags": [[1], [2]]}), [0, 1]), "'tags' holds List"),
+        ((pd.DataFrame({"z": [1j, 2]}), [0, 1]), "'z' holds complex"),
+        ((pd.DataFrame([[0, 1], [1, 0]], columns=["a", "a"]), [0, 1]), "['\"]a['\"]"),
+        ((pd.DataFrame({"a": []}), []), "needs a row"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        DecisionTreeClassifier().fit(*arguments)
+
+
+def test_text_where_the_model_tests_numbers_is_refused():
+    tree = DecisionTreeClassifier().fit(pd.DataFrame({"age": [1, 2]}), [0, 1])
+    with pytest.raises(ValueError, match='"age" holds text, but the model needs numbers'):
+        tree.predict(pd.DataFrame({"age": ["old"]}))

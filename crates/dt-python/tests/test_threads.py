@@ -1,0 +1,89 @@
+"""The GIL, Ctrl-C and fork."""
+
+import subprocess
+import sys
+import textwrap
+
+import numpy as np
+import pytest
+from dt_trees import RandomForestRegressor
+
+# Only a hang takes this long.
+TIMEOUT = 240
+
+PRELUDE = """
+import os, pickle, signal, sys, threading
+import numpy as np
+from dt_trees import *
+X = np.random.default_rng(0).random((50_000, 5))
+y = X.sum(axis=1)
+"""
+
+
+def run(script):
+    """Signals and forks happen in a process of their own, where they cannot upset pytest."""
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=TIMEOUT).stdout
+
+
+def test_the_number_of_threads_changes_no_bit(numbers):
+    X, y = numbers
+    forests = [RandomForestRegressor(6, random_state=0, n_jobs=n) for n in (None, 3, -1)]
+    one, three, every = (forest.fit(X, y).predict(X) for forest in forests)
+    assert np.array_equal(one, three)
+    assert np.array_equal(one, every)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 1), (3, 3)])
+def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it(n_jobs, threads):
+    """The fit would take hours, so it ends only if the other thread gets the GIL and is heard."""
+    output = run(f"""
+        import time
+        def count():
+            return len(os.listdir("/proc/self/task"))
+        def interrupt():
+            while count() <= idle:
+                time.sleep(0.01)
+            time.sleep(0.5)
+            print(count() - idle)
+            os.kill(os.getpid(), signal.SIGINT)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        idle = count() + 1
+        forest = RandomForestRegressor(1_000_000, max_depth=8, n_jobs={n_jobs})
+        threading.Thread(target=interrupt).start()
+        try:
+            forest.fit(X, y)
+        except KeyboardInterrupt:
+            print(hasattr(forest, "n_features_in_"))
+        print(len(forest.set_params(n_estimators=1).fit(X[:9], y[:9]).estimators_))
+    """)
+    assert output.split() == [str(threads), "False", "1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_no_call_leaves_a_thread_and_all_of_them_work_after_a_fork(tmp_path):
+    output = run(f"""
+        import time
+        def everything():
+            rows, path = X[:300], {str(tmp_path / "model.dt")!r}
+            forest = RandomForestRegressor(20, oob_score=True, n_jobs=2, random_state=0)
+            forest.fit(rows, y[:300]).save(path)
+            forest = pickle.loads(pickle.dumps(load(path)))
+            forest.apply(rows), forest.shap_values(rows), forest.explain_row(rows)
+            forest.to_html(), forest.to_sql(), forest.to_onnx(), forest.feature_importances_
+            forest.estimators_[0].to_svg(), forest.decision_path(rows)
+            DecisionTreeRegressor().cost_complexity_pruning_path(rows, y[:300])
+            return forest.predict(rows).tolist()
+
+        before = set(os.listdir("/proc/self/task"))
+        expected = everything()
+        while set(os.listdir("/proc/self/task")) - before:
+            time.sleep(0.01)
+        if os.fork() == 0:
+            signal.alarm({TIMEOUT})
+            os._exit(everything() != expected)
+        print(os.wait()[1])
+    """)
+    assert output.split() == ["0"]
