@@ -1,18 +1,23 @@
 //! The system packages that the checks and the comparison need.
 
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::process::{Run, command};
 
 const PACKAGES: [&str; 5] =
     ["chromium", "dataset-fashion-mnist", "fonts-noto-cjk", "postgresql", "python3-venv"];
 
+/// Installs those that are missing. Other systems than Debian's family get only the list.
 pub(crate) fn install() -> Result<()> {
-    let known = command("dpkg-query", "--show --showformat ${Package}=${db:Status-Status}\\n")
-        .read()
-        .with_context(|| format!("without Debian, install {} yourself", PACKAGES.join(", ")))?;
+    if !Path::new("/etc/debian_version").exists() {
+        eprintln!("note: install your system's equivalents of {}", PACKAGES.join(", "));
+        return Ok(());
+    }
+    let known =
+        command("dpkg-query", "--show --showformat ${Package}=${db:Status-Status}\\n").read()?;
     let is_missing = |name: &&str| !known.lines().any(|line| line == format!("{name}=installed"));
     let missing: Vec<&str> = PACKAGES.into_iter().filter(is_missing).collect();
     if missing.is_empty() {

@@ -31,8 +31,8 @@ def predict(run: Run) -> Iterator[Table]:
     for workload in run.forest_workloads():
         with batch.row(workload.name) as row:
             model, folder = ours.forest(run, workload).file, run.folder(workload)
-            us = ours.measure(run, "predict_batch", model=model, workload=folder)
             x, _ = run.arrays(workload, "test")
+            us = ours.measure(run, "predict_batch", model=model, workload=folder, rows=len(x))
             them, _ = run.time(partial(peers.forest(run, workload).model.predict, x))
             row |= {"rows": len(x), "dt": us, SKLEARN: them, against(SKLEARN): them / us}
     yield batch

@@ -12,7 +12,7 @@ use clap::ValueEnum;
 use crate::process::{Run, cargo, command};
 use crate::python::Environment;
 use crate::workspace::{build_dt, crates};
-use crate::{api, compare, package};
+use crate::{api, compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
 const REFERENCE: &str = "../shared/reference/check";
@@ -83,9 +83,7 @@ impl Step {
     fn obstacle(self) -> Option<String> {
         let needed = match self {
             Self::Reference => REFERENCE,
-            Self::Isa | Self::Package => "crates/dt-cli",
             Self::Api => "api",
-            Self::Browser => "tests/browser",
             Self::Exports => "tests/exports",
             Self::Python | Self::Benches => "crates/dt-python",
             _ => return None,
@@ -109,8 +107,8 @@ impl Step {
             Self::Mypy => mypy(),
             Self::Isa => instruction_sets::check(),
             Self::Reference => Environment::for_checks()?.python(REFERENCE).arg(build_dt()?).run(),
-            Self::Browser => pytest("tests/browser", false),
-            Self::Exports => pytest("tests/exports", false),
+            Self::Browser => setup::install().and_then(|()| pytest("tests/browser", false)),
+            Self::Exports => setup::install().and_then(|()| pytest("tests/exports", false)),
             Self::Python => pytest("crates/dt-python/tests", true),
             Self::Api => api::check(),
             Self::Benches => {

@@ -34,9 +34,9 @@ struct Request {
 enum Job {
     Fit(fit::Fit),
     Dataset { workload: Workload, regression: bool },
-    PredictBatch { model: PathBuf, workload: Workload },
-    PredictRows { model: PathBuf, workload: Workload, rows: usize },
-    Shap { model: PathBuf, workload: Workload, rows: usize },
+    PredictBatch(using::Use),
+    PredictRows(using::Use),
+    Shap(using::Use),
     PruningPath { model: PathBuf },
     ReadCsv { file: PathBuf },
     Scale { dimension: scale::Dimension, size: usize },
@@ -49,11 +49,9 @@ impl Job {
             Self::Fit(fit) => return fit.run(repeats),
             Self::Scale { dimension, size } => return scale::run(dimension, size, repeats),
             Self::Dataset { workload, regression } => fit::dataset(&workload, regression, repeats)?,
-            Self::PredictBatch { model, workload } => using::batch(&model, &workload, repeats)?,
-            Self::PredictRows { model, workload, rows } => {
-                using::per_row(&model, &workload, rows, repeats)?
-            }
-            Self::Shap { model, workload, rows } => using::shap(&model, &workload, rows, repeats)?,
+            Self::PredictBatch(job) => job.time(using::batch, repeats)?,
+            Self::PredictRows(job) => job.time(using::per_row, repeats)?,
+            Self::Shap(job) => job.time(using::shap, repeats)?,
             Self::PruningPath { model } => using::pruning_path(&model, repeats)?,
             Self::ReadCsv { file } => {
                 repeats.time(|| TableReader::new().dataset(&file, &Roles::new()))?.0
