@@ -1,0 +1,45 @@
+"""Every row of real tables, for each kind of model."""
+
+import pytest
+from tables import DATA, read
+
+MODELS = {
+    "tree": ["--prune", "none"],
+    "forest": ["--trees", "15"],
+    "id3": ["--algorithm", "id3", "--multi-interval"],
+    "c45": ["--algorithm", "c45"],
+    "c45-forest": ["--algorithm", "c45", "--trees", "5"],
+}
+
+
+@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("name", ["penguins", "credit", "soybean", "loan"])
+def test_classes_and_probabilities_match_on_every_row(dt, engine, name, kind):
+    table = read(DATA / f"{name}.csv")
+    dt.check(dt.train(table, *MODELS[kind]), engine, table)
+
+
+@pytest.mark.parametrize("kind", ["tree", "forest"])
+def test_means_match_on_every_row(dt, engine, kind):
+    table = read(DATA / "penguins.csv")
+    model = dt.train(table, "--target", "body_mass_g", *MODELS[kind])
+    dt.check(model, engine, table, classes=False)
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_gaps_unseen_levels_and_capitals_match(dt, engine, kind):
+    table = read(DATA / "credit.csv")
+    model = dt.train(table, *MODELS[kind])
+
+    def spoiled(cell, turn):
+        if turn == 0:
+            return None
+        if isinstance(cell, str):
+            return {1: "never seen", 2: cell.upper()}.get(turn, cell)
+        return cell + 0.5 if turn == 1 else cell
+
+    rows = {
+        name: [spoiled(cell, (row + row // 7 * at) % 7) for row, cell in enumerate(cells[:300])]
+        for at, (name, cells) in enumerate(table.items())
+    }
+    dt.check(model, engine, rows)
