@@ -52,7 +52,7 @@ pub enum ErrorKind {
     #[error("the table is empty")]
     EmptyTable,
     #[error(
-        "this row has {found} values, but the table has {expected} columns; if the table was \
+        "the table has {expected} columns, but this row has {found}; if the table was \
          misread, give --delimiter or --skip-rows"
     )]
     RowWidth { found: usize, expected: usize },

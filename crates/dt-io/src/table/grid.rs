@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::values::numbers::Shortest;
-use super::values::{dates, trim};
+use super::values::{dates, numbers, trim};
 
 /// What a cell holds. Only workbooks and Parquet know of more than text.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,7 @@ impl Slot {
     }
 
     /// Appends `text` to `buffer`.
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
     pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
         buffer.push_str(text);
         Self::span(buffer.len() - text.len()..buffer.len())
@@ -62,6 +63,9 @@ impl Slot {
 pub(super) struct Grid {
     pub(super) text: String,
     pub(super) slots: Vec<Slot>,
+    /// Where it is known already, the plain number in each slot; elsewhere NaN or nothing. Most
+    /// cells are then never looked at again, by when they would have left the cache.
+    pub(super) numbers: Vec<f64>,
     /// Each row's line, and where its slots end.
     pub(super) ends: Vec<(u64, usize)>,
 }
@@ -75,8 +79,9 @@ impl Grid {
     pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let mut start = 0;
         self.ends.iter().map(move |&(line, end)| {
-            let slots = &self.slots[std::mem::replace(&mut start, end)..end];
-            Row { line, text: &self.text, slots }
+            let cells = std::mem::replace(&mut start, end)..end;
+            let numbers = self.numbers.get(cells.clone()).unwrap_or_default();
+            Row { line, text: &self.text, slots: &self.slots[cells], numbers }
         })
     }
 }
@@ -86,11 +91,12 @@ pub(super) struct Row<'a> {
     pub(super) line: u64,
     text: &'a str,
     slots: &'a [Slot],
+    numbers: &'a [f64],
 }
 
 impl<'a> Row<'a> {
     pub(super) fn empty(line: u64) -> Self {
-        Self { line, text: "", slots: &[] }
+        Self { line, text: "", slots: &[], numbers: &[] }
     }
 
     pub(super) fn width(self) -> usize {
@@ -107,6 +113,17 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The cell's value, if it is a number as programs write it.
+    #[inline]
+    pub(super) fn plain_number(self, column: usize) -> Option<f64> {
+        let known = self.numbers.get(column).copied().filter(|number| !number.is_nan());
+        known.or_else(|| match self.cell(column) {
+            Cell::Text(text) => numbers::plain(text),
+            Cell::Number(number) => Some(number),
+            Cell::Date(_) => None,
+        })
+    }
+
     /// The cells that are not empty, with their columns.
     pub(super) fn filled(self) -> impl Iterator<Item = (usize, Cell<'a>)> {
         let cells = (0..self.width()).map(move |column| (column, self.cell(column)));
@@ -114,6 +131,6 @@ impl<'a> Row<'a> {
     }
 
     pub(super) fn is_empty(self) -> bool {
-        self.filled().next().is_none()
+        self.plain_number(0).is_none() && self.filled().next().is_none()
     }
 }

@@ -5,7 +5,7 @@ use dt_core::{Column, Target, limits};
 use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
 use super::grid::{Cell, Row};
 use super::rows::Rows;
-use super::source::{Origin, Stored};
+use super::source::{Origin, Replay};
 use super::values::{Grammar, clean};
 use super::{Note, TableReader};
 use crate::{Dataset, ErrorKind, Result, Table};
@@ -13,8 +13,8 @@ use crate::{Dataset, ErrorKind, Result, Table};
 /// A table that is open at its first row, and can be read again.
 pub(super) struct Whole<'a> {
     options: &'a TableReader,
-    stored: Stored,
-    pub(super) rows: Rows<'static>,
+    replay: Replay,
+    pub(super) rows: Rows<'a>,
 }
 
 /// The rows that have a target.
@@ -27,10 +27,9 @@ pub(super) struct Labelled {
 }
 
 impl<'a> Whole<'a> {
-    pub(super) fn open(origin: Origin<'_>, options: &'a TableReader) -> Result<Self> {
-        let stored = origin.store()?;
-        let rows = Rows::open(Origin::Stored(stored.again()?), options)?;
-        Ok(Self { options, stored, rows })
+    pub(super) fn open(origin: Origin<'a>, options: &'a TableReader) -> Result<Self> {
+        let (origin, replay) = origin.with_replay()?;
+        Ok(Self { options, replay, rows: Rows::open(origin, options)? })
     }
 
     /// Reads each column as `wanted`. A target that looks missing counts if it `is_class`.
@@ -40,7 +39,7 @@ impl<'a> Whole<'a> {
         target: usize,
         is_class: impl Fn(&str) -> bool,
     ) -> Result<Labelled> {
-        let Self { options, stored, mut rows } = self;
+        let Self { options, replay, mut rows } = self;
         let names = &rows.header.names;
         let name = names[target].clone();
         let labels =
@@ -51,8 +50,9 @@ impl<'a> Whole<'a> {
 
         let grammar = Grammar::new(options)?;
         let has_target = |row: &Row<'_>| {
-            let cell = row.cell(target);
-            !grammar.is_missing(cell) || is_class(&clean(&cell.text()))
+            row.plain_number(target).is_some_and(|number| !grammar.is_missing_number(number))
+                || !grammar.is_missing(row.cell(target))
+                || is_class(&clean(&row.cell(target).text()))
         };
         let (mut lines, mut all_rows) = (Vec::new(), 0);
         while rows.next(|mut batch| {
@@ -73,7 +73,7 @@ impl<'a> Whole<'a> {
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
 
         if columns.decide()? {
-            rows = Rows::open(Origin::Stored(stored), options)?;
+            rows = Rows::open(Origin::Stored(replay()), options)?;
             while rows.next(|mut batch| {
                 batch.retain(has_target);
                 columns.convert(&batch);

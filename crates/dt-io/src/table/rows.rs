@@ -11,8 +11,9 @@ use crate::{ErrorKind, Result};
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
     pub(super) header: Header,
-    /// Read in search of the header, and not yet handed out.
-    opening: Vec<Grid>,
+    /// The latest rows, and whether they have been handed out.
+    grids: Vec<Grid>,
+    spent: bool,
     /// Empty rows since the last with a value. Those at the end of a table count for nothing.
     gap: usize,
     skipped: usize,
@@ -22,11 +23,11 @@ impl<'a> Rows<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
         let grammar = Grammar::new(options)?;
         let mut opened = formats::open(origin, options)?;
-        let opening = (opened.next)()?;
-        let filled = opening.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
+        let grids = (opened.next)(Vec::new())?;
+        let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
         let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
         let header = Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)?;
-        Ok(Self { opened, header, opening, gap: 0, skipped: 0 })
+        Ok(Self { opened, header, grids, spent: false, gap: 0, skipped: 0 })
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
@@ -37,10 +38,10 @@ impl<'a> Rows<'a> {
 
     /// Passes the next batch of rows to `visit`, or returns `false` at the end.
     pub(super) fn next(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
-        let mut grids = std::mem::take(&mut self.opening);
-        if grids.is_empty() {
-            grids = (self.opened.next)()?;
+        if std::mem::replace(&mut self.spent, true) {
+            self.grids = (self.opened.next)(std::mem::take(&mut self.grids))?;
         }
+        let grids = &self.grids;
         let expected = self.header.names.len();
         let mut rows = Vec::new();
         for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > self.header.line) {

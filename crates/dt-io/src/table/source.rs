@@ -1,7 +1,9 @@
+use std::cell::RefCell;
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::Result;
@@ -51,13 +53,28 @@ pub(super) enum Origin<'a> {
     Stored(Stored),
 }
 
-impl Origin<'_> {
+impl<'a> Origin<'a> {
     fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let regular = file.metadata()?.is_file();
         Ok(if regular { Self::Stored(Stored::File(file)) } else { Self::Stream(Box::new(file)) })
     }
 
+    /// The same origin, and a way to read it again once it has been read to its end. A stream is
+    /// recorded as it goes, so that a fault is found without waiting for the rest.
+    pub(super) fn with_replay(self) -> Result<(Self, Replay)> {
+        match self {
+            Self::Stored(stored) => Ok((Self::Stored(stored.again()?), Box::new(|| stored))),
+            Self::Stream(reader) => {
+                let copy = Rc::default();
+                let recorder = Recorder { reader, copy: Rc::clone(&copy) };
+                let replay = move || Stored::Memory(SharedBytes(Arc::new(copy.take())));
+                Ok((Self::Stream(Box::new(recorder)), Box::new(replay)))
+            }
+        }
+    }
+
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
     pub(super) fn store(self) -> Result<Stored> {
         match self {
             Self::Stored(stored) => Ok(stored),
@@ -67,6 +84,21 @@ impl Origin<'_> {
                 Ok(Stored::Memory(SharedBytes(Arc::new(bytes))))
             }
         }
+    }
+}
+
+pub(super) type Replay = Box<dyn FnOnce() -> Stored>;
+
+struct Recorder<R> {
+    reader: R,
+    copy: Rc<RefCell<Vec<u8>>>,
+}
+
+impl<R: Read> Read for Recorder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.reader.read(buffer)?;
+        self.copy.borrow_mut().extend_from_slice(&buffer[..length]);
+        Ok(length)
     }
 }
 
@@ -82,7 +114,7 @@ impl<T: Read + Seek> ReadSeek for T {}
 
 impl Stored {
     /// Another handle. Handles of a file share its position, so only one may be read at a time.
-    pub(super) fn again(&self) -> Result<Self> {
+    fn again(&self) -> Result<Self> {
         Ok(match self {
             Self::File(file) => Self::File(file.try_clone()?),
             Self::Memory(bytes) => Self::Memory(bytes.clone()),

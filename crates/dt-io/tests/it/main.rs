@@ -1,5 +1,15 @@
 //! The crate as its users see it.
 
+mod csv_output;
+mod format_1;
+mod layout;
+mod matching;
 mod model_files;
+mod other_formats;
 mod output_files;
+mod reading;
+mod roles;
 mod samples;
+mod saved_differently;
+mod trained_models;
+mod values;

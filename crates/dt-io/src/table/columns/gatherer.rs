@@ -75,13 +75,20 @@ impl Gatherer {
 
     #[inline]
     pub(super) fn survey(&mut self, row: Row<'_>, grammar: &Grammar) {
-        let cell = row.cell(self.column);
         let seen = match self.wanted {
             Wanted::Text | Wanted::Labels => Seen::Text,
-            _ => self.survey.add(cell, row.line, grammar),
+            _ => self.survey.add(row, self.column, grammar),
         };
         match (&mut self.store, seen) {
             (Store::Values(values), Seen::Ready(value)) => values.push(value),
+            (Store::Closed, _) => {}
+            (_, seen) => self.store(row.cell(self.column), seen),
+        }
+    }
+
+    /// Keeps a cell as the first in its column suggested, or gives up until the second pass.
+    fn store(&mut self, cell: Cell<'_>, seen: Seen) {
+        match (&mut self.store, seen) {
             (Store::Values(values), Seen::Missing) => values.push(f64::NAN),
             (Store::Texts(texts), _)
                 if self.wanted == Wanted::Labels && texts.len() > MOST_LABELS =>
@@ -101,8 +108,7 @@ impl Gatherer {
                     .for_each(|text| texts.push(text));
                 self.store = Store::Texts(texts);
             }
-            (Store::Closed, _) => {}
-            (Store::Gaps(_) | Store::Values(_), _) => self.store = Store::Closed,
+            _ => self.store = Store::Closed,
         }
     }
 

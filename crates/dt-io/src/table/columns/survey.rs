@@ -1,6 +1,6 @@
 //! What a column's cells look like, and what follows from that.
 
-use crate::table::grid::Cell;
+use crate::table::grid::{Cell, Row};
 use crate::table::values::{Grammar, Readings, dates, numbers, trim};
 use crate::table::{Decimal, TableReader};
 use crate::{Error, ErrorKind, Result};
@@ -156,23 +156,20 @@ pub(in crate::table) struct Survey {
 
 impl Survey {
     #[inline]
-    pub(super) fn add(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {
+    pub(super) fn add(&mut self, row: Row<'_>, column: usize, grammar: &Grammar) -> Seen {
         // Once a column has shown that it holds plain numbers, another teaches nothing.
-        if self.bare.is_some() && self.dates.stray.is_some() {
-            let number = match cell {
-                Cell::Number(number) => Some(number),
-                Cell::Text(text) if self.numbers.only[POINT].is_some() || !text.contains('.') => {
-                    numbers::plain(text)
-                }
-                _ => None,
-            };
-            if let Some(number) = number.filter(|&number| !grammar.is_missing_number(number)) {
-                self.filled += 1;
-                self.numbers.cells += 1;
-                return Seen::Ready(number);
-            }
+        let has_point = || matches!(row.cell(column), Cell::Text(text) if text.contains('.'));
+        if self.bare.is_some()
+            && self.dates.stray.is_some()
+            && let Some(number) = row.plain_number(column)
+            && !grammar.is_missing_number(number)
+            && (self.numbers.only[POINT].is_some() || !has_point())
+        {
+            self.filled += 1;
+            self.numbers.cells += 1;
+            return Seen::Ready(number);
         }
-        self.examine(cell, line, grammar)
+        self.examine(row.cell(column), row.line, grammar)
     }
 
     fn examine(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {

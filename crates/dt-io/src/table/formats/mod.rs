@@ -13,8 +13,9 @@ use super::source::Origin;
 use super::{Note, TableReader};
 use crate::{ErrorKind, Result};
 
-/// The next rows, a few megabytes at a time. The list is empty at the end.
-type NextGrids<'a> = Box<dyn FnMut() -> Result<Vec<Grid>> + 'a>;
+/// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
+/// list back, because fresh memory costs about as much as parsing.
+type NextGrids<'a> = Box<dyn FnMut(Vec<Grid>) -> Result<Vec<Grid>> + 'a>;
 
 /// A table of any format, open at its start.
 pub(super) struct Opened<'a> {

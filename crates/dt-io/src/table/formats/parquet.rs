@@ -71,7 +71,7 @@ pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
         Vec::from_iter((!columns.is_empty()).then_some(Note::UnreadableColumns { columns }));
     let readers = Vec::new();
     let mut batches = Batches { file, leaves, next_group: 0, readers, rows_left: 0, rows_read: 0 };
-    let next = Box::new(move || contained(FORMAT, || batches.next().map_err(damaged)));
+    let next = Box::new(move |_| contained(FORMAT, || batches.next().map_err(damaged)));
     Ok(Opened { next, shape: Shape::Named(names), notes })
 }
 

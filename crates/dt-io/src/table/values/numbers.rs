@@ -1,4 +1,4 @@
-//! Numbers as people write them. The marks are taken off here; the digits are Rust's to parse.
+//! Numbers as people write them. The marks are taken off here; a library parses the digits.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,7 +13,7 @@ const LONGEST: usize = 64;
 /// A number as programs write it.
 #[inline]
 pub(in crate::table) fn plain(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| !number.is_nan())
+    fast_float2::parse(text).ok().filter(|number: &f64| !number.is_nan())
 }
 
 /// Whether the text is a number under either decimal mark.

@@ -86,26 +86,29 @@ impl<R: Read> Chunks<R> {
             let last = line_ends(opening).take(count).enumerate().last();
             let (before, end) = last.unwrap_or((0, opening.len()));
             count -= before + 1;
-            self.take(end);
+            self.take(end, &mut String::new());
         }
         Ok(())
     }
 
-    fn take(&mut self, end: usize) -> (String, u64) {
-        let (line, next_line) = (self.line, self.line_at(end));
-        let rest = self.text.split_off(end);
-        self.line = next_line;
-        (std::mem::replace(&mut self.text, rest), line)
+    /// Moves the text up to `end` into `chunk`, and returns the line that it starts on.
+    fn take(&mut self, end: usize, chunk: &mut String) -> u64 {
+        let next_line = self.line_at(end);
+        std::mem::swap(&mut self.text, chunk);
+        self.text.clear();
+        self.text.push_str(&chunk[end..]);
+        chunk.truncate(end);
+        std::mem::replace(&mut self.line, next_line)
     }
 
-    /// Some whole rows, and the line that they start on.
-    pub(super) fn next(&mut self, delimiter: u8) -> Result<Option<(String, u64)>> {
+    /// Puts some whole rows in `chunk`, and returns the line that they start on.
+    pub(super) fn next(&mut self, delimiter: u8, chunk: &mut String) -> Result<Option<u64>> {
         loop {
             match whole_rows(self.settled().as_bytes(), delimiter, self.ended) {
                 Err(quote) => return Err(ErrorKind::OpenQuote.at(self.line_at(quote))),
                 Ok(0) if self.ended => return Ok(None),
                 Ok(0) => self.fill()?,
-                Ok(end) => return Ok(Some(self.take(end))),
+                Ok(end) => return Ok(Some(self.take(end, chunk))),
             }
         }
     }

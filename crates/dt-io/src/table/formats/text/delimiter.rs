@@ -2,6 +2,8 @@
 
 use super::line_ends;
 use super::split::split;
+use crate::table::grid::Grid;
+use crate::table::values::numbers::is_number;
 use crate::{ErrorKind, Result};
 
 /// In the order that breaks ties: the comma is the likeliest to be inside values.
@@ -19,16 +21,26 @@ pub(super) fn declared(opening: &str) -> Option<char> {
 }
 
 pub(super) fn checked(delimiter: char) -> Result<u8> {
-    if delimiter.is_ascii() && !matches!(delimiter, '"' | '\n' | '\r') {
+    let is_in_values = delimiter.is_alphanumeric() || "\"\n\r.+-".contains(delimiter);
+    if delimiter.is_ascii() && !is_in_values {
         return Ok(delimiter as u8);
     }
-    let problem = format!("must be an ASCII character but a quote or line end, not {delimiter:?}");
+    let problem =
+        format!("must be one ASCII sign that is no part of numbers or quoting, not {delimiter:?}");
     Err(ErrorKind::Setting { name: "delimiter", problem }.into())
 }
 
 /// The candidate that gives the most rows the same width.
 pub(super) fn find(opening: &str) -> u8 {
     let end = line_ends(opening.as_bytes()).nth(SAMPLE_LINES).unwrap_or(opening.len());
+    // One name above numbers such as 1,5 is one column, saved where semicolons separate.
+    let mut lines = opening[..end].split(['\n', '\r']).filter(|line| !line.is_empty());
+    if lines.next().is_some_and(|name| !name.contains(|c| CANDIDATES.map(char::from).contains(&c)))
+        && lines.clone().any(|line| line.contains(','))
+        && lines.all(|line| is_number(line) && !line.contains('\t'))
+    {
+        return b';';
+    }
     let scored = CANDIDATES.map(|candidate| (agreeing_rows(&opening[..end], candidate), candidate));
     let best = scored.into_iter().rev().max_by_key(|&(rows, _)| rows);
     best.filter(|&(rows, _)| rows > 0).map_or(b',', |(_, delimiter)| delimiter)
@@ -36,7 +48,10 @@ pub(super) fn find(opening: &str) -> u8 {
 
 fn agreeing_rows(sample: &str, delimiter: u8) -> usize {
     // Past a limit with this delimiter: choose it, so that the limit is reported.
-    let Ok(grid) = split(sample.into(), 1, delimiter) else { return usize::MAX };
+    let mut grid = Grid { text: sample.into(), ..Grid::default() };
+    if split(&mut grid, 1, delimiter).is_err() {
+        return usize::MAX;
+    }
     let mut widths: Vec<usize> =
         grid.rows().filter(|row| !row.is_empty()).map(|row| row.width()).collect();
     let (rows, splits_first) = (widths.len(), widths.first() > Some(&1));

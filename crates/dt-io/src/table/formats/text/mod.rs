@@ -6,17 +6,16 @@ mod split;
 
 use std::io::Read;
 
-use rayon::prelude::*;
-
 use super::{Opened, Shape};
 use crate::table::TableReader;
+use crate::table::grid::Grid;
 use crate::{Error, ErrorKind, Result};
 use chunks::Chunks;
 
 /// The longest row, with any line breaks inside its quotes.
 const LINE_LIMIT: usize = 16 << 20;
 /// Enough to keep the threads busy, while the cells still fit in a shared cache.
-const BATCH_BYTES: usize = 4 << 20;
+const BATCH_CHUNKS: usize = 16;
 
 pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<Opened<'a>> {
     let mut chunks = Chunks::new(reader, options.encoding.as_deref())?;
@@ -26,19 +25,34 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
         Some(given) => delimiter::checked(given)?,
         None => delimiter::find(chunks.opening()?),
     };
-    let next = move || {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        while bytes < BATCH_BYTES
-            && let Some((text, line)) = chunks.next(delimiter)?
-        {
-            bytes += text.len();
-            batch.push((text, line));
-        }
-        let split = |(text, line)| split::split(text, line, delimiter);
-        // Collected in order first, so that the earliest fault is the one reported.
-        batch.into_par_iter().map(split).collect::<Vec<_>>().into_iter().collect()
-    };
+    let next = move |spent| next_batch(&mut chunks, delimiter, spent);
     Ok(Opened { next: Box::new(next), shape: Shape::Delimited(delimiter), notes: Vec::new() })
+}
+
+/// Other threads split each chunk while this one reads the next.
+fn next_batch(
+    chunks: &mut Chunks<impl Read>,
+    delimiter: u8,
+    mut grids: Vec<Grid>,
+) -> Result<Vec<Grid>> {
+    grids.resize_with(BATCH_CHUNKS, Grid::default);
+    let mut outcomes = [const { Ok(()) }; BATCH_CHUNKS];
+    let (mut filled, mut bytes) = (0, 0);
+    let read = rayon::in_place_scope(|scope| {
+        for (grid, outcome) in grids.iter_mut().zip(&mut outcomes) {
+            let Some(line) = chunks.next(delimiter, &mut grid.text)? else { break };
+            (filled, bytes) = (filled + 1, bytes + grid.text.len());
+            scope.spawn(move |_| *outcome = split::split(grid, line, delimiter));
+            if bytes > LINE_LIMIT {
+                break;
+            }
+        }
+        Ok(())
+    });
+    // The earliest fault is the one reported.
+    outcomes.into_iter().chain([read]).collect::<Result<()>>()?;
+    grids.truncate(filled);
+    Ok(grids)
 }
 
 fn line_too_long(line: u64) -> Error {

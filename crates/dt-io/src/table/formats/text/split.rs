@@ -2,17 +2,20 @@
 
 use csv_core::ReadFieldResult;
 use dt_core::limits;
-use memchr::{memchr_iter, memchr3};
+use memchr::{memchr, memchr3};
 
 use super::{LINE_LIMIT, line_ends, line_too_long};
 use crate::table::grid::{Grid, Slot};
 use crate::{ErrorKind, Result};
 
-/// A row without quotes is cut in place, which is several times faster than copying it through
-/// the CSV parser. The values of other rows are stored after the text.
-pub(super) fn split(text: String, mut line: u64, delimiter: u8) -> Result<Grid> {
+/// Fills `grid` from its text. A row without quotes is cut in place, which is several times faster
+/// than copying it through the CSV parser. The values of other rows are stored after the text.
+pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()> {
+    let text = std::mem::take(&mut grid.text);
     let bytes = text.as_bytes();
-    let mut grid = Grid::default();
+    grid.slots.clear();
+    grid.numbers.clear();
+    grid.ends.clear();
     let mut quoted = None;
     let mut start = 0;
     while start < bytes.len() {
@@ -24,14 +27,9 @@ pub(super) fn split(text: String, mut line: u64, delimiter: u8) -> Result<Grid> 
             let parser = quoted.get_or_insert_with(|| QuotedRows::new(delimiter, text.len()));
             end = start + parser.read_row(&bytes[start..], &mut grid.slots);
             lines += line_ends(&bytes[start..end]).count() as u64;
+            grid.numbers.resize(grid.slots.len(), f64::NAN);
         } else {
-            let mut from = start;
-            let cuts = memchr_iter(delimiter, &bytes[start..end]).take(limits::COLUMNS);
-            for cut in cuts.map(|at| start + at) {
-                grid.slots.push(Slot::span(from..cut));
-                from = cut + 1;
-            }
-            grid.slots.push(Slot::span(from..end));
+            cut_row(&bytes[..end], start, delimiter, grid);
         }
         if end - start > LINE_LIMIT {
             return Err(line_too_long(line));
@@ -48,7 +46,23 @@ pub(super) fn split(text: String, mut line: u64, delimiter: u8) -> Result<Grid> 
         let values = str::from_utf8(&parser.values[..parser.used]);
         grid.text.push_str(values.map_err(|_| ErrorKind::Encoding("UTF-8"))?);
     }
-    Ok(grid)
+    Ok(())
+}
+
+/// Cuts the row from `start` to the end of `text`. Parsing a number finds where it ends.
+fn cut_row(text: &[u8], mut start: usize, delimiter: u8, grid: &mut Grid) {
+    for _ in 0..=limits::COLUMNS {
+        let Some(rest) = text.get(start..) else { return };
+        let (number, length) = match fast_float2::parse_partial(rest) {
+            Ok((number, length)) if rest.get(length).is_none_or(|&next| next == delimiter) => {
+                (number, length)
+            }
+            _ => (f64::NAN, memchr(delimiter, rest).unwrap_or(rest.len())),
+        };
+        grid.slots.push(Slot::span(start..start + length));
+        grid.numbers.push(number);
+        start += length + 1;
+    }
 }
 
 struct QuotedRows {

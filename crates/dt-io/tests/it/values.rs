@@ -1,0 +1,159 @@
+use dt_io::{Decimal, Note, TableReader};
+use dt_model::ColumnKind;
+
+use crate::reading::*;
+
+/// 2024-01-31 00:00 UTC, from `date -u -d 2024-01-31 +%s`.
+const JANUARY_31: f64 = 1_706_659_200.0;
+const DAY: f64 = 86_400.0;
+
+#[test]
+fn numbers_are_read_as_people_write_them() {
+    for (text, number) in [
+        (" 1e3 ", 1000.0),
+        ("-inf", f64::NEG_INFINITY),
+        ("1.200", 1.2),
+        ("0,125", 0.125),
+        ("1,5E-3", 0.0015),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1.234.567", 1_234_567.0),
+        ("1\u{202f}234,5", 1234.5),
+        ("1’234.5", 1234.5),
+        ("12,34,567", 1_234_567.0),
+        ("-$1,200.50", -1200.5),
+        ("($3.50)", -3.5),
+        ("3,50 €", 3.5),
+        ("3.5-", -3.5),
+        ("−3.5", -3.5),
+        ("１２．５", 12.5),
+        ("1.1%", 0.011),
+    ] {
+        assert_eq!(first_values(&read(&column([text]))), [Some(number)], "{text}");
+    }
+}
+
+#[test]
+fn text_that_only_resembles_a_number_or_date_is_a_level() {
+    for text in ["1-2", "<5", "5+", "1,2,3", "1.2.10", "10.0.0.1", "--1", "%5", "12:30", "None"] {
+        assert_eq!(first_levels(&read(&column([text]))), [text]);
+    }
+}
+
+#[test]
+fn a_number_that_reads_both_ways_needs_something_to_tell() {
+    refused(&column(["1,200", "7"]), &["line 2", "\"x\"", "1,200", "--decimal"]);
+    refused("x;y\n1.200;A\n", &["--decimal"]);
+    for (file, number) in [
+        ("x,y\n\"1,200\",A\n\"3,5\",A\n", 1.2),
+        ("x,z,y\n\"1,200\",0.5,A\n", 1200.0),
+        ("x;z;y\n1.200;0,5;A\n", 1200.0),
+        ("x;z;y\n1.200;0.5;A\n", 1.2),
+    ] {
+        assert_eq!(first_values(&read(file))[0], Some(number), "{file}");
+    }
+    for (mark, number) in [(Decimal::Point, 1200.0), (Decimal::Comma, 1.2)] {
+        let (data, _) = read_with(TableReader::new().decimal(mark), &column(["1,200"])).unwrap();
+        assert_eq!(first_values(&data), [Some(number)]);
+    }
+}
+
+#[test]
+fn a_column_that_mixes_conventions_is_refused() {
+    refused(&column(["1.5", "2,5"]), &["line 3", "2,5", "1.5"]);
+    refused(&column(["$1", "€2"]), &["$1", "€2"]);
+    refused(&column(["5", "5%"]), &["5%"]);
+    refused(&column(["31/01/2024", "01/31/2024"]), &["31/01/2024", "01/31/2024"]);
+    let comma = TableReader::new().decimal(Decimal::Comma);
+    assert_refused(read_with(comma, &column(["1.5"])), &["1.5", "--decimal"]);
+}
+
+#[test]
+fn markers_are_missing_in_any_case_until_the_list_is_replaced() {
+    let file = column(["", "na", "N/a", "#N/A", "NAN", "Null", " ? ", "1"]);
+    assert_eq!(first_values(&read(&file)), [[None; 7].as_slice(), &[Some(1.0)]].concat());
+    let own = || TableReader::new().na(["-999", "Néant"]);
+    let (data, _) = read_with(own(), &column(["1", "-999.0", "NÉANT", "", "-999"])).unwrap();
+    assert_eq!(first_values(&data), [Some(1.0), None, None, None, None]);
+    assert_eq!(first_levels(&read_with(own(), &column(["NA", "EU"])).unwrap().0), ["EU", "NA"]);
+}
+
+#[test]
+fn stray_text_is_refused_from_nine_numbers_in_ten() {
+    let with = |numbers: usize| column(std::iter::repeat_n("007", numbers).chain(["about 5"]));
+    refused(&with(9), &["line 11", "about 5", "--na", "--categorical"]);
+    assert_eq!(first_levels(&read(&with(8))), ["007", "about 5"]);
+    let warning = |value: &str| Note::NumbersAsText { column: "x".into(), value: value.into() };
+    assert!(notes(&with(8)).contains(&warning("about 5")));
+    assert!(notes(&column(["1 kg", "2.5 kg", "3 kg"])).contains(&warning("1 kg")));
+}
+
+#[test]
+fn dates_are_seconds_in_any_common_form() {
+    for (text, seconds) in [
+        ("2024-01-31", 0.0),
+        ("2024-1-31", 0.0),
+        ("2024/01/31", 0.0),
+        ("31/01/2024", 0.0),
+        ("1/31/2024", 0.0),
+        ("1/31/24", 0.0),
+        ("31.01.2024", 0.0),
+        ("31 Jan 2024", 0.0),
+        ("31-Jan-24", 0.0),
+        ("January 31, 2024", 0.0),
+        ("2024年1月31日", 0.0),
+        ("2024-01-31 01:00:00.5", 3600.5),
+        ("2024-01-31T01:00:00Z", 3600.0),
+        ("2024-01-31T03:00:00+02:00", 3600.0),
+        ("1/31/2024 1:00 PM", 46_800.0),
+        ("31.01.2024 13:00:01", 46_801.0),
+    ] {
+        let data = read(&column([text]));
+        assert_eq!(data.schema().fields()[0].kind(), &ColumnKind::Date, "{text}");
+        assert_eq!(first_values(&data), [Some(JANUARY_31 + seconds)], "{text}");
+    }
+}
+
+#[test]
+fn day_and_month_come_from_the_column_or_the_caller() {
+    let february_1 = Some(JANUARY_31 + DAY);
+    assert_eq!(first_values(&read(&column(["01/02/2024", "31/01/2024"])))[0], february_1);
+    assert_eq!(first_values(&read(&column(["02/01/2024", "01/31/2024"])))[0], february_1);
+    refused(&column(["01/02/2024"]), &["\"x\"", "--date-format"]);
+    refused(&column(["24/01/31"]), &["--date-format"]);
+    for (pattern, text) in [
+        ("%d/%m/%Y", "1/2/2024"),
+        ("%d/%m/%Y", "01.02.24"),
+        ("%m/%d/%Y", "2/1/2024 00:00"),
+        ("%y/%m/%d", "24/02/01"),
+        ("%Y%m%d", "20240201"),
+        ("%Y-%m", "2024-02"),
+    ] {
+        let (data, _) =
+            read_with(TableReader::new().date_format(pattern), &column([text])).unwrap();
+        assert_eq!(first_values(&data), [february_1], "{pattern}");
+    }
+    assert_refused(
+        read_with(TableReader::new().date_format("dd/mm/yyyy"), "x"),
+        &["--date-format"],
+    );
+}
+
+#[test]
+fn a_date_pattern_leaves_other_numbers_alone() {
+    let file = column(["20240201", "5"]);
+    let (data, _) = read_with(TableReader::new().date_format("%Y%m%d"), &file).unwrap();
+    assert_eq!(first_values(&data), [Some(20_240_201.0), Some(5.0)]);
+}
+
+#[test]
+fn levels_are_trimmed_and_composed_but_keep_their_case() {
+    let file = column(["café", " cafe\u{301} ", "Aa", "aa", "aa"]);
+    assert_eq!(first_levels(&read(&file)), ["Aa", "aa", "café"]);
+    let warning = Note::CaseVariants { column: "x".into(), spellings: ["Aa".into(), "aa".into()] };
+    assert!(notes(&file).contains(&warning) && warning.to_string().contains("--ignore-case"));
+    let (merged, _) = read_with(TableReader::new().ignore_case(true), &file).unwrap();
+    assert_eq!(first_levels(&merged), ["aa", "café"]);
+    let similar = |note: &Note| matches!(note, Note::SimilarSpellings { .. });
+    assert!(notes(&column(["Oslo", "Ｏｓｌｏ."])).iter().any(similar));
+}
