@@ -49,8 +49,16 @@ pub enum ErrorKind {
     Limit { what: &'static str, limit: usize },
     #[error("a quote opens here and is not closed at the end of a value")]
     OpenQuote,
+    /// `hint` is the nearest name, or else some of those that the table has.
+    #[error("there is no column {column:?}; {hint}")]
+    AbsentColumn { column: String, hint: String },
     #[error("the table is empty")]
     EmptyTable,
+    #[error(
+        "the only column is {0:?}, so there is nothing to learn from; if the table has more, give \
+         --delimiter"
+    )]
+    OneColumn(String),
     #[error(
         "the table has {expected} columns, but this row has {found}; if the table was \
          misread, give --delimiter or --skip-rows"
@@ -66,7 +74,8 @@ pub enum ErrorKind {
     )]
     RepeatedName(String),
     #[error(
-        "column {0} has values but no name; name it, or give --skip-rows if this is not the header"
+        "column {0} has values but no name; name it, or if this is not the header, give \
+         --header no or --skip-rows"
     )]
     UnnamedColumn(usize),
     #[error(

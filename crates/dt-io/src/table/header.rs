@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::formats::Shape;
 use super::grid::{Cell, Row};
-use super::values::{Grammar, clean, dates, numbers, trim};
+use super::note::listed;
+use super::values::{self, Grammar, clean, numbers};
 use super::{Note, TableReader};
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// How many rows are looked at, and how far down among them the header may be.
 pub(super) const SAMPLE_ROWS: usize = 100;
@@ -90,8 +91,16 @@ impl Header {
         let (wanted, names) = (clean(name), self.names.iter().map(String::as_str));
         let exact = self.names.iter().position(|known| *known == wanted);
         let found = exact.or_else(|| dt_core::find_name(&wanted, names.clone()));
-        let unknown = || dt_core::Error::unknown_column(name, names).into();
-        found.filter(|_| !wanted.is_empty()).ok_or_else(unknown)
+        found.filter(|_| !wanted.is_empty()).ok_or_else(|| self.lacks(name, names))
+    }
+
+    /// The error for an absent column, which may be a misspelling of one of `candidates`.
+    pub(super) fn lacks<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Error {
+        let hint = match dt_core::nearest_name(name, candidates) {
+            Some(nearest) => format!("did you mean {nearest:?}?"),
+            None => format!("the table has {}", listed(&self.names)),
+        };
+        ErrorKind::AbsentColumn { column: name.into(), hint }.into()
     }
 
     pub(super) fn is_index(&self, column: usize) -> bool {
@@ -109,7 +118,7 @@ fn is_number(cell: Cell<'_>) -> bool {
 
 fn is_quantity(cell: Cell<'_>) -> bool {
     match cell {
-        Cell::Text(text) => numbers::is_number(text) || dates::parse(trim(text), None).is_some(),
+        Cell::Text(text) => values::is_quantity(text),
         Cell::Number(_) | Cell::Date(_) => true,
     }
 }

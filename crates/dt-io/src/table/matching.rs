@@ -91,8 +91,7 @@ impl Matched {
             let spare = names.iter().copied().filter(|name| cleaned.find(name).is_none());
             Ok(Match {
                 field: field.clone(),
-                column: position
-                    .ok_or_else(|| dt_core::Error::unknown_column(field.name(), spare))?,
+                column: position.ok_or_else(|| header.lacks(field.name(), spare))?,
                 levels: field.levels().map(|levels| Known::new(levels.clone(), options)),
                 unseen_rows: 0,
                 unseen: BTreeSet::new(),

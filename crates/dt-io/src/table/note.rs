@@ -45,10 +45,12 @@ pub enum Note {
     CaseVariants { column: String, spellings: [String; 2] },
     /// Warning: two spellings look like one level, and stay apart.
     SimilarSpellings { column: String, spellings: [String; 2] },
-    /// Warning: a column looks like numbers, but text such as `value` made it categorical.
+    /// Warning: a column looks like numbers or dates, but text such as `value` made it categorical.
     NumbersAsText { column: String, value: String },
     /// Warning: a column just counts the rows.
     RowCounter { column: String },
+    /// Warning: the row on this line is the header again.
+    RepeatedHeader { line: u64 },
     /// Warning: the last row holds the sum of a column.
     TotalsRow { line: u64, column: String },
     /// Warning: this many rows have a level that the model lacks, such as one of `levels`.
@@ -65,6 +67,7 @@ impl Note {
                 | Self::SimilarSpellings { .. }
                 | Self::NumbersAsText { .. }
                 | Self::RowCounter { .. }
+                | Self::RepeatedHeader { .. }
                 | Self::TotalsRow { .. }
                 | Self::UnseenLevels { .. }
         )
@@ -129,11 +132,14 @@ impl fmt::Display for Note {
                  same, spell them alike"
             ),
             Self::NumbersAsText { column, value } => format!(
-                "read {column:?} as text, not numbers, because of values such as {value:?}; \
+                "read {column:?} as text without order, because of values such as {value:?}; \
                  --categorical confirms that, and --na makes a value missing"
             ),
             Self::RowCounter { column } => {
                 format!("{column:?} just counts the rows; --ignore leaves it out")
+            }
+            Self::RepeatedHeader { line } => {
+                format!("line {line} repeats the header, and was read as data; remove it")
             }
             Self::TotalsRow { line, column } => format!(
                 "line {line} has the sum of {column:?}; if it is a row of totals, remove it"
@@ -151,7 +157,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn listed(names: &[String]) -> String {
+pub(super) fn listed(names: &[String]) -> String {
     let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),

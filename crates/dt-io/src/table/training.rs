@@ -6,7 +6,7 @@ use super::columns::{Texts, Values, Wanted};
 use super::header::Header;
 use super::labelled::{Labelled, Whole, check_weight};
 use super::source::Origin;
-use super::values::numbers;
+use super::values::{is_quantity, numbers};
 use super::{Note, Roles, TableReader};
 use crate::{Dataset, ErrorKind, Result, Task};
 
@@ -25,8 +25,11 @@ pub(super) fn dataset(
     roles: &Roles,
 ) -> Result<(Dataset, Vec<Note>)> {
     let whole = Whole::open(origin, options)?;
-    let plan = Plan::new(&whole.rows.header, roles)?;
     let header = whole.rows.header.clone();
+    if let [only] = &header.names[..] {
+        return Err(ErrorKind::OneColumn(only.clone()).into());
+    }
+    let plan = Plan::new(&header, roles)?;
     let mut table = whole.read(&plan.wanted, plan.target, |_| false)?;
     check_unnamed(&header, &plan, &mut table)?;
 
@@ -50,6 +53,7 @@ pub(super) fn dataset(
         );
     }
     table.notes.extend(totals_row(&columns, (name, &target), &table.lines));
+    table.notes.extend(repeated_header(&columns, (name, &target), &table.lines));
     table.finish(columns, (name, target), plan.weight)
 }
 
@@ -194,14 +198,19 @@ fn is_identifier(texts: &Texts, rows: usize) -> bool {
         && counts.len() as f64 >= IDENTIFIER_SHARE * filled as f64
 }
 
-/// Warns of text in a column of mostly numbers, or of one unit after every number.
+/// Warns of text in a column of mostly numbers or dates, of one placeholder among them however
+/// common it is, or of one unit after every number.
 fn numbers_as_text(table: &Labelled, column: usize, texts: &Texts) -> Option<Note> {
     fn unit_of(text: &str) -> Option<&str> {
         let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
         numbers::is_number(number).then(|| text[number.len()..].trim_start())
     }
+    let counts = texts.counts();
+    let placeholder = || {
+        let mut words = counts.keys().copied().filter(|text| !is_quantity(text));
+        words.next().filter(|_| counts.len() > 3 && words.next().is_none())
+    };
     let with_unit = || {
-        let counts = texts.counts();
         let example = *counts.keys().find(|text| unit_of(text) != Some(""))?;
         let unit = unit_of(example)?;
         let alike =
@@ -209,7 +218,8 @@ fn numbers_as_text(table: &Labelled, column: usize, texts: &Texts) -> Option<Not
         (alike && counts.len() > 2).then_some(example)
     };
     let gatherer = &table.columns.gatherers[column];
-    let value = gatherer.findings().text_among_numbers().or_else(with_unit)?.into();
+    let value =
+        gatherer.findings().text_among_quantities().or_else(placeholder).or_else(with_unit)?.into();
     Some(Note::NumbersAsText { column: gatherer.name().into(), value })
 }
 
@@ -220,6 +230,23 @@ fn counts_rows(values: &[f64], lines: &[u64]) -> bool {
             && (1.0..=(lines[1] - lines[0]) as f64).contains(&(pair[1] - pair[0]))
     };
     values.len() >= BEYOND_CHANCE && values.windows(2).zip(lines.windows(2)).all(counts)
+}
+
+/// Files that were joined end to end each bring their header. Among numbers, it is stray text.
+fn repeated_header(
+    columns: &[Column],
+    (name, target): (&str, &Target),
+    lines: &[u64],
+) -> Option<Note> {
+    let class = target.classes()?.labels().iter().position(|label| label.to_string() == name)?;
+    let holds_its_name = |column: &Column, row: usize| {
+        let (levels, code) = (column.field().levels(), column.values()[row]);
+        levels.is_some_and(|it| !code.is_nan() && it.names()[code as usize] == column.name())
+    };
+    let row = (0..lines.len()).find(|&row| {
+        target.codes()[row] as usize == class && columns.iter().all(|it| holds_its_name(it, row))
+    })?;
+    Some(Note::RepeatedHeader { line: lines[row] })
 }
 
 fn totals_row(columns: &[Column], (name, target): (&str, &Target), lines: &[u64]) -> Option<Note> {

@@ -69,6 +69,14 @@ fn a_malformed_table_is_refused_with_its_line() {
     refused("1,2,0\n3,4,1\n", &["--header"]);
     refused("\n \n", &["empty"]);
     refused("x,y\n", &["no rows"]);
+    refused("x y\n1 A\n", &["\"x y\"", "--delimiter"]);
+    refused("{\"x\":1,\"y\":2}\n{\"x\":3,\"y\":4}\n", &["JSON"]);
+}
+
+#[test]
+fn a_header_among_the_rows_gets_a_warning() {
+    assert!(notes("x,y\np,A\nx,y\nq,B\n").contains(&Note::RepeatedHeader { line: 3 }));
+    assert!(!notes("x,y\np,y\nx,A\nq,B\n").iter().any(Note::is_warning));
 }
 
 #[test]

@@ -99,5 +99,5 @@ fn a_labelled_table_takes_the_models_classes_and_may_have_weights() {
     assert_eq!(Vec::from_iter(data.target().labels().cloned()), ["1.0", "9"].map(Label::from));
     assert_eq!(first_values(&data), [Some(5.0), Some(7.0)]);
     assert_eq!(data.weights(), Some(&[2.0, 3.0][..]));
-    assert_refused(read("w,x\n1,1\n"), &["no column \"y\""]);
+    assert_refused(read("w,x\n1,1\n"), &[r#"no column "y"; the table has "w", "x""#]);
 }

@@ -86,6 +86,9 @@ fn stray_text_is_refused_from_nine_numbers_in_ten() {
     let warning = |value: &str| Note::NumbersAsText { column: "x".into(), value: value.into() };
     assert!(notes(&with(8)).contains(&warning("about 5")));
     assert!(notes(&column(["1 kg", "2.5 kg", "3 kg"])).contains(&warning("1 kg")));
+    assert!(notes(&column(["2024-01-31", "2024-02-01", "NaT"])).contains(&warning("NaT")));
+    assert!(notes(&column(["-", "-", "-", "-", "1", "2", "3"])).contains(&warning("-")));
+    assert!(!notes(&column(["a", "a", "b", "b", "1", "2", "3"])).iter().any(Note::is_warning));
 }
 
 #[test]
@@ -101,6 +104,7 @@ fn dates_are_seconds_in_any_common_form() {
         ("31 Jan 2024", 0.0),
         ("31-Jan-24", 0.0),
         ("January 31, 2024", 0.0),
+        ("Wednesday, January 31, 2024", 0.0),
         ("2024年1月31日", 0.0),
         ("2024-01-31 01:00:00.5", 3600.5),
         ("2024-01-31T01:00:00Z", 3600.0),

@@ -240,10 +240,10 @@ impl Survey {
         self.filled == 0
     }
 
-    /// A value that is no number, in a column where at least half are.
-    pub(in crate::table) fn text_among_numbers(&self) -> Option<&str> {
-        let stray = self.numbers.stray.as_ref().filter(|_| 2 * self.numbers.cells >= self.filled);
-        stray.map(|example| &example.text[..])
+    /// A value that is no number or date, in a column where at least half are.
+    pub(in crate::table) fn text_among_quantities(&self) -> Option<&str> {
+        let kind = [&self.numbers, &self.dates].into_iter().find(|it| 2 * it.cells >= self.filled);
+        kind?.stray.as_ref().map(|example| &example.text[..])
     }
 
     /// A cell whose reading is worth reporting.

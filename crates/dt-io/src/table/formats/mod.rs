@@ -58,6 +58,9 @@ pub(super) fn open<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Open
         [b'P', b'K', 3, 4, ..] => ErrorKind::FeatureOff { feature: "xlsx" },
         [0xd0, 0xcf, 0x11, 0xe0, ..] => ErrorKind::NotATable("an xls or an encrypted workbook"),
         [0x1f, 0x8b, ..] => ErrorKind::NotATable("a file compressed with gzip"),
+        [b'{', b'"' | b'\n' | b'\r', ..] | [b'[', b'{' | b'\n' | b'\r', ..] => {
+            ErrorKind::NotATable("JSON")
+        }
         [0x89, b'd', b't', b'm', ..] => ErrorKind::NotATable("a model"),
         _ => {
             return match origin {

@@ -12,7 +12,7 @@ const SHORTEST: usize = "1/2/24".len();
 const LONGEST: usize = 48;
 
 /// Forms that can be read in only one way.
-const CLEAR: [&str; 13] = [
+const CLEAR: [&str; 15] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
     "%Y.%m.%d",
@@ -26,6 +26,8 @@ const CLEAR: [&str; 13] = [
     "%B %d, %Y",
     "%b %d %Y",
     "%B %d %Y",
+    "%A, %B %d, %Y",
+    "%A, %d %B %Y",
 ];
 /// Forms with the day first, and with the month first.
 const UNCLEAR: [[&str; 2]; 3] =

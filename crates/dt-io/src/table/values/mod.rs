@@ -29,6 +29,11 @@ pub(super) fn clean(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
+/// Whether the text is a number or a date, under any convention.
+pub(super) fn is_quantity(text: &str) -> bool {
+    numbers::is_number(text) || dates::parse(trim(text), None).is_some()
+}
+
 /// The reader's options for values, ready to use.
 pub(super) struct Grammar {
     /// In lower case.
