@@ -1,9 +1,12 @@
 //! Why a command ended early, in the command's own words.
 
+use std::error::Error as _;
 use std::fmt::Display;
 use std::io;
+use std::num::{IntErrorKind, ParseFloatError, ParseIntError};
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use dt_core::Error;
 
 use crate::{console, interrupt};
@@ -28,6 +31,22 @@ macro_rules! usage {
 pub(crate) use usage;
 
 impl Failure {
+    /// Says what a numeric flag takes, where clap would quote Rust's parser. Any other fault,
+    /// and the help, clap prints itself and ends the program.
+    pub(crate) fn of_call(error: clap::Error) -> Self {
+        let Some(cause) = error.source() else { error.exit() };
+        let expected = match cause.downcast_ref().map(ParseIntError::kind) {
+            Some(IntErrorKind::Zero) => "counts from 1",
+            Some(IntErrorKind::PosOverflow) => "takes a smaller number",
+            Some(_) => "takes a whole number without a sign",
+            None if cause.is::<ParseFloatError>() => "takes a number such as 0.25",
+            None => error.exit(),
+        };
+        let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+        let (flag, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
+        usage!("{} {expected}, not {value:?}", flag.split(' ').next().unwrap_or_default())
+    }
+
     pub(crate) fn check_interrupt() -> Result<()> {
         if interrupt::is_pending() { Err(Self::Stopped) } else { Ok(()) }
     }

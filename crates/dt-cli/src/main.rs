@@ -48,7 +48,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let result = run(Cli::parse());
+    let result = Cli::try_parse().map_err(Failure::of_call).and_then(run);
     interrupt::obey();
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -163,10 +163,14 @@ impl Explain {
         match (model.schema().classes(), &self.class) {
             (None, None) => Ok(None),
             (None, Some(_)) => Err(usage!("--class does not apply: this model predicts numbers")),
-            (Some(classes), Some(name)) => classes
-                .find(&Label::from(name))
-                .map(Some)
-                .map_err(|error| usage!("--class: {error}")),
+            (Some(classes), Some(name)) => {
+                classes.find(&Label::from(name)).map(Some).map_err(|_| {
+                    usage!(
+                        "--class is {name:?}, but the classes are {}",
+                        report::list(classes.labels())
+                    )
+                })
+            }
             (Some(classes), None) => {
                 let last = classes.labels().len() - 1;
                 let label = &classes.labels()[last];

@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use dt_core::{Dataset, Schema};
+use dt_core::Dataset;
 use dt_model::{Evaluation, Model, Score, ScoreSource};
 
 use crate::failure::{Result, usage};
 use crate::flags::{Learner, LearnerFlags, ReadingFlags};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
-use crate::report::{self, Report, evaluation, importances, list_up_to, model};
+use crate::report::{self, Report, columns, evaluation, importances, model};
 use crate::{console, progress};
 
 #[derive(Debug, Args)]
@@ -115,7 +115,7 @@ impl Train {
             object["test"] = tested.as_ref().map(evaluation::json).into();
             return report::print_json(&object);
         }
-        describe(&model, tested.as_ref()).print()?;
+        describe(&model, &data, tested.as_ref()).print()?;
         console::note(
             output.map_or("the model was not saved; -o model.dt saves it".into(), |output| {
                 format!("saved the model as {output}")
@@ -148,7 +148,7 @@ fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> 
     model.with_record(record)
 }
 
-fn describe(model: &Model, tested: Option<&Evaluation>) -> Report {
+fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Report {
     /// Enough to see what matters most, on one screen.
     const COLUMNS: usize = 10;
 
@@ -156,10 +156,12 @@ fn describe(model: &Model, tested: Option<&Evaluation>) -> Report {
     let mut report = Report::default();
     let rows = counted(record.rows as usize, "row", "rows");
     let target = format!("Learned {} from {rows}", model::target(schema));
-    report.lines(std::iter::once(target).chain(columns_by_kind(schema)));
+    report.lines(std::iter::once(target).chain(columns::describe(data)));
 
     match (model, model.out_of_bag_importances()) {
-        (Model::Tree(tree), _) => report.text(&model::top_of(tree)),
+        (Model::Tree(tree), _) => {
+            report.text(&(model::top_of(tree) + columns::way_of_gaps(tree, data)))
+        }
         (_, Some(shuffled)) => {
             importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
         }
@@ -184,25 +186,4 @@ fn describe(model: &Model, tested: Option<&Evaluation>) -> Report {
     }
     report.lines(std::iter::once(size).chain(scores));
     report
-}
-
-/// The columns' names under their kinds, wrapped to the width of a screen.
-fn columns_by_kind(schema: &Schema) -> Vec<String> {
-    const WIDTH: usize = 100;
-    const NAMES: usize = 40;
-
-    let mut lines = Vec::new();
-    for kind in ["numeric", "date", "categorical"] {
-        let fields = schema.fields().iter().filter(|field| model::kind(field) == kind);
-        let names = list_up_to(NAMES, fields.map(|field| field.name()));
-        let mut line = format!("  {kind}: ");
-        for (position, name) in names.split_inclusive(", ").enumerate() {
-            if position > 0 && line.chars().count() + name.chars().count() > WIDTH {
-                lines.push(std::mem::replace(&mut line, "    ".into()).trim_end().to_owned());
-            }
-            line += name;
-        }
-        lines.extend((!names.is_empty()).then_some(line));
-    }
-    lines
 }

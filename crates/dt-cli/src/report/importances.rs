@@ -3,8 +3,8 @@
 use dt_model::Schema;
 use serde_json::Value;
 
-use super::Report;
 use super::numbers::fixed;
+use super::{Report, list};
 
 pub(crate) const IMPURITY: &str = "importance";
 pub(crate) const OUT_OF_BAG: &str = "out-of-bag importance";
@@ -20,10 +20,10 @@ fn ranked<'a>(schema: &'a Schema, importances: &[f64]) -> Vec<(&'a str, f64)> {
     ranked
 }
 
-/// Adds a bar chart of the `most` highest importances that are not 0.
+/// Adds a bar chart of the `most` highest importances that are not 0, and says what it leaves out.
 pub(crate) fn add(report: &mut Report, title: &str, schema: &Schema, values: &[f64], most: usize) {
     let mut ranked = ranked(schema, values);
-    ranked.retain(|&(_, importance)| importance != 0.0);
+    let zeros: Vec<_> = ranked.extract_if(.., |&mut (_, importance)| importance == 0.0).collect();
     let Some(&(_, highest)) = ranked.first() else {
         return report.lines([format!("Every column's {title} is 0.")]);
     };
@@ -32,6 +32,11 @@ pub(crate) fn add(report: &mut Report, title: &str, schema: &Schema, values: &[f
         vec![name.to_owned(), fixed(importance), bar]
     };
     report.grid("<><", &["column", title, ""], ranked.iter().take(most).map(row));
+    if ranked.len() > most {
+        report.lines([format!("`dt info` lists all {} columns.", values.len())]);
+    } else if !zeros.is_empty() {
+        report.lines([format!("It is 0 for {}.", list(zeros.iter().map(|&(name, _)| name)))]);
+    }
 }
 
 pub(crate) fn json(schema: &Schema, importances: &[f64]) -> Value {

@@ -1,5 +1,6 @@
 //! Results as people and programs read them.
 
+pub(crate) mod columns;
 pub(crate) mod csv;
 pub(crate) mod evaluation;
 pub(crate) mod importances;

@@ -81,6 +81,8 @@ fn only_tested_columns_have_a_permutation_importance() {
     let found = with_loans().json("explain tree.dt data/loan.csv --importance");
     let positive = |at: usize| found["importances"][at]["importance"].as_f64().unwrap() > 0.0;
     assert_eq!([0, 1, 2, 3].map(positive), [true, true, false, false]);
+    let chart = with_loans().dt("explain tree.dt data/loan.csv --importance");
+    assert_has(&chart, &["It is 0 for 年龄, 信贷情况."]);
 }
 
 #[test]

@@ -144,3 +144,24 @@ fn the_reading_flags_settle_an_unusual_file() {
     assert_eq!(summary["classes"].as_array().unwrap().len(), 2);
     assert_has(&shell.dt("show m.dt"), &["x0 ≤ 2200"]);
 }
+
+#[test]
+fn the_report_counts_the_gaps_and_says_where_they_go() {
+    let shell = Shell::new();
+    shell.write("gaps.csv", "x,y\n1,a\n2,a\n3,b\n4,b\n,b\n");
+    assert_has(&shell.dt("train gaps.csv"), &["missing: 1 in x", "the one with more rows"]);
+    assert_has(&shell.dt("train gaps.csv --algorithm id3"), &["divided among the branches"]);
+    assert!(!shell.dt("train data/loan.csv").contains("missing"));
+}
+
+#[test]
+fn a_numeric_flag_says_what_it_takes() {
+    for (flag, message) in [
+        ("--max-depth -1", r#"--max-depth takes a whole number without a sign, not "-1""#),
+        ("--test-fraction 25%", r#"--test-fraction takes a number such as 0.25, not "25%""#),
+        ("--seed 99999999999999999999", "--seed takes a smaller number"),
+    ] {
+        Shell::new().refuses(&format!("train data/loan.csv {flag}"), 2, &[message]);
+    }
+    Shell::new().refuses("show model.dt --tree 0", 2, &["--tree counts from 1"]);
+}
