@@ -34,9 +34,7 @@ pub(crate) fn check() -> Result<()> {
 fn listings() -> Result<Vec<(PathBuf, String)>> {
     let mut listings = rust_items()?;
     listings.push(("dt".into(), command_line(&build_dt()?)?));
-    if Path::new("crates/dt-python").exists() {
-        listings.push(("dt_trees".into(), python_items()?));
-    }
+    listings.push(("dt_trees".into(), python_items()?));
     Ok(listings.into_iter().map(|(name, text)| (format!("api/{name}.txt").into(), text)).collect())
 }
 

@@ -28,9 +28,6 @@ pub(crate) fn run() -> Result<()> {
     try_command(&cloned, &["--git", &url, "dt-cli"])?;
     try_project(&crates, &cloned, &format!("git = \"{url}\""))?;
 
-    if !Path::new("crates/dt-python").exists() {
-        return Ok(());
-    }
     try_python(scratch.path(), &url)
 }
 

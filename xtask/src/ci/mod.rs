@@ -17,7 +17,7 @@ use crate::{api, compare, package, setup};
 /// The trees of other libraries, which are too large to keep in the repository.
 const REFERENCE: &str = "../shared/reference/check";
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Step {
     /// rustfmt
     Fmt,
@@ -62,15 +62,13 @@ pub(crate) fn run(steps: &[Step]) -> Result<()> {
         let name = format!("{step:?}").to_lowercase();
         eprintln!("\n=== {name}");
         let start = Instant::now();
-        let outcome = match step.obstacle() {
-            Some(obstacle) => format!("skipped: {obstacle}"),
-            None => step.run().map_or_else(
-                |error| {
-                    failed.push(name.clone());
-                    format!("FAILED: {error:#}")
-                },
-                |()| "ok".to_owned(),
-            ),
+        let outcome = if step == Step::Reference && !Path::new(REFERENCE).exists() {
+            format!("skipped: there is no {REFERENCE}")
+        } else if let Err(error) = step.run() {
+            failed.push(name.clone());
+            format!("FAILED: {error:#}")
+        } else {
+            "ok".to_owned()
         };
         summary += &format!("{name:<10}{:>5} s  {outcome}\n", start.elapsed().as_secs());
     }
@@ -80,17 +78,6 @@ pub(crate) fn run(steps: &[Step]) -> Result<()> {
 }
 
 impl Step {
-    fn obstacle(self) -> Option<String> {
-        let needed = match self {
-            Self::Reference => REFERENCE,
-            Self::Api => "api",
-            Self::Exports => "tests/exports",
-            Self::Python | Self::Benches => "crates/dt-python",
-            _ => return None,
-        };
-        (!Path::new(needed).exists()).then(|| format!("there is no {needed}"))
-    }
-
     fn run(self) -> Result<()> {
         match self {
             Self::Fmt => cargo("fmt --all --check").run(),
