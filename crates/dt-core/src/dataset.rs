@@ -142,8 +142,8 @@ impl Dataset {
         if self.fixed_levels || !self.weights().is_some_and(|weights| weights.contains(&0.0)) {
             return Ok(self.clone());
         }
-        let rows = (0..self.rows()).filter(|&row| self.weight(row) > 0.0);
-        let table = self.table.map(|column| column.with_levels_of(rows.clone()));
+        let rows = self.rows_with_weight();
+        let table = self.table.map(|column| column.with_levels_of(rows.iter().copied()));
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.clone())?;
         Ok(Self { weights: self.weights.clone(), ..data })
     }
@@ -186,6 +186,21 @@ impl Dataset {
     #[inline]
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// Each row's weight, times that of its class if classes are weighted.
+    #[doc(hidden)]
+    pub fn weights_times(&self, class_weights: Option<&[f64]>) -> Vec<f64> {
+        let factor = |row: usize| {
+            class_weights.map_or(1.0, |factors| factors[self.target.codes()[row] as usize])
+        };
+        (0..self.rows()).map(|row| self.weight(row) * factor(row)).collect()
+    }
+
+    /// The rising indices of the rows that count.
+    #[doc(hidden)]
+    pub fn rows_with_weight(&self) -> Vec<usize> {
+        (0..self.rows()).filter(|&row| self.weight(row) > 0.0).collect()
     }
 
     /// The names and kinds of the columns and the target.

@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod binding;
+mod classes;
 mod column;
 mod condition;
 pub mod criterion;
@@ -38,6 +39,7 @@ mod target;
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
+pub use classes::{Classes, Label};
 pub use column::{Cell, Column};
 pub use condition::{Condition, Missing, Route, Side};
 pub use criterion::SplitCriterion;
@@ -50,4 +52,4 @@ pub use names::{find_name, nearest_name};
 pub use observer::{Observer, Unobserved};
 pub use schema::{ColumnKind, Field, Schema};
 pub use table::Table;
-pub use target::{Classes, Label, Target, Task};
+pub use target::{Target, Task};

@@ -81,10 +81,6 @@ impl Dataset {
         Ok(tests)
     }
 
-    fn rows_with_weight(&self) -> Vec<usize> {
-        (0..self.rows()).filter(|&row| self.weight(row) > 0.0).collect()
-    }
-
     fn shuffled_within_classes(&self, rows: &[usize], seed: u64) -> Vec<usize> {
         let mut order = rows.to_vec();
         Random::new(seed).shuffle(&mut order);

@@ -105,6 +105,11 @@ impl Schema {
         self.classes.as_ref().map_or(0, |classes| classes.labels().len())
     }
 
+    /// The length of one row's answer: a probability for each class, or one number.
+    pub fn outputs(&self) -> usize {
+        self.class_count().max(1)
+    }
+
     /// Whether the target is classes or numbers.
     pub fn task(&self) -> Task {
         if self.classes.is_some() { Task::Classification } else { Task::Regression }

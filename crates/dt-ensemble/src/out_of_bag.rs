@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use dt_core::metrics::{Evaluator, first_highest};
+use dt_core::metrics::{Outcome, first_highest, headline};
 use dt_core::ndarray::{Array2, ArrayView2};
-use dt_core::{Dataset, Error, Observer, Result, Target, Task};
-use dt_model::{Forest, Metric, Nodes, Score, ScoreSource};
+use dt_core::{Dataset, Error, Observer, Result, Task};
+use dt_model::{Forest, Nodes, Score, ScoreSource};
 use rayon::prelude::*;
 
 use crate::ForestLearner;
@@ -52,12 +52,7 @@ impl ForestLearner {
             return Err(Error::Unsuitable(problem.into()));
         }
         let data = &data.with_schema(forest.schema())?;
-        let of_class = |row: usize| {
-            let weights = record.class_weights.as_ref();
-            weights.map_or(1.0, |weights| weights[data.target().codes()[row] as usize])
-        };
-        let weights: Vec<f64> =
-            (0..data.rows()).map(|row| data.weight(row) * of_class(row)).collect();
+        let weights = data.weights_times(record.class_weights.as_deref());
         let sampler = Sampler::new(sampling, data, &weights)?;
         if sampler.takes_every_row() {
             return Err(Error::setting("bootstrap", "is none, so no row is out of the bag"));
@@ -68,8 +63,8 @@ impl ForestLearner {
         let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
         let answers: Vec<f64> =
             blocks(data).flat_map_iter(|rows| voters.answers(data, rows)).collect();
-        let score = score(data, &weights, &verdicts(data, &answers))?;
-        let predictions = Array2::from_shape_vec((data.rows(), width(data)), answers)
+        let score = score(data, &weights, &verdicts(data, &answers));
+        let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
         Ok(OutOfBag { predictions, score })
     }
@@ -88,14 +83,14 @@ impl Voters<'_> {
     ) -> Result<Option<Score>> {
         let of_block = |rows| observer.check().map(|()| verdicts(data, &self.answers(data, rows)));
         let parts: Vec<Vec<f64>> = blocks(data).map(of_block).collect::<Result<_>>()?;
-        score(data, weights, &parts.concat())
+        Ok(score(data, weights, &parts.concat()))
     }
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
     fn answers(&self, data: &Dataset, rows: Range<usize>) -> Vec<f64> {
         let columns = data.table().columns().iter();
         let columns: Vec<&[f64]> = columns.map(|column| &column.values()[rows.clone()]).collect();
-        let width = width(data);
+        let width = data.schema().outputs();
         let (mut sums, mut votes) = (vec![0.0; rows.len() * width], vec![0.0; rows.len()]);
         let mut voted_on = Vec::with_capacity(rows.len());
         for (nodes, left_out) in &self.0 {
@@ -111,13 +106,9 @@ impl Voters<'_> {
     }
 }
 
-fn width(data: &Dataset) -> usize {
-    data.schema().class_count().max(1)
-}
-
 fn blocks(data: &Dataset) -> impl IndexedParallelIterator<Item = Range<usize>> {
     let rows = data.rows();
-    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + width(data));
+    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + data.schema().outputs());
     let size =
         rows.div_ceil(rayon::current_num_threads()).min(most).next_multiple_of(LeftOut::WORD);
     (0..rows).into_par_iter().step_by(size).map(move |first| first..rows.min(first + size))
@@ -125,7 +116,7 @@ fn blocks(data: &Dataset) -> impl IndexedParallelIterator<Item = Range<usize>> {
 
 /// Each row's number or likeliest class; NaN if it has no answer.
 fn verdicts(data: &Dataset, answers: &[f64]) -> Vec<f64> {
-    answers.chunks(width(data)).map(|answer| verdict(data.task(), answer)).collect()
+    answers.chunks(data.schema().outputs()).map(|answer| verdict(data.task(), answer)).collect()
 }
 
 pub(crate) fn verdict(task: Task, answer: &[f64]) -> f64 {
@@ -138,23 +129,13 @@ pub(crate) fn verdict(task: Task, answer: &[f64]) -> f64 {
 }
 
 /// Scores the training rows, those with `weights`, that have a verdict.
-fn score(data: &Dataset, weights: &[f64], verdicts: &[f64]) -> Result<Option<Score>> {
-    let counts = |&row: &usize| weights[row] > 0.0 && !verdicts[row].is_nan();
-    let rows: Vec<usize> = (0..data.rows()).filter(counts).collect();
-    if rows.is_empty() {
-        return Ok(None);
-    }
-    let pick = |of: &dyn Fn(usize) -> f64| rows.iter().map(|&row| of(row)).collect::<Vec<f64>>();
-    let (weights, target) = (pick(&|row| data.weight(row)), data.target());
-    let (metric, value) = if data.task() == Task::Classification {
-        let right = |row: usize| f64::from(verdicts[row] == f64::from(target.codes()[row]));
-        let right: f64 = rows.iter().zip(&weights).map(|(&row, weight)| weight * right(row)).sum();
-        (Metric::Accuracy, right / weights.iter().sum::<f64>())
-    } else {
-        let mut evaluator = Evaluator::regression();
-        let truth = Target::from_numbers(pick(&|row| target.numbers()[row]));
-        evaluator.add(&truth, &pick(&|row| verdicts[row]), Some(&weights))?;
-        (Metric::R2, evaluator.finish()?.score())
+fn score(data: &Dataset, weights: &[f64], verdicts: &[f64]) -> Option<Score> {
+    let rows = (0..data.rows()).filter(|&row| weights[row] > 0.0 && !verdicts[row].is_nan());
+    let outcome = |row| Outcome {
+        truth: data.target().value(row),
+        predicted: verdicts[row],
+        weight: data.weight(row),
     };
-    Ok(Some(Score::new(ScoreSource::OutOfBag, metric, value, rows.len() as u64)))
+    let (metric, value) = headline(data.task(), rows.clone().map(outcome))?;
+    Some(Score::new(ScoreSource::OutOfBag, metric, value, rows.count() as u64))
 }

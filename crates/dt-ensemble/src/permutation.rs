@@ -46,7 +46,7 @@ impl<'a> Shuffler<'a> {
         for condition in nodes.iter().filter_map(|node| node.condition()) {
             losses[condition.column()] = Some(0.0);
         }
-        let mut answer = vec![0.0; self.data.schema().class_count().max(1)];
+        let mut answer = vec![0.0; self.data.schema().outputs()];
         let asked = RefCell::new(Vec::new());
         for (&row, &donor) in rows.iter().zip(&donors) {
             let own = |column: usize| {
@@ -77,13 +77,10 @@ impl<'a> Shuffler<'a> {
     ) -> f64 {
         answer.fill(0.0);
         nodes.add_answer(value_of, answer);
-        let (said, target) = (verdict(self.data.task(), answer), self.data.target());
+        let miss = verdict(self.data.task(), answer) - self.data.target().value(row);
         match self.data.task() {
-            Task::Classification => f64::from(said != f64::from(target.codes()[row])),
-            Task::Regression => {
-                let miss = (said - target.numbers()[row]) / self.spread;
-                miss * miss
-            }
+            Task::Classification => f64::from(miss != 0.0),
+            Task::Regression => (miss / self.spread) * (miss / self.spread),
         }
     }
 }

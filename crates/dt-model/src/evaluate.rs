@@ -34,8 +34,7 @@ impl ModelRef<'_> {
     #[doc(hidden)]
     pub fn evaluate_into(self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
         data.check_task(self.schema().task())?;
-        let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
-        for block in rows.chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
+        for block in data.rows_with_weight().chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
             let block = if block.len() == data.rows() { data.clone() } else { data.select(block)? };
             let answers = match self.schema().classes() {
                 Some(_) => self.predict_proba(&block)?.into_iter().collect(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dt_core::criterion::TIE_MARGIN;
-use dt_core::metrics::Evaluator;
+use dt_core::metrics::{Outcome, headline};
 use dt_core::random::{Random, mix};
 use dt_core::{BoundTable, Dataset, Error, Observer, Result, Unobserved};
 
@@ -69,10 +69,19 @@ impl ModelRef<'_> {
             return Err(Error::setting("repeats", "must be at least 1"));
         }
         data.check_task(self.schema().task())?;
-        let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
-        let data = &data.select(&rows)?;
+        let data = &data.select(&data.rows_with_weight())?;
         let table = self.bind(data)?;
-        let unshuffled = self.headline(&table, data)?;
+        let truth = data.target().values_in(self.schema());
+        let score = |table: &BoundTable| -> Result<f64> {
+            let predicted = self.predict(table)?;
+            let outcomes = truth.iter().enumerate().map(|(row, &truth)| Outcome {
+                truth,
+                predicted: predicted.value(row),
+                weight: data.weight(row),
+            });
+            Ok(headline(data.task(), outcomes).ok_or(Error::NoRows)?.1)
+        };
+        let unshuffled = score(&table)?;
 
         let mut importances = vec![0.0; self.tested_columns().len()];
         let tested: Vec<usize> =
@@ -82,7 +91,7 @@ impl ModelRef<'_> {
             Random::new(mix(seed, repeat as u64)).shuffle(&mut order);
             for (done, &column) in (1..).zip(&tested) {
                 observer.check()?;
-                let shuffled = self.headline(&table.with_permuted(column, &order), data)?;
+                let shuffled = score(&table.with_permuted(column, &order))?;
                 importances[column] += (unshuffled - shuffled) / repeats as f64;
                 observer.progress(
                     (repeat as f64 + f64::from(done) / tested.len() as f64) / repeats as f64,
@@ -90,21 +99,6 @@ impl ModelRef<'_> {
             }
         }
         Ok(importances)
-    }
-
-    /// The accuracy or R² of `table` against the target of `data`, without the probabilities
-    /// that a whole evaluation needs.
-    fn headline(self, table: &BoundTable, data: &Dataset) -> Result<f64> {
-        let predictions = self.predict(table)?;
-        let Some(classes) = self.schema().classes() else {
-            let mut evaluator = Evaluator::regression();
-            evaluator.add(data.target(), predictions.numbers(), data.weights())?;
-            return Ok(evaluator.finish()?.score());
-        };
-        let truth = data.target().codes_among(classes);
-        let right = (0..data.rows()).filter(|&row| truth[row] == Some(predictions.codes()[row]));
-        let total: f64 = (0..data.rows()).map(|row| data.weight(row)).sum();
-        Ok(right.map(|row| data.weight(row)).sum::<f64>() / total)
     }
 
     fn mean_by_column(self, trees: &[&[(u32, f64)]]) -> Vec<f64> {

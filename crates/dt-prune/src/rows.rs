@@ -45,13 +45,7 @@ impl Rows {
     /// Binds the `needed` columns of `data`, and its target, to `schema`.
     pub fn new(data: &Dataset, schema: &Schema, needed: &[bool]) -> Result<Self> {
         data.check_task(schema.task())?;
-        let targets = match schema.classes() {
-            Some(classes) => {
-                let codes = data.target().codes_among(classes).into_iter();
-                codes.map(|code| code.map_or(f64::NAN, f64::from)).collect()
-            }
-            None => data.target().numbers().to_vec(),
-        };
+        let targets = data.target().values_in(schema);
         Ok(Self { table: data.bind(schema, needed)?, targets, classes: schema.class_count() })
     }
 

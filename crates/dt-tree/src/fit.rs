@@ -47,12 +47,7 @@ impl TreeLearner {
 
         let class_weights =
             self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
-        let factor = |row: usize| {
-            class_weights
-                .as_ref()
-                .map_or(1.0, |factors| factors[data.target().codes()[row] as usize])
-        };
-        let weights = (0..data.rows()).map(|row| data.weight(row) * factor(row));
+        let weights = data.weights_times(class_weights.as_deref());
         let weighted = data.clone().with_weights(weights)?.without_weightless_levels()?;
         let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
         let (table, fingerprint) =

@@ -1,6 +1,5 @@
-use super::Evaluation;
 use super::classification::ClassTally;
-use super::regression::{self, Outcome};
+use super::{Evaluation, Outcome, regression};
 use crate::{Classes, Error, Result, Target, Task};
 
 /// Collects predictions in any number of batches, such as blocks of a table or the folds of a

@@ -18,11 +18,14 @@
 mod classification;
 mod confusion;
 mod evaluator;
+mod headline;
 mod metric;
 mod regression;
 
 pub use confusion::Confusion;
 pub use evaluator::Evaluator;
+#[doc(hidden)]
+pub use headline::{Outcome, headline};
 pub use metric::Metric;
 
 use crate::criterion::TIE_MARGIN;

@@ -1,12 +1,5 @@
-use super::{Metric, Scored};
+use super::{Metric, Outcome, Scored};
 use crate::measures::weighted_variance;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
-    pub(super) truth: f64,
-    pub(super) predicted: f64,
-    pub(super) weight: f64,
-}
 
 /// `outcomes` must not be empty.
 pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
