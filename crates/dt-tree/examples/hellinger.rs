@@ -33,14 +33,24 @@ impl SplitCriterion for Hellinger {
     }
 }
 
-fn main() -> Result<()> {
-    // Frauds are 1 in 70. All are payments over 800, and a few of them are over 995.
+/// Frauds are 1 in 70. All are payments over 800, and a few of them are over 995.
+fn payments() -> Result<Dataset> {
     let amounts = (0..1000).map(f64::from);
     let frauds = (0..1000).map(|amount| amount > 995 || (amount > 800 && amount % 20 == 1));
-    let data = Dataset::builder().numeric("amount", amounts).classes("fraud", frauds).build()?;
+    Dataset::builder().numeric("amount", amounts).classes("fraud", frauds).build()
+}
 
-    let stump = TreeLearner::cart().max_depth(1);
+fn main() -> Result<()> {
+    let (data, stump) = (payments()?, TreeLearner::cart().max_depth(1));
     println!("Gini:      {:?}", stump.fit(&data)?.root().condition());
     println!("Hellinger: {:?}", stump.criterion(Hellinger).fit(&data)?.root().condition());
+    Ok(())
+}
+
+#[test]
+fn gini_sets_four_frauds_apart_and_hellinger_the_range_that_holds_them_all() -> Result<()> {
+    let (data, stump) = (payments()?, TreeLearner::cart().max_depth(1));
+    assert_eq!(stump.fit(&data)?.root().child(1).weight(), 4.0);
+    assert_eq!(stump.criterion(Hellinger).fit(&data)?.root().child(1).weight(), 199.0);
     Ok(())
 }

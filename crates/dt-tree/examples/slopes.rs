@@ -4,7 +4,7 @@
 //! `cargo run -p dt-tree --example slopes`
 
 use dt_tree::criterion::{Row, RowStatistic, Statistic, Sums};
-use dt_tree::{Dataset, Result, SplitCriterion, Task, TreeLearner};
+use dt_tree::{Dataset, Result, SplitCriterion, Task, Tree, TreeLearner};
 
 /// Holds the price of each row, which is not among the columns to split on.
 struct Slopes {
@@ -40,16 +40,25 @@ impl SplitCriterion for Slopes {
     }
 }
 
-fn main() -> Result<()> {
-    // Customers under 30 buy less as the price rises, and the rest a little more. The two groups
-    // buy the same on average, so squared error has nothing to find.
+/// Customers under 30 buy less as the price rises, and the rest a little more. The two groups buy
+/// the same on average, so squared error has nothing to find.
+fn stump() -> Result<Tree> {
     let (ages, prices): (Vec<f64>, Vec<f64>) =
         (0..550).map(|row| (f64::from(18 + row / 11), f64::from(row % 11))).unzip();
     let slope = |age: f64| if age < 30.0 { -3.0 } else { 0.5 };
     let demand = ages.iter().zip(&prices).map(|(&age, price)| 40.0 + slope(age) * (price - 5.0));
     let data = Dataset::builder().numbers("demand", demand).numeric("age", ages).build()?;
+    TreeLearner::cart().max_depth(1).criterion(Slopes { prices }).fit(&data)
+}
 
-    let tree = TreeLearner::cart().max_depth(1).criterion(Slopes { prices }).fit(&data)?;
-    println!("{:?}", tree.root().condition());
+fn main() -> Result<()> {
+    println!("{:?}", stump()?.root().condition());
+    Ok(())
+}
+
+#[test]
+fn the_split_is_where_the_slope_changes() -> Result<()> {
+    let condition = stump()?.root().condition().map(|condition| condition.into_owned());
+    assert!(matches!(condition, Some(dt_tree::Condition::Threshold { threshold: 29.5, .. })));
     Ok(())
 }

@@ -26,16 +26,27 @@ impl SplitCriterion for Tsallis {
     }
 }
 
-fn main() -> Result<()> {
-    // A grid of points, and whether each lies inside a circle.
+/// A grid of points, and whether each lies inside a circle.
+fn circle() -> Result<Dataset> {
     let points = Array2::from_shape_fn((1600, 2), |(row, axis)| [row / 40, row % 40][axis] as f64);
     let inside = points.rows().into_iter().map(|at| (at[0] - 20.0).hypot(at[1] - 17.0) < 13.0);
-    let (train, test) = Dataset::classification(points.view(), inside)?.split(0.25, 0)?;
+    Dataset::classification(points.view(), inside)
+}
 
+fn main() -> Result<()> {
+    let (train, test) = circle()?.split(0.25, 0)?;
     for q in [0.5, 1.5, 2.0, 4.0] {
         let tree = TreeLearner::cart().criterion(Tsallis { q }).fit(&train)?;
         let accuracy = tree.evaluate(&test)?.score();
         println!("q = {q}: {} leaves, test accuracy {accuracy:.3}", tree.leaves());
     }
+    Ok(())
+}
+
+#[test]
+fn a_q_of_two_grows_the_tree_of_gini() -> Result<()> {
+    let (data, cart) = (circle()?, TreeLearner::cart());
+    let (gini, tsallis) = (cart.fit(&data)?, cart.criterion(Tsallis { q: 2.0 }).fit(&data)?);
+    assert_eq!(tsallis.apply(&data)?, gini.apply(&data)?);
     Ok(())
 }
