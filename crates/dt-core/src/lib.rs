@@ -49,7 +49,9 @@ pub use error::{Error, Result};
 pub use levels::Levels;
 #[doc(hidden)]
 pub use names::{find_name, nearest_name};
-pub use observer::{Observer, Unobserved};
+pub use observer::Observer;
+#[doc(hidden)]
+pub use observer::Unobserved;
 pub use schema::{ColumnKind, Field, Schema};
 pub use table::Table;
 pub use target::{Target, Task};

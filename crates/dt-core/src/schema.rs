@@ -122,6 +122,7 @@ impl Schema {
 
     /// For each column of the schema, its position among `names`. An exact name wins;
     /// another letter case counts where it is unambiguous on both sides.
+    #[doc(hidden)]
     pub fn positions(&self, names: &[&str]) -> Vec<Option<usize>> {
         let theirs = NameIndex::new(names.iter().copied());
         let position = |(column, field): (usize, &Field)| {

@@ -22,6 +22,13 @@ pub struct ForestLearner {
     pub(crate) permutes: bool,
 }
 
+impl Default for ForestLearner {
+    /// A random forest of CART trees.
+    fn default() -> Self {
+        Self::new(TreeLearner::cart())
+    }
+}
+
 impl ForestLearner {
     /// A forest of the trees that `tree` grows, with two differences from a single tree. Unless
     /// `tree` says otherwise they are not pruned, and each node searches √p of the p columns for

@@ -21,6 +21,9 @@
 //! assert_eq!(dt_ensemble::merge([rest, first])?.trees(), forest.trees());
 //! # Ok::<(), dt_ensemble::Error>(())
 //! ```
+//!
+//! The trees' criteria and pruning are in [`dt_tree`], and what a fitted [`Forest`] takes and
+//! returns is in [`dt_model`].
 #![forbid(unsafe_code)]
 
 mod combine;
@@ -33,8 +36,8 @@ mod sampling;
 mod urn;
 
 pub use dt_core::{Dataset, Error, Observer, Result, ndarray};
-pub use dt_model::{Forest, Score};
-pub use dt_tree::{MaxFeatures, TreeLearner};
+pub use dt_model::{self, Forest, Score};
+pub use dt_tree::{self, MaxFeatures, TreeLearner};
 
 pub use combine::{join, merge};
 pub use learner::ForestLearner;

@@ -6,8 +6,7 @@ use crate::{Node, NodeId, Nodes, Value};
 /// Makes [`Nodes`] from a list in which each node is followed by its subtrees, first to last.
 ///
 /// The conditions say how many children follow, so no list can describe a cycle, a shared child
-/// or a dead node. [`Tree::new`](crate::Tree::new) and [`Forest::new`](crate::Forest::new)
-/// check the rest against a schema.
+/// or a dead node. [`Tree::new`](crate::Tree::new) checks the rest against a schema.
 #[derive(Clone, Debug)]
 pub struct NodesBuilder {
     nodes: Nodes,
@@ -40,6 +39,7 @@ impl NodesBuilder {
     }
 
     /// The same, with room for this many nodes.
+    #[doc(hidden)]
     pub fn with_capacity(nodes: usize) -> Self {
         let mut builder = Self::new();
         builder.nodes.steps.reserve(nodes);
@@ -77,6 +77,7 @@ impl NodesBuilder {
 
     /// Adds a copy of a node of another tree, as a leaf unless `with_condition`.
     #[inline]
+    #[doc(hidden)]
     pub fn push_copy(&mut self, node: Node<'_>, with_condition: bool) -> NodeId {
         let condition = node.condition().filter(|_| with_condition).map(|test| test.into_owned());
         self.push(condition, node.weight(), node.impurity(), node.value())

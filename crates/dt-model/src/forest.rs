@@ -36,6 +36,7 @@ impl Forest {
     ///
     /// # Errors
     /// If there are no trees or too many, or a node, a credit or the record is invalid.
+    #[doc(hidden)]
     pub fn new(
         schema: impl Into<Arc<Schema>>,
         trees: Vec<(Nodes, Credit)>,
@@ -73,11 +74,13 @@ impl Forest {
     }
 
     /// Each tree's number and importances.
+    #[doc(hidden)]
     pub fn credits(&self) -> &[Credit] {
         &self.credits
     }
 
     /// The trees, without the rest.
+    #[doc(hidden)]
     pub fn into_trees(self) -> Vec<(Nodes, Credit)> {
         self.trees.into_iter().zip(self.credits).collect()
     }

@@ -38,12 +38,15 @@ mod validate;
 pub use dt_core::metrics::first_highest;
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
-    BoundTable, Classes, Column, ColumnKind, Condition, Dataset, Error, Field, Input, Label,
-    Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
+    BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Error, Field,
+    Input, Label, Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target, Task,
+    Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;
-pub use forest::{Credit, Forest};
+#[doc(hidden)]
+pub use forest::Credit;
+pub use forest::Forest;
 pub use model::{Model, ModelRef};
 pub use named_row::{Datum, Prediction};
 pub use node::{ClassWeight, Node, NodeId, Value};

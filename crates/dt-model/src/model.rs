@@ -72,6 +72,7 @@ impl Model {
     ///
     /// # Errors
     /// If the record does not fit the schema.
+    #[doc(hidden)]
     pub fn with_record(mut self, record: Record) -> Result<Self> {
         validate::record(&record, self.schema())?;
         match &mut self {

@@ -40,6 +40,7 @@ pub struct PruningStep {
 
 impl PruningStep {
     /// A row of the table.
+    #[doc(hidden)]
     pub fn new(alpha: f64, leaves: u64, score: f64, standard_error: f64) -> Self {
         Self { alpha, leaves, score, standard_error }
     }
@@ -61,6 +62,7 @@ pub struct Score {
 
 impl Score {
     /// A score over this many rows.
+    #[doc(hidden)]
     pub fn new(source: ScoreSource, metric: Metric, value: f64, rows: u64) -> Self {
         Self { source, metric, value, rows }
     }

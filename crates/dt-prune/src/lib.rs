@@ -8,7 +8,9 @@
 //! | [`error_based_with_raising`] | the same, against its heaviest branch too | the training rows |
 //!
 //! ```
-//! use dt_model::{ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Value};
+//! use dt_prune::dt_model::{
+//!     ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Value,
+//! };
 //! use dt_prune::{Cost, CostComplexityPath, Tree};
 //!
 //! let up_to = |threshold| Condition::Threshold { column: 0, threshold, missing: Missing::Left };
@@ -37,8 +39,8 @@ mod record;
 mod reduced_error;
 mod rows;
 
-pub use dt_core::{Dataset, Error, Result, SplitCriterion};
-pub use dt_model::Tree;
+pub use dt_core::{Dataset, Error, Result, SplitCriterion, criterion};
+pub use dt_model::{self, Tree};
 
 pub use cost_complexity::{Cost, CostComplexityPath, PathStep, cost_complexity};
 pub use error_based::{DEFAULT_CONFIDENCE, error_based, error_based_with_raising};

@@ -38,7 +38,7 @@ mod splitter;
 mod threshold;
 
 pub use dt_core::{
-    Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table,
+    Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table, Task,
     criterion, ndarray,
 };
 

@@ -16,7 +16,8 @@
 //! ```
 //!
 //! To plug in a criterion of your own, see [`criterion`]. Work runs on the current rayon pool,
-//! and the tree is the same on any number of threads.
+//! and the tree is the same on any number of threads. What a fitted [`Tree`] takes and returns is
+//! in [`dt_model`].
 #![forbid(unsafe_code)]
 
 mod class_weights;
@@ -34,7 +35,7 @@ pub use dt_core::{
     Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
     Task, criterion, ndarray,
 };
-pub use dt_model::Tree;
+pub use dt_model::{self, Tree};
 pub use dt_prune::Cost;
 pub use dt_split::{Algorithm, Criterion};
 

@@ -7,10 +7,10 @@ mod sampling;
 mod settings;
 mod tables;
 
-use dt_ensemble::{ForestLearner, TreeLearner};
+use dt_ensemble::ForestLearner;
 
 fn cart(trees: usize) -> ForestLearner {
-    ForestLearner::new(TreeLearner::cart()).trees(trees)
+    ForestLearner::default().trees(trees)
 }
 
 #[track_caller]
