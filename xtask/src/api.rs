@@ -54,9 +54,25 @@ fn rust_items() -> Result<Vec<(String, String)>> {
         let items =
             public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
         let lines = items.items().map(|item| format!("{item}\n"));
-        Ok((name, lines.filter(|line| !is_incidental(line)).collect()))
+        let listing: String = lines.filter(|line| !is_incidental(line)).collect();
+        let lacking = not_re_exported(&name.replace('-', "_"), &listing);
+        ensure!(lacking.is_empty(), "{name} names {lacking:?}, but does not re-export them");
+        Ok((name, listing))
     };
     names.into_iter().map(list).collect()
+}
+
+/// The types of sibling crates that a library's signatures name, and that its users could not
+/// name without a second dependency.
+fn not_re_exported<'a>(library: &str, listing: &'a str) -> BTreeSet<&'a str> {
+    let exports = |name: &str| listing.contains(&format!("pub use {library}::{name}\n"));
+    let is_reached = |path: &&str| {
+        let mut parts = path.split("::");
+        // The item itself, or a public module around it, such as `criterion`.
+        parts.next() == Some(library) || parts.any(exports)
+    };
+    let paths = listing.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
+    paths.filter(|path| path.starts_with("dt_") && !is_reached(path)).collect()
 }
 
 /// Of the traits that the compiler implements by itself, only `Send` and `Sync` are promised.
@@ -111,6 +127,13 @@ fn arguments(help: &str) -> impl Iterator<Item = String> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_siblings_type_in_a_signature_must_be_re_exported() {
+        let listing = "pub use dt_a::Table\n\
+                       pub fn dt_a::fit(&dt_b::table::Table) -> Option<dt_b::tree::Tree>\n";
+        assert_eq!(super::not_re_exported("dt_a", listing), ["dt_b::tree::Tree"].into());
+    }
+
     #[test]
     fn an_argument_keeps_its_choices_and_loses_its_description() {
         let help = "Usage: dt show <MODEL>\n\nArguments:\n  <MODEL>  A model\n\nOptions:\n      \

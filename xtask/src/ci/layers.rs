@@ -1,11 +1,11 @@
-//! The invariants of `docs/architecture.md` that are about crates and not about behaviour.
+//! The invariants of `docs/architecture.md` that can be checked without running the code.
 
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::process::{Run, cargo};
-use crate::workspace::{Crate, crates};
+use crate::workspace::{Crate, crates, root};
 
 /// Each crate and those directly below it. It may also use whatever those may.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -31,10 +31,15 @@ const NOT_FOR_SERVING: &[&[&str]] = &[
 
 const WITH_KERNELS: [&str; 2] = ["dt-split", "dt-model"];
 
+/// Libraries neither print nor panic. `xtask/library_lints` lists the disallowed methods.
+const LIBRARY_LINTS: &str = "disallowed_methods print_stdout print_stderr dbg_macro exit panic \
+                             unwrap_used expect_used todo unimplemented";
+
 pub(super) fn check() -> Result<()> {
-    for member in crates()? {
+    let crates = crates()?;
+    for member in &crates {
         check_dependencies(&member.name, &member.dependencies)?;
-        check_unsafe(&member)?;
+        check_unsafe(member)?;
     }
     let tree =
         cargo("tree --package dt-io --package dt-model --edges no-dev --prefix none").read()?;
@@ -42,7 +47,13 @@ pub(super) fn check() -> Result<()> {
         let is_barred = NOT_FOR_SERVING.iter().any(|group| group.contains(&name));
         ensure!(!is_barred, "a program with only dt-io and dt-model compiles {name}");
     }
-    Ok(())
+    let libraries = crates.iter().filter(|member| member.is_library());
+    cargo("clippy --lib --all-features")
+        .args(libraries.map(|library| format!("--package={}", library.name)))
+        .arg("--")
+        .args(LIBRARY_LINTS.split_whitespace().map(|lint| format!("-Dclippy::{lint}")))
+        .env("CLIPPY_CONF_DIR", root().join("xtask/library_lints"))
+        .run()
 }
 
 fn check_dependencies(name: &str, dependencies: &[String]) -> Result<()> {

@@ -21,7 +21,7 @@ const REFERENCE: &str = "../shared/reference/check";
 pub(crate) enum Step {
     /// rustfmt
     Fmt,
-    /// Which crate may use which, and where `unsafe` may be
+    /// Which crate may use which, where `unsafe` may be, and what libraries may not call
     Layers,
     /// `cargo test --workspace`
     Test,
