@@ -75,9 +75,7 @@ impl Failure {
 /// The flag for a library's setting, which is named after its builder method.
 fn flag(setting: &str) -> String {
     let name = match setting {
-        "class_weights" => "class-weight",
         "fraction" => "test-fraction",
-        "pruning" => "prune",
         "random_thresholds" => "extra-trees",
         other => other,
     };

@@ -32,7 +32,7 @@ impl Applied {
                 "error-based"
             }
         };
-        set("pruning", earlier.map_or(name.into(), |earlier| format!("{earlier}, then {name}")));
+        set("prune", earlier.map_or(name.into(), |earlier| format!("{earlier}, then {name}")));
     }
 
     /// The model that this pruner made of `tree`, without the scores that no longer hold.
@@ -51,5 +51,5 @@ impl Applied {
 }
 
 fn earlier_pruning(record: &Record) -> Option<&str> {
-    record.settings.get("pruning").map(String::as_str).filter(|&name| name != "none")
+    record.settings.get("prune").map(String::as_str).filter(|&name| name != "none")
 }

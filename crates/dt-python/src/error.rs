@@ -58,9 +58,7 @@ impl From<dt_io::Error> for Error {
 fn parameter(setting: &str) -> &str {
     match setting {
         "alpha" => "ccp_alpha",
-        "class_weights" => "class_weight",
         "max_leaves" => "max_leaf_nodes",
-        "pruning" => "prune",
         "sample_rows" => "max_samples",
         "trees" => "n_estimators",
         same => same,

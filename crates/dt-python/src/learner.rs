@@ -63,8 +63,8 @@ impl TreeSettings {
             .given(self.min_samples_leaf, TreeLearner::min_samples_leaf)
             .given(self.min_weight_fraction_leaf, TreeLearner::min_weight_fraction_leaf)
             .given(self.min_impurity_decrease, TreeLearner::min_impurity_decrease)
-            .given(self.class_weights(), TreeLearner::class_weights)
-            .given(self.pruning()?, TreeLearner::pruning))
+            .given(self.class_weights(), TreeLearner::class_weight)
+            .given(self.pruning()?, TreeLearner::prune))
     }
 
     fn class_weights(&self) -> Option<ClassWeights> {

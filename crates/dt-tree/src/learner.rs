@@ -109,13 +109,13 @@ impl TreeLearner {
     }
 
     /// Multiplies each row's weight by a factor for its class.
-    pub fn class_weights(self, weights: ClassWeights) -> Self {
+    pub fn class_weight(self, weights: ClassWeights) -> Self {
         Self { class_weights: Some(weights), ..self }
     }
 
     /// How the grown tree is pruned. By default C4.5 is pruned error-based, and the others not
     /// at all; [`Pruning::recommended`] gives a better default for CART.
-    pub fn pruning(self, pruning: Pruning) -> Self {
+    pub fn prune(self, pruning: Pruning) -> Self {
         Self { pruning: Some(pruning), ..self }
     }
 

@@ -13,9 +13,9 @@ const LEAST_ROWS_TO_CROSS_VALIDATE: usize = 100;
 /// ```
 /// use dt_tree::{Alpha, Cost, Pruning, TreeLearner};
 ///
-/// let usual = TreeLearner::cart().pruning(Pruning::cross_validated());
+/// let usual = TreeLearner::cart().prune(Pruning::cross_validated());
 /// let alpha = Alpha::OneStandardError { folds: 5 };
-/// let smaller = TreeLearner::cart().pruning(Pruning::CostComplexity { alpha, cost: Cost::Error });
+/// let smaller = TreeLearner::cart().prune(Pruning::CostComplexity { alpha, cost: Cost::Error });
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -115,7 +115,7 @@ impl Pruning {
         let mut set = |name: &str, value: &str| record.settings.insert(name.into(), value.into());
         let applied = match *self {
             Self::None => {
-                set("pruning", "none");
+                set("prune", "none");
                 return;
             }
             Self::CostComplexity { alpha: Alpha::Fixed(alpha), cost } => {

@@ -80,7 +80,7 @@ impl TreeLearner {
             ("multi_interval", text(self.multi_interval.then_some(true))),
             ("max_features", text(self.max_features)),
             ("random_thresholds", text(self.random_thresholds.then_some(true))),
-            ("class_weights", text(class_weights)),
+            ("class_weight", text(class_weights)),
             ("seed", text(Some(self.seed))),
         ];
         settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()

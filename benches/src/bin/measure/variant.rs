@@ -36,7 +36,7 @@ impl Variant {
             Self::AbsoluteError => cart.criterion(AbsoluteError),
             Self::OutsideGini => cart.criterion(OutsideGini),
             Self::C45 => TreeLearner::c45(),
-            Self::CrossValidated => cart.pruning(Pruning::cross_validated()),
+            Self::CrossValidated => cart.prune(Pruning::cross_validated()),
             _ => cart,
         }
     }

@@ -57,7 +57,7 @@ fn describe(model: &Model) -> Report {
     if let (Some(classes), Some(weights)) = (schema.classes(), &record.class_weights) {
         let pairs = classes.labels().iter().zip(weights);
         let pairs = pairs.map(|(label, &weight)| format!("{label}={}", significant(weight)));
-        settings.insert("class_weights".into(), list(pairs));
+        settings.insert("class_weight".into(), list(pairs));
     }
     let setting = |(name, value): (String, String)| vec![name.replace('_', " "), value];
     report.grid("<<", &["setting", "value"], settings.into_iter().map(setting));

@@ -64,8 +64,7 @@ impl Prune {
                 "{path} is a forest; `dt train --prune` prunes its trees as they grow"
             ));
         };
-        if let Some(earlier) = tree.record().settings.get("pruning").filter(|&name| name != "none")
-        {
+        if let Some(earlier) = tree.record().settings.get("prune").filter(|&name| name != "none") {
             console::note(format!("this tree has been through {earlier} pruning already"));
         }
         let Some(output) = &self.output else { return self.print_path(tree) };

@@ -150,9 +150,9 @@ impl LearnerFlags {
                     classes.find(label).map_err(|error| usage!("--class-weight: {error}"))?;
                 }
             }
-            tree = tree.class_weights(weights.clone());
+            tree = tree.class_weight(weights.clone());
         }
-        let tree = tree.pruning(self.pruning(data, folds, reading)?);
+        let tree = tree.prune(self.pruning(data, folds, reading)?);
         Ok(self.forest.learner(&tree)?.map_or(Learner::Tree(tree), Learner::Forest))
     }
 

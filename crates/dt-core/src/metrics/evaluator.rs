@@ -34,7 +34,7 @@ impl Evaluator {
     /// If there is not one weight for each class, or one is negative or not finite.
     pub fn with_class_weights(mut self, weights: &[f64]) -> Result<Self> {
         let Tally::Classes(tally) = &mut self.tally else {
-            return Err(Error::setting("class_weights", "need a target of classes"));
+            return Err(Error::Unsuitable("class weights need a target of classes".into()));
         };
         Error::check_length("the list of class weights", weights.len(), tally.width())?;
         Error::check_weights(weights)?;

@@ -36,7 +36,7 @@ fn shards_that_overlap_or_come_from_different_runs_are_refused() {
     assert_refused(with_first(shallow, 3..6, &data), "max_depth unset in one and 2");
     let pruned_on = |rows: &dt_core::Dataset, range| {
         let pruning = Pruning::ReducedError { validation: Some(rows.clone()) };
-        ForestLearner::new(TreeLearner::cart().pruning(pruning)).shard(range).fit(&data).unwrap()
+        ForestLearner::new(TreeLearner::cart().prune(pruning)).shard(range).fit(&data).unwrap()
     };
     assert_refused(merge([pruned_on(&data, 0..1), pruned_on(&other, 1..2)]), "validation");
     assert_refused(merge([]), "no forests");

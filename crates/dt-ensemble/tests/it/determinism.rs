@@ -7,7 +7,7 @@ use crate::{cart, tables};
 #[test]
 fn a_forest_has_the_same_bytes_on_any_number_of_threads() {
     let (classes, numbers) = (tables::classes(0, 400), tables::numbers(0, 400));
-    let pruned = TreeLearner::cart().pruning(Pruning::cross_validated());
+    let pruned = TreeLearner::cart().prune(Pruning::cross_validated());
     for (learner, data) in [
         (cart(8).oob_importance(true), &classes),
         (cart(8).oob_importance(true), &numbers),

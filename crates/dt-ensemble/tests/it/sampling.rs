@@ -76,6 +76,6 @@ fn weighting_bad_loans_five_to_one_clearly_raises_their_recall() {
     };
     let weights = ClassWeights::given([("bad", 5.0), ("good", 1.0)]);
     let (plain, weighted) =
-        (recall(TreeLearner::cart()), recall(TreeLearner::cart().class_weights(weights)));
+        (recall(TreeLearner::cart()), recall(TreeLearner::cart().class_weight(weights)));
     assert!(weighted > plain + 0.2, "{weighted} against {plain}");
 }

@@ -53,17 +53,17 @@ fn one_tree_on_all_rows_and_columns_is_the_single_tree() {
 fn trees_are_pruned_only_if_a_pruner_is_named() {
     let data = tables::classes(0, 300);
     let leaves = |tree| ForestLearner::new(tree).trees(3).fit(&data).unwrap().leaves();
-    let unpruned = leaves(TreeLearner::c45().pruning(Pruning::None));
+    let unpruned = leaves(TreeLearner::c45().prune(Pruning::None));
     assert_eq!(leaves(TreeLearner::c45()), unpruned);
     for pruning in [Pruning::error_based(), Pruning::reduced_error(), Pruning::cross_validated()] {
-        assert!(leaves(TreeLearner::c45().pruning(pruning)) < unpruned);
+        assert!(leaves(TreeLearner::c45().prune(pruning)) < unpruned);
     }
 }
 
 #[test]
 fn settings_that_cannot_work_are_refused_by_name() {
     let data = tables::classes(0, 30);
-    let weighted = TreeLearner::cart().class_weights(ClassWeights::Balanced);
+    let weighted = TreeLearner::cart().class_weight(ClassWeights::Balanced);
     for (learner, name) in [
         (cart(0), "trees"),
         (cart(1_000_001), "trees"),

@@ -87,7 +87,7 @@ pub fn prune_nodes(
 pub fn check_confidence(confidence: f64, task: Task) -> Result<()> {
     if task == Task::Regression {
         let problem = "can be error-based only for classes, and the target is numeric";
-        return Err(Error::setting("pruning", problem));
+        return Err(Error::setting("prune", problem));
     }
     if confidence > 0.0 && confidence <= 0.5 {
         return Ok(());

@@ -27,6 +27,6 @@ fn the_record_lists_each_pruner_that_changed_the_tree() {
     let once = error_based(&scored_tree(), 0.25).unwrap();
     assert_eq!(error_based(&once, 0.25).unwrap(), once);
     let twice = cost_complexity(&once, 1.0, Cost::Error).unwrap();
-    assert_eq!(twice.record().settings["pruning"], "error-based, then cost-complexity");
+    assert_eq!(twice.record().settings["prune"], "error-based, then cost-complexity");
     assert_eq!(twice.record().settings["cost"], "error");
 }

@@ -74,12 +74,12 @@ def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
     found["max_features"] = searched_columns(model)
 
     factors = model.class_weights()
-    if settings.get("class_weights") == "balanced":
+    if settings.get("class_weight") == "balanced":
         found["class_weight"] = "balanced"
     elif factors is not None and classes is not None:
         found["class_weight"] = dict(zip(classes.tolist(), factors, strict=True))
 
-    pruning = settings.get("pruning", "none")
+    pruning = settings.get("prune", "none")
     if pruning == "cost-complexity" and "folds" not in settings:
         found["ccp_alpha"] = model.alpha() or 0.0
     elif pruning != "none" or found.get("algorithm") == "c45":

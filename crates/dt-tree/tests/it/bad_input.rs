@@ -21,10 +21,10 @@ fn a_bad_setting_is_refused_by_name() {
         (cart().criterion(Gini), &numbers, "gini is not for regression"),
         (cart().criterion(Poisson), &numbers, "-2"),
         (TreeLearner::id3(), &numbers, "id3 is for classification"),
-        (cart().class_weights(ClassWeights::Balanced), &numbers, "class_weights"),
-        (cart().class_weights(ClassWeights::given([("z", 2.0)])), &classes, "no class \"z\""),
-        (cart().class_weights(ClassWeights::given([("a", -2.0)])), &classes, "class_weights"),
-        (cart().class_weights(ClassWeights::given([("a", 0.0), ("b", 0.0)])), &classes, "all zero"),
+        (cart().class_weight(ClassWeights::Balanced), &numbers, "class_weight"),
+        (cart().class_weight(ClassWeights::given([("z", 2.0)])), &classes, "no class \"z\""),
+        (cart().class_weight(ClassWeights::given([("a", -2.0)])), &classes, "class_weight"),
+        (cart().class_weight(ClassWeights::given([("a", 0.0), ("b", 0.0)])), &classes, "all zero"),
         (cart(), &curve(&[-1e308, 1e308]), "rescale"),
     ];
     for (learner, data, words) in cases {

@@ -47,7 +47,7 @@ fn training_and_prediction_route_rows_as_the_conditions_do() {
     ]);
     for (seed, (learner, task)) in (0..).zip(learners) {
         let data = mixed(seed, 400, task);
-        let tree = learner.pruning(Pruning::None).fit(&data).unwrap();
+        let tree = learner.prune(Pruning::None).fit(&data).unwrap();
         assert!(tree.leaves() > 20);
         let (table, width) = (tree.bind(&data).unwrap(), tree.schema().class_count().max(1));
         let batch = match task {
@@ -126,7 +126,7 @@ fn the_scale_of_the_weights_changes_no_split() {
 #[test]
 fn balanced_class_weights_give_each_class_the_same_total() {
     let tree =
-        TreeLearner::cart().class_weights(ClassWeights::Balanced).fit(&line("aaaaaabb")).unwrap();
+        TreeLearner::cart().class_weight(ClassWeights::Balanced).fit(&line("aaaaaabb")).unwrap();
     assert_eq!(tree.record().class_weights, Some(vec![8.0 / 12.0, 2.0]));
     assert!(tree.root().class_weights().iter().all(|class| (class.weight - 4.0).abs() < 1e-12));
 }

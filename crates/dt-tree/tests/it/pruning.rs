@@ -36,8 +36,8 @@ fn pruning_a_loaded_tree_equals_pruning_while_training() {
         let validation = table(seed + 100, 80, true);
         let algorithm = [Algorithm::Cart, Algorithm::Id3, Algorithm::C45][seed as usize % 3];
         let learner = TreeLearner::new(algorithm).criterion(GainRatio::new());
-        let learner = learner.class_weights(ClassWeights::Balanced);
-        let fit = |pruning| learner.clone().pruning(pruning).fit(&data).unwrap();
+        let learner = learner.class_weight(ClassWeights::Balanced);
+        let fit = |pruning| learner.clone().prune(pruning).fit(&data).unwrap();
         let loaded = through_a_file(&fit(Pruning::None));
 
         for (later, pruning) in [
@@ -71,7 +71,7 @@ fn the_table_holds_what_refitting_on_each_fold_scores() {
         let (learner, data) = (learner.max_depth(4).seed(5), table(1, 120, classes));
         let alpha = Alpha::CrossValidated { folds: 4 };
         let pruning = Pruning::CostComplexity { alpha, cost: Cost::Impurity };
-        let tree = learner.clone().pruning(pruning).fit(&data).unwrap();
+        let tree = learner.clone().prune(pruning).fit(&data).unwrap();
         let (steps, folds) =
             (&tree.record().pruning, data.folds(4, 5).unwrap().map(Result::unwrap));
         let folds: Vec<_> =
@@ -99,7 +99,7 @@ fn the_chosen_tree_is_the_smallest_that_scores_well_enough() {
         let rules = [Alpha::CrossValidated { folds: 5 }, Alpha::OneStandardError { folds: 5 }];
         for (alpha, errors) in rules.into_iter().zip([0.0, 1.0]) {
             let pruning = Pruning::CostComplexity { alpha, cost: Cost::Error };
-            let tree = TreeLearner::cart().pruning(pruning).fit(&data).unwrap();
+            let tree = TreeLearner::cart().prune(pruning).fit(&data).unwrap();
             let (record, steps) = (tree.record(), &tree.record().pruning);
             let smallest =
                 |least: f64| steps.iter().rfind(|step| step.score > least - 1e-9).unwrap();
@@ -115,7 +115,7 @@ fn the_chosen_tree_is_the_smallest_that_scores_well_enough() {
 #[test]
 fn every_pruner_gives_a_smaller_tree_that_does_better_on_new_rows() {
     let (training, test) = (table(0, 600, true), table(1, 3000, true));
-    let fit = |pruning| TreeLearner::cart().pruning(pruning).fit(&training).unwrap();
+    let fit = |pruning| TreeLearner::cart().prune(pruning).fit(&training).unwrap();
     let (full, score) = (fit(Pruning::None), |tree: &Tree| tree.evaluate(&test).unwrap().score());
     for pruning in [Pruning::cross_validated(), Pruning::reduced_error(), Pruning::error_based()] {
         let pruned = fit(pruning);
@@ -129,7 +129,7 @@ fn reduced_error_pruning_holds_back_a_quarter_of_each_class() {
     let (training, validation) = data.split(0.25, 3).unwrap();
     let expected =
         dt_prune::reduced_error(&TreeLearner::cart().fit(&training).unwrap(), &validation);
-    let tree = TreeLearner::cart().seed(3).pruning(Pruning::reduced_error()).fit(&data).unwrap();
+    let tree = TreeLearner::cart().seed(3).prune(Pruning::reduced_error()).fit(&data).unwrap();
     assert_eq!(tree.nodes(), expected.unwrap().nodes());
 }
 
@@ -146,7 +146,7 @@ fn cross_validation_is_recommended_for_cart_from_100_rows_with_weight() {
 #[test]
 fn pruning_that_does_not_suit_the_data_is_refused() {
     let refusal =
-        |pruning| TreeLearner::cart().pruning(pruning).fit(&table(0, 8, false)).unwrap_err();
+        |pruning| TreeLearner::cart().prune(pruning).fit(&table(0, 8, false)).unwrap_err();
     for (pruning, words) in [
         (Pruning::error_based(), "only for classes"),
         (
