@@ -73,7 +73,7 @@ impl ReadingFlags {
         let data = self.labelled(path, schema, model.tested_columns(), &roles)?;
         // The fingerprint covers the untested columns too, which is worth a second reading only
         // when the number of rows gives cause.
-        let rows = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).count();
+        let rows = data.rows_with_weight().len();
         if rows as u64 == model.record().rows && path.is_file() && !console::is_quiet() {
             let whole =
                 self.reader().labelled(path, schema, &vec![true; schema.fields().len()], &roles);

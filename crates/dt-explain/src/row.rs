@@ -32,13 +32,13 @@ pub fn explain_row<'a>(
         return Err(Error::Unsuitable(format!("there is no row at index {index} among {rows}")));
     }
     let values = table.row(index);
-    let mut answer = vec![0.0; model.schema().class_count().max(1)];
+    let mut answer = vec![0.0; model.schema().outputs()];
     model.predict_row(&values, &mut answer)?;
     let class = model.schema().classes().and(first_highest(answer.iter().copied()));
     let row = Row { model, table: &table, values, class, answer: answer[class.unwrap_or(0)] };
     let reasons = match model {
         ModelRef::Tree(tree) => row.path(tree),
-        ModelRef::Forest(_) => row.contributions()?,
+        _ => row.contributions()?,
     };
     Ok(format!("{}\n{}\n", row.headline(), reasons.join("\n")))
 }

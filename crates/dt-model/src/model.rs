@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use dt_core::{Result, Schema};
+use dt_core::{Error, Input, Result, Schema};
 
-use crate::{Forest, Nodes, Record, Tree, validate};
+use crate::{Forest, NodeId, Nodes, Record, Tree, validate};
 
 /// A tree or a forest, as a model file holds it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Model {
     /// One tree.
     Tree(Tree),
@@ -16,6 +17,7 @@ pub enum Model {
 /// A borrowed tree or forest. Functions that work on either take `impl Into<ModelRef>`, so
 /// `&tree`, `&forest` and `&model` all fit.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ModelRef<'a> {
     /// One tree.
     Tree(&'a Tree),
@@ -24,6 +26,16 @@ pub enum ModelRef<'a> {
 }
 
 impl<'a> ModelRef<'a> {
+    /// The tree, if the model is a single one.
+    pub fn as_tree(self) -> Option<&'a Tree> {
+        if let Self::Tree(tree) = self { Some(tree) } else { None }
+    }
+
+    /// The forest, if the model is one.
+    pub fn as_forest(self) -> Option<&'a Forest> {
+        if let Self::Forest(forest) = self { Some(forest) } else { None }
+    }
+
     /// The columns and the target that the model was trained on.
     pub fn schema(self) -> &'a Arc<Schema> {
         match self {
@@ -48,6 +60,18 @@ impl<'a> ModelRef<'a> {
         }
     }
 
+    /// A copy of one tree as a model of its own; see [`Forest::tree`].
+    ///
+    /// # Errors
+    /// If the model has no such tree.
+    pub fn tree(self, index: usize) -> Result<Tree> {
+        match self {
+            Self::Tree(tree) if index == 0 => Ok(tree.clone()),
+            Self::Tree(_) => Err(Error::setting("tree", "is beyond the model's only tree")),
+            Self::Forest(forest) => forest.tree(index),
+        }
+    }
+
     /// For each column of the schema, whether any node tests it.
     pub fn tested_columns(self) -> &'a [bool] {
         match self {
@@ -68,6 +92,35 @@ impl<'a> ModelRef<'a> {
 }
 
 impl Model {
+    /// The tree, if the model is a single one.
+    pub fn as_tree(&self) -> Option<&Tree> {
+        ModelRef::from(self).as_tree()
+    }
+
+    /// The forest, if the model is one.
+    pub fn as_forest(&self) -> Option<&Forest> {
+        ModelRef::from(self).as_forest()
+    }
+
+    /// A copy of one tree as a model of its own; see [`Forest::tree`].
+    ///
+    /// # Errors
+    /// If the model has no such tree.
+    pub fn tree(&self, index: usize) -> Result<Tree> {
+        ModelRef::from(self).tree(index)
+    }
+
+    /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
+    ///
+    /// # Errors
+    /// If a tested column is absent or holds another kind of value.
+    pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
+        match self {
+            Self::Tree(tree) => Ok(vec![tree.apply(rows)?]),
+            Self::Forest(forest) => forest.apply(rows),
+        }
+    }
+
     /// The same model with another record.
     ///
     /// # Errors

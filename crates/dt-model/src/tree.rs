@@ -36,11 +36,6 @@ impl Tree {
         self.nodes.root()
     }
 
-    /// The nodes, without the rest.
-    pub fn into_nodes(self) -> Nodes {
-        self.nodes
-    }
-
     /// The node where each row ends. A row that goes down several branches follows the heaviest.
     ///
     /// # Errors

@@ -176,10 +176,7 @@ impl Model {
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<isize>>> {
         let ends = self.answer(py, &rows, threads, |table, _| {
-            let ends = match &self.0 {
-                dt_model::Model::Tree(tree) => vec![tree.apply(table)?],
-                dt_model::Model::Forest(forest) => forest.apply(table)?,
-            };
+            let ends = self.0.apply(table)?;
             let numbers: Vec<_> = self.0.trees().par_iter().map(preorder).collect();
             let number = |(tree, row): (usize, usize)| numbers[tree][ends[tree][row].index()];
             Ok(Array2::from_shape_fn((ends.len(), table.rows()), number))
@@ -249,17 +246,11 @@ impl Model {
     }
 
     pub(crate) fn as_forest(&self) -> Result<&Forest> {
-        match &self.0 {
-            dt_model::Model::Forest(forest) => Ok(forest),
-            dt_model::Model::Tree(_) => Err(Self::is_not("a forest")),
-        }
+        self.0.as_forest().ok_or_else(|| Self::is_not("a forest"))
     }
 
     fn as_tree(&self) -> Result<&Tree> {
-        match &self.0 {
-            dt_model::Model::Tree(tree) => Ok(tree),
-            dt_model::Model::Forest(_) => Err(Self::is_not("a single tree")),
-        }
+        self.0.as_tree().ok_or_else(|| Self::is_not("a single tree"))
     }
 
     fn view(

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::Args;
 use dt_core::Table;
 use dt_explain::{Shap, explain_row};
-use dt_model::{Label, Model, NodeId};
+use dt_model::{Label, Model};
 use serde_json::json;
 
 use crate::failure::{Result, usage};
@@ -185,15 +185,10 @@ impl Explain {
     fn leaves(&self, model: &Model, output: &Output) -> Result<()> {
         let header = match model {
             Model::Tree(_) => vec!["leaf".into()],
-            Model::Forest(forest) => {
-                (1..=forest.trees().len()).map(|tree| format!("leaf({tree})")).collect()
-            }
+            _ => (1..=model.trees().len()).map(|tree| format!("leaf({tree})")).collect(),
         };
         self.stream(model, header).write(output, |rows: &Table| {
-            let trees: Vec<Vec<NodeId>> = match model {
-                Model::Tree(tree) => vec![tree.apply(rows)?],
-                Model::Forest(forest) => forest.apply(rows)?,
-            };
+            let trees = model.apply(rows)?;
             let ends = (0..rows.rows()).flat_map(|row| trees.iter().map(move |ends| ends[row]));
             Ok(Answers { codes: Vec::new(), numbers: ends.map(|id| id.index() as f64).collect() })
         })

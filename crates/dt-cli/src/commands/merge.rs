@@ -39,7 +39,7 @@ impl Merge {
         let output = ModelOutput::new(&self.output, &[])?;
         let forest = |path: &PathBuf| match input::model(path)? {
             Model::Forest(forest) => Ok(forest),
-            Model::Tree(_) => Err(Failure::Failed(format!(
+            _ => Err(Failure::Failed(format!(
                 "{}: this is a single tree, not a forest",
                 path.display()
             ))),

@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -66,24 +65,19 @@ impl Show {
             Format::Rules => view.rules(),
             Format::Dot => view.dot(),
             Format::Svg => view.svg(),
-            Format::Html => Report::new(&*tree).max_depth(self.depth).html()?,
+            Format::Html => Report::new(&tree).max_depth(self.depth).html()?,
         })
     }
 
-    fn tree_of<'a>(&self, model: &'a Model) -> Result<Cow<'a, Tree>> {
+    fn tree_of(&self, model: &Model) -> Result<Tree> {
         let number = self.tree.map_or(1, NonZeroUsize::get);
         let trees = counted(model.trees().len(), "tree", "trees");
-        match model {
-            _ if number > model.trees().len() => {
-                Err(usage!("--tree is {number}, but the model has {trees}"))
-            }
-            Model::Tree(tree) => Ok(Cow::Borrowed(tree)),
-            Model::Forest(forest) => {
-                if self.tree.is_none() {
-                    console::note(format!("this is the first of {trees}; --tree picks another"));
-                }
-                Ok(Cow::Owned(forest.tree(number - 1)?))
-            }
+        if number > model.trees().len() {
+            return Err(usage!("--tree is {number}, but the model has {trees}"));
         }
+        if self.tree.is_none() && model.as_forest().is_some() {
+            console::note(format!("this is the first of {trees}; --tree picks another"));
+        }
+        Ok(model.tree(number - 1)?)
     }
 }

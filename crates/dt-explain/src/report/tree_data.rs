@@ -31,21 +31,16 @@ impl TreeData {
             let depth = max_depth.unwrap_or_else(|| depth_with_at_most(MOST_LEAVES / held, tree));
             tree_json(&Outline::new(tree, depth), palette)
         };
-        match model {
-            ModelRef::Tree(tree) => Ok(Self(vec![describe(tree, &Palette::new(tree))])),
-            ModelRef::Forest(forest) => {
-                // A class keeps its colour from tree to tree, while a range is each tree's own.
-                let first = Palette::new(&forest.tree(0)?);
-                let member = |index| {
-                    let tree = forest.tree(index)?;
-                    Ok(match first {
-                        Palette::Classes(_) => describe(&tree, &first),
-                        Palette::Range(..) => describe(&tree, &Palette::new(&tree)),
-                    })
-                };
-                (0..held).map(member).collect::<Result<_>>().map(Self)
-            }
-        }
+        // A class keeps its colour from tree to tree, while a range is each tree's own.
+        let first = Palette::new(&model.tree(0)?);
+        let member = |index| {
+            let tree = model.tree(index)?;
+            Ok(match first {
+                Palette::Classes(_) => describe(&tree, &first),
+                Palette::Range(..) => describe(&tree, &Palette::new(&tree)),
+            })
+        };
+        (0..held).map(member).collect::<Result<_>>().map(Self)
     }
 
     pub(super) fn trees(&self) -> usize {

@@ -29,7 +29,7 @@ fn the_record_gives_the_scores_and_the_chosen_point_of_the_pruning_curve() {
     record.class_weights = Some(vec![1.0, 2.0]);
     record.alpha = Some(0.2);
     record.scores = vec![Score::new(ScoreSource::CrossValidation, Metric::Accuracy, 0.8, 15)];
-    let tree = Tree::new(loan().schema().clone(), loan().into_nodes(), record).unwrap();
+    let tree = Tree::new(loan().schema().clone(), loan().nodes().clone(), record).unwrap();
     let html = Report::new(&tree).html().unwrap();
     assert!(
         html.contains("<b>80.0%</b> cross-validated accuracy, on 15 rows, class weights included")

@@ -55,7 +55,7 @@ fn class_weights_are_divided_out_and_named_where_they_decide() {
     let plain = yes_or_no(vec![numeric("x")], sketches);
     let mut record = Record::default();
     record.class_weights = Some(vec![1.0, 5.0]);
-    let tree = Tree::new(plain.schema().clone(), plain.into_nodes(), record).unwrap();
+    let tree = Tree::new(plain.schema().clone(), plain.nodes().clone(), record).unwrap();
     let expected = "\
 y: 12 rows, yes 25%, by class weight
 ├─ x ≤ 1 → no  (9 rows, 89%)
@@ -70,7 +70,7 @@ fn a_bootstrap_that_drew_by_class_weight_keeps_its_size() {
     let mut record = Record::default();
     record.class_weights = Some(vec![1.0, 16.0]);
     record.settings.insert("bootstrap".into(), "plain".into());
-    let tree = Tree::new(plain.schema().clone(), plain.into_nodes(), record).unwrap();
+    let tree = Tree::new(plain.schema().clone(), plain.nodes().clone(), record).unwrap();
     assert_eq!(text(&tree), "y → yes  (100 rows, 20%, by class weight)\n");
 }
 

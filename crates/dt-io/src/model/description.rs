@@ -24,10 +24,8 @@ pub(super) struct Description<'a> {
 
 impl<'a> Description<'a> {
     pub(super) fn of(model: ModelRef<'a>) -> Result<Self> {
-        let credits = match model {
-            ModelRef::Tree(_) => None,
-            ModelRef::Forest(forest) => Some(forest.credits().iter().map(Into::into).collect()),
-        };
+        let credits =
+            model.as_forest().map(|forest| forest.credits().iter().map(Into::into).collect());
         let schema = StoredSchema::of(model.schema())?;
         Ok(Self { schema, record: StoredRecord::of(model.record())?, credits })
     }

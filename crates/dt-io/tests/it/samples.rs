@@ -68,7 +68,7 @@ pub(crate) fn models() -> [Model; 4] {
     credit.impurity = vec![(0, 0.25)];
     credit.permutation = Some(vec![(2, -0.5)]);
     let mixed = vec![(every_test(), credit), (every_test(), Credit::default())];
-    let chains = [0, 3].map(|depth| (chain(depth).into_nodes(), Credit::default()));
+    let chains = [0, 3].map(|depth| (chain(depth).nodes().clone(), Credit::default()));
     [
         Tree::new(schema(true), every_test(), full_record()).unwrap().into(),
         Forest::new(schema(true), mixed, full_record()).unwrap().into(),

@@ -79,6 +79,14 @@ fn a_tree_taken_from_a_forest_has_its_inner_values_again() {
 }
 
 #[test]
+fn a_model_of_one_tree_answers_as_that_tree() {
+    let (tree, model) = (loans::tree(), Model::from(loans::tree()));
+    assert_eq!((model.as_tree(), model.as_forest()), (Some(&tree), None));
+    assert_eq!(model.tree(0).unwrap(), tree);
+    assert_refused(model.tree(1), "beyond");
+}
+
+#[test]
 fn a_very_long_chain_is_built_and_used_without_recursion() {
     let mut list = Vec::new();
     for step in 0..100_000 {

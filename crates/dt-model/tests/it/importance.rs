@@ -3,7 +3,7 @@ use dt_model::*;
 use crate::{assert_refused, loans};
 
 fn forest(credits: [Credit; 2]) -> Forest {
-    let trees = credits.map(|credit| (loans::tree().into_nodes(), credit));
+    let trees = credits.map(|credit| (loans::tree().nodes().clone(), credit));
     Forest::new(loans::schema(), trees.into(), Record::default()).unwrap()
 }
 

@@ -143,7 +143,7 @@ fn what_does_not_suit_the_tree_is_refused() {
 
     let mut record = tree.record().clone();
     record.settings.insert("criterion".into(), "gini".into());
-    let named = Tree::new(tree.schema().clone(), tree.into_nodes(), record).unwrap();
+    let named = Tree::new(tree.schema().clone(), tree.nodes().clone(), record).unwrap();
     let other_criterion = error_based_with_raising(&named, 0.25, &data, &Entropy::default());
     assert!(other_criterion.unwrap_err().to_string().contains("grown by gini"));
 

@@ -9,7 +9,7 @@ fn scored_tree() -> Tree {
     let mut record = tree.record().clone();
     record.scores.push(Score::new(ScoreSource::Test, Metric::Accuracy, 0.9, 50));
     record.pruning.push(PruningStep::new(0.0, tree.leaves() as u64, 0.9, 0.01));
-    Tree::new(tree.schema().clone(), tree.into_nodes(), record).unwrap()
+    Tree::new(tree.schema().clone(), tree.nodes().clone(), record).unwrap()
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn the_seed_decides_the_draws() {
     for learner in
         [TreeLearner::cart().max_features(2), TreeLearner::cart().random_thresholds(true)]
     {
-        let grown = |seed| learner.clone().seed(seed).fit(&data).unwrap().into_nodes();
+        let grown = |seed| learner.clone().seed(seed).fit(&data).unwrap().nodes().clone();
         assert_eq!(grown(1), grown(1));
         assert_ne!(grown(1), grown(2));
     }

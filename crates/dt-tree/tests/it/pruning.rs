@@ -1,7 +1,7 @@
 use dt_core::criterion::{AbsoluteError, GainRatio};
 use dt_core::random::Random;
 use dt_core::{Dataset, Error};
-use dt_model::{Metric, Model, Tree};
+use dt_model::{Metric, Tree};
 use dt_tree::{Algorithm, Alpha, ClassWeights, Cost, Pruning, TreeLearner};
 
 /// A step at x = 0.5, more or less high by `kind`, under noise. `x` has gaps.
@@ -22,10 +22,8 @@ fn table(seed: u64, rows: usize, classes: bool) -> Dataset {
 }
 
 fn through_a_file(tree: &Tree) -> Tree {
-    match dt_io::from_bytes(&dt_io::to_bytes(tree, dt_io::ModelFormat::Json).unwrap()).unwrap() {
-        Model::Tree(tree) => tree,
-        Model::Forest(_) => panic!("a tree came back as a forest"),
-    }
+    let bytes = dt_io::to_bytes(tree, dt_io::ModelFormat::Json).unwrap();
+    dt_io::from_bytes(&bytes).unwrap().tree(0).unwrap()
 }
 
 #[test]
