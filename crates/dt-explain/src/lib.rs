@@ -8,8 +8,10 @@
 //! The model can come from a learner or a file. This one is written out by hand:
 //!
 //! ```
+//! use dt_explain::dt_model::{
+//!     ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Tree, Value,
+//! };
 //! use dt_explain::{Shap, TreeView, explain_row, ndarray::array};
-//! use dt_model::{ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Tree, Value};
 //!
 //! let schema = Schema::new(vec![Field::new("area", ColumnKind::Numeric)], "rent", None)?;
 //! let small = Condition::Threshold { column: 0, threshold: 50.0, missing: Missing::Left };
@@ -48,7 +50,7 @@ mod view;
 mod words;
 
 pub use dt_core::{Error, Input, Observer, Result, ndarray};
-pub use dt_model::{Forest, Model, ModelRef, Tree};
+pub use dt_model::{self, Forest, Model, ModelRef, Tree};
 
 pub use report::Report;
 pub use row::explain_row;

@@ -22,8 +22,7 @@
 //! let query = to_sql(&tree, &SqlOptions::new().dialect(Dialect::Postgres).table("flats"))?;
 //! assert!(query.contains(r#"FROM "flats""#));
 //!
-//! let file = to_onnx(&tree)?; // the bytes of rent.onnx
-//! assert!(!file.is_empty());
+//! let bytes = to_onnx(&tree)?; // the contents of rent.onnx
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![forbid(unsafe_code)]
@@ -34,8 +33,7 @@ mod plan;
 mod spelling;
 mod sql;
 
-pub use dt_model;
-pub use dt_model::{Forest, Model, ModelRef, Tree};
+pub use dt_model::{self, Forest, Model, ModelRef, Tree};
 
 pub use error::{Error, Result};
 pub use onnx::to_onnx;

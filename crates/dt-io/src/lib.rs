@@ -31,7 +31,7 @@
 //! | --- | --- |
 //! | `bincode` (default) | `.dt` model files |
 //! | `json` (default) | `.json` model files |
-//! | `csv` | `TableReader` for delimited text, and `CsvWriter` |
+//! | `csv` | `TableReader` for delimited text |
 //! | `parquet`, `xlsx` | those formats, in the same reader |
 #![forbid(unsafe_code)]
 
@@ -44,13 +44,15 @@ mod output_file;
 #[cfg(feature = "csv")]
 mod table;
 
-pub use dt_model::{Dataset, Forest, Model, ModelRef, Schema, Table, Task, Tree};
+pub use dt_model::{self, Dataset, Forest, Model, ModelRef, Schema, Table, Task, Tree};
 
 #[cfg(feature = "csv")]
+#[doc(hidden)]
 pub use csv_writer::CsvWriter;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "bincode", feature = "json"))]
 pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, save, to_bytes};
+#[doc(hidden)]
 pub use output_file::OutputFile;
 #[cfg(feature = "csv")]
 pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
