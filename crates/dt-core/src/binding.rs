@@ -10,13 +10,25 @@ use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Result, Schema, T
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
 /// and with extra columns ignored; a two-dimensional array is matched by position.
-pub trait Input {
+///
+/// It cannot be implemented outside this crate: put other data in a [`Table`].
+pub trait Input: sealed::Sealed {
     /// Puts the rows in the terms of `schema`. Only the `needed` columns must be there, and
     /// only they are read.
     ///
     /// # Errors
     /// If a needed column is absent or holds another kind of value.
+    #[doc(hidden)]
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for crate::Table {}
+    impl Sealed for crate::Dataset {}
+    impl Sealed for crate::BoundTable {}
+    impl<S: ndarray::Data> Sealed for ndarray::ArrayBase<S, ndarray::Ix2> {}
 }
 
 /// A level that the schema lacks, and which therefore counts as missing.

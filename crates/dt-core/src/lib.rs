@@ -23,6 +23,7 @@ mod dataset;
 mod dataset_builder;
 mod error;
 mod fingerprint;
+mod label;
 mod levels;
 pub mod limits;
 pub mod measures;
@@ -39,13 +40,14 @@ mod target;
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
-pub use classes::{Classes, Label};
+pub use classes::Classes;
 pub use column::{Cell, Column};
 pub use condition::{Condition, Missing, Route, Side};
 pub use criterion::SplitCriterion;
 pub use dataset::Dataset;
 pub use dataset_builder::DatasetBuilder;
 pub use error::{Error, Result};
+pub use label::Label;
 pub use levels::Levels;
 #[doc(hidden)]
 pub use names::{find_name, nearest_name};

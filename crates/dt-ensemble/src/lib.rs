@@ -26,6 +26,7 @@
 //! returns is in [`dt_model`].
 #![forbid(unsafe_code)]
 
+mod bootstrap;
 mod combine;
 mod fit;
 mod learner;
@@ -39,7 +40,7 @@ pub use dt_core::{Dataset, Error, Observer, Result, ndarray};
 pub use dt_model::{self, Forest, Score};
 pub use dt_tree::{self, MaxFeatures, TreeLearner};
 
+pub use bootstrap::Bootstrap;
 pub use combine::{join, merge};
 pub use learner::ForestLearner;
 pub use out_of_bag::OutOfBag;
-pub use sampling::Bootstrap;

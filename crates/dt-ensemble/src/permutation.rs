@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use dt_core::measures::weighted_variance;
 use dt_core::random::Random;
 use dt_core::{Dataset, Task};
 use dt_model::Nodes;
@@ -19,15 +20,8 @@ pub(crate) struct Shuffler<'a> {
 impl<'a> Shuffler<'a> {
     pub(crate) fn new(data: &'a Dataset, weights: &[f64]) -> Self {
         let rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
-        let total: f64 = rows.iter().map(|&row| data.weight(row)).sum();
-        let mean_of = |amount: &dyn Fn(f64) -> f64| -> f64 {
-            let term = |&row: &usize| {
-                Some(data.weight(row) / total * amount(*data.target().numbers().get(row)?))
-            };
-            rows.iter().filter_map(term).sum()
-        };
-        let mean = mean_of(&|target| target);
-        let spread = mean_of(&|target| (target - mean) * (target - mean)).sqrt();
+        let target = |&row: &usize| Some((*data.target().numbers().get(row)?, data.weight(row)));
+        let spread = weighted_variance(rows.iter().filter_map(target)).sqrt();
         Self { data, rows, spread: if spread > 0.0 { spread } else { 1.0 } }
     }
 

@@ -61,7 +61,7 @@ fn sample_scale(tree: &Tree) -> f64 {
 
 fn class_rows<'a>(tree: &'a Tree, node: Node<'a>) -> impl Iterator<Item = (usize, f64)> {
     let weights = tree.record().class_weights.as_deref();
-    node.class_weights().iter().map(move |entry| {
+    node.class_totals().iter().map(move |entry| {
         let class = entry.class as usize;
         let weight = weights.map(|weights| weights[class]).filter(|&weight| weight > 0.0);
         (class, entry.weight / weight.unwrap_or(1.0))

@@ -49,7 +49,7 @@ impl End<'_> {
     /// What a whole row adds to its sums: each class's probability, or one number in slot 0.
     pub(crate) fn amounts(self) -> impl Iterator<Item = (usize, f64)> + Clone {
         let node = self.node;
-        let classes = node.class_weights().iter();
+        let classes = node.class_totals().iter();
         let shares = classes.map(move |class| (class.class as usize, class.weight / node.weight()));
         shares.chain(node.number().map(|number| (0, number)))
     }

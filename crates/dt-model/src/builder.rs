@@ -33,7 +33,7 @@ impl NodesBuilder {
             impurities: Vec::new(),
             numbers: Vec::new(),
             ranges: Vec::new(),
-            class_weights: Vec::new(),
+            class_totals: Vec::new(),
         };
         Self { nodes, pending: vec![0], impurities: 0, numbers: 0, fault: None }
     }
@@ -93,8 +93,8 @@ impl NodesBuilder {
                 number
             }
             Value::Classes(classes) => {
-                let start = self.nodes.class_weights.len();
-                self.nodes.class_weights.extend_from_slice(classes);
+                let start = self.nodes.class_totals.len();
+                self.nodes.class_totals.extend_from_slice(classes);
                 let range = [start, start + classes.len()].map(|end| self.narrow(end));
                 set(&mut self.nodes.ranges, at, range);
                 if let [only] = classes { f64::from(only.class) } else { Step::MIXED }

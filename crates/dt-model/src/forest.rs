@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use dt_core::{Error, Input, Result, Schema, limits};
+use dt_core::{Error, Result, Schema, limits};
 use rayon::prelude::*;
 
 use crate::validate::{self, require};
-use crate::{ClassWeight, NodeId, Nodes, NodesBuilder, Record, Tree, Value, predict};
+use crate::{ClassTotal, Nodes, NodesBuilder, Record, Tree, Value};
 
 /// What one tree of a forest brings besides its nodes. It is kept per tree, so that merged
 /// shards report the same importances as a forest grown whole.
@@ -97,19 +97,10 @@ impl Forest {
         let record = Record { scores: Vec::new(), ..self.record.clone() };
         Tree::new(Arc::clone(&self.schema), with_inner_values(nodes)?, record)
     }
-
-    /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
-    ///
-    /// # Errors
-    /// If a tested column is absent or holds another kind of value.
-    pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
-        let table = self.bind(rows)?;
-        Ok(self.trees.par_iter().map(|nodes| predict::ends(nodes, &table)).collect())
-    }
 }
 
 fn with_inner_values(nodes: &Nodes) -> Result<Nodes> {
-    let mut classes: Vec<Vec<ClassWeight>> = vec![Vec::new(); nodes.count()];
+    let mut classes: Vec<Vec<ClassTotal>> = vec![Vec::new(); nodes.count()];
     let mut numbers = vec![0.0; nodes.count()];
     for node in nodes.iter().rev() {
         let at = node.id().index();
@@ -123,7 +114,7 @@ fn with_inner_values(nodes: &Nodes) -> Result<Nodes> {
                     numbers[at] += numbers[child.id().index()] * (child.weight() / node.weight());
                 }
                 below.sort_by_key(|entry| entry.class);
-                let total = |same: &[ClassWeight]| ClassWeight {
+                let total = |same: &[ClassTotal]| ClassTotal {
                     class: same[0].class,
                     weight: same.iter().map(|entry| entry.weight).sum(),
                 };

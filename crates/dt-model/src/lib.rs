@@ -38,9 +38,9 @@ mod validate;
 pub use dt_core::metrics::first_highest;
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
-    BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Error, Field,
-    Input, Label, Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target, Task,
-    Unseen, ndarray,
+    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Error,
+    Field, Input, Label, Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target,
+    Task, Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;
@@ -49,7 +49,7 @@ pub use forest::Credit;
 pub use forest::Forest;
 pub use model::{Model, ModelRef};
 pub use named_row::{Datum, Prediction};
-pub use node::{ClassWeight, Node, NodeId, Value};
+pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use tree::Tree;

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use dt_core::{Error, Input, Result, Schema};
+use rayon::prelude::*;
 
-use crate::{Forest, NodeId, Nodes, Record, Tree, validate};
+use crate::{Forest, NodeId, Nodes, Record, Tree, predict, validate};
 
 /// A tree or a forest, as a model file holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +81,15 @@ impl<'a> ModelRef<'a> {
         }
     }
 
+    /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind).
+    pub fn apply(self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
+        let table = self.bind(rows)?;
+        Ok(self.trees().par_iter().map(|nodes| predict::ends(nodes, &table)).collect())
+    }
+
     /// The number of leaves, over all trees.
     pub fn leaves(self) -> usize {
         self.trees().iter().map(Nodes::leaves).sum()
@@ -92,35 +102,6 @@ impl<'a> ModelRef<'a> {
 }
 
 impl Model {
-    /// The tree, if the model is a single one.
-    pub fn as_tree(&self) -> Option<&Tree> {
-        ModelRef::from(self).as_tree()
-    }
-
-    /// The forest, if the model is one.
-    pub fn as_forest(&self) -> Option<&Forest> {
-        ModelRef::from(self).as_forest()
-    }
-
-    /// A copy of one tree as a model of its own; see [`Forest::tree`].
-    ///
-    /// # Errors
-    /// If the model has no such tree.
-    pub fn tree(&self, index: usize) -> Result<Tree> {
-        ModelRef::from(self).tree(index)
-    }
-
-    /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
-    ///
-    /// # Errors
-    /// If a tested column is absent or holds another kind of value.
-    pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
-        match self {
-            Self::Tree(tree) => Ok(vec![tree.apply(rows)?]),
-            Self::Forest(forest) => forest.apply(rows),
-        }
-    }
-
     /// The same model with another record.
     ///
     /// # Errors

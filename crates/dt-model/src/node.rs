@@ -18,9 +18,9 @@ impl NodeId {
     }
 }
 
-/// The training weight of one class at a node, class weights included.
+/// The training weight of one class's rows at a node, class weights included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ClassWeight {
+pub struct ClassTotal {
     /// The class's number in the schema.
     pub class: u32,
     /// Its weight, which is positive.
@@ -29,9 +29,10 @@ pub struct ClassWeight {
 
 /// What a node would predict.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value<'a> {
-    /// The weights of the classes that it has, in rising order of class.
-    Classes(&'a [ClassWeight]),
+    /// The totals of the classes that it has, in rising order of class.
+    Classes(&'a [ClassTotal]),
     /// A number.
     Number(f64),
     /// Nothing: a forest drops the values of its inner nodes.
@@ -119,23 +120,23 @@ impl<'a> Node<'a> {
     /// What the node would predict.
     #[inline]
     pub fn value(&self) -> Value<'a> {
-        match (self.class_weights(), self.number()) {
+        match (self.class_totals(), self.number()) {
             ([], None) => Value::Dropped,
             ([], Some(number)) => Value::Number(number),
             (classes, _) => Value::Classes(classes),
         }
     }
 
-    /// The weights of the classes that the node has; empty unless its value is classes.
+    /// The totals of the classes that the node has; empty unless its value is classes.
     #[inline]
-    pub fn class_weights(&self) -> &'a [ClassWeight] {
+    pub fn class_totals(&self) -> &'a [ClassTotal] {
         let range = self.nodes.ranges.get(self.index);
-        range.map_or(&[], |&[start, end]| &self.nodes.class_weights[start as usize..end as usize])
+        range.map_or(&[], |&[start, end]| &self.nodes.class_totals[start as usize..end as usize])
     }
 
     /// The heaviest class, the first on a tie; `None` unless the value is classes.
     pub fn class(&self) -> Option<usize> {
-        let classes = self.class_weights();
+        let classes = self.class_totals();
         let heaviest = first_highest(classes.iter().map(|class| class.weight))?;
         Some(classes[heaviest].class as usize)
     }

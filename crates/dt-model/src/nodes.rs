@@ -1,6 +1,6 @@
 use dt_core::{Condition, Missing};
 
-use crate::{ClassWeight, Node, NodeId};
+use crate::{ClassTotal, Node, NodeId};
 
 /// What prediction reads of a node, packed into 16 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,9 +52,9 @@ pub struct Nodes {
     pub(crate) impurities: Vec<f64>,
     /// In a regression tree that keeps its inner values, one per node.
     pub(crate) numbers: Vec<f64>,
-    /// In a classification tree, each node's range of `class_weights`.
+    /// In a classification tree, each node's range of `class_totals`.
     pub(crate) ranges: Vec<[u32; 2]>,
-    pub(crate) class_weights: Vec<ClassWeight>,
+    pub(crate) class_totals: Vec<ClassTotal>,
 }
 
 impl Nodes {
@@ -115,11 +115,11 @@ impl Nodes {
                 let node = Node::new(self, index);
                 let start = kept.len() as u32;
                 if node.can_answer() {
-                    kept.extend_from_slice(node.class_weights());
+                    kept.extend_from_slice(node.class_totals());
                 }
                 self.ranges[index] = [start, kept.len() as u32];
             }
-            self.class_weights = kept;
+            self.class_totals = kept;
         }
         self.steps.shrink_to_fit();
         self.weights.shrink_to_fit();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
-use crate::{Datum, Evaluation, Forest, Model, ModelRef, Nodes, Prediction, Record, Tree};
+use crate::{Datum, Evaluation, Forest, Model, ModelRef, NodeId, Nodes, Prediction, Record, Tree};
 
 macro_rules! forward {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
@@ -26,8 +26,6 @@ macro_rules! shared_methods {
                 fn schema() -> &Arc<Schema>;
                 /// How the model came to be.
                 fn record() -> &Record;
-                /// The nodes of each tree.
-                fn trees() -> &[Nodes];
                 /// For each column of the schema, whether any node tests it.
                 fn tested_columns() -> &[bool];
                 /// The number of leaves, over all trees.
@@ -48,8 +46,6 @@ macro_rules! shared_methods {
                 fn evaluate(data: &Dataset) -> Result<Evaluation>;
                 /// Each column's share of the impurity that the splits removed.
                 fn importances() -> Vec<f64>;
-                /// Each column's permutation importance, if a forest measured it in training.
-                fn out_of_bag_importances() -> Option<Vec<f64>>;
                 /// How far the score on `data` falls when each column is shuffled.
                 fn permutation_importances(data: &Dataset, repeats: usize, seed: u64) -> Result<Vec<f64>>;
                 /// The same, with an observer that follows the work and can cancel it.
@@ -62,3 +58,31 @@ macro_rules! shared_methods {
 }
 
 shared_methods!(Tree, Forest, Model);
+
+macro_rules! methods_of_many_trees {
+    ($($model:ty),*) => {$(
+        impl $model {
+            forward! {
+                /// The nodes of each tree.
+                fn trees() -> &[Nodes];
+                /// For each tree, the node where each row ends.
+                fn apply(rows: &impl Input) -> Result<Vec<Vec<NodeId>>>;
+                /// Each column's permutation importance, if a forest measured it in training.
+                fn out_of_bag_importances() -> Option<Vec<f64>>;
+            }
+        }
+    )*};
+}
+
+methods_of_many_trees!(Forest, Model);
+
+impl Model {
+    forward! {
+        /// The tree, if the model is a single one.
+        fn as_tree() -> Option<&Tree>;
+        /// The forest, if the model is one.
+        fn as_forest() -> Option<&Forest>;
+        /// A copy of one tree as a model of its own.
+        fn tree(index: usize) -> Result<Tree>;
+    }
+}

@@ -23,7 +23,7 @@ fn main() -> Result<()> {
         (None, &[2.0]),
         (None, &[1.0, 3.0]),
     ] {
-        let classes = weights.iter().zip(0..).map(|(&weight, class)| ClassWeight { class, weight });
+        let classes = weights.iter().zip(0..).map(|(&weight, class)| ClassTotal { class, weight });
         nodes.push(test, weights.iter().sum(), None, Value::Classes(&Vec::from_iter(classes)));
     }
     let trees = vec![(nodes.finish()?, Credit::default()); 100];

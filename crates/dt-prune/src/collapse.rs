@@ -1,5 +1,5 @@
 use dt_core::Result;
-use dt_model::{ClassWeight, Node, Nodes};
+use dt_model::{ClassTotal, Node, Nodes};
 
 use crate::cut::{cut, over_children};
 
@@ -8,7 +8,7 @@ const LEAST_SAVING: f64 = 1e-3;
 
 /// The last step of C4.5's growth: a subtree that saves no training errors becomes a leaf.
 pub fn collapse(nodes: &Nodes) -> Result<Nodes> {
-    let as_leaf = |node: Node<'_>| errors(node.class_weights());
+    let as_leaf = |node: Node<'_>| errors(node.class_totals());
     let mut as_grown = vec![0.0; nodes.count()];
     for node in nodes.iter().rev() {
         as_grown[node.id().index()] =
@@ -19,7 +19,7 @@ pub fn collapse(nodes: &Nodes) -> Result<Nodes> {
 
 /// The weight of all classes but the heaviest. It is added up, since a subtraction would leave
 /// the heaviest's rounding behind.
-pub(crate) fn errors(classes: &[ClassWeight]) -> f64 {
+pub(crate) fn errors(classes: &[ClassTotal]) -> f64 {
     let (mut heaviest, mut others) = (0.0f64, 0.0);
     for class in classes {
         others += heaviest.min(class.weight);

@@ -38,8 +38,8 @@ mod splitter;
 mod threshold;
 
 pub use dt_core::{
-    Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table, Task,
-    criterion, ndarray,
+    self, Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table,
+    Task, criterion, ndarray,
 };
 
 pub use erased::Criterion;

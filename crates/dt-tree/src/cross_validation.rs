@@ -1,6 +1,5 @@
 //! Chooses cost-complexity pruning's α by cross-validation.
 
-use dt_core::criterion::AbsoluteError;
 use dt_core::{Observer, Result, SplitCriterion, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
 use dt_prune::bare::{Loss, Rows};
@@ -16,14 +15,14 @@ const SAME_LOSS: f64 = 1e-9;
 
 /// The α that was chosen, and the scores that it was chosen by.
 #[derive(Debug)]
-pub(crate) struct Choice {
+pub(crate) struct ChosenAlpha {
     table: Vec<PruningStep>,
     chosen: usize,
     metric: Metric,
     rows: usize,
 }
 
-impl Choice {
+impl ChosenAlpha {
     pub(crate) fn write(self, record: &mut Record) {
         let step = self.table[self.chosen];
         let source = ScoreSource::CrossValidation;
@@ -56,7 +55,7 @@ impl CrossValidation {
         weights: &[f64],
         seed: u64,
         observer: &dyn Observer,
-    ) -> Result<(Nodes, Choice)> {
+    ) -> Result<(Nodes, ChosenAlpha)> {
         let rows = rows_with_weight(weights);
         let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
         let (loss, metric) = measure(prepared.data().task(), prepared.criterion());
@@ -82,7 +81,7 @@ impl CrossValidation {
             table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
         }
         let nodes = path.cut(&nodes, table[chosen].alpha)?;
-        Ok((nodes, Choice { table, chosen, metric, rows: rows.len() }))
+        Ok((nodes, ChosenAlpha { table, chosen, metric, rows: rows.len() }))
     }
 
     /// The smallest tree whose loss is as good as the least.
@@ -98,8 +97,8 @@ impl CrossValidation {
 fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
     match task {
         Task::Classification => (Loss::Errors, Metric::Accuracy),
-        _ if criterion.name() == AbsoluteError.name() => (Loss::Absolute, Metric::AbsoluteError),
-        _ => (Loss::Squared, Metric::SquaredError),
+        _ if criterion.predicts_medians() => (Loss::Absolute, Metric::MeanAbsoluteError),
+        _ => (Loss::Squared, Metric::MeanSquaredError),
     }
 }
 

@@ -5,7 +5,7 @@ use dt_model::Nodes;
 use dt_prune::bare::{self, Rows};
 use dt_prune::{Cost, CostComplexityPath};
 
-use crate::cross_validation::{Choice, CrossValidation};
+use crate::cross_validation::{ChosenAlpha, CrossValidation};
 use crate::{Alpha, Prepared, Pruning};
 
 /// The share of the rows that reduced-error pruning holds back.
@@ -58,7 +58,7 @@ impl Pruner {
 #[derive(Debug)]
 pub struct Fitted {
     pub nodes: Nodes,
-    pub(crate) choice: Option<Choice>,
+    pub(crate) choice: Option<ChosenAlpha>,
 }
 
 impl Prepared {

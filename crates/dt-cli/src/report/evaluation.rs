@@ -14,9 +14,9 @@ const LISTED_MISTAKES: usize = 10;
 pub(crate) fn key(metric: Metric) -> String {
     match metric {
         Metric::R2 => "r2".into(),
-        Metric::SquaredError => "mse".into(),
-        Metric::RootSquaredError => "rmse".into(),
-        Metric::AbsoluteError => "mae".into(),
+        Metric::MeanSquaredError => "mse".into(),
+        Metric::RootMeanSquaredError => "rmse".into(),
+        Metric::MeanAbsoluteError => "mae".into(),
         other => other.to_string().to_lowercase().replace(' ', "_"),
     }
 }
@@ -24,7 +24,7 @@ pub(crate) fn key(metric: Metric) -> String {
 /// A metric's value for people. Errors are in the target's unit, so they have any size.
 pub(crate) fn value(metric: Metric, value: f64) -> String {
     match metric {
-        Metric::SquaredError | Metric::RootSquaredError | Metric::AbsoluteError => {
+        Metric::MeanSquaredError | Metric::RootMeanSquaredError | Metric::MeanAbsoluteError => {
             significant(value)
         }
         _ => fixed(value),
@@ -36,7 +36,7 @@ pub(crate) fn add(report: &mut Report, evaluation: &Evaluation) {
         let cell = |number: Option<f64>| number.map(|it| value(metric, it)).unwrap_or_default();
         vec![format!("{metric}"), cell(evaluation.get(metric)), cell(evaluation.baseline(metric))]
     };
-    let shown = evaluation.metrics().filter(|&metric| metric != Metric::SquaredError);
+    let shown = evaluation.metrics().filter(|&metric| metric != Metric::MeanSquaredError);
     report.grid("<", &["", "model", "always guessing"], shown.map(row));
 
     let Some(confusion) = evaluation.confusion() else { return };

@@ -66,7 +66,7 @@ pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> 
             _ => None,
         };
         match guessing {
-            Some(variance) if metric == Metric::SquaredError && variance > 0.0 => {
+            Some(variance) if metric == Metric::MeanSquaredError && variance > 0.0 => {
                 format!(
                     "{line} (always guessing: {}, so R² is {})",
                     shown(variance),

@@ -36,6 +36,10 @@ impl SplitCriterion for AbsoluteError {
         Some(lower.target.midpoint(upper.target))
     }
 
+    fn predicts_medians(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> &str {
         "absolute-error"
     }

@@ -24,19 +24,25 @@
 //! ```
 
 mod absolute_error;
+mod contest;
 mod entropy;
 mod gain_ratio;
 mod gini;
+mod partition;
 mod poisson;
+mod shortcuts;
 mod squared_error;
 mod statistic;
 mod sums;
 
 pub use absolute_error::AbsoluteError;
+pub use contest::{Candidate, Choice, Contest};
 pub use entropy::Entropy;
 pub use gain_ratio::GainRatio;
 pub use gini::Gini;
+pub use partition::Partition;
 pub use poisson::Poisson;
+pub use shortcuts::Shortcuts;
 pub use squared_error::SquaredError;
 pub use statistic::{PrefixStatistic, Row, RowStatistic, Statistic};
 #[doc(hidden)]
@@ -101,149 +107,14 @@ pub trait SplitCriterion: Send + Sync + 'static {
         None
     }
 
+    /// Whether [`leaf_value`](Self::leaf_value) is a median, so that cross-validation compares
+    /// trees by their absolute error, and not by the squared one.
+    fn predicts_medians(&self) -> bool {
+        false
+    }
+
     /// Whether scores are in bits, so that C4.5 can charge a threshold for its description.
     fn is_in_bits(&self) -> bool {
         false
-    }
-}
-
-/// Promises that let the search skip work. They never change the result if they are true.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[must_use]
-pub struct Shortcuts {
-    #[doc(hidden)]
-    pub concave: bool,
-    #[doc(hidden)]
-    pub highest_wins: bool,
-    #[doc(hidden)]
-    pub last_lane_cancels: bool,
-}
-
-impl Shortcuts {
-    /// No promises: every cut is scored.
-    pub const NONE: Self = Self { concave: false, highest_wins: false, last_lane_cancels: false };
-
-    /// Weight × impurity is concave in the sums, and the score is its decrease. The search
-    /// then bounds whole ranges of cuts by the corners of a box around their sums, and sorts
-    /// only the promising ones. A corner may be a statistic that no rows could have, such as a
-    /// negative variance: do not clamp it.
-    pub const fn concave(self) -> Self {
-        Self { concave: true, ..self }
-    }
-
-    /// [`SplitCriterion::choose`] is the default, so a column that cannot beat the best so far
-    /// need not be searched to the end.
-    pub const fn highest_wins(self) -> Self {
-        Self { highest_wins: true, ..self }
-    }
-
-    /// Weight × impurity is linear in the last lane, as the variance is in the sum of squares.
-    /// That lane cancels out of every score, so the search passes 0 for it. It has no effect
-    /// on [`Statistic::Classes`] or [`Statistic::Prefixes`].
-    pub const fn last_lane_cancels(self) -> Self {
-        Self { last_lane_cancels: true, ..self }
-    }
-}
-
-/// A node's rows, divided among branches.
-#[derive(Clone, Copy, Debug)]
-pub struct Partition<'a> {
-    node: Sums<'a>,
-    impurity: f64,
-    branches: &'a [Sums<'a>],
-}
-
-impl<'a> Partition<'a> {
-    /// A node with this `impurity`, and its branches.
-    #[inline(always)]
-    pub fn new(node: Sums<'a>, impurity: f64, branches: &'a [Sums<'a>]) -> Self {
-        Self { node, impurity, branches }
-    }
-
-    /// The sums of all the rows.
-    #[inline(always)]
-    pub fn node(&self) -> Sums<'a> {
-        self.node
-    }
-
-    /// The sums of each branch.
-    #[inline(always)]
-    pub fn branches(&self) -> &'a [Sums<'a>] {
-        self.branches
-    }
-
-    /// The node's impurity less the weighted mean of its branches'.
-    #[inline(always)]
-    pub fn decrease(&self, impurity: impl Fn(Sums<'a>) -> f64) -> f64 {
-        let mut remaining = -0.0;
-        for &branch in self.branches {
-            remaining += branch.weight() * impurity(branch);
-        }
-        // The reciprocal is the same for every cut of a node, so it leaves the search's loop.
-        self.impurity - remaining * self.node.weight().recip()
-    }
-}
-
-/// One column's best split, as [`SplitCriterion::choose`] sees it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Candidate<'a> {
-    /// The split's score.
-    pub score: f64,
-    /// The weight of each branch, and then of the rows that go down all of them.
-    pub weights: &'a [f64],
-    /// The column's levels as a share of the training rows; 0 for a numeric column.
-    pub levels_per_row: f64,
-}
-
-impl<'a> Candidate<'a> {
-    #[doc(hidden)]
-    pub fn new(score: f64, weights: &'a [f64], levels_per_row: f64) -> Self {
-        Self { score, weights, levels_per_row }
-    }
-}
-
-/// The best split of each column at one node, in the order that breaks ties.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Contest<'a> {
-    /// One for each column that can split the node.
-    pub candidates: &'a [Candidate<'a>],
-    /// Scores this close together are tied.
-    pub margin: f64,
-    /// The lowest [`Candidate::levels_per_row`] of any column in the table.
-    pub least_levels_per_row: f64,
-}
-
-impl<'a> Contest<'a> {
-    #[doc(hidden)]
-    pub fn new(candidates: &'a [Candidate<'a>], margin: f64, least_levels_per_row: f64) -> Self {
-        Self { candidates, margin, least_levels_per_row }
-    }
-
-    /// The first of the candidates that are tied for the highest score.
-    pub fn highest(&self) -> Option<Choice> {
-        let scores = self.candidates.iter().map(|candidate| candidate.score);
-        let highest = scores.clone().reduce(f64::max)?;
-        let (index, score) =
-            scores.enumerate().find(|(_, score)| *score >= highest - self.margin)?;
-        Some(Choice::new(index, score))
-    }
-}
-
-/// The winner of a [`Contest`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Choice {
-    /// Its position among the candidates.
-    pub index: usize,
-    /// The score that it won by, which a learner's `min_gain` is compared with.
-    pub score: f64,
-}
-
-impl Choice {
-    /// The candidate at `index` wins with `score`.
-    pub fn new(index: usize, score: f64) -> Self {
-        Self { index, score }
     }
 }

@@ -83,7 +83,7 @@ impl ClassTally {
             let paid: f64 = classes.clone().map(|class| cost(class) * missed(class)).sum();
             let at_stake: Vec<f64> = classes.map(|class| cost(class) * actual[class]).collect();
             let guessing = at_stake.iter().sum::<f64>() - highest(&at_stake);
-            scores.push(Scored::new(Metric::Cost, paid / total, guessing / total));
+            scores.push(Scored::new(Metric::CostPerRow, paid / total, guessing / total));
         }
         (scores, confusion)
     }

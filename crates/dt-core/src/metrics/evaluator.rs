@@ -27,7 +27,7 @@ impl Evaluator {
         Self { tally: Tally::Numbers(Vec::new()), rows: 0 }
     }
 
-    /// Also reports [`Metric::Cost`](super::Metric::Cost), with a weight for each class. A
+    /// Also reports the [cost per row](super::Metric::CostPerRow), with a weight for each class. A
     /// label beyond the classes costs 1.
     ///
     /// # Errors
@@ -92,6 +92,6 @@ impl Evaluator {
             }
             Tally::Numbers(outcomes) => (regression::scores(outcomes), None),
         };
-        Ok(Evaluation { rows: self.rows, scores, confusion })
+        Ok(Evaluation::new(self.rows, scores, confusion))
     }
 }

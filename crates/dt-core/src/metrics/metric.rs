@@ -10,11 +10,11 @@ pub enum Metric {
     /// 1 for exact predictions and 0 for any others.
     R2,
     /// The mean squared error.
-    SquaredError,
+    MeanSquaredError,
     /// The mean absolute error.
-    AbsoluteError,
+    MeanAbsoluteError,
     /// The square root of the mean squared error.
-    RootSquaredError,
+    RootMeanSquaredError,
     /// The mean recall of the classes that occur.
     BalancedAccuracy,
     /// The mean of −ln p, where p is the probability of the true class, and at least 2⁻⁵².
@@ -22,7 +22,7 @@ pub enum Metric {
     /// For two classes that both occur, the area under the ROC curve.
     Auc,
     /// The mean cost of a row, where a mistake costs the class weight of the true class.
-    Cost,
+    CostPerRow,
 }
 
 impl fmt::Display for Metric {
@@ -30,13 +30,13 @@ impl fmt::Display for Metric {
         f.pad(match self {
             Self::Accuracy => "accuracy",
             Self::R2 => "R²",
-            Self::SquaredError => "mean squared error",
-            Self::AbsoluteError => "mean absolute error",
-            Self::RootSquaredError => "root mean squared error",
+            Self::MeanSquaredError => "mean squared error",
+            Self::MeanAbsoluteError => "mean absolute error",
+            Self::RootMeanSquaredError => "root mean squared error",
             Self::BalancedAccuracy => "balanced accuracy",
             Self::LogLoss => "log loss",
             Self::Auc => "AUC",
-            Self::Cost => "cost per row",
+            Self::CostPerRow => "cost per row",
         })
     }
 }

@@ -30,9 +30,9 @@ pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
     };
     vec![
         Scored::new(Metric::R2, r2(squared), r2(variance)),
-        unscaled(Metric::RootSquaredError, squared.sqrt(), variance.sqrt(), 1),
-        unscaled(Metric::AbsoluteError, absolute, deviation, 1),
-        unscaled(Metric::SquaredError, squared, variance, 2),
+        unscaled(Metric::RootMeanSquaredError, squared.sqrt(), variance.sqrt(), 1),
+        unscaled(Metric::MeanAbsoluteError, absolute, deviation, 1),
+        unscaled(Metric::MeanSquaredError, squared, variance, 2),
     ]
 }
 

@@ -47,7 +47,7 @@ fn class_metrics_count_each_row_by_its_weight() {
     // Of 15 pairs, 5 are in order and 8 are tied.
     assert_scored(&found, Metric::Auc, 9.0 / 15.0, 0.5);
     // The cheapest guess is "bad", although "good" is commoner.
-    assert_scored(&found, Metric::Cost, 11.0 / 8.0, 5.0 / 8.0);
+    assert_scored(&found, Metric::CostPerRow, 11.0 / 8.0, 5.0 / 8.0);
 
     let confusion = found.confusion().unwrap();
     let cells: Vec<_> = confusion.cells().collect();
@@ -77,8 +77,8 @@ fn number_metrics_count_each_row_by_its_weight() {
     // The mean is 3, the median 1 and the variance 9.6.
     let found = numbers(&[1.0, 9.0, 3.0], &[2.0, 6.0, 3.0], Some(&[3.0, 1.0, 1.0]));
     assert_scored(&found, Metric::R2, 1.0 - 2.4 / 9.6, 0.0);
-    assert_scored(&found, Metric::RootSquaredError, 2.4f64.sqrt(), 9.6f64.sqrt());
-    assert_scored(&found, Metric::AbsoluteError, 1.2, 2.0);
+    assert_scored(&found, Metric::RootMeanSquaredError, 2.4f64.sqrt(), 9.6f64.sqrt());
+    assert_scored(&found, Metric::MeanAbsoluteError, 1.2, 2.0);
     assert_eq!((found.accuracy(), found.confusion()), (None, None));
 }
 

@@ -8,7 +8,7 @@ use crate::{cart, tables};
 fn class_totals(forest: &Forest) -> Vec<Vec<f64>> {
     let of_tree = |index| {
         let mut totals = vec![0.0; forest.schema().class_count()];
-        for class in forest.tree(index).unwrap().root().class_weights() {
+        for class in forest.tree(index).unwrap().root().class_totals() {
             totals[class.class as usize] = class.weight;
         }
         totals

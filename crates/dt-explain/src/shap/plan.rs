@@ -42,7 +42,7 @@ impl<'a> Plan<'a> {
     /// What a row that ends at a node adds to the outputs, which are numbered from 0.
     #[inline]
     pub(super) fn answer(&self, node: Node<'a>) -> impl Iterator<Item = (usize, f64)> {
-        let wanted = node.class_weights().iter().filter_map(move |entry| {
+        let wanted = node.class_totals().iter().filter_map(move |entry| {
             let class = Some(entry.class as usize).filter(|class| self.outputs.contains(class))?;
             Some((class - self.outputs.start, entry.weight / node.weight()))
         });

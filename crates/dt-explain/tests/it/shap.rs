@@ -82,7 +82,7 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
         Route::Branch(branch) => below(node.child(branch)),
         Route::All => node.shares().map(|(child, share)| share * below(child)).sum(),
         Route::Stop => node.number().unwrap_or_else(|| {
-            let own = node.class_weights().iter().find(|entry| entry.class as usize == output);
+            let own = node.class_totals().iter().find(|entry| entry.class as usize == output);
             own.map_or(0.0, |entry| entry.weight / node.weight())
         }),
     }

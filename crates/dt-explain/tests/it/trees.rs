@@ -1,7 +1,7 @@
 //! Trees to test with.
 
 use dt_model::{
-    ClassWeight, Classes, ColumnKind, Condition, Credit, Field, Forest, Levels, Missing,
+    ClassTotal, Classes, ColumnKind, Condition, Credit, Field, Forest, Levels, Missing,
     NodesBuilder, Record, Schema, Side, Tree, Value,
 };
 
@@ -29,7 +29,7 @@ pub(crate) fn multiway(column: usize, levels: &[u32]) -> Option<Condition> {
 }
 
 pub(crate) fn push(nodes: &mut NodesBuilder, (condition, weights): Sketch<'_>) {
-    let entries = (0..).zip(weights).map(|(class, &weight)| ClassWeight { class, weight });
+    let entries = (0..).zip(weights).map(|(class, &weight)| ClassTotal { class, weight });
     let classes: Vec<_> = entries.filter(|entry| entry.weight > 0.0).collect();
     nodes.push(condition, weights.iter().sum(), None, Value::Classes(&classes));
 }

@@ -1,8 +1,8 @@
 //! Trees made by hand.
 
 use dt_export::dt_model::{
-    ClassWeight, Classes, ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema,
-    Side, Tree, Value,
+    ClassTotal, Classes, ColumnKind, Condition, Field, Missing, NodesBuilder, Record, Schema, Side,
+    Tree, Value,
 };
 
 pub(crate) fn numeric(names: &[&str]) -> Vec<Field> {
@@ -34,7 +34,7 @@ pub(crate) fn chain(fields: Vec<Field>, depth: usize, leans_left: bool) -> Tree 
 /// One leaf, in a schema of this many classes.
 pub(crate) fn leaf(classes: u32) -> Tree {
     let mut nodes = NodesBuilder::new();
-    nodes.push(None, 1.0, None, Value::Classes(&[ClassWeight { class: 0, weight: 1.0 }]));
+    nodes.push(None, 1.0, None, Value::Classes(&[ClassTotal { class: 0, weight: 1.0 }]));
     let schema = Schema::new(numeric(&["x"]), "y", Some(Classes::new(0..classes).unwrap()));
     Tree::new(schema.unwrap(), nodes.finish().unwrap(), Record::default()).unwrap()
 }

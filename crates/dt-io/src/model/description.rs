@@ -225,8 +225,8 @@ impl StoredScore {
         let metric = match score.metric {
             Metric::Accuracy => StoredMetric::Accuracy,
             Metric::R2 => StoredMetric::R2,
-            Metric::SquaredError => StoredMetric::SquaredError,
-            Metric::AbsoluteError => StoredMetric::AbsoluteError,
+            Metric::MeanSquaredError => StoredMetric::SquaredError,
+            Metric::MeanAbsoluteError => StoredMetric::AbsoluteError,
             other => return Err(unstorable(&other)),
         };
         Ok(Self { source, metric, value: Number(score.value), rows: score.rows })
@@ -241,8 +241,8 @@ impl StoredScore {
         let metric = match self.metric {
             StoredMetric::Accuracy => Metric::Accuracy,
             StoredMetric::R2 => Metric::R2,
-            StoredMetric::SquaredError => Metric::SquaredError,
-            StoredMetric::AbsoluteError => Metric::AbsoluteError,
+            StoredMetric::SquaredError => Metric::MeanSquaredError,
+            StoredMetric::AbsoluteError => Metric::MeanAbsoluteError,
         };
         Score::new(source, metric, self.value.0, self.rows)
     }

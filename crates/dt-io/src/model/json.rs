@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use dt_model::{ClassWeight, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
+use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::description::{Description, StoredCredit, StoredRecord, StoredSchema, unstorable};
@@ -152,7 +152,7 @@ impl StoredNode {
             weight: node.weight(),
             impurity: node.impurity(),
             value: node.number(),
-            classes: node.class_weights().iter().map(|class| (class.class, class.weight)).collect(),
+            classes: node.class_totals().iter().map(|class| (class.class, class.weight)).collect(),
             ..Self::default()
         };
         let Some(condition) = condition else { return Ok(stored) };
@@ -196,7 +196,7 @@ impl StoredNode {
             return Err("does not have a child for each branch");
         }
         let classes: Vec<_> =
-            self.classes.into_iter().map(|(class, weight)| ClassWeight { class, weight }).collect();
+            self.classes.into_iter().map(|(class, weight)| ClassTotal { class, weight }).collect();
         let value = match (self.value, classes.is_empty()) {
             (None, true) => Value::Dropped,
             (None, false) => Value::Classes(&classes),

@@ -31,7 +31,7 @@ fn every_test() -> Nodes {
     for (at, test) in tests.enumerate() {
         let weights = [&[1.0, 300.0][..], &[0.1], &[2.0], &[0.5, 0.5, 1e10]][at % 4];
         let classes: Vec<_> =
-            weights.iter().zip(0..).map(|(&weight, class)| ClassWeight { class, weight }).collect();
+            weights.iter().zip(0..).map(|(&weight, class)| ClassTotal { class, weight }).collect();
         builder.push(test, weights.iter().sum(), Some(1.0 / 3.0), Value::Classes(&classes));
     }
     builder.finish().unwrap()

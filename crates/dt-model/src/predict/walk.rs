@@ -77,7 +77,7 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
         if let Some(number) = node.number() {
             sums[0] += share * number;
         }
-        for class in node.class_weights() {
+        for class in node.class_totals() {
             sums[class.class as usize] += share * (class.weight / node.weight());
         }
     });

@@ -51,7 +51,7 @@ fn a_condition_must_suit_its_column() {
 
 #[test]
 fn a_value_must_suit_the_target_and_the_weight() {
-    let class = |class| [ClassWeight { class, weight: 1.0 }];
+    let class = |class| [ClassTotal { class, weight: 1.0 }];
     assert_refused(leaf(1.0, Value::Number(1.0)), "suits the target");
     assert_refused(leaf(1.0, Value::Classes(&class(2))), "unknown or out of order");
     assert_refused(leaf(2.0, Value::Classes(&class(0))), "do not make up its weight");

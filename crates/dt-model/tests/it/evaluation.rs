@@ -16,7 +16,7 @@ fn applicants() -> Dataset {
 fn labels_match_by_name_and_an_unknown_one_is_a_mistake() {
     let evaluation = loans::tree().evaluate(&applicants()).unwrap();
     assert_eq!((evaluation.rows(), evaluation.accuracy()), (3, Some(0.75)));
-    assert_eq!(evaluation.get(Metric::Cost), None);
+    assert_eq!(evaluation.get(Metric::CostPerRow), None);
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn a_model_with_class_weights_reports_the_cost() {
     let mut record = Record::default();
     record.class_weights = Some(vec![3.0, 1.0]);
     let model = Model::from(loans::tree()).with_record(record).unwrap();
-    assert_eq!(model.evaluate(&applicants()).unwrap().get(Metric::Cost), Some(0.25));
+    assert_eq!(model.evaluate(&applicants()).unwrap().get(Metric::CostPerRow), Some(0.25));
 }
 
 #[test]

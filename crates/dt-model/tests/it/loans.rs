@@ -16,7 +16,7 @@ pub(crate) fn at_most(column: usize, threshold: f64) -> Option<Condition> {
 /// Adds a node with these weights of "no" and "yes", and their Gini impurity.
 pub(crate) fn push(nodes: &mut NodesBuilder, test: Option<Condition>, [no, yes]: [f64; 2]) {
     let mut classes =
-        vec![ClassWeight { class: 0, weight: no }, ClassWeight { class: 1, weight: yes }];
+        vec![ClassTotal { class: 0, weight: no }, ClassTotal { class: 1, weight: yes }];
     classes.retain(|class| class.weight != 0.0);
     let gini = 2.0 * no * yes / ((no + yes) * (no + yes));
     nodes.push(test, no + yes, Some(gini), Value::Classes(&classes));

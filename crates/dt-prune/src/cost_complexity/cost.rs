@@ -32,7 +32,7 @@ impl Cost {
         let total = nodes.root().weight();
         let of = |node: Node<'_>| match self {
             Self::Impurity => Some(node.weight() / total * node.impurity()?),
-            Self::Error => Some(errors(node.class_weights()) / total),
+            Self::Error => Some(errors(node.class_totals()) / total),
         };
         nodes.iter().map(of).collect::<Option<_>>().ok_or_else(|| {
             Error::setting("cost", "cannot be the impurity, which this tree does not keep")

@@ -76,7 +76,7 @@ impl CostComplexityPath {
         for together in changes.chunk_by(|a, b| a.0 == b.0) {
             for &(_, node, share) in together {
                 number += share * node.number().unwrap_or(0.0);
-                for class in node.class_weights() {
+                for class in node.class_totals() {
                     shares[class.class as usize] += share * (class.weight / node.weight());
                 }
             }

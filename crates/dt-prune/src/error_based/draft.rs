@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use dt_core::criterion::{Row, Statistic, Sums};
 use dt_core::{Condition, Result, SplitCriterion};
-use dt_model::{ClassWeight, Nodes, NodesBuilder, Value};
+use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
 
 use super::divide::{Part, divide, peel};
 use crate::rows::Rows;
@@ -28,7 +28,7 @@ pub(super) struct DraftNode {
     /// Whether some of the node's rows go down every branch.
     pub(super) shares_rows: bool,
     pub(super) weight: f64,
-    pub(super) classes: Vec<ClassWeight>,
+    pub(super) classes: Vec<ClassTotal>,
     /// The impurity from training, until the node's rows change.
     pub(super) impurity: Option<f64>,
     /// Whether raising has changed the node's rows.
@@ -52,7 +52,7 @@ impl<'a> Draft<'a> {
             condition: node.condition().map(|condition| condition.into_owned()),
             below: node.children().map(|child| child.id().index()).collect(),
             weight: node.weight(),
-            classes: node.class_weights().to_vec(),
+            classes: node.class_totals().to_vec(),
             impurity: node.impurity(),
             ..DraftNode::default()
         });

@@ -1,7 +1,7 @@
 use std::f64::consts::SQRT_2;
 
 use dt_core::criterion::C45_SLACK;
-use dt_model::ClassWeight;
+use dt_model::ClassTotal;
 
 use crate::collapse::errors;
 
@@ -33,7 +33,7 @@ impl Estimator {
         Self { confidence, z }
     }
 
-    pub(super) fn errors(self, weight: f64, classes: &[ClassWeight]) -> f64 {
+    pub(super) fn errors(self, weight: f64, classes: &[ClassTotal]) -> f64 {
         let errors = errors(classes);
         if errors >= 1.0 {
             return self.upper_limit(weight, errors);

@@ -29,7 +29,7 @@ pub fn error_based(tree: &Tree, confidence: f64) -> Result<Tree> {
     let mut goes = vec![false; nodes.count()];
     for node in nodes.iter().rev() {
         let at = node.id().index();
-        let leaf = estimator.errors(node.weight(), node.class_weights());
+        let leaf = estimator.errors(node.weight(), node.class_totals());
         let subtree = over_children(node, &pruned);
         goes[at] = node.is_leaf() || is_about_as_good(leaf, subtree);
         pruned[at] = if goes[at] { leaf } else { subtree };

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use dt_core::Condition;
 use dt_core::criterion::C45_SLACK;
-use dt_model::ClassWeight;
+use dt_model::ClassTotal;
 
 use super::divide::{Part, divide, join_fractions};
 use super::draft::{Draft, DraftNode};
@@ -143,7 +143,7 @@ impl Draft<'_> {
     /// A leaf of these rows, and of those that another leaf holds.
     fn leaf(&self, parts: Vec<Part>, other: Option<usize>, sums: &mut ClassSums) -> DraftNode {
         let held = other.iter().flat_map(|&other| &self.nodes[other].classes).copied();
-        let classes = sums.of(held.chain(parts.iter().map(|part| ClassWeight {
+        let classes = sums.of(held.chain(parts.iter().map(|part| ClassTotal {
             class: self.rows.targets[part.row as usize] as u32,
             weight: part.weight,
         })));
@@ -172,7 +172,7 @@ impl Draft<'_> {
 }
 
 impl DraftNode {
-    fn set_classes(&mut self, classes: Vec<ClassWeight>) {
+    fn set_classes(&mut self, classes: Vec<ClassTotal>) {
         self.weight = classes.iter().map(|class| class.weight).sum();
         self.classes = classes;
     }
@@ -187,7 +187,7 @@ struct ClassSums(Vec<f64>);
 
 impl ClassSums {
     /// Adds up positive weights by class, in time that does not depend on the absent classes.
-    fn of(&mut self, amounts: impl Iterator<Item = ClassWeight>) -> Vec<ClassWeight> {
+    fn of(&mut self, amounts: impl Iterator<Item = ClassTotal>) -> Vec<ClassTotal> {
         let mut present = Vec::new();
         amounts.for_each(|amount| {
             let sum = &mut self.0[amount.class as usize];

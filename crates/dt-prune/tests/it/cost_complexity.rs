@@ -6,7 +6,7 @@ use dt_prune::{Cost, CostComplexityPath, cost_complexity};
 use crate::plain::{assert_no_dead_nodes, case, subtrees, table};
 
 fn leaf_cost(node: Node<'_>, cost: Cost, tree: &Tree) -> f64 {
-    let heaviest = node.class_weights().iter().map(|class| class.weight).fold(0.0, f64::max);
+    let heaviest = node.class_totals().iter().map(|class| class.weight).fold(0.0, f64::max);
     let amount = match cost {
         Cost::Error => node.weight() - heaviest,
         _ => node.weight() * node.impurity().unwrap(),

@@ -1,6 +1,6 @@
 use dt_core::criterion::Gini;
 use dt_core::{Condition, Dataset, Missing};
-use dt_model::{ClassWeight, NodesBuilder, Record, Tree, Value};
+use dt_model::{ClassTotal, NodesBuilder, Record, Tree, Value};
 use dt_prune::{Cost, CostComplexityPath, error_based, error_based_with_raising, reduced_error};
 
 const DEPTH: usize = 100_000;
@@ -19,7 +19,7 @@ fn chain(stripe: usize) -> (Dataset, Tree) {
     for row in 0..=DEPTH {
         if row < DEPTH {
             let classes =
-                remaining.iter().zip(0..).map(|(&weight, class)| ClassWeight { class, weight });
+                remaining.iter().zip(0..).map(|(&weight, class)| ClassTotal { class, weight });
             let classes: Vec<_> = classes.filter(|class| class.weight > 0.0).collect();
             let test =
                 Condition::Threshold { column: 0, threshold: row as f64, missing: Missing::Both };
@@ -29,7 +29,7 @@ fn chain(stripe: usize) -> (Dataset, Tree) {
             None,
             10.0,
             None,
-            Value::Classes(&[ClassWeight { class: class(row), weight: 10.0 }]),
+            Value::Classes(&[ClassTotal { class: class(row), weight: 10.0 }]),
         );
         remaining[class(row) as usize] -= 10.0;
     }

@@ -60,8 +60,8 @@ fn assert_alike(found: &Tree, expected: &Tree, seed: u64) {
     for (a, b) in found.nodes().iter().zip(expected.nodes().iter()) {
         assert_eq!(a.condition(), b.condition(), "seed {seed}");
         assert!((a.impurity().unwrap() - b.impurity().unwrap()).abs() < 1e-9, "seed {seed}");
-        assert_eq!(a.class_weights().len(), b.class_weights().len());
-        for (a, b) in a.class_weights().iter().zip(b.class_weights()) {
+        assert_eq!(a.class_totals().len(), b.class_totals().len());
+        for (a, b) in a.class_totals().iter().zip(b.class_totals()) {
             assert!(a.class == b.class && (a.weight - b.weight).abs() < 1e-9, "seed {seed}");
         }
     }

@@ -2,7 +2,7 @@
 
 use dt_core::random::Random;
 use dt_core::{Condition, Dataset, Missing, Route};
-use dt_model::{ClassWeight, Node, NodesBuilder, Record, Tree, Value};
+use dt_model::{ClassTotal, Node, NodesBuilder, Record, Tree, Value};
 
 pub(crate) type Parts = Vec<(usize, f64)>;
 
@@ -112,7 +112,7 @@ impl Shape {
             let weights = class_weights(data, parts);
             let gini = 1.0 - weights.iter().map(|weight| (weight / total).powi(2)).sum::<f64>();
             let classes =
-                weights.iter().zip(0..).map(|(&weight, class)| ClassWeight { class, weight });
+                weights.iter().zip(0..).map(|(&weight, class)| ClassTotal { class, weight });
             let classes: Vec<_> = classes.filter(|class| class.weight > 0.0).collect();
             builder.push(condition, total, Some(gini), Value::Classes(&classes));
         } else {

@@ -253,7 +253,7 @@ impl Node {
 
     /// The classes present, in rising order, with their weights.
     #[inline]
-    pub fn class_weights(&self) -> impl ExactSizeIterator<Item = (u32, f64)> {
+    pub fn class_totals(&self) -> impl ExactSizeIterator<Item = (u32, f64)> {
         let unscale = self.scale.recip();
         self.classes
             .iter()

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use dt_core::criterion::TIE_MARGIN;
 use dt_core::{Condition, Result};
-use dt_model::{ClassWeight, Nodes, NodesBuilder, Value};
+use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
 
 use super::{Bud, Grower, Tools};
 
@@ -15,7 +15,7 @@ struct Grown<'m> {
     weight: f64,
     impurity: f64,
     number: f64,
-    classes: Vec<ClassWeight>,
+    classes: Vec<ClassTotal>,
     /// Its best split, and the buds that this makes, the first one last.
     split: Option<(Condition, Vec<Bud<'m>>)>,
     /// Empty unless the split was made.

@@ -9,7 +9,7 @@ mod stopping;
 
 use dt_core::random::mix;
 use dt_core::{Condition, Error, Observer, Result};
-use dt_model::{ClassWeight, Nodes, Value};
+use dt_model::{ClassTotal, Nodes, Value};
 use dt_split::Split;
 use dt_split::internal::{Member, Node, Search, Workspace};
 
@@ -91,7 +91,7 @@ struct Tools {
     work: Workspace,
     columns: Columns,
     spare: Vec<Member>,
-    classes: Vec<ClassWeight>,
+    classes: Vec<ClassTotal>,
     /// Progress that is not yet reported.
     done: f64,
 }
@@ -134,7 +134,7 @@ impl Tools {
     fn value(&mut self) -> Value<'_> {
         self.classes.clear();
         self.classes
-            .extend(self.node.class_weights().map(|(class, weight)| ClassWeight { class, weight }));
+            .extend(self.node.class_totals().map(|(class, weight)| ClassTotal { class, weight }));
         if self.classes.is_empty() {
             Value::Number(self.node.value())
         } else {

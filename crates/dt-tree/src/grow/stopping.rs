@@ -37,7 +37,7 @@ impl<'a> Stopping<'a> {
     /// Whether a node is worth searching.
     pub(super) fn may_split(&self, node: &Node, depth: usize) -> bool {
         let is_nearly_pure =
-            || node.class_weights().any(|(_, weight)| node.weight() - weight < C45_SLACK);
+            || node.class_totals().any(|(_, weight)| node.weight() - weight < C45_SLACK);
         !node.is_pure()
             && self.learner.max_depth.is_none_or(|most| depth < most)
             && node.len() >= self.least_rows

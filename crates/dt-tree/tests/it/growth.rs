@@ -62,7 +62,7 @@ fn training_and_prediction_route_rows_as_the_conditions_do() {
                 |node, share| {
                     arrived[node.id().index()] += share * data.weight(row);
                     walked[0] += share * node.number().unwrap_or(0.0);
-                    for class in node.class_weights() {
+                    for class in node.class_totals() {
                         walked[class.class as usize] += share * (class.weight / node.weight());
                     }
                 },
@@ -128,7 +128,7 @@ fn balanced_class_weights_give_each_class_the_same_total() {
     let tree =
         TreeLearner::cart().class_weight(ClassWeights::Balanced).fit(&line("aaaaaabb")).unwrap();
     assert_eq!(tree.record().class_weights, Some(vec![8.0 / 12.0, 2.0]));
-    assert!(tree.root().class_weights().iter().all(|class| (class.weight - 4.0).abs() < 1e-12));
+    assert!(tree.root().class_totals().iter().all(|class| (class.weight - 4.0).abs() < 1e-12));
 }
 
 #[test]

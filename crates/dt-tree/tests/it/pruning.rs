@@ -63,8 +63,8 @@ fn pruning_a_loaded_tree_equals_pruning_while_training() {
 fn the_table_holds_what_refitting_on_each_fold_scores() {
     for (learner, classes, metric) in [
         (TreeLearner::cart(), true, Metric::Accuracy),
-        (TreeLearner::cart(), false, Metric::SquaredError),
-        (TreeLearner::cart().criterion(AbsoluteError), false, Metric::AbsoluteError),
+        (TreeLearner::cart(), false, Metric::MeanSquaredError),
+        (TreeLearner::cart().criterion(AbsoluteError), false, Metric::MeanAbsoluteError),
     ] {
         let (learner, data) = (learner.max_depth(4).seed(5), table(1, 120, classes));
         let alpha = Alpha::CrossValidated { folds: 4 };

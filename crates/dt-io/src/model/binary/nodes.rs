@@ -5,7 +5,7 @@ use std::io;
 
 use bincode::config::standard;
 use bincode::{Decode, Encode};
-use dt_model::{ClassWeight, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
+use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 
 use super::undecodable;
 use crate::Result;
@@ -52,7 +52,7 @@ impl Encoder {
     fn node(&mut self, node: Node<'_>) -> Result<()> {
         let is_whole = |weight: f64| f64::from(weight as u32) == weight;
         let whole = is_whole(node.weight())
-            && node.class_weights().iter().all(|class| is_whole(class.weight));
+            && node.class_totals().iter().all(|class| is_whole(class.weight));
 
         let start = self.0.len();
         self.put(if whole { WHOLE_WEIGHTS } else { 0 })?;
@@ -106,6 +106,7 @@ impl Encoder {
                 }
                 Ok(CLASSES)
             }
+            other => Err(unstorable(&other)),
         }
     }
 }
@@ -147,7 +148,7 @@ impl Decoder<'_> {
         (0..self.length()?).map(|_| self.take()).collect()
     }
 
-    fn node(&mut self, builder: &mut NodesBuilder, classes: &mut Vec<ClassWeight>) -> Result<()> {
+    fn node(&mut self, builder: &mut NodesBuilder, classes: &mut Vec<ClassTotal>) -> Result<()> {
         let parts: u8 = self.take()?;
         if parts & RESERVED != 0 {
             return Err(damaged("a node is of no known kind"));
@@ -161,12 +162,12 @@ impl Decoder<'_> {
             NO_VALUE => Value::Dropped,
             NUMBER => Value::Number(self.take()?),
             ONE_CLASS => {
-                classes.push(ClassWeight { class: self.take()?, weight });
+                classes.push(ClassTotal { class: self.take()?, weight });
                 Value::Classes(classes)
             }
             _ => {
                 for _ in 0..self.length()? {
-                    classes.push(ClassWeight { class: self.take()?, weight: self.weight(whole)? });
+                    classes.push(ClassTotal { class: self.take()?, weight: self.weight(whole)? });
                 }
                 Value::Classes(classes)
             }

@@ -1,0 +1,38 @@
+/// Promises that let the search skip work. They never change the result if they are true.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+#[non_exhaustive]
+pub struct Shortcuts {
+    #[doc(hidden)]
+    pub concave: bool,
+    #[doc(hidden)]
+    pub highest_wins: bool,
+    #[doc(hidden)]
+    pub last_lane_cancels: bool,
+}
+
+impl Shortcuts {
+    /// No promises: every cut is scored.
+    pub const NONE: Self = Self { concave: false, highest_wins: false, last_lane_cancels: false };
+
+    /// Weight × impurity is concave in the sums, and the score is its decrease. The search
+    /// then bounds whole ranges of cuts by the corners of a box around their sums, and sorts
+    /// only the promising ones. A corner may be a statistic that no rows could have, such as a
+    /// negative variance: do not clamp it.
+    pub const fn concave(self) -> Self {
+        Self { concave: true, ..self }
+    }
+
+    /// [`choose`](super::SplitCriterion::choose) is the default, so a column that cannot beat the
+    /// best so far need not be searched to the end.
+    pub const fn highest_wins(self) -> Self {
+        Self { highest_wins: true, ..self }
+    }
+
+    /// Weight × impurity is linear in the last lane, as the variance is in the sum of squares.
+    /// That lane cancels out of every score, so the search passes 0 for it. It has no effect
+    /// on [`Classes`](super::Statistic::Classes) or [`Prefixes`](super::Statistic::Prefixes).
+    pub const fn last_lane_cancels(self) -> Self {
+        Self { last_lane_cancels: true, ..self }
+    }
+}

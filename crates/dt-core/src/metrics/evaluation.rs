@@ -1,0 +1,79 @@
+use super::{Confusion, Metric};
+
+/// The scores of a model on some rows, each row counted by its weight.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    rows: usize,
+    /// The headline comes first.
+    scores: Vec<Scored>,
+    confusion: Option<Confusion>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scored {
+    pub(super) metric: Metric,
+    pub(super) value: f64,
+    baseline: f64,
+}
+
+impl Scored {
+    pub(super) fn new(metric: Metric, value: f64, baseline: f64) -> Self {
+        Self { metric, value, baseline }
+    }
+}
+
+impl Evaluation {
+    pub(super) fn new(rows: usize, scores: Vec<Scored>, confusion: Option<Confusion>) -> Self {
+        Self { rows, scores, confusion }
+    }
+
+    /// The number of rows that had any weight.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The headline metric: the accuracy for classes, and R² for numbers.
+    pub fn metric(&self) -> Metric {
+        self.scores[0].metric
+    }
+
+    /// The value of the headline [`metric`](Self::metric).
+    pub fn score(&self) -> f64 {
+        self.scores[0].value
+    }
+
+    /// The accuracy, unless the target is numeric.
+    pub fn accuracy(&self) -> Option<f64> {
+        self.get(Metric::Accuracy)
+    }
+
+    /// R², if the target is numeric.
+    pub fn r2(&self) -> Option<f64> {
+        self.get(Metric::R2)
+    }
+
+    /// The metrics that apply to these rows, the headline first.
+    pub fn metrics(&self) -> impl ExactSizeIterator<Item = Metric> {
+        self.scores.iter().map(|scored| scored.metric)
+    }
+
+    /// The value of a metric, if it applies.
+    pub fn get(&self, metric: Metric) -> Option<f64> {
+        self.find(metric).map(|scored| scored.value)
+    }
+
+    /// The best value of a metric that one answer for all these rows can reach. That answer is
+    /// the commonest class for accuracy, the median for the absolute error, and so on.
+    pub fn baseline(&self, metric: Metric) -> Option<f64> {
+        self.find(metric).map(|scored| scored.baseline)
+    }
+
+    /// Which classes were taken for which, unless the target is numeric.
+    pub fn confusion(&self) -> Option<&Confusion> {
+        self.confusion.as_ref()
+    }
+
+    fn find(&self, metric: Metric) -> Option<&Scored> {
+        self.scores.iter().find(|scored| scored.metric == metric)
+    }
+}
