@@ -1,0 +1,56 @@
+//! How the columns of a training table were read.
+
+use dt_core::{Column, Dataset};
+use dt_model::{Condition, Missing, Tree};
+
+use super::{list_up_to, model};
+
+/// The columns' names under their kinds, and then those with gaps and how many.
+pub(crate) fn describe(data: &Dataset) -> Vec<String> {
+    let columns = data.table().columns();
+    let mut lines = Vec::new();
+    for kind in ["numeric", "date", "categorical"] {
+        let of_kind = columns.iter().filter(|column| model::kind(column.field()) == kind);
+        lines.extend(wrapped(kind, of_kind.map(Column::name)));
+    }
+    let counts = columns.iter().map(|column| (column.name(), gaps(column)));
+    let with_gaps = counts.filter(|&(_, gaps)| gaps > 0);
+    lines.extend(wrapped("missing", with_gaps.map(|(name, gaps)| format!("{gaps} in {name}"))));
+    lines
+}
+
+/// A line on where `tree` sends the table's gaps, or nothing if it tests no column with any.
+/// Without it, a branch would seem to hold only the values that it names.
+pub(crate) fn way_of_gaps(tree: &Tree, data: &Dataset) -> &'static str {
+    let has_gaps: Vec<bool> = data.table().columns().iter().map(|it| gaps(it) > 0).collect();
+    let mut tests = tree.nodes().iter().filter_map(|node| node.condition());
+    match tests.find(|test| has_gaps[test.column()]).as_deref() {
+        None => "",
+        Some(
+            Condition::Subset { .. }
+            | Condition::Threshold { missing: Missing::Left | Missing::Right, .. },
+        ) => "A missing value takes the branch that says so, or else the one with more rows.",
+        Some(_) => "A row with a missing value is divided among the branches.",
+    }
+}
+
+fn gaps(column: &Column) -> usize {
+    column.values().iter().filter(|value| value.is_nan()).count()
+}
+
+/// A list after its title, wrapped to the width of a screen. An empty one takes no line.
+fn wrapped(title: &str, items: impl Iterator<Item = impl ToString>) -> Vec<String> {
+    const WIDTH: usize = 100;
+    const ITEMS: usize = 40;
+
+    let items = list_up_to(ITEMS, items);
+    let (mut lines, mut line) = (Vec::new(), format!("  {title}: "));
+    for (position, item) in items.split_inclusive(", ").enumerate() {
+        if position > 0 && line.chars().count() + item.chars().count() > WIDTH {
+            lines.push(std::mem::replace(&mut line, "    ".into()).trim_end().to_owned());
+        }
+        line += item;
+    }
+    lines.extend((!items.is_empty()).then_some(line));
+    lines
+}
