@@ -5,6 +5,7 @@ mod evaluation;
 mod importance;
 mod loans;
 mod named_rows;
+mod prediction;
 
 #[track_caller]
 fn assert_refused<T>(result: dt_model::Result<T>, words: &str) {

@@ -1,5 +1,5 @@
-use dt_tree::criterion::{Partition, Row, RowStatistic, Statistic, Sums};
-use dt_tree::{Error, SplitCriterion, Task, TreeLearner};
+use dt_tree::criterion::{AbsoluteError, Partition, Row, RowStatistic, Statistic, Sums};
+use dt_tree::{Error, Pruning, SplitCriterion, Task, TreeLearner};
 
 use crate::samples::{line, mixed};
 
@@ -116,4 +116,34 @@ fn a_score_of_nan_is_an_error_that_names_the_criterion() {
             .unwrap_err();
         assert!(matches!(&error, Error::Criterion { name, .. } if name == "Broken"), "{error}");
     }
+}
+
+#[test]
+fn an_own_criterion_of_medians_is_cross_validated_as_the_built_in_is() {
+    struct Medians;
+
+    impl SplitCriterion for Medians {
+        fn statistic(&self) -> Statistic<'_> {
+            Statistic::Prefixes(&AbsoluteError)
+        }
+
+        fn impurity(&self, sums: Sums<'_>) -> f64 {
+            AbsoluteError.impurity(sums)
+        }
+
+        fn leaf_value(&self, rows: &mut dyn Iterator<Item = Row>) -> Option<f64> {
+            AbsoluteError.leaf_value(rows)
+        }
+
+        fn predicts_medians(&self) -> bool {
+            true
+        }
+    }
+
+    let data = mixed(0, 80, Task::Regression);
+    let learner = TreeLearner::cart().max_depth(2).prune(Pruning::cross_validated());
+    let own = learner.clone().criterion(Medians).fit(&data).unwrap();
+    let built_in = learner.criterion(AbsoluteError).fit(&data).unwrap();
+    assert_eq!(own.record().scores[0].metric, dt_model::Metric::MeanAbsoluteError);
+    assert_eq!(own.record().pruning, built_in.record().pruning);
 }
