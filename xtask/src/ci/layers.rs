@@ -1,10 +1,11 @@
 //! The invariants of `docs/architecture.md` that can be checked without running the code.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{Run, cargo};
+use crate::process::{Run, cargo, command};
 use crate::workspace::{Crate, crates, root};
 
 /// Each crate and those directly below it. It may also use whatever those may.
@@ -29,7 +30,8 @@ const NOT_FOR_SERVING: &[&[&str]] = &[
     &["clap", "indicatif", "console", "comfy-table", "anstream"],
 ];
 
-const WITH_KERNELS: [&str; 2] = ["dt-split", "dt-model"];
+/// The only folders where `unsafe` may be allowed. Their crates deny it, and the others forbid it.
+const KERNELS: [&str; 2] = ["crates/dt-split/src/kernels/", "crates/dt-model/src/predict/"];
 
 /// Libraries neither print nor panic. `xtask/library_lints` lists the disallowed methods.
 const LIBRARY_LINTS: &str = "disallowed_methods print_stdout print_stderr dbg_macro exit panic \
@@ -39,7 +41,6 @@ pub(super) fn check() -> Result<()> {
     let crates = crates()?;
     for member in &crates {
         check_dependencies(&member.name, &member.dependencies)?;
-        check_unsafe(member)?;
     }
     let tree =
         cargo("tree --package dt-io --package dt-model --edges no-dev --prefix none").read()?;
@@ -48,6 +49,7 @@ pub(super) fn check() -> Result<()> {
         ensure!(!is_barred, "a program with only dt-io and dt-model compiles {name}");
     }
     let libraries = crates.iter().filter(|member| member.is_library());
+    libraries.clone().try_for_each(check_unsafe)?;
     cargo("clippy --lib --all-features")
         .args(libraries.map(|library| format!("--package={}", library.name)))
         .arg("--")
@@ -74,11 +76,18 @@ fn below(name: &str) -> Result<Vec<&'static str>> {
     Ok(all)
 }
 
-fn check_unsafe(member: &Crate) -> Result<()> {
-    if member.is_library() && !WITH_KERNELS.contains(&member.name.as_str()) {
-        let source = fs::read_to_string(member.folder.join("src/lib.rs"))?;
-        let forbids = source.lines().any(|line| line == "#![forbid(unsafe_code)]");
-        ensure!(forbids, "{} does not forbid unsafe code", member.name);
+fn check_unsafe(library: &Crate) -> Result<()> {
+    let folder = library.folder.strip_prefix(root())?;
+    let has_kernels = KERNELS.iter().any(|kernels| Path::new(kernels).starts_with(folder));
+    let rule = format!("#![{}(unsafe_code)]", if has_kernels { "deny" } else { "forbid" });
+    let front = folder.join("src/lib.rs");
+    let has_rule = fs::read_to_string(&front)?.lines().any(|line| line == rule);
+    ensure!(has_rule, "{} lacks {rule}", front.display());
+
+    let search = "grep --untracked --files-with-matches unsafe_code --";
+    for file in command("git", search).arg(folder.join("src")).read()?.lines() {
+        let is_kernel = KERNELS.iter().any(|kernels| file.starts_with(kernels));
+        ensure!(is_kernel || front == Path::new(file), "{file} allows unsafe code");
     }
     Ok(())
 }

@@ -24,7 +24,8 @@ impl Case {
             Field::new("z", ColumnKind::Numeric),
             Field::new("kind", ColumnKind::Categorical(Levels::new(LEVELS))),
         ];
-        let classes = (self.task == Task::Classification).then(|| Classes::new(0..CLASSES).unwrap());
+        let classes =
+            (self.task == Task::Classification).then(|| Classes::new(0..CLASSES).unwrap());
         Schema::new(fields, "y", classes).unwrap()
     }
 
@@ -125,7 +126,8 @@ fn bits(numbers: &[f64]) -> Vec<u64> {
 fn for_each_sample(check: impl Fn(&Model, &[[f64; 4]], &str)) {
     let mut random = Random::new(0);
     for task in [Task::Classification, Task::Regression] {
-        for (only_thresholds, gaps) in [(true, false), (true, true), (false, false), (false, true)] {
+        for (only_thresholds, gaps) in [(true, false), (true, true), (false, false), (false, true)]
+        {
             let case = Case { task, only_thresholds, gaps };
             for (trees, rows) in [(1, 0), (1, 1), (1, 65), (1, 2500), (3, 200), (70, 130)] {
                 let (model, rows) = (case.model(&mut random, trees), case.rows(&mut random, rows));

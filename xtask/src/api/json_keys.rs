@@ -1,0 +1,72 @@
+//! The keys that `dt` prints under `--json`, read from runs on the tables in `data/`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::process::{Run, command};
+
+/// Between them these print every key. They run in order, in a folder that has the tables.
+const RUNS: [&str; 16] = [
+    "train vote.csv --class-weight balanced --test-fraction 0.2 -o classes.dt",
+    "train penguins.csv --target body_mass_g --test-fraction 0.2 -o numbers.dt",
+    "train vote.csv --trees 4 --oob-importance -o forest.dt",
+    "eval classes.dt vote.csv",
+    "eval numbers.dt penguins.csv",
+    "cv vote.csv --class-weight balanced --prune none",
+    "cv penguins.csv --target body_mass_g --prune none",
+    "rank vote.csv",
+    "rank penguins.csv --target body_mass_g",
+    "prune classes.dt --path",
+    "prune classes.dt --alpha 1 -o pruned.dt",
+    "info classes.dt",
+    "info forest.dt",
+    "explain classes.dt vote.csv --importance",
+    "explain numbers.dt penguins.csv --importance",
+    "merge forest.dt -o merged.dt",
+];
+
+/// Objects whose keys depend on the model and the table.
+const OPEN_ENDED: [&str; 2] = ["settings", "class_weights"];
+
+pub(super) fn list(dt: &Path) -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    for table in ["vote.csv", "penguins.csv"] {
+        std::fs::copy(Path::new("data").join(table), scratch.path().join(table))?;
+    }
+    let mut lines = BTreeSet::new();
+    for run in RUNS {
+        let printed = command(dt, &format!("{run} --json --quiet")).current_dir(&scratch).read()?;
+        let name = run.split(' ').next().unwrap_or(run);
+        let keys = keys(&serde_json::from_str(&printed)?);
+        lines.extend(keys.into_iter().map(|key| format!("dt {name} --json {key}\n")));
+    }
+    Ok(lines.into_iter().collect())
+}
+
+/// The path to each key at any depth, as `jq` writes it.
+fn keys(value: &Value) -> Vec<String> {
+    let under = |step: String, value| keys(value).into_iter().map(move |key| step.clone() + &key);
+    let mut paths = Vec::new();
+    for item in value.as_array().into_iter().flatten() {
+        paths.extend(under("[]".into(), item));
+    }
+    for (key, value) in value.as_object().into_iter().flatten() {
+        paths.push(format!(".{key}"));
+        if !OPEN_ENDED.contains(&key.as_str()) {
+            paths.extend(under(format!(".{key}"), value));
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn keys_are_found_inside_lists_but_not_among_the_settings() {
+        let printed = serde_json::json!({ "folds": [{ "rows": 3 }], "settings": { "seed": "0" } });
+        assert_eq!(super::keys(&printed), [".folds", ".folds[].rows", ".settings"]);
+    }
+}
