@@ -6,7 +6,7 @@ use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::column::recode;
 use crate::table::array_columns;
-use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Result, Schema, Table};
+use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Number, Result, Schema, Table};
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
 /// and with extra columns ignored; a two-dimensional array is matched by position.
@@ -180,7 +180,7 @@ impl Input for BoundTable {
     }
 }
 
-impl<T: Copy + Into<f64> + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
+impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
         Error::check_length("a row of the array", self.ncols(), schema.fields().len())?;
         let named = |(field, values): (&Field, Vec<f64>)| match field.kind() {

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{ColumnKind, Error, Field, Levels, Result};
+use crate::cell::numbers;
+use crate::{ColumnKind, Error, Field, Levels, Number, Result, Text};
 
 /// A named column of numbers, dates or text. Clones share their values.
 #[derive(Clone, Debug)]
@@ -10,59 +11,25 @@ pub struct Column {
     values: Arc<Vec<f64>>,
 }
 
-/// One cell of a categorical column: text, or an `Option` of text where `None` is missing.
-pub trait Cell {
-    /// The text, unless it is missing.
-    fn text(&self) -> Option<&str>;
-}
-
-impl Cell for str {
-    fn text(&self) -> Option<&str> {
-        Some(self)
-    }
-}
-
-impl Cell for String {
-    fn text(&self) -> Option<&str> {
-        Some(self)
-    }
-}
-
-impl<T: Cell + ?Sized> Cell for &T {
-    fn text(&self) -> Option<&str> {
-        T::text(self)
-    }
-}
-
-impl<T: Cell> Cell for Option<T> {
-    fn text(&self) -> Option<&str> {
-        self.as_ref()?.text()
-    }
-}
-
 impl Column {
     pub(crate) fn new(name: impl Into<String>, kind: ColumnKind, values: Arc<Vec<f64>>) -> Self {
         Self { field: Field::new(name, kind), values }
     }
 
-    /// A column of numbers, where NaN is missing. A `Vec<f64>` is taken without a copy.
-    pub fn numeric(
-        name: impl Into<String>,
-        values: impl IntoIterator<Item = impl Into<f64>>,
-    ) -> Self {
-        let values = values.into_iter().map(Into::into).collect();
-        Self::new(name, ColumnKind::Numeric, Arc::new(values))
+    /// A column of numbers, where NaN or `None` is missing. A `Vec<f64>` is not copied.
+    pub fn numeric(name: impl Into<String>, values: impl IntoIterator<Item = impl Number>) -> Self {
+        Self::new(name, ColumnKind::Numeric, Arc::new(numbers(values)))
     }
 
-    /// A column of dates, as seconds since 1970-01-01 00:00 UTC, where NaN is missing.
-    pub fn date(name: impl Into<String>, seconds: impl IntoIterator<Item = f64>) -> Self {
-        Self::new(name, ColumnKind::Date, Arc::new(seconds.into_iter().collect()))
+    /// A column of dates, as seconds since 1970-01-01 00:00 UTC, where NaN or `None` is missing.
+    pub fn date(name: impl Into<String>, seconds: impl IntoIterator<Item = impl Number>) -> Self {
+        Self::new(name, ColumnKind::Date, Arc::new(numbers(seconds)))
     }
 
-    /// A column of text.
+    /// A column of text, where `None` is missing.
     pub fn categorical(
         name: impl Into<String>,
-        cells: impl IntoIterator<Item = impl Cell>,
+        cells: impl IntoIterator<Item = impl Text>,
     ) -> Self {
         let mut seen: HashMap<String, usize> = HashMap::new();
         let mut names = Vec::new();

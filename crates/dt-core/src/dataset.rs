@@ -2,7 +2,10 @@ use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
-use crate::{Column, DatasetBuilder, Error, Input, Label, Result, Schema, Table, Target, Task};
+use crate::cell::numbers;
+use crate::{
+    Column, DatasetBuilder, Error, Input, Label, Number, Result, Schema, Table, Target, Task,
+};
 
 /// The name of a target that came without one.
 const UNNAMED_TARGET: &str = "y";
@@ -47,27 +50,26 @@ impl Dataset {
         Ok(Self { table, target, weights: None, schema, fixed_levels: false })
     }
 
-    /// An `f32` or `f64` array of any layout, and a label for each of its rows.
+    /// An array of numbers in any layout, and a label for each of its rows.
     ///
     /// # Errors
     /// As [`Dataset::new`].
-    pub fn classification<T: Copy + Into<f64> + Sync>(
+    pub fn classification<T: Number + Sync>(
         x: ArrayView2<'_, T>,
         labels: impl IntoIterator<Item = impl Into<Label>>,
     ) -> Result<Self> {
         Self::new(Table::from_array(x)?, UNNAMED_TARGET, Target::from_labels(labels)?)
     }
 
-    /// An `f32` or `f64` array of any layout, and a number for each of its rows.
+    /// An array of numbers in any layout, and a number for each of its rows.
     ///
     /// # Errors
     /// As [`Dataset::new`].
-    pub fn regression<'y, T: Copy + Into<f64> + Sync, Y: Copy + Into<f64> + 'y>(
+    pub fn regression<T: Number + Sync>(
         x: ArrayView2<'_, T>,
-        y: impl IntoIterator<Item = &'y Y>,
+        numbers: impl IntoIterator<Item = impl Number>,
     ) -> Result<Self> {
-        let target = Target::from_numbers(y.into_iter().copied());
-        Self::new(Table::from_array(x)?, UNNAMED_TARGET, target)
+        Self::new(Table::from_array(x)?, UNNAMED_TARGET, Target::from_numbers(numbers))
     }
 
     /// Starts a dataset of named, mixed columns.
@@ -79,8 +81,8 @@ impl Dataset {
     ///
     /// # Errors
     /// If a weight is negative or not finite, none is positive, or the lengths differ.
-    pub fn with_weights(mut self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
-        let weights: Vec<f64> = weights.into_iter().collect();
+    pub fn with_weights(mut self, weights: impl IntoIterator<Item = impl Number>) -> Result<Self> {
+        let weights = numbers(weights);
         Error::check_length("the list of weights", weights.len(), self.rows())?;
         Error::check_weights(&weights)?;
         let total: f64 = weights.iter().sum();

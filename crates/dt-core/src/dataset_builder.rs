@@ -1,4 +1,5 @@
-use crate::{Cell, Column, Dataset, Error, Label, Result, Table, Target};
+use crate::cell::numbers;
+use crate::{Column, Dataset, Error, Label, Number, Result, Table, Target, Text};
 
 /// Collects named columns, a target and weights. Everything is checked at
 /// [`build`](Self::build).
@@ -17,11 +18,11 @@ impl DatasetBuilder {
         self
     }
 
-    /// Adds a column of numbers, where NaN is missing.
+    /// Adds a column of numbers, where NaN or `None` is missing.
     pub fn numeric(
         self,
         name: impl Into<String>,
-        values: impl IntoIterator<Item = impl Into<f64>>,
+        values: impl IntoIterator<Item = impl Number>,
     ) -> Self {
         self.column(Column::numeric(name, values))
     }
@@ -30,7 +31,7 @@ impl DatasetBuilder {
     pub fn categorical(
         self,
         name: impl Into<String>,
-        cells: impl IntoIterator<Item = impl Cell>,
+        cells: impl IntoIterator<Item = impl Text>,
     ) -> Self {
         self.column(Column::categorical(name, cells))
     }
@@ -49,15 +50,15 @@ impl DatasetBuilder {
     pub fn numbers(
         mut self,
         name: impl Into<String>,
-        values: impl IntoIterator<Item = impl Into<f64>>,
+        values: impl IntoIterator<Item = impl Number>,
     ) -> Self {
         self.target = Some((name.into(), Ok(Target::from_numbers(values))));
         self
     }
 
     /// Gives each row a weight.
-    pub fn weights(mut self, weights: impl IntoIterator<Item = f64>) -> Self {
-        self.weights = Some(weights.into_iter().collect());
+    pub fn weights(mut self, weights: impl IntoIterator<Item = impl Number>) -> Self {
+        self.weights = Some(numbers(weights));
         self
     }
 

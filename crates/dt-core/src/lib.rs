@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod binding;
+mod cell;
 mod classes;
 mod column;
 mod condition;
@@ -40,8 +41,9 @@ mod target;
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
+pub use cell::{Number, Text};
 pub use classes::Classes;
-pub use column::{Cell, Column};
+pub use column::Column;
 pub use condition::{Condition, Missing, Route, Side};
 pub use criterion::SplitCriterion;
 pub use dataset::Dataset;

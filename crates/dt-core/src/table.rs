@@ -2,7 +2,7 @@ use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::names::check_distinct;
-use crate::{Column, Error, Result, find_name, limits};
+use crate::{Column, Error, Number, Result, find_name, limits};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
@@ -38,11 +38,11 @@ impl Table {
         Ok(Self { columns, rows })
     }
 
-    /// Copies an `f32` or `f64` array of any layout. Its columns are named `x0`, `x1`, ….
+    /// Copies an array of numbers, in any layout. Its columns are named `x0`, `x1`, ….
     ///
     /// # Errors
     /// If a [limit](limits) is passed.
-    pub fn from_array<T: Copy + Into<f64> + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
+    pub fn from_array<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
         limits::check("rows", array.nrows(), limits::ROWS)?;
         limits::check("columns", array.ncols(), limits::COLUMNS)?;
         let named = |(index, values)| Column::numeric(format!("x{index}"), values);
@@ -54,7 +54,7 @@ impl Table {
     ///
     /// # Errors
     /// If the values do not fill whole rows, or a [limit](limits) is passed.
-    pub fn from_slice<T: Copy + Into<f64> + Sync>(values: &[T], columns: usize) -> Result<Self> {
+    pub fn from_slice<T: Number + Sync>(values: &[T], columns: usize) -> Result<Self> {
         let rows = values.len().checked_div(columns).ok_or(Error::NoColumns)?;
         match ArrayView2::from_shape((rows, columns), values) {
             Ok(array) if array.len() == values.len() => Self::from_array(array),
@@ -106,13 +106,13 @@ impl Table {
     }
 }
 
-pub(crate) fn array_columns<T: Copy + Into<f64> + Sync>(array: ArrayView2<'_, T>) -> Vec<Vec<f64>> {
+pub(crate) fn array_columns<T: Number + Sync>(array: ArrayView2<'_, T>) -> Vec<Vec<f64>> {
     let copy = |strip: ArrayView2<'_, T>| {
         let mut columns: Vec<Vec<f64>> =
             (0..strip.ncols()).map(|_| Vec::with_capacity(strip.nrows())).collect();
         for tile in strip.axis_chunks_iter(Axis(0), TILE_ROWS) {
             for (column, values) in columns.iter_mut().zip(tile.columns()) {
-                column.extend((0..values.len()).map(|row| values[row].into()));
+                column.extend((0..values.len()).map(|row| values[row].number()));
             }
         }
         columns

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Classes, Error, Label, Result, Schema};
+use crate::{Classes, Error, Label, Number, Result, Schema, cell};
 
 /// What a model predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,8 +51,8 @@ impl Target {
     }
 
     /// A number for each row.
-    pub fn from_numbers(numbers: impl IntoIterator<Item = impl Into<f64>>) -> Self {
-        let numbers = Arc::new(numbers.into_iter().map(Into::into).collect());
+    pub fn from_numbers(numbers: impl IntoIterator<Item = impl Number>) -> Self {
+        let numbers = Arc::new(cell::numbers(numbers));
         Self { classes: None, codes: Arc::default(), numbers }
     }
 

@@ -26,6 +26,23 @@ fn every_layout_gives_the_same_table() {
 }
 
 #[test]
+fn numbers_may_be_owned_or_borrowed_of_any_width_or_absent() {
+    let floats = vec![1.0, 0.0, f64::NAN];
+    let expected = Column::numeric("x", &floats);
+    assert_eq!(Column::numeric("x", [Some(1_i64), Some(0), None]), expected);
+    assert_eq!(Column::numeric("x", [Some(true), Some(false), None]), expected);
+
+    let address = floats.as_ptr();
+    assert_eq!(Column::numeric("x", floats).values().as_ptr(), address);
+
+    let (x, y) = (Array2::<usize>::ones((2, 1)), vec![0.5_f32, 2.0]);
+    let borrowed = Dataset::regression(x.view(), &y).unwrap().with_weights(&y).unwrap();
+    assert_eq!(borrowed.weights(), Some(&[0.5, 2.0][..]));
+    assert_eq!(Dataset::regression(x.view(), y).unwrap().target(), borrowed.target());
+    assert_refused(two_rows().weights([Some(1), None]).build(), "is NaN");
+}
+
+#[test]
 fn integer_labels_sort_as_numbers() {
     let target = Target::from_labels([10, 9, -1]).unwrap();
     assert_eq!(target.classes().unwrap().labels(), [-1, 9, 10].map(Label::Integer));

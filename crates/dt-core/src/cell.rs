@@ -1,0 +1,77 @@
+//! What a column can be made from.
+
+/// One cell of a categorical column: text, or an `Option` of text where `None` is missing.
+pub trait Text {
+    /// The text, unless it is missing.
+    fn text(&self) -> Option<&str>;
+}
+
+impl Text for str {
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl Text for String {
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl<T: Text + ?Sized> Text for &T {
+    fn text(&self) -> Option<&str> {
+        T::text(self)
+    }
+}
+
+impl<T: Text> Text for Option<T> {
+    fn text(&self) -> Option<&str> {
+        self.as_ref()?.text()
+    }
+}
+
+/// One cell of a numeric column, a numeric target or a weight: a float, an integer, a `bool`, or
+/// an `Option` of these where `None` is missing.
+pub trait Number {
+    /// The nearest `f64`, or NaN if it is missing.
+    fn number(&self) -> f64;
+}
+
+macro_rules! numbers {
+    ($($primitive:ty),*) => {$(
+        impl Number for $primitive {
+            #[inline]
+            fn number(&self) -> f64 {
+                *self as f64
+            }
+        }
+    )*};
+}
+
+numbers!(f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+
+impl Number for bool {
+    #[inline]
+    fn number(&self) -> f64 {
+        f64::from(*self)
+    }
+}
+
+impl<T: Number + ?Sized> Number for &T {
+    #[inline]
+    fn number(&self) -> f64 {
+        T::number(self)
+    }
+}
+
+impl<T: Number> Number for Option<T> {
+    #[inline]
+    fn number(&self) -> f64 {
+        self.as_ref().map_or(f64::NAN, T::number)
+    }
+}
+
+/// A `Vec<f64>` keeps its allocation.
+pub(crate) fn numbers(cells: impl IntoIterator<Item = impl Number>) -> Vec<f64> {
+    cells.into_iter().map(|cell| cell.number()).collect()
+}
