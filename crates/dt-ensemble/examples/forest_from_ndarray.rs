@@ -22,7 +22,7 @@ fn main() -> Result<()> {
         println!("{} {}: {:.3}", score.source, score.metric, score.value);
     }
     println!("test accuracy: {:.3}", forest.evaluate(&test)?.score());
-    let importances = forest.out_of_bag_importances().unwrap_or_default();
+    let importances = forest.oob_importances().unwrap_or_default();
     for (field, importance) in forest.schema().fields().iter().zip(importances) {
         println!("shuffling {} costs {importance:.3}", field.name());
     }

@@ -88,7 +88,7 @@ impl ForestLearner {
     }
 
     /// Whether to measure the forest's
-    /// [out-of-bag importances](crate::Forest::out_of_bag_importances): the accuracy or R² that
+    /// [out-of-bag importances](crate::Forest::oob_importances): the accuracy or R² that
     /// each tree loses on the rows that it did not draw when a column is shuffled among them.
     pub fn oob_importance(self, oob_importance: bool) -> Self {
         Self { permutes: oob_importance, ..self }

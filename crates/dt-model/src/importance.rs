@@ -34,7 +34,7 @@ impl ModelRef<'_> {
 
     /// For each column of the schema, how much worse a forest's trees scored on their out-of-bag
     /// rows with it shuffled, on average. `None` unless training measured that.
-    pub fn out_of_bag_importances(self) -> Option<Vec<f64>> {
+    pub fn oob_importances(self) -> Option<Vec<f64>> {
         let Self::Forest(forest) = self else { return None };
         let credits = forest.credits().iter().map(|credit| credit.permutation.as_deref());
         Some(self.mean_by_column(&credits.collect::<Option<Vec<_>>>()?))

@@ -68,7 +68,7 @@ macro_rules! methods_of_many_trees {
                 /// For each tree, the node where each row ends.
                 fn apply(rows: &impl Input) -> Result<Vec<Vec<NodeId>>>;
                 /// Each column's permutation importance, if a forest measured it in training.
-                fn out_of_bag_importances() -> Option<Vec<f64>>;
+                fn oob_importances() -> Option<Vec<f64>>;
             }
         }
     )*};

@@ -34,7 +34,7 @@ fn json(model: &Model) -> serde_json::Value {
     let step = |&PruningStep { alpha, leaves, score, standard_error, .. }: &PruningStep| json!({ "alpha": alpha, "leaves": leaves, "score": score, "standard_error": standard_error });
     let mut object = model::json(model);
     object["importances"] = ranked(model.importances());
-    object["out_of_bag_importances"] = model.out_of_bag_importances().map(ranked).into();
+    object["oob_importances"] = model.oob_importances().map(ranked).into();
     object["pruning"] = model.record().pruning.iter().map(step).collect();
     object
 }
@@ -62,7 +62,7 @@ fn describe(model: &Model) -> Report {
     let setting = |(name, value): (String, String)| vec![name.replace('_', " "), value];
     report.grid("<<", &["setting", "value"], settings.into_iter().map(setting));
 
-    let (impurity, shuffled) = (model.importances(), model.out_of_bag_importances());
+    let (impurity, shuffled) = (model.importances(), model.oob_importances());
     let mut columns: Vec<usize> = (0..schema.fields().len()).collect();
     columns.sort_by(|&a, &b| impurity[b].total_cmp(&impurity[a]));
     let row = |column: usize| {

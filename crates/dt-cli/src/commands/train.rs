@@ -158,7 +158,7 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
     let target = format!("Learned {} from {rows}", model::target(schema));
     report.lines(std::iter::once(target).chain(columns::describe(data)));
 
-    match (model, model.out_of_bag_importances()) {
+    match (model, model.oob_importances()) {
         (Model::Tree(tree), _) => {
             report.text(&(model::top_of(tree) + columns::way_of_gaps(tree, data)))
         }

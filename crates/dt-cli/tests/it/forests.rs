@@ -11,7 +11,7 @@ fn a_forest_reports_its_out_of_bag_score_and_importances() {
     assert_has(&report, &["forest of 6 trees", "Out-of-bag accuracy", "bill_length_mm"]);
     let info = shell.json("info f.dt");
     assert_eq!((&info["trees"], &info["scores"][0]["source"]), (&json!(6), &json!("out-of-bag")));
-    assert_eq!(info["out_of_bag_importances"].as_array().unwrap().len(), 7);
+    assert_eq!(info["oob_importances"].as_array().unwrap().len(), 7);
 }
 
 #[test]

@@ -66,8 +66,7 @@ fn predictions_and_score_agree_with_a_direct_computation() {
 fn noise_with_many_values_has_impurity_importance_but_none_by_permutation() {
     for data in [tables::classes(0, 600), tables::numbers(0, 600)] {
         let forest = cart(30).oob_importance(true).fit(&data).unwrap();
-        let (impurity, permutation) =
-            (forest.importances(), forest.out_of_bag_importances().unwrap());
+        let (impurity, permutation) = (forest.importances(), forest.oob_importances().unwrap());
         assert!(impurity[2] > 0.08 && impurity[2] > 3.0 * impurity[3], "{impurity:?}");
         assert!(permutation[0] > 0.15 && permutation[1] > 0.05, "{permutation:?}");
         assert!(permutation[2].abs() < 0.03, "{permutation:?}");

@@ -28,7 +28,7 @@ pub(super) fn facts(model: ModelRef<'_>) -> String {
 
 pub(super) fn all(model: ModelRef<'_>) -> String {
     let by_impurity = bars(model, &model.importances(), words::percent);
-    let out_of_bag = model.out_of_bag_importances();
+    let out_of_bag = model.oob_importances();
     let by_shuffling =
         out_of_bag.and_then(|it| bars(model, &it, |loss| words::significant(loss, 3)));
     let panels = [

@@ -35,12 +35,12 @@ fn a_split_that_removed_nothing_earns_nothing() {
 fn a_forest_averages_the_credits_of_its_trees() {
     let forest = forest([credit(&[(0, 0.5), (1, 0.5)], true), credit(&[(0, 1.0)], true)]);
     assert_eq!(forest.importances(), [0.75, 0.25, 0.0]);
-    assert_eq!(forest.out_of_bag_importances(), Some(vec![0.75, 0.25, 0.0]));
+    assert_eq!(forest.oob_importances(), Some(vec![0.75, 0.25, 0.0]));
 }
 
 #[test]
-fn out_of_bag_importances_need_every_tree_to_have_them() {
-    assert_eq!(forest([credit(&[], true), credit(&[], false)]).out_of_bag_importances(), None);
+fn oob_importances_need_every_tree_to_have_them() {
+    assert_eq!(forest([credit(&[], true), credit(&[], false)]).oob_importances(), None);
 }
 
 #[test]
