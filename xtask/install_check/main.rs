@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     dt_io::save(&tree, "loans.dt")?;
 
     let loaded = dt_io::load("loans.dt")?;
-    assert_eq!(loaded.leaves(), 2);
+    assert_eq!(loaded.record().settings["criterion"], "ErrorRate");
     assert_eq!(loaded.predict(&data)?.codes(), [0, 0, 1, 1]);
     Ok(())
 }

@@ -20,7 +20,10 @@ pub(crate) fn run() -> Result<()> {
     let [unpacked, cloned] = ["packages", "git"].map(|name| scratch.path().join(name));
 
     unpack_packages(&crates, &unpacked)?;
-    check_sources(&unpacked.join(format!("dt-cli-{VERSION}")))?;
+    let [cli, python] =
+        ["dt-cli", "dt-python"].map(|name| unpacked.join(format!("{name}-{VERSION}")));
+    // The checkout's manifests are those that the git URL and Python's source package hold.
+    [&cli, &python, root()].into_iter().try_for_each(check_sources)?;
     try_command(&unpacked, &["--path", &format!("dt-cli-{VERSION}")])?;
     try_project(&crates, &unpacked, &format!("version = \"={VERSION}\""))?;
 
@@ -28,7 +31,7 @@ pub(crate) fn run() -> Result<()> {
     try_command(&cloned, &["--git", &url, "dt-cli"])?;
     try_project(&crates, &cloned, &format!("git = \"{url}\""))?;
 
-    try_python(scratch.path(), &url)
+    try_python(scratch.path(), &python, &url)
 }
 
 /// Leaves the packages in `target/package`, and their contents in `folder`, under a Cargo
@@ -69,12 +72,12 @@ fn make_repository(folder: &Path) -> Result<String> {
     Ok(format!("file://{}", repository.display()))
 }
 
-/// Runs a build in `folder`. All of them share one build folder, and none is optimised: the
-/// question here is whether the sources are complete.
+/// Runs a build in `folder`. The question is whether the sources are complete, so it is not
+/// optimised, and reuses the third-party crates that the tests have compiled.
 fn build_in<'a>(folder: &Path, build: &'a mut Command) -> &'a mut Command {
     build
         .current_dir(folder)
-        .env("CARGO_TARGET_DIR", target("install"))
+        .env("CARGO_TARGET_DIR", target(""))
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
         .env("MATURIN_PEP517_ARGS", "--profile dev")
 }
@@ -124,16 +127,16 @@ fn check_sources(project: &Path) -> Result<()> {
 }
 
 /// Installs the Python package in a new environment, in each of its forms, and fits with it.
-fn try_python(folder: &Path, url: &str) -> Result<()> {
+fn try_python(folder: &Path, package: &Path, url: &str) -> Result<()> {
     let tools = Environment::for_checks()?;
     let wheel = tools.maturin("build --release", &target("wheels"))?;
     let sdist = tools.maturin("sdist", &target("sdist"))?;
     let git = PathBuf::from(format!("git+{url}#subdirectory=crates/dt-python"));
     let fresh = Environment::at(folder.join("venv"))?;
     fs::copy("xtask/install_check/fit.py", folder.join("fit.py"))?;
-    for source in [&wheel, &sdist, &git] {
+    for source in [&wheel, &sdist, package, &git] {
         let (mut install, mut fit) = (fresh.install(), fresh.python("fit.py"));
-        if *source == wheel {
+        if source == wheel {
             // With no program to be found, there is no Rust.
             install.env("PATH", "");
             fit.env("PATH", "");
