@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from engines import Engine, Result
-from tables import Table, write
+from tables import Cell, Table, write
 
 TOLERANCE = 1e-12
 
@@ -35,7 +35,9 @@ class Dt:
         return file
 
     def predict(self, model: Path, table: Table, proba: bool) -> Result:
-        rows = write(table, self.folder / "rows.csv")
+        # A row of nothing but gaps would be skipped as an empty line.
+        filled: list[Cell] = [1.0 for _ in next(iter(table.values()))]
+        rows = write({**table, "filler": filled}, self.folder / "rows.csv")
         printed = self.run("predict", model, rows, "--raw", *["--proba"] * proba)
         names, *lines = csv.reader(io.StringIO(printed))
         return {name: [line[at] for line in lines] for at, name in enumerate(names)}
