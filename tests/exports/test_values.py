@@ -89,10 +89,11 @@ def test_a_level_without_a_branch_takes_the_nodes_own_answer(dt, engine):
 
 @shapes
 def test_classes_tied_up_to_rounding_go_to_the_first(dt, engine, flags):
-    weights = [0.3, 0.3 + 1e-14, 0.3, 0.3 + 1e-9]
-    table = {"x": [1.0, 1.0, 2.0, 2.0], "w": weights, "y": alternating(4)}
+    # The row between the two pairs gives ID3 a gain from parting them.
+    weights = [0.3, 0.3 + 1e-14, 1.0, 0.3, 0.3 + 1e-9]
+    table = {"x": [1.0, 1.0, 2.0, 3.0, 3.0], "w": weights, "y": list("abbab")}
     model = dt.train(table, "--weight", "w", *flags)
-    assert dt.check(model, engine, table)["prediction"] == ["a", "a", "b", "b"]
+    assert dt.check(model, engine, table)["prediction"] == list("aabbb")
 
 
 @shapes
