@@ -102,6 +102,7 @@ def test_a_workers_error_reaches_the_caller(client, numbers):
 def test_a_frame_is_predicted_by_partition_even_an_empty_one(client, penguins):
     X, y = penguins
     forest = RandomForestClassifier(5).fit(X, y)
+    X = X.sort_values("island", ignore_index=True)
     frame = dd.from_pandas(X, npartitions=4)
     frame, X = frame[frame["island"] == "Dream"], X[X["island"] == "Dream"]
     assert 0 in frame.map_partitions(len).compute().tolist()

@@ -46,7 +46,7 @@ def test_dt_predicts_with_a_model_from_python(dt, data, penguins, tmp_path):
     forest = dt_trees.RandomForestClassifier(5).fit(*penguins)
     forest.save(tmp_path / "model.dt")
     output = dt("predict", tmp_path / "model.dt", data / "penguins.csv", "--proba")
-    answers = pd.read_csv(io.StringIO(output), float_precision="round_trip")
+    answers = pd.read_csv(io.StringIO(output))
     shares = answers[[f"p({name})" for name in forest.classes_]]
     assert_array_equal(shares, forest.predict_proba(penguins[0]))
 
