@@ -48,6 +48,7 @@ def models(tmp_path_factory, awkward_names):
         "credit": [DATA / "credit.csv", "--class-weight", "bad=5,good=1", "--prune", "none"],
         "soybean": [DATA / "soybean.csv", "--algorithm", "c45"],
         "mass": [DATA / "penguins.csv", "--target", "body_mass_g"],
+        "amount": [DATA / "credit.csv", "--target", "credit_amount"],
         "letter": [DATA / "letter.csv", "--max-leaves", 1000, "--prune", "none"],
         "forest": [DATA / "penguins.csv", "--trees", 12, "--oob-importance"],
         "awkward": [awkward, "--algorithm", "id3"],

@@ -52,12 +52,16 @@ def test_the_picker_shows_the_tree_that_the_command_does(show, text_of):
     assert seen[0] != seen[1]
 
 
-def test_a_pruned_tree_shows_its_score_importances_and_curve(show, layout_faults):
+def test_a_pruned_tree_shows_its_score_importances_and_curve(show):
     page = show("penguins", "html")
     expect(page.locator("#scores")).to_contain_text("cross-validated accuracy")
     expect(page.locator("#importances th").first).to_have_text("flipper_length_mm")
     expect(page.locator("#pruning circle")).to_be_visible()
-    assert layout_faults(page, "#pruning text", [["#pruning svg *", "svg"]]) == []
+
+
+@pytest.mark.parametrize("name", ["penguins", "mass", "amount"])
+def test_the_curve_has_room_for_scores_of_any_length(show, layout_faults, name):
+    assert layout_faults(show(name, "html"), "#pruning text", [["#pruning svg *", "svg"]]) == []
 
 
 def test_a_forest_shows_its_out_of_bag_results(show):

@@ -86,7 +86,7 @@ fn bars(model: ModelRef<'_>, amounts: &[f64], show: impl Fn(f64) -> String) -> O
     columns.sort_by(|&a, &b| amounts[b].total_cmp(&amounts[a]));
     let largest = amounts[*columns.first()?];
     let bar = |&column: &usize| {
-        let name = escape(&words::column_name(model.schema(), column));
+        let name = escape(&words::column_name(model.schema(), column)).replace('_', "_<wbr>");
         let length = if amounts[column] > 0.0 { 100.0 * amounts[column] / largest } else { 0.0 };
         format!(
             "<tr><th>{name}</th><td class=\"wide\"><div class=\"bar\">\

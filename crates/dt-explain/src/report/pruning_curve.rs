@@ -11,6 +11,10 @@ const LEFT: f64 = 72.0;
 const RIGHT: f64 = 396.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = 196.0;
+/// The width of a digit in the widest of the usual fonts.
+const DIGIT_WIDTH: f64 = 9.0;
+/// Between a score and the plot.
+const LABEL_GAP: f64 = 6.0;
 /// The least pixels between the labels of two numbers of leaves.
 const TICK_SPACING: f64 = 44.0;
 /// The most steps between the labelled scores.
@@ -57,13 +61,15 @@ pub(super) fn render(record: &Record) -> Option<String> {
     let validated = record.scores.iter().find(|score| score.source == ScoreSource::CrossValidation);
     let metric = validated.map(|score| score.metric);
 
-    let mut svg = String::new();
+    // Long scores move the picture's left edge out.
+    let (mut svg, mut edge) = (String::new(), 0.0f64);
     for score in round_scores(&scale) {
         let (y, label) = (scale.y(score), score_text(metric, score));
+        edge = edge.min(LEFT - LABEL_GAP - DIGIT_WIDTH * label.len() as f64);
         svg += &format!("<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
         svg += &format!(
             "<text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>",
-            LEFT - 6.0,
+            LEFT - LABEL_GAP,
             y + 4.0
         );
     }
@@ -92,7 +98,7 @@ pub(super) fn render(record: &Record) -> Option<String> {
             score_text(metric, step.score),
         );
     }
-    Some(format!("<svg viewBox=\"0 0 {} {}\">{svg}</svg>{caption}", SIZE.0, SIZE.1))
+    Some(format!("<svg viewBox=\"{edge} 0 {} {}\">{svg}</svg>{caption}", SIZE.0 - edge, SIZE.1))
 }
 
 /// The multiples of 1, 2 or 5 times a power of ten that lie in the scale.
