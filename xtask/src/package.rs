@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use crate::process::{Run, cargo, command};
 use crate::python::Environment;
@@ -117,12 +118,13 @@ fn try_project(crates: &[Crate], folder: &Path, source: &str) -> Result<()> {
 
 /// Other people have published crates with some of our names.
 fn check_sources(project: &Path) -> Result<()> {
-    for package in packages(project, "")? {
-        let [name, source] =
-            ["name", "source"].map(|key| package[key].as_str().unwrap_or_default());
-        let is_local = source.is_empty() || source.starts_with("git+file://");
-        ensure!(is_local || !name.starts_with("dt-"), "{name} comes from {source}");
-    }
+    packages(project, "")?.iter().try_for_each(check_source)
+}
+
+fn check_source(package: &Value) -> Result<()> {
+    let [name, source] = ["name", "source"].map(|key| package[key].as_str().unwrap_or_default());
+    let is_local = source.is_empty() || source.starts_with("git+file://");
+    ensure!(is_local || !name.starts_with("dt-"), "{name} comes from {source}");
     Ok(())
 }
 
@@ -140,10 +142,30 @@ fn try_python(folder: &Path, package: &Path, url: &str) -> Result<()> {
             // With no program to be found, there is no Rust.
             install.env("PATH", "");
             fit.env("PATH", "");
+        } else {
+            // Or pip installs the wheel that it built from an earlier file of this name.
+            install.arg("--no-cache-dir");
         }
-        build_in(folder, install.arg(source)).run()?;
+        // These sources lie as the checkout's do and may bear old dates, so Cargo would take an
+        // earlier run's build for theirs.
+        build_in(folder, install.arg(source))
+            .env("CARGO_TARGET_DIR", folder.join("target"))
+            .run()?;
         fit.current_dir(folder).env_remove("PYTHONPATH").run()?;
         fresh.python("-m pip uninstall --quiet --yes dt_trees").run()?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_other_peoples_crates_may_come_from_a_registry() {
+        let passes = |name: &str, source: Option<&str>| {
+            super::check_source(&serde_json::json!({ "name": name, "source": source })).is_ok()
+        };
+        let registry = Some("registry+https://registry.invalid/index");
+        assert!(passes("rayon", registry) && !passes("dt-core", registry));
+        assert!(passes("dt-core", None) && passes("dt-core", Some("git+file:///dt.git#0")));
+    }
 }
