@@ -5,7 +5,7 @@ use std::path::Path;
 
 use dt_core::{Dataset, Schema};
 use dt_io::{Blocks, Note, Roles, Source};
-use dt_model::Model;
+use dt_model::{Model, ScoreSource};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{ColumnFlags, List, ReadingFlags, WeightFlag, items};
@@ -81,6 +81,15 @@ impl ReadingFlags {
             {
                 console::warning("the model was trained on these very rows, so they flatter it");
             }
+        }
+        let record = model.record();
+        let held_back = record.scores.iter().find(|score| score.source == ScoreSource::Test);
+        if held_back.is_some_and(|test| test.rows.checked_add(record.rows) == Some(rows as u64)) {
+            console::warning(format!(
+                "if this is the table that training divided, the model learned from {} of its \
+                 rows, and they flatter it; `dt info` has the score on the others",
+                record.rows
+            ));
         }
         Ok(data)
     }

@@ -165,13 +165,11 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
         (_, Some(shuffled)) => {
             importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
         }
-        _ => importances::add(
-            &mut report,
-            importances::IMPURITY,
-            schema,
-            &model.importances(),
-            COLUMNS,
-        ),
+        _ => {
+            let shares = model.importances();
+            importances::add(&mut report, importances::IMPURITY, schema, &shares, COLUMNS);
+            report.text("This favours columns with many values; `dt explain --importance` on new rows does not.");
+        }
     }
 
     let mut size = format!("Grew {}", model::size(model));

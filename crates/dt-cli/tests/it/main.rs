@@ -4,6 +4,7 @@ mod awkward_tables;
 mod conventions;
 mod explaining;
 mod forests;
+mod limits;
 mod manual;
 mod pruning;
 mod scoring;

@@ -26,6 +26,16 @@ fn eval_reports_classes_beside_always_guessing() {
 }
 
 #[test]
+fn eval_warns_of_the_table_that_a_test_fraction_came_from() {
+    let shell = Shell::new();
+    shell.dt("train data/iris.csv --test-fraction 0.2 -o m.dt");
+    assert_has(&shell.both("eval m.dt data/iris.csv").1, &["warning:", "120 of its rows"]);
+    let iris = String::from_utf8(shell.read("data/iris.csv")).unwrap();
+    shell.write("part.csv", iris.lines().take(100).collect::<Vec<_>>().join("\n"));
+    assert_eq!(shell.both("eval m.dt part.csv").1, "");
+}
+
+#[test]
 fn eval_reports_numbers_and_takes_row_weights() {
     let shell = Shell::new();
     shell.write("train.csv", "v,t\n1,0.5\n2,4.5\n");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::formats::Shape;
 use super::grid::{Cell, Row};
-use super::note::listed;
+use super::note::listed_up_to;
 use super::values::{self, Grammar, clean, numbers};
 use super::{Note, TableReader};
 use crate::{Error, ErrorKind, Result};
@@ -14,6 +14,8 @@ pub(super) const SAMPLE_ROWS: usize = 100;
 const MOST_TITLES: usize = 30;
 /// A note above a table is a label and its value.
 const NOTE_CELLS: usize = 2;
+/// How many names are listed to someone who asked for a column that is not there.
+const NAMES_OFFERED: usize = 25;
 
 /// What pandas calls an index that has no name.
 const INDEX_NAMES: [&str; 2] = ["Unnamed: 0", "__index_level_0__"];
@@ -98,7 +100,7 @@ impl Header {
     pub(super) fn lacks<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Error {
         let hint = match dt_core::nearest_name(name, candidates) {
             Some(nearest) => format!("did you mean {nearest:?}?"),
-            None => format!("the table has {}", listed(&self.names)),
+            None => format!("the table has {}", listed_up_to(NAMES_OFFERED, &self.names)),
         };
         ErrorKind::AbsentColumn { column: name.into(), hint }.into()
     }

@@ -67,6 +67,8 @@ struct Match {
     field: Field,
     column: usize,
     levels: Option<Known>,
+    /// Whether any row so far had a value; nothing before the first row.
+    has_values: Option<bool>,
     unseen_rows: usize,
     /// Only a few are kept, so that a stream takes constant memory.
     unseen: BTreeSet<String>,
@@ -93,6 +95,7 @@ impl Matched {
                 field: field.clone(),
                 column: position.ok_or_else(|| header.lacks(field.name(), spare))?,
                 levels: field.levels().map(|levels| Known::new(levels.clone(), options)),
+                has_values: None,
                 unseen_rows: 0,
                 unseen: BTreeSet::new(),
             })
@@ -119,11 +122,15 @@ impl Matched {
     }
 
     pub(super) fn notes(&self) -> impl Iterator<Item = Note> {
-        self.0.iter().filter(|found| found.unseen_rows > 0).map(|found| Note::UnseenLevels {
-            column: found.field.name().into(),
-            levels: found.unseen.iter().cloned().collect(),
-            rows: found.unseen_rows,
-        })
+        let empty = self.0.iter().filter(|found| found.has_values == Some(false));
+        let columns: Vec<_> = empty.map(|found| found.field.name().into()).collect();
+        let unseen =
+            self.0.iter().filter(|found| found.unseen_rows > 0).map(|found| Note::UnseenLevels {
+                column: found.field.name().into(),
+                levels: found.unseen.iter().cloned().collect(),
+                rows: found.unseen_rows,
+            });
+        unseen.chain((!columns.is_empty()).then_some(Note::EmptyColumns { columns }))
     }
 }
 
@@ -131,7 +138,8 @@ impl Match {
     fn take(&mut self, columns: &mut Columns) -> Result<Option<Column>> {
         let (name, known) = (self.field.name(), self.levels.as_ref());
         let is_level = |text: &str| known.is_some_and(|known| known.overrides_marker(text));
-        Ok(match (columns.gatherers[self.column].take(&columns.grammar, is_level), known) {
+        let column = match (columns.gatherers[self.column].take(&columns.grammar, is_level), known)
+        {
             (Values::Numbers(numbers), _) => Some(Column::numeric(name, numbers)),
             (Values::Dates(seconds), _) => Some(Column::date(name, seconds)),
             (Values::Texts(mut texts), Some(known)) => {
@@ -145,7 +153,12 @@ impl Match {
                 Some(texts.into_column(name)?)
             }
             _ => None,
-        })
+        };
+        let values = column.as_ref().map_or(&[][..], Column::values);
+        if !values.is_empty() && self.has_values != Some(true) {
+            self.has_values = Some(values.iter().any(|value| !value.is_nan()));
+        }
+        Ok(column)
     }
 }
 

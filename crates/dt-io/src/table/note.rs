@@ -35,7 +35,7 @@ pub enum Note {
     Numbers { columns: Vec<String>, text: String, number: String },
     /// Columns held dates as text; `text` became `date`.
     Dates { columns: Vec<String>, text: String, date: String },
-    /// Columns have no values. They are kept, and never tested.
+    /// Columns have no values. Training keeps them untested, and a model reads them as gaps.
     EmptyColumns { columns: Vec<String> },
     /// Columns of text that nearly all differs were dropped.
     Identifiers { columns: Vec<String> },
@@ -158,7 +158,11 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(super) fn listed(names: &[String]) -> String {
-    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
+    listed_up_to(SHOWN, names)
+}
+
+pub(super) fn listed_up_to(most: usize, names: &[String]) -> String {
+    let shown: Vec<_> = names.iter().take(most).map(|name| format!("{name:?}")).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

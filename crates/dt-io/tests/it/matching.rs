@@ -42,6 +42,17 @@ fn only_a_needed_column_must_be_there_and_fit() {
 }
 
 #[test]
+fn a_needed_column_without_values_is_reported() {
+    let notes = |file, needed| blocks(file, needed, &[]).unwrap().1;
+    let empty = |name: &str| [Note::EmptyColumns { columns: vec![name.into()] }];
+    assert_eq!(notes("x,job\n1,\n2,\n", [true; 2]), empty("job"));
+    assert_eq!(notes("x,job\n,cook\n,cook\n", [true; 2]), empty("x"));
+    assert_eq!(notes("x,job\n1,\n2,\n", [true, false]), []);
+    assert_eq!(notes("x,job\n1,\n,cook\n", [true; 2]), []);
+    assert_eq!(notes("x,job\n", [true; 2]), []);
+}
+
+#[test]
 fn in_one_column_an_empty_line_between_rows_is_a_gap() {
     let (blocks, _) = blocks("x\n1\n\n\n4\n\n\n", [true, false], &[]).unwrap();
     assert_eq!(blocks[0].table().columns(), [Column::numeric("x", [1.0, f64::NAN, f64::NAN, 4.0])]);
