@@ -90,6 +90,8 @@ fn common_record(first: &Record, forests: &[Forest]) -> Record {
         .filter(|_| records().all(|r| r.class_weights == first.class_weights));
     common.fingerprint =
         first.fingerprint.filter(|_| records().all(|r| r.fingerprint == first.fingerprint));
+    let gaps: BTreeSet<_> = records().flat_map(|record| &record.columns_with_gaps).collect();
+    common.columns_with_gaps = gaps.into_iter().copied().collect();
 
     let mut tables = BTreeSet::new();
     let is_new = |record: &&Record| record.fingerprint.is_none_or(|table| tables.insert(table));

@@ -7,6 +7,8 @@ use crate::region::{Gap, Region};
 use crate::tally::Tally;
 use crate::words::{Clause, Words, counted};
 
+const UNMARKED: &str = "Unless a column's rules say \"or missing\", a row that lacks its value takes \
+                        the side of each test that has more training weight.";
 const DIVIDED: &str = "A row that lacks a tested value is divided among the rules that it could \
                        match, in proportion to their training weight.";
 const STOPS: &str = "A level that no rule allows for gets the prediction of all the rules that \
@@ -15,14 +17,18 @@ const STOPS: &str = "A level that no rule allows for gets the prediction of all 
 pub(crate) fn render(outline: &Outline<'_>) -> String {
     let words = Words::new(outline.tree);
     let mut text = String::new();
-    let (mut divides, mut stops) = (false, false);
+    let (mut unmarked, mut divides, mut stops) = (false, false, false);
     outline.walk(|place, region| {
         let hidden = outline.hidden_leaves(place);
         if hidden.is_none() && !place.node.is_leaf() {
             stops |= lacks_a_branch(place, region);
             return;
         }
-        divides |= region.tested().iter().any(|&it| region.allowed(it).gap == Gap::Divided);
+        for &column in region.tested() {
+            let gap = region.allowed(column).gap;
+            unmarked |= gap == Gap::Whole && !words.marks_gaps[column];
+            divides |= gap == Gap::Divided;
+        }
         let tally = Tally::of(outline.tree, place.node);
         let (target, prediction) = (words.target(), words.prediction(&tally));
         text += &format!("{} {target} = {prediction}", premise(&words, region));
@@ -30,11 +36,13 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         text.extend(hidden.map(|leaves| format!("  … {}", counted(leaves, "leaf", "leaves"))));
         text.push('\n');
     });
-    let notes = [divides.then(|| DIVIDED.into()), stops.then(|| STOPS.into()), outline.cut_note()];
-    if notes.iter().any(Option::is_some) {
+    let notes = [(unmarked, UNMARKED), (divides, DIVIDED), (stops, STOPS)];
+    let notes = notes.into_iter().filter_map(|(applies, note)| applies.then(|| note.to_owned()));
+    let notes: Vec<_> = notes.chain(outline.cut_note()).collect();
+    if !notes.is_empty() {
         text.push('\n');
     }
-    text.extend(notes.into_iter().flatten().map(|note| note + "\n"));
+    text.extend(notes.into_iter().map(|note| note + "\n"));
     text
 }
 

@@ -2,9 +2,6 @@
 
 use dt_model::{Node, Tree, first_highest};
 
-/// Counts this close, as a share of the larger, are tied. Dividing out a weight rounds.
-const TIED: f64 = 1e-9;
-
 #[derive(Debug)]
 pub(crate) struct Tally {
     pub(crate) rows: f64,
@@ -40,12 +37,6 @@ impl Tally {
         let by_weight = commonest.is_some_and(|at| classes[at].0 != class);
         Self { rows, classes, verdict: Verdict::Class { class, share: own / rows, by_weight } }
     }
-}
-
-/// Whether a branch of a two-way split has more rows than the other, or is the first of equals.
-pub(crate) fn is_larger_branch(tree: &Tree, parent: Node<'_>, branch: usize) -> bool {
-    let [left, right] = [0, 1].map(|side| Tally::of(tree, parent.child(side)).rows);
-    branch == usize::from(left < right * (1.0 - TIED))
 }
 
 /// A bootstrap draws by class weight but draws no more rows for it, so dividing the weights out

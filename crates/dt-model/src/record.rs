@@ -14,6 +14,8 @@ pub struct Record {
     pub class_weights: Option<Vec<f64>>,
     /// The number of training rows that had any weight.
     pub rows: u64,
+    /// The columns that had a missing value in those rows, as rising positions in the schema.
+    pub columns_with_gaps: Vec<usize>,
     /// The training data's [fingerprint](dt_core::Dataset::fingerprint), if there was one table.
     pub fingerprint: Option<u64>,
     /// The α of cost-complexity pruning, given or chosen.

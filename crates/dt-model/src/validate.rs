@@ -100,6 +100,10 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
         let fitting = !weights.is_empty() && weights.len() == schema.class_count();
         require(usable && fitting, "the class weights do not fit the classes")?;
     }
+    let gaps = &record.columns_with_gaps;
+    let known = gaps.last().is_none_or(|&last| last < schema.fields().len());
+    let valid = known && gaps.is_sorted_by(|a, b| a < b);
+    require(valid, "the columns with gaps are unknown or out of order")?;
     let steps =
         record.pruning.iter().flat_map(|step| [step.alpha, step.score, step.standard_error]);
     let mut numbers =

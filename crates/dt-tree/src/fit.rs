@@ -4,6 +4,7 @@ use dt_core::{Dataset, Observer, Result, SplitCriterion, Unobserved};
 use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
+use rayon::prelude::*;
 
 use crate::pruner::{Fitted, Pruner};
 use crate::{Algorithm, MaxFeatures, TreeLearner, grow};
@@ -116,7 +117,14 @@ impl Prepared {
         self.learner.chosen_pruning().write(&mut record);
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.training_rows() as u64;
+        record.columns_with_gaps = columns_with_gaps(self.data());
         record.fingerprint = Some(self.fingerprint);
         record
     }
+}
+
+fn columns_with_gaps(data: &Dataset) -> Vec<usize> {
+    let is_gap = |(row, value): (usize, &f64)| value.is_nan() && data.weight(row) > 0.0;
+    let columns = data.table().columns().par_iter();
+    columns.positions(|column| column.values().iter().enumerate().any(is_gap)).collect()
 }

@@ -25,7 +25,7 @@ fn refuses_within_a_gigabyte(shell: &Shell, command: &str, cause: &str) {
 #[test]
 fn a_model_that_claims_a_billion_nodes_is_refused_within_a_gigabyte() {
     // No columns, an empty record, and one tree of five bytes: its count of nodes.
-    let opening = b"\x01y\0\0\0\0\0\0\0\0\0\0\x01\x05\xfc";
+    let opening = b"\x01y\0\0\0\0\0\0\0\0\0\0\0\x01\x05\xfc";
     let payload = [&opening[..], &1_000_000_000u32.to_le_bytes()].concat();
     let length = (payload.len() as u64).to_le_bytes();
     let mut bytes = [&b"\x89dtm\r\n\x1a\n\x01\0\0\0"[..], &length, &payload].concat();

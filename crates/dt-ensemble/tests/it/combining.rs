@@ -62,3 +62,21 @@ fn a_joined_forest_averages_all_trees_and_claims_no_score() {
     assert_refused(merge([same_rows, one.clone()]), "only be joined");
     assert_refused(join([one, cart(1).fit(&tables::classes(0, 50)).unwrap()]), "differ");
 }
+
+#[test]
+fn a_joined_forest_knows_the_gaps_in_the_weighted_rows_of_each_part() {
+    let (full, gapped) = ([1.0, 2.0, 3.0], [1.0, 2.0, f64::NAN]);
+    let part = |[a, b, c]: [[f64; 3]; 3], last_weight| {
+        let columns = dt_core::Dataset::builder().numeric("a", a).numeric("b", b).numeric("c", c);
+        let data = columns.numbers("y", full).build().unwrap();
+        cart(1).fit(&data.with_weights(vec![1.0, 1.0, last_weight]).unwrap()).unwrap()
+    };
+    let parts = [
+        part([full, full, gapped], 1.0),
+        part([full, gapped, full], 0.0),
+        part([gapped, full, gapped], 1.0),
+    ];
+    let gaps = parts.each_ref().map(|part| part.record().columns_with_gaps.clone());
+    assert_eq!(gaps, [vec![2], vec![], vec![0, 2]]);
+    assert_eq!(join(parts).unwrap().record().columns_with_gaps, [0, 2]);
+}

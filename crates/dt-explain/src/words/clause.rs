@@ -3,7 +3,6 @@
 use super::{Words, column_name, plain};
 use crate::outline::Place;
 use crate::region::{Gap, Region, Span};
-use crate::tally::is_larger_branch;
 
 /// A list of more levels than this is turned round, if fewer are left out than are in.
 const LONG_LIST: usize = 12;
@@ -66,8 +65,7 @@ fn set(levels: &[String], one: char, many: char) -> String {
 }
 
 impl Words<'_> {
-    /// The branch that leads to a place, unless that is the root. Missing values go with the
-    /// larger branch as a rule, so they are only mentioned where they do not.
+    /// The branch that leads to a place, unless that is the root.
     pub(crate) fn branch(&self, place: Place<'_>, region: &Region) -> Option<Clause> {
         let (parent, branch) = place.from?;
         let condition = parent.condition()?;
@@ -75,12 +73,7 @@ impl Words<'_> {
         let values = self.values(column, region, Span::of_branch(&condition, branch), || {
             region.just_removed().map(<[u32]>::to_vec)
         });
-        let notable = || {
-            matches!(values, Values::Nothing | Values::Anything)
-                || !is_larger_branch(self.tree, parent, branch)
-        };
-        let or_missing = region.allowed(column).gap == Gap::Whole && notable();
-        Some(Clause { column: column_name(self.tree.schema(), column), values, or_missing })
+        Some(self.clause(column, region, values))
     }
 
     /// All that the path to a region asks of a column.
@@ -90,7 +83,13 @@ impl Words<'_> {
             let all = self.tree.schema().fields()[column].levels()?.names().len() as u32;
             Some((0..all).filter(|level| !allowed.levels.contains(level)).collect())
         });
-        let or_missing = allowed.gap == Gap::Whole;
+        self.clause(column, region, values)
+    }
+
+    fn clause(&self, column: usize, region: &Region, values: Values) -> Clause {
+        let notable =
+            self.marks_gaps[column] || matches!(values, Values::Nothing | Values::Anything);
+        let or_missing = notable && region.allowed(column).gap == Gap::Whole;
         Clause { column: column_name(self.tree.schema(), column), values, or_missing }
     }
 

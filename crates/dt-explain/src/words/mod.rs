@@ -1,6 +1,7 @@
 //! The phrases that every format shares, so that a branch reads the same in all of them.
 
 mod clause;
+mod gaps;
 mod numbers;
 mod thresholds;
 
@@ -38,11 +39,13 @@ pub(crate) fn class_name(schema: &Schema, class: usize) -> String {
 pub(crate) struct Words<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) thresholds: Thresholds<'a>,
+    /// For each column, whether its branches say `or missing`.
+    pub(crate) marks_gaps: Vec<bool>,
 }
 
 impl<'a> Words<'a> {
     pub(crate) fn new(tree: &'a Tree) -> Self {
-        Self { tree, thresholds: Thresholds::new(tree) }
+        Self { tree, thresholds: Thresholds::new(tree), marks_gaps: gaps::marked_columns(tree) }
     }
 
     pub(crate) fn target(&self) -> String {

@@ -4,7 +4,7 @@ use crate::trees::*;
 
 #[test]
 fn each_leaf_is_a_rule_with_its_tests_merged_and_its_gaps_named() {
-    let rules = TreeView::new(&applicants()).rules();
+    let rules = TreeView::new(&with_gaps(applicants(), &[0, 1])).rules();
     let (rules, notes) = rules.split_once("\n\n").unwrap();
     let expected = "\
 IF age ≤ 30 AND job = clerk THEN y = no  (4 rows, 100%)
@@ -23,6 +23,15 @@ fn notes_appear_only_where_they_apply() {
     assert!(!TreeView::new(&loan()).rules().contains("no rule allows for"));
     let expected = "IF x ≤ 0 THEN y = 0  (1 row)\nIF (x > 0 or missing) THEN y = 1  (1 row)\n";
     assert_eq!(TreeView::new(&ladder(numeric("x"), [0.0])).rules(), expected);
+}
+
+#[test]
+fn a_column_that_had_no_gaps_gets_one_note_and_no_marks() {
+    let rules = TreeView::new(&with_gaps(applicants(), &[1])).rules();
+    assert!(rules.contains("IF 30 < age ≤ 45 AND (job ∈ {clerk, nurse} or missing) THEN"));
+    assert_eq!(rules.matches("more training weight").count(), 1);
+    let marked = TreeView::new(&with_gaps(applicants(), &[0, 1])).rules();
+    assert!(!marked.contains("more training weight"));
 }
 
 #[test]

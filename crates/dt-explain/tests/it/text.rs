@@ -81,15 +81,24 @@ fn a_branch_lists_only_the_levels_that_reach_it() {
         chain(vec![field], vec![subset(0, &[1], Side::Right), subset(0, &[0, 1], Side::Right)]);
     assert_eq!(
         branches(&tree),
-        ["c = b", "c ∈ {a, c, \"d, e\"}", "c = a", "c ∈ {c, \"d, e\"} or missing"]
+        ["c = b", "c ∈ {a, c, \"d, e\"} or missing", "c = a", "c ∈ {c, \"d, e\"} or missing"]
     );
 }
 
 #[test]
-fn missing_values_are_named_where_they_leave_the_larger_branch() {
+fn missing_values_are_named_in_a_column_that_had_them() {
+    let sketches: Vec<Sketch> =
+        vec![(subset(0, &[0], Side::Right), &[9.0, 1.0]), (None, &[0.0, 1.0]), (None, &[9.0, 0.0])];
+    let tree = yes_or_no(vec![categorical("deck", &["A", "G"])], sketches);
+    assert_eq!(branches(&tree), ["deck = A", "deck = G"]);
+    assert_eq!(branches(&with_gaps(tree, &[0])), ["deck = A", "deck = G or missing"]);
+}
+
+#[test]
+fn missing_values_are_named_in_a_column_where_they_ever_leave_the_heavier_branch() {
     let conditions =
         vec![cut(0, 1.0, Missing::Right), cut(0, 2.0, Missing::Left), cut(0, 3.0, Missing::Right)];
-    let expected = ["x ≤ 1", "x > 1", "x ≤ 2 or missing", "x > 2", "x ≤ 3", "x > 3"];
+    let expected = ["x ≤ 1", "x > 1 or missing", "x ≤ 2 or missing", "x > 2", "x ≤ 3", "x > 3"];
     assert_eq!(branches(&chain(vec![numeric("x")], conditions)), expected);
     assert_eq!(
         branches(&ladder(numeric("x"), [f64::INFINITY])),
@@ -136,6 +145,6 @@ fn a_chain_of_many_levels_does_not_repeat_them_on_every_line() {
     let names: Vec<String> = (0..5_000).map(|level| format!("{level:04}")).collect();
     let field = categorical("c", &names.iter().map(String::as_str).collect::<Vec<_>>());
     let tree = chain(vec![field], (0..4_999).map(|at| subset(0, &[at], Side::Right)).collect());
-    assert_eq!(branches(&tree)[..2], ["c = 0000", "c ≠ 0000"]);
+    assert_eq!(branches(&tree)[..2], ["c = 0000", "c ≠ 0000 or missing"]);
     assert!(text(&tree).lines().all(|line| line.len() < 300));
 }

@@ -77,6 +77,13 @@ pub(crate) fn chain(fields: Vec<Field>, conditions: Vec<Option<Condition>>) -> T
     Tree::new(schema, nodes.finish().unwrap(), Record::default()).unwrap()
 }
 
+/// The same tree, as if these columns had had gaps in training.
+pub(crate) fn with_gaps(tree: Tree, columns: &[usize]) -> Tree {
+    let mut record = tree.record().clone();
+    record.columns_with_gaps = columns.into();
+    Tree::new(tree.schema().clone(), tree.nodes().clone(), record).unwrap()
+}
+
 /// A chain of rising thresholds on one column.
 pub(crate) fn ladder(field: Field, thresholds: impl IntoIterator<Item = f64>) -> Tree {
     chain(vec![field], thresholds.into_iter().map(|at| cut(0, at, Missing::Right)).collect())

@@ -134,6 +134,7 @@ pub(super) struct StoredRecord<'a> {
     settings: BTreeMap<Text<'a>, Text<'a>>,
     class_weights: Option<Vec<f64>>,
     rows: u64,
+    columns_with_gaps: Vec<usize>,
     /// In hexadecimal: many JSON readers round a 64-bit number.
     fingerprint: Option<Text<'a>>,
     alpha: Option<Number>,
@@ -163,6 +164,7 @@ impl<'a> StoredRecord<'a> {
             settings: settings.map(|(name, value)| (name[..].into(), value[..].into())).collect(),
             class_weights: record.class_weights.clone(),
             rows: record.rows,
+            columns_with_gaps: record.columns_with_gaps.clone(),
             fingerprint: record.fingerprint.map(|hash| Text(format!("{hash:016x}").into())),
             alpha: record.alpha.map(Number),
             pruning: record.pruning.iter().map(step).collect(),
@@ -180,6 +182,7 @@ impl<'a> StoredRecord<'a> {
         record.settings = settings.map(|(name, value)| (name.0.into(), value.0.into())).collect();
         record.class_weights = self.class_weights;
         record.rows = self.rows;
+        record.columns_with_gaps = self.columns_with_gaps;
         record.fingerprint = fingerprint.map_err(|_| damaged("its fingerprint is no number"))?;
         record.alpha = self.alpha.map(|alpha| alpha.0);
         record.pruning = self.pruning.into_iter().map(step).collect();

@@ -19,7 +19,7 @@ fn sealed(version: u32, payload: &[u8]) -> Vec<u8> {
 
 /// A regression model of no columns and an empty record, with one tree of these bytes.
 fn with_tree(tree: &[u8]) -> Vec<u8> {
-    let (schema, record, credits) = (b"\x01y\0\0", [0; 7], [0]);
+    let (schema, record, credits) = (b"\x01y\0\0", [0; 8], [0]);
     sealed(1, &[&schema[..], &record, &credits, &[1, tree.len() as u8], tree].concat())
 }
 
@@ -107,6 +107,8 @@ fn json_with_a_broken_structure_is_refused_with_the_cause() {
         ("/trees/0/0/test", json!("subset"), "one test"),
         ("/trees/0/0/weight", json!(-1), "weight"),
         ("/trees/0/0/classes/1/0", json!(3), "unknown"),
+        ("/record/columns_with_gaps", json!([3]), "columns with gaps"),
+        ("/record/columns_with_gaps", json!([1, 1]), "columns with gaps"),
         ("/trees", json!([]), "one tree"),
         ("/schema/classes", json!(["b", "a", "c"]), "out of order"),
         ("/schema/columns/1/levels", json!(["b", "a", "c"]), "out of order"),

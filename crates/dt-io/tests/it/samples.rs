@@ -42,6 +42,7 @@ fn full_record() -> Record {
     record.settings.insert("criterion".into(), "gini".into());
     record.class_weights = Some(vec![1.0, 0.0, 2.5]);
     record.rows = 12;
+    record.columns_with_gaps = vec![0, 2];
     record.fingerprint = Some(u64::MAX - 1);
     record.alpha = Some(f64::INFINITY);
     record.pruning = vec![PruningStep::new(0.0, 9, f64::NEG_INFINITY, 0.01)];

@@ -1,0 +1,28 @@
+//! Which columns' branches say where missing values go.
+
+use dt_model::{Node, Route, Tree};
+
+/// Weights this close, as a share of the larger, are tied.
+const TIED: f64 = 1e-9;
+
+/// For each column, whether it had gaps in training or has a test that sends them to the lighter
+/// branch. One sentence covers all the other columns, so their branches need no mark.
+pub(super) fn marked_columns(tree: &Tree) -> Vec<bool> {
+    let mut marked = vec![false; tree.schema().fields().len()];
+    for &column in &tree.record().columns_with_gaps {
+        marked[column] = true;
+    }
+    for node in tree.nodes().iter() {
+        if let Some(condition) = node.condition()
+            && let Route::Branch(branch) = condition.route(f64::NAN)
+        {
+            marked[condition.column()] |= branch != heavier_branch(node);
+        }
+    }
+    marked
+}
+
+/// Of two equal branches, the first.
+fn heavier_branch(parent: Node<'_>) -> usize {
+    usize::from(parent.child(0).weight() < parent.child(1).weight() * (1.0 - TIED))
+}
