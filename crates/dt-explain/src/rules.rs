@@ -37,7 +37,7 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         text.push('\n');
     });
     let notes = [(unmarked, UNMARKED), (divides, DIVIDED), (stops, STOPS)];
-    let notes = notes.into_iter().filter_map(|(applies, note)| applies.then(|| note.to_owned()));
+    let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
     let notes: Vec<_> = notes.chain(outline.cut_note()).collect();
     if !notes.is_empty() {
         text.push('\n');
