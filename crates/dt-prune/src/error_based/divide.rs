@@ -22,9 +22,13 @@ pub(super) struct Division {
 
 /// Divides `parts` by their `values`. Missing rows are shared out as the known ones went.
 pub(super) fn divide(condition: &Condition, values: &[f64], parts: &[Part]) -> Division {
+    if let Condition::Threshold { threshold, .. } = *condition
+        && let Some(sides) = halve(threshold, values, parts)
+    {
+        return Division { branches: sides.into(), shared: false, stopped: Vec::new() };
+    }
     let count = condition.branches();
-    let list = || Vec::with_capacity(if count == 2 { parts.len() } else { 0 });
-    let mut branches: Vec<Vec<Part>> = std::iter::repeat_with(list).take(count).collect();
+    let mut branches = vec![Vec::new(); count];
     let (mut missing, mut stopped) = (Vec::new(), Vec::new());
     for &part in parts {
         match condition.route(values[part.row as usize]) {
@@ -43,6 +47,24 @@ pub(super) fn divide(condition: &Condition, values: &[f64], parts: &[Part]) -> D
         }
     }
     Division { branches, shared: !missing.is_empty(), stopped }
+}
+
+/// The two sides of a threshold, unless a value is missing. Each part is written to both and only
+/// one advances, so that no branch waits for a value to come from memory.
+fn halve(threshold: f64, values: &[f64], parts: &[Part]) -> Option<[Vec<Part>; 2]> {
+    let (mut left, mut right) = (parts.to_vec(), parts.to_vec());
+    let mut moved = 0;
+    for (at, &part) in parts.iter().enumerate() {
+        let value = values[part.row as usize];
+        if value.is_nan() {
+            return None;
+        }
+        (left[at - moved], right[moved]) = (part, part);
+        moved += usize::from(value > threshold);
+    }
+    left.truncate(parts.len() - moved);
+    right.truncate(moved);
+    Some([left, right])
 }
 
 /// Takes the shorter side of a threshold off `sorted`, whose values are all known, without
