@@ -6,7 +6,9 @@ use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::column::recode;
 use crate::table::array_columns;
-use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Number, Result, Schema, Table};
+use crate::{
+    Column, ColumnKind, Dataset, Error, Field, Floats, Levels, Number, Result, Schema, Table,
+};
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
 /// and with extra columns ignored; a two-dimensional array is matched by position.
@@ -20,6 +22,12 @@ pub trait Input: sealed::Sealed {
     /// If a needed column is absent or holds another kind of value.
     #[doc(hidden)]
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable>;
+
+    /// The values row after row, if they are stored so and binding would only copy them.
+    #[doc(hidden)]
+    fn by_row(&self, _schema: &Schema) -> Option<Floats<'_>> {
+        None
+    }
 }
 
 mod sealed {
@@ -190,5 +198,11 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
         let columns: Vec<Column> =
             schema.fields().iter().zip(array_columns(self.view())).map(named).collect();
         bind_by_name(&columns, self.nrows(), schema, needed)
+    }
+
+    fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
+        let fields = schema.fields();
+        let fits = self.ncols() == fields.len() && fields.iter().all(|it| it.levels().is_none());
+        T::floats(self.as_slice().filter(|values| fits && !values.is_empty())?)
     }
 }

@@ -35,20 +35,41 @@ impl<T: Text> Text for Option<T> {
 pub trait Number {
     /// The nearest `f64`, or NaN if it is missing.
     fn number(&self) -> f64;
+
+    /// The cells as they are, if they are floats.
+    #[doc(hidden)]
+    fn floats(_cells: &[Self]) -> Option<Floats<'_>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// Cells that prediction can read without a copy.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Floats<'a> {
+    Single(&'a [f32]),
+    Double(&'a [f64]),
 }
 
 macro_rules! numbers {
-    ($($primitive:ty),*) => {$(
+    ($($primitive:ty $(: $floats:ident)?),*) => {$(
         impl Number for $primitive {
             #[inline]
             fn number(&self) -> f64 {
                 *self as f64
             }
+
+            $(fn floats(cells: &[Self]) -> Option<Floats<'_>> {
+                Some(Floats::$floats(cells))
+            })?
         }
     )*};
 }
 
-numbers!(f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+numbers!(f32: Single, f64: Double, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
 impl Number for bool {
     #[inline]

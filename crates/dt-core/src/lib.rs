@@ -41,6 +41,8 @@ mod target;
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
+#[doc(hidden)]
+pub use cell::Floats;
 pub use cell::{Number, Text};
 pub use classes::Classes;
 pub use column::Column;

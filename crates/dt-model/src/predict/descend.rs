@@ -1,4 +1,4 @@
-//! The prediction kernel: many descents at once, one level at a time.
+//! The prediction kernels: many descents at once, one level at a time.
 //!
 //! One descent is a chain of loads that wait for each other, and its branches cannot be
 //! predicted. Taking a step of each in turn, without branching, overlaps the waits.
@@ -6,61 +6,89 @@
 
 use std::hint::select_unpredictable;
 
-use dt_core::{BoundTable, Route};
+use dt_core::{BoundTable, Floats, Route};
 
+use super::source::Source;
 use crate::nodes::Step;
 use crate::{ModelRef, Node, Nodes};
 
-/// The descents in flight: enough to hide a cache miss, few enough that their rows stay cached.
-const FLIGHT: usize = 64;
+/// The rows in flight: enough to hide a cache miss, few enough that they stay cached.
+const FLIGHT: usize = 256;
+/// The trees that one row goes down abreast. All take as many steps as the deepest.
+const ABREAST: usize = 32;
+/// The nodes in a cache line.
+const LINE: u32 = 4;
 
 /// Adds the model's answers for the rows from `first` on to `sums`, which has room for each.
 pub(super) fn rows_through_trees(
     model: ModelRef<'_>,
-    table: &BoundTable,
+    source: &Source<'_>,
     first: usize,
     sums: &mut [f64],
 ) {
-    let (width, rows) = (model.width(), sums.len() / model.width());
-    // A leaf reads column 0, tested or not, and ignores it.
-    let filler = vec![0.0; rows];
-    let column =
-        |column| table.column(column).map_or(&filler[..], |values| &values[first..first + rows]);
-    let columns: Vec<&[f64]> = (0..model.schema().fields().len().max(1)).map(column).collect();
-    let tested = columns.iter().zip(model.tested_columns()).filter(|(_, tested)| **tested);
-    // Looking for gaps pays only if the trees will read a good part of the values.
-    let is_plain = 8 * model.trees().len() >= tested.clone().count()
-        && tested
-            .flat_map(|(values, _)| *values)
-            .fold(true, |plain, value| plain & !value.is_nan());
-
-    for nodes in model.trees() {
-        for (start, sums) in (0..rows).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {
-            let (count, tree_of) = (FLIGHT.min(rows - start), |_| nodes);
-            // SAFETY: a model's trees test only its schema's columns, each of which has `rows`
-            // values here, and `row` is below `count`.
-            let value_of = |row: usize, column: usize| unsafe {
-                *columns.get_unchecked(column).get_unchecked(start + row)
-            };
-            let ends = if is_plain && nodes.conditions.is_empty() {
-                descend::<true>(count, tree_of, value_of)
-            } else {
-                descend::<false>(count, tree_of, value_of)
-            };
-            for (row, (sums, end)) in sums.chunks_exact_mut(width).zip(ends).enumerate() {
-                nodes.add_answer_from(end as usize, |column| columns[column][start + row], sums);
-            }
-        }
+    match source {
+        Source::Columns(table) => by_column(model, table, first, sums),
+        Source::Rows(Floats::Single(values)) => by_row(model, values, first, sums),
+        Source::Rows(Floats::Double(values)) => by_row(model, values, first, sums),
     }
 }
 
-/// Adds every tree's answer for one row, which has a value for each column of their schema.
-pub(super) fn row_through_trees(trees: &[Nodes], row: &[f64], sums: &mut [f64]) {
-    let value_of = |column: usize| row.get(column).copied().unwrap_or(f64::NAN);
-    for trees in trees.chunks(FLIGHT) {
-        let ends = descend::<false>(trees.len(), |tree| &trees[tree], |_, column| value_of(column));
-        for (nodes, end) in trees.iter().zip(ends) {
-            nodes.add_answer_from(end as usize, value_of, sums);
+fn by_column(model: ModelRef<'_>, table: &BoundTable, first: usize, sums: &mut [f64]) {
+    let rows = sums.len() / model.width();
+    // A leaf reads column 0, tested or not, and ignores it.
+    let filler = vec![0.0; rows];
+    let column = |column| table.column(column).map_or(&filler[..], |all| &all[first..first + rows]);
+    let columns: Vec<&[f64]> = (0..model.schema().fields().len().max(1)).map(column).collect();
+    let tested = columns.iter().zip(model.tested_columns()).filter(|(_, tested)| **tested);
+    let is_complete = reads_most(model.trees(), tested.clone().count())
+        && tested.map(|(values, _)| values).all(|values| is_complete(values));
+    let columns = &columns[..];
+    through_trees(model, is_complete, sums, move |row, column| {
+        // SAFETY: a model's trees test only its schema's columns, which have a value for each row.
+        unsafe { *columns.get_unchecked(column).get_unchecked(row) }
+    });
+}
+
+fn by_row<T: Copy + Into<f64>>(model: ModelRef<'_>, values: &[T], first: usize, sums: &mut [f64]) {
+    let length = model.schema().fields().len();
+    assert!(length > 0);
+    let values = &values[first * length..][..sums.len() / model.width() * length];
+    let is_complete = reads_most(model.trees(), length) && is_complete(values);
+    through_trees(model, is_complete, sums, move |row, column| {
+        // SAFETY: a model's trees test only its schema's columns, and a leaf reads the first.
+        unsafe { *values.get_unchecked(row * length + column) }.into()
+    });
+}
+
+/// Looking for gaps pays only if the trees will read a good part of a row's values.
+fn reads_most(trees: &[Nodes], values: usize) -> bool {
+    8 * trees.len() >= values
+}
+
+fn is_complete<T: Copy + Into<f64>>(values: &[T]) -> bool {
+    values.iter().fold(true, |all, &value| all & !value.into().is_nan())
+}
+
+/// Asks `value_of` only for the rows that `sums` has room for.
+fn through_trees(
+    model: ModelRef<'_>,
+    is_complete: bool,
+    sums: &mut [f64],
+    value_of: impl Fn(usize, usize) -> f64 + Copy,
+) {
+    let (width, mut flight) = (model.width(), Flight::new());
+    for nodes in model.trees() {
+        for (start, sums) in (0..).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {
+            let rows = start..start + (sums.len() / width) as u32;
+            let ends = if is_complete && nodes.conditions.is_empty() {
+                flight.descend::<true>(nodes, rows, value_of)
+            } else {
+                flight.descend::<false>(nodes, rows, value_of)
+            };
+            for &Descent { row, node } in ends {
+                let sums = &mut sums[(row - start) as usize * width..][..width];
+                nodes.add_answer_from(node as usize, |column| value_of(row as usize, column), sums);
+            }
         }
     }
 }
@@ -70,52 +98,140 @@ impl Nodes {
     /// one, to `sums`. That has `width` places for every row of the columns.
     #[doc(hidden)]
     pub fn add_answers(&self, columns: &[&[f64]], rows: &[usize], width: usize, sums: &mut [f64]) {
+        let (mut flight, value_of) =
+            (Flight::new(), |row: usize, column: usize| columns[column][row]);
         for rows in rows.chunks(FLIGHT) {
-            let ends =
-                descend::<false>(rows.len(), |_| self, |at, column| columns[column][rows[at]]);
-            for (&row, end) in rows.iter().zip(ends) {
-                let sums = &mut sums[row * width..][..width];
-                self.add_answer_from(end as usize, |column| columns[column][row], sums);
+            let rows = rows.iter().map(|&row| row as u32);
+            for &Descent { row, node } in flight.descend::<false>(self, rows, value_of) {
+                let sums = &mut sums[row as usize * width..][..width];
+                self.add_answer_from(node as usize, |column| value_of(row as usize, column), sums);
             }
         }
     }
 }
 
-/// The node where each of `count` descents ends, or would have to divide. `PLAIN` promises that
-/// no value is missing and every condition is a threshold.
-#[inline(always)]
-fn descend<'a, const PLAIN: bool>(
-    count: usize,
-    tree_of: impl Fn(usize) -> &'a Nodes,
-    value_of: impl Fn(usize, usize) -> f64,
-) -> [u32; FLIGHT] {
-    let mut at = [0u32; FLIGHT];
-    let mut flying: [u8; FLIGHT] = std::array::from_fn(|descent| descent as u8);
-    let mut count = count.min(FLIGHT);
-    while count > 0 {
-        let mut kept = 0;
-        for turn in 0..count {
-            let descent = usize::from(flying[turn % FLIGHT]) % FLIGHT;
-            let (nodes, node) = (tree_of(descent), at[descent]);
-            // SAFETY: `node` is the root or a child, and the builder makes a step for each.
-            let step = unsafe { nodes.steps.get_unchecked(node as usize) };
-            let value = value_of(descent, step.column());
-            let (mut branch, mut goes_on) = (u32::from(value > step.number), step.child != 0);
-            if !PLAIN {
-                branch |= u32::from(value.is_nan() & (step.test <= Step::COLUMN));
-                goes_on &= !(value.is_nan() & (step.test & Step::MISSING_BOTH != 0));
-                if step.test & Step::NOT_THRESHOLD != 0 {
-                    match Node::new(nodes, node as usize).route(|_| value) {
-                        Route::Branch(taken) => branch = taken as u32,
-                        _ => goes_on = false,
-                    }
-                }
-            }
-            at[descent] = select_unpredictable(goes_on, step.child + branch, node);
-            flying[kept % FLIGHT] = descent as u8;
-            kept += usize::from(goes_on);
-        }
-        count = kept;
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Descent {
+    row: u32,
+    node: u32,
+}
+
+/// Rows on their way down one tree.
+struct Flight {
+    /// Those that go on: in this round, and in the next.
+    rounds: [[Descent; FLIGHT]; 2],
+    ended: [Descent; FLIGHT],
+}
+
+impl Flight {
+    fn new() -> Self {
+        let list = [Descent { row: 0, node: 0 }; FLIGHT];
+        Self { rounds: [list; 2], ended: list }
     }
-    at
+
+    /// Each row, in any order, with the node where it ends or would have to divide.
+    #[inline(never)]
+    fn descend<const PLAIN: bool>(
+        &mut self,
+        nodes: &Nodes,
+        rows: impl ExactSizeIterator<Item = u32>,
+        value_of: impl Fn(usize, usize) -> f64,
+    ) -> &[Descent] {
+        let ([now, next], steps, count) = (&mut self.rounds, &nodes.steps[..], rows.len());
+        let (mut now, mut next, mut flying) = (now, next, count);
+        now[..count]
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(entry, row)| *entry = Descent { row, node: 0 });
+        while flying > 0 {
+            let (mut kept, mut ended) = (0, count - flying);
+            for &Descent { row, node } in &now[..flying] {
+                let value_of = |column| value_of(row as usize, column);
+                let (node, goes_on) = advance::<PLAIN>(nodes, steps, node, value_of);
+                prefetch(steps, node as usize);
+                next[kept % FLIGHT] = Descent { row, node };
+                self.ended[ended % FLIGHT] = Descent { row, node };
+                (kept, ended) = (kept + usize::from(goes_on), ended + usize::from(!goes_on));
+            }
+            (now, next, flying) = (next, now, kept);
+        }
+        &self.ended[..count]
+    }
+}
+
+/// Adds every tree's answer for one row, which has a value for each column of their schema.
+pub(super) fn row_through_trees(trees: &[Nodes], row: &[f64], sums: &mut [f64]) {
+    let value_of = |column: usize| row.get(column).copied().unwrap_or(f64::NAN);
+    let is_complete = reads_most(trees, row.len()) && is_complete(row);
+    for trees in trees.chunks(ABREAST) {
+        let ends = if is_complete && trees.iter().all(|nodes| nodes.conditions.is_empty()) {
+            abreast::<true>(trees, value_of)
+        } else {
+            abreast::<false>(trees, value_of)
+        };
+        for (nodes, end) in trees.iter().zip(ends) {
+            nodes.add_answer_from(end as usize, value_of, sums);
+        }
+    }
+}
+
+/// The node in each tree where a row ends. A descent keeps its place in the list, so that one
+/// that waits for memory holds up no other.
+#[inline(always)]
+fn abreast<const PLAIN: bool>(trees: &[Nodes], value_of: impl Fn(usize) -> f64) -> [u32; ABREAST] {
+    let mut ends = [0; ABREAST];
+    loop {
+        let mut moved = false;
+        for (nodes, node) in trees.iter().zip(&mut ends) {
+            let goes_on;
+            (*node, goes_on) = advance::<PLAIN>(nodes, &nodes.steps, *node, &value_of);
+            // A small subtree lies just after its root.
+            prefetch(&nodes.steps, (*node + LINE) as usize);
+            moved |= goes_on;
+        }
+        if !moved {
+            return ends;
+        }
+    }
+}
+
+/// The node where a row is after one step, and whether it moved. `PLAIN` promises that no value
+/// is missing and every condition is a threshold.
+#[inline(always)]
+fn advance<const PLAIN: bool>(
+    nodes: &Nodes,
+    steps: &[Step],
+    node: u32,
+    value_of: impl Fn(usize) -> f64,
+) -> (u32, bool) {
+    // SAFETY: `node` is the root or a child, and the builder makes a step for each.
+    let step = unsafe { steps.get_unchecked(node as usize) };
+    let value = value_of(step.column());
+    // True for a missing value too.
+    #[expect(clippy::neg_cmp_op_on_partial_ord, reason = "NaN goes right unless it is flagged")]
+    let (mut branch, mut goes_on) = (u32::from(!(value <= step.number)), step.child != 0);
+    if !PLAIN {
+        branch &= u32::from(!(value.is_nan() & (step.test & Step::MISSING_LEFT != 0)));
+        goes_on &= !(value.is_nan() & (step.test & Step::MISSING_BOTH != 0));
+        if step.test & Step::NOT_THRESHOLD != 0 {
+            match Node::new(nodes, node as usize).route(|_| value) {
+                Route::Branch(taken) => branch = taken as u32,
+                _ => goes_on = false,
+            }
+        }
+    }
+    (select_unpredictable(goes_on, step.child + branch, node), goes_on)
+}
+
+/// Asks for a node that will soon be read. It need not exist.
+#[inline(always)]
+fn prefetch(steps: &[Step], node: usize) {
+    let _address = steps.as_ptr().wrapping_add(node);
+    // SAFETY: every x86-64 processor has SSE, and a prefetch does not read.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
 }

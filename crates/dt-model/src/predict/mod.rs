@@ -3,12 +3,14 @@
 
 mod batch;
 mod descend;
+mod source;
 mod walk;
 
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Input, Result, Target};
 
 use crate::{ModelRef, first_highest};
+use source::Source;
 pub(crate) use walk::ends;
 
 impl ModelRef<'_> {
@@ -26,12 +28,12 @@ impl ModelRef<'_> {
     /// # Errors
     /// As [`bind`](Self::bind).
     pub fn predict(self, rows: &impl Input) -> Result<Target> {
-        let table = self.bind(rows)?;
+        let source = Source::new(self, rows)?;
         let Some(classes) = self.schema().classes() else {
-            return Ok(Target::from_numbers(batch::answers(self, &table)));
+            return Ok(Target::from_numbers(batch::answers(self, &source)));
         };
         let likeliest = |shares: &[f64]| first_highest(shares.iter().copied()).unwrap_or(0) as u32;
-        Target::from_codes(classes.clone(), batch::summaries(self, &table, likeliest))
+        Target::from_codes(classes.clone(), batch::summaries(self, &source, likeliest))
     }
 
     /// The probabilities: a row for each row, and a column for each class of the schema.
@@ -42,8 +44,8 @@ impl ModelRef<'_> {
         if self.schema().classes().is_none() {
             return Err(Error::Unsuitable("a regression model has no probabilities".into()));
         }
-        let table = self.bind(rows)?;
-        Array2::from_shape_vec((table.rows(), self.width()), batch::answers(self, &table))
+        let source = Source::new(self, rows)?;
+        Array2::from_shape_vec((source.rows(self), self.width()), batch::answers(self, &source))
             .map_err(|error| Error::Unsuitable(error.to_string()))
     }
 
