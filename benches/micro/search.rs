@@ -17,13 +17,13 @@ const LEVELS: usize = 100;
 pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
     let few_values = Synthetic::with_distinct(ROWS, COLUMNS, 64).classes(2)?;
     let continuous = Synthetic::new(ROWS, COLUMNS).classes(2)?;
-    let nodes = [
-        ("few values", &few_values, ROWS, Path::Histogram),
-        ("small node", &continuous, SMALL_NODE, Path::Small),
-        ("continuous", &continuous, ROWS, Path::Bounded),
+    let nodes: [(_, _, _, &[Path]); 3] = [
+        ("few values", &few_values, ROWS, &[Path::Direct, Path::Histogram]),
+        ("small node", &continuous, SMALL_NODE, &[Path::Small]),
+        ("continuous", &continuous, ROWS, &[Path::Bounded]),
     ];
     for (node, data, rows, suited) in nodes {
-        for path in [suited, Path::Radix] {
+        for &path in suited.iter().chain(&[Path::Radix]) {
             let splitter = Splitter::new(data, Algorithm::Cart, Gini)?.path(Some(path));
             one(criterion, &format!("{node}/{path:?}"), &splitter, rows);
         }

@@ -121,7 +121,7 @@ impl<'a> Sampler<'a> {
                     drawn[row] = self.weights[row];
                 }
             } else {
-                (0..self.draws).for_each(|_| drawn[urn.draw(&mut random)] += 1.0);
+                urn.draw(self.draws, &mut random, &mut drawn);
             }
         }
         Cow::Owned(drawn)

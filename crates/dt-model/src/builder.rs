@@ -83,6 +83,13 @@ impl NodesBuilder {
         self.push(condition, node.weight(), node.impurity(), node.value())
     }
 
+    /// Replaces the threshold of a node that was added with one.
+    #[inline]
+    #[doc(hidden)]
+    pub fn set_threshold(&mut self, id: NodeId, threshold: f64) {
+        self.nodes.steps[id.index()].number = threshold;
+    }
+
     /// Stores a value, and returns it as a leaf's [`Step::number`].
     #[inline]
     fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {

@@ -35,3 +35,14 @@ impl Shape {
         }
     }
 }
+
+/// The best split of a node, before its rows are divided.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Winner {
+    pub(crate) column: usize,
+    pub(crate) shape: Shape,
+    /// As [`Split::score`](crate::Split::score) and [`Split::gain`](crate::Split::gain).
+    pub score: f64,
+    pub gain: f64,
+}

@@ -1,6 +1,8 @@
+use crate::buffer::Buffer;
+use crate::kernels::gather::RowList;
 use crate::kernels::isa::vectorised;
 use crate::radix;
-use crate::ranks::{RankedTable, Strided, with_ranks};
+use crate::ranks::RankedTable;
 
 /// The key of a missing value, which sorts last.
 pub(crate) const GAP: u32 = u32::MAX;
@@ -8,7 +10,7 @@ pub(crate) const GAP: u32 = u32::MAX;
 /// One column's ranks at one node, or any other order of the node's rows.
 #[derive(Debug, Default)]
 pub(crate) struct Keys {
-    pub(crate) keys: Vec<u32>,
+    pub(crate) keys: Buffer<u32>,
     /// The range of the known keys; empty if there are none.
     pub(crate) low: u32,
     pub(crate) high: u32,
@@ -16,15 +18,8 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
-    pub(crate) fn gather(&mut self, table: &RankedTable, column: usize, rows: &[u32]) {
-        let Strided { ranks, start, stride } = table.ranks(column, rows.len());
-        self.keys.resize(rows.len(), 0);
-        with_ranks!(ranks, |ranks| {
-            let ranks = &ranks[start..];
-            for (key, &row) in self.keys.iter_mut().zip(rows) {
-                *key = ranks[row as usize * stride].into();
-            }
-        });
+    pub(crate) fn gather(&mut self, table: &RankedTable, column: usize, rows: &RowList) {
+        table.gather(column, rows, self.keys.room(rows.len()));
         let (column, keys) = (table.column(column), &mut self.keys[..]);
         let gap = column.distinct;
         (self.low, self.high, self.has_gaps) = vectorised! {

@@ -21,11 +21,14 @@
 //! `portable`, `avx2` or `avx512`.
 #![deny(unsafe_code)]
 
+mod buffer;
 mod categorical;
+mod divide;
 mod erased;
 mod finding;
 mod kernels;
 mod keys;
+mod neighbours;
 mod node;
 mod radix;
 mod ranks;
@@ -51,10 +54,12 @@ pub use splitter::Splitter;
 /// What the grower and the benchmarks need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::divide::{ALL_BRANCHES, Division};
+    pub use crate::finding::Winner;
+    pub use crate::neighbours::Neighbours;
     pub use crate::node::{Member, Node};
     pub use crate::ranks::RankedTable;
     pub use crate::rules::Rules;
     pub use crate::search::{Search, Workspace};
-    pub use crate::split::ALL_BRANCHES;
     pub use crate::threshold::Path;
 }

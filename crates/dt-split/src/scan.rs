@@ -3,6 +3,7 @@
 
 use dt_core::Missing;
 
+use crate::buffer::Buffer;
 use crate::kernels::isa::vectorised;
 use crate::kernels::score::Cuts;
 use crate::search::Context;
@@ -25,13 +26,12 @@ pub(crate) struct Cut {
 #[derive(Debug, Default)]
 pub(crate) struct Scan {
     /// The cell of the rows that cuts divide, and its impurity.
-    total: Vec<i64>,
+    total: Buffer<i64>,
     impurity: f64,
     weight: f64,
     /// The cell of the missing rows, and the sides to try them on.
-    gaps: Vec<i64>,
+    gaps: Buffer<i64>,
     sides: &'static [Option<Missing>],
-    zeros: Vec<i64>,
     /// The known share of the node, which fractional scores are multiplied by.
     share: f64,
     least_weight: f64,
@@ -42,10 +42,12 @@ pub(crate) struct Scan {
     /// The cuts that were within the margin of the best when they were met.
     leaders: Vec<Cut>,
     pub(crate) met_nan: bool,
+    /// How many were fed, if C4.5 will ask.
+    legal_cuts: Option<usize>,
     /// The cell of the rows that are left of the next cut.
-    pub(crate) running: Vec<i64>,
-    left: Vec<i64>,
-    scores: Vec<f64>,
+    pub(crate) running: Buffer<i64>,
+    left: Buffer<i64>,
+    scores: Buffer<f64>,
     lanes: Vec<f64>,
 }
 
@@ -53,23 +55,22 @@ impl Scan {
     /// Starts on a column of the whole node. `gaps` is the cell of its missing rows, if any.
     pub(crate) fn begin(&mut self, at: &Context<'_>, gaps: Option<&[i64]>, floor: f64) {
         let lanes = at.node.lanes();
-        self.total.clone_from(&lanes.total);
-        for cell in [&mut self.zeros, &mut self.running, &mut self.gaps] {
-            cell.clear();
-            cell.resize(lanes.slots, 0);
-        }
+        self.total.room(lanes.slots).copy_from_slice(&lanes.total);
+        self.running.filled(lanes.slots, 0);
+        self.least_weight = at.least_weight;
         (self.impurity, self.weight, self.share) = (at.impurity, at.weight, 1.0);
         self.sides = &[None];
+        self.legal_cuts = (at.charges_thresholds && at.is_sum).then_some(0);
         if let Some(gaps) = gaps {
-            self.gaps.copy_from_slice(gaps);
+            self.gaps.room(lanes.slots).copy_from_slice(gaps);
             self.sides = &[Some(Missing::Right), Some(Missing::Left)];
             if at.rules.is_fractional() {
                 self.sides = &[Some(Missing::Both)];
                 self.total.iter_mut().zip(gaps).for_each(|(total, gap)| *total -= gap);
                 self.measure(at);
+                self.least_weight = at.least_side(self.weight);
             }
         }
-        self.least_weight = at.least_side(self.weight);
         (self.margin, self.floor) = (at.cut_margin / self.share, floor / self.share);
         self.best = f64::NEG_INFINITY;
         self.leaders.clear();
@@ -106,12 +107,15 @@ impl Scan {
             let count = cells.len() / slots;
             // Whole vectors; the padding repeats the last cut.
             let stride = count.next_multiple_of(4);
-            if self.left.len() < stride * slots {
-                self.left.resize(stride * slots, 0);
-            }
-            running_sums(cells, &mut self.running, &mut self.left, stride);
+            running_sums(cells, &mut self.running, self.left.room(stride * slots), stride);
             for &side in self.sides {
                 self.try_side(at, stride, count, side, &|cut| key_of(index * batch + cut));
+            }
+            if let Some(legal) = &mut self.legal_cuts {
+                for (cell, &score) in cells.chunks_exact(slots).zip(self.scores.iter()) {
+                    let has_rows = cell.iter().fold(0, |any, sum| any | sum) != 0;
+                    *legal += usize::from(has_rows & (score > f64::NEG_INFINITY));
+                }
             }
         }
     }
@@ -125,7 +129,7 @@ impl Scan {
         key_of: &dyn Fn(usize) -> u32,
     ) {
         let mut scores = std::mem::take(&mut self.scores);
-        scores.resize(stride, 0.0);
+        scores.room(stride);
         let cuts = self.cuts(at, &self.left, stride, side);
         at.score(&cuts, &mut scores);
         let highest = highest(&scores);
@@ -162,9 +166,19 @@ impl Scan {
         stride: usize,
         side: Option<Missing>,
     ) -> Cuts<'a> {
-        let offset = if side == Some(Missing::Left) { &self.gaps } else { &self.zeros };
+        let offset = if side == Some(Missing::Left) { &self.gaps } else { &at.node.lanes().zeros };
         let (impurity, least_weight) = (self.impurity, self.least_weight);
         Cuts { node: at.node, left, stride, offset, total: &self.total, impurity, least_weight }
+    }
+
+    /// The number of the column's legal cuts, if C4.5 charges for them and all were fed.
+    pub(crate) fn legal_cuts(&self) -> Option<usize> {
+        self.legal_cuts
+    }
+
+    /// Notes that the path will not feed every cut.
+    pub(crate) fn skip_some(&mut self) {
+        self.legal_cuts = None;
     }
 
     pub(crate) fn sides(&self) -> &'static [Option<Missing>] {

@@ -7,15 +7,16 @@ use dt_core::random::{Random, mix};
 use dt_core::{Error, Result, Task};
 use rayon::prelude::*;
 
-use crate::finding::{Finding, Shape};
+use crate::buffer::Buffer;
+use crate::finding::{Finding, Shape, Winner};
 use crate::kernels::score::Cuts;
 use crate::keys::Keys;
-use crate::node::Node;
+use crate::node::{Member, Node};
 use crate::ranks::RankedTable;
 use crate::rules::Rules;
 use crate::scan::Scan;
-use crate::threshold::{self, Group};
-use crate::{Criterion, Split, categorical, split};
+use crate::threshold::{self, Group, Histograms};
+use crate::{Criterion, categorical};
 
 /// The spread of a numeric target whose squares neither overflow nor vanish.
 const SQUARABLE: std::ops::Range<f64> = 1e-130..1e130;
@@ -24,9 +25,9 @@ const SQUARABLE: std::ops::Range<f64> = 1e-130..1e130;
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Search<'a> {
-    table: &'a RankedTable,
+    pub(crate) table: &'a RankedTable,
     criterion: &'a Criterion,
-    rules: Rules,
+    pub(crate) rules: Rules,
     spare: Mutex<Vec<Workspace>>,
 }
 
@@ -39,9 +40,11 @@ pub struct Workspace {
     pub(crate) threshold: threshold::Scratch,
     pub(crate) levels: categorical::Scratch,
     group: Group,
+    histograms: Histograms,
     pub(crate) standings: Standings,
-    pub(crate) branches: Vec<u32>,
-    lanes: Vec<f64>,
+    pub(crate) branches: Buffer<u32>,
+    pub(crate) spare_members: Buffer<Member>,
+    lanes: Buffer<f64>,
 }
 
 /// The columns' best splits so far.
@@ -58,11 +61,15 @@ pub(crate) struct Context<'a> {
     pub(crate) criterion: &'a Criterion,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) is_sum: bool,
+    /// Whether C4.5's [charge](Self::charge) applies.
+    pub(crate) charges_thresholds: bool,
     pub(crate) rules: &'a Rules,
     pub(crate) node: &'a Node,
     /// The node's weight and impurity, from its fixed-point lanes.
     pub(crate) weight: f64,
     pub(crate) impurity: f64,
+    /// The least weight on each side of a cut through the whole node.
+    pub(crate) least_weight: f64,
     /// Scores this close are tied: those of two columns, and of two cuts of a column.
     pub(crate) margin: f64,
     pub(crate) cut_margin: f64,
@@ -110,7 +117,7 @@ impl<'a> Search<'a> {
     }
 
     /// The best split of a freshly loaded node, among the first `wanted` of `columns` that are
-    /// not constant in it. [`Workspace::branches`] then tells where each row goes.
+    /// not constant in it.
     ///
     /// The result is the same whether or not the columns are searched `in_parallel`.
     pub fn best_split(
@@ -121,7 +128,7 @@ impl<'a> Search<'a> {
         seed: u64,
         in_parallel: bool,
         work: &mut Workspace,
-    ) -> Result<Option<Split>> {
+    ) -> Result<Option<Winner>> {
         node.encode(self.criterion, self.rules.least_rows > 1);
         let at = self.context(node, seed, &mut work.lanes);
         work.reset();
@@ -137,29 +144,39 @@ impl<'a> Search<'a> {
         if choice.score.is_nan() || choice.index >= work.standings.findings.len() {
             return Err(self.criterion.error("its choice is no candidate, or its score is NaN"));
         }
-        let winner = work.standings.findings.swap_remove(choice.index);
-        Ok(Some(split::resolve(&at, winner, choice.score, work)))
+        let Finding { column, shape, gain, .. } = work.standings.findings.swap_remove(choice.index);
+        Ok(Some(Winner { column, shape, score: choice.score, gain }))
     }
 
-    fn context<'b>(&'b self, node: &'b Node, seed: u64, lanes: &mut Vec<f64>) -> Context<'b> {
+    #[inline]
+    fn context<'b>(&'b self, node: &'b Node, seed: u64, lanes: &mut Buffer<f64>) -> Context<'b> {
         let is_sum = !matches!(self.criterion.statistic(), Statistic::Prefixes(_));
-        lanes.resize(node.lanes().visible, 0.0);
-        let sums = node.sums(&node.lanes().total, lanes);
+        let (total, visible) = (&node.lanes().total, node.lanes().visible);
+        // Counts are the same in fixed point.
+        let impurity = if is_sum && !node.lanes().counts {
+            self.criterion.impurity(node.sums(total, lanes.room(visible)))
+        } else {
+            node.impurity()
+        };
         let margin = TIE_MARGIN * node.impurity().abs();
-        let in_c45_bits = self.rules.is_c45() && self.criterion.is_in_bits();
-        Context {
+        let charges_thresholds = self.rules.is_c45() && self.criterion.is_in_bits();
+        let mut at = Context {
             table: self.table,
             criterion: self.criterion,
             shortcuts: self.criterion.shortcuts(),
             is_sum,
+            charges_thresholds,
             rules: &self.rules,
             node,
-            weight: sums.weight(),
-            impurity: if is_sum { self.criterion.impurity(sums) } else { node.impurity() },
+            weight: node.lanes().weight(total),
+            impurity,
+            least_weight: 0.0,
             margin,
-            cut_margin: if in_c45_bits { C45_SLACK } else { margin },
+            cut_margin: if charges_thresholds { C45_SLACK } else { margin },
             seed,
-        }
+        };
+        at.least_weight = at.least_side(at.weight);
+        at
     }
 
     fn search_in_parallel(
@@ -197,7 +214,7 @@ impl<'a> Search<'a> {
 }
 
 impl Workspace {
-    /// The branch of each row under the last split that was found, or
+    /// The branch of each row under the last division that moved none, or
     /// [`ALL_BRANCHES`](crate::internal::ALL_BRANCHES).
     pub fn branches(&self) -> &[u32] {
         &self.branches
@@ -208,6 +225,7 @@ impl Workspace {
         self.standings.floor = f64::NEG_INFINITY;
         self.scan.met_nan = false;
         self.group.reset();
+        self.threshold.reset();
     }
 
     /// Searches columns until `wanted` were not constant, and returns how many were not.
@@ -220,20 +238,28 @@ impl Workspace {
         let mut searched = 0;
         while searched < wanted {
             let Some((turn, column)) = columns.next() else { break };
-            if !Group::suits(at, column) {
-                searched += usize::from(self.search_column(at, turn, column));
-                continue;
-            }
-            searched += usize::from(self.group.add(at, turn, column));
-            if self.group.is_full() {
-                self.group.search(at, &mut self.scan, &mut self.standings);
-                if self.standings.is_unbeatable(at) {
-                    break;
+            let Self { group, histograms, scan, standings, .. } = self;
+            if Group::suits(at, column) {
+                searched += usize::from(group.add(at, turn, column));
+                if group.is_full(at) {
+                    group.search(at, scan, standings);
+                    if standings.is_unbeatable(at) {
+                        break;
+                    }
                 }
+            } else if Histograms::suits(at, column) {
+                // It counts until it proves to be constant.
+                histograms.add(turn, column);
+                searched += 1;
+            } else {
+                searched += usize::from(self.search_column(at, turn, column));
+            }
+            if self.histograms.is_full() || searched == wanted {
+                searched -= self.histograms.search(at, &mut self.scan, &mut self.standings);
             }
         }
         self.group.search(at, &mut self.scan, &mut self.standings);
-        searched
+        searched - self.histograms.search(at, &mut self.scan, &mut self.standings)
     }
 
     fn search_column(&mut self, at: &Context<'_>, turn: usize, column: usize) -> bool {
@@ -249,10 +275,11 @@ impl Workspace {
         if let Some((gain, shape)) = found {
             let charge = match shape {
                 Shape::Threshold(cut, None)
-                    if at.charges_thresholds() && gain >= self.standings.floor =>
+                    if at.charges_thresholds && gain >= self.standings.floor =>
                 {
-                    let cuts = threshold::count_legal(at, &self.keys, &cut, &mut self.threshold);
-                    Some(at.charge(cuts))
+                    let count =
+                        || threshold::count_legal(at, &self.keys, &cut, &mut self.threshold);
+                    Some(at.charge(self.scan.legal_cuts().unwrap_or_else(count)))
                 }
                 _ => None,
             };
@@ -334,6 +361,21 @@ impl Context<'_> {
         (self.rules.least_side(known / scale, classes) * scale).max(rows).max(f64::MIN_POSITIVE)
     }
 
+    /// The cuts through the whole node that have these left sums.
+    #[inline(always)]
+    pub(crate) fn cuts<'a>(&'a self, left: &'a [i64], stride: usize) -> Cuts<'a> {
+        let (&Self { node, impurity, least_weight, .. }, lanes) = (self, self.node.lanes());
+        Cuts {
+            node,
+            left,
+            stride,
+            offset: &lanes.zeros,
+            total: &lanes.total,
+            impurity,
+            least_weight,
+        }
+    }
+
     /// Scores cuts; those that break a limit get negative infinity.
     #[inline]
     pub(crate) fn score(&self, cuts: &Cuts<'_>, scores: &mut [f64]) {
@@ -347,10 +389,6 @@ impl Context<'_> {
                 *score = if legal.contains(rows) { *score } else { f64::NEG_INFINITY };
             }
         }
-    }
-
-    pub(crate) fn charges_thresholds(&self) -> bool {
-        self.rules.is_c45() && self.criterion.is_in_bits()
     }
 
     /// The bits per unit of weight that it takes to name one of this many cuts.

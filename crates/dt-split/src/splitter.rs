@@ -86,6 +86,12 @@ impl Splitter {
             return Ok(None);
         }
         let search = Search::new(&self.table, &self.criterion, self.rules);
-        search.best_split(&mut node, &mut columns, usize::MAX, 0, false, &mut Workspace::default())
+        let work = &mut Workspace::default();
+        let winner = search.best_split(&mut node, &mut columns, usize::MAX, 0, false, work)?;
+        Ok(winner.map(|winner| {
+            let (score, gain) = (winner.score, winner.gain);
+            let condition = search.complete(search.divide(&node, winner, &mut members, work));
+            Split { condition, score, gain }
+        }))
     }
 }

@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use super::logarithm::log2;
 use super::{COUNT_LIMIT, Shortcuts, SplitCriterion, Statistic, Sums};
 
 /// Shannon's entropy in bits, whose decrease is the information gain.
@@ -33,12 +34,17 @@ impl Default for Entropy {
 
 #[inline(always)]
 fn x_log_x(x: f64) -> f64 {
-    if x > 0.0 { x * libm::log2(x) } else { 0.0 }
+    if x > 0.0 { x * log2(x) } else { 0.0 }
 }
 
 /// The entropy of these weights, in bits.
+#[inline(always)]
 pub(super) fn bits(weights: &[f64], total: f64) -> f64 {
-    0.0 - weights.iter().map(|weight| x_log_x(weight / total)).sum::<f64>()
+    let mut bits = 0.0;
+    for weight in weights {
+        bits -= x_log_x(weight / total);
+    }
+    bits
 }
 
 impl SplitCriterion for Entropy {

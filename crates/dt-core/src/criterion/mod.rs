@@ -28,6 +28,7 @@ mod contest;
 mod entropy;
 mod gain_ratio;
 mod gini;
+mod logarithm;
 mod partition;
 mod poisson;
 mod shortcuts;

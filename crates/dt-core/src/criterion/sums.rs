@@ -31,7 +31,8 @@ impl<'a> Sums<'a> {
         self.weight
     }
 
-    /// The statistic's lanes. As class weights, there is one for each class in the node.
+    /// The statistic's lanes. As class weights, there is one for each class in the node, and
+    /// perhaps some empty ones after them.
     #[inline(always)]
     pub fn lanes(&self) -> &'a [f64] {
         self.lanes

@@ -13,7 +13,7 @@ const MOST_ITERATIONS: usize = 200;
 /// Each level's position along the axis. `levels` holds each row's level, below `count`.
 pub(super) fn projections(node: &Node, levels: &[u32], count: usize) -> Vec<f64> {
     // Only the pairs of level and class that occur, so that nothing is levels × classes.
-    let rows = levels.iter().zip(&node.labels).zip(&node.weights);
+    let rows = levels.iter().zip(node.labels.iter()).zip(node.weights.iter());
     let mut pairs: Vec<_> =
         rows.map(|((&level, &label), &weight)| (level as usize, label as usize, weight)).collect();
     pairs.sort_by_key(|&(level, label, _)| (level, label));

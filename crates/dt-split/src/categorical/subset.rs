@@ -101,14 +101,14 @@ impl Scratch {
             let [weights, sum] = totals[level as usize];
             totals[level as usize] = [weights + weight, sum + weight * value];
         };
-        let rows = keys.keys.iter().zip(&node.weights);
+        let rows = keys.keys.iter().zip(node.weights.iter());
         match node.targets.first() {
             Some(first) => {
-                rows.zip(&node.targets).for_each(|(row, target)| add(row, target - first))
+                rows.zip(node.targets.iter()).for_each(|(row, target)| add(row, target - first))
             }
-            None => {
-                rows.zip(&node.labels).for_each(|(row, &label)| add(row, f64::from(label == 0)))
-            }
+            None => rows
+                .zip(node.labels.iter())
+                .for_each(|(row, &label)| add(row, f64::from(label == 0))),
         }
         let highest = self.order_by(totals.iter().map(|[weight, sum]| sum / weight));
         self.totals = totals;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(super) enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -41,6 +41,12 @@ impl Isa {
             sets.iter().find(|set| set.0 == cap).unwrap_or(&sets[sets.len() - 1]).1
         });
         *CHOSEN
+    }
+
+    /// For a kernel that is written by hand for each set.
+    #[inline(always)]
+    pub(super) fn level(self) -> Level {
+        self.0
     }
 
     /// Runs `kernel` compiled for this instruction set. Mark it, and all that it calls,

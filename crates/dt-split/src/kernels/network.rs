@@ -27,9 +27,12 @@ fn comparisons(rows: usize) -> &'static [[u8; 2]] {
     })
 }
 
-/// Sorts each lane of the first `rows` vectors.
+/// Sorts each of the first `LANES` lanes of the first `rows` vectors.
 #[inline(always)]
-pub(crate) fn sort<const LANES: usize>(vectors: &mut [[i32; LANES]; MOST_ROWS], rows: usize) {
+pub(crate) fn sort<const LANES: usize, const WIDTH: usize>(
+    vectors: &mut [[i32; WIDTH]; MOST_ROWS],
+    rows: usize,
+) {
     for &[low, high] in comparisons(rows) {
         let (a, b) = (vectors[usize::from(low)], vectors[usize::from(high)]);
         let (mut least, mut most) = ([0; LANES], [0; LANES]);
@@ -37,8 +40,8 @@ pub(crate) fn sort<const LANES: usize>(vectors: &mut [[i32; LANES]; MOST_ROWS], 
             least[lane] = a[lane].min(b[lane]);
             most[lane] = a[lane].max(b[lane]);
         }
-        vectors[usize::from(low)] = least;
-        vectors[usize::from(high)] = most;
+        vectors[usize::from(low)][..LANES].copy_from_slice(&least);
+        vectors[usize::from(high)][..LANES].copy_from_slice(&most);
     }
 }
 
@@ -58,7 +61,7 @@ mod tests {
                 let mut vectors = unsorted;
                 isa.run(
                     #[inline(always)]
-                    || sort(&mut vectors, rows),
+                    || sort::<8, 8>(&mut vectors, rows),
                 );
                 for lane in 0..8 {
                     let mut expected = unsorted.map(|vector| vector[lane]);

@@ -6,7 +6,7 @@
 ///
 /// Adding a number to `origin` leaves its multiple of the step in the low bits, so both
 /// conversions are two cheap vector operations.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Grid {
     origin: f64,
     origin_bits: i64,
@@ -26,6 +26,12 @@ impl Grid {
     #[inline]
     pub(super) fn holding(magnitude: f64) -> Self {
         Self::at(12.0 * power_of_two_below(magnitude.max(f64::MIN_POSITIVE)))
+    }
+
+    /// Whether [`Grid::WHOLE`] holds this number exactly.
+    #[inline(always)]
+    pub(super) fn is_whole(number: f64) -> bool {
+        (number + Self::WHOLE.origin) - Self::WHOLE.origin == number
     }
 
     /// The grid that adds `offset` to what it decodes.

@@ -9,6 +9,8 @@ use crate::radix;
 
 /// Whole numbers this close together are ranked through a table, without a sort.
 const TABLE_SPAN: f64 = 65_536.0;
+/// The distinct values are kept if they take much less room than the column.
+const ROWS_PER_KEPT_VALUE: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -82,11 +84,16 @@ fn by_table(values: &[f64], low: i32, high: i32, offsets: &mut Vec<u32>) -> Rank
     let mut table = vec![0u32; gap as usize + 1];
     offsets.iter().for_each(|&offset| table[offset as usize] = 1);
     let has_gaps = table[gap as usize] == 1;
+    let present = table.iter().zip(low..=high).filter(|(seen, _)| **seen == 1);
+    let distinct: Vec<f64> = present.map(|(_, value)| value.into()).collect();
     let mut seen = 0;
     for entry in &mut table {
         seen += std::mem::replace(entry, seen);
     }
     let mut column = RankedColumn::blank(values.len(), table[gap as usize], has_gaps);
+    if distinct.len() <= values.len() / ROWS_PER_KEPT_VALUE {
+        column.values = distinct;
+    }
     with_ranks!(&mut column.ranks, |ranks| {
         ranks
             .iter_mut()

@@ -8,6 +8,24 @@ pub(crate) enum Ranks {
     Words(Vec<u32>),
 }
 
+/// A type that holds ranks.
+pub(crate) trait Rank: Copy + Into<u32> {
+    /// The list, or nothing if it is of another type.
+    fn list(ranks: &Ranks) -> &[Self];
+}
+
+macro_rules! rank_types {
+    ($($variant:ident($type:ty)),*) => {$(
+        impl Rank for $type {
+            #[inline(always)]
+            fn list(ranks: &Ranks) -> &[Self] {
+                if let Ranks::$variant(list) = ranks { list } else { &[] }
+            }
+        }
+    )*};
+}
+rank_types!(Bytes(u8), Shorts(u16), Words(u32));
+
 /// Compiles `$body` once for each width of rank.
 macro_rules! with_ranks {
     ($ranks:expr, |$name:ident| $body:expr) => {{
@@ -36,7 +54,7 @@ impl Ranks {
 
     /// The bytes in one rank.
     #[inline]
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         match self {
             Self::Bytes(_) => 1,
             Self::Shorts(_) => 2,
@@ -53,6 +71,8 @@ pub(crate) struct RankedColumn {
     pub(crate) distinct: u32,
     pub(crate) has_gaps: bool,
     pub(crate) is_categorical: bool,
+    /// The value of each rank, if they are few whole numbers: unlike the column, they stay cached.
+    pub(super) values: Vec<f64>,
     row_of_each_rank: OnceLock<Vec<u32>>,
 }
 
@@ -60,7 +80,8 @@ impl RankedColumn {
     /// A column whose ranks are yet to be written.
     pub(super) fn blank(rows: usize, distinct: u32, has_gaps: bool) -> Self {
         let ranks = Ranks::zeros((distinct + u32::from(has_gaps)).saturating_sub(1), rows);
-        Self { ranks, distinct, has_gaps, is_categorical: false, row_of_each_rank: OnceLock::new() }
+        let (values, row_of_each_rank) = (Vec::new(), OnceLock::new());
+        Self { ranks, distinct, has_gaps, is_categorical: false, values, row_of_each_rank }
     }
 
     pub(super) fn highest_rank(&self) -> u32 {

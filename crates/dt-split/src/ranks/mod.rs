@@ -7,10 +7,14 @@ mod column;
 use dt_core::Dataset;
 use rayon::prelude::*;
 
-pub(crate) use column::{RankedColumn, Ranks, with_ranks};
+pub(crate) use column::{Rank, RankedColumn, Ranks, with_ranks};
 
-/// A table this small stays in cache however it is read, and needs no copy by rows.
-const CACHED_BYTES: usize = 1 << 20;
+use crate::kernels::gather::RowList;
+
+/// Ranks that fit in the first-level cache gain nothing from a second copy.
+const CACHED_BYTES: usize = 32 << 10;
+/// A node reads its rows once for each column, so they must stay in cache in between.
+const MOST_NODE_BYTES: usize = 8 << 20;
 /// A node with under one in this many rows finds each in a cache line of its own.
 const SPARSE_NODE: usize = 16;
 /// The rows that are copied together, so that what they write stays in cache.
@@ -65,6 +69,13 @@ impl RankedTable {
         &self.columns[column]
     }
 
+    /// The value of a row that has this rank.
+    #[inline]
+    pub(crate) fn value(&self, column: usize, rank: u32, row: usize) -> f64 {
+        let by_rank = self.columns[column].values.get(rank as usize);
+        by_rank.copied().unwrap_or_else(|| self.values(column)[row])
+    }
+
     pub(crate) fn values(&self, column: usize) -> &[f64] {
         self.data.table().columns()[column].values()
     }
@@ -83,12 +94,22 @@ impl RankedTable {
         match &self.by_row {
             Some(ranks)
                 if rows * SPARSE_NODE < self.data.rows()
-                    && rows * ranks.width() * self.columns.len() < 8 * CACHED_BYTES =>
+                    && rows * ranks.width() * self.columns.len() < MOST_NODE_BYTES =>
             {
                 Strided { ranks, start: column, stride: self.columns.len() }
             }
             _ => Strided { ranks: &self.columns[column].ranks, start: 0, stride: 1 },
         }
+    }
+
+    /// Writes a column's rank at each of these rows.
+    #[inline]
+    pub(crate) fn gather(&self, column: usize, rows: &RowList, out: &mut [u32]) {
+        let Strided { ranks, start, stride } = self.ranks(column, rows.len());
+        with_ranks!(ranks, |ranks| {
+            let ranks = rows.read([&ranks[start..]], stride);
+            out.iter_mut().zip(ranks).for_each(|(out, [rank])| *out = rank);
+        });
     }
 
     /// The rank and value of the largest training value that is at most `limit`, or else of the

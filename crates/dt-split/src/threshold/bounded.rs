@@ -6,8 +6,9 @@
 use dt_core::criterion::Statistic;
 
 use super::{Scratch, clear};
-use crate::kernels::isa::vectorised;
+use crate::kernels::isa::{Isa, vectorised};
 use crate::kernels::score::Cuts;
+use crate::kernels::select::{self, BinSet, MOST_BINS};
 use crate::keys::{GAP, Keys};
 use crate::radix;
 use crate::scan::{Scan, highest, running_sums};
@@ -17,16 +18,23 @@ use crate::search::Context;
 /// over the rounding of a score.
 const SAFETY: f64 = 1e-9;
 
+/// The weight, the lane, the number of rows, and the lane's negative part.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+struct Wide([i64; 4]);
+
 #[derive(Debug, Default)]
 pub(super) struct Boxes {
-    /// For each bin, what its rows with a negative second lane add to that lane.
-    falls: Vec<i64>,
+    /// What each row adds under a statistic with a signed lane, and the sum in each bin.
+    rows: Vec<Wide>,
+    sums: Vec<Wide>,
+    /// Whether `rows` are those of the node.
+    pub(super) is_current: bool,
     /// The sums left of each bin's upper edge, slot after slot.
     edges: Vec<i64>,
     corners: Vec<i64>,
     scores: Vec<f64>,
     bounds: Vec<f64>,
-    is_open: Vec<u8>,
 }
 
 pub(super) fn applies(at: &Context<'_>) -> bool {
@@ -38,7 +46,7 @@ pub(super) fn applies(at: &Context<'_>) -> bool {
 
 /// The most bins for a node. More bins cost more bounds; fewer leave more rows to sort.
 fn most_bins(rows: usize) -> usize {
-    (rows.isqrt() * 4).min(rows / 6).clamp(2, 2048)
+    ((rows as f64).sqrt() as usize * 4).min(rows / 6).clamp(2, MOST_BINS - 1)
 }
 
 /// A column with no more ranks than this is cheaper as a plain histogram.
@@ -57,9 +65,10 @@ pub(super) fn scan(
     let shift = keys.span().div_ceil(most_bins(at.node.len())).next_power_of_two().ilog2();
     let bins = ((keys.span() - 1) >> shift) + 1;
     fill(at, keys, shift, bins, scratch);
-    let Scratch { cells, boxes, items, spare, runs, .. } = scratch;
+    let Scratch { cells, boxes, items, spare, runs, positions, .. } = scratch;
     let (known, gaps) = cells[..(bins + 1) * slots].split_at(bins * slots);
     scan.begin(at, keys.has_gaps.then_some(gaps), floor);
+    scan.skip_some();
 
     let safety = SAFETY * at.node.impurity().abs();
     let stride = boxes.bound(at, known, scan);
@@ -71,11 +80,13 @@ pub(super) fn scan(
         |bin: usize| (keys.low as usize + ((bin + 1) << shift) - 1).min(keys.high as usize) as u32;
     scan.feed(at, known, last_key);
     let bar = scan.bar() - safety;
-    boxes.is_open.clear();
-    boxes.is_open.extend(boxes.bounds[..bins].iter().map(|&bound| u8::from(bound >= bar)));
-    boxes.is_open.push(0);
-
-    collect(&scratch.bins, &keys.keys, &boxes.is_open, items);
+    let open = vectorised!(BinSet::of(&boxes.bounds[..bins], |bound| bound >= bar));
+    let positions = positions.room(keys.keys.len());
+    let count = select::positions(Isa::chosen(), &scratch.bins, &open, positions);
+    items.clear();
+    items.extend(
+        positions[..count].iter().map(|&at| radix::item(keys.keys[at as usize], at as usize)),
+    );
     radix::sort(items, spare, keys.low, keys.high);
     // Each stretch of open bins starts from the edge below it.
     let bin_of = |item: u64| ((radix::key(item) - keys.low) >> shift) as usize;
@@ -91,48 +102,36 @@ pub(super) fn scan(
 /// Adds the rows into `bins` cells, and one for the gaps.
 fn fill(at: &Context<'_>, keys: &Keys, shift: u32, bins: usize, scratch: &mut Scratch) {
     let (lanes, low) = (at.node.lanes(), keys.low);
-    scratch.bins.resize(keys.keys.len(), 0);
-    let bin_of_row = &mut scratch.bins[..];
+    let bin_of_row = scratch.bins.room(keys.keys.len());
     vectorised! {
-        for (bin, &key) in bin_of_row.iter_mut().zip(&keys.keys) {
+        for (bin, &key) in bin_of_row.iter_mut().zip(keys.keys.iter()) {
             *bin = if key == GAP { bins as u32 } else { (key - low) >> shift };
         }
     }
     let (cells, slots) = (&mut scratch.cells, lanes.slots);
-    let rows = bin_of_row.iter().enumerate();
+    clear(cells, (bins + 1) * slots);
     if lanes.class_slots > 0 {
-        clear(cells, (bins + 1) * slots);
-        return at.node.add_rows(cells, rows.map(|(row, &bin)| (bin as usize, row)));
+        return at.node.add_rows(cells, bin_of_row.iter().map(|&bin| [bin as usize]));
     }
-    // A lane that can fall is added up by sign, in twice the cells, which are then merged.
-    clear(cells, 2 * (bins + 1) * slots);
-    let falls = lanes.dense.chunks_exact(slots).map(|shares| usize::from(shares[1] < 0));
-    at.node.add_rows(
-        cells,
-        rows.zip(falls).map(|((row, &bin), falls)| (2 * bin as usize + falls, row)),
-    );
-    scratch.boxes.falls.clear();
-    scratch.boxes.falls.extend(cells.chunks_exact(2 * slots).map(|pair| pair[slots + 1]));
-    for bin in 0..=bins {
-        for slot in 0..slots {
-            cells[bin * slots + slot] =
-                cells[2 * bin * slots + slot] + cells[(2 * bin + 1) * slots + slot];
+    // A lane that can fall also needs its falls added up. With them a row is one vector.
+    let Boxes { rows, sums, is_current, .. } = &mut scratch.boxes;
+    if !std::mem::replace(is_current, true) {
+        rows.clear();
+        rows.extend(
+            lanes.dense.chunks_exact(slots).map(|row| Wide([row[0], row[1], 1, row[1].min(0)])),
+        );
+    }
+    sums.clear();
+    sums.resize(bins + 1, Wide([0; 4]));
+    let sums = &mut sums[..];
+    vectorised! {
+        for (&bin, &Wide(row)) in bin_of_row.iter().zip(&*rows) {
+            let Wide(sum) = sums[bin as usize];
+            sums[bin as usize] = Wide([sum[0] + row[0], sum[1] + row[1], sum[2] + row[2], sum[3] + row[3]]);
         }
     }
-}
-
-/// Makes `items` the rows of the open bins.
-fn collect(bin_of_row: &[u32], keys: &[u32], is_open: &[u8], items: &mut Vec<u64>) {
-    items.clear();
-    // A bit for each row of a block, and then a step for each bit that is set: few are.
-    for (block, bins) in bin_of_row.chunks(64).enumerate() {
-        let mut open =
-            bins.iter().rev().fold(0u64, |open, &bin| open << 1 | u64::from(is_open[bin as usize]));
-        while open != 0 {
-            let row = block * 64 + open.trailing_zeros() as usize;
-            items.push(radix::item(keys[row], row));
-            open &= open - 1;
-        }
+    for (cell, Wide(sum)) in cells.chunks_exact_mut(slots).zip(sums) {
+        (cell[0], cell[1], cell[slots - 1]) = (sum[0], sum[1], sum[slots - 1]);
     }
 }
 
@@ -191,7 +190,7 @@ impl Boxes {
             firsts.copy_within(..2 * stride, 2 * stride);
             lower(second, seconds);
             seconds[2 * stride..3 * stride].copy_from_slice(second);
-            for (bin, fall) in self.falls[..bins].iter().enumerate() {
+            for (bin, Wide([.., fall])) in self.sums[..bins].iter().enumerate() {
                 seconds[bin] += fall;
                 seconds[2 * stride + bin] -= fall;
             }
@@ -208,13 +207,13 @@ fn bound_by_lower_edges(cuts: &Cuts<'_>, scores: &mut [f64], bounds: &mut [f64])
     let (offset, all) = (cuts.offset[0] + cuts.offset[1], cuts.total[0] + cuts.total[1]);
     let (firsts, seconds) = cuts.left.split_at(cuts.stride);
     vectorised! {
-                for ((score, first), second) in scores.iter_mut().zip(firsts).zip(seconds) {
-                    let left = first + second + offset;
-                    *score = if (left == 0) | (left == all) { 0.0 } else { *score };
-                }
-                let upper_edges = &scores[2 * bounds.len()..];
-    raise(&mut bounds[1..], upper_edges);
-            }
+        for ((score, first), second) in scores.iter_mut().zip(firsts).zip(seconds) {
+            let left = first + second + offset;
+            *score = if (left == 0) | (left == all) { 0.0 } else { *score };
+        }
+        let upper_edges = &scores[2 * bounds.len()..];
+        raise(&mut bounds[1..], upper_edges);
+    }
     // Below the first bin there are only the missing rows, if they go left. That is the cut
     // after the last bin with its sides swapped, and is not scored here.
     bounds[0] = if offset == 0 { bounds[0].max(0.0) } else { f64::INFINITY };

@@ -9,12 +9,7 @@ use crate::search::Context;
 pub(crate) fn fill(at: &Context<'_>, keys: &Keys, cells: &mut Vec<i64>) {
     let (low, gap) = (keys.low, keys.span() as u32);
     clear(cells, (keys.span() + 1) * at.node.lanes().slots);
-    let rows = keys.keys.iter().enumerate();
-    if keys.has_gaps {
-        at.node.add_rows(cells, rows.map(|(row, &key)| ((key - low).min(gap) as usize, row)));
-    } else {
-        at.node.add_rows(cells, rows.map(|(row, &key)| ((key - low) as usize, row)));
-    }
+    at.node.add_rows(cells, keys.keys.iter().map(|&key| [(key - low).min(gap) as usize]));
 }
 
 pub(super) fn scan(

@@ -6,6 +6,9 @@ use crate::keys::{GAP, Keys};
 use crate::scan::Cut;
 use crate::search::Context;
 
+/// Clearing this many words in a row costs about as much as clearing one anywhere.
+const WORDS_PER_STORE: usize = 8;
+
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     /// A bit for each key; all clear between columns.
@@ -22,39 +25,55 @@ pub(crate) fn count_legal(
 ) -> usize {
     let Scratch { seen, heap } = &mut scratch.legal;
     let least = at.least_side(best.weights[0] + best.weights[1]);
-    let first = reaching(at, keys, least, heap, |key| key);
-    let end = GAP - 1 - reaching(at, keys, least, heap, |key| (GAP - 1).wrapping_sub(key));
+    let distinct = count_distinct(keys, seen);
+    let is_plain = at.node.lanes().unit_weights && distinct == keys.keys.len();
+    // The cuts that are too near one end.
+    let too_near = if is_plain {
+        2 * (least.ceil() as usize - 1)
+    } else {
+        short_of(at, keys, least, heap, |key| key)
+            + short_of(at, keys, least, heap, |key| (GAP - 1).wrapping_sub(key))
+    };
+    distinct - 1 - too_near
+}
 
-    // A legal cut follows each distinct key in `first..end`. Other keys share one more bit.
-    let span = end - first;
+/// The number of distinct known keys.
+fn count_distinct(keys: &Keys, seen: &mut Vec<u64>) -> usize {
+    // The gaps share one more bit.
+    let span = keys.span() as u32;
     let words = span as usize / 64 + 1;
     if seen.len() < words {
         seen.resize(words, 0);
     }
-    let bits = keys.keys.iter().map(|key| key.wrapping_sub(first).min(span) as usize);
-    bits.clone().for_each(|bit| seen[bit / 64] |= 1 << (bit % 64));
-    let mut take = |word: usize| std::mem::take(&mut seen[word]).count_ones() as usize;
-    let count: usize = if words <= keys.keys.len() {
-        (0..words).map(take).sum()
+    let seen = &mut seen[..words];
+    let bits = keys.keys.iter().map(|key| (key - keys.low).min(span) as usize);
+    let mut count = 0;
+    for bit in bits.clone() {
+        count += (!seen[bit / 64] >> (bit % 64) & 1) as usize;
+        seen[bit / 64] |= 1 << (bit % 64);
+    }
+    if words <= WORDS_PER_STORE * keys.keys.len() {
+        seen.fill(0);
     } else {
-        bits.map(|bit| take(bit / 64)).sum()
-    };
-    count - 1
+        bits.for_each(|bit| seen[bit / 64] = 0);
+    }
+    count - usize::from(keys.has_gaps)
 }
 
-/// The lowest key, under an `order` that keeps gaps last, at which the weight reaches `least`.
-fn reaching(
+/// The number of distinct keys, lowest first under an `order` that keeps gaps last, that
+/// together weigh less than `least`.
+fn short_of(
     at: &Context<'_>,
     keys: &Keys,
     least: f64,
     heap: &mut BinaryHeap<(u32, i64)>,
     order: impl Fn(u32) -> u32,
-) -> u32 {
+) -> usize {
     let lanes = at.node.lanes();
     let is_enough = |weight: i64| lanes.grids[0].decode(weight) >= least;
     heap.clear();
     let (mut weight, mut limit) = (0, GAP);
-    for (&key, &own) in keys.keys.iter().zip(&lanes.weights) {
+    for (&key, &own) in keys.keys.iter().zip(lanes.weights.iter()) {
         if order(key) >= limit {
             continue;
         }
@@ -69,5 +88,8 @@ fn reaching(
             heap.pop();
         }
     }
-    limit
+    let mut last = limit;
+    std::iter::from_fn(|| heap.pop())
+        .filter(|&(key, _)| std::mem::replace(&mut last, key) != key)
+        .count()
 }

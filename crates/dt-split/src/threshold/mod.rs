@@ -1,6 +1,7 @@
 //! The best threshold on a numeric column. Every path is exact, and all find the same cut.
 
 mod bounded;
+mod direct;
 mod histogram;
 mod intervals;
 mod legal_cuts;
@@ -9,10 +10,12 @@ mod random;
 mod small;
 mod sorted;
 
+pub(crate) use direct::Histograms;
 pub(crate) use histogram::fill;
 pub(crate) use legal_cuts::count_legal;
 pub(crate) use small::Group;
 
+use crate::buffer::Buffer;
 use crate::finding::Shape;
 use crate::keys::Keys;
 use crate::scan::{Cut, Scan};
@@ -22,7 +25,9 @@ use crate::search::{Context, Workspace};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Path {
-    /// A cell for each rank.
+    /// A cell for each rank of the table, for several columns at once.
+    Direct,
+    /// A cell for each rank in the node's range.
     Histogram,
     /// Several columns of a small node at once, through a sorting network.
     Small,
@@ -41,13 +46,21 @@ const CACHED_SLOTS: usize = 4096;
 pub(crate) struct Scratch {
     pub(crate) cells: Vec<i64>,
     /// The cell of each row.
-    bins: Vec<u32>,
+    bins: Buffer<u32>,
+    positions: Buffer<u32>,
     items: Vec<u64>,
     spare: Vec<u64>,
     runs: sorted::Runs,
     boxes: bounded::Boxes,
     prefixes: prefixes::Scratch,
     legal: legal_cuts::Scratch,
+}
+
+impl Scratch {
+    /// Forgets what was kept of the last node.
+    pub(crate) fn reset(&mut self) {
+        self.boxes.is_current = false;
+    }
 }
 
 /// The best split of the numeric column whose keys are in the workspace, and its score.

@@ -6,7 +6,9 @@
 use dt_core::Missing;
 
 use super::{CACHED_SLOTS, Path};
+use crate::buffer::Buffer;
 use crate::finding::Shape;
+use crate::kernels::each;
 use crate::kernels::isa::vectorised;
 use crate::kernels::network::{self, MOST_ROWS};
 use crate::ranks::{Strided, with_ranks};
@@ -29,30 +31,27 @@ pub(crate) struct Group {
     columns: Vec<(usize, usize)>,
     has_gaps: bool,
     words: Box<[[i32; WIDTH]; MOST_ROWS]>,
-    /// The same for a group of half the width, which a forest's few columns often are.
-    narrow: Box<[[i32; WIDTH / 2]; MOST_ROWS]>,
     sums: Sums,
 }
 
 #[derive(Debug, Default)]
 struct Sums {
-    /// By position: each row's label and weight if there are class slots, then what it adds to
-    /// each other slot. Empty until the node's first group.
+    /// By position: each row's weight above its label, then what it adds to each slot that is
+    /// not a class's.
     tables: Vec<[i64; MOST_ROWS]>,
     tables_are_current: bool,
-    /// The labels and weights in sorted order.
-    sorted: Vec<i64>,
+    /// The weights and labels in sorted order.
+    sorted: Buffer<i64>,
     /// The sums left of each cut: by slot, then cut, then column.
-    left: Vec<i64>,
+    left: Buffer<i64>,
     /// The scores with missing rows on the right, and on the left.
-    scores: [Vec<f64>; 2],
+    scores: [Buffer<f64>; 2],
 }
 
 impl Default for Group {
     fn default() -> Self {
-        let (words, narrow) =
-            (Box::new([[0; WIDTH]; MOST_ROWS]), Box::new([[0; WIDTH / 2]; MOST_ROWS]));
-        Self { columns: Vec::new(), has_gaps: false, words, narrow, sums: Sums::default() }
+        let words = Box::new([[0; WIDTH]; MOST_ROWS]);
+        Self { columns: Vec::new(), has_gaps: false, words, sums: Sums::default() }
     }
 }
 
@@ -81,22 +80,24 @@ impl Group {
         self.sums.tables_are_current = false;
     }
 
-    pub(crate) fn is_full(&self) -> bool {
-        self.columns.len() == WIDTH
+    /// The tiniest nodes mostly have a perfect split among their first columns.
+    pub(crate) fn is_full(&self, at: &Context<'_>) -> bool {
+        self.columns.len() == WIDTH || (at.node.len() == 2 && self.columns.len() == 1)
     }
 
     /// Takes a column in, unless it is constant in the node.
     #[inline]
     pub(crate) fn add(&mut self, at: &Context<'_>, turn: usize, column: usize) -> bool {
-        let (rows, lane) = (&at.node.rows[..], self.columns.len() % WIDTH);
+        let (rows, lane) = (&at.node.rows, self.columns.len() % WIDTH);
         let Strided { ranks, start, stride } = at.table.ranks(column, rows.len());
         let (mut any, mut all) = (0, u32::MAX);
         with_ranks!(ranks, |ranks| {
-            let ranks = &ranks[start..];
-            for (position, (words, &row)) in self.words.iter_mut().zip(rows).enumerate() {
-                let rank = u32::from(ranks[row as usize * stride]);
+            let ranks = rows.read([&ranks[start..]], stride);
+            for (position, (words, [rank])) in self.words.iter_mut().zip(ranks).enumerate() {
                 (any, all) = (any | rank, all & rank);
-                words[lane] = (rank << POSITION_BITS | position as u32) as i32;
+                let word = (rank << POSITION_BITS | position as u32) as i32;
+                // The lanes that no column takes repeat the first.
+                if lane == 0 { *words = [word; WIDTH] } else { words[lane] = word }
             }
         });
         if any != all {
@@ -111,16 +112,15 @@ impl Group {
         if self.columns.is_empty() {
             return;
         }
-        let Self { columns, has_gaps, words, narrow, sums } = self;
+        let Self { columns, has_gaps, words, sums } = self;
         sums.fill_tables(at);
-        scan.begin(at, None, f64::NEG_INFINITY);
+        // A forest's few columns often fill only half of the lanes.
         if columns.len() > WIDTH / 2 {
-            vectorised!(sums.search(at, words, columns, *has_gaps, scan, standings));
+            vectorised!(sums.search::<WIDTH>(at, words, columns, *has_gaps, scan, standings));
         } else {
-            for (narrow, words) in narrow.iter_mut().zip(&words[..at.node.len()]) {
-                narrow.copy_from_slice(&words[..WIDTH / 2]);
-            }
-            vectorised!(sums.search(at, narrow, columns, *has_gaps, scan, standings));
+            vectorised!(
+                sums.search::<{ WIDTH / 2 }>(at, words, columns, *has_gaps, scan, standings)
+            );
         }
         columns.clear();
         *has_gaps = false;
@@ -139,53 +139,45 @@ impl Sums {
         }
         let lanes = at.node.lanes();
         let dense = lanes.slots - lanes.class_slots;
-        if self.tables.len() < 2 + dense {
-            self.tables.resize(2 + dense, [0; MOST_ROWS]);
+        if self.tables.len() <= dense {
+            self.tables.resize(1 + dense, [0; MOST_ROWS]);
         }
         if lanes.class_slots > 0 {
-            self.tables[0]
-                .iter_mut()
-                .zip(&at.node.labels)
-                .for_each(|(entry, &label)| *entry = label.into());
-            self.tables[1][..at.node.len()].copy_from_slice(&lanes.weights);
+            let rows = at.node.labels.iter().zip(lanes.weights.iter());
+            for (entry, (&label, weight)) in self.tables[0].iter_mut().zip(rows) {
+                *entry = weight << POSITION_BITS | i64::from(label);
+            }
         }
-        for (slot, table) in self.tables[2..2 + dense].iter_mut().enumerate() {
-            table
-                .iter_mut()
-                .zip(lanes.dense.chunks_exact(dense))
-                .for_each(|(entry, row)| *entry = row[slot]);
+        for (slot, table) in self.tables[1..=dense].iter_mut().enumerate() {
+            for (position, entry) in table[..at.node.len()].iter_mut().enumerate() {
+                *entry = lanes.dense[position * dense + slot];
+            }
         }
     }
 
-    /// Unused lanes hold words of earlier groups. They are scored, and ignored.
+    /// Searches the first `W` lanes.
     #[inline(always)]
     fn search<const W: usize>(
         &mut self,
         at: &Context<'_>,
-        words: &mut [[i32; W]; MOST_ROWS],
+        words: &mut [[i32; WIDTH]; MOST_ROWS],
         columns: &[(usize, usize)],
         has_gaps: bool,
         scan: &mut Scan,
         standings: &mut Standings,
     ) {
         let rows = at.node.len();
-        for words in &mut words[..rows] {
-            let first = words[0];
-            (0..W).for_each(|lane| {
-                words[lane] = if lane < columns.len() { words[lane] } else { first }
-            });
-        }
-        network::sort(words, rows);
+        network::sort::<W, WIDTH>(words, rows);
         let words = &words[..rows];
-        self.sum(at, &words[..rows - 1]);
-        let mut best = self.score(at, words, 0, scan);
+        self.sum::<W>(at, &words[..rows - 1]);
+        let mut best = self.score::<W>(at, words, 0, scan);
 
         // Missing rows sort last, so the cuts above have them on the right.
         let mut known = [rows; W];
         let mut gap_weights = [0.0; W];
         if has_gaps {
-            for (lane, &(_, column)) in columns.iter().enumerate() {
-                let gap = at.table.column(column).distinct;
+            for lane in 0..W {
+                let gap = at.table.column(columns.get(lane).unwrap_or(&columns[0]).1).distinct;
                 known[lane] -=
                     words.iter().rev().take_while(|words| rank(words[lane]) == gap).count();
             }
@@ -193,11 +185,11 @@ impl Sums {
         let has_gaps = known != [rows; W];
         if has_gaps {
             gap_weights = self.move_gaps_left(at, known);
-            let on_left = self.score(at, words, 1, scan);
+            let on_left = self.score::<W>(at, words, 1, scan);
             (0..W).for_each(|lane| best[lane] = best[lane].max(on_left[lane]));
         }
 
-        if !at.charges_thresholds() {
+        if !at.charges_thresholds {
             standings.raise_floor(at, best.into_iter().fold(f64::NEG_INFINITY, f64::max));
         }
         for (lane, &(turn, column)) in columns.iter().enumerate() {
@@ -222,52 +214,37 @@ impl Sums {
             let legal = || {
                 self.scores[0][lane..].iter().step_by(W).filter(|&&score| score > f64::NEG_INFINITY)
             };
-            let charge = at.charges_thresholds().then(|| at.charge(legal().count()));
+            let charge = at.charges_thresholds.then(|| at.charge(legal().count()));
             standings.enter(at, turn, column, cut.score, charge, Shape::Threshold(cut, None));
         }
     }
 
     /// Writes the sums left of the cut after each of these sorted rows.
     #[inline(always)]
-    fn sum<const W: usize>(&mut self, at: &Context<'_>, words: &[[i32; W]]) {
+    fn sum<const W: usize>(&mut self, at: &Context<'_>, words: &[[i32; WIDTH]]) {
         let (lanes, cuts) = (at.node.lanes(), words.len());
-        let look_up = |table: &[i64; MOST_ROWS], words: &[i32; W]| {
-            words.map(|word| table[usize::from(word as u8)])
+        let look_up = |table: &[i64; MOST_ROWS], words: &[i32; WIDTH]| {
+            each::<_, W>(|lane| table[usize::from(words[lane] as u8)])
         };
-        let left = room(&mut self.left, lanes.slots * cuts * W).as_chunks_mut::<W>().0;
-        let (classes, dense) = left.split_at_mut(lanes.class_slots * cuts);
+        let left = self.left.room(lanes.slots * cuts * W).as_chunks_mut::<W>().0;
+        let sorted = self.sorted.room(cuts * W).as_chunks_mut::<W>().0;
         if lanes.class_slots > 0 {
-            let sorted = room(&mut self.sorted, 2 * cuts * W).as_chunks_mut::<W>().0;
-            let (labels, weights) = sorted.split_at_mut(cuts);
-            labels
-                .iter_mut()
-                .zip(words)
-                .for_each(|(labels, words)| *labels = look_up(&self.tables[0], words));
-            if lanes.unit_weights {
-                weights.fill([1; W]);
-            } else {
-                weights
-                    .iter_mut()
-                    .zip(words)
-                    .for_each(|(weights, words)| *weights = look_up(&self.tables[1], words));
-            }
-            for (label, left) in (0..).zip(classes.chunks_exact_mut(cuts)) {
-                let rows = labels.iter().zip(&*weights);
-                accumulate(
-                    left,
-                    rows.map(|(labels, weights)| {
-                        std::array::from_fn(|lane| {
-                            weights[lane] & -i64::from(labels[lane] == label)
-                        })
-                    }),
-                );
+            for (entries, words) in sorted.iter_mut().zip(words) {
+                *entries = look_up(&self.tables[0], words);
             }
         }
-        for (slot, (left, table)) in dense.chunks_exact_mut(cuts).zip(&self.tables[2..]).enumerate()
-        {
-            if slot == 0 && lanes.unit_weights {
+        for slot in 0..lanes.slots {
+            let left = &mut left[slot * cuts..][..cuts];
+            if slot < lanes.class_slots {
+                let share = |entry: i64| {
+                    entry >> POSITION_BITS
+                        & -i64::from(entry & (MOST_ROWS as i64 - 1) == slot as i64)
+                };
+                accumulate(left, sorted.iter().map(|entries| each(|lane| share(entries[lane]))));
+            } else if slot == 0 && lanes.unit_weights {
                 accumulate(left, std::iter::repeat([1; W]));
             } else {
+                let table = &self.tables[1 + slot - lanes.class_slots];
                 accumulate(left, words.iter().map(|words| look_up(table, words)));
             }
         }
@@ -278,14 +255,13 @@ impl Sums {
     fn score<const W: usize>(
         &mut self,
         at: &Context<'_>,
-        words: &[[i32; W]],
+        words: &[[i32; WIDTH]],
         side: usize,
         scan: &mut Scan,
     ) -> [f64; W] {
         let stride = (words.len() - 1) * W;
-        let scores = &mut self.scores[side];
-        scores.resize(stride, 0.0);
-        at.score(&scan.cuts(at, &self.left, stride, None), scores);
+        let scores = self.scores[side].room(stride);
+        at.score(&at.cuts(&self.left, stride), scores);
         let (mut best, mut nan) = ([f64::NEG_INFINITY; W], [0u64; W]);
         for (scores, (lower, upper)) in
             scores.as_chunks_mut::<W>().0.iter_mut().zip(words.iter().zip(&words[1..]))
@@ -312,17 +288,17 @@ impl Sums {
     fn move_gaps_left<const W: usize>(&mut self, at: &Context<'_>, known: [usize; W]) -> [f64; W] {
         let (lanes, cuts) = (at.node.lanes(), at.node.len() - 1);
         let mut weights = [0; W];
-        let slots = self.left.as_chunks_mut::<W>().0.chunks_exact_mut(cuts).zip(&lanes.total);
+        let slots = self.left.as_chunks_mut::<W>().0.chunks_exact_mut(cuts).zip(lanes.total.iter());
         for (slot, (left, total)) in slots.enumerate() {
-            let gaps: [i64; W] = std::array::from_fn(|lane| {
-                left.get(known[lane] - 1).map_or(0, |sums| total - sums[lane])
+            let gaps: [i64; W] = each(|lane| {
+                left.get(known[lane].wrapping_sub(1)).map_or(0, |sums| total - sums[lane])
             });
             left.iter_mut().for_each(|sums| *sums = add(*sums, gaps));
             if slot < lanes.weight_slots() {
                 weights = add(weights, gaps);
             }
         }
-        weights.map(|weight| lanes.grids[0].decode(weight))
+        each(|lane| lanes.grids[0].decode(weights[lane]))
     }
 
     #[inline(always)]
@@ -335,16 +311,8 @@ impl Sums {
 }
 
 #[inline(always)]
-fn room(list: &mut Vec<i64>, count: usize) -> &mut [i64] {
-    if list.len() < count {
-        list.resize(count, 0);
-    }
-    &mut list[..count]
-}
-
-#[inline(always)]
 fn add<const W: usize>(a: [i64; W], b: [i64; W]) -> [i64; W] {
-    std::array::from_fn(|lane| a[lane] + b[lane])
+    each(|lane| a[lane] + b[lane])
 }
 
 #[inline(always)]

@@ -42,7 +42,7 @@ pub(super) fn begin(
 /// Makes `cell` the sum of these rows.
 pub(super) fn total(at: &Context<'_>, items: &[u64], cell: &mut Vec<i64>) {
     clear(cell, at.node.lanes().slots);
-    at.node.add_rows(cell, items.iter().map(|&item| (0, radix::position(item))));
+    at.node.add_picked(cell, items.iter().map(|&item| (0, radix::position(item))));
 }
 
 impl Runs {
@@ -64,7 +64,7 @@ impl Runs {
             }
             let rows = self.run_of_item.iter().zip(&items[..taken]);
             clear(&mut self.cells, batch.min(run + 1) * slots);
-            at.node.add_rows(
+            at.node.add_picked(
                 &mut self.cells,
                 rows.map(|(&run, &item)| (run as usize, radix::position(item))),
             );

@@ -10,7 +10,7 @@ use crate::oracle::Oracle;
 fn by_every_path(splitter: Splitter, rows: usize, case: &str) -> Option<Split> {
     let rows: Vec<usize> = (0..rows).collect();
     let cheapest = splitter.best_split(&rows).unwrap();
-    let paths = [Path::Histogram, Path::Small, Path::Bounded, Path::Radix];
+    let paths = [Path::Direct, Path::Histogram, Path::Small, Path::Bounded, Path::Radix];
     paths.into_iter().fold(splitter, |splitter, path| {
         let splitter = splitter.path(Some(path));
         assert_eq!(splitter.best_split(&rows).unwrap(), cheapest, "{path:?} on {case}");

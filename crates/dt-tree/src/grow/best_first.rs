@@ -54,10 +54,10 @@ pub(super) fn grow(grower: &Grower<'_>, root: Bud<'_>, most_leaves: usize) -> Re
     loop {
         while let Some(mut bud) = buds.pop() {
             let split = grower.examine(&mut bud, &mut tools)?.map(|split| {
-                queue.push(grower.stopping.weighted(split.gain(), &tools.node), nodes.len());
+                queue.push(grower.stopping.weighted(split.gain, &tools.node), nodes.len());
                 let mut children = Vec::new();
-                tools.divide(bud, split.condition(), &mut children);
-                (split.into_condition(), children)
+                let division = grower.divide(bud, split, &mut tools, &mut children);
+                (grower.search.complete(division), children)
             });
             let classes = if let Value::Classes(classes) = tools.value() {
                 classes.to_vec()

@@ -16,6 +16,8 @@ use super::{Bud, Grower, Tools};
 const PIECES_PER_THREAD: usize = 32;
 /// Below this many cells, a subtree is done before another thread could start on it.
 const FEWEST_CELLS: usize = 2048;
+/// Thresholds are looked up this many at a time, so that their cache misses overlap.
+const THRESHOLD_BATCH: usize = 256;
 
 /// A part of the tree. Its `grafts` are stand-in leaves, in order, where other pieces belong.
 struct Piece {
@@ -73,7 +75,7 @@ fn grow_piece<'m>(
     hand_over: impl Fn(Bud<'m>) -> usize,
 ) -> Result<Piece> {
     let (mut nodes, mut grafts) = (NodesBuilder::new(), VecDeque::new());
-    let mut pending = vec![root];
+    let (mut pending, mut unplaced) = (vec![root], Vec::new());
     // The pieces that were handed over, each with the length of `pending` at which it is due.
     let mut handed: Vec<(usize, usize)> = Vec::new();
     loop {
@@ -81,10 +83,9 @@ fn grow_piece<'m>(
             grafts.push_back((nodes.push(None, 0.0, Some(0.0), tools.value()), piece));
         }
         let Some(mut bud) = pending.pop() else { break };
-        let condition = grower.examine(&mut bud, tools)?.map(|split| split.into_condition());
-        if let Some(condition) = &condition {
+        let division = grower.examine(&mut bud, tools)?.map(|winner| {
             let (first, is_large) = (pending.len(), bud.rows.len() > fewest_rows);
-            tools.divide(bud, condition, &mut pending);
+            let division = grower.divide(bud, winner, tools, &mut pending);
             for child in if is_large { pending.split_off(first) } else { Vec::new() } {
                 if child.rows.len() >= fewest_rows {
                     handed.push((pending.len(), hand_over(child)));
@@ -92,8 +93,17 @@ fn grow_piece<'m>(
                     pending.push(child);
                 }
             }
+            division
+        });
+        let neighbours = division.as_ref().and_then(|division| division.neighbours);
+        let (weight, impurity) = (tools.node.weight(), Some(tools.node.impurity()));
+        let id = nodes.push(division.map(|it| it.condition), weight, impurity, tools.value());
+        unplaced.extend(neighbours.map(|neighbours| (id, neighbours)));
+        if unplaced.len() == THRESHOLD_BATCH || pending.is_empty() {
+            for (id, neighbours) in unplaced.drain(..) {
+                nodes.set_threshold(id, grower.search.threshold(neighbours));
+            }
         }
-        nodes.push(condition, tools.node.weight(), Some(tools.node.impurity()), tools.value());
     }
     Ok(Piece { nodes: nodes.finish()?, grafts })
 }

@@ -8,10 +8,9 @@ mod progress;
 mod stopping;
 
 use dt_core::random::mix;
-use dt_core::{Condition, Error, Observer, Result};
+use dt_core::{Error, Observer, Result};
 use dt_model::{ClassTotal, Nodes, Value};
-use dt_split::Split;
-use dt_split::internal::{Member, Node, Search, Workspace};
+use dt_split::internal::{Division, Member, Node, Search, Winner, Workspace};
 
 use crate::Prepared;
 use columns::Columns;
@@ -90,7 +89,6 @@ struct Tools {
     node: Node,
     work: Workspace,
     columns: Columns,
-    spare: Vec<Member>,
     classes: Vec<ClassTotal>,
     /// Progress that is not yet reported.
     done: f64,
@@ -98,7 +96,7 @@ struct Tools {
 
 impl Grower<'_> {
     /// Loads a bud into `tools`, and finds its split unless it is to be a leaf.
-    fn examine(&self, bud: &mut Bud<'_>, tools: &mut Tools) -> Result<Option<Split>> {
+    fn examine(&self, bud: &mut Bud<'_>, tools: &mut Tools) -> Result<Option<Winner>> {
         let (prepared, rows) = (self.prepared, bud.rows.len());
         tools.node.load(prepared.data(), &prepared.criterion, &mut bud.rows)?;
         let split = if self.stopping.may_split(&tools.node, bud.depth) {
@@ -127,6 +125,28 @@ impl Grower<'_> {
         }
         Ok(split)
     }
+
+    /// Divides the bud that was last examined, and pushes its children, the first one last.
+    fn divide<'m>(
+        &self,
+        bud: Bud<'m>,
+        winner: Winner,
+        tools: &mut Tools,
+        children: &mut Vec<Bud<'m>>,
+    ) -> Division {
+        let (first, Bud { mut rows, depth, seed, share }) = (children.len(), bud);
+        let division = self.search.divide(&tools.node, winner, &mut rows, &mut tools.work);
+        let mut total = 0;
+        rows.share_out(&division, tools.work.branches(), |branch, rows| {
+            total += rows.len();
+            children.push(Bud { rows, depth: depth + 1, seed: mix(seed, branch as u64), share });
+        });
+        let per_row = (total as f64).recip();
+        for child in &mut children[first..] {
+            child.share *= child.rows.len() as f64 * per_row;
+        }
+        division
+    }
 }
 
 impl Tools {
@@ -140,18 +160,5 @@ impl Tools {
         } else {
             Value::Classes(&self.classes)
         }
-    }
-
-    /// Divides the bud that was last examined, and pushes its children, the first one last.
-    fn divide<'m>(&mut self, bud: Bud<'m>, condition: &Condition, children: &mut Vec<Bud<'m>>) {
-        let (first, Bud { rows, depth, seed, share }) = (children.len(), bud);
-        rows.divide(self.work.branches(), condition.branches(), &mut self.spare, |branch, rows| {
-            children.push(Bud { rows, depth: depth + 1, seed: mix(seed, branch as u64), share });
-        });
-        let per_row =
-            (children[first..].iter().map(|child| child.rows.len()).sum::<usize>() as f64).recip();
-        children[first..]
-            .iter_mut()
-            .for_each(|child| child.share *= child.rows.len() as f64 * per_row);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use dt_split::internal::{ALL_BRANCHES, Member};
+use dt_split::internal::{ALL_BRANCHES, Division, Member};
 
 /// A node's rows.
 pub(super) enum Rows<'m> {
@@ -33,47 +33,30 @@ impl DerefMut for Rows<'_> {
 }
 
 impl Rows<'_> {
-    /// Gives each of `count` children its rows, from the last child to the first.
-    pub(super) fn divide(
+    /// Gives each child its rows, from the last child to the first.
+    pub(super) fn share_out(
         self,
+        division: &Division,
         branches: &[u32],
-        count: usize,
-        spare: &mut Vec<Member>,
         mut child: impl FnMut(usize, Self),
     ) {
-        let is_binary =
-            count == 2 && branches.iter().fold(0, |any, branch| any | branch) != ALL_BRANCHES;
-        match self {
-            Self::Range(members) if is_binary => {
-                let left = in_place(members, branches, spare);
+        match (self, division.left) {
+            (Self::Range(members), Some(left)) => {
                 let (left, right) = members.split_at_mut(left);
                 child(1, Self::Range(right));
                 child(0, Self::Range(left));
             }
-            rows => {
-                let lists = into_lists(&rows, branches, count).into_iter().enumerate();
-                lists.rev().for_each(|(branch, list)| child(branch, Self::Own(list)));
+            (Self::Own(mut members), Some(left)) => {
+                child(1, Self::Own(members.split_off(left)));
+                child(0, Self::Own(members));
+            }
+            (rows, None) => {
+                let lists = into_lists(&rows, branches, division.condition.branches());
+                let lists = lists.into_iter().enumerate().rev();
+                lists.for_each(|(branch, list)| child(branch, Self::Own(list)));
             }
         }
     }
-}
-
-/// Moves the rows of branch 0 to the front, and counts them. Each row is written to both sides,
-/// and only one side advances, so there is no branch to mispredict.
-fn in_place(members: &mut [Member], branches: &[u32], spare: &mut Vec<Member>) -> usize {
-    if spare.len() < members.len() {
-        spare.resize(members.len(), Member::default());
-    }
-    let (spare, mut right) = (&mut spare[..], 0);
-    for (at, &branch) in branches[..members.len()].iter().enumerate() {
-        let member = members[at];
-        members[at - right] = member;
-        spare[right] = member;
-        right += branch as usize;
-    }
-    let left = members.len() - right;
-    members[left..].copy_from_slice(&spare[..right]);
-    left
 }
 
 /// A row that goes down all branches is weighted by each one's share of the known weight.

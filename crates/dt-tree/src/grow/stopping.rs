@@ -1,8 +1,8 @@
 //! When a node stays a leaf. A minimum is met by equality, whatever the rounding.
 
 use dt_core::criterion::{C45_SLACK, TIE_MARGIN};
-use dt_split::internal::{Member, Node, Rules};
-use dt_split::{Algorithm, Split};
+use dt_split::Algorithm;
+use dt_split::internal::{Member, Node, Rules, Winner};
 
 use crate::TreeLearner;
 
@@ -46,12 +46,12 @@ impl<'a> Stopping<'a> {
     }
 
     /// Whether a node's best split is made. CART takes one that gains nothing, as XOR needs it.
-    pub(super) fn accepts(&self, split: &Split, node: &Node) -> bool {
+    pub(super) fn accepts(&self, split: &Winner, node: &Node) -> bool {
         let slack = TIE_MARGIN * node.impurity().abs();
-        (self.learner.algorithm == Algorithm::Cart || split.score() > 0.0)
-            && self.learner.min_gain.is_none_or(|least| split.score() + slack >= least)
+        (self.learner.algorithm == Algorithm::Cart || split.score > 0.0)
+            && self.learner.min_gain.is_none_or(|least| split.score + slack >= least)
             && (self.learner.min_impurity_decrease)
-                .is_none_or(|least| self.weighted(split.gain() + slack, node) >= least)
+                .is_none_or(|least| self.weighted(split.gain + slack, node) >= least)
     }
 
     /// A node's gain, times its share of the total weight.
