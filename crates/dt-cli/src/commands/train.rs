@@ -159,9 +159,7 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
     report.lines(std::iter::once(target).chain(columns::describe(data)));
 
     match (model, model.oob_importances()) {
-        (Model::Tree(tree), _) => {
-            report.text(&(model::top_of(tree) + columns::way_of_gaps(tree, data)))
-        }
+        (Model::Tree(tree), _) => report.text(&(model::top_of(tree) + columns::way_of_gaps(tree))),
         (_, Some(shuffled)) => {
             importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
         }

@@ -1,7 +1,7 @@
 //! How the columns of a training table were read.
 
 use dt_core::{Column, Dataset};
-use dt_model::{Condition, Missing, Tree};
+use dt_model::{Route, Tree};
 
 use super::{list_up_to, model};
 
@@ -19,18 +19,15 @@ pub(crate) fn describe(data: &Dataset) -> Vec<String> {
     lines
 }
 
-/// A line on where `tree` sends the table's gaps, or nothing if it tests no column with any.
-/// Without it, a branch would seem to hold only the values that it names.
-pub(crate) fn way_of_gaps(tree: &Tree, data: &Dataset) -> &'static str {
-    let has_gaps: Vec<bool> = data.table().columns().iter().map(|it| gaps(it) > 0).collect();
+/// A line that accounts for fractional rows, if `tree` divided any of its training rows. A branch
+/// that takes gaps whole says so itself.
+pub(crate) fn way_of_gaps(tree: &Tree) -> &'static str {
+    let had_gaps = |column| tree.record().columns_with_gaps.binary_search(&column).is_ok();
     let mut tests = tree.nodes().iter().filter_map(|node| node.condition());
-    match tests.find(|test| has_gaps[test.column()]).as_deref() {
-        None => "",
-        Some(
-            Condition::Subset { .. }
-            | Condition::Threshold { missing: Missing::Left | Missing::Right, .. },
-        ) => "A missing value takes the branch that says so, or else the one with more rows.",
-        Some(_) => "A row with a missing value is divided among the branches.",
+    if tests.any(|test| had_gaps(test.column()) && test.route(f64::NAN) == Route::All) {
+        "A row with a missing value is divided among the branches."
+    } else {
+        ""
     }
 }
 

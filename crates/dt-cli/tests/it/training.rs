@@ -149,7 +149,7 @@ fn the_reading_flags_settle_an_unusual_file() {
 fn the_report_counts_the_gaps_and_says_where_they_go() {
     let shell = Shell::new();
     shell.write("gaps.csv", "x,y\n1,a\n2,a\n3,b\n4,b\n,b\n");
-    assert_has(&shell.dt("train gaps.csv"), &["missing: 1 in x", "the one with more rows"]);
+    assert_has(&shell.dt("train gaps.csv"), &["missing: 1 in x", "x > 2.5 or missing"]);
     assert_has(&shell.dt("train gaps.csv --algorithm id3"), &["divided among the branches"]);
     assert!(!shell.dt("train data/loan.csv").contains("missing"));
 }
