@@ -80,9 +80,12 @@ pub(super) fn render(record: &Record) -> Option<String> {
     }
     let (x, y) = ((LEFT + RIGHT) / 2.0, SIZE.1 - 6.0);
     svg += &format!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\">leaves</text>");
-    let band = scale.points(steps.iter(), 1.0) + &scale.points(steps.iter().rev(), -1.0);
+    // A regression tree has nearly a step for each training row, far more than there are pixels.
+    let mut drawn = steps.clone();
+    drawn.dedup_by_key(|step| scale.x(step.leaves).round());
+    let band = scale.points(drawn.iter(), 1.0) + &scale.points(drawn.iter().rev(), -1.0);
     svg += &format!("<polygon points=\"{band}\"/>");
-    svg += &format!("<polyline points=\"{}\"/>", scale.points(steps.iter(), 0.0));
+    svg += &format!("<polyline points=\"{}\"/>", scale.points(drawn.iter(), 0.0));
 
     let mut caption = String::new();
     if let Some(alpha) = record.alpha

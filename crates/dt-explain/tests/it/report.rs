@@ -49,3 +49,19 @@ fn a_large_forest_says_which_trees_and_depths_it_leaves_out() {
     assert_eq!(trees[0]["note"], "Cut at depth 49; the whole tree has 151 leaves and depth 150.");
     assert_eq!(trees[1]["note"], Value::Null);
 }
+
+#[test]
+fn a_long_pruning_table_is_drawn_with_a_point_per_pixel_and_its_own_dot() {
+    let mut record = Record::default();
+    let step = |at: u64| PruningStep::new(at as f64, 50_000 - at, 0.5, 0.1);
+    record.pruning = (0..50_000).map(step).collect();
+    record.alpha = Some(7.0);
+    let tree = Tree::new(loan().schema().clone(), loan().nodes().clone(), record).unwrap();
+    let page = Report::new(&tree).html().unwrap();
+    let line = page.split_once("<polyline points=\"").unwrap().1.split_once('"').unwrap().0;
+    let across: Vec<_> = line.split_whitespace().filter_map(|it| it.split(',').next()).collect();
+    // The plot runs from 72 to 396.
+    assert!((200..=325).contains(&across.len()), "{}", across.len());
+    assert_eq!([across[0], across[across.len() - 1]], ["396.0", "72.0"]);
+    assert!(page.contains("49993 leaves"));
+}
