@@ -8,7 +8,7 @@ use crate::ModelRef;
 
 /// The values and answers of a block. A larger block makes more use of a tree while it is in
 /// cache, until the block itself no longer is.
-const BLOCK_BYTES: usize = 2 << 20;
+const BLOCK_BYTES: usize = 512 << 10;
 /// Fewer descents than this are done before another thread could help.
 const FEWEST_DESCENTS: usize = 2048;
 

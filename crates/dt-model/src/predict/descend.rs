@@ -12,7 +12,8 @@ use super::source::Source;
 use crate::nodes::Step;
 use crate::{ModelRef, Node, Nodes};
 
-/// The rows in flight: enough to hide a cache miss, few enough that they stay cached.
+/// The rows in flight: enough to hide a cache miss, few enough that they stay cached and that a
+/// byte numbers them.
 const FLIGHT: usize = 256;
 /// The trees that one row goes down abreast. All take as many steps as the deepest.
 const ABREAST: usize = 32;
@@ -43,9 +44,9 @@ fn by_column(model: ModelRef<'_>, table: &BoundTable, first: usize, sums: &mut [
     let is_complete = reads_most(model.trees(), tested.clone().count())
         && tested.map(|(values, _)| values).all(|values| is_complete(values));
     let columns = &columns[..];
-    through_trees(model, is_complete, sums, move |row, column| {
+    through_trees(model, is_complete, sums, |start| {
         // SAFETY: a model's trees test only its schema's columns, which have a value for each row.
-        unsafe { *columns.get_unchecked(column).get_unchecked(row) }
+        move |row, column| unsafe { *columns.get_unchecked(column).get_unchecked(start + row) }
     });
 }
 
@@ -54,40 +55,42 @@ fn by_row<T: Copy + Into<f64>>(model: ModelRef<'_>, values: &[T], first: usize, 
     assert!(length > 0);
     let values = &values[first * length..][..sums.len() / model.width() * length];
     let is_complete = reads_most(model.trees(), length) && is_complete(values);
-    through_trees(model, is_complete, sums, move |row, column| {
+    through_trees(model, is_complete, sums, |start| {
+        let values = &values[start * length..];
         // SAFETY: a model's trees test only its schema's columns, and a leaf reads the first.
-        unsafe { *values.get_unchecked(row * length + column) }.into()
+        move |row, column| unsafe { *values.get_unchecked(row * length + column) }.into()
     });
 }
 
-/// Looking for gaps pays only if the trees will read a good part of a row's values.
+/// Looking for gaps also brings the rows into the cache, in order. It pays only if the trees will
+/// touch most of a row's cache lines.
 fn reads_most(trees: &[Nodes], values: usize) -> bool {
-    8 * trees.len() >= values
+    64 * trees.len() >= values
 }
 
 fn is_complete<T: Copy + Into<f64>>(values: &[T]) -> bool {
     values.iter().fold(true, |all, &value| all & !value.into().is_nan())
 }
 
-/// Asks `value_of` only for the rows that `sums` has room for.
-fn through_trees(
+/// `rows_from` gives a reader of the values by row and column, with rows counted from the one that
+/// it is given. It is asked only for the rows that `sums` has room for.
+fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
     model: ModelRef<'_>,
     is_complete: bool,
     sums: &mut [f64],
-    value_of: impl Fn(usize, usize) -> f64 + Copy,
+    rows_from: impl Fn(usize) -> Reader,
 ) {
     let (width, mut flight) = (model.width(), Flight::new());
     for nodes in model.trees() {
         for (start, sums) in (0..).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {
-            let rows = start..start + (sums.len() / width) as u32;
+            let (rows, value_of) = (sums.len() / width, rows_from(start));
             let ends = if is_complete && nodes.conditions.is_empty() {
                 flight.descend::<true>(nodes, rows, value_of)
             } else {
                 flight.descend::<false>(nodes, rows, value_of)
             };
-            for &Descent { row, node } in ends {
-                let sums = &mut sums[(row - start) as usize * width..][..width];
-                nodes.add_answer_from(node as usize, |column| value_of(row as usize, column), sums);
+            for (row, (&end, sums)) in ends.iter().zip(sums.chunks_exact_mut(width)).enumerate() {
+                nodes.add_answer_from(end as usize, |column| value_of(row, column), sums);
             }
         }
     }
@@ -98,65 +101,65 @@ impl Nodes {
     /// one, to `sums`. That has `width` places for every row of the columns.
     #[doc(hidden)]
     pub fn add_answers(&self, columns: &[&[f64]], rows: &[usize], width: usize, sums: &mut [f64]) {
-        let (mut flight, value_of) =
-            (Flight::new(), |row: usize, column: usize| columns[column][row]);
+        let mut flight = Flight::new();
         for rows in rows.chunks(FLIGHT) {
-            let rows = rows.iter().map(|&row| row as u32);
-            for &Descent { row, node } in flight.descend::<false>(self, rows, value_of) {
-                let sums = &mut sums[row as usize * width..][..width];
-                self.add_answer_from(node as usize, |column| value_of(row as usize, column), sums);
+            let value_of = |at: usize, column: usize| columns[column][rows[at]];
+            for (&row, &end) in rows.iter().zip(flight.descend::<false>(self, rows.len(), value_of))
+            {
+                let sums = &mut sums[row * width..][..width];
+                self.add_answer_from(end as usize, |column| columns[column][row], sums);
             }
         }
     }
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-struct Descent {
-    row: u32,
-    node: u32,
 }
 
 /// Rows on their way down one tree.
 struct Flight {
-    /// Those that go on: in this round, and in the next.
-    rounds: [[Descent; FLIGHT]; 2],
-    ended: [Descent; FLIGHT],
+    /// The node where each is.
+    places: [u32; FLIGHT],
+    /// Those that may go further.
+    flying: [u8; FLIGHT],
 }
 
 impl Flight {
     fn new() -> Self {
-        let list = [Descent { row: 0, node: 0 }; FLIGHT];
-        Self { rounds: [list; 2], ended: list }
+        Self { places: [0; FLIGHT], flying: [0; FLIGHT] }
     }
 
-    /// Each row, in any order, with the node where it ends or would have to divide.
+    /// For each of the first `rows`, the node where it ends or would have to divide.
     #[inline(never)]
     fn descend<const PLAIN: bool>(
         &mut self,
         nodes: &Nodes,
-        rows: impl ExactSizeIterator<Item = u32>,
+        rows: usize,
         value_of: impl Fn(usize, usize) -> f64,
-    ) -> &[Descent] {
-        let ([now, next], steps, count) = (&mut self.rounds, &nodes.steps[..], rows.len());
-        let (mut now, mut next, mut flying) = (now, next, count);
-        now[..count]
-            .iter_mut()
-            .zip(rows)
-            .for_each(|(entry, row)| *entry = Descent { row, node: 0 });
-        while flying > 0 {
-            let (mut kept, mut ended) = (0, count - flying);
-            for &Descent { row, node } in &now[..flying] {
-                let value_of = |column| value_of(row as usize, column);
-                let (node, goes_on) = advance::<PLAIN>(nodes, steps, node, value_of);
-                prefetch(steps, node as usize);
-                next[kept % FLIGHT] = Descent { row, node };
-                self.ended[ended % FLIGHT] = Descent { row, node };
-                (kept, ended) = (kept + usize::from(goes_on), ended + usize::from(!goes_on));
+    ) -> &[u32] {
+        let (Self { places, flying }, steps) = (self, &nodes.steps[..]);
+        let step = |row: usize, place: &mut u32| {
+            let goes_on;
+            (*place, goes_on) = advance::<PLAIN>(nodes, steps, *place, |at| value_of(row, at));
+            prefetch(steps, *place as usize);
+            goes_on
+        };
+        places[..rows].fill(0);
+        // Few rows end above the depth of a balanced tree, so a list of the others would not pay.
+        for _ in 0..steps.len().ilog2() {
+            for (row, place) in places[..rows].iter_mut().enumerate() {
+                step(row, place);
             }
-            (now, next, flying) = (next, now, kept);
         }
-        &self.ended[..count]
+        flying.iter_mut().zip(0..=u8::MAX).for_each(|(entry, row)| *entry = row);
+        let mut count = rows;
+        while count > 0 {
+            let mut kept = 0;
+            for at in 0..count.min(FLIGHT) {
+                let (row, place) = (flying[at], &mut places[usize::from(flying[at])]);
+                flying[kept % FLIGHT] = row;
+                kept += usize::from(step(row.into(), place));
+            }
+            count = kept;
+        }
+        &places[..rows]
     }
 }
 
