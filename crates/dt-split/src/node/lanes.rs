@@ -69,12 +69,14 @@ impl Node {
 
     /// Numbers the classes present from 0, so that a node pays only for those.
     fn encode_labels(&mut self) {
-        let table = self.label_of_class.room(self.tally.len());
-        self.classes.iter().zip(0..).for_each(|(&class, label)| table[class as usize] = label);
+        if self.classes.len() < self.tally.len() {
+            let table = self.label_of_class.room(self.tally.len());
+            self.classes.iter().zip(0..).for_each(|(&class, label)| table[class as usize] = label);
+            self.labels.iter_mut().for_each(|label| *label = table[*label as usize]);
+        }
         let grid = self.lanes.grids[0];
-        let weights = self.lanes.weights.iter_mut().zip(self.weights.iter());
-        for (label, (steps, &weight)) in self.labels.iter_mut().zip(weights) {
-            (*label, *steps) = (table[*label as usize], grid.encode(weight));
+        for (steps, &weight) in self.lanes.weights.iter_mut().zip(self.weights.iter()) {
+            *steps = grid.encode(weight);
         }
     }
 

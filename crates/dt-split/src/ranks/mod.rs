@@ -15,8 +15,8 @@ use crate::kernels::gather::RowList;
 const CACHED_BYTES: usize = 32 << 10;
 /// A node reads its rows once for each column, so they must stay in cache in between.
 const MOST_NODE_BYTES: usize = 8 << 20;
-/// A node with under one in this many rows finds each in a cache line of its own.
-const SPARSE_NODE: usize = 16;
+/// A node with fewer rows than a column has cache lines finds each row in a line of its own.
+const LINE_BYTES: usize = 64;
 /// The rows that are copied together, so that what they write stays in cache.
 const TILE_ROWS: usize = 256;
 
@@ -93,7 +93,7 @@ impl RankedTable {
     pub(crate) fn ranks(&self, column: usize, rows: usize) -> Strided<'_> {
         match &self.by_row {
             Some(ranks)
-                if rows * SPARSE_NODE < self.data.rows()
+                if rows * LINE_BYTES < self.data.rows() * ranks.width()
                     && rows * ranks.width() * self.columns.len() < MOST_NODE_BYTES =>
             {
                 Strided { ranks, start: column, stride: self.columns.len() }
