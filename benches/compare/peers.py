@@ -101,4 +101,6 @@ def _ydf(run: Run, workload: Workload, threads: int) -> Fit:
     (x, y), (x_test, y_test) = run.arrays(workload, "train"), run.arrays(workload, "test")
     seconds, model = run.time(lambda: learner.train({"x": x, "y": y}))
     predict = model.predict if workload.regression else model.predict_class
-    return Fit(seconds, score(workload, y_test, predict({"x": x_test}).astype(y.dtype)))
+    # Its fast engines refuse trees of this many nodes.
+    predicted = predict({"x": x_test}, use_slow_engine=True)
+    return Fit(seconds, score(workload, y_test, predicted.astype(y.dtype)))
