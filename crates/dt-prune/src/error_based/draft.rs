@@ -1,6 +1,6 @@
 //! A tree that can be rearranged, with each training row kept where it ends.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use dt_core::criterion::{Row, Statistic, Sums};
 use dt_core::{Condition, Result, SplitCriterion};
@@ -43,6 +43,8 @@ pub(super) struct Draft<'a> {
     /// The root is the first. Nodes that have been replaced stay in the list.
     pub(super) nodes: Vec<DraftNode>,
     pub(super) rows: &'a Rows,
+    /// Whether a tested column has missing values.
+    pub(super) has_gaps: bool,
     keeps_impurities: bool,
 }
 
@@ -57,7 +59,11 @@ impl<'a> Draft<'a> {
             ..DraftNode::default()
         });
         let keeps_impurities = tree.root().impurity().is_some();
-        let mut draft = Self { nodes: nodes.collect(), rows, keeps_impurities };
+        let tested: BTreeSet<usize> =
+            tree.iter().filter_map(|node| Some(node.condition()?.column())).collect();
+        let mut columns = tested.into_iter().filter_map(|column| rows.table.column(column));
+        let has_gaps = columns.any(|values| values.iter().any(|value| value.is_nan()));
+        let mut draft = Self { nodes: nodes.collect(), rows, has_gaps, keeps_impurities };
         let parts = weights.iter().zip(0..).map(|(&weight, row)| Part { row, weight });
         draft.place(parts.filter(|part| part.weight > 0.0).collect());
         draft

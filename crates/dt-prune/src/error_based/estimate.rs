@@ -12,6 +12,11 @@ pub(super) fn is_about_as_good(simpler: f64, other: f64) -> bool {
     simpler < other + PRICE_OF_SIMPLICITY + C45_SLACK
 }
 
+/// Whether it is sure to lose, with room for rounding.
+pub(super) fn is_far_worse(simpler: f64, other: f64) -> bool {
+    simpler > other + 2.0 * PRICE_OF_SIMPLICITY
+}
+
 /// The pessimistic estimate of a leaf's errors.
 #[derive(Clone, Copy)]
 pub(super) struct Estimator {
@@ -33,6 +38,12 @@ impl Estimator {
         Self { confidence, z }
     }
 
+    /// Whether more rows never lower a leaf's estimate. At the lowest confidences, the exact limit
+    /// for no errors can exceed the approximate one for one error.
+    pub(super) fn only_rises(self) -> bool {
+        self.confidence >= 0.01
+    }
+
     pub(super) fn errors(self, weight: f64, classes: &[ClassTotal]) -> f64 {
         let errors = errors(classes);
         if errors >= 1.0 {
@@ -51,5 +62,31 @@ impl Estimator {
         let (rate, spread) = ((errors + 0.5) / n, self.z * self.z / n);
         let reach = self.z * ((rate * (1.0 - rate) + spread / 4.0) / n).sqrt();
         n * (rate + spread / 2.0 + reach) / (1.0 + spread)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dt_core::random::Random;
+
+    use super::*;
+
+    #[test]
+    fn the_estimate_only_rises_where_it_says_so() {
+        let mut random = Random::new(1);
+        for confidence in [1e-6, 0.01, 0.05, 0.25, 0.5] {
+            let estimator = Estimator::new(confidence);
+            let estimate = |[first, second]: [f64; 2]| {
+                let classes = [(0, first), (1, second)];
+                let classes = classes.map(|(class, weight)| ClassTotal { class, weight });
+                estimator.errors(first + second, &classes)
+            };
+            let falls = (0..20_000).any(|_| {
+                let mut weight = || libm::pow(10.0, 5.0 * random.unit() - 2.0);
+                let ([first, second], more) = ([weight(), weight()], weight());
+                estimate([first + more, second]) < estimate([first, second]) - 1e-9
+            });
+            assert_eq!(estimator.only_rises(), !falls, "at {confidence}");
+        }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The child already holds its own rows, so trying it sends down only its siblings'. The nodes
 //! that they reach are copied and the rest are shared: a trial that loses is simply dropped, and
-//! after one that wins only the copies are pruned again.
+//! after one that wins only the copies are pruned again. Most lose by far, and are given up at the
+//! first few leaves.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use dt_model::ClassTotal;
 
 use super::divide::{Part, divide, join_fractions};
 use super::draft::{Draft, DraftNode};
-use super::estimate::{Estimator, is_about_as_good};
+use super::estimate::{Estimator, is_about_as_good, is_far_worse};
 
 impl Draft<'_> {
     pub(super) fn prune(mut self, estimator: Estimator) -> Self {
@@ -48,8 +49,11 @@ impl Draft<'_> {
         let (heaviest, trial) = (self.heaviest_child(at), self.nodes.len());
         let raised = if self.nodes[heaviest].condition.is_some() {
             let siblings = node.below.iter().copied().filter(|&child| child != heaviest);
-            self.copy_with(heaviest, self.gather(siblings.collect()), sums);
-            self.estimate_copies(trial, estimator)
+            let extra = self.gather(siblings.collect());
+            // Where missing values are shared out, new rows can also take weight from a leaf.
+            let bar =
+                if self.has_gaps || !estimator.only_rises() { f64::INFINITY } else { subtree };
+            self.copy_with(heaviest, extra, bar, estimator, sums)
         } else {
             leaf
         };
@@ -79,27 +83,30 @@ impl Draft<'_> {
         self.nodes[at].below.iter().map(|&child| self.nodes[child].estimate).sum()
     }
 
-    /// Estimates the nodes from `first` on, and returns that one's estimate.
-    fn estimate_copies(&mut self, first: usize, estimator: Estimator) -> f64 {
-        for at in (first..self.nodes.len()).rev() {
-            let node = &self.nodes[at];
-            self.nodes[at].estimate = match node.condition {
-                Some(_) => self.estimate_below(at),
-                None => estimator.errors(node.weight, &node.classes),
-            };
-        }
-        self.nodes[first].estimate
-    }
-
-    /// Appends the subtree at `top` as it would be with `extra` rows, parents before children.
-    fn copy_with(&mut self, top: usize, mut extra: Vec<Part>, sums: &mut ClassSums) {
+    /// Appends the subtree at `top` as it would be with `extra` rows, parents before children, and
+    /// returns its estimate. Stops with infinity once the leaves so far put that far above `bar`.
+    fn copy_with(
+        &mut self,
+        top: usize,
+        mut extra: Vec<Part>,
+        bar: f64,
+        estimator: Estimator,
+        sums: &mut ClassSums,
+    ) -> f64 {
         join_fractions(&mut extra);
+        let (first, mut so_far) = (self.nodes.len(), self.nodes[top].estimate);
         // Each entry has a place for the copy, its original, and its rows: all of them if
         // `complete`, else those to add to the original's.
         let mut pending = vec![(self.reserve(), top, extra, false)];
         while let Some((at, original, mut parts, mut complete)) = pending.pop() {
             let Some(mut condition) = self.nodes[original].condition.clone() else {
-                self.nodes[at] = self.leaf(parts, Some(original).filter(|_| !complete), sums);
+                let mut leaf = self.leaf(parts, Some(original).filter(|_| !complete), sums);
+                leaf.estimate = estimator.errors(leaf.weight, &leaf.classes);
+                so_far += leaf.estimate - self.nodes[original].estimate;
+                if is_far_worse(so_far, bar) {
+                    return f64::INFINITY;
+                }
+                self.nodes[at] = leaf;
                 continue;
             };
             let values = self.values(&condition);
@@ -132,6 +139,12 @@ impl Draft<'_> {
             (copy.condition, copy.below) = (Some(condition), below);
             copy.shares_rows = division.shared;
         }
+        for at in (first..self.nodes.len()).rev() {
+            if self.nodes[at].condition.is_some() {
+                self.nodes[at].estimate = self.estimate_below(at);
+            }
+        }
+        self.nodes[first].estimate
     }
 
     /// Appends an empty leaf.
