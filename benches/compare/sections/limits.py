@@ -50,8 +50,8 @@ def scaling(run: Run) -> Iterator[Table]:
     table = Table(
         "Ten times the size",
         "Each job at a tenth of its size and in full, so 10× is linear. A table is read from CSV "
-        "and fitted as a tree and a forest of 4; it has 10 rows for each class and 2 for each "
-        "level. A chain is built or grown on 256 KiB stacks; growing one is quadratic by nature. "
+        "and fitted as a tree and a forest of 4. The classes share 10,000 rows, and each level has "
+        "2. A chain is built or grown on 256 KiB stacks; growing one is quadratic by nature. "
         "Every tree is then saved, loaded, pruned and used.",
         {
             "a tenth": "seconds",

@@ -46,7 +46,7 @@ pub(crate) fn run(
     let (tree, data) = match dimension {
         Dimension::Rows => stages.train(&Synthetic::new(size, 8).csv(10, 2))?,
         Dimension::Columns => stages.train(&Synthetic::new(500, size).csv(10, 2))?,
-        Dimension::Classes => stages.train(&Synthetic::new(10 * size, 8).csv(10, size))?,
+        Dimension::Classes => stages.train(&Synthetic::new(10_000, 8).csv(10, size))?,
         Dimension::Levels => stages.train(&Synthetic::new(2 * size, 8).csv(size, 2))?,
         Dimension::BuiltChain => {
             let data = alternating(size)?;
