@@ -29,15 +29,18 @@ def measure(run: Run, job: str, threads: int = CORES, **settings: object) -> Any
     return json.loads(subprocess.run(program, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def tree(run: Run, workload: Workload, variant: str = "plain", threads: int = CORES) -> Fit:
-    return _fit(run, workload, variant, 0, threads)
+def tree(run: Run, workload: Workload, threads: int = CORES) -> Fit:
+    return _shared_fit(run, workload, "plain", 0, threads)
 
 
 def forest(run: Run, workload: Workload, threads: int = CORES) -> Fit:
-    return _fit(run, workload, "plain", workload.trees, threads)
+    return _shared_fit(run, workload, "plain", workload.trees, threads)
 
 
-@cache
+def time_afresh(run: Run, workload: Workload, variant: str = "plain", trees: int = 0) -> float:
+    return _fit(run, workload, variant, trees, CORES).seconds
+
+
 def _fit(run: Run, workload: Workload, variant: str, trees: int, threads: int) -> Fit:
     file = run.scratch / f"{workload.name}-{variant}-{trees}-{threads}.dt"
     figures = measure(
@@ -51,3 +54,6 @@ def _fit(run: Run, workload: Workload, variant: str, trees: int, threads: int) -
         file=file,
     )
     return Fit(**figures, file=file)
+
+
+_shared_fit = cache(_fit)

@@ -5,7 +5,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -78,3 +78,15 @@ class Run:
             if enough or times[0] > LONG_SECONDS:
                 return statistics.median(times), result
             del result
+
+    def in_turns(
+        self, base: Callable[["Run"], float], other: Callable[["Run"], float]
+    ) -> tuple[float, float]:
+        """Return the median seconds of `base`, and the median of `other`'s multiples of them.
+
+        A shared machine's speed drifts by more than such close times differ, so they take turns.
+        """
+        once = replace(self, runs=1)
+        pairs = [(base(once), other(once)) for _ in range(self.runs)]
+        multiples = (second / first for first, second in pairs)
+        return statistics.median(first for first, _ in pairs), statistics.median(multiples)

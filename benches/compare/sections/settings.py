@@ -1,6 +1,7 @@
 """What other data and other learners cost, as multiples of the plain fit of one tree."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from .. import ours
 from ..run import Run
@@ -16,13 +17,13 @@ Variant = tuple[str, str, tuple[str, ...]]
 
 def _multiples(run: Run, title: str, method: str, variants: list[Variant]) -> Table:
     columns: dict[str, Unit] = {heading: "ratio" for heading, _, _ in variants}
-    table = Table(title, method, {"plain": "seconds", **columns}, means=False)
+    table = Table(title, method, columns, means=False)
     for workload in run.workloads(*SMALLER):
         with table.row(workload.name) as row:
-            row["plain"] = plain = ours.tree(run, workload).seconds
+            plain = partial(ours.time_afresh, workload=workload)
             for heading, variant, names in variants:
                 if workload.name in names:
-                    row[heading] = ours.tree(run, workload, variant).seconds / plain
+                    row[heading] = run.in_turns(plain, partial(plain, variant=variant))[1]
     return table
 
 
@@ -31,9 +32,10 @@ def cliffs(run: Run) -> Iterator[Table]:
     yield _multiples(
         run,
         "Other kinds of data",
-        "Multiples of the plain fit of one tree. Weights are uniform in [0.5, 1.5). Gaps are in a "
-        "random tenth of the cells. The f64 table is π × value + e, which no f32 can hold and "
-        "which keeps the table's ties. Categories are flights' carrier, origin and dest.",
+        "Multiples of the plain fit of one tree, timed in turns with it. Weights are uniform in "
+        "[0.5, 1.5). Gaps are in a random tenth of the cells. The f64 table is π × value + e, "
+        "which no f32 can hold and which keeps the table's ties. Categories are flights' carrier, "
+        "origin and dest.",
         [
             ("entropy", "entropy", CLASSES),
             ("weights", "weights", SMALLER),
@@ -49,8 +51,9 @@ def learners(run: Run) -> Iterator[Table]:
     yield _multiples(
         run,
         "Other learners",
-        "Multiples of the plain fit of one CART tree. Cross-validation has 10 folds. C4.5 includes "
-        "its pruning. The outside Gini is written in the benchmarks, with the public opt-ins.",
+        "Multiples of the plain fit of one CART tree, timed in turns with it. Cross-validation has "
+        "10 folds. C4.5 includes its pruning. The outside Gini is written in the benchmarks, with "
+        "the public opt-ins.",
         [
             ("α by cross-validation", "cross_validated", ("letter", "friedman", "dense-100k")),
             ("C4.5", "c45", ("letter", "dense-100k")),
