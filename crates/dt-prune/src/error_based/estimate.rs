@@ -41,7 +41,7 @@ impl Estimator {
     /// Whether more rows never lower a leaf's estimate. At the lowest confidences, the exact limit
     /// for no errors can exceed the approximate one for one error.
     pub(super) fn only_rises(self) -> bool {
-        self.confidence >= 0.01
+        self.confidence >= 1e-9
     }
 
     pub(super) fn errors(self, weight: f64, classes: &[ClassTotal]) -> f64 {
@@ -67,24 +67,20 @@ impl Estimator {
 
 #[cfg(test)]
 mod tests {
-    use dt_core::random::Random;
-
     use super::*;
 
     #[test]
     fn the_estimate_only_rises_where_it_says_so() {
-        let mut random = Random::new(1);
-        for confidence in [1e-6, 0.01, 0.05, 0.25, 0.5] {
+        let weights = || (-100..200).map(|step| 1.05f64.powi(step));
+        for confidence in [1e-100, 1e-9, 0.01, 0.25, 0.5] {
             let estimator = Estimator::new(confidence);
             let estimate = |[first, second]: [f64; 2]| {
                 let classes = [(0, first), (1, second)];
                 let classes = classes.map(|(class, weight)| ClassTotal { class, weight });
                 estimator.errors(first + second, &classes)
             };
-            let falls = (0..20_000).any(|_| {
-                let mut weight = || libm::pow(10.0, 5.0 * random.unit() - 2.0);
-                let ([first, second], more) = ([weight(), weight()], weight());
-                estimate([first + more, second]) < estimate([first, second]) - 1e-9
+            let falls = weights().any(|other| {
+                !weights().map(|own| estimate([own, other])).is_sorted_by(|a, b| *a <= b + 1e-9)
             });
             assert_eq!(estimator.only_rises(), !falls, "at {confidence}");
         }
