@@ -57,4 +57,4 @@ pub use row::explain_row;
 pub use shap::{Shap, ShapValues};
 pub use view::TreeView;
 #[doc(hidden)]
-pub use words::{counted, number, plain};
+pub use words::{counted, decimals_for, is_plain, number, plain, plain_up_to, split_in_words};

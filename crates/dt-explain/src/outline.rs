@@ -5,6 +5,10 @@ use dt_model::{Node, Tree};
 use crate::region::Region;
 use crate::words::counted;
 
+/// Said of a model with class weights, whose shares are not its probabilities.
+pub(crate) const WEIGHTED: &str =
+    "Shares are of the rows; the model's probabilities also count the class weights.";
+
 /// A node, and how it is reached.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place<'a> {
@@ -14,37 +18,6 @@ pub(crate) struct Place<'a> {
     pub(crate) from: Option<(Node<'a>, usize)>,
     /// How many places were visited before the parent.
     pub(crate) parent_position: Option<usize>,
-}
-
-/// Visits each node down to `max_depth`, followed by its subtrees, with the rows that reach it.
-pub(crate) fn walk<'a>(
-    tree: &'a Tree,
-    max_depth: usize,
-    mut visit: impl FnMut(Place<'a>, &Region),
-) {
-    let mut region = Region::new(tree);
-    let mut pending =
-        vec![Place { node: tree.root(), depth: 0, from: None, parent_position: None }];
-    let mut position = 0;
-    while let Some(place) = pending.pop() {
-        if let Some((parent, branch)) = place.from
-            && let Some(condition) = parent.condition()
-        {
-            region.return_to(place.depth - 1);
-            region.enter(&condition, branch);
-        }
-        visit(place, &region);
-        if place.depth < max_depth {
-            let below = place.node.children().enumerate().rev();
-            pending.extend(below.map(|(branch, node)| Place {
-                node,
-                depth: place.depth + 1,
-                from: Some((place.node, branch)),
-                parent_position: Some(position),
-            }));
-        }
-        position += 1;
-    }
 }
 
 /// The deepest cut that leaves at most `ends` nodes without children, but never a lone root.
@@ -70,6 +43,8 @@ pub(crate) struct Outline<'a> {
     max_depth: usize,
     /// For each node, the leaves at or below it.
     leaves: Vec<usize>,
+    /// The root's branches that are shown, in rising order.
+    first_branches: Vec<usize>,
 }
 
 impl<'a> Outline<'a> {
@@ -78,11 +53,54 @@ impl<'a> Outline<'a> {
         for node in tree.nodes().iter().rev().filter(|node| !node.is_leaf()) {
             leaves[node.id().index()] = node.children().map(|c| leaves[c.id().index()]).sum();
         }
-        Self { tree, max_depth, leaves }
+        let first_branches = (0..tree.root().children().len()).collect();
+        Self { tree, max_depth, leaves, first_branches }
     }
 
-    pub(crate) fn walk(&self, visit: impl FnMut(Place<'a>, &Region)) {
-        walk(self.tree, self.max_depth, visit);
+    /// Cut at the depth that leaves at most `ends`. The root's children are shown even if they are
+    /// more, but then only the heaviest, up to `branches`.
+    pub(crate) fn fitted(tree: &'a Tree, ends: usize, branches: usize) -> Self {
+        let mut outline = Self::new(tree, depth_with_at_most(ends, tree));
+        let weight = |branch: usize| tree.root().child(branch).weight();
+        outline.first_branches.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+        outline.first_branches.truncate(branches);
+        outline.first_branches.sort_unstable();
+        outline
+    }
+
+    /// Visits each node that is shown, followed by its subtrees, with the rows that reach it.
+    pub(crate) fn walk(&self, mut visit: impl FnMut(Place<'a>, &Region)) {
+        let mut region = Region::new(self.tree);
+        let mut pending =
+            vec![Place { node: self.tree.root(), depth: 0, from: None, parent_position: None }];
+        let mut position = 0;
+        while let Some(place) = pending.pop() {
+            if let Some((parent, branch)) = place.from
+                && let Some(condition) = parent.condition()
+            {
+                region.return_to(place.depth - 1);
+                region.enter(&condition, branch);
+            }
+            visit(place, &region);
+            if !self.is_end(place) {
+                let is_shown = |(branch, _): &(usize, Node<'_>)| {
+                    place.depth > 0 || self.first_branches.binary_search(branch).is_ok()
+                };
+                let below = place.node.children().enumerate().rev().filter(is_shown);
+                pending.extend(below.map(|(branch, node)| Place {
+                    node,
+                    depth: place.depth + 1,
+                    from: Some((place.node, branch)),
+                    parent_position: Some(position),
+                }));
+            }
+            position += 1;
+        }
+    }
+
+    /// Whether a place is shown without children.
+    pub(crate) fn is_end(&self, place: Place<'_>) -> bool {
+        place.depth == self.max_depth || place.node.is_leaf()
     }
 
     /// The number of leaves that the cut hides below a place, if it hides any.
@@ -91,12 +109,17 @@ impl<'a> Outline<'a> {
         is_cut.then(|| self.leaves[place.node.id().index()])
     }
 
-    /// A sentence that owns up to the cut, if anything was cut.
-    pub(crate) fn cut_note(&self) -> Option<String> {
+    /// What a reader must know of the whole: that classes were weighted, and what is left out.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let weighted = self.tree.record().class_weights.is_some().then(|| WEIGHTED.into());
+        let (shown, all) = (self.first_branches.len(), self.tree.root().children().len());
+        let narrowed = (shown < all)
+            .then(|| format!("Shows the largest {shown} of the root's {all} branches."));
         let (shown, depth) = (self.max_depth, self.tree.depth());
         let leaves = counted(self.leaves[0], "leaf", "leaves");
-        (shown < depth).then(|| {
+        let cut = (shown < depth).then(|| {
             format!("Cut at depth {shown}; the whole tree has {leaves} and depth {depth}.")
-        })
+        });
+        [weighted, narrowed, cut].into_iter().flatten().collect()
     }
 }

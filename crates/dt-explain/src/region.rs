@@ -51,14 +51,15 @@ pub(crate) struct Allowed {
     pub(crate) span: Span,
     pub(crate) levels: BTreeSet<u32>,
     pub(crate) gap: Gap,
-    tested: bool,
+    /// Which step of the walk last tested the column, counting from 1; 0 if none has.
+    pub(crate) last_test: usize,
 }
 
 /// One step down, as what it changed. No step costs more than the levels its condition lists.
 #[derive(Debug)]
 struct Step {
     column: usize,
-    before: (Span, Gap, bool),
+    before: (Span, Gap, usize),
     levels: LevelChange,
 }
 
@@ -74,6 +75,7 @@ pub(crate) struct Region {
     columns: Vec<Allowed>,
     tested: Vec<usize>,
     trail: Vec<Step>,
+    steps_taken: usize,
 }
 
 impl Region {
@@ -83,9 +85,9 @@ impl Region {
         let columns = fields.map(|(field, &needed)| {
             let count = field.levels().filter(|_| needed).map_or(0, |all| all.names().len());
             let levels = (0..count as u32).collect();
-            Allowed { span: Span::default(), levels, gap: Gap::Whole, tested: false }
+            Allowed { span: Span::default(), levels, gap: Gap::Whole, last_test: 0 }
         });
-        Self { columns: columns.collect(), tested: Vec::new(), trail: Vec::new() }
+        Self { columns: columns.collect(), tested: Vec::new(), trail: Vec::new(), steps_taken: 0 }
     }
 
     pub(crate) fn allowed(&self, column: usize) -> &Allowed {
@@ -109,8 +111,9 @@ impl Region {
     pub(crate) fn enter(&mut self, condition: &Condition, branch: usize) {
         let column = condition.column();
         let allowed = &mut self.columns[column];
-        let before = (allowed.span, allowed.gap, allowed.tested);
-        if !mem::replace(&mut allowed.tested, true) {
+        let before = (allowed.span, allowed.gap, allowed.last_test);
+        self.steps_taken += 1;
+        if mem::replace(&mut allowed.last_test, self.steps_taken) == 0 {
             self.tested.push(column);
         }
         let gap = match condition.route(f64::NAN) {
@@ -142,8 +145,8 @@ impl Region {
     pub(crate) fn return_to(&mut self, depth: usize) {
         for step in self.trail.drain(depth..).rev() {
             let allowed = &mut self.columns[step.column];
-            (allowed.span, allowed.gap, allowed.tested) = step.before;
-            if !allowed.tested {
+            (allowed.span, allowed.gap, allowed.last_test) = step.before;
+            if allowed.last_test == 0 {
                 self.tested.pop();
             }
             match step.levels {

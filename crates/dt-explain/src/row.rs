@@ -4,13 +4,15 @@ use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route
 use dt_model::{ModelRef, Node, Tree, first_highest};
 
 use crate::Shap;
-use crate::outline::Place;
+use crate::outline::{Outline, Place, WEIGHTED};
 use crate::region::{Region, thresholds};
-use crate::tally::Tally;
-use crate::words::{self, Clause, Thresholds, Values, Words, counted, level_name, percent};
+use crate::tally::share;
+use crate::words::{self, Clause, Room, Thresholds, Values, Words, counted, percent};
 
 /// The columns that a forest's explanation names; the rest are added up.
 const NAMED_COLUMNS: usize = 10;
+/// A step names the row's own level, so it needs few of the others.
+const ROOM: Room = Room { levels: 12, ..Room::ENDLESS };
 
 /// Says why the row at `index` gets its prediction, in lines that are safe to print.
 ///
@@ -35,12 +37,13 @@ pub fn explain_row<'a>(
     let mut answer = vec![0.0; model.schema().outputs()];
     model.predict_row(&values, &mut answer)?;
     let class = model.schema().classes().and(first_highest(answer.iter().copied()));
-    let row = Row { model, table: &table, values, class, answer: answer[class.unwrap_or(0)] };
-    let reasons = match model {
+    let answer = class.map_or(answer[0], |class| share(answer[class], answer.iter().copied()));
+    let row = Row { model, table: &table, values, class, answer };
+    let lines = match model {
         ModelRef::Tree(tree) => row.path(tree),
         _ => row.contributions()?,
     };
-    Ok(format!("{}\n{}\n", row.headline(), reasons.join("\n")))
+    Ok(lines.join("\n") + "\n")
 }
 
 struct Row<'a> {
@@ -53,27 +56,27 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn headline(&self) -> String {
+    fn headline(&self, answer: &str) -> String {
         let schema = self.model.schema();
         let target = words::plain(schema.target_name());
         let Some(class) = self.class else {
-            return format!("{target} = {}", words::number(self.answer));
+            return format!("{target} = {answer}");
         };
         let weighted = self.model.record().class_weights.is_some();
         let note = if weighted { ", class weights included" } else { "" };
-        let (class, probability) = (words::class_name(schema, class), percent(self.answer));
-        format!("{target} = {class}  (probability {probability}{note})")
+        let class = ROOM.class(schema, class);
+        format!("{target} = {class}  (probability {answer}{note})")
     }
 
     /// `age is 41`
-    fn fact(&self, column: usize, shown: &Thresholds<'_>) -> String {
+    fn fact(&self, column: usize, shown: &Thresholds) -> String {
         let (field, value) = (&self.model.schema().fields()[column], self.values[column]);
         let has_unseen = || self.table.unseen().iter().any(|unseen| unseen.column == field.name());
         let value = match field.levels() {
             _ if value.is_nan() && has_unseen() => "missing or new to the model".into(),
             _ if value.is_nan() => "missing".into(),
-            Some(levels) => level_name(&levels.names()[value as usize]),
-            None => shown.in_full(column, value),
+            Some(levels) => ROOM.level(&levels.names()[value as usize]),
+            None => shown.in_full(value),
         };
         format!("{} is {value}", words::plain(field.name()))
     }
@@ -82,21 +85,24 @@ impl Row<'_> {
         let follow = |node: &Node<'_>| node.follow(|column| self.values[column]).map(|it| it.id());
         let next = |node: &Node<'_>| follow(node).map(|id| tree.nodes().node(id));
         let path: Vec<Node<'_>> = std::iter::successors(Some(tree.root()), next).collect();
-        let mut words = Words::new(tree);
+        let mut words = Words::new(&Outline::new(tree, usize::MAX), ROOM);
         for condition in path.iter().filter_map(Node::condition) {
             let column = condition.column();
             for &threshold in thresholds(&condition) {
-                words.thresholds.tell_apart(column, threshold, self.values[column]);
+                words.thresholds[column].respect(threshold, &[self.values[column]]);
             }
         }
 
-        let summary = |node| words.summary(&Tally::of(tree, node));
-        let mut lines = vec![format!("The tree starts with {}.", summary(tree.root()))];
+        let summary = |node| words.summary(&words.tally(node));
+        let answer =
+            if self.class.is_some() { words.share(self.answer) } else { words.mean(self.answer) };
+        let start = format!("The tree starts with {}.", summary(tree.root()));
+        let mut lines = vec![self.headline(&answer), start];
         let (mut region, mut part) = (Region::new(tree), 1.0);
         for (depth, &parent) in path.iter().enumerate() {
             let Some(condition) = parent.condition() else { break };
             let (step, column) = (depth + 1, condition.column());
-            let fact = self.fact(column, &words.thresholds);
+            let fact = self.fact(column, &words.thresholds[column]);
             let taken = parent
                 .shares()
                 .enumerate()
@@ -131,6 +137,7 @@ impl Row<'_> {
             lines
                 .push(format!("That is {part} of the row. The prediction mixes all of its parts."));
         }
+        lines.extend(tree.record().class_weights.is_some().then(|| WEIGHTED.into()));
         lines
     }
 
@@ -161,23 +168,32 @@ impl Row<'_> {
         parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         let rest = parts.split_off(parts.len().min(NAMED_COLUMNS));
 
-        let shown = Thresholds::of_schema(self.model.schema());
+        let shown = |column: usize| Thresholds::new(&self.model.schema().fields()[column]);
         let mut table: Vec<_> =
-            parts.iter().map(|&(at, part)| (part, self.fact(at, &shown))).collect();
+            parts.iter().map(|&(at, part)| (part, self.fact(at, &shown(at)))).collect();
         if !rest.is_empty() {
             let others = counted(rest.len(), "other column", "other columns");
             table.push((rest.iter().map(|part| part.1).sum(), others));
         }
-        // Adding 0 turns −0 into 0.
+        let largest = parts.first().map_or(0.0, |part| part.1.abs());
+        let decimals = words::decimals_for(100.0 * largest).max(1);
         let amount = |part: f64| match self.class {
-            Some(_) => format!("{:+.1} points", (1000.0 * part).round() / 10.0 + 0.0),
+            Some(_) => match format!("{:.decimals$}", 100.0 * part.abs()) {
+                size if part < 0.0 && size.parse() != Ok(0.0) => format!("-{size} points"),
+                size => format!("+{size} points"),
+            },
             None => format!("{}{}", if part > 0.0 { "+" } else { "" }, words::number(part)),
         };
         let width = table.iter().map(|line| amount(line.0).len()).max().unwrap_or(0);
 
         let (trees, base) = (counted(self.model.trees().len(), "tree", "trees"), shap.base()[0]);
-        let start = if self.class.is_some() { percent(base) } else { words::number(base) };
-        let mut lines = vec![format!("With no column known, the mean of {trees} is {start}.")];
+        // Both ends get the digits that show the largest move.
+        let [start, answer] = [base, self.answer].map(|value| match self.class {
+            Some(_) => percent(value),
+            None => words::number_to(value, largest / 10.0),
+        });
+        let start = format!("With no column known, the mean of {trees} is {start}.");
+        let mut lines = vec![self.headline(&answer), start];
         lines.extend((!table.is_empty()).then(|| "Each column moves it by its SHAP value:".into()));
         lines.extend(
             table.iter().map(|(part, fact)| format!("  {:>width$}  {fact}", amount(*part))),

@@ -23,20 +23,38 @@ pub(crate) enum Verdict {
     Number(f64),
 }
 
-impl Tally {
-    pub(crate) fn of(tree: &Tree, node: Node<'_>) -> Self {
+/// Makes the tallies of one tree.
+#[derive(Debug)]
+pub(crate) struct Counter<'a> {
+    tree: &'a Tree,
+    scale: f64,
+}
+
+impl<'a> Counter<'a> {
+    pub(crate) fn new(tree: &'a Tree) -> Self {
+        Self { tree, scale: sample_scale(tree) }
+    }
+
+    pub(crate) fn tally(&self, node: Node<'_>) -> Tally {
         let Some(class) = node.class() else {
             let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
-            return Self { rows: node.weight(), classes: Vec::new(), verdict };
+            return Tally { rows: node.weight(), classes: Vec::new(), verdict };
         };
-        let scale = sample_scale(tree);
+        let &Self { tree, scale } = self;
         let classes: Vec<_> = class_rows(tree, node).map(|(at, rows)| (at, rows * scale)).collect();
         let rows: f64 = classes.iter().map(|entry| entry.1).sum();
         let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
         let commonest = first_highest(classes.iter().map(|entry| entry.1));
         let by_weight = commonest.is_some_and(|at| classes[at].0 != class);
-        Self { rows, classes, verdict: Verdict::Class { class, share: own / rows, by_weight } }
+        let share = share(own, classes.iter().map(|entry| entry.1));
+        Tally { rows, classes, verdict: Verdict::Class { class, share, by_weight } }
     }
+}
+
+/// The share of one of some parts. Whatever the rounding, it is 1 only if the others are all 0.
+pub(crate) fn share(own: f64, parts: impl Iterator<Item = f64> + Clone) -> f64 {
+    let is_mixed = parts.clone().filter(|&part| part > 0.0).nth(1).is_some();
+    (own / parts.sum::<f64>()).min(if is_mixed { 1f64.next_down() } else { 1.0 })
 }
 
 /// A bootstrap draws by class weight but draws no more rows for it, so dividing the weights out

@@ -1,15 +1,14 @@
 //! The tree as indented lines.
 
 use crate::outline::Outline;
-use crate::tally::Tally;
-use crate::words::{Words, counted};
+use crate::words::{Room, Words, counted};
 
 /// Deeper lines state their depth and are indented no further, or the text of a long chain
 /// would grow with the square of its length.
 const DEEPEST_INDENT: usize = 32;
 
-pub(crate) fn render(outline: &Outline<'_>) -> String {
-    let words = Words::new(outline.tree);
+pub(crate) fn render(outline: &Outline<'_>, room: Room) -> String {
+    let words = Words::new(outline, room);
     let mut text = String::new();
     // For each branch on the way here, whether a sibling is still to come.
     let mut open: Vec<bool> = Vec::new();
@@ -26,7 +25,7 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
             text += &format!("[depth {}] ", place.depth);
         }
         text += &words.branch(place, region).map_or_else(|| words.target(), |it| it.sentence());
-        let tally = Tally::of(outline.tree, place.node);
+        let tally = words.tally(place.node);
         text += &if place.node.is_leaf() {
             format!(" → {}  ({})", words.prediction(&tally), words.support(&tally))
         } else {
@@ -37,6 +36,6 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         }
         text.push('\n');
     });
-    text.extend(outline.cut_note().map(|note| note + "\n"));
+    text.extend(outline.notes().into_iter().map(|note| note + "\n"));
     text
 }

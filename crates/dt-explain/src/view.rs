@@ -1,11 +1,14 @@
 use dt_model::Tree;
 
-use crate::outline::{Outline, depth_with_at_most};
+use crate::outline::Outline;
 use crate::picture::{dot, svg};
+use crate::words::Room;
 use crate::{rules, text};
 
 /// The most leaves in a picture whose depth was not given. More would not be read on a screen.
 const PICTURE_LEAVES: usize = 24;
+/// A root with more branches still shows this many.
+const PICTURE_BRANCHES: usize = 100;
 
 /// One tree, ready to be written as text, as rules or as a picture.
 ///
@@ -21,7 +24,7 @@ pub struct TreeView<'a> {
 
 impl<'a> TreeView<'a> {
     /// A view of the whole tree, except that a picture is cut at the greatest depth that leaves
-    /// it 24 ends at most.
+    /// it 24 ends at most. A root with more branches shows its largest 100.
     pub fn new(tree: &'a Tree) -> Self {
         Self { tree, max_depth: None }
     }
@@ -34,7 +37,13 @@ impl<'a> TreeView<'a> {
 
     /// An indented line for each node, safe to print on a terminal.
     pub fn text(&self) -> String {
-        text::render(&self.outline())
+        text::render(&self.outline(), Room::ENDLESS)
+    }
+
+    /// As [`text`](Self::text), with long names and lists of levels shortened.
+    #[doc(hidden)]
+    pub fn brief_text(&self) -> String {
+        text::render(&self.outline(), Room::BRIEF)
     }
 
     /// A line for each leaf, with the tests on each column merged into one.
@@ -53,8 +62,10 @@ impl<'a> TreeView<'a> {
     }
 
     fn picture_outline(&self) -> Outline<'a> {
-        let legible = || depth_with_at_most(PICTURE_LEAVES, self.tree);
-        Outline::new(self.tree, self.max_depth.unwrap_or_else(legible))
+        match self.max_depth {
+            Some(depth) => Outline::new(self.tree, depth),
+            None => Outline::fitted(self.tree, PICTURE_LEAVES, PICTURE_BRANCHES),
+        }
     }
 
     fn outline(&self) -> Outline<'a> {

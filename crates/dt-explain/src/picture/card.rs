@@ -40,11 +40,14 @@ impl Card {
     }
 
     fn new(outline: &Outline<'_>, words: &Words<'_>, place: Place<'_>, region: &Region) -> Self {
-        let tally = Tally::of(outline.tree, place.node);
-        let prediction = TITLE_FONT.fit(&words.prediction(&tally), WIDEST_NAME);
+        let tally = words.tally(place.node);
+        let prediction = match tally.verdict {
+            Verdict::Class { .. } => TITLE_FONT.fit(&words.prediction(&tally), WIDEST_NAME),
+            Verdict::Number(mean) => words.mean(mean),
+        };
         let rows = words::rows(tally.rows);
         let (share, by_weight) = match tally.verdict {
-            Verdict::Class { share, by_weight, .. } => (Some(words::percent(share)), by_weight),
+            Verdict::Class { share, by_weight, .. } => (Some(words.share(share)), by_weight),
             Verdict::Number(_) => (None, false),
         };
         let hidden = outline.hidden_leaves(place);

@@ -2,15 +2,15 @@
 
 use super::{Card, Palette, stroke_width};
 use crate::outline::Outline;
-use crate::words::Words;
+use crate::words::{Room, Words};
 
 /// The opacity of a leaf's fill, in the hexadecimal that follows a colour.
 const TINT: &str = "30";
 
 pub(crate) fn render(outline: &Outline<'_>) -> String {
-    let (words, palette) = (Words::new(outline.tree), Palette::new(outline.tree));
+    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline.tree));
     let cards = Card::all(outline, &words);
-    let heading = label([words.target()].iter().chain(&outline.cut_note()));
+    let heading = label([words.target()].iter().chain(&outline.notes()));
     let mut dot = format!(
         "digraph tree {{\n  \
          graph [label={heading}, labelloc=t, ordering=out, fontname=Helvetica];\n  \

@@ -2,8 +2,8 @@
 
 use dt_model::Tree;
 
-use crate::tally::{Tally, Verdict};
-use crate::words::{class_name, counted, number};
+use crate::tally::{Counter, Tally, Verdict};
+use crate::words::{Words, counted};
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart, then
 /// three dark ones from Paul Tol's muted scheme.
@@ -29,7 +29,11 @@ impl Palette {
             return Self::Range(low, numbers.fold(low, f64::max));
         };
         let mut rows = vec![0.0; all.labels().len()];
-        Tally::of(tree, tree.root()).classes.iter().for_each(|&(class, own)| rows[class] = own);
+        Counter::new(tree)
+            .tally(tree.root())
+            .classes
+            .iter()
+            .for_each(|&(class, own)| rows[class] = own);
         let mut classes: Vec<usize> = (0..rows.len()).collect();
         classes.sort_by(|&a, &b| rows[b].total_cmp(&rows[a]));
         classes.truncate(COLOURS.len());
@@ -68,15 +72,19 @@ impl Palette {
         bar
     }
 
-    pub(crate) fn legend(&self, tree: &Tree) -> Vec<(&'static str, String)> {
+    pub(crate) fn legend(&self, words: &Words<'_>) -> Vec<(&'static str, String)> {
+        let schema = words.tree.schema();
         match self {
             Self::Range(low, high) => {
-                vec![(COLOURS[0], format!("bars run from {} to {}", number(*low), number(*high)))]
+                vec![(
+                    COLOURS[0],
+                    format!("bars run from {} to {}", words.mean(*low), words.mean(*high)),
+                )]
             }
             Self::Classes(coloured) => {
                 let entry =
-                    |&class: &usize| (self.class_colour(class), class_name(tree.schema(), class));
-                let rest = tree.schema().class_count() - coloured.len();
+                    |&class: &usize| (self.class_colour(class), words.room.class(schema, class));
+                let rest = schema.class_count() - coloured.len();
                 let others = (OTHER_CLASSES, counted(rest, "other class", "other classes"));
                 coloured.iter().map(entry).chain((rest > 0).then_some(others)).collect()
             }

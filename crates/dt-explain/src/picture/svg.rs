@@ -7,7 +7,7 @@ use super::card::{BRANCH_FONT, SMALL_FONT, TITLE_FONT, WIDEST_NAME};
 use super::measure::Font;
 use super::{Card, Palette, escape, layout, stroke_width};
 use crate::outline::Outline;
-use crate::words::Words;
+use crate::words::{Room, Words};
 
 const FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif";
 const INK: &str = "#1f2328";
@@ -41,7 +41,7 @@ struct Frame {
 }
 
 pub(crate) fn render(outline: &Outline<'_>) -> String {
-    let (words, palette) = (Words::new(outline.tree), Palette::new(outline.tree));
+    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline.tree));
     let cards = Card::all(outline, &words);
     let boxes: Vec<_> =
         cards.iter().map(|it| (it.parent, width(it).max(label_width(it)))).collect();
@@ -51,8 +51,8 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
 
     let target = TITLE_FONT.fit(&words.target(), WIDEST_NAME);
     let mut legend = Legend::new(&target, tree_width.max(LEGEND_WIDTH));
-    palette.legend(outline.tree).iter().for_each(|(colour, name)| legend.add(colour, name));
-    outline.cut_note().iter().for_each(|note| legend.add_note(note));
+    palette.legend(&words).iter().for_each(|(colour, name)| legend.add(colour, name));
+    outline.notes().iter().for_each(|note| legend.add_note(note));
 
     let inner_width = tree_width.max(legend.width);
     let origin = (MARGIN + (inner_width - tree_width) / 2.0, legend.baseline + LEGEND_HEIGHT);

@@ -4,10 +4,12 @@ use dt_model::{Metric, ModelRef, ScoreSource};
 
 use super::pruning_curve;
 use crate::picture::escape;
-use crate::words::{self, counted, plain};
+use crate::words::{self, Room, counted, plain};
 
 /// The columns that get a bar of importance.
 const MOST_BARS: usize = 20;
+/// The classes whose weights are listed.
+const MOST_WEIGHTS: usize = 50;
 
 /// The line under the heading.
 pub(super) fn facts(model: ModelRef<'_>) -> String {
@@ -61,7 +63,9 @@ pub(super) fn all(model: ModelRef<'_>) -> String {
 
 pub(super) fn score_text(metric: Option<Metric>, value: f64) -> String {
     match metric {
-        Some(Metric::Accuracy) => format!("{:.1}%", 100.0 * value),
+        Some(Metric::Accuracy) => {
+            format!("{:.*}%", words::percent_decimals(value).max(1), 100.0 * value)
+        }
         _ => words::significant(value, 4),
     }
 }
@@ -104,13 +108,16 @@ fn bars(model: ModelRef<'_>, amounts: &[f64], show: impl Fn(f64) -> String) -> O
 
 fn settings(model: ModelRef<'_>) -> Option<String> {
     let record = model.record();
-    let weights = record.class_weights.iter().flatten().enumerate().map(|(class, &weight)| {
-        (format!("weight of {}", words::class_name(model.schema(), class)), words::number(weight))
+    let all = record.class_weights.as_deref().unwrap_or_default();
+    let weights = all.iter().take(MOST_WEIGHTS).enumerate().map(|(class, &weight)| {
+        (format!("weight of {}", Room::BRIEF.class(model.schema(), class)), words::number(weight))
     });
+    let rest = all.len().saturating_sub(MOST_WEIGHTS);
+    let rest = (rest > 0).then(|| ("…".into(), counted(rest, "more weight", "more weights")));
     let settings = record.settings.iter().map(|(name, value)| (plain(name), plain(value)));
     let row = |(name, value): (String, String)| {
         format!("<tr><th>{}</th><td>{}</td></tr>", escape(&name), escape(&value))
     };
-    let rows: String = settings.chain(weights).map(row).collect();
+    let rows: String = settings.chain(weights).chain(rest).map(row).collect();
     (!rows.is_empty()).then(|| format!("<table>{rows}</table>"))
 }

@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 use crate::outline::{Outline, Place, depth_with_at_most};
 use crate::picture::{Palette, stroke_width};
 use crate::region::Region;
-use crate::tally::Tally;
-use crate::words::{self, Words, counted};
+use crate::tally::{Tally, Verdict};
+use crate::words::{self, Room, Words, counted};
 
 /// What a page holds, so that it opens at once and can be mailed.
 const MOST_TREES: usize = 200;
 const MOST_LEAVES: usize = 10_000;
-/// The levels that are listed on a node, and in its details.
-const NODE_LEVELS: usize = 5;
-const DETAIL_LEVELS: usize = 50;
+/// The room on a node, and in its details.
+const NODE: Room = Room { levels: 5, name: 200 };
+const DETAILS: Room = Room { levels: 50, ..NODE };
 /// The classes that a node's details list.
 const DETAIL_CLASSES: usize = 12;
 /// The most leaves that are unfolded at first.
@@ -28,8 +28,11 @@ impl TreeData {
     pub(super) fn new(model: ModelRef<'_>, max_depth: Option<usize>) -> Result<Self> {
         let held = model.trees().len().min(MOST_TREES);
         let describe = |tree: &Tree, palette: &Palette| {
-            let depth = max_depth.unwrap_or_else(|| depth_with_at_most(MOST_LEAVES / held, tree));
-            tree_json(&Outline::new(tree, depth), palette)
+            let outline = match max_depth {
+                Some(depth) => Outline::new(tree, depth),
+                None => Outline::fitted(tree, MOST_LEAVES / held, MOST_LEAVES / held),
+            };
+            tree_json(&outline, palette)
         };
         // A class keeps its colour from tree to tree, while a range is each tree's own.
         let first = Palette::new(&model.tree(0)?);
@@ -55,9 +58,10 @@ impl TreeData {
 
 fn tree_json(outline: &Outline<'_>, palette: &Palette) -> String {
     let (tree, mut nodes) = (outline.tree, Vec::new());
-    let (words, all_rows) = (Words::new(tree), Tally::of(tree, tree.root()).rows);
+    let words = Words::new(outline, NODE);
+    let all_rows = words.tally(tree.root()).rows;
     outline.walk(|place, region| {
-        let tally = Tally::of(tree, place.node);
+        let tally = words.tally(place.node);
         let bar = palette.bar(&tally).into_iter().map(|(colour, part)| (colour, rounded(part)));
         let mut node = json!({
             "id": place.node.id().index(),
@@ -66,7 +70,7 @@ fn tree_json(outline: &Outline<'_>, palette: &Palette) -> String {
             "bar": bar.collect::<Vec<_>>(),
             "prediction": words.prediction(&tally),
             "support": words.support(&tally),
-            "classes": class_table(tree, &tally, palette),
+            "classes": class_table(&words, &tally, palette),
         });
         let optional = [
             ("leaf", place.node.is_leaf().then(|| palette.colour(&tally).into())),
@@ -80,8 +84,8 @@ fn tree_json(outline: &Outline<'_>, palette: &Palette) -> String {
     });
     json!({
         "target": words.target(),
-        "legend": palette.legend(tree),
-        "note": outline.cut_note(),
+        "legend": palette.legend(&words),
+        "note": outline.notes().into_iter().reduce(|all, note| all + " " + &note),
         "open": depth_with_at_most(OPEN_LEAVES, tree),
         "nodes": nodes,
     })
@@ -95,8 +99,8 @@ fn branch_fields(
     region: &Region,
 ) -> [(&'static str, Option<Value>); 3] {
     let column = place.from.and_then(|(parent, _)| parent.condition()).map(|test| test.column());
-    let branch = words.branch(place, region).map(|clause| clause.shortened(NODE_LEVELS).sentence());
-    let merged = column.map(|it| words.merged(it, region).shortened(DETAIL_LEVELS).sentence());
+    let branch = words.branch(place, region).map(|clause| clause.sentence());
+    let merged = column.map(|it| words.merged(it, region, DETAILS).sentence());
     [
         ("column", column.map(Value::from)),
         ("branch", branch.map(Value::from)),
@@ -105,19 +109,25 @@ fn branch_fields(
 }
 
 /// The commonest classes first: colour, name, rows and share.
-fn class_table(tree: &Tree, tally: &Tally, palette: &Palette) -> Vec<[String; 4]> {
+fn class_table(words: &Words<'_>, tally: &Tally, palette: &Palette) -> Vec<[String; 4]> {
     let mut classes = tally.classes.clone();
     classes.sort_by(|a, b| b.1.total_cmp(&a.1));
     let rest = classes.split_off(classes.len().min(DETAIL_CLASSES));
-    let line = |colour: &str, name, rows: f64| {
-        [colour.into(), name, words::row_count(rows), words::percent(rows / tally.rows)]
-    };
+    let line =
+        |colour: &str, name, rows, share| [colour.into(), name, words::row_count(rows), share];
     let named = classes.iter().map(|&(class, rows)| {
-        line(palette.class_colour(class), words::class_name(tree.schema(), class), rows)
+        let share = match tally.verdict {
+            Verdict::Class { class: predicted, share, .. } if predicted == class => {
+                words.share(share)
+            }
+            _ => words::percent((rows / tally.rows).min(1f64.next_down())),
+        };
+        line(palette.class_colour(class), NODE.class(words.tree.schema(), class), rows, share)
     });
     let others = (!rest.is_empty()).then(|| {
         let name = counted(rest.len(), "other class", "other classes");
-        line("transparent", name, rest.iter().map(|entry| entry.1).sum())
+        let rows: f64 = rest.iter().map(|entry| entry.1).sum();
+        line("transparent", name, rows, words::percent(rows / tally.rows))
     });
     named.chain(others).collect()
 }

@@ -1,6 +1,6 @@
 //! What a branch or a whole path asks of one column.
 
-use super::{Words, column_name, plain};
+use super::{Room, Words, column_name};
 use crate::outline::Place;
 use crate::region::{Gap, Region, Span};
 
@@ -29,17 +29,6 @@ pub(crate) enum Values {
 }
 
 impl Clause {
-    /// Ends a list of more than `most` levels with the number of the rest.
-    pub(crate) fn shortened(mut self, most: usize) -> Self {
-        if let Values::OneOf(levels) | Values::NoneOf(levels) = &mut self.values
-            && levels.len() > most
-        {
-            let rest = levels.split_off(most - 1).len();
-            levels.push(format!("… {rest} more"));
-        }
-        self
-    }
-
     /// The clause in full: `30 < age ≤ 45 or missing`.
     pub(crate) fn sentence(&self) -> String {
         let test = match &self.values {
@@ -70,19 +59,21 @@ impl Words<'_> {
         let (parent, branch) = place.from?;
         let condition = parent.condition()?;
         let column = condition.column();
-        let values = self.values(column, region, Span::of_branch(&condition, branch), || {
-            region.just_removed().map(<[u32]>::to_vec)
-        });
+        let span = Span::of_branch(&condition, branch);
+        let left_out = region.just_removed().map(|levels| (levels.len(), levels.iter().copied()));
+        let values = self.values(column, region, span, left_out, self.room);
         Some(self.clause(column, region, values))
     }
 
     /// All that the path to a region asks of a column.
-    pub(crate) fn merged(&self, column: usize, region: &Region) -> Clause {
+    pub(crate) fn merged(&self, column: usize, region: &Region, room: Room) -> Clause {
         let allowed = region.allowed(column);
-        let values = self.values(column, region, allowed.span, || {
-            let all = self.tree.schema().fields()[column].levels()?.names().len() as u32;
-            Some((0..all).filter(|level| !allowed.levels.contains(level)).collect())
+        let left_out = self.tree.schema().fields()[column].levels().map(|all| {
+            let all = all.names().len();
+            let levels = (0..all as u32).filter(|level| !allowed.levels.contains(level));
+            (all - allowed.levels.len(), levels)
         });
+        let values = self.values(column, region, allowed.span, left_out, room);
         self.clause(column, region, values)
     }
 
@@ -93,31 +84,32 @@ impl Words<'_> {
         Clause { column: column_name(self.tree.schema(), column), values, or_missing }
     }
 
+    /// `left_out` has the number of the levels that do not pass, and yields them.
     fn values(
         &self,
         column: usize,
         region: &Region,
         span: Span,
-        left_out: impl FnOnce() -> Option<Vec<u32>>,
+        left_out: Option<(usize, impl Iterator<Item = u32>)>,
+        room: Room,
     ) -> Values {
         let Some(levels) = self.tree.schema().fields()[column].levels() else {
             return self.span(column, span);
         };
-        let name = |&level: &u32| level_name(&levels.names()[level as usize]);
+        let name = |level: u32| &levels.names()[level as usize];
         let passing = &region.allowed(column).levels;
-        let left_out = (passing.len() > LONG_LIST).then(left_out).flatten();
-        match left_out.filter(|left_out| left_out.len() < passing.len()) {
+        match left_out.filter(|&(count, _)| passing.len() > LONG_LIST.max(count)) {
             _ if passing.is_empty() => Values::Nothing,
             _ if passing.len() == levels.names().len() => Values::Anything,
-            Some(left_out) if left_out.is_empty() => Values::Anything,
-            Some(left_out) => Values::NoneOf(left_out.iter().map(name).collect()),
-            None => Values::OneOf(passing.iter().map(name).collect()),
+            Some((0, _)) => Values::Anything,
+            Some((count, left_out)) => Values::NoneOf(room.list(count, left_out.map(name))),
+            None => Values::OneOf(room.list(passing.len(), passing.iter().copied().map(name))),
         }
     }
 
     /// A threshold of +∞ only parts the known values from the missing ones.
     fn span(&self, column: usize, span: Span) -> Values {
-        let show = |threshold| self.thresholds.show(column, threshold);
+        let show = |threshold| self.thresholds[column].show(threshold);
         match (span.above, span.up_to.filter(|&high| high < f64::INFINITY)) {
             (Some(f64::INFINITY), _) => Values::Nothing,
             (Some(low), Some(high)) if low >= high => Values::Nothing,
@@ -127,11 +119,4 @@ impl Words<'_> {
             (None, None) => Values::Anything,
         }
     }
-}
-
-/// Quotes a level that would read as two, as none, or as a missing value.
-pub(crate) fn level_name(level: &str) -> String {
-    let level = plain(level);
-    let unclear = level.contains(", ") || level.trim().is_empty() || level == "missing";
-    if unclear { format!("\"{level}\"") } else { level }
 }

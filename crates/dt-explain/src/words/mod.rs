@@ -1,51 +1,70 @@
 //! The phrases that every format shares, so that a branch reads the same in all of them.
 
 mod clause;
+mod decimal;
+mod ends;
 mod gaps;
+mod lone_split;
+mod names;
 mod numbers;
 mod thresholds;
 
-use dt_model::{Schema, Tree};
+use dt_model::{Node, Tree};
 
-use crate::tally::{Tally, Verdict};
-pub(crate) use clause::{Clause, Values, level_name};
-pub use numbers::{counted, number};
-pub(crate) use numbers::{percent, row_count, rows, significant};
+use crate::outline::Outline;
+use crate::tally::{Counter, Tally, Verdict};
+pub(crate) use clause::{Clause, Values};
+use ends::Ends;
+pub use lone_split::split_in_words;
+pub(crate) use names::{Room, column_name};
+pub use names::{is_plain, plain, plain_up_to};
+pub use numbers::{counted, decimals_for, number};
+pub(crate) use numbers::{number_to, percent, percent_decimals, row_count, rows, significant};
 pub(crate) use thresholds::Thresholds;
 
 /// Marks a class that won only through its weight.
 pub(crate) const BY_WEIGHT: &str = "by class weight";
 
-/// Users' text without what a terminal would obey, XML forbids, or would reorder the line.
-pub fn plain(text: &str) -> String {
-    let shown = |character: char| match character {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => None,
-        other => (!other.is_control()).then_some(other),
-    };
-    text.chars().filter_map(shown).collect()
-}
-
-pub(crate) fn column_name(schema: &Schema, column: usize) -> String {
-    plain(schema.fields()[column].name())
-}
-
-pub(crate) fn class_name(schema: &Schema, class: usize) -> String {
-    schema.classes().map_or_else(String::new, |all| plain(&all.labels()[class].to_string()))
-}
-
 /// Puts the nodes and branches of one tree into words.
 #[derive(Debug)]
 pub(crate) struct Words<'a> {
     pub(crate) tree: &'a Tree,
-    pub(crate) thresholds: Thresholds<'a>,
+    pub(crate) room: Room,
+    /// For each column, how its thresholds are written.
+    pub(crate) thresholds: Vec<Thresholds>,
     /// For each column, whether its branches say `or missing`.
     pub(crate) marks_gaps: Vec<bool>,
+    counter: Counter<'a>,
+    ends: Ends,
 }
 
 impl<'a> Words<'a> {
-    pub(crate) fn new(tree: &'a Tree) -> Self {
-        Self { tree, thresholds: Thresholds::new(tree), marks_gaps: gaps::marked_columns(tree) }
+    pub(crate) fn new(outline: &Outline<'a>, room: Room) -> Self {
+        let (tree, counter, mut ends) = (outline.tree, Counter::new(outline.tree), Vec::new());
+        outline.walk(|place, _| {
+            if outline.is_end(place) {
+                let (Verdict::Class { share: value, .. } | Verdict::Number(value)) =
+                    counter.tally(place.node).verdict;
+                ends.push(value);
+            }
+        });
+        let (thresholds, marks_gaps) =
+            (Thresholds::of_columns(outline), gaps::marked_columns(tree));
+        Self { tree, room, thresholds, marks_gaps, counter, ends: Ends::new(ends) }
+    }
+
+    pub(crate) fn tally(&self, node: Node<'_>) -> Tally {
+        self.counter.tally(node)
+    }
+
+    /// The share of a node's predicted class.
+    pub(crate) fn share(&self, share: f64) -> String {
+        self.ends.share(share)
+    }
+
+    /// A node's predicted number.
+    pub(crate) fn mean(&self, mean: f64) -> String {
+        self.ends.mean(mean)
     }
 
     pub(crate) fn target(&self) -> String {
@@ -55,8 +74,8 @@ impl<'a> Words<'a> {
     /// The class or the number.
     pub(crate) fn prediction(&self, tally: &Tally) -> String {
         match tally.verdict {
-            Verdict::Class { class, .. } => class_name(self.tree.schema(), class),
-            Verdict::Number(value) => number(value),
+            Verdict::Class { class, .. } => self.room.class(self.tree.schema(), class),
+            Verdict::Number(value) => self.mean(value),
         }
     }
 
@@ -64,7 +83,7 @@ impl<'a> Words<'a> {
     pub(crate) fn support(&self, tally: &Tally) -> String {
         match tally.verdict {
             Verdict::Class { share, by_weight, .. } => {
-                format!("{}, {}{}", rows(tally.rows), percent(share), weight_note(by_weight))
+                format!("{}, {}{}", rows(tally.rows), self.share(share), weight_note(by_weight))
             }
             Verdict::Number(_) => rows(tally.rows),
         }
@@ -75,7 +94,7 @@ impl<'a> Words<'a> {
         let (rows, prediction) = (rows(tally.rows), self.prediction(tally));
         match tally.verdict {
             Verdict::Class { share, by_weight, .. } => {
-                format!("{rows}, {prediction} {}{}", percent(share), weight_note(by_weight))
+                format!("{rows}, {prediction} {}{}", self.share(share), weight_note(by_weight))
             }
             Verdict::Number(_) => format!("{rows}, value {prediction}"),
         }

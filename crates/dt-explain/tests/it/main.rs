@@ -1,9 +1,12 @@
 //! Tests of the public API, on trees that are written out by hand.
 
+mod amounts;
 mod pictures;
 mod report;
 mod row;
 mod rules;
 mod shap;
+mod sizes;
 mod text;
+mod thresholds;
 mod trees;

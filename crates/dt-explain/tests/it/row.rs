@@ -54,7 +54,7 @@ fn a_threshold_never_looks_equal_to_a_value_that_it_is_not() {
     let path = explain_row(&days, &array![[46_800.0], [86_400.0]], 0).unwrap();
     assert!(path.contains("d is 1970-01-01 13:00:00, which is after 1970-01-01 12:00:00:"));
     let path = explain_row(&days, &array![[86_400.0]], 0).unwrap();
-    assert!(path.contains("d is 1970-01-02, which is after 1970-01-01:"));
+    assert!(path.contains("d is 1970-01-02, which is after 1970-01-01 12:00:00:"));
 }
 
 #[test]

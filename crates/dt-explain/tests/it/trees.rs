@@ -1,5 +1,6 @@
 //! Trees to test with.
 
+use dt_explain::{Report, TreeView};
 use dt_model::{
     ClassTotal, Classes, ColumnKind, Condition, Credit, Field, Forest, Levels, Missing,
     NodesBuilder, Record, Schema, Side, Tree, Value,
@@ -79,9 +80,7 @@ pub(crate) fn chain(fields: Vec<Field>, conditions: Vec<Option<Condition>>) -> T
 
 /// The same tree, as if these columns had had gaps in training.
 pub(crate) fn with_gaps(tree: Tree, columns: &[usize]) -> Tree {
-    let mut record = tree.record().clone();
-    record.columns_with_gaps = columns.into();
-    Tree::new(tree.schema().clone(), tree.nodes().clone(), record).unwrap()
+    with_record(tree, |record| record.columns_with_gaps = columns.into())
 }
 
 /// A chain of rising thresholds on one column.
@@ -115,6 +114,28 @@ pub(crate) fn named(name: &str) -> Tree {
     let sketches: Vec<Sketch> =
         vec![(multiway(0, &[0, 1]), &[1.0, 1.0]), (None, &[1.0, 0.0]), (None, &[0.0, 1.0])];
     classifier(vec![categorical(name, &[name, "other"])], (name, &[name, "other"]), sketches)
+}
+
+/// The branch that leads to each node below the root.
+pub(crate) fn branches(tree: &Tree) -> Vec<String> {
+    let branch = |line: &str| {
+        let line = line.split_once("─ ").unwrap().1;
+        line.split_once(" → ").or(line.split_once(": ")).unwrap().0.to_owned()
+    };
+    TreeView::new(tree).text().lines().skip(1).map(branch).collect()
+}
+
+/// The tree in every format.
+pub(crate) fn views(tree: &Tree) -> [String; 5] {
+    let view = TreeView::new(tree);
+    [view.text(), view.rules(), view.svg(), view.dot(), Report::new(tree).html().unwrap()]
+}
+
+/// The same tree, after a change to its record.
+pub(crate) fn with_record(tree: Tree, change: impl FnOnce(&mut Record)) -> Tree {
+    let mut record = tree.record().clone();
+    change(&mut record);
+    Tree::new(tree.schema().clone(), tree.nodes().clone(), record).unwrap()
 }
 
 pub(crate) fn forest_of(trees: impl IntoIterator<Item = Tree>) -> Forest {
