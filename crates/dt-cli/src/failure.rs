@@ -1,6 +1,7 @@
 //! Why a command ended early, in the command's own words.
 
 use std::error::Error as _;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io;
 use std::num::{IntErrorKind, ParseFloatError, ParseIntError};
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 
 use clap::error::ContextKind;
 use dt_core::Error;
+use dt_explain::is_plain;
 
 use crate::{console, interrupt};
 
@@ -34,17 +36,28 @@ impl Failure {
     /// Says what a numeric flag takes, where clap would quote Rust's parser. Any other fault,
     /// and the help, clap prints itself and ends the program.
     pub(crate) fn of_call(error: clap::Error) -> Self {
-        let Some(cause) = error.source() else { error.exit() };
+        let Some(cause) = error.source() else { return Self::in_claps_words(&error) };
         let expected = match cause.downcast_ref().map(ParseIntError::kind) {
             Some(IntErrorKind::Zero) => "counts from 1",
             Some(IntErrorKind::PosOverflow) => "takes a smaller number",
             Some(_) => "takes a whole number without a sign",
             None if cause.is::<ParseFloatError>() => "takes a number such as 0.25",
-            None => error.exit(),
+            None => return Self::in_claps_words(&error),
         };
         let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
         let (flag, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
         usage!("{} {expected}, not {value:?}", flag.split(' ').next().unwrap_or_default())
+    }
+
+    /// Clap repeats an argument as it came, so it may not print one that a terminal would obey.
+    fn in_claps_words(error: &clap::Error) -> Self {
+        let is_plain = |argument: OsString| argument.to_string_lossy().chars().all(is_plain);
+        if !error.use_stderr() || std::env::args_os().all(is_plain) {
+            error.exit();
+        }
+        let text = error.to_string();
+        let fault = text.split("\n\n").next().unwrap_or_default();
+        usage!("{}", fault.trim_start_matches("error: "))
     }
 
     pub(crate) fn check_interrupt() -> Result<()> {

@@ -146,6 +146,7 @@ impl Explain {
 
     fn shap(&self, model: &Model, output: &Output) -> Result<()> {
         let shap = Shap::new(model).class(self.class(model)?);
+        report::model::note_class_weights(model);
         let names = model.schema().fields().iter().map(|field| field.name());
         let header = names.chain(["base"]).map(String::from).collect();
         self.stream(model, header).write(output, |rows| {

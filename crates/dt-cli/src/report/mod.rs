@@ -8,10 +8,15 @@ pub(crate) mod model;
 pub(crate) mod numbers;
 
 use comfy_table::{CellAlignment, Table, presets};
-use dt_explain::plain;
+use dt_explain::{is_plain, plain, plain_up_to};
 
 use crate::failure::Result;
 use crate::output::Output;
+
+/// Every row of a grid is as wide as its widest, so one endless name must not set that.
+const WIDEST_CELL: usize = 400;
+/// The characters of an item in a list.
+const LONGEST_ITEM: usize = 60;
 
 /// Paragraphs and grids, with a blank line between them.
 #[derive(Debug, Default)]
@@ -41,9 +46,9 @@ impl Report {
     ) {
         let mut table = Table::new();
         table.load_style(presets::NOTHING);
-        table.add_row(header.iter().map(|cell| plain(cell.as_ref())));
+        table.add_row(header.iter().map(|cell| plain_up_to(WIDEST_CELL, cell.as_ref())));
         for row in rows {
-            table.add_row(row.iter().map(|cell| plain(cell)));
+            table.add_row(row.iter().map(|cell| plain_up_to(WIDEST_CELL, cell)));
         }
         let mut sides = layout.chars();
         for column in table.column_iter_mut() {
@@ -69,7 +74,20 @@ pub(crate) fn print_json(object: &serde_json::Value) -> Result<()> {
 }
 
 pub(crate) fn json_text(object: &serde_json::Value) -> String {
-    format!("{object:#}\n")
+    escape_json(&format!("{object:#}\n"))
+}
+
+/// The same JSON, with escapes for the control characters that its grammar lets stand.
+pub(crate) fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if is_plain(character) || character.is_ascii_whitespace() {
+            escaped.push(character);
+        } else {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        }
+    }
+    escaped
 }
 
 /// The first few of `items` with commas, and a count of the rest.
@@ -79,7 +97,11 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 pub(crate) fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(most)
+        .map(|item| plain_up_to(LONGEST_ITEM, &item.to_string()))
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),

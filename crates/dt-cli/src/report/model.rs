@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::numbers::{counted, fixed};
 use super::{evaluation, list};
+use crate::console;
 
 /// `a tree of 7 leaves, depth 3`.
 pub(crate) fn size(model: &Model) -> String {
@@ -21,12 +22,21 @@ pub(crate) fn size(model: &Model) -> String {
     }
 }
 
+/// Says that the probabilities being written are weighted ones, if they are.
+pub(crate) fn note_class_weights(model: &Model) {
+    if model.record().class_weights.is_some() {
+        console::note(
+            "the probabilities include the class weights, so they overstate the heavier classes",
+        );
+    }
+}
+
 /// As many levels of a tree as fit on a screen.
 pub(crate) fn top_of(tree: &Tree) -> String {
     const LINES: usize = 24;
     let mut depths: Vec<usize> = tree.nodes().walk().map(|(_, depth)| depth).collect();
     let cut = (depths.len() > LINES).then(|| *depths.select_nth_unstable(LINES).1 - 1);
-    TreeView::new(tree).max_depth(cut).text()
+    TreeView::new(tree).max_depth(cut).brief_text()
 }
 
 /// `species (3 classes: Adelie, Chinstrap, Gentoo)`.

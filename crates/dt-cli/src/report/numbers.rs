@@ -1,12 +1,19 @@
 //! How numbers are written for people.
 
+use dt_explain::decimals_for;
 pub(crate) use dt_explain::{counted, number as significant};
 
-/// A share, or bits: a number whose natural size is about 1.
+/// Nearer than this to 0 or 1, a score differs from it only by rounding.
+const ROUNDING: f64 = 1e-10;
+
+/// A share, or bits: a number whose natural size is about 1. It gets four decimals, or as many as
+/// show two digits of its distance from 0 or 1.
 pub(crate) fn fixed(number: f64) -> String {
+    let distance = number.abs().min((1.0 - number).abs());
     match number.abs() {
-        ..5e-5 => "0.0000".into(),
-        ..1e6 => format!("{number:.4}"),
+        ..ROUNDING => "0.0000".into(),
+        ..1e6 if distance < ROUNDING => format!("{number:.4}"),
+        ..1e6 => format!("{number:.*}", decimals_for(distance).max(4)),
         _ => significant(number),
     }
 }

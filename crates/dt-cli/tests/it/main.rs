@@ -7,6 +7,8 @@ mod forests;
 mod limits;
 mod manual;
 mod pruning;
+mod ranking;
 mod scoring;
 mod shell;
+mod terminal;
 mod training;

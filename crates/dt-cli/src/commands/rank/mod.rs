@@ -1,13 +1,16 @@
 mod filter;
+mod scores;
 
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_core::{Dataset, Task};
-use dt_split::{ColumnScore, ScoreTable};
+use dt_core::{Condition, Dataset, Task};
+use dt_explain::split_in_words;
+use dt_split::Split;
 use serde_json::{Value, json};
 
 use self::filter::Filter;
+use self::scores::{Measure, Scored, Scores};
 use crate::failure::Result;
 use crate::flags::{ColumnFlags, ReadingFlags};
 use crate::report::numbers::{counted, fixed, significant};
@@ -16,7 +19,8 @@ use crate::report::{self, Report};
 #[derive(Debug, Args)]
 #[command(after_help = "\
 For classes, a categorical column gets a branch per level, and a numeric one is cut where it gains
-most. Entropies and gains are in bits. For a numeric target, each column gets its best two-way split.
+most. Entropies and gains are in bits. A second table has what CART goes by: each column's best
+two-way split. For a numeric target there is only that.
 
 Examples:
   dt rank loans.csv --target repaid
@@ -40,93 +44,84 @@ pub(crate) struct Rank {
     reading: ReadingFlags,
 }
 
-/// A measure's name, and where a column's scores have it.
-type Measure = (&'static str, fn(&ColumnScore) -> Option<f64>);
-
-const FOR_CLASSES: &[Measure] = &[
-    ("conditional entropy", |score| score.conditional_entropy),
-    ("gain", |score| score.gain),
-    ("split information", |score| score.split_information),
-    ("gain ratio", |score| score.gain_ratio),
-    ("Gini decrease", |score| score.gini_decrease),
-];
-const FOR_NUMBERS: &[Measure] = &[("variance decrease", |score| score.variance_decrease)];
-
 impl Rank {
     pub(crate) fn run(self) -> Result<()> {
         let data = self.reading.training(&self.table, &self.columns)?;
         let data = Filter::apply(&self.filters, data)?;
-        let mut table = ScoreTable::new(&data)?;
-        let merit = |score: &ColumnScore| score.gain.or(score.variance_decrease).unwrap_or(0.0);
-        table.columns.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let scores = Scores::new(&data)?;
         if self.json {
-            report::print_json(&json(&data, &table))
+            report::print_json(&json(&data, &scores))
         } else {
-            self.describe(&data, &table).print()
+            self.describe(&data, &scores).print()
         }
     }
 
-    fn describe(&self, data: &Dataset, table: &ScoreTable) -> Report {
-        let measures = measures(data);
-        let number = if data.task() == Task::Classification { fixed } else { significant };
+    fn describe(&self, data: &Dataset, scores: &Scores<'_>) -> Report {
+        let has_classes = data.task() == Task::Classification;
+        let number = if has_classes { fixed } else { significant };
         let mut title =
             format!("{} in {}", data.schema().target_name(), counted(data.rows(), "row", "rows"));
         if !self.filters.is_empty() {
             title += &format!(" where {}", self.filters.join(" and "));
         }
-        let impurities =
-            [("entropy", table.entropy), ("Gini", table.gini), ("variance", table.variance)];
-        let impurities =
-            impurities.iter().filter_map(|&(name, it)| Some(format!("{name} {}", number(it?))));
+        let impurity = |&(name, value): &Measure| format!("{name} {}", number(value));
 
         let mut report = Report::default();
-        report.lines([format!("{title}: {}", report::list(impurities))]);
-        let header: Vec<&str> =
-            ["column"].into_iter().chain(measures.iter().map(|it| it.0)).collect();
-        let row = |score: &ColumnScore| {
-            let cells = measures.iter().map(|(_, get)| get(score).map(number).unwrap_or_default());
-            std::iter::once(split(data, score)).chain(cells).collect()
+        report
+            .lines([format!("{title}: {}", report::list(scores.impurities.iter().map(impurity)))]);
+        let names = scores.columns.iter().take(1).flat_map(|it| &it.measures).map(|it| it.0);
+        let header = Vec::from_iter(std::iter::once("column").chain(names));
+        let row = |scored: &Scored<'_>| {
+            let split = split_in_words(scored.column, scored.condition.as_ref());
+            std::iter::once(split).chain(scored.measures.iter().map(|it| number(it.1))).collect()
         };
-        report.grid("<", &header, table.columns.iter().map(row));
+        report.grid("<", &header, scores.columns.iter().map(row));
+        if has_classes {
+            add_two_way_splits(&mut report, scores);
+        }
         report
     }
 }
 
-fn measures(data: &Dataset) -> &'static [Measure] {
-    if data.task() == Task::Classification { FOR_CLASSES } else { FOR_NUMBERS }
+fn two_way_decrease(scored: &Scored<'_>) -> f64 {
+    scored.two_way.as_ref().map_or(0.0, Split::gain)
 }
 
-fn threshold(score: &ColumnScore) -> Option<f64> {
-    match score.condition {
-        Some(dt_core::Condition::Threshold { threshold, .. }) => Some(threshold),
-        _ => None,
-    }
+fn add_two_way_splits(report: &mut Report, scores: &Scores<'_>) {
+    let mut columns = Vec::from_iter(&scores.columns);
+    columns.sort_by(|a, b| two_way_decrease(b).total_cmp(&two_way_decrease(a)));
+    let row = |scored: &Scored<'_>| {
+        let split = split_in_words(scored.column, scored.two_way.as_ref().map(Split::condition));
+        vec![split, fixed(two_way_decrease(scored))]
+    };
+    report.grid("<", &["CART's two-way split", "Gini decrease"], columns.into_iter().map(row));
 }
 
-/// The column's name, with the place where a number was cut.
-fn split(data: &Dataset, score: &ColumnScore) -> String {
-    let column = data.table().column(&score.name).map(|column| column.field().kind());
-    match (threshold(score), column) {
-        (Some(cut), Ok(dt_core::ColumnKind::Numeric)) if cut.is_finite() => {
-            format!("{} ≤ {}", score.name, significant(cut))
-        }
-        _ => score.name.clone(),
-    }
-}
-
-fn json(data: &Dataset, table: &ScoreTable) -> Value {
-    let column = |score: &ColumnScore| {
-        let mut object = json!({ "column": score.name, "threshold": threshold(score) });
-        for (name, get) in measures(data) {
-            object[name.to_lowercase().replace(' ', "_")] = get(score).into();
+fn json(data: &Dataset, scores: &Scores<'_>) -> Value {
+    let with = |mut object: Value, measures: &[Measure]| {
+        for &(name, value) in measures {
+            object[name.to_lowercase().replace(' ', "_")] = value.into();
         }
         object
     };
-    json!({
+    let column = |scored: &Scored<'_>| {
+        let threshold = match scored.condition {
+            Some(Condition::Threshold { threshold, .. }) => Some(threshold),
+            _ => None,
+        };
+        let object = json!({ "column": scored.column.name(), "threshold": threshold });
+        let mut object = with(object, &scored.measures);
+        if data.task() == Task::Classification {
+            object["cart_gini_decrease"] = two_way_decrease(scored).into();
+        }
+        object
+    };
+    let object = json!({
         "rows": data.rows(),
-        "entropy": table.entropy,
-        "gini": table.gini,
-        "variance": table.variance,
-        "columns": Vec::from_iter(table.columns.iter().map(column)),
-    })
+        "entropy": null,
+        "gini": null,
+        "variance": null,
+        "columns": Vec::from_iter(scores.columns.iter().map(column)),
+    });
+    with(object, &scores.impurities)
 }
