@@ -36,7 +36,7 @@ macro_rules! shared_methods {
                 fn bind(rows: &impl Input) -> Result<BoundTable>;
                 /// The class or number for each row.
                 fn predict(rows: &impl Input) -> Result<Target>;
-                /// The probability of each class, for each row.
+                /// The probability of each class, for each row, with any class weights included.
                 fn predict_proba(rows: &impl Input) -> Result<Array2<f64>>;
                 /// The probabilities or the number for one row, without allocating.
                 fn predict_row(row: &[f64], out: &mut [f64]) -> Result<()>;

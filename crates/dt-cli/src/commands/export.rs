@@ -7,7 +7,7 @@ use dt_io::ModelFormat;
 use crate::failure::{Result, usage};
 use crate::flags::{one_of, refuse_any};
 use crate::output::Output;
-use crate::{console, input};
+use crate::{console, input, report};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -71,7 +71,10 @@ impl Export {
             return Err(usage!("this format is not text; name a file with --output"));
         }
         let model = input::model(&self.model)?;
-        output.write(match format {
+        if self.proba {
+            report::model::note_class_weights(&model);
+        }
+        let bytes = match format {
             Format::Dt => dt_io::to_bytes(&model, ModelFormat::Binary)?,
             Format::Json => dt_io::to_bytes(&model, ModelFormat::Json)?,
             Format::Onnx => dt_export::to_onnx(&model)?,
@@ -84,6 +87,16 @@ impl Export {
                 let options = SqlOptions::new().table(self.table).dialect(self.dialect);
                 dt_export::to_sql(&model, &options.probabilities(self.proba))?.into_bytes()
             }
-        })
+        };
+        if !output.is_terminal() {
+            return output.write(bytes);
+        }
+        // JSON has escapes for control characters, but a query must hold them as they are.
+        let text = String::from_utf8_lossy(&bytes);
+        let escaped = report::escape_json(&text);
+        if format == Format::Sql && escaped != text {
+            return Err(usage!("the query holds control characters; name a file with --output"));
+        }
+        output.write(escaped)
     }
 }

@@ -50,6 +50,7 @@ impl Predict {
                 return Err(usage!("--proba does not apply: this model predicts numbers"));
             }
             header.extend(labels.iter().map(|label| format!("p({label})")));
+            crate::report::model::note_class_weights(&model);
         }
         let texts = labels.iter().map(ToString::to_string).collect();
         let Self { table, reading, csv: flags, .. } = &self;

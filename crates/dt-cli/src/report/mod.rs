@@ -81,7 +81,7 @@ pub(crate) fn json_text(object: &serde_json::Value) -> String {
 pub(crate) fn escape_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        if is_plain(character) || character.is_ascii_whitespace() {
+        if is_plain(character) || character == '\n' {
             escaped.push(character);
         } else {
             escaped += &format!("\\u{:04x}", u32::from(character));

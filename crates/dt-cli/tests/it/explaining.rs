@@ -77,6 +77,22 @@ fn shap_values_add_up_to_the_probability() {
 }
 
 #[test]
+fn weighted_probabilities_come_with_a_note() {
+    let shell = with_loans();
+    shell.dt("train data/loan.csv --class-weight balanced -o weighted.dt");
+    for (model, is_noted) in [("tree.dt", false), ("weighted.dt", true)] {
+        for command in [
+            format!("predict {model} data/loan.csv --proba"),
+            format!("explain {model} data/loan.csv --shap"),
+            format!("export {model} --format sql --proba"),
+        ] {
+            assert_eq!(shell.both(&command).1.contains("class weights"), is_noted, "dt {command}");
+        }
+    }
+    assert!(!shell.both("predict weighted.dt data/loan.csv").1.contains("class weights"));
+}
+
+#[test]
 fn only_tested_columns_have_a_permutation_importance() {
     let found = with_loans().json("explain tree.dt data/loan.csv --importance");
     let positive = |at: usize| found["importances"][at]["importance"].as_f64().unwrap() > 0.0;

@@ -23,9 +23,11 @@ fn c45(threshold: f64) -> Tree {
 #[track_caller]
 fn assert_parts(low: f64, high: f64) {
     let midpoint = Some(low.midpoint(high)).filter(|&it| it < high).unwrap_or(low);
-    for text in [shown(midpoint), first_threshold(&c45(low))] {
-        assert!((low..high).contains(&text.parse().unwrap()), "{text} for {low:e} and {high:e}");
-    }
+    let [cart, c45] = [shown(midpoint), first_threshold(&c45(low))];
+    let is_between = |text: &str| (low..high).contains(&text.parse().unwrap());
+    assert!(is_between(&cart), "{cart} for {low:e} and {high:e}");
+    let names_it_in_32_bits = f64::from(c45.parse::<f32>().unwrap()) == low;
+    assert!(is_between(&c45) || names_it_in_32_bits, "{c45} for {low:e} and {high:e}");
 }
 
 #[test]

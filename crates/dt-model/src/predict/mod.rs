@@ -38,6 +38,9 @@ impl ModelRef<'_> {
 
     /// The probabilities: a row for each row, and a column for each class of the schema.
     ///
+    /// With [class weights](crate::Record::class_weights) they are shares of the weighted rows,
+    /// and so overstate the heavier classes.
+    ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the model predicts numbers.
     pub fn predict_proba(self, rows: &impl Input) -> Result<Array2<f64>> {

@@ -135,7 +135,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return self.classes_[codes]
 
     def predict_proba(self, X: Table) -> NDArray[np.float64]:
-        """Return each row's probability for each of `classes_`."""
+        """Return each row's probability for each of `classes_`.
+
+        With `class_weight` these are shares of the weighted rows, and so overstate the heavier
+        classes.
+        """
         return self._fitted().predict_proba(*self._input(X))
 
     def predict_log_proba(self, X: Table) -> NDArray[np.float64]:
