@@ -11,7 +11,7 @@ use clap::error::ContextKind;
 use dt_core::Error;
 use dt_explain::is_plain;
 
-use crate::{console, interrupt};
+use crate::console;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -23,7 +23,7 @@ pub(crate) enum Failure {
     Failed(String),
     /// A failed write, which [`Failure::writing`] gives its place.
     Io(io::Error),
-    /// Ctrl-C, or a reader of the output that has seen enough.
+    /// The reader of the output has seen enough.
     Stopped,
 }
 
@@ -58,10 +58,6 @@ impl Failure {
         let text = error.to_string();
         let fault = text.split("\n\n").next().unwrap_or_default();
         usage!("{}", fault.trim_start_matches("error: "))
-    }
-
-    pub(crate) fn check_interrupt() -> Result<()> {
-        if interrupt::is_pending() { Err(Self::Stopped) } else { Ok(()) }
     }
 
     pub(crate) fn writing(self, place: impl Display) -> Self {
@@ -100,7 +96,6 @@ impl From<Error> for Failure {
         match error {
             Error::Setting { name, problem } => usage!("{} {problem}", flag(name)),
             Error::Limit { what: "trees", .. } => usage!("{error}"),
-            Error::Cancelled => Self::Stopped,
             other => Self::Failed(other.to_string()),
         }
     }

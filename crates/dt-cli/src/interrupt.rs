@@ -1,41 +1,22 @@
-//! Ctrl-C ends the program at once, unless there is something to tidy up first.
+//! Signals act as the caller left them: one that is ignored stays so, and any other ends the
+//! program at once. No handler is needed, since an unfinished output has no name to remove.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
-
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
-
-/// Whether the next signal ends the program.
-static FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
-/// The signal that is waiting to be obeyed, or 0.
-static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
-
-pub(crate) fn listen() -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        // These run in order, so a signal that is put off makes the next one fatal.
-        flag::register_conditional_default(signal, Arc::clone(&FATAL))?;
-        flag::register(signal, Arc::clone(&FATAL))?;
-        flag::register_usize(signal, Arc::clone(&PENDING), signal as usize)?;
-    }
-    Ok(())
-}
-
-pub(crate) fn is_pending() -> bool {
-    PENDING.load(SeqCst) != 0
-}
-
-/// Dies of the pending signal, if there is one. An exit status would not stop a shell's loop.
-pub(crate) fn obey() {
-    if is_pending() {
-        let _ = low_level::emulate_default_handler(PENDING.load(SeqCst) as i32);
-    }
-}
-
-/// Puts the first signal off until `work` is done, which should watch [`is_pending`].
+/// Puts off the signals that ask a program to end until `work` is done, so it must not wait on
+/// anybody. That holds for this thread, and for good in the threads that `work` starts.
+#[cfg(unix)]
 pub(crate) fn deferred<T>(work: impl FnOnce() -> T) -> T {
-    let before = FATAL.swap(false, SeqCst);
+    use nix::sys::signal::Signal::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use nix::sys::signal::{SigSet, SigmaskHow};
+
+    let signals = SigSet::from_iter([SIGHUP, SIGINT, SIGQUIT, SIGTERM]);
+    let before = signals.thread_swap_mask(SigmaskHow::SIG_BLOCK);
     let result = work();
-    FATAL.fetch_or(before, SeqCst);
+    // Both calls fail only on arguments that these types cannot hold.
+    let _ = before.and_then(|before| before.thread_set_mask());
     result
+}
+
+#[cfg(not(unix))]
+pub(crate) fn deferred<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }

@@ -49,16 +49,14 @@ struct Cli {
 
 fn main() -> ExitCode {
     let result = Cli::try_parse().map_err(Failure::of_call).and_then(run);
-    interrupt::obey();
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(cli: Cli) -> Result<()> {
     console::set_quiet(cli.quiet);
-    interrupt::listen()?;
-    if let Some(threads) = cli.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        pool.map_err(|error| Failure::Failed(format!("cannot start {threads} threads: {error}")))?;
-    }
+    // Zero is a thread for each core. None of them may take a signal that this thread puts off.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into());
+    interrupt::deferred(|| pool.build_global())
+        .map_err(|error| Failure::Failed(format!("cannot start the threads: {error}")))?;
     cli.command.run()
 }

@@ -1,8 +1,10 @@
 //! Where results go: standard output, or a file that appears whole or not at all.
 
 use std::fmt::Display;
+use std::fs::OpenOptions;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::ValueEnum;
 use dt_io::{ModelFormat, OutputFile};
@@ -12,6 +14,10 @@ use same_file::Handle;
 use crate::failure::{Failure, Result, usage};
 use crate::input::is_dash;
 use crate::interrupt;
+
+/// Set when a model goes to standard output. A report after it would spoil it, and so goes to
+/// standard error.
+static STDOUT_HOLDS_MODEL: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug)]
 pub(crate) enum Output {
@@ -37,7 +43,7 @@ impl Output {
         }
         // Opening a named pipe only to close it would end its reader.
         if path.is_file() || path.is_dir() || !path.exists() {
-            interrupt::deferred(|| OutputFile::create(path).map(drop))?;
+            drop(OutputFile::create(path)?);
         }
         Ok(Self::File(path.into()))
     }
@@ -70,27 +76,54 @@ impl Output {
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        matches!(self, Self::Stdout) && io::stdout().is_terminal()
+        match self {
+            Self::File(path) if is_device(path) => {
+                OpenOptions::new().write(true).open(path).is_ok_and(|file| file.is_terminal())
+            }
+            Self::File(_) => false,
+            Self::Stdout => io::stdout().is_terminal(),
+        }
     }
 
     /// Writes what `fill` does. If that fails or is interrupted, an older file stays as it is.
     pub(crate) fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let Self::File(path) = self else {
-            let mut out = BufWriter::new(io::stdout().lock());
-            let written = fill(&mut out).and_then(|()| Ok(out.flush()?));
-            return written.map_err(|failure| failure.writing("standard output"));
+            let (stream, name): (Box<dyn Write>, _) = if STDOUT_HOLDS_MODEL.load(Relaxed) {
+                (Box::new(io::stderr()), "standard error")
+            } else {
+                (Box::new(io::stdout().lock()), "standard output")
+            };
+            return fill_and_flush(&mut BufWriter::new(stream), name, fill);
         };
-        interrupt::deferred(|| {
-            let mut file = OutputFile::create(path)?;
-            fill(&mut file).map_err(|failure| failure.writing(path.display()))?;
-            Failure::check_interrupt()?;
-            Ok(file.commit()?)
-        })
+        let mut file = OutputFile::create(path)?;
+        // A flush may wait on a pipe's reader, so it comes before signals are put off.
+        fill_and_flush(&mut file, path.display(), fill)?;
+        Ok(interrupt::deferred(|| file.commit())?)
     }
 
     pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.write_with(|out| Ok(out.write_all(bytes.as_ref())?))
     }
+}
+
+fn fill_and_flush(
+    out: &mut dyn Write,
+    name: impl Display,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    fill(out).and_then(|()| Ok(out.flush()?)).map_err(|failure: Failure| failure.writing(name))
+}
+
+#[cfg(unix)]
+fn is_device(path: &Path) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+
+    path.metadata().is_ok_and(|metadata| metadata.file_type().is_char_device())
+}
+
+#[cfg(not(unix))]
+fn is_device(_: &Path) -> bool {
+    false
 }
 
 /// A model file to be written, in the format of its name.
@@ -107,7 +140,10 @@ impl ModelOutput {
             (_, Some("onnx" | "sql")) => "`dt export` converts one",
             (_, Some("svg" | "html" | "dot")) => "`dt show` draws one",
             (_, Some("csv" | "tsv" | "xlsx" | "parquet")) => "this is the name of a table",
-            _ => return Ok(Self(path.into())),
+            _ => {
+                STDOUT_HOLDS_MODEL.store(OutputFile::is_standard_output(path), Relaxed);
+                return Ok(Self(path.into()));
+            }
         };
         Err(usage!("--output must name a model file, such as model.dt or model.json; {instead}"))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use dt_core::Observer;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{console, interrupt};
+use crate::console;
 
 /// Shorter work would only make the bar flicker.
 const DELAY: Duration = Duration::from_millis(500);
@@ -19,16 +19,12 @@ impl Observer for Watcher {
     fn progress(&self, done: f64) {
         self.0.set_position((done * STEPS as f64) as u64);
     }
-
-    fn is_cancelled(&self) -> bool {
-        interrupt::is_pending()
-    }
 }
 
-/// Runs `work` with an observer that draws a bar on a terminal, and passes Ctrl-C on.
+/// Runs `work` with an observer that draws a bar on a terminal.
 pub(crate) fn watch<T>(doing: &str, work: impl FnOnce(&dyn Observer) -> T) -> T {
     let template = format!("{doing} {{bar:30}} {{percent:>3}}%  {{elapsed}}");
-    interrupt::deferred(|| draw(&template, |bar| work(&Watcher(bar))))
+    draw(&template, |bar| work(&Watcher(bar)))
 }
 
 /// Runs `work` of unknown length with a spinner on a terminal.
@@ -71,9 +67,5 @@ pub(crate) struct Part<'a> {
 impl Observer for Part<'_> {
     fn progress(&self, done: f64) {
         self.observer.progress((self.index as f64 + done) / self.of as f64);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.observer.is_cancelled()
     }
 }

@@ -8,7 +8,7 @@ use dt_core::Table;
 use dt_io::CsvWriter;
 use dt_model::Model;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::flags::{List, ReadingFlags};
 use crate::input;
 use crate::output::Output;
@@ -68,7 +68,6 @@ impl Stream<'_> {
                 let block = block?;
                 let all = Vec::from_iter(0..block.table().rows());
                 for rows in all.chunks(MOST_ANSWERS.div_ceil(self.header.len())) {
-                    Failure::check_interrupt()?;
                     let Answers { codes, numbers } = if rows.len() == all.len() {
                         answer(block.table())?
                     } else {

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::shell::{Shell, assert_has, texts};
 
 /// A shell with `model.dt`, which says `low` or `=high()` by the column `v`.
-fn with_model() -> Shell {
+pub(crate) fn with_model() -> Shell {
     let shell = Shell::new();
     shell.write("train.csv", "v,t\n1,low\n9,=high()\n");
     shell.dt("train train.csv -o model.dt");
@@ -74,34 +74,6 @@ fn an_error_halfway_leaves_the_old_output() {
     shell.refuses("predict model.dt new.csv -o out.csv", 1, &["new.csv", "300002", "tall"]);
     assert_eq!(shell.read("out.csv"), b"old");
     assert_eq!(shell.files(), ["model.dt", "new.csv", "out.csv", "train.csv"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_leaves_the_old_output_and_no_temporary_file() {
-    use std::os::unix::process::ExitStatusExt;
-
-    let shell = with_model();
-    shell.write("out.csv", "old");
-    let mut dt =
-        shell.command("predict model.dt - -o out.csv").stdin(Stdio::piped()).spawn().unwrap();
-    let mut input = dt.stdin.take().unwrap();
-    input.write_all(b"v,padding\n").unwrap();
-    let rows = format!("1,{}\n", "x".repeat(40)).repeat(10_000);
-    // The first writes may see the file that only tries the folder.
-    for _ in 0..3 {
-        input.write_all(rows.as_bytes()).unwrap();
-    }
-    while shell.files().len() == 3 {
-        input.write_all(rows.as_bytes()).unwrap();
-    }
-    let kill =
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", dt.id())]).status();
-    assert!(kill.unwrap().success());
-    drop(input);
-    assert_eq!(dt.wait().unwrap().signal(), Some(2));
-    assert_eq!(shell.read("out.csv"), b"old");
-    assert_eq!(shell.files(), ["model.dt", "out.csv", "train.csv"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -61,6 +61,6 @@ fn a_save_that_fails_or_is_killed_halfway_leaves_the_old_model() {
     assert_has(&err, &["m.dt", "too large"]);
     assert_eq!((&shell.read("m.dt"), shell.files()), (&old, vec!["m.dt".into()]));
 
-    assert_eq!(script(&shell, SAVE).status.signal(), Some(signal_hook::consts::SIGXFSZ));
-    assert_eq!(shell.read("m.dt"), old);
+    assert_eq!(script(&shell, SAVE).status.signal(), Some(nix::libc::SIGXFSZ));
+    assert_eq!((shell.read("m.dt"), shell.files()), (old, vec!["m.dt".into()]));
 }

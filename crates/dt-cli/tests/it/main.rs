@@ -2,6 +2,8 @@
 
 mod awkward_tables;
 mod conventions;
+#[cfg(unix)]
+mod descriptors;
 mod explaining;
 mod forests;
 mod limits;
@@ -10,5 +12,7 @@ mod pruning;
 mod ranking;
 mod scoring;
 mod shell;
+#[cfg(unix)]
+mod signals;
 mod terminal;
 mod training;

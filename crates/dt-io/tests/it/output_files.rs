@@ -43,3 +43,54 @@ fn a_replaced_file_keeps_its_permissions_and_links() {
     assert_eq!(fs::read(&real).unwrap(), b"new");
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[cfg(unix)]
+fn replace(path: &std::path::Path, text: &str) {
+    let mut file = OutputFile::create(path).unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    file.commit().unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn every_hard_link_sees_the_new_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (one, other) = (folder.path().join("one"), folder.path().join("other"));
+    fs::write(&one, "old").unwrap();
+    fs::hard_link(&one, &other).unwrap();
+    for text in ["longer than before", "short", "equal", ""] {
+        replace(&one, text);
+        assert_eq!(fs::read_to_string(&other).unwrap(), text);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner_and_group() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.dt");
+    fs::write(&path, "old").unwrap();
+    // Only root can give a file away. For anyone else, the owner to keep is their own.
+    let _ = chown(&path, Some(1234), Some(5678));
+    let owners = || fs::metadata(&path).map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owners();
+    replace(&path, "new");
+    assert_eq!((owners(), fs::read(&path).unwrap()), (before, b"new".into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_to_a_file_that_is_yet_to_be_but_not_in_a_circle() {
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [link, real, circle] = ["latest", "v2", "circle"].map(|name| folder.path().join(name));
+    symlink("v2", &link).unwrap();
+    replace(&link, "new");
+    assert_eq!(fs::read(real).unwrap(), b"new");
+    symlink("circle", &circle).unwrap();
+    assert!(OutputFile::create(circle).is_err());
+}
