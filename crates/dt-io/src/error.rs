@@ -47,7 +47,10 @@ pub enum ErrorKind {
     Encoding(&'static str),
     #[error("there are more than {limit} {what}, which is the limit")]
     Limit { what: &'static str, limit: usize },
-    #[error("a quote opens here and is not closed at the end of a value")]
+    #[error(
+        "a quote opens here and is not closed at the end of a value; a quote inside one is \
+         doubled, or has one backslash before it"
+    )]
     OpenQuote,
     /// `hint` is the nearest name, or else some of those that the table has.
     #[error("there is no column {column:?}; {hint}")]
@@ -60,8 +63,9 @@ pub enum ErrorKind {
     )]
     OneColumn(String),
     #[error(
-        "the table has {expected} columns, but this row has {found}; if the table was \
-         misread, give --delimiter or --skip-rows"
+        "the table has {expected} columns, but this row has {found}; {}if the table was \
+         misread, give --delimiter or --skip-rows",
+        if *found == expected + 1 { "if rows start with row names, start the header with a delimiter; " } else { "" }
     )]
     RowWidth { found: usize, expected: usize },
     #[error(

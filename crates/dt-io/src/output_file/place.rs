@@ -32,7 +32,11 @@ impl Place {
                 fs::symlink_metadata(&path)?;
                 let is_own = folder.starts_with("/dev")
                     || folder.starts_with(fs::canonicalize("/proc/self")?);
-                return Ok(if is_own { Self::OwnDescriptor(number) } else { Self::OtherDescriptor });
+                return Ok(if is_own {
+                    Self::OwnDescriptor(number)
+                } else {
+                    Self::OtherDescriptor
+                });
             }
             let Ok(next) = fs::read_link(&path) else { break };
             path = folder.join(next);

@@ -103,6 +103,10 @@ impl<'a> Row<'a> {
         self.slots.len()
     }
 
+    pub(super) fn slots(self) -> &'a [Slot] {
+        self.slots
+    }
+
     /// Beyond the row's end, cells are empty.
     #[inline]
     pub(super) fn cell(self, column: usize) -> Cell<'a> {

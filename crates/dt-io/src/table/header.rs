@@ -17,8 +17,8 @@ const NOTE_CELLS: usize = 2;
 /// How many names are listed to someone who asked for a column that is not there.
 const NAMES_OFFERED: usize = 25;
 
-/// What pandas calls an index that has no name.
-const INDEX_NAMES: [&str; 2] = ["Unnamed: 0", "__index_level_0__"];
+/// Fewer values than this may count up, or add up to the last, by chance.
+pub(super) const BEYOND_CHANCE: usize = 10;
 
 #[derive(Clone)]
 pub(super) struct Header {
@@ -26,6 +26,8 @@ pub(super) struct Header {
     pub(super) names: Vec<String>,
     /// The data comes after this line.
     pub(super) line: u64,
+    /// The columns that the file declares to be an index.
+    index: Vec<usize>,
 }
 
 impl Header {
@@ -37,18 +39,22 @@ impl Header {
         grammar: &Grammar,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let width_of =
-            |row: Row<'_>| if let Shape::Sheet(width) = shape { *width } else { row.width() };
-        if let Shape::Named(names) = shape {
+        let width_of = |row: Row<'_>| {
+            if let Shape::Sheet { width, .. } = shape { *width } else { row.width() }
+        };
+        if let Shape::Named { names, index } = shape {
             let names = names.iter().map(|name| clean(name).into()).collect();
-            return Self { names, line: 0 }.checked();
+            return Self { names, line: 0, index: index.clone() }.checked();
         }
         let first = *sample.first().ok_or(ErrorKind::EmptyTable)?;
         if options.header == Some(false) {
             let names = (0..width_of(first)).map(|column| format!("x{column}")).collect();
-            return Ok(Self { names, line: first.line - 1 });
+            return Ok(Self { names, line: first.line - 1, index: Vec::new() });
         }
-        let titles = if options.skip_rows.is_some() { 0 } else { count_titles(sample, grammar) };
+        // A short header would pass for a title.
+        let numbered = has_row_names(sample, shape) && first_cells(sample).all(is_whole);
+        let titles =
+            if options.skip_rows.is_some() || numbered { 0 } else { count_titles(sample, grammar) };
         let row = sample[titles];
         if titles > 0 {
             notes.push(Note::Titles { header_line: row.line });
@@ -70,8 +76,11 @@ impl Header {
             width >= named && below.iter().all(|row| width_of(*row) == width && fits(row))
         });
         let name = |column| clean(&row.cell(column).text()).into();
-        Self { names: (0..agreed.unwrap_or(width_of(row))).map(name).collect(), line: row.line }
-            .checked()
+        let mut names: Vec<_> = (0..agreed.unwrap_or(width_of(row))).map(name).collect();
+        if agreed.is_none() && has_row_names(&sample[titles..], shape) {
+            names.insert(0, String::new());
+        }
+        Self { names, line: row.line, index: Vec::new() }.checked()
     }
 
     fn checked(self) -> Result<Self> {
@@ -105,9 +114,50 @@ impl Header {
         ErrorKind::AbsentColumn { column: name.into(), hint }.into()
     }
 
+    /// Whether the column labels the rows of a pandas frame.
     pub(super) fn is_index(&self, column: usize) -> bool {
-        INDEX_NAMES.contains(&&self.names[column][..])
+        self.index.binary_search(&column).is_ok() || is_index_name(&self.names[column])
     }
+}
+
+/// What pandas calls the levels of an index without a name, and one that it has read back.
+pub(super) fn is_index_name(name: &str) -> bool {
+    let level = name.strip_prefix("__index_level_").and_then(|rest| rest.strip_suffix("__"));
+    let number = level.or_else(|| name.strip_prefix("Unnamed: 0."));
+    name == "Unnamed: 0" || number.is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Whether the rows under the first start with a name that has no heading, as R writes them. A
+/// header that lacks its last name, or a delimiter inside values, also leaves each row one wider.
+fn has_row_names(sample: &[Row<'_>], shape: &Shape) -> bool {
+    let (&Shape::Delimited { delimiter, rows_start_quoted }, [header, rows @ ..]) = (shape, sample)
+    else {
+        return false;
+    };
+    let mut seen = HashSet::new();
+    let are_names = first_cells(sample).all(|cell| !cell.is_empty() && seen.insert(cell.text()));
+    let is_measure = |cell| is_quantity(cell) && !is_whole(cell);
+    let counts = |pair: &[Row<'_>]| {
+        pair[0].plain_number(0).is_some_and(|n| pair[1].plain_number(0) == Some(n + 1.0))
+    };
+    let is_convincing = match delimiter {
+        _ if rows_start_quoted => true,
+        b',' | b' ' => rows.len() >= BEYOND_CHANCE && rows.windows(2).all(counts),
+        _ => !first_cells(sample).any(is_measure),
+    };
+    !rows.is_empty()
+        && rows.iter().all(|row| row.width() == header.width() + 1)
+        && are_names
+        && is_convincing
+}
+
+/// The first cell of each row but the first.
+fn first_cells<'a>(sample: &[Row<'a>]) -> impl Iterator<Item = Cell<'a>> {
+    sample.iter().skip(1).map(|row| row.cell(0))
+}
+
+fn is_whole(cell: Cell<'_>) -> bool {
+    cell.text().parse::<u64>().is_ok()
 }
 
 fn is_number(cell: Cell<'_>) -> bool {

@@ -11,6 +11,7 @@ mod grid;
 mod header;
 mod labelled;
 mod matching;
+mod merged;
 mod note;
 mod reader;
 mod roles;

@@ -55,6 +55,14 @@ pub enum Note {
     TotalsRow { line: u64, column: String },
     /// Warning: this many rows have a level that the model lacks, such as one of `levels`.
     UnseenLevels { column: String, levels: Vec<String>, rows: usize },
+    /// The columns of a pandas index were dropped.
+    IndexColumns { columns: Vec<String> },
+    /// This many cells took the value of the merged cell that covers them.
+    MergedCells { cells: usize },
+    /// Columns held durations, which became seconds.
+    Durations { columns: Vec<String> },
+    /// Columns held years of two digits, which became 1969 to 2068.
+    TwoDigitYears { columns: Vec<String> },
 }
 
 impl Note {
@@ -148,6 +156,20 @@ impl fmt::Display for Note {
                 "{column:?} has a level that training never saw in {}, read as missing: {}",
                 counted(*rows, "row"),
                 listed(levels)
+            ),
+            Self::IndexColumns { columns } => format!(
+                "dropped the pandas index, {}; to learn from it, save after reset_index()",
+                listed(columns)
+            ),
+            Self::MergedCells { cells } => {
+                format!("gave {} the value of a merged cell", counted(*cells, "cell"))
+            }
+            Self::Durations { columns } => {
+                format!("read the durations in {} as seconds", listed(columns))
+            }
+            Self::TwoDigitYears { columns } => format!(
+                "read the two-digit years in {} as 1969 to 2068; others need four digits",
+                listed(columns)
             ),
         })
     }

@@ -5,7 +5,7 @@ use super::grid::{Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::Origin;
 use super::values::Grammar;
-use super::{Note, TableReader};
+use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
 
 pub(super) struct Rows<'a> {
@@ -23,17 +23,33 @@ impl<'a> Rows<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
         let grammar = Grammar::new(options)?;
         let mut opened = formats::open(origin, options)?;
-        let grids = (opened.next)(Vec::new())?;
-        let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
-        let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
-        let header = Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)?;
+        let mut grids = (opened.next)(Vec::new())?;
+        let mut find = |grids: &[Grid]| {
+            let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
+            let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
+            Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)
+        };
+        let header = match (&opened.shape, &mut grids[..]) {
+            (Shape::Sheet { merged, .. }, [sheet]) if !merged.is_empty() => {
+                let header = find(&[merged::top(sheet, merged)])?;
+                let cells = merged::fill(sheet, merged, &header);
+                opened.notes.extend((cells > 0).then_some(Note::MergedCells { cells }));
+                header
+            }
+            (_, grids) => find(grids)?,
+        };
+        if let Shape::Sheet { durations, .. } = &opened.shape {
+            let names = durations.iter().filter_map(|&column| header.names.get(column));
+            let columns = Vec::from_iter(names.filter(|name| !name.is_empty()).cloned());
+            opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
+        }
         Ok(Self { opened, header, grids, spent: false, gap: 0, skipped: 0 })
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
     /// between values says that it does not, and other formats store their numbers as numbers.
     pub(super) fn may_group_with_points(&self) -> bool {
-        matches!(self.opened.shape, Shape::Delimited(delimiter) if delimiter != b',')
+        matches!(self.opened.shape, Shape::Delimited { delimiter, .. } if delimiter != b',')
     }
 
     /// Passes the next batch of rows to `visit`, or returns `false` at the end.
@@ -46,11 +62,11 @@ impl<'a> Rows<'a> {
         let mut rows = Vec::new();
         for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > self.header.line) {
             match self.opened.shape {
-                Shape::Delimited(_) | Shape::Sheet(_) if row.is_empty() => {
+                Shape::Delimited { .. } | Shape::Sheet { .. } if row.is_empty() => {
                     self.gap += 1;
                     continue;
                 }
-                Shape::Delimited(_) if row.width() != expected => {
+                Shape::Delimited { .. } if row.width() != expected => {
                     return Err(ErrorKind::RowWidth { found: row.width(), expected }.at(row.line));
                 }
                 _ => {}

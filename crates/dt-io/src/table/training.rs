@@ -3,7 +3,7 @@
 use dt_core::{Column, Target};
 
 use super::columns::{Texts, Values, Wanted};
-use super::header::Header;
+use super::header::{BEYOND_CHANCE, Header, is_index_name};
 use super::labelled::{Labelled, Whole, check_weight};
 use super::source::Origin;
 use super::values::{is_quantity, numbers};
@@ -16,8 +16,6 @@ const MOST_NUMBERED_CLASSES: usize = 20;
 const FEW_ROWS: usize = 50;
 /// The share of a column's values that differ, from which it is an identifier.
 const IDENTIFIER_SHARE: f64 = 0.95;
-/// Fewer values than this may count up, or add up to the last, by chance.
-const BEYOND_CHANCE: usize = 10;
 
 pub(super) fn dataset(
     options: &TableReader,
@@ -99,24 +97,30 @@ impl Plan {
     }
 }
 
-/// Only the first column in use may have values without a name: they name the rows.
+/// Only the first column in use may have values without a name: they name the rows. Reports them,
+/// and any index, as dropped.
 fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<()> {
     let gatherers = &table.columns.gatherers;
     let is_used =
         |&at: &usize| !header.names[at].is_empty() || !gatherers[at].findings().is_empty();
+    let mut columns = Vec::new();
     for (place, column) in (0..header.names.len()).filter(is_used).enumerate() {
-        let is_unnamed = header.names[column].is_empty();
-        if is_unnamed && place > 0 {
-            return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
-        }
+        let name = &header.names[column];
         let has_role = column == plan.target || plan.ignored.contains(&column);
-        if (is_unnamed || header.is_index(column))
-            && plan.wanted[column] == Wanted::Nothing
-            && !has_role
-        {
+        let is_dropped = plan.wanted[column] == Wanted::Nothing && !has_role;
+        if name.is_empty() && place > 0 {
+            return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
+        } else if name.is_empty() {
             table.notes.push(Note::RowNames);
+        } else if is_dropped && header.is_index(column) {
+            columns.push(name.clone());
         }
     }
+    table.notes.extend(match &columns[..] {
+        [] => None,
+        [only] if is_index_name(only) => Some(Note::RowNames),
+        _ => Some(Note::IndexColumns { columns }),
+    });
     Ok(())
 }
 

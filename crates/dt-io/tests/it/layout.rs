@@ -30,6 +30,11 @@ fn every_layout_gives_the_clean_table() {
         ",,,,\n,x,,z,y\n,1.5,,p,A\n,2,,q,B\n",
         "\"\",x,z,y\n1,1.5,p,A\n2,2,q,B\n",
         "Unnamed: 0,x,z,y\n0,1.5,p,A\n1,2,q,B\n",
+        "Unnamed: 0.1,Unnamed: 0,x,z,y\n0,0,1.5,p,A\n1,1,2,q,B\n",
+        "\"x\" \"z\" \"y\"\n\"1\" 1.5 \"p\" \"A\"\n\"2\" 2 \"q\" \"B\"\n",
+        "\"x\",\"z\",\"y\"\n\"Fiat 128\",1.5,\"p\",\"A\"\n\"1.1\",2,\"q\",\"B\"\n",
+        "x\tz\ty\ngene a\t1.5\tp\tA\ngene b\t2\tq\tB\n",
+        "Loans\n\nx;z;y\n7;1,5;p;A\n3;2;q;B\n",
         "x,z,y\ncm,,\n1.5,p,A\n2,q,B\nTotal,,\n",
     ] {
         let data = read_with(TableReader::new(), file).map(|read| read.0);
@@ -49,6 +54,15 @@ fn what_was_skipped_is_reported() {
     ] {
         assert!(notes.contains(&expected), "{expected} is not among {notes:?}");
     }
+}
+
+#[test]
+fn a_short_header_means_row_names_only_on_evidence() {
+    let counted: String = (0..10).map(|row| format!("{row},p,A\n")).collect();
+    assert_eq!(first_levels(&read(&format!("x,y\n{counted}"))), ["p"]);
+    assert!(notes("x\ty\na\t1\tA\nb\t2\tB\n").contains(&Note::RowNames));
+    refused("x\ty\na\t1\tA\na\t2\tB\n", &["line 2", "row names"]);
+    refused("x\ty\n1.5\tp\tA\n2\tq\tB\n", &["line 2", "row names"]);
 }
 
 #[test]

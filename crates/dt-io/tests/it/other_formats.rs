@@ -18,11 +18,11 @@ const FILES: [&str; 9] = [
     "polars-zstd.parquet",
 ];
 
-fn path(name: &str) -> PathBuf {
+pub(crate) fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tables").join(name)
 }
 
-fn read(reader: TableReader, name: &str) -> Result<(Dataset, Vec<Note>)> {
+pub(crate) fn read(reader: TableReader, name: &str) -> Result<(Dataset, Vec<Note>)> {
     reader.dataset(path(name), &Roles::new())
 }
 

@@ -2,6 +2,7 @@ use dt_io::{Decimal, Note, TableReader};
 use dt_model::ColumnKind;
 
 use crate::reading::*;
+use crate::stored_types::{FIRST_DAY, LAST_DAY};
 
 /// 2024-01-31 00:00 UTC, from `date -u -d 2024-01-31 +%s`.
 const JANUARY_31: f64 = 1_706_659_200.0;
@@ -141,6 +142,61 @@ fn day_and_month_come_from_the_column_or_the_caller() {
         read_with(TableReader::new().date_format("dd/mm/yyyy"), "x"),
         &["--date-format"],
     );
+}
+
+#[test]
+fn written_dates_reach_both_ends_of_the_calendar() {
+    for (text, seconds) in [
+        ("9999-12-31", LAST_DAY),
+        ("31/12/9999", LAST_DAY),
+        ("Dec 31, 9999", LAST_DAY),
+        ("12/31/9999 11:59:59 PM", LAST_DAY + DAY - 1.0),
+        ("9999-12-31T23:59:59Z", LAST_DAY + DAY - 1.0),
+        ("9999-12-31 23:00:00-02", LAST_DAY + DAY + 3600.0),
+        ("0001-01-01", FIRST_DAY),
+        ("0001-01-01T00:00:00+01:00", FIRST_DAY - 3600.0),
+        ("0001/01/01", FIRST_DAY),
+        ("1/1/0001 12:00:00 AM", FIRST_DAY),
+        ("01-Jan-0001", FIRST_DAY),
+    ] {
+        assert_eq!(first_values(&read(&column([text]))), [Some(seconds)], "{text}");
+    }
+    for (pattern, text, seconds) in [
+        ("%Y%m%d", "99991231", LAST_DAY),
+        ("%Y%m%d", "00010101", FIRST_DAY),
+        ("%d.%m.%Y %H:%M %z", "31.12.9999 13:00 +0100", LAST_DAY + DAY / 2.0),
+        ("%s", "86400", DAY),
+    ] {
+        let (data, _) =
+            read_with(TableReader::new().date_format(pattern), &column([text])).unwrap();
+        assert_eq!(first_values(&data), [Some(seconds)], "{text}");
+    }
+}
+
+#[test]
+fn two_digit_years_are_1969_to_2068_and_a_note_says_so() {
+    let note = Note::TwoDigitYears { columns: vec!["x".into()] };
+    assert!(note.to_string().contains("1969 to 2068"));
+    let (expected, plain_notes) =
+        read_with(TableReader::new(), &column(["1969-01-31", "2068-01-31"])).unwrap();
+    assert!(!plain_notes.contains(&note));
+    for (reader, cells) in [
+        (TableReader::new(), ["1/31/69", "1/31/68"]),
+        (TableReader::new(), ["31-Jan-1969", "31-Jan-68"]),
+        (TableReader::new().date_format("%y%m%d"), ["690131", "680131"]),
+    ] {
+        let (data, notes) = read_with(reader, &column(cells)).unwrap();
+        assert_eq!(data, expected);
+        assert!(notes.contains(&note), "{cells:?}");
+    }
+}
+
+#[test]
+fn durations_as_pandas_writes_them_are_seconds() {
+    let cells = ["-1 days +23:58:30", "0 days 00:00:00.250000", "2 days 07:33:20"];
+    assert_eq!(first_values(&read(&column(cells))), [-90.0, 0.25, 200_000.0].map(Some));
+    assert_eq!(first_levels(&read(&column(["30 days"]))), ["30 days"]);
+    refused(&column(["1 days 00:00:00", "2"]), &["does not agree"]);
 }
 
 #[test]

@@ -69,18 +69,24 @@ impl Columns {
     /// How text became numbers, dates and gaps: a note for each, however many columns there are.
     pub(super) fn notes(&self) -> Vec<Note> {
         let (mut numbers, mut dates, mut markers) = (None, None, None);
+        let mut short_years = Vec::new();
         for gatherer in self.gatherers.iter().filter(|one| one.wanted() != Wanted::Nothing) {
             if let Some((example, count)) = gatherer.findings().markers() {
                 markers.get_or_insert((example.to_owned(), 0)).1 += count;
             }
             let Some((reading, text, value)) = gatherer.example(&self.grammar) else { continue };
-            let list = if matches!(reading, Reading::Dates(_)) { &mut dates } else { &mut numbers };
+            let is_date = matches!(reading, Reading::Dates(_));
+            if is_date && gatherer.findings().has_short_year {
+                short_years.push(gatherer.name().to_owned());
+            }
+            let list = if is_date { &mut dates } else { &mut numbers };
             list.get_or_insert((Vec::new(), text, value)).0.push(gatherer.name().to_owned());
         }
         let notes = [
             markers.map(|(marker, cells)| Note::MissingMarkers { marker, cells }),
             numbers.map(|(columns, text, number)| Note::Numbers { columns, text, number }),
             dates.map(|(columns, text, date)| Note::Dates { columns, text, date }),
+            (!short_years.is_empty()).then_some(Note::TwoDigitYears { columns: short_years }),
         ];
         notes.into_iter().flatten().collect()
     }

@@ -1,7 +1,7 @@
 //! What a column's cells look like, and what follows from that.
 
 use crate::table::grid::{Cell, Row};
-use crate::table::values::{Grammar, Readings, dates, numbers, trim};
+use crate::table::values::{Grammar, Readings, dates, durations, numbers, trim};
 use crate::table::{Decimal, TableReader};
 use crate::{Error, ErrorKind, Result};
 
@@ -12,6 +12,9 @@ const SHOWN_CHARACTERS: usize = 80;
 const POINT: usize = 0;
 const COMMA: usize = 1;
 const DAY_FIRST: usize = 0;
+
+/// The unit of a duration.
+const SECONDS: char = 's';
 
 /// How a column is read, with the position of its convention in [`Readings`].
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +149,9 @@ pub(in crate::table) struct Survey {
     /// A number with marks or signs, and a date that is written as text.
     dressed_number: Option<Example>,
     text_date: Option<Example>,
-    short_year: Option<Example>,
+    /// A date whose first number may be its year.
+    year_or_day: Option<Example>,
+    pub(super) has_short_year: bool,
     /// A number without a unit, and the first two different units.
     bare: Option<Example>,
     units: Vec<(char, Example)>,
@@ -195,8 +200,9 @@ impl Survey {
         self.dates.add(date.as_ref().map_or([None; 2], |date| date.readings), text, line);
         let Some(date) = date else { return as_number };
         remember(&mut self.text_date, text, line);
-        if date.short_year {
-            remember(&mut self.short_year, text, line);
+        self.has_short_year |= date.short_year;
+        if date.may_start_with_year {
+            remember(&mut self.year_or_day, text, line);
         }
         Seen::Written
     }
@@ -205,7 +211,7 @@ impl Survey {
         let plain = numbers::plain(text);
         let (readings, unit) = match plain {
             Some(_) if is_typed || !text.contains('.') => ([plain; 2], None),
-            _ => numbers::parse(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
+            _ => number_or_duration(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
         };
         self.numbers.add(readings, text, line);
         if readings == [None; 2] {
@@ -278,7 +284,7 @@ impl Survey {
     pub(super) fn as_numbers(&mut self, column: &str, context: &Context) -> Result<Reading> {
         refuse_stray(&self.numbers, column, "numbers")?;
         match (&self.units[..], &self.bare) {
-            ([(_, one), (_, other)], _) | ([('%', one)], Some(other)) => {
+            ([(_, one), (_, other)], _) | ([('%' | SECONDS, one)], Some(other)) => {
                 return Err(clash(column, one, other));
             }
             _ => {}
@@ -299,8 +305,8 @@ impl Survey {
         refuse_stray(&self.dates, column, "dates")?;
         let order = self.dates.convention(column, context.stated_order, "--date-format")?;
         let unclear = match order {
-            None => self.dates.unclear.as_ref().or(self.short_year.as_ref()),
-            Some(DAY_FIRST) if context.stated_order.is_none() => self.short_year.as_ref(),
+            None => self.dates.unclear.as_ref().or(self.year_or_day.as_ref()),
+            Some(DAY_FIRST) if context.stated_order.is_none() => self.year_or_day.as_ref(),
             Some(_) => None,
         };
         match unclear {
@@ -311,6 +317,12 @@ impl Survey {
             }
         }
     }
+}
+
+fn number_or_duration(text: &str) -> Option<numbers::Written> {
+    let in_seconds =
+        |seconds| numbers::Written { readings: [Some(seconds); 2], unit: Some(SECONDS) };
+    numbers::parse(text).or_else(|| durations::parse(text).map(in_seconds))
 }
 
 fn refuse_stray(kind: &Evidence, column: &str, expected: &'static str) -> Result<()> {
@@ -331,7 +343,7 @@ impl Reading {
         match (self, cell) {
             (Self::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
             (Self::Numbers(mark), _) => {
-                numbers::parse(text).map_or_else(|| numbers::plain(text), |n| n.readings[mark])
+                number_or_duration(text).map_or_else(|| numbers::plain(text), |n| n.readings[mark])
             }
             (Self::Dates(order), _) => {
                 dates::parse(text, grammar.pattern.as_ref())?.readings[order]

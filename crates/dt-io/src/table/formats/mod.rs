@@ -9,6 +9,7 @@ mod xlsx;
 use std::io::{Cursor, Read};
 
 use super::grid::Grid;
+use super::merged::Merged;
 use super::source::Origin;
 use super::{Note, TableReader};
 use crate::{ErrorKind, Result};
@@ -27,11 +28,11 @@ pub(super) struct Opened<'a> {
 #[cfg_attr(not(all(feature = "parquet", feature = "xlsx")), expect(dead_code))]
 pub(super) enum Shape {
     /// Text, whose rows must all be as wide.
-    Delimited(u8),
-    /// Rows that end at their last value, in a sheet of this width.
-    Sheet(usize),
-    /// Columns that come with names, and rows that are all data.
-    Named(Vec<String>),
+    Delimited { delimiter: u8, rows_start_quoted: bool },
+    /// Rows that end at their last value, all in one grid, and the columns that hold durations.
+    Sheet { width: usize, merged: Vec<Merged>, durations: Vec<usize> },
+    /// Columns that come with names, and rows that are all data. Some may be a pandas `index`.
+    Named { names: Vec<String>, index: Vec<usize> },
 }
 
 pub(super) fn open<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened<'a>> {

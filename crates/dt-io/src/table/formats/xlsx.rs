@@ -1,12 +1,13 @@
 //! One sheet of a workbook.
 
+use std::collections::BTreeSet;
 use std::io::{BufReader, Read, Seek};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use jiff::civil::DateTime;
 
 use super::{Opened, Shape, contained, unreadable};
 use crate::table::grid::{Grid, Slot};
+use crate::table::merged::Merged;
 use crate::table::source::Stored;
 use crate::table::values::dates;
 use crate::table::{Note, TableReader};
@@ -20,16 +21,17 @@ const LAST_ROW: usize = 1 << 20;
 /// Formatting alone can stretch the size that a sheet declares, so that is believed only once
 /// this many values have come.
 const CONVINCING_VALUES: usize = 100_000;
+const MILLIS_PER_DAY: i64 = 86_400_000;
 
 pub(super) fn open(stored: &Stored, options: &TableReader) -> Result<Opened<'static>> {
     contained(FORMAT, || {
         let mut workbook = Xlsx::new(BufReader::new(stored.reader()?)).map_err(damaged)?;
         let (name, others) = choose_sheet(&workbook, options.sheet.as_deref())?;
-        let (grid, width) = read_sheet(&mut workbook, &name, options.skip_rows.unwrap_or(0))?;
+        let (grid, shape) = read_sheet(&mut workbook, &name, options.skip_rows.unwrap_or(0))?;
         let notes = Vec::from_iter(others.then_some(Note::Sheet { name }));
         let mut grids = vec![grid];
         let next = Box::new(move |_| Ok(std::mem::take(&mut grids)));
-        Ok(Opened { next, shape: Shape::Sheet(width), notes })
+        Ok(Opened { next, shape, notes })
     })
 }
 
@@ -61,7 +63,8 @@ fn read_sheet(
     workbook: &mut Xlsx<impl Read + Seek>,
     name: &str,
     skipped: usize,
-) -> Result<(Grid, usize)> {
+) -> Result<(Grid, Shape)> {
+    let (is_1904, mut durations) = (workbook.has_1904_epoch(), BTreeSet::new());
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let declared_rows = cells.dimensions().end.0 as usize + 1;
     let mut grid = Grid::default();
@@ -72,11 +75,14 @@ fn read_sheet(
         if row < skipped {
             continue;
         }
-        let Some(slot) = slot(cell.get_value(), &mut grid.text) else { continue };
+        let Some(slot) = slot(cell.get_value(), is_1904, &mut grid.text) else { continue };
+        if matches!(cell.get_value(), DataRef::DateTime(when) if when.is_duration()) {
+            durations.insert(column);
+        }
         (width, values) = (width.max(column + 1), values + 1);
         let rows = (row + 1).max(if values > CONVINCING_VALUES { declared_rows } else { 0 });
         if rows.saturating_mul(width) > CELL_LIMIT {
-            return Err(ErrorKind::Limit { what: "cells in the sheet", limit: CELL_LIMIT }.into());
+            return Err(too_many_cells());
         }
         dt_core::limits::check("columns", width, dt_core::limits::COLUMNS)?;
         if !(current_row..LAST_ROW).contains(&row) {
@@ -91,10 +97,43 @@ fn read_sheet(
         grid.slots[row_start + column] = slot;
     }
     grid.end_row((current_row as u64).saturating_add(1));
-    Ok((grid, width))
+    drop(cells);
+    let merged = merged_cells(workbook, name, skipped, width)?;
+    // The last rows may have nothing but the lower part of a merged cell.
+    let last = merged.iter().map(|cell| *cell.lines.end()).max().unwrap_or(0);
+    ((current_row as u64).saturating_add(2)..=last).for_each(|line| grid.end_row(line));
+    Ok((grid, Shape::Sheet { width, merged, durations: durations.into_iter().collect() }))
 }
 
-fn slot(value: &DataRef<'_>, buffer: &mut String) -> Option<Slot> {
+/// Those that start in the rows and columns that were read, cut to them.
+fn merged_cells(
+    workbook: &mut Xlsx<impl Read + Seek>,
+    name: &str,
+    skipped: usize,
+    width: usize,
+) -> Result<Vec<Merged>> {
+    let (mut merged, mut area) = (Vec::new(), 0);
+    for cell in workbook.merge_cells_by_sheet_name(name).map_err(damaged)? {
+        let rows = cell.start.0 as usize..(cell.end.0 as usize + 1).min(LAST_ROW);
+        let columns = cell.start.1 as usize..(cell.end.1 as usize + 1).min(width);
+        if rows.start < skipped || rows.is_empty() || columns.is_empty() {
+            continue;
+        }
+        area += rows.len() * columns.len();
+        if area.max(rows.end * width) > CELL_LIMIT {
+            return Err(too_many_cells());
+        }
+        let lines = rows.start as u64 + 1..=rows.end as u64;
+        merged.push(Merged { lines, columns: columns.start..=columns.end - 1 });
+    }
+    Ok(merged)
+}
+
+fn too_many_cells() -> Error {
+    ErrorKind::Limit { what: "cells in the sheet", limit: CELL_LIMIT }.into()
+}
+
+fn slot(value: &DataRef<'_>, is_1904: bool, buffer: &mut String) -> Option<Slot> {
     Some(match value {
         DataRef::Empty => return None,
         DataRef::Int(number) => Slot::Number(*number as f64),
@@ -105,23 +144,30 @@ fn slot(value: &DataRef<'_>, buffer: &mut String) -> Option<Slot> {
             Slot::stored(text, buffer)
         }
         DataRef::Error(error) => Slot::stored(&error.to_string(), buffer),
-        DataRef::DateTime(when) => moment(when, buffer).unwrap_or(Slot::Number(when.as_f64())),
+        DataRef::DateTime(when) => moment(when, is_1904, buffer),
     })
 }
 
-/// A date, or a time of day as text. A duration stays its number of days.
-fn moment(when: &ExcelDateTime, buffer: &mut String) -> Option<Slot> {
-    const YEAR_10000: f64 = 2_958_466.0;
-    if when.is_duration() || !(0.0..YEAR_10000).contains(&when.as_f64()) {
-        return None;
+/// A date, a duration in seconds, or a time of day as text. Each is stored as days, and is good to
+/// the millisecond.
+fn moment(when: &ExcelDateTime, is_1904: bool, buffer: &mut String) -> Slot {
+    let days = when.as_f64();
+    let millis = i128::from((days * MILLIS_PER_DAY as f64).round() as i64);
+    if when.is_duration() {
+        return Slot::Number(dates::from_ticks(millis, 1_000));
     }
-    let (year, month, day, hour, minute, second, milli) = when.to_ymd_hms_milli();
-    if when.as_f64() < 1.0 {
-        return Some(Slot::stored(&format!("{hour:02}:{minute:02}:{second:02}"), buffer));
+    if (0.0..1.0).contains(&days) {
+        let (.., hour, minute, second, _) = when.to_ymd_hms_milli();
+        return Slot::stored(&format!("{hour:02}:{minute:02}:{second:02}"), buffer);
     }
-    let [month, day, hour, minute, second] =
-        [month, day, hour, minute, second].map(u8::cast_signed);
-    let nanos = i32::from(milli) * 1_000_000;
-    let civil = DateTime::new(year.cast_signed(), month, day, hour, minute, second, nanos).ok()?;
-    dates::civil_seconds(civil).map(Slot::Date)
+    let days_to_1970 = match days {
+        _ if is_1904 => 24_107,
+        // Excel counts a 29 February 1900. Other programs go on below zero without it.
+        1.0..60.0 => 25_568,
+        _ => 25_569,
+    };
+    let seconds = dates::from_ticks(millis - i128::from(days_to_1970 * MILLIS_PER_DAY), 1_000);
+    // A time of day that has fallen below zero is no date.
+    let is_date = dates::CALENDAR.contains(&seconds) && days.abs() >= 1.0;
+    if is_date { Slot::Date(seconds) } else { Slot::Number(days) }
 }

@@ -1,12 +1,19 @@
 //! Dates as people write them, as seconds since 1970. A time without a zone counts as UTC.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::strtime;
+use std::ops::RangeInclusive;
+
+use jiff::civil::{Date, DateTime, Time, datetime};
+use jiff::fmt::{strtime, temporal};
 use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Readings;
 use crate::{ErrorKind, Result};
+
+/// Seconds are counted between civil times, as a `Timestamp` stops short of 9999-12-31.
+const EPOCH: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
+/// From the start of the year 0 to the end of 9999, which its last microseconds round to.
+pub(in crate::table) const CALENDAR: RangeInclusive<f64> = -62_167_219_200.0..=253_402_300_800.0;
 
 const SHORTEST: usize = "1/2/24".len();
 const LONGEST: usize = 48;
@@ -56,16 +63,21 @@ impl Pattern {
         Some(usize::from(place('m')? < place('d')?)).filter(|_| !self.0.starts_with("%Y"))
     }
 
+    fn has_two_digit_year(&self) -> bool {
+        ["%y", "%g", "%D"].iter().any(|year| self.0.contains(year))
+    }
+
     pub(in crate::table) fn parse(&self, text: &str) -> Option<f64> {
-        let whole = |text| {
+        let whole = |text: &str| {
             let mut parts = strtime::parse(&self.0, text).ok()?;
-            if let Ok(moment) = parts.to_timestamp() {
-                return Some(seconds(moment));
+            if let Some(moment) = parts.timestamp() {
+                return Some(seconds(moment.as_duration()));
             }
             if parts.day().is_none() && parts.month().is_some() {
                 parts.set_day(Some(1)).ok()?;
             }
-            parts.to_datetime().ok().filter(|when| when.year() >= 1000).and_then(civil_seconds)
+            let when = parts.to_datetime().ok().filter(|when| has_whole_year(text, when.date()))?;
+            Some(civil_seconds(when, parts.offset()))
         };
         whole(text).or_else(|| split_time(text).and_then(|(day, time)| Some(whole(day)? + time)))
     }
@@ -74,39 +86,52 @@ impl Pattern {
 pub(in crate::table) struct Written {
     /// With the day first, and with the month first.
     pub(in crate::table) readings: Readings,
-    /// The year has two digits, so what looks like a first day may be the year.
+    /// The year has two digits, which stand for 1969 to 2068.
     pub(in crate::table) short_year: bool,
+    /// What looks like a first day may be that year.
+    pub(in crate::table) may_start_with_year: bool,
 }
 
 /// Reads trimmed text as a date, with or without a time.
 pub(in crate::table) fn parse(text: &str, pattern: Option<&Pattern>) -> Option<Written> {
-    let clear = |seconds| Written { readings: [Some(seconds); 2], short_year: false };
-    if let Some(seconds) = pattern.and_then(|pattern| pattern.parse(text)) {
-        return Some(clear(seconds));
+    let clear = |seconds, short_year| Written {
+        readings: [Some(seconds); 2],
+        short_year,
+        may_start_with_year: false,
+    };
+    if let Some(pattern) = pattern
+        && let Some(seconds) = pattern.parse(text)
+    {
+        return Some(clear(seconds, pattern.has_two_digit_year()));
     }
     let digits = || text.bytes().filter(u8::is_ascii_digit).count();
     if !(SHORTEST..=LONGEST).contains(&text.len()) || digits() < 3 {
         return None;
     }
     if let Some(seconds) = iso(text) {
-        return Some(clear(seconds));
+        return Some(clear(seconds, false));
     }
     let (day, time) = split_time(text)?;
     let separator = day.chars().find(|c| !c.is_ascii_alphanumeric())?;
     let read = |form: &str| {
         let date = form.contains(separator).then(|| Date::strptime(form, day).ok())??;
-        (date.year() >= 1000).then_some(civil_seconds(date.into())? + time)
+        has_whole_year(day, date).then(|| civil_seconds(date.into(), None) + time)
     };
-    if let Some(seconds) = CLEAR.into_iter().find_map(read) {
-        return Some(clear(seconds));
+    if let Some((seconds, form)) = CLEAR.into_iter().find_map(|form| Some((read(form)?, form))) {
+        return Some(clear(seconds, form.contains("%y")));
     }
     let among = |forms: [[&str; 2]; 3], short_year| {
         let readings = forms.into_iter().map(|pair| pair.map(read)).find(|r| *r != [None; 2])?;
-        Some(Written { readings, short_year })
+        Some(Written { readings, short_year, may_start_with_year: short_year })
     };
     // Unpadded, 1.2.10 and 3-4-12 are more likely versions and codes.
     let may_be_short = separator == '/' || day.len() == "01.02.24".len();
     among(UNCLEAR, false).or_else(|| may_be_short.then(|| among(UNCLEAR_SHORT, true))?)
+}
+
+/// `%Y` also reads `24` as the year 24. An early year counts only with its zeros, as in `0001`.
+fn has_whole_year(text: &str, date: Date) -> bool {
+    date.year() >= 1000 || text.contains(&format!("{:04}", date.year()))
 }
 
 fn iso(text: &str) -> Option<f64> {
@@ -114,8 +139,9 @@ fn iso(text: &str) -> Option<f64> {
         return None;
     }
     let text = text.strip_suffix(" UTC").unwrap_or(text);
-    let zoned = || (text.len() > "2024-01-31".len()).then(|| text.parse().ok())?;
-    zoned().map(seconds).or_else(|| civil_seconds(text.parse().ok()?))
+    let pieces = temporal::Pieces::parse(text).ok()?;
+    let when = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+    Some(civil_seconds(when, pieces.to_numeric_offset()))
 }
 
 /// The text of the day, and the seconds into it.
@@ -127,12 +153,12 @@ fn split_time(text: &str) -> Option<(&str, f64)> {
     Some((day, time.duration_since(Time::midnight()).as_secs_f64()))
 }
 
-pub(in crate::table) fn civil_seconds(when: DateTime) -> Option<f64> {
-    Offset::UTC.to_timestamp(when).ok().map(seconds)
+fn civil_seconds(when: DateTime, offset: Option<Offset>) -> f64 {
+    seconds(when.duration_since(EPOCH) - offset.unwrap_or(Offset::UTC).duration_since(Offset::UTC))
 }
 
-fn seconds(moment: Timestamp) -> f64 {
-    from_ticks(moment.as_nanosecond(), 1_000_000_000)
+fn seconds(since_1970: SignedDuration) -> f64 {
+    from_ticks(since_1970.as_nanos(), 1_000_000_000)
 }
 
 /// Whole seconds and the rest are converted apart, so that every unit gives the same bits.
@@ -142,11 +168,14 @@ pub(in crate::table) fn from_ticks(ticks: i128, per_second: i128) -> f64 {
 
 /// In ISO 8601, without the time at midnight.
 pub(in crate::table) fn written(seconds: f64) -> String {
-    match Timestamp::from_microsecond((seconds * 1e6).round() as i64) {
-        Ok(moment) => match Offset::UTC.to_datetime(moment) {
-            when if when.time() == Time::midnight() => when.date().to_string(),
-            when => format!("{} {}", when.date(), when.time()),
-        },
-        Err(_) => seconds.to_string(),
+    if !CALENDAR.contains(&seconds) {
+        return seconds.to_string();
+    }
+    let whole = seconds.floor();
+    let micros = whole as i64 * 1_000_000 + ((seconds - whole) * 1e6).round() as i64;
+    let last = *CALENDAR.end() as i64 * 1_000_000 - 1;
+    match EPOCH.saturating_add(SignedDuration::from_micros(micros.min(last))) {
+        when if when.time() == Time::midnight() => when.date().to_string(),
+        when => format!("{} {}", when.date(), when.time()),
     }
 }

@@ -1,6 +1,7 @@
 //! What the text of one cell can mean.
 
 pub(super) mod dates;
+pub(super) mod durations;
 pub(super) mod numbers;
 
 use std::borrow::Cow;
@@ -29,9 +30,11 @@ pub(super) fn clean(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
-/// Whether the text is a number or a date, under any convention.
+/// Whether the text is a number, a duration or a date, under any convention.
 pub(super) fn is_quantity(text: &str) -> bool {
-    numbers::is_number(text) || dates::parse(trim(text), None).is_some()
+    numbers::is_number(text)
+        || durations::parse(trim(text)).is_some()
+        || dates::parse(trim(text), None).is_some()
 }
 
 /// The reader's options for values, ready to use.

@@ -5,6 +5,7 @@ use std::io::Read;
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr2, memrchr2};
 
+use super::quotes::{self, End};
 use super::{LINE_LIMIT, line_ends, line_too_long};
 use crate::{ErrorKind, Result};
 
@@ -117,7 +118,7 @@ impl<R: Read> Chunks<R> {
 /// Where the last whole row ends, or else the position of a quote that swallows rows. The CSV
 /// parser takes such a quote without complaint.
 fn whole_rows(text: &[u8], delimiter: u8, ended: bool) -> Result<usize, usize> {
-    let is_break = |byte: u8| byte == delimiter || byte == b'\n' || byte == b'\r';
+    let is_break = |byte| quotes::is_break(byte, delimiter);
     let last_line_end =
         |from: usize, to: usize| memrchr2(b'\n', b'\r', &text[from..to]).map(|at| from + at + 1);
     let (mut end, mut at) = (0, 0);
@@ -128,26 +129,15 @@ fn whole_rows(text: &[u8], delimiter: u8, ended: bool) -> Result<usize, usize> {
         if quote > 0 && !is_break(text[quote - 1]) {
             continue;
         }
-        let Some(length) = quoted_length(&text[at..]) else {
-            return if ended { Err(quote) } else { Ok(end) };
+        at += match quotes::end(&text[at..], delimiter) {
+            End::Standard(length) | End::Escaped(length) => length,
+            End::Unseen if !ended => return Ok(end),
+            End::Unseen | End::Broken => return Err(quote),
         };
-        at += length;
         let goes_on = text.get(at).is_some_and(|&byte| !is_break(byte) && byte != b' ');
         if goes_on && memchr2(b'\n', b'\r', &text[quote..at]).is_some() {
             return Err(quote);
         }
     }
     Ok(if ended { text.len() } else { last_line_end(at, text.len()).unwrap_or(end) })
-}
-
-/// The bytes up to and with the closing quote. A doubled quote does not close.
-fn quoted_length(text: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += memchr(b'"', &text[at..])? + 1;
-        if text.get(at) != Some(&b'"') {
-            return Some(at);
-        }
-        at += 1;
-    }
 }

@@ -33,6 +33,9 @@ pub(super) fn checked(delimiter: char) -> Result<u8> {
 /// The candidate that gives the most rows the same width.
 pub(super) fn find(opening: &str) -> u8 {
     let end = line_ends(opening.as_bytes()).nth(SAMPLE_LINES).unwrap_or(opening.len());
+    if is_spaced(&opening[..end]) {
+        return b' ';
+    }
     // One name above numbers such as 1,5 is one column, saved where semicolons separate.
     let mut lines = opening[..end].split(['\n', '\r']).filter(|line| !line.is_empty());
     if lines.next().is_some_and(|name| !name.contains(|c| CANDIDATES.map(char::from).contains(&c)))
@@ -44,6 +47,13 @@ pub(super) fn find(opening: &str) -> u8 {
     let scored = CANDIDATES.map(|candidate| (agreeing_rows(&opening[..end], candidate), candidate));
     let best = scored.into_iter().rev().max_by_key(|&(rows, _)| rows);
     best.filter(|&(rows, _)| rows > 0).map_or(b',', |(_, delimiter)| delimiter)
+}
+
+/// Whether the first line is quoted names with a space between them, as R writes by default.
+fn is_spaced(sample: &str) -> bool {
+    let first = sample.split(['\n', '\r']).next().unwrap_or_default();
+    let names = first.strip_prefix('"').and_then(|line| line.strip_suffix('"'));
+    names.is_some_and(|it| it.contains("\" \"") && !it.replace("\" \"", " ").contains('"'))
 }
 
 fn agreeing_rows(sample: &str, delimiter: u8) -> usize {

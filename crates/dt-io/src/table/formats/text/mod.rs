@@ -2,6 +2,7 @@
 
 mod chunks;
 mod delimiter;
+mod quotes;
 mod split;
 
 use std::io::Read;
@@ -9,6 +10,7 @@ use std::io::Read;
 use super::{Opened, Shape};
 use crate::table::TableReader;
 use crate::table::grid::Grid;
+use crate::table::header::SAMPLE_ROWS;
 use crate::{Error, ErrorKind, Result};
 use chunks::Chunks;
 
@@ -25,8 +27,11 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
         Some(given) => delimiter::checked(given)?,
         None => delimiter::find(chunks.opening()?),
     };
+    let lines = Vec::from_iter(chunks.opening()?.lines().take(SAMPLE_ROWS));
+    let quoted = lines.iter().filter(|line| line.starts_with('"')).count();
+    let shape = Shape::Delimited { delimiter, rows_start_quoted: 2 * quoted > lines.len() };
     let next = move |spent| next_batch(&mut chunks, delimiter, spent);
-    Ok(Opened { next: Box::new(next), shape: Shape::Delimited(delimiter), notes: Vec::new() })
+    Ok(Opened { next: Box::new(next), shape, notes: Vec::new() })
 }
 
 /// Other threads split each chunk while this one reads the next.

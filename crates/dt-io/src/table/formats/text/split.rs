@@ -4,14 +4,14 @@ use csv_core::ReadFieldResult;
 use dt_core::limits;
 use memchr::{memchr, memchr3};
 
-use super::{LINE_LIMIT, line_ends, line_too_long};
+use super::{LINE_LIMIT, line_ends, line_too_long, quotes};
 use crate::table::grid::{Grid, Slot};
 use crate::{ErrorKind, Result};
 
 /// Fills `grid` from its text. A row without quotes is cut in place, which is several times faster
 /// than copying it through the CSV parser. The values of other rows are stored after the text.
 pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()> {
-    let text = std::mem::take(&mut grid.text);
+    let text = quotes::standardised(std::mem::take(&mut grid.text), delimiter);
     let bytes = text.as_bytes();
     grid.slots.clear();
     grid.numbers.clear();
