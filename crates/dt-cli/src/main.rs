@@ -48,8 +48,19 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    hush_contained_panics();
     let result = Cli::try_parse().map_err(Failure::of_call).and_then(run);
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// A damaged table can make its format's library panic. The user needs only the error that follows.
+fn hush_contained_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !dt_io::panic_is_contained() {
+            report(panic);
+        }
+    }));
 }
 
 fn run(cli: Cli) -> Result<()> {

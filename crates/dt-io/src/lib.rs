@@ -55,4 +55,7 @@ pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, save, to_bytes};
 #[doc(hidden)]
 pub use output_file::OutputFile;
 #[cfg(feature = "csv")]
+#[doc(hidden)]
+pub use table::panic_is_contained;
+#[cfg(feature = "csv")]
 pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::shell::{Shell, assert_has, texts};
+use crate::shell::{Shell, assert_has, repository, texts};
 
 /// A shell with `model.dt`, which says `low` or `=high()` by the column `v`.
 pub(crate) fn with_model() -> Shell {
@@ -28,6 +28,18 @@ fn a_wrong_call_ends_with_2_and_a_refused_file_with_1() {
     shell.refuses("info cut.dt", 1, &["cut.dt", "damaged"]);
     shell.write("empty.csv", "v,t\n");
     shell.refuses("train empty.csv", 1, &["empty.csv", "no rows"]);
+}
+
+#[test]
+fn a_file_that_makes_its_library_panic_gets_only_an_error() {
+    let mut bytes = std::fs::read(repository("crates/dt-io/tests/tables/checked.parquet")).unwrap();
+    // No checksum covers a page's header, and this bit of the first one loses its dictionary.
+    bytes[23] ^= 4;
+    let shell = Shell::new();
+    shell.write("t.parquet", bytes);
+    let (status, _, err) = texts(shell.command("train t.parquet").output().unwrap());
+    assert_eq!(status, Some(1));
+    assert_eq!(err, "error: t.parquet: this cannot be read as Parquet: it is damaged\n");
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) struct Header {
     pub(super) names: Vec<String>,
     /// The data comes after this line.
     pub(super) line: u64,
-    /// The columns that the file declares to be an index.
+    /// The columns that the file shows to be an index.
     index: Vec<usize>,
 }
 
@@ -80,7 +80,10 @@ impl Header {
         if agreed.is_none() && has_row_names(&sample[titles..], shape) {
             names.insert(0, String::new());
         }
-        Self { names, line: row.line, index: Vec::new() }.checked()
+        // Reading its own file back, pandas numbers the levels of an index that had no names.
+        let index =
+            (0..names.len()).take_while(|&at| names[at] == format!("Unnamed: {at}")).collect();
+        Self { names, line: row.line, index }.checked()
     }
 
     fn checked(self) -> Result<Self> {

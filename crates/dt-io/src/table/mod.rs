@@ -21,6 +21,7 @@ mod training;
 mod values;
 
 pub use blocks::{Block, Blocks};
+pub use formats::panic_is_contained;
 pub use note::Note;
 pub use reader::{Decimal, TableReader};
 pub use roles::Roles;

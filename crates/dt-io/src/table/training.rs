@@ -97,29 +97,33 @@ impl Plan {
     }
 }
 
-/// Only the first column in use may have values without a name: they name the rows. Reports them,
+/// Only the first columns in use may have values without a name: they name the rows. Reports them,
 /// and any index, as dropped.
 fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<()> {
-    let gatherers = &table.columns.gatherers;
-    let is_used =
-        |&at: &usize| !header.names[at].is_empty() || !gatherers[at].findings().is_empty();
-    let mut columns = Vec::new();
-    for (place, column) in (0..header.names.len()).filter(is_used).enumerate() {
-        let name = &header.names[column];
-        let has_role = column == plan.target || plan.ignored.contains(&column);
-        let is_dropped = plan.wanted[column] == Wanted::Nothing && !has_role;
-        if name.is_empty() && place > 0 {
-            return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
-        } else if name.is_empty() {
-            table.notes.push(Note::RowNames);
-        } else if is_dropped && header.is_index(column) {
-            columns.push(name.clone());
-        }
+    let findings = |column: usize| table.columns.gatherers[column].findings();
+    let is_unnamed = |&column: &usize| header.names[column].is_empty();
+    let used = (0..header.names.len()).filter(|at| !is_unnamed(at) || !findings(*at).is_empty());
+    // Headings over groups of columns also start with gaps. The names under those would have put
+    // a word in every column.
+    let is_header = used.clone().any(|column| findings(column).has_only_quantities());
+    let levels = used.clone().take_while(is_unnamed).take(if is_header { usize::MAX } else { 1 });
+    if let Some(column) = used.clone().skip(levels.count()).find(is_unnamed) {
+        return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
     }
-    table.notes.extend(match &columns[..] {
+    let is_dropped = |&column: &usize| {
+        let has_role = column == plan.target || plan.ignored.contains(&column);
+        plan.wanted[column] == Wanted::Nothing && !has_role
+    };
+    let dropped = used.filter(|at| is_unnamed(at) || header.is_index(*at)).filter(is_dropped);
+    let name = |column: usize| match &header.names[column][..] {
+        "" => format!("Unnamed: {column}"),
+        name => name.into(),
+    };
+    let dropped = Vec::from_iter(dropped);
+    table.notes.extend(match &dropped[..] {
         [] => None,
-        [only] if is_index_name(only) => Some(Note::RowNames),
-        _ => Some(Note::IndexColumns { columns }),
+        [only] if is_unnamed(only) || is_index_name(&header.names[*only]) => Some(Note::RowNames),
+        _ => Some(Note::IndexColumns { columns: dropped.into_iter().map(name).collect() }),
     });
     Ok(())
 }

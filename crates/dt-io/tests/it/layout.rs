@@ -34,6 +34,8 @@ fn every_layout_gives_the_clean_table() {
         "\"x\" \"z\" \"y\"\n\"1\" 1.5 \"p\" \"A\"\n\"2\" 2 \"q\" \"B\"\n",
         "\"x\",\"z\",\"y\"\n\"Fiat 128\",1.5,\"p\",\"A\"\n\"1.1\",2,\"q\",\"B\"\n",
         "x\tz\ty\ngene a\t1.5\tp\tA\ngene b\t2\tq\tB\n",
+        ",,x,z,y\na,1,1.5,p,A\na,2,2,q,B\n",
+        "Unnamed: 0,Unnamed: 1,x,z,y\na,1,1.5,p,A\na,2,2,q,B\n",
         "Loans\n\nx;z;y\n7;1,5;p;A\n3;2;q;B\n",
         "x,z,y\ncm,,\n1.5,p,A\n2,q,B\nTotal,,\n",
     ] {
@@ -66,6 +68,15 @@ fn a_short_header_means_row_names_only_on_evidence() {
 }
 
 #[test]
+fn one_column_under_row_names_is_no_title() {
+    let data = read("x,y\n-3,A\n");
+    for file in ["\"x\"\n\"1\" -3\n", "x\n1\t-3\n"] {
+        let blocks = TableReader::new().blocks(source(file), data.schema(), &[true], &[]);
+        assert_eq!(blocks.unwrap().next().unwrap().unwrap().table(), data.table());
+    }
+}
+
+#[test]
 fn titles_are_found_above_a_table_of_text_alone() {
     assert_eq!(names(&read("Votes,,\n,,\na,b,y\np,q,A\nq,p,B\n")), ["a", "b"]);
 }
@@ -79,6 +90,7 @@ fn a_malformed_table_is_refused_with_its_line() {
     refused("x,y\n1,A\n2,\"B\n3,A\n", &["line 3", "quote"]);
     refused("x,y\n1,\"A\n2,\"B\"\n", &["line 2", "quote"]);
     refused("x,,y\np,q,A\nq,p,B\n", &["column 2", "no name"]);
+    refused(",,In,Out\na,b,x,y\np,q,r,A\n", &["column 2", "no name"]);
     refused("x, x,y\n1,2,A\n", &["\"x\"", "twice"]);
     refused("1,2,0\n3,4,1\n", &["--header"]);
     refused("\n \n", &["empty"]);

@@ -246,6 +246,10 @@ impl Survey {
         self.filled == 0
     }
 
+    pub(in crate::table) fn has_only_quantities(&self) -> bool {
+        self.filled > 0 && self.numbers.cells.max(self.dates.cells) == self.filled
+    }
+
     /// A value that is no number or date, in a column where at least half are.
     pub(in crate::table) fn text_among_quantities(&self) -> Option<&str> {
         let kind = [&self.numbers, &self.dates].into_iter().find(|it| 2 * it.cells >= self.filled);

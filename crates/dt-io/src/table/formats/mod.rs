@@ -6,6 +6,7 @@ mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
+use std::cell::Cell;
 use std::io::{Cursor, Read};
 
 use super::grid::Grid;
@@ -80,9 +81,20 @@ fn unreadable(format: &'static str, problem: impl ToString) -> crate::Error {
     ErrorKind::Unreadable { format, problem }.into()
 }
 
+thread_local! {
+    static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread would now become an error, so that a hook need not report it.
+pub fn panic_is_contained() -> bool {
+    IS_CONTAINED.get()
+}
+
 /// Runs a library that may panic on a damaged file.
 #[cfg(any(feature = "parquet", feature = "xlsx"))]
 fn contained<T>(format: &'static str, read: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(unreadable(format, "it is damaged")))
+    IS_CONTAINED.set(true);
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+    IS_CONTAINED.set(false);
+    outcome.unwrap_or_else(|_| Err(unreadable(format, "it is damaged")))
 }

@@ -49,11 +49,19 @@ pub(super) fn find(opening: &str) -> u8 {
     best.filter(|&(rows, _)| rows > 0).map_or(b',', |(_, delimiter)| delimiter)
 }
 
-/// Whether the first line is quoted names with a space between them, as R writes by default.
+/// Whether the table starts as R writes one by default: quoted names with spaces between them, or
+/// one such name above a quoted row name, a space and a value.
 fn is_spaced(sample: &str) -> bool {
-    let first = sample.split(['\n', '\r']).next().unwrap_or_default();
-    let names = first.strip_prefix('"').and_then(|line| line.strip_suffix('"'));
-    names.is_some_and(|it| it.contains("\" \"") && !it.replace("\" \"", " ").contains('"'))
+    let mut lines = sample.lines().map(|line| line.strip_prefix('"'));
+    let Some(names) = lines.next().flatten().and_then(|line| line.strip_suffix('"')) else {
+        return false;
+    };
+    let after_row_name =
+        lines.next().flatten().and_then(|row| row.split_once('"')?.1.strip_prefix(' '));
+    let is_value =
+        |text: &str| text.starts_with(|c: char| c.is_alphanumeric() || "\"-".contains(c));
+    !names.replace("\" \"", " ").contains('"')
+        && (names.contains('"') || after_row_name.is_some_and(is_value))
 }
 
 fn agreeing_rows(sample: &str, delimiter: u8) -> usize {
