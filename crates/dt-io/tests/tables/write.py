@@ -62,6 +62,7 @@ pq.write_table(
 index = pd.MultiIndex.from_arrays([[5, 5], [8, 9], [1, 2]], names=[None, "id", None])
 pd.DataFrame({"x": [0, 1], "y": ["a", "b"]}, index=index).to_parquet("index-levels.parquet")
 
+body = ["A4:A5", "B5:C5", "D4:D5", "A6:A8", "B6:B7", "C6:C7", "D6:D7"]
 sheets: dict[str, tuple[list[list[object]], list[str]]] = {
     "times": (
         [
@@ -85,7 +86,7 @@ sheets: dict[str, tuple[list[list[object]], list[str]]] = {
             [None, 6, None, "b"],
             ["Source: the ledger"],
         ],
-        "A1:D1 A2:A3 B2:C2 D2:D3 A4:A5 B5:C5 D4:D5 A6:A8 B6:B7 C6:C7 D6:D7 A9:D9".split(),
+        ["A1:D1", "A2:A3", "B2:C2", "D2:D3", *body, "A9:D9"],
     ),
     "one column": ([["region"], ["north"], [], ["south"]], ["A2:A3", "A4:A5"]),
 }
