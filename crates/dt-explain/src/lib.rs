@@ -37,6 +37,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod footnotes;
 mod outline;
 mod picture;
 mod region;

@@ -107,6 +107,11 @@ impl Region {
         }
     }
 
+    /// The step that had tested the last step's column before it.
+    pub(crate) fn previous_test(&self) -> Option<usize> {
+        self.trail.last().map(|step| step.before.2).filter(|&step| step > 0)
+    }
+
     /// Goes down one branch.
     pub(crate) fn enter(&mut self, condition: &Condition, branch: usize) {
         let column = condition.column();

@@ -50,6 +50,18 @@ fn a_long_list_is_written_once_for_all_its_rules_and_shortened_elsewhere() {
 }
 
 #[test]
+fn a_chain_that_peels_levels_off_a_long_list_names_only_those() {
+    let mut conditions = vec![subset(0, &Vec::from_iter(0..200), Side::Right)];
+    for at in 0..20 {
+        conditions.extend([cut(1, at.into(), Missing::Right), subset(0, &[200 + at], Side::Right)]);
+    }
+    let rules = TreeView::new(&chain(vec![many_levels(400), numeric("x")], conditions)).rules();
+    assert_eq!(rules.matches("z00399").count(), 1);
+    assert!(rules.contains("IF zip as in [3] AND 0 < x ≤ 1 THEN"));
+    assert!(rules.contains("\n[3] as in [2], and zip ≠ z00200"), "{rules}");
+}
+
+#[test]
 fn an_endless_level_or_class_is_cut_where_room_is_short() {
     let long = "w".repeat(100_000);
     let sketches: Vec<Sketch> =
