@@ -1,8 +1,8 @@
 //! Prediction for one row of named values, as a service receives it.
 
 use dt_core::{ColumnKind, Error, Field, Label, Result, Unseen};
-use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::{Time, datetime};
+use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use unicode_normalization::UnicodeNormalization;
 
@@ -151,9 +151,10 @@ impl Datum<'_> {
     }
 }
 
-/// A time without an offset is in UTC.
+/// A time without an offset is in UTC. A `Timestamp` would stop short of 9999-12-31.
 fn seconds(date: &str) -> Result<f64, jiff::Error> {
-    let moment: Timestamp =
-        date.parse().or_else(|_| Offset::UTC.to_timestamp(date.parse::<DateTime>()?))?;
-    Ok(moment.as_duration().as_secs_f64())
+    let pieces = Pieces::parse(date)?;
+    let when = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC).duration_since(Offset::UTC);
+    Ok((when.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)) - offset).as_secs_f64())
 }

@@ -39,6 +39,9 @@ fn a_date_is_seconds_or_iso_text() {
         assert_eq!(predict(early), Ok(Some(10.0)));
     }
     assert_eq!(predict("1970-01-02 12:00:01".into()), Ok(Some(20.0)));
+    for last_day in ["9999-12-31", "9999-12-31T23:59:59Z"] {
+        assert_eq!(predict(last_day.into()), Ok(Some(20.0)));
+    }
     assert_refused(predict("01/02/1970".into()), "ISO 8601");
 }
 
