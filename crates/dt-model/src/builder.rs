@@ -87,7 +87,13 @@ impl NodesBuilder {
     #[inline]
     #[doc(hidden)]
     pub fn set_threshold(&mut self, id: NodeId, threshold: f64) {
-        self.nodes.steps[id.index()].number = threshold;
+        // Any other node's number is a position, which prediction trusts.
+        match self.nodes.steps.get_mut(id.index()) {
+            Some(step) if step.child != 0 && step.test & Step::NOT_THRESHOLD == 0 => {
+                step.number = threshold;
+            }
+            _ => self.fault = Some("a threshold was set in a node that has none"),
+        }
     }
 
     /// Stores a value, and returns it as a leaf's [`Step::number`].

@@ -20,8 +20,10 @@ impl Criterion {
         Error::Criterion { name: self.name().into(), problem: problem.into() }
     }
 
-    pub(crate) fn nan_error(&self) -> Error {
-        self.error("a split's score is NaN")
+    pub(crate) fn not_a_number(&self, what: &str, value: f64) -> Error {
+        self.error(format!(
+            "{what} is {value}; a lane can be 0, so look for 0 × log 0 or a division by 0"
+        ))
     }
 }
 

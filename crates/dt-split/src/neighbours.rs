@@ -37,6 +37,20 @@ impl Search<'_> {
         }
         let size = lower.abs().max(upper.abs());
         let limit = if size.is_finite() { midpoint + C45_MIDPOINT_SLACK * size } else { midpoint };
-        self.table.floor(column, limit.min(upper.next_down())).1 + 0.0
+        let value = self.table.floor(column, limit.min(upper.next_down())).1;
+        Some(in_either_width(value)).filter(|&wide| wide < upper).unwrap_or(value) + 0.0
+    }
+}
+
+/// A decimal such as 0.1 is one number in 32 bits and another in 64. Given either, this is the
+/// greater, so that a row at the threshold goes left however it was stored.
+fn in_either_width(value: f64) -> f64 {
+    let narrow = value as f32;
+    let (single, double) = (f64::from(narrow), narrow.to_string().parse().unwrap_or(value));
+    // A whole number that 32 bits cannot hold is another number there, not another form.
+    if value.fract() != 0.0 && (value == single || value == double) {
+        single.max(double)
+    } else {
+        value
     }
 }

@@ -67,6 +67,8 @@ pub struct Rules {
     pub least_weight: f64,
     /// The least weight in two of a C4.5 split's branches.
     pub c45_weight: f64,
+    /// The multiple of its gain by chance that a subset of many levels pays.
+    pub level_charge: f64,
     pub multi_interval: bool,
     /// One random threshold or subset per column, in place of the best.
     pub random: bool,
@@ -81,6 +83,7 @@ impl Rules {
             least_rows: 1,
             least_weight: 0.0,
             c45_weight: if algorithm == Algorithm::C45 { 2.0 } else { 0.0 },
+            level_charge: 0.0,
             multi_interval: false,
             random: false,
             path: None,

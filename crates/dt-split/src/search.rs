@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
             work.search(&at, &mut columns.enumerate(), wanted);
         }
         if work.scan.met_nan {
-            return Err(self.criterion.nan_error());
+            return Err(self.criterion.not_a_number("a split's score", f64::NAN));
         }
         let Some(choice) = work.standings.choose(&at) else { return Ok(None) };
         if choice.score.is_nan() || choice.index >= work.standings.findings.len() {
@@ -267,12 +267,13 @@ impl Workspace {
         if self.keys.is_constant() {
             return false;
         }
-        let found = if at.table.column(column).is_categorical {
-            categorical::search(at, column, self)
-        } else {
-            threshold::search(at, column, self)
-        };
-        if let Some((gain, shape)) = found {
+        if at.table.column(column).is_categorical {
+            let Some((gain, shape)) = categorical::search(at, column, self) else {
+                // A column that is not worth its charge makes way for another.
+                return !categorical::is_charged(at, column);
+            };
+            self.standings.enter(at, turn, column, gain, None, shape);
+        } else if let Some((gain, shape)) = threshold::search(at, column, self) {
             let charge = match shape {
                 Shape::Threshold(cut, None)
                     if at.charges_thresholds && gain >= self.standings.floor =>

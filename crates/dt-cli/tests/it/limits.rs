@@ -64,3 +64,16 @@ fn a_save_that_fails_or_is_killed_halfway_leaves_the_old_model() {
     assert_eq!(script(&shell, SAVE).status.signal(), Some(nix::libc::SIGXFSZ));
     assert_eq!((shell.read("m.dt"), shell.files()), (old, vec!["m.dt".into()]));
 }
+
+#[test]
+fn gaps_are_not_copied_for_all_branches_at_once() {
+    // 500 branches with 8,000 shared rows each would take 64 MB.
+    let known = (0..5000).map(|row| format!("z{},{}\n", row / 10, row / 10 % 2));
+    let gaps = (0..8000).map(|row| format!(",{}\n", row % 2));
+    let shell = Shell::new();
+    shell.write("t.csv", "zip,y\n".to_owned() + &String::from_iter(known.chain(gaps)));
+    let train = "ulimit -d 49152 && \"$DT\" train t.csv --algorithm c45 --threads 2 --json";
+    let (status, out, err) = texts(script(&shell, train));
+    assert_eq!(status, Some(0), "{err}");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&out).unwrap()["leaves"], 500);
+}

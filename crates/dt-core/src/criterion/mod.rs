@@ -46,9 +46,9 @@ pub use poisson::Poisson;
 pub use shortcuts::Shortcuts;
 pub use squared_error::SquaredError;
 pub use statistic::{PrefixStatistic, Row, RowStatistic, Statistic};
-#[doc(hidden)]
-pub use sums::COUNT_LIMIT;
 pub use sums::Sums;
+#[doc(hidden)]
+pub use sums::{COUNT_LIMIT, class_impurity};
 
 /// Scores this close, as a share of the node's impurity, are tied. Without a margin, rounding
 /// would choose among splits that are equally good.

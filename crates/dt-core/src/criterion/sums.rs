@@ -1,3 +1,5 @@
+use super::SplitCriterion;
+
 /// Whole-number weights below this are "counts", which a criterion may look up in a table.
 pub const COUNT_LIMIT: usize = 4096;
 
@@ -32,7 +34,8 @@ impl<'a> Sums<'a> {
     }
 
     /// The statistic's lanes. As class weights, there is one for each class in the node, and
-    /// perhaps some empty ones after them.
+    /// perhaps some empty ones after them. There are always at least two, and where the target
+    /// has two classes, lane `i` is class `i`.
     #[inline(always)]
     pub fn lanes(&self) -> &'a [f64] {
         self.lanes
@@ -62,5 +65,23 @@ impl<'a> Sums<'a> {
     #[inline(always)]
     pub fn are_counts(&self) -> bool {
         self.counts
+    }
+}
+
+/// The impurity of a node whose lanes are the weights of these `classes`, out of `count` in all.
+/// A node of one class gets the second lane that [`Sums::lanes`] promises.
+#[inline]
+pub fn class_impurity(
+    criterion: &dyn SplitCriterion,
+    sums: Sums<'_>,
+    classes: &[u32],
+    count: usize,
+) -> f64 {
+    let of = |lanes: &[f64], classes: &[u32]| criterion.impurity(Sums { lanes, classes, ..sums });
+    match (sums.lanes, classes) {
+        (&[weight], &[1]) if count == 2 => of(&[0.0, weight], &[0, 1]),
+        (&[weight], &[0]) if count == 2 => of(&[weight, 0.0], &[0, 1]),
+        (&[weight], &[class]) => of(&[weight, 0.0], &[class, class]),
+        _ => of(sums.lanes, classes),
     }
 }

@@ -1,6 +1,7 @@
 //! Sends training rows down the branches of a condition.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use dt_core::{Condition, Route};
 
@@ -13,11 +14,42 @@ pub(super) struct Part {
 
 /// A node's rows, divided.
 pub(super) struct Division {
-    pub(super) branches: Vec<Vec<Part>>,
+    pub(super) branches: Vec<Branch>,
     /// Whether any went down every branch.
     pub(super) shared: bool,
     /// Those whose level has no branch.
     pub(super) stopped: Vec<Part>,
+}
+
+/// The rows of one branch. Its fractions of the missing rows are made only when they are asked
+/// for: those of all branches at once would take branches × gaps.
+pub(super) struct Branch {
+    known: Vec<Part>,
+    missing: Option<(Rc<[Part]>, f64)>,
+}
+
+impl From<Vec<Part>> for Branch {
+    fn from(mut known: Vec<Part>) -> Self {
+        // A waiting list with room for its parent's rows would make a chain quadratic.
+        known.shrink_to(2 * known.len().max(64));
+        Self { known, missing: None }
+    }
+}
+
+impl Branch {
+    pub(super) fn is_empty(&self) -> bool {
+        self.known.is_empty() && self.missing.is_none()
+    }
+
+    pub(super) fn into_parts(self) -> Vec<Part> {
+        let mut parts = self.known;
+        if let Some((missing, share)) = self.missing {
+            let fractions =
+                missing.iter().map(|&part| Part { weight: part.weight * share, ..part });
+            parts.extend(fractions.filter(|part| part.weight > 0.0));
+        }
+        parts
+    }
 }
 
 /// Divides `parts` by their `values`. Missing rows are shared out as the known ones went.
@@ -25,28 +57,31 @@ pub(super) fn divide(condition: &Condition, values: &[f64], parts: &[Part]) -> D
     if let Condition::Threshold { threshold, .. } = *condition
         && let Some(sides) = halve(threshold, values, parts)
     {
-        return Division { branches: sides.into(), shared: false, stopped: Vec::new() };
+        let branches = sides.map(Branch::from).into();
+        return Division { branches, shared: false, stopped: Vec::new() };
     }
     let count = condition.branches();
-    let mut branches = vec![Vec::new(); count];
+    let mut lists = vec![Vec::new(); count];
     let (mut missing, mut stopped) = (Vec::new(), Vec::new());
     for &part in parts {
         match condition.route(values[part.row as usize]) {
-            Route::Branch(branch) => branches[branch].push(part),
+            Route::Branch(branch) => lists[branch].push(part),
             Route::All => missing.push(part),
             Route::Stop => stopped.push(part),
         }
     }
-    if !missing.is_empty() {
-        let known: f64 = branches.iter().map(|branch| weight(branch)).sum();
+    let mut branches: Vec<Branch> = lists.into_iter().map(Branch::from).collect();
+    let shared = !missing.is_empty();
+    if shared {
+        let missing: Rc<[Part]> = missing.into();
+        let known: f64 = branches.iter().map(|branch| weight(&branch.known)).sum();
         for branch in &mut branches {
-            let share = if known > 0.0 { weight(branch) / known } else { 1.0 / count as f64 };
-            let fractions =
-                missing.iter().map(|&part| Part { weight: part.weight * share, ..part });
-            branch.extend(fractions.filter(|part| part.weight > 0.0));
+            let share =
+                if known > 0.0 { weight(&branch.known) / known } else { 1.0 / count as f64 };
+            branch.missing = (share > 0.0).then(|| (Rc::clone(&missing), share));
         }
     }
-    Division { branches, shared: !missing.is_empty(), stopped }
+    Division { branches, shared, stopped }
 }
 
 /// The two sides of a threshold, unless a value is missing. Each part is written to both and only

@@ -11,6 +11,7 @@ use dt_model::{Nodes, Tree};
 use crate::cut::{cut, over_children};
 use crate::record::Applied;
 use crate::rows::Rows;
+use draft::Draft;
 use estimate::{Estimator, is_about_as_good};
 
 /// C4.5's own confidence. A lower one prunes more.
@@ -62,13 +63,8 @@ pub fn error_based_with_raising(
         return refuse(format!("the tree was grown by {other}"));
     }
     let (rows, weights) = Rows::for_tree(training, tree)?;
-    let draft = draft::Draft::new(tree.nodes(), &rows, &weights);
-    if !draft.holds_its_training_rows() {
-        let problem = "raising subtrees needs the rows and weights that the tree was trained on, \
-                       and these are different";
-        return Err(Error::Unsuitable(problem.into()));
-    }
-    let nodes = draft.prune(Estimator::new(confidence)).finish(criterion)?;
+    let draft = Draft::new(tree.nodes(), &rows, &weights, criterion);
+    let nodes = draft.prune(Estimator::new(confidence), true)?;
     Applied::ErrorBased { confidence, raising: true }.finish(tree, nodes)
 }
 
@@ -80,7 +76,7 @@ pub fn prune_nodes(
     weights: &[f64],
     criterion: &dyn SplitCriterion,
 ) -> Result<Nodes> {
-    draft::Draft::new(nodes, rows, weights).prune(Estimator::new(confidence)).finish(criterion)
+    Draft::new(nodes, rows, weights, criterion).prune(Estimator::new(confidence), false)
 }
 
 /// Refuses a confidence or a task that error-based pruning cannot use.

@@ -7,29 +7,79 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::Condition;
 use dt_core::criterion::C45_SLACK;
-use dt_model::ClassTotal;
+use dt_core::{Condition, Error, Result};
+use dt_model::{ClassTotal, Nodes};
 
-use super::divide::{Part, divide, join_fractions};
+use super::divide::{Branch, Part, divide, join_fractions};
 use super::draft::{Draft, DraftNode};
 use super::estimate::{Estimator, is_about_as_good, is_far_worse};
 
+/// What is left to do, for the node at this position.
+enum Task {
+    Lend(usize, Branch),
+    Prune(usize),
+    Clear(usize),
+}
+
+/// A node that a trial has yet to copy.
+struct Copying {
+    /// The place for the copy.
+    at: usize,
+    original: usize,
+    rows: Branch,
+    /// Whether these are all of its rows, or only those to add to the original's.
+    complete: bool,
+    /// Whether a node above holds them, since it shares some.
+    lent: bool,
+}
+
 impl Draft<'_> {
-    pub(super) fn prune(mut self, estimator: Estimator) -> Self {
+    /// Fails if it is to `verify` that the rows are those that grew the tree, and they are not.
+    pub(super) fn prune(mut self, estimator: Estimator, verify: bool) -> Result<Nodes> {
         let mut sums = ClassSums(vec![0.0; self.rows.classes]);
-        let mut pending = vec![0];
-        while let Some(&at) = pending.last() {
-            let (node, waiting) = (&self.nodes[at], pending.len());
-            if node.condition.is_some() {
-                pending.extend(node.below.iter().filter(|&&child| !self.nodes[child].settled));
-            }
-            if pending.len() == waiting {
-                self.decide(at, estimator, &mut sums);
-                pending.pop_if(|_| self.nodes[at].settled);
+        let mut tasks = vec![Task::Prune(0)];
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Lend(at, rows) => self.place(at, rows.into_parts()),
+                Task::Clear(at) => self.clear(at),
+                Task::Prune(at) if self.nodes[at].settled => {}
+                Task::Prune(at) => {
+                    tasks.push(task);
+                    if self.queue_children(at, &mut tasks) {
+                        continue;
+                    }
+                    if verify && !self.nodes[at].refilled && !self.holds_its_training_rows(at) {
+                        let problem = "raising subtrees needs the rows and weights that the tree \
+                                       was trained on, and these are different";
+                        return Err(Error::Unsuitable(problem.into()));
+                    }
+                    self.decide(at, estimator, &mut sums);
+                }
             }
         }
-        self
+        self.finish()
+    }
+
+    /// Queues the children that are not settled, and tells whether there were any.
+    fn queue_children(&self, at: usize, tasks: &mut Vec<Task>) -> bool {
+        let DraftNode { condition: Some(condition), below, parts, shares_rows, .. } =
+            &self.nodes[at]
+        else {
+            return false;
+        };
+        if below.iter().all(|&child| self.nodes[child].settled) {
+            return false;
+        }
+        if *shares_rows {
+            let branches = divide(condition, self.values(condition), parts).branches;
+            for (&child, rows) in below.iter().zip(branches) {
+                tasks.extend([Task::Clear(child), Task::Prune(child), Task::Lend(child, rows)]);
+            }
+        } else {
+            tasks.extend(below.iter().map(|&child| Task::Prune(child)));
+        }
+        true
     }
 
     /// Settles a node whose children are settled, or replaces it by a raised child.
@@ -42,30 +92,34 @@ impl Draft<'_> {
         let node = &self.nodes[at];
         let leaf = estimator.errors(node.weight, &node.classes);
         if node.condition.is_none() {
-            return self.nodes[at].settle(leaf);
+            return self.settle(at, leaf);
         }
         let subtree = self.estimate_below(at);
 
         let (heaviest, trial) = (self.heaviest_child(at), self.nodes.len());
         let raised = if self.nodes[heaviest].condition.is_some() {
             let siblings = node.below.iter().copied().filter(|&child| child != heaviest);
-            let extra = self.gather(siblings.collect());
+            let complete = node.shares_rows;
+            let mut rows = self.gather(if complete { vec![at] } else { siblings.collect() });
+            join_fractions(&mut rows);
             // Where missing values are shared out, new rows can also take weight from a leaf.
             let bar =
                 if self.has_gaps || !estimator.only_rises() { f64::INFINITY } else { subtree };
-            self.copy_with(heaviest, extra, bar, estimator, sums)
+            let (at, rows) = (self.reserve(), rows.into());
+            let top = Copying { at, original: heaviest, rows, complete, lent: false };
+            self.copy(top, bar, estimator, sums)
         } else {
             leaf
         };
 
         if is_about_as_good(leaf, subtree) && is_about_as_good(leaf, raised) {
             self.nodes[at].condition = None;
-            self.nodes[at].settle(leaf);
+            self.settle(at, leaf);
         } else if is_about_as_good(raised, subtree) && trial < self.nodes.len() {
             self.nodes[at] = std::mem::take(&mut self.nodes[trial]);
             return;
         } else {
-            self.nodes[at].settle(subtree);
+            self.settle(at, subtree);
         }
         self.nodes.truncate(trial);
     }
@@ -83,28 +137,22 @@ impl Draft<'_> {
         self.nodes[at].below.iter().map(|&child| self.nodes[child].estimate).sum()
     }
 
-    /// Appends the subtree at `top` as it would be with `extra` rows, parents before children, and
+    /// Appends the subtree at `top` as it would be with its new rows, parents before children, and
     /// returns its estimate. Stops with infinity once the leaves so far put that far above `bar`.
-    fn copy_with(
-        &mut self,
-        top: usize,
-        mut extra: Vec<Part>,
-        bar: f64,
-        estimator: Estimator,
-        sums: &mut ClassSums,
-    ) -> f64 {
-        join_fractions(&mut extra);
-        let (first, mut so_far) = (self.nodes.len(), self.nodes[top].estimate);
-        // Each entry has a place for the copy, its original, and its rows: all of them if
-        // `complete`, else those to add to the original's.
-        let mut pending = vec![(self.reserve(), top, extra, false)];
-        while let Some((at, original, mut parts, mut complete)) = pending.pop() {
+    fn copy(&mut self, top: Copying, bar: f64, estimator: Estimator, sums: &mut ClassSums) -> f64 {
+        let (first, mut so_far) = (top.at, self.nodes[top.original].estimate);
+        let mut pending = vec![top];
+        while let Some(Copying { at, original, rows, mut complete, lent }) = pending.pop() {
+            let mut parts = rows.into_parts();
             let Some(mut condition) = self.nodes[original].condition.clone() else {
                 let mut leaf = self.leaf(parts, Some(original).filter(|_| !complete), sums);
                 leaf.estimate = estimator.errors(leaf.weight, &leaf.classes);
                 so_far += leaf.estimate - self.nodes[original].estimate;
                 if is_far_worse(so_far, bar) {
                     return f64::INFINITY;
+                }
+                if lent {
+                    leaf.parts = Vec::new();
                 }
                 self.nodes[at] = leaf;
                 continue;
@@ -128,16 +176,17 @@ impl Draft<'_> {
                 division = divide(&condition, values, &parts);
             }
 
-            for (child, mut parts) in below.iter_mut().zip(division.branches) {
-                if !parts.is_empty() {
-                    parts.shrink_to(2 * parts.len().max(64));
-                    let copy = self.reserve();
-                    pending.push((copy, std::mem::replace(child, copy), parts, complete));
+            for (child, rows) in below.iter_mut().zip(division.branches) {
+                if !rows.is_empty() {
+                    let (at, lent) = (self.reserve(), lent || division.shared);
+                    let original = std::mem::replace(child, at);
+                    pending.push(Copying { at, original, rows, complete, lent });
                 }
             }
             let copy = &mut self.nodes[at];
             (copy.condition, copy.below) = (Some(condition), below);
             copy.shares_rows = division.shared;
+            copy.parts = if division.shared && !lent { parts } else { Vec::new() };
         }
         for at in (first..self.nodes.len()).rev() {
             if self.nodes[at].condition.is_some() {
@@ -188,10 +237,6 @@ impl DraftNode {
     fn set_classes(&mut self, classes: Vec<ClassTotal>) {
         self.weight = classes.iter().map(|class| class.weight).sum();
         self.classes = classes;
-    }
-
-    fn settle(&mut self, estimate: f64) {
-        (self.estimate, self.settled) = (estimate, true);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The best split of a categorical column: two subsets of its levels, or a branch for each.
 
+mod chance;
+mod medians;
 mod multiway;
 mod principal;
 mod subset;
@@ -32,6 +34,13 @@ pub(crate) fn search(
     } else {
         subset::search(at, column, work)
     }
+}
+
+/// Whether a column's subsets pay for its many levels.
+pub(crate) fn is_charged(at: &Context<'_>, column: usize) -> bool {
+    at.rules.level_charge > 0.0
+        && !(at.rules.random || at.rules.is_fractional())
+        && at.table.column(column).levels() > chance::MOST_FREE_LEVELS
 }
 
 impl Scratch {

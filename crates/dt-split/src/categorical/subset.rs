@@ -2,7 +2,7 @@
 //!
 //! Mostly the levels are put in an order, and that is cut as a numeric column would be.
 
-use super::principal;
+use super::{chance, is_charged, medians, principal};
 use crate::finding::Shape;
 use crate::keys::Keys;
 use crate::search::{Context, Workspace};
@@ -31,11 +31,15 @@ pub(super) fn search(
     let Workspace { keys, scan, levels, threshold: shared, standings, .. } = work;
     let (present, scratch) = (&levels.present, &mut levels.subset);
     let classes = at.table.data().schema().class_count();
+    // Whether a column is worth its charge must not depend on the columns before it.
+    let floor = if is_charged(at, column) { f64::NEG_INFINITY } else { standings.floor };
+    let of_medians = !at.is_sum && at.criterion.predicts_medians() && !at.rules.random;
+    let levels = if of_medians || is_charged(at, column) { keys.keys.to_vec() } else { Vec::new() };
 
     let cut = if classes > 2 && present.len() <= MOST_LEVELS_TRIED && !at.rules.random {
         threshold::fill(at, keys, &mut shared.cells);
         scratch.step_through_subsets(&shared.cells, present.len(), at.node.lanes().slots);
-        scan.begin(at, None, standings.floor);
+        scan.begin(at, None, floor);
         scan.feed(at, &scratch.steps, |step| step as u32);
         let mut cut = scan.finish()?;
         let subset = gray_code(cut.key as usize + 1);
@@ -50,8 +54,28 @@ pub(super) fn search(
             _ => scratch.order_by(principal::projections(at.node, &keys.keys, present.len())),
         };
         keys.rekey(highest, |level| scratch.places[level as usize]);
-        threshold::best_cut(at, keys, standings.floor, scan, shared)?
+        let mut cut = threshold::best_cut(at, keys, floor, scan, shared);
+        if of_medians && present.len() > 2 {
+            let by_mean = scratch.places.clone();
+            scratch.order_by(medians::leanings(&at.node.by_target, &levels, present.len()));
+            keys.keys.copy_from_slice(&levels);
+            keys.rekey(highest, |level| scratch.places[level as usize]);
+            match threshold::best_cut(at, keys, floor, scan, shared) {
+                Some(other) if cut.is_none_or(|cut| other.score > cut.score + at.margin) => {
+                    cut = Some(other);
+                }
+                _ => scratch.places = by_mean,
+            }
+        }
+        cut?
     };
+
+    let mut charge = 0.0;
+    if is_charged(at, column) {
+        let goes_left = |row: usize| scratch.places[levels[row] as usize] <= cut.key;
+        let share = Some(chance::share(at, present.len(), goes_left)).filter(|&it| it < 1.0)?;
+        charge = share * cut.score.abs();
+    }
 
     let side = |left: bool| {
         let levels = present.iter().zip(&scratch.places);
@@ -61,7 +85,7 @@ pub(super) fn search(
     keys.extend(side(true));
     let left = keys.len();
     keys.extend(side(false));
-    Some((cut.score, Shape::Subset { keys, left, weights: cut.weights }))
+    Some((cut.score - charge, Shape::Subset { keys, left, weights: cut.weights }))
 }
 
 /// The `step`th subset of a sequence in which each differs from the last by one level.

@@ -3,7 +3,9 @@
 //! Most nodes have a few rows, and the end of each loop over them is a mispredicted branch. So
 //! each loop here does all that it can.
 
-use dt_core::criterion::{COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, Sums};
+use dt_core::criterion::{
+    COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, Sums, class_impurity,
+};
 use dt_core::{Dataset, Result};
 
 use super::grid::power_of_two_below;
@@ -52,10 +54,14 @@ impl Node {
         self.lanes.counts = is_classes && self.whole_weights && self.weight < COUNT_LIMIT as f64;
         let lanes = if is_classes { &self.class_weights[..] } else { &self.sums };
         let sums = Sums::new(self.weight * self.scale, lanes);
-        self.impurity =
-            criterion.impurity(sums.at_node(&self.classes, self.mean, self.lanes.counts));
+        let sums = sums.at_node(&self.classes, self.mean, self.lanes.counts);
+        self.impurity = if is_classes {
+            class_impurity(&**criterion, sums, &self.classes, data.schema().class_count())
+        } else {
+            criterion.impurity(sums)
+        };
         if !self.impurity.is_finite() {
-            return Err(criterion.error(format!("a node's impurity is {}", self.impurity)));
+            return Err(criterion.not_a_number("a node's impurity", self.impurity));
         }
         if !numbers.is_empty() && !self.is_pure {
             let value = criterion.leaf_value(&mut (0..self.rows.len()).map(|at| self.row(at)));

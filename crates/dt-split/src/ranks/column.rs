@@ -88,7 +88,7 @@ impl RankedColumn {
         (self.distinct + u32::from(self.has_gaps)).saturating_sub(1)
     }
 
-    pub(super) fn levels(&self) -> usize {
+    pub(crate) fn levels(&self) -> usize {
         if self.is_categorical { self.distinct as usize } else { 0 }
     }
 

@@ -60,7 +60,7 @@ fn principal_scores(oracle: &Oracle<'_>, of_row: &[usize], present: &[usize]) ->
 /// The left sides that the rules allow.
 fn candidates(oracle: &Oracle<'_>, of_row: &[usize], present: &[usize]) -> Vec<Vec<usize>> {
     let classes = oracle.data.schema().class_count();
-    if classes > 2 && present.len() <= 12 {
+    if (classes > 2 && present.len() <= 12) || oracle.criterion == "absolute-error" {
         let subset = |bits: usize| {
             present.iter().enumerate().filter(|at| bits >> at.0 & 1 == 1).map(|at| *at.1).collect()
         };
@@ -103,7 +103,8 @@ fn is_the_best_candidate(
         let mut random = Random::new(seed);
         let rows = rows(&mut random);
         let data = case(&mut random, rows, levels, classes);
-        let oracle = Oracle { data: &data, criterion, least_rows: [1, 4][random.below(2)] };
+        let least_rows = if criterion == "absolute-error" { 1 } else { [1, 4][random.below(2)] };
+        let oracle = Oracle { data: &data, criterion, least_rows };
         let (of_row, present) = self::levels(&oracle);
         let gain = |left: Vec<usize>| {
             oracle.gain(|row| Route::Branch(usize::from(!left.contains(&of_row[row]))))
@@ -134,7 +135,11 @@ fn two_classes_cut_the_order_of_shares() {
 #[test]
 fn numbers_cut_the_order_of_means() {
     is_the_best_candidate("squared-error", 0, 20, cases::rows);
-    is_the_best_candidate("absolute-error", 0, 8, |random| 2 + random.below(40));
+}
+
+#[test]
+fn the_absolute_error_finds_the_best_of_all_subsets() {
+    is_the_best_candidate("absolute-error", 0, 7, |random| 2 + random.below(40));
 }
 
 #[test]

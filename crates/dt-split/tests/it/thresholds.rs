@@ -172,3 +172,20 @@ fn negative_zero_is_zero() {
         assert_eq!(splitter.best_split(&[0, 1]).unwrap(), None);
     }
 }
+
+#[test]
+fn c45_sends_the_value_at_its_threshold_left_in_32_and_64_bits() {
+    for value in [0.1, 0.7, -39.1, 1234.56] {
+        let forms = [value, f64::from(value as f32)];
+        for lower in forms {
+            let data = line(&[lower, lower, 5000.0, 5000.0], "aabb");
+            let splitter = Splitter::new(&data, Algorithm::C45, Entropy::new()).unwrap();
+            let found = threshold(splitter.best_split(&[0, 1, 2, 3]).unwrap());
+            assert_eq!(found, forms[0].max(forms[1]));
+        }
+    }
+    // Where both forms occur in training, they are two values.
+    let data = line(&[0.1, 0.1, 0.1f32.into(), 0.1f32.into()], "aabb");
+    let splitter = Splitter::new(&data, Algorithm::C45, Entropy::new()).unwrap();
+    assert_eq!(threshold(splitter.best_split(&[0, 1, 2, 3]).unwrap()), 0.1);
+}

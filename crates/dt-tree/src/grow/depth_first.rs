@@ -87,7 +87,7 @@ fn grow_piece<'m>(
             let (first, is_large) = (pending.len(), bud.rows.len() > fewest_rows);
             let division = grower.divide(bud, winner, tools, &mut pending);
             for child in if is_large { pending.split_off(first) } else { Vec::new() } {
-                if child.rows.len() >= fewest_rows {
+                if child.rows.count() >= fewest_rows {
                     handed.push((pending.len(), hand_over(child)));
                 } else {
                     pending.push(child);

@@ -97,6 +97,7 @@ struct Tools {
 impl Grower<'_> {
     /// Loads a bud into `tools`, and finds its split unless it is to be a leaf.
     fn examine(&self, bud: &mut Bud<'_>, tools: &mut Tools) -> Result<Option<Winner>> {
+        bud.rows.join();
         let (prepared, rows) = (self.prepared, bud.rows.len());
         tools.node.load(prepared.data(), &prepared.criterion, &mut bud.rows)?;
         let split = if self.stopping.may_split(&tools.node, bud.depth) {
@@ -138,12 +139,12 @@ impl Grower<'_> {
         let division = self.search.divide(&tools.node, winner, &mut rows, &mut tools.work);
         let mut total = 0;
         rows.share_out(&division, tools.work.branches(), |branch, rows| {
-            total += rows.len();
+            total += rows.count();
             children.push(Bud { rows, depth: depth + 1, seed: mix(seed, branch as u64), share });
         });
         let per_row = (total as f64).recip();
         for child in &mut children[first..] {
-            child.share *= child.rows.len() as f64 * per_row;
+            child.share *= child.rows.count() as f64 * per_row;
         }
         division
     }

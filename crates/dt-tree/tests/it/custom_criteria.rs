@@ -91,6 +91,32 @@ fn a_lane_knows_its_class_after_others_have_left_the_node() {
 }
 
 #[test]
+fn with_two_classes_a_lane_is_its_class_even_where_the_other_is_absent() {
+    let lopsided = || {
+        Plain(|sums: Sums<'_>| {
+            let [first, second] = [0, 1].map(|lane| sums.lanes()[lane] / sums.weight());
+            first * second + second
+        })
+    };
+    let tree = TreeLearner::cart().criterion(lopsided()).fit(&line("aabb")).unwrap();
+    let impurities: Vec<_> = tree.nodes().iter().filter_map(|node| node.impurity()).collect();
+    assert_eq!(impurities, [0.75, 0.0, 1.0]);
+    for (learner, seed) in
+        [(TreeLearner::cart(), 1), (TreeLearner::c45(), 0), (TreeLearner::c45(), 1)]
+    {
+        let tree = learner.criterion(lopsided()).fit(&mixed(seed, 300, Task::Classification));
+        assert!(tree.unwrap().leaves() > 1);
+    }
+}
+
+#[test]
+fn an_entropy_that_forgets_empty_lanes_is_told_so() {
+    let naive = Plain(|sums: Sums<'_>| sums.shares().map(|p| -p * p.log2()).sum());
+    let error = TreeLearner::cart().criterion(naive).fit(&line("aabb")).unwrap_err();
+    assert!(error.to_string().contains("0 × log 0"), "{error}");
+}
+
+#[test]
 fn a_score_of_nan_is_an_error_that_names_the_criterion() {
     struct Broken;
 
