@@ -94,16 +94,6 @@ impl BoundTable {
         &self.unseen
     }
 
-    /// The same table with one column's values in another order of the rows.
-    #[doc(hidden)]
-    pub fn with_permuted(&self, column: usize, order: &[usize]) -> Self {
-        let mut table = self.clone();
-        if let Some((_, values)) = &mut table.columns[column] {
-            *values = Arc::new(order.iter().map(|&row| values[row]).collect());
-        }
-        table
-    }
-
     pub(crate) fn shared_values(&self, column: usize) -> Arc<Vec<f64>> {
         self.columns[column].as_ref().map(|(_, values)| Arc::clone(values)).unwrap_or_default()
     }

@@ -137,6 +137,15 @@ impl Dataset {
         }
     }
 
+    /// The same rows, with one column's values in another order.
+    #[doc(hidden)]
+    pub fn with_permuted(&self, column: usize, order: &[usize]) -> Result<Self> {
+        let mut columns = self.table.columns().to_vec();
+        let permuted = Table::new(vec![columns[column].clone()])?.select_keeping_levels(order)?;
+        columns[column] = permuted.columns()[0].clone();
+        Ok(Self { table: Table::new(columns)?, ..self.clone() })
+    }
+
     /// The same rows at the same indices, but a level that only rows of weight 0 have is
     /// missing: training never sees it.
     #[doc(hidden)]

@@ -94,7 +94,8 @@ impl Target {
         if self.classes.is_some() { self.codes[row].into() } else { self.numbers[row] }
     }
 
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+    #[doc(hidden)]
+    pub fn select(&self, rows: &[usize]) -> Self {
         fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Arc<Vec<T>> {
             Arc::new(rows.iter().filter_map(|&row| values.get(row).copied()).collect())
         }

@@ -45,7 +45,7 @@ impl ForestLearner {
             let problem = "needs rows that trees leave out: use a bootstrap or a smaller sample";
             return Err(Error::setting("oob_importance", problem));
         }
-        let shuffler = self.permutes.then(|| Shuffler::new(data, weights));
+        let shuffler = self.permutes.then(|| Shuffler::new(data, weights, learner.chosen_score()));
         let scores = self.scores_out_of_bag && !sampler.takes_every_row();
 
         let tasks = Tasks::new(observer, range.len());
@@ -70,7 +70,7 @@ impl ForestLearner {
         if scores {
             let pairs = trees.iter().zip(left_out.into_iter().flatten());
             let voters = Voters(pairs.map(|((nodes, _), rows)| (nodes, rows)).collect());
-            record.scores.extend(voters.score(data, weights, observer)?);
+            record.scores.extend(voters.scores(data, weights, observer)?);
         }
         Forest::new(data.schema().clone(), trees, record)
     }

@@ -89,7 +89,8 @@ impl ForestLearner {
 
     /// Whether to measure the forest's
     /// [out-of-bag importances](crate::Forest::oob_importances): the accuracy or R² that
-    /// each tree loses on the rows that it did not draw when a column is shuffled among them.
+    /// each tree loses on the rows that it did not draw when a column is shuffled among them. If
+    /// the trees' [score](TreeLearner::score) is the Brier score, it is the rise in that.
     pub fn oob_importance(self, oob_importance: bool) -> Self {
         Self { permutes: oob_importance, ..self }
     }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use dt_core::metrics::{Outcome, first_highest, headline};
+use dt_core::metrics::{Evaluator, Metric};
 use dt_core::ndarray::{Array2, ArrayView2};
-use dt_core::{Dataset, Error, Observer, Result, Task};
+use dt_core::{Dataset, Error, Observer, Result};
 use dt_model::{Forest, Nodes, Score, ScoreSource};
 use rayon::prelude::*;
 
@@ -15,12 +15,14 @@ use crate::sampling::Sampler;
 /// The values and answers of a block of rows. A larger block reads each tree fewer times, and a
 /// smaller one stays in the cache.
 const BLOCK_NUMBERS: usize = 1 << 18;
+/// The blocks that are answered between two turns of scoring.
+const BLOCKS_PER_THREAD: usize = 4;
 
 /// The out-of-bag predictions for a forest's training rows.
 #[derive(Clone, Debug)]
 pub struct OutOfBag {
     predictions: Array2<f64>,
-    score: Option<Score>,
+    scores: Vec<Score>,
 }
 
 impl OutOfBag {
@@ -32,7 +34,12 @@ impl OutOfBag {
 
     /// The accuracy or R² by row weight, over the rows that have a prediction, if any has.
     pub fn score(&self) -> Option<Score> {
-        self.score
+        self.scores.first().copied()
+    }
+
+    /// That [score](Self::score), and for classes also the AUC, where it applies, and the log loss.
+    pub fn scores(&self) -> &[Score] {
+        &self.scores
     }
 }
 
@@ -62,11 +69,12 @@ impl ForestLearner {
         let trees = forest.trees().par_iter().zip(forest.credits());
         let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
         let answers: Vec<f64> =
-            blocks(data).flat_map_iter(|rows| voters.answers(data, rows)).collect();
-        let score = score(data, &weights, &verdicts(data, &answers));
+            blocks(data).into_par_iter().flat_map_iter(|rows| voters.answers(data, rows)).collect();
+        let mut scorer = Scorer::new(data, &weights);
+        scorer.add(0..data.rows(), &answers)?;
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
-        Ok(OutOfBag { predictions, score })
+        Ok(OutOfBag { predictions, scores: scorer.finish() })
     }
 }
 
@@ -74,16 +82,23 @@ impl ForestLearner {
 pub(crate) struct Voters<'a>(pub(crate) Vec<(&'a Nodes, LeftOut)>);
 
 impl Voters<'_> {
-    /// The score alone, without holding rows × classes in memory.
-    pub(crate) fn score(
+    /// The scores alone, without holding rows × classes in memory.
+    pub(crate) fn scores(
         &self,
         data: &Dataset,
         weights: &[f64],
         observer: &dyn Observer,
-    ) -> Result<Option<Score>> {
-        let of_block = |rows| observer.check().map(|()| verdicts(data, &self.answers(data, rows)));
-        let parts: Vec<Vec<f64>> = blocks(data).map(of_block).collect::<Result<_>>()?;
-        Ok(score(data, weights, &parts.concat()))
+    ) -> Result<Vec<Score>> {
+        let mut scorer = Scorer::new(data, weights);
+        for blocks in blocks(data).chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
+            observer.check()?;
+            let answers: Vec<Vec<f64>> =
+                blocks.par_iter().map(|rows| self.answers(data, rows.clone())).collect();
+            for (rows, answers) in blocks.iter().zip(answers) {
+                scorer.add(rows.clone(), &answers)?;
+            }
+        }
+        Ok(scorer.finish())
     }
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
@@ -106,36 +121,46 @@ impl Voters<'_> {
     }
 }
 
-fn blocks(data: &Dataset) -> impl IndexedParallelIterator<Item = Range<usize>> {
+fn blocks(data: &Dataset) -> Vec<Range<usize>> {
     let rows = data.rows();
     let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + data.schema().outputs());
     let size =
         rows.div_ceil(rayon::current_num_threads()).min(most).next_multiple_of(LeftOut::WORD);
-    (0..rows).into_par_iter().step_by(size).map(move |first| first..rows.min(first + size))
+    (0..rows).step_by(size).map(|first| first..rows.min(first + size)).collect()
 }
 
-/// Each row's number or likeliest class; NaN if it has no answer.
-fn verdicts(data: &Dataset, answers: &[f64]) -> Vec<f64> {
-    answers.chunks(data.schema().outputs()).map(|answer| verdict(data.task(), answer)).collect()
+/// Scores the answers for the training rows, those with `weights`, in the order of the rows.
+struct Scorer<'a> {
+    data: &'a Dataset,
+    weights: &'a [f64],
+    evaluator: Evaluator,
 }
 
-pub(crate) fn verdict(task: Task, answer: &[f64]) -> f64 {
-    match task {
-        Task::Regression => answer[0],
-        Task::Classification => {
-            first_highest(answer.iter().copied()).map_or(f64::NAN, |class| class as f64)
-        }
+impl<'a> Scorer<'a> {
+    fn new(data: &'a Dataset, weights: &'a [f64]) -> Self {
+        let classes = data.schema().classes().cloned();
+        let evaluator = classes.map_or_else(Evaluator::regression, Evaluator::classification);
+        Self { data, weights, evaluator }
     }
-}
 
-/// Scores the training rows, those with `weights`, that have a verdict.
-fn score(data: &Dataset, weights: &[f64], verdicts: &[f64]) -> Option<Score> {
-    let rows = (0..data.rows()).filter(|&row| weights[row] > 0.0 && !verdicts[row].is_nan());
-    let outcome = |row| Outcome {
-        truth: data.target().value(row),
-        predicted: verdicts[row],
-        weight: data.weight(row),
-    };
-    let (metric, value) = headline(data.task(), rows.clone().map(outcome))?;
-    Some(Score::new(ScoreSource::OutOfBag, metric, value, rows.count() as u64))
+    fn add(&mut self, rows: Range<usize>, answers: &[f64]) -> Result<()> {
+        let weight = |(row, answer): (usize, &[f64])| {
+            let counts = self.weights[row] > 0.0 && !answer[0].is_nan();
+            if counts { self.data.weight(row) } else { 0.0 }
+        };
+        let by_row = answers.chunks(self.data.schema().outputs());
+        let weights: Vec<f64> = rows.clone().zip(by_row).map(weight).collect();
+        let truth = self.data.target().select(&Vec::from_iter(rows));
+        self.evaluator.add(&truth, answers, Some(&weights))
+    }
+
+    /// None if no row had an answer.
+    fn finish(self) -> Vec<Score> {
+        let Ok(found) = self.evaluator.finish() else { return Vec::new() };
+        let score = |metric| {
+            let value = found.get(metric)?;
+            Some(Score::new(ScoreSource::OutOfBag, metric, value, found.rows() as u64))
+        };
+        [found.metric(), Metric::Auc, Metric::LogLoss].into_iter().filter_map(score).collect()
+    }
 }

@@ -3,11 +3,10 @@
 use std::cell::RefCell;
 
 use dt_core::measures::weighted_variance;
+use dt_core::metrics::{Metric, brier, first_highest};
 use dt_core::random::Random;
 use dt_core::{Dataset, Task};
 use dt_model::Nodes;
-
-use crate::out_of_bag::verdict;
 
 pub(crate) struct Shuffler<'a> {
     data: &'a Dataset,
@@ -15,17 +14,19 @@ pub(crate) struct Shuffler<'a> {
     rows: Vec<usize>,
     /// The deviation of a numeric target, which puts squared errors in the units of R².
     spread: f64,
+    by_brier: bool,
 }
 
 impl<'a> Shuffler<'a> {
-    pub(crate) fn new(data: &'a Dataset, weights: &[f64]) -> Self {
+    pub(crate) fn new(data: &'a Dataset, weights: &[f64], score: Option<Metric>) -> Self {
         let rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
         let target = |&row: &usize| Some((*data.target().numbers().get(row)?, data.weight(row)));
         let spread = weighted_variance(rows.iter().filter_map(target)).sqrt();
-        Self { data, rows, spread: if spread > 0.0 { spread } else { 1.0 } }
+        let spread = if spread > 0.0 { spread } else { 1.0 };
+        Self { data, rows, spread, by_brier: score == Some(Metric::Brier) }
     }
 
-    /// The accuracy or R² that is lost, for each tested column in rising order.
+    /// How much worse the score gets, for each tested column in rising order.
     ///
     /// A row's answer changes only with the columns on its own path, so only those are tried:
     /// the work does not grow with the width of the table.
@@ -71,10 +72,18 @@ impl<'a> Shuffler<'a> {
     ) -> f64 {
         answer.fill(0.0);
         nodes.add_answer(value_of, answer);
-        let miss = verdict(self.data.task(), answer) - self.data.target().value(row);
+        let truth = self.data.target().value(row);
         match self.data.task() {
-            Task::Classification => f64::from(miss != 0.0),
-            Task::Regression => (miss / self.spread) * (miss / self.spread),
+            Task::Classification if self.by_brier => {
+                brier(answer.iter().map(|p| p * p).sum(), answer[truth as usize], answer.len())
+            }
+            Task::Classification => {
+                f64::from(first_highest(answer.iter().copied()) != Some(truth as usize))
+            }
+            Task::Regression => {
+                let miss = (answer[0] - truth) / self.spread;
+                miss * miss
+            }
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use dt_core::criterion::TIE_MARGIN;
-use dt_core::metrics::{Outcome, headline};
+use dt_core::metrics::Metric;
 use dt_core::random::{Random, mix};
-use dt_core::{BoundTable, Dataset, Error, Observer, Result, Unobserved};
+use dt_core::{Column, Dataset, Error, Observer, Result, Unobserved};
 
 use crate::{ModelRef, Node, Nodes};
 
@@ -65,34 +65,49 @@ impl ModelRef<'_> {
         seed: u64,
         observer: &dyn Observer,
     ) -> Result<Vec<f64>> {
+        let headline =
+            if self.schema().classes().is_some() { Metric::Accuracy } else { Metric::R2 };
+        self.permutation_importances_by(headline, data, repeats, seed, observer)
+    }
+
+    /// The same, for how much worse any `metric` gets. Where a class is rare, the
+    /// [Brier score](Metric::Brier) sees what the accuracy cannot.
+    ///
+    /// # Errors
+    /// Also if the metric does not apply to these rows.
+    pub fn permutation_importances_by(
+        self,
+        metric: Metric,
+        data: &Dataset,
+        repeats: usize,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Vec<f64>> {
         if repeats == 0 {
             return Err(Error::setting("repeats", "must be at least 1"));
         }
-        data.check_task(self.schema().task())?;
         let data = &data.select(&data.rows_with_weight())?;
-        let table = self.bind(data)?;
-        let truth = data.target().values_in(self.schema());
-        let score = |table: &BoundTable| -> Result<f64> {
-            let predicted = self.predict(table)?;
-            let outcomes = truth.iter().enumerate().map(|(row, &truth)| Outcome {
-                truth,
-                predicted: predicted.value(row),
-                weight: data.weight(row),
-            });
-            Ok(headline(data.task(), outcomes).ok_or(Error::NoRows)?.1)
+        let loss = |data: &Dataset| -> Result<f64> {
+            let value = self.evaluate(data)?.get(metric).ok_or_else(|| {
+                Error::setting("score", format!("cannot be the {metric} for this target"))
+            })?;
+            Ok(if metric.is_loss() { value } else { -value })
         };
-        let unshuffled = score(&table)?;
+        let unshuffled = loss(data)?;
 
+        let names: Vec<&str> = data.table().columns().iter().map(Column::name).collect();
+        let positions = self.schema().positions(&names);
         let mut importances = vec![0.0; self.tested_columns().len()];
-        let tested: Vec<usize> =
-            (0..importances.len()).filter(|&column| self.tested_columns()[column]).collect();
+        let tested = (0..importances.len()).filter(|&column| self.tested_columns()[column]);
+        let tested: Vec<_> =
+            tested.filter_map(|column| Some((column, positions[column]?))).collect();
         for repeat in 0..repeats {
             let mut order: Vec<usize> = (0..data.rows()).collect();
             Random::new(mix(seed, repeat as u64)).shuffle(&mut order);
-            for (done, &column) in (1..).zip(&tested) {
+            for (done, &(column, position)) in (1..).zip(&tested) {
                 observer.check()?;
-                let shuffled = score(&table.with_permuted(column, &order))?;
-                importances[column] += (unshuffled - shuffled) / repeats as f64;
+                let shuffled = loss(&data.with_permuted(position, &order)?)?;
+                importances[column] += (shuffled - unshuffled) / repeats as f64;
                 observer.progress(
                     (repeat as f64 + f64::from(done) / tested.len() as f64) / repeats as f64,
                 );

@@ -34,17 +34,21 @@ pub struct PruningStep {
     pub alpha: f64,
     /// Its number of leaves.
     pub leaves: u64,
-    /// The mean over the folds, in the metric of the record's cross-validated [`Score`].
+    /// The mean over the folds, in the metric of the record's first cross-validated [`Score`].
     pub score: f64,
     /// The standard error of that mean.
     pub standard_error: f64,
+    /// The folds' mean Brier score, if α was chosen by that.
+    pub brier: Option<f64>,
+    /// The standard error of that mean.
+    pub brier_standard_error: Option<f64>,
 }
 
 impl PruningStep {
     /// A row of the table.
     #[doc(hidden)]
     pub fn new(alpha: f64, leaves: u64, score: f64, standard_error: f64) -> Self {
-        Self { alpha, leaves, score, standard_error }
+        Self { alpha, leaves, score, standard_error, brier: None, brier_standard_error: None }
     }
 }
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
-use crate::{Datum, Evaluation, Forest, Model, ModelRef, NodeId, Nodes, Prediction, Record, Tree};
+use crate::{
+    Datum, Evaluation, Forest, Metric, Model, ModelRef, NodeId, Nodes, Prediction, Record, Tree,
+};
 
 macro_rules! forward {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
@@ -51,6 +53,10 @@ macro_rules! shared_methods {
                 /// The same, with an observer that follows the work and can cancel it.
                 fn permutation_importances_observed(
                     data: &Dataset, repeats: usize, seed: u64, observer: &dyn Observer
+                ) -> Result<Vec<f64>>;
+                /// The same, by any metric.
+                fn permutation_importances_by(
+                    metric: Metric, data: &Dataset, repeats: usize, seed: u64, observer: &dyn Observer
                 ) -> Result<Vec<f64>>;
             }
         }

@@ -104,8 +104,10 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
     let known = gaps.last().is_none_or(|&last| last < schema.fields().len());
     let valid = known && gaps.is_sorted_by(|a, b| a < b);
     require(valid, "the columns with gaps are unknown or out of order")?;
-    let steps =
-        record.pruning.iter().flat_map(|step| [step.alpha, step.score, step.standard_error]);
+    let steps = record.pruning.iter().flat_map(|step| {
+        let brier = step.brier.into_iter().chain(step.brier_standard_error);
+        brier.chain([step.alpha, step.score, step.standard_error])
+    });
     let mut numbers =
         steps.chain(record.scores.iter().map(|score| score.value)).chain(record.alpha);
     require(numbers.all(|number| !number.is_nan()), "a stored score is not a number")

@@ -1,3 +1,4 @@
+use dt_core::metrics::brier;
 use dt_core::{BoundTable, Dataset, Input, Result, Route, Schema};
 use dt_model::{Node, Nodes, Tree};
 
@@ -8,17 +9,23 @@ pub enum Loss {
     Errors,
     Squared,
     Absolute,
+    Brier,
 }
 
-#[doc(hidden)]
-impl Loss {
-    #[inline]
-    pub fn of(self, answer: f64, target: f64) -> f64 {
-        match self {
-            Self::Errors => f64::from(answer != target),
-            Self::Squared => (answer - target) * (answer - target),
-            Self::Absolute => (answer - target).abs(),
-        }
+/// All that a loss needs to know of an answer, but for the probability of a row's own class.
+#[derive(Clone, Copy)]
+pub(crate) struct Answer {
+    /// The number, or the likeliest class.
+    pub(crate) value: f64,
+    /// The sum of the squared probabilities.
+    pub(crate) squares: f64,
+}
+
+impl Answer {
+    fn of(node: Node<'_>) -> Self {
+        let value = node.number().or(node.class().map(|class| class as f64)).unwrap_or(f64::NAN);
+        let shares = node.class_totals().iter().map(|class| class.weight / node.weight());
+        Self { value, squares: shares.map(|share| share * share).sum() }
     }
 }
 
@@ -89,16 +96,38 @@ impl Rows {
         }
     }
 
+    /// What an answer costs for a row. `share_of` gives its probability of a class.
+    #[inline]
+    pub(crate) fn loss(
+        &self,
+        loss: Loss,
+        row: usize,
+        answer: Answer,
+        share_of: impl FnOnce(u32) -> f64,
+    ) -> f64 {
+        let target = self.targets[row];
+        match loss {
+            Loss::Errors => f64::from(answer.value != target),
+            Loss::Squared => (answer.value - target) * (answer.value - target),
+            Loss::Absolute => (answer.value - target).abs(),
+            Loss::Brier => brier(answer.squares, share_of(target as u32), self.classes),
+        }
+    }
+
     /// Adds up the losses of the rows, each fraction of a row on its own.
     pub(crate) fn tally(&self, nodes: &Nodes, weights: &[f64], loss: Loss) -> Tally {
-        let answer = |node: Node<'_>| node.number().or(node.class().map(|class| class as f64));
-        let answers: Vec<f64> = nodes.iter().map(|node| answer(node).unwrap_or(f64::NAN)).collect();
+        let answers: Vec<Answer> = nodes.iter().map(Answer::of).collect();
         let mut tally =
             Tally { reaching: vec![0.0; nodes.count()], ending: vec![0.0; nodes.count()] };
         for (row, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
             self.trace(nodes, row, |node, share, ends| {
                 let at = node.id().index();
-                let amount = weight * share * loss.of(answers[at], self.targets[row]);
+                let share_of = |class| {
+                    let totals = node.class_totals();
+                    let found = totals.binary_search_by_key(&class, |total| total.class);
+                    found.map_or(0.0, |at| totals[at].weight / node.weight())
+                };
+                let amount = weight * share * self.loss(loss, row, answers[at], share_of);
                 tally.reaching[at] += amount;
                 if ends {
                     tally.ending[at] += amount;

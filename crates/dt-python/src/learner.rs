@@ -1,7 +1,7 @@
 //! Settings from Python as a tree or forest learner.
 
 use dt_ensemble::{Bootstrap, ForestLearner};
-use dt_tree::{Alpha, ClassWeights, Cost, Criterion, Pruning, TreeLearner};
+use dt_tree::{Alpha, ClassWeights, Cost, Criterion, Metric, Pruning, TreeLearner};
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -22,12 +22,14 @@ struct TreeSettings {
     min_samples_leaf: Option<usize>,
     min_weight_fraction_leaf: Option<f64>,
     min_impurity_decrease: Option<f64>,
+    level_charge: Option<f64>,
     max_features: Option<usize>,
     random_thresholds: bool,
     balanced: bool,
     class_weights: Option<Vec<(ClassLabel, f64)>>,
     pruning: Option<String>,
     alpha: Option<f64>,
+    scores_by_accuracy: bool,
     seed: u64,
 }
 
@@ -63,6 +65,8 @@ impl TreeSettings {
             .given(self.min_samples_leaf, TreeLearner::min_samples_leaf)
             .given(self.min_weight_fraction_leaf, TreeLearner::min_weight_fraction_leaf)
             .given(self.min_impurity_decrease, TreeLearner::min_impurity_decrease)
+            .given(self.level_charge, TreeLearner::level_charge)
+            .given(self.scores_by_accuracy.then_some(Metric::Accuracy), TreeLearner::score)
             .given(self.class_weights(), TreeLearner::class_weight)
             .given(self.pruning()?, TreeLearner::prune))
     }
@@ -153,7 +157,7 @@ impl Learner {
         let (model, predictions) = pool::run(py, threads, |_| {
             let out_of_bag = learner.out_of_bag(model.as_forest()?, &dataset()?)?;
             let mut record = model.0.record().clone();
-            record.scores.extend(out_of_bag.score());
+            record.scores.extend(out_of_bag.scores());
             Ok((model.0.clone().with_record(record)?, out_of_bag.predictions().to_owned()))
         })?;
         Ok((Model(model), predictions.into_pyarray(py)))

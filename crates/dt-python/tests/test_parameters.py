@@ -10,6 +10,7 @@ from dt_trees import (
     ExtraTreesClassifier,
     RandomForestClassifier,
     RandomForestRegressor,
+    load,
 )
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -161,3 +162,20 @@ def test_the_chosen_alpha_gives_the_same_tree(classes):
 def test_a_bad_or_unsupported_parameter_is_refused_by_name(classes, estimator, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(*classes)
+
+
+def test_a_noise_column_of_many_levels_is_split_only_without_its_charge():
+    X = pd.DataFrame({"code": [f"c{row % 200}" for row in range(1000)]})
+    y = np.random.default_rng(0).integers(0, 2, 1000)
+    assert DecisionTreeClassifier().fit(X, y).get_n_leaves() == 1
+    assert DecisionTreeClassifier(level_charge=0).fit(X, y).get_n_leaves() > 1
+
+
+def test_a_rare_class_keeps_its_split_unless_accuracy_prunes(tmp_path):
+    X = (np.arange(2000) // 1000)[:, None]
+    y = np.arange(2000) % np.where(X[:, 0] == 0, 50, 5) == 0
+    for score, leaves in [("brier", 2), ("accuracy", 1)]:
+        tree = DecisionTreeClassifier(prune="cost-complexity", prune_score=score)
+        assert tree.fit(X, y).get_n_leaves() == leaves
+        tree.save(tmp_path / "tree.dt")
+        assert load(tmp_path / "tree.dt").prune_score == score

@@ -26,7 +26,9 @@ impl ChosenAlpha {
     pub(crate) fn write(self, record: &mut Record) {
         let step = self.table[self.chosen];
         let source = ScoreSource::CrossValidation;
-        record.scores.push(Score::new(source, self.metric, step.score, self.rows as u64));
+        let score = |metric, value| Score::new(source, metric, value, self.rows as u64);
+        record.scores.push(score(self.metric, step.score));
+        record.scores.extend(step.brier.map(|value| score(Metric::Brier, value)));
         (record.alpha, record.pruning) = (Some(step.alpha), self.table);
     }
 }
@@ -35,6 +37,8 @@ impl ChosenAlpha {
 struct Fold {
     path: CostComplexityPath,
     losses: Vec<f64>,
+    /// Empty unless they choose α.
+    brier_scores: Vec<f64>,
 }
 
 /// How α is to be chosen.
@@ -59,6 +63,7 @@ impl CrossValidation {
         let rows = rows_with_weight(weights);
         let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
         let (loss, metric) = measure(prepared.data().task(), prepared.criterion());
+        let by_brier = metric == Metric::Accuracy && prepared.learner.score != Some(metric);
 
         let tasks = Tasks::new(observer, self.folds + 1);
         let grow = |weights: &[f64]| -> Result<_> {
@@ -69,14 +74,24 @@ impl CrossValidation {
         let fold = |test: &Vec<usize>| {
             let (training, held_back) = hold_back(weights, test);
             let (path, nodes) = grow(&training)?;
-            Ok(Fold { losses: path.losses(&nodes, &self.rows, &held_back, loss), path })
+            let losses = |loss| path.losses(&nodes, &self.rows, &held_back, loss);
+            let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
+            Ok(Fold { losses: losses(loss), brier_scores, path })
         };
         let folds = || tests.par_iter().with_max_len(1).map(fold).collect::<Result<Vec<_>>>();
         let (full, folds) = rayon::join(|| grow(weights), folds);
         let ((path, nodes), folds) = (full?, folds?);
 
-        let mut table = losses_along(&path, &folds);
-        let chosen = self.choose(&table);
+        let mut table = losses_along(&path, &folds, |fold| &fold.losses);
+        let mut chosen = self.choose(&table);
+        if by_brier {
+            let scores = losses_along(&path, &folds, |fold| &fold.brier_scores);
+            chosen = self.choose(&scores);
+            for (step, brier) in table.iter_mut().zip(scores) {
+                step.brier = Some(brier.score);
+                step.brier_standard_error = Some(brier.standard_error);
+            }
+        }
         if metric == Metric::Accuracy {
             table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
         }
@@ -103,7 +118,11 @@ fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
 }
 
 /// The folds' mean loss for each tree on the full tree's path.
-fn losses_along(path: &CostComplexityPath, folds: &[Fold]) -> Vec<PruningStep> {
+fn losses_along(
+    path: &CostComplexityPath,
+    folds: &[Fold],
+    of: fn(&Fold) -> &[f64],
+) -> Vec<PruningStep> {
     let (steps, count) = (path.steps(), folds.len() as f64);
     let mut losses = Vec::with_capacity(folds.len());
     let scored = |at: usize| {
@@ -111,7 +130,7 @@ fn losses_along(path: &CostComplexityPath, folds: &[Fold]) -> Vec<PruningStep> {
         let middle = |next: &PathStep| steps[at].alpha.sqrt() * next.alpha.sqrt();
         let alpha = steps.get(at + 1).map_or(f64::INFINITY, middle);
         losses.clear();
-        losses.extend(folds.iter().map(|fold| fold.losses[fold.path.step_at(alpha)]));
+        losses.extend(folds.iter().map(|fold| of(fold)[fold.path.step_at(alpha)]));
         let mean = losses.iter().sum::<f64>() / count;
         // Relative to the mean, since the square of a squared error may overflow.
         let relative = |loss: &f64| if mean > 0.0 { loss / mean - 1.0 } else { 0.0 };

@@ -36,7 +36,7 @@ impl TreeLearner {
     /// Checks the settings, and does the work that all trees on this dataset share.
     #[doc(hidden)]
     pub fn prepare(&self, data: &Dataset) -> Result<Prepared> {
-        self.check_ranges()?;
+        self.check(data.task())?;
         let columns = data.table().columns().len();
         if columns == 0 {
             return Err(dt_core::Error::NoColumns);

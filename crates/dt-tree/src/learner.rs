@@ -1,3 +1,4 @@
+use dt_core::metrics::Metric;
 use dt_split::{Algorithm, Criterion};
 
 use crate::{ClassWeights, Dataset, MaxFeatures, Pruning};
@@ -21,11 +22,13 @@ pub struct TreeLearner {
     pub(crate) min_weight_fraction_leaf: Option<f64>,
     pub(crate) min_gain: Option<f64>,
     pub(crate) min_impurity_decrease: Option<f64>,
+    pub(crate) level_charge: Option<f64>,
     pub(crate) multi_interval: bool,
     pub(crate) max_features: Option<MaxFeatures>,
     pub(crate) random_thresholds: bool,
     pub(crate) class_weights: Option<ClassWeights>,
     pub(crate) pruning: Option<Pruning>,
+    pub(crate) score: Option<Metric>,
     pub(crate) seed: u64,
 }
 
@@ -93,6 +96,12 @@ impl TreeLearner {
         Self { min_impurity_decrease: Some(decrease), ..self }
     }
 
+    /// What CART charges a subset of a column of more than 64 levels, as a multiple of the gain
+    /// that chance would give it. The default is 1.25, and 0 charges nothing.
+    pub fn level_charge(self, factor: f64) -> Self {
+        Self { level_charge: Some(factor), ..self }
+    }
+
     /// Lets ID3 and C4.5 cut a numeric column into up to eight intervals in one node.
     pub fn multi_interval(self, multi_interval: bool) -> Self {
         Self { multi_interval, ..self }
@@ -117,6 +126,13 @@ impl TreeLearner {
     /// at all; [`Pruning::recommended`] gives a better default for CART.
     pub fn prune(self, pruning: Pruning) -> Self {
         Self { pruning: Some(pruning), ..self }
+    }
+
+    /// How classes are scored on rows that a tree did not see: by [`Metric::Brier`] or
+    /// [`Metric::Accuracy`]. Unless one is named, the Brier score chooses α, and a forest's
+    /// out-of-bag importances are in accuracy.
+    pub fn score(self, metric: Metric) -> Self {
+        Self { score: Some(metric), ..self }
     }
 
     /// Seeds every draw: columns, thresholds, folds and held-back rows. The default is 0.
@@ -144,6 +160,10 @@ impl TreeLearner {
             Some(Pruning::ReducedError { validation }) => validation.as_ref(),
             _ => None,
         }
+    }
+
+    pub fn chosen_score(&self) -> Option<Metric> {
+        self.score
     }
 
     pub fn chosen_seed(&self) -> u64 {

@@ -35,7 +35,7 @@ pub use dt_core::{
     Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
     Task, criterion, ndarray,
 };
-pub use dt_model::{self, Tree};
+pub use dt_model::{self, Metric, Tree};
 pub use dt_prune::Cost;
 pub use dt_split::{Algorithm, Criterion};
 

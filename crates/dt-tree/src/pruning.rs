@@ -47,8 +47,8 @@ pub enum Pruning {
 pub enum Alpha {
     /// This one.
     Fixed(f64),
-    /// The one with the best cross-validated score, and of equal ones that of the smaller tree.
-    /// The model's record keeps the table of scores.
+    /// The one with the best cross-validated [score](crate::TreeLearner::score), and of equal ones
+    /// that of the smaller tree. The model's record keeps the table of scores.
     CrossValidated {
         /// The number of folds, each of which grows one more tree.
         folds: usize,

@@ -2,14 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::{Error, Result};
+use dt_core::{Error, Result, Task};
 use dt_split::Criterion;
 use dt_split::internal::Rules;
 
-use crate::{Algorithm, ClassWeights, Pruning, TreeLearner};
+use crate::{Algorithm, ClassWeights, Metric, Pruning, TreeLearner};
+
+/// Enough above 1 that a column of noise seldom gets through by luck.
+const USUAL_LEVEL_CHARGE: f64 = 1.25;
 
 impl TreeLearner {
-    pub(crate) fn check_ranges(&self) -> Result<()> {
+    pub(crate) fn check(&self, task: Task) -> Result<()> {
+        self.check_ranges()?;
+        if self.algorithm != Algorithm::Cart && self.level_charge.is_some_and(|it| it > 0.0) {
+            let problem = format!("is for the subsets of cart, and {} has none", self.algorithm);
+            return Err(Error::setting("level_charge", problem));
+        }
+        match self.score {
+            Some(_) if task == Task::Regression => {
+                Err(Error::setting("score", "is for classes, and the target is numeric"))
+            }
+            None | Some(Metric::Accuracy | Metric::Brier) => Ok(()),
+            Some(other) => {
+                let problem = format!("must be the Brier score or the accuracy, not the {other}");
+                Err(Error::setting("score", problem))
+            }
+        }
+    }
+
+    fn check_ranges(&self) -> Result<()> {
         let counts = [
             ("max_leaves", self.max_leaves, 1),
             ("min_samples_split", self.min_samples_split, 2),
@@ -28,6 +49,7 @@ impl TreeLearner {
                 f64::MAX,
                 "finite and not negative",
             ),
+            ("level_charge", self.level_charge, f64::MAX, "finite and not negative"),
             ("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0.5, "from 0 to 0.5"),
         ];
         for (name, amount, most, range) in amounts {
@@ -53,6 +75,7 @@ impl TreeLearner {
         let share = self.min_weight_fraction_leaf.unwrap_or(0.0);
         Rules {
             least_weight: rules.least_weight.max(share * total_weight),
+            level_charge: self.level_charge.unwrap_or(USUAL_LEVEL_CHARGE),
             multi_interval: self.multi_interval,
             random: self.random_thresholds,
             ..rules
@@ -67,6 +90,7 @@ impl TreeLearner {
             ClassWeights::Balanced => "balanced",
             ClassWeights::Given(_) => "given",
         });
+        let score = self.score.map(|it| if it == Metric::Brier { "brier" } else { "accuracy" });
         let settings = [
             ("algorithm", text(Some(self.algorithm))),
             ("criterion", text(Some(criterion.name()))),
@@ -77,10 +101,12 @@ impl TreeLearner {
             ("min_weight_fraction_leaf", text(self.min_weight_fraction_leaf)),
             ("min_gain", text(self.min_gain)),
             ("min_impurity_decrease", text(self.min_impurity_decrease)),
+            ("level_charge", text(self.level_charge)),
             ("multi_interval", text(self.multi_interval.then_some(true))),
             ("max_features", text(self.max_features)),
             ("random_thresholds", text(self.random_thresholds.then_some(true))),
             ("class_weight", text(class_weights)),
+            ("score", text(score)),
             ("seed", text(Some(self.seed))),
         ];
         settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use clap::Args;
 use dt_core::Table;
 use dt_explain::{Shap, explain_row};
-use dt_model::{Label, Model};
+use dt_model::{Label, Metric, Model};
 use serde_json::json;
 
 use crate::failure::{Result, usage};
-use crate::flags::{ReadingFlags, WeightFlag, refuse_any};
+use crate::flags::{ReadingFlags, WeightFlag, refuse_any, score};
 use crate::output::Output;
 use crate::report::csv::{Answers, CsvFlags, Stream};
 use crate::report::numbers::{counted, fixed};
@@ -16,6 +16,8 @@ use crate::report::{self, Report, evaluation, importances};
 use crate::{console, input, progress};
 
 const REPEATS: usize = 5;
+/// With this share of the rows in one class, few predictions change when a column is shuffled.
+const DOMINANT_CLASS: f64 = 0.9;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -83,6 +85,10 @@ struct Shuffling {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
+    /// The score for classes; brier also sees changes in a rare class [default: accuracy]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
+    score: Option<Metric>,
+
     #[command(flatten)]
     weight: WeightFlag,
 
@@ -116,6 +122,7 @@ impl Explain {
         let flags = [
             ("--repeats", shuffling.repeats != REPEATS),
             ("--seed", shuffling.seed != 0),
+            ("--score", shuffling.score.is_some()),
             ("--weight", shuffling.weight.column.is_some()),
             ("--json", shuffling.json),
         ];
@@ -196,13 +203,17 @@ impl Explain {
     }
 
     fn importance(&self, model: &Model) -> Result<String> {
-        let Shuffling { repeats, seed, ref weight, json } = self.shuffling;
+        let Shuffling { repeats, seed, score, ref weight, json } = self.shuffling;
         let data = self.reading.unseen_rows(&self.table, model, weight)?;
-        let falls = progress::watch("Shuffling", |observer| {
-            model.permutation_importances_observed(&data, repeats, seed, observer)
-        })?;
         let scores = model.evaluate(&data)?;
-        let (metric, score) = (scores.metric(), scores.score());
+        let metric = score.unwrap_or(scores.metric());
+        let falls = progress::watch("Shuffling", |observer| {
+            model.permutation_importances_by(metric, &data, repeats, seed, observer)
+        })?;
+        if score.is_none() && scores.baseline(Metric::Accuracy) > Some(DOMINANT_CLASS) {
+            console::note("one class has most rows, so --score brier sees more than the accuracy");
+        }
+        let score = scores.get(metric).unwrap_or(f64::NAN);
         if json {
             let mut object = json!({ "rows": scores.rows(), "importances": importances::json(model.schema(), &falls) });
             object[evaluation::key(metric)] = score.into();
@@ -216,7 +227,7 @@ impl Explain {
         )]);
         importances::add(
             &mut report,
-            &format!("fall in {metric}"),
+            &format!("{} in {metric}", if metric.is_loss() { "rise" } else { "fall" }),
             model.schema(),
             &falls,
             usize::MAX,

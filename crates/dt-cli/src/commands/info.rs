@@ -31,7 +31,16 @@ impl Info {
 
 fn json(model: &Model) -> serde_json::Value {
     let ranked = |values: Vec<f64>| importances::json(model.schema(), &values);
-    let step = |&PruningStep { alpha, leaves, score, standard_error, .. }: &PruningStep| json!({ "alpha": alpha, "leaves": leaves, "score": score, "standard_error": standard_error });
+    let step = |step: &PruningStep| {
+        json!({
+            "alpha": step.alpha,
+            "leaves": step.leaves,
+            "score": step.score,
+            "standard_error": step.standard_error,
+            "brier": step.brier,
+            "brier_standard_error": step.brier_standard_error,
+        })
+    };
     let mut object = model::json(model);
     object["importances"] = ranked(model.importances());
     object["oob_importances"] = model.oob_importances().map(ranked).into();

@@ -4,11 +4,11 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dt_core::{Dataset, Observer};
 use dt_ensemble::ForestLearner;
-use dt_model::Model;
+use dt_model::{Metric, Model};
 use dt_tree::{Algorithm, Alpha, ClassWeights, Criterion, Pruning, TreeLearner};
 
 use super::forest::ForestFlags;
-use super::{AlphaFlag, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, one_of};
+use super::{AlphaFlag, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, one_of, score};
 use crate::console;
 use crate::failure::{Result, usage};
 
@@ -24,6 +24,11 @@ pub(crate) struct LearnerFlags {
     /// Make the classes count equally, or weigh them as in bad=5,good=1
     #[arg(long, value_name = "balanced|CLASS=X,…", value_parser = class_weights)]
     class_weight: Option<ClassWeights>,
+
+    /// How classes are scored on held-out rows [default: brier to choose α, accuracy for
+    /// out-of-bag importances]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
+    score: Option<Metric>,
 
     #[command(flatten)]
     growth: GrowthFlags,
@@ -80,6 +85,11 @@ struct GrowthFlags {
     /// Make no split that lowers the whole tree's impurity by less
     #[arg(long, value_name = "X")]
     min_impurity_decrease: Option<f64>,
+
+    /// What a split pays for a text column of over 64 levels, as a multiple of what chance would
+    /// gain; 0 is nothing [default: 1.25]
+    #[arg(long, value_name = "X")]
+    level_charge: Option<f64>,
 }
 
 fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
@@ -125,6 +135,7 @@ impl GrowthFlags {
         tree = self.min_samples_split.into_iter().fold(tree, TreeLearner::min_samples_split);
         tree = self.min_samples_leaf.into_iter().fold(tree, TreeLearner::min_samples_leaf);
         tree = self.min_gain.into_iter().fold(tree, TreeLearner::min_gain);
+        tree = self.level_charge.into_iter().fold(tree, TreeLearner::level_charge);
         self.min_impurity_decrease.into_iter().fold(tree, TreeLearner::min_impurity_decrease)
     }
 }
@@ -143,6 +154,7 @@ impl LearnerFlags {
         reading: &ReadingFlags,
     ) -> Result<Learner> {
         let mut tree = self.growth.learner().seed(self.seed);
+        tree = self.score.into_iter().fold(tree, TreeLearner::score);
         if let Some(weights) = &self.class_weight {
             if let (ClassWeights::Given(given), Some(classes)) = (weights, data.schema().classes())
             {

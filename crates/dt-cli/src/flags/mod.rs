@@ -8,6 +8,7 @@ mod pruning;
 mod reading;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dt_model::Metric;
 
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use learner::{Learner, LearnerFlags};
@@ -23,6 +24,12 @@ where
     T: std::str::FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     names.into().try_map(|name: String| name.to_lowercase().parse::<T>())
+}
+
+/// Reads the name of a score for classes.
+pub(crate) fn score() -> impl TypedValueParser<Value = Metric> {
+    let metric = |name: String| if name == "brier" { Metric::Brier } else { Metric::Accuracy };
+    PossibleValuesParser::new(["brier", "accuracy"]).map(move |name| metric(name.to_lowercase()))
 }
 
 /// Refuses the first of the `(flag, is set)` pairs that is set to something other than its

@@ -14,6 +14,7 @@ const LISTED_MISTAKES: usize = 10;
 pub(crate) fn key(metric: Metric) -> String {
     match metric {
         Metric::R2 => "r2".into(),
+        Metric::Brier => "brier".into(),
         Metric::MeanSquaredError => "mse".into(),
         Metric::RootMeanSquaredError => "rmse".into(),
         Metric::MeanAbsoluteError => "mae".into(),

@@ -69,9 +69,12 @@ pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> 
         if source != ScoreSource::Test && record.class_weights.is_some() {
             line += ", with the class weights";
         }
+        let is_headline = matches!(metric, Metric::Accuracy | Metric::R2);
         let guessing = match source {
             // The pruning table ends with the lone root.
-            ScoreSource::CrossValidation => record.pruning.last().map(|root| root.score),
+            ScoreSource::CrossValidation => (record.pruning.last()).and_then(|root| {
+                if metric == Metric::Brier { root.brier } else { Some(root.score) }
+            }),
             ScoreSource::Test if metric != Metric::R2 => tested.and_then(|it| it.baseline(metric)),
             _ => None,
         };
@@ -84,7 +87,7 @@ pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> 
                 )
             }
             Some(guessing) => format!("{line} (always guessing: {})", shown(guessing)),
-            None if source == ScoreSource::OutOfBag && rows < record.rows => {
+            None if source == ScoreSource::OutOfBag && rows < record.rows && is_headline => {
                 format!("{line} (every tree drew the other {})", record.rows - rows)
             }
             None => line,

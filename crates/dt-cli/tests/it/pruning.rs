@@ -69,3 +69,25 @@ fn pruning_that_cannot_be_done_is_refused_with_the_reason() {
     shell.refuses("train data/loan.csv --validation short.csv", 1, &["short.csv", "no column"]);
     shell.refuses("train data/loan.csv --folds 16", 2, &["--folds", "15 rows"]);
 }
+
+#[test]
+fn the_brier_score_chooses_alpha_and_the_accuracy_keeps_its_keys() {
+    // One row in 50 is bad where x is 0, and one in 5 where it is 1.
+    let is_bad = |row: u32| row.is_multiple_of(if row < 1000 { 50 } else { 5 });
+    let rows = (0..2000).map(|row| format!("{},{}\n", row / 1000, is_bad(row)));
+    let shell = Shell::new();
+    shell.write("t.csv", "x,bad\n".to_owned() + &String::from_iter(rows));
+    assert_eq!(shell.json("train t.csv --score accuracy")["leaves"], 1);
+
+    shell.dt("train t.csv -o m.dt");
+    let info = shell.json("info m.dt");
+    assert_eq!(info["leaves"], 2);
+    assert_eq!([&info["scores"][0]["metric"], &info["scores"][1]["metric"]], ["accuracy", "brier"]);
+    assert_eq!(info["pruning"][0]["score"], info["scores"][0]["value"]);
+    assert_eq!(info["pruning"][0]["brier"], info["scores"][1]["value"]);
+    let importance = |flag| {
+        let found = shell.json(&format!("explain m.dt t.csv --importance {flag}"));
+        found["importances"][0]["importance"].as_f64().unwrap()
+    };
+    assert!(importance("") == 0.0 && importance("--score brier") > 0.01);
+}

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{Confusion, Metric, Scored, first_highest};
+use super::{Confusion, Metric, Scored, brier, first_highest};
 use crate::measures::entropy;
 use crate::{Classes, Label, Target};
 
@@ -14,6 +14,7 @@ pub(super) struct ClassTally {
     /// The weight of each `(truth, prediction)` that occurs.
     cells: BTreeMap<(usize, usize), f64>,
     log_loss: f64,
+    brier: f64,
     /// With two classes: each row's probability of the second, its class and its weight.
     ranking: Vec<(f64, usize, f64)>,
 }
@@ -21,7 +22,8 @@ pub(super) struct ClassTally {
 impl ClassTally {
     pub(super) fn new(classes: Classes) -> Self {
         let (strangers, cells) = (BTreeMap::new(), BTreeMap::new());
-        Self { classes, costs: None, strangers, cells, log_loss: 0.0, ranking: Vec::new() }
+        let (log_loss, brier) = (0.0, 0.0);
+        Self { classes, costs: None, strangers, cells, log_loss, brier, ranking: Vec::new() }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -45,6 +47,7 @@ impl ClassTally {
             *self.cells.entry((class, predicted)).or_default() += weight;
             let share = shares.get(class).copied().unwrap_or(0.0);
             self.log_loss -= weight * libm::log(share.max(f64::EPSILON));
+            self.brier += weight * brier(shares.iter().map(|p| p * p).sum(), share, width);
             if width == 2 && class < 2 {
                 self.ranking.push((shares[1], class, weight));
             }
@@ -71,10 +74,14 @@ impl ClassTally {
         let present = recalls.len() as f64;
         let balanced = recalls.iter().sum::<f64>() / present;
         let prior_loss = entropy(actual) * std::f64::consts::LN_2;
+        // One answer for all rows has the mean of its own probabilities as its mean for the truth.
+        let prior_squares: f64 = actual.iter().map(|it| (it / total) * (it / total)).sum();
+        let prior_brier = brier(prior_squares, prior_squares, self.classes.labels().len());
         let mut scores = vec![
             Scored::new(Metric::Accuracy, right / total, highest(actual) / total),
             Scored::new(Metric::BalancedAccuracy, balanced, present.recip()),
             Scored::new(Metric::LogLoss, self.log_loss / total, prior_loss),
+            Scored::new(Metric::Brier, self.brier / total, prior_brier),
         ];
         scores.extend(auc(self.ranking).map(|auc| Scored::new(Metric::Auc, auc, 0.5)));
         if let Some(costs) = &self.costs {

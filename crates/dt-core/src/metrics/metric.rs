@@ -23,6 +23,17 @@ pub enum Metric {
     Auc,
     /// The mean cost of a row, where a mistake costs the class weight of the true class.
     CostPerRow,
+    /// The mean squared distance between the probabilities and the truth, summed over the
+    /// classes. With two classes, only one of them counts.
+    Brier,
+}
+
+impl Metric {
+    /// Whether a lower value is better.
+    #[doc(hidden)]
+    pub fn is_loss(self) -> bool {
+        !matches!(self, Self::Accuracy | Self::R2 | Self::BalancedAccuracy | Self::Auc)
+    }
 }
 
 impl fmt::Display for Metric {
@@ -37,6 +48,7 @@ impl fmt::Display for Metric {
             Self::LogLoss => "log loss",
             Self::Auc => "AUC",
             Self::CostPerRow => "cost per row",
+            Self::Brier => "Brier score",
         })
     }
 }

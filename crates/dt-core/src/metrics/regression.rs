@@ -1,4 +1,12 @@
-use super::{Metric, Outcome, Scored};
+use super::{Metric, Scored};
+
+/// One row's target and prediction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outcome {
+    pub(super) truth: f64,
+    pub(super) predicted: f64,
+    pub(super) weight: f64,
+}
 use crate::measures::weighted_variance;
 
 /// `outcomes` must not be empty.

@@ -104,3 +104,18 @@ fn predictions_that_do_not_fit_the_truth_are_refused() {
     assert_refused(two_classes().with_class_weights(&[1.0]), "class weights");
     assert_refused(two_classes().finish(), "no rows");
 }
+
+#[test]
+fn the_brier_score_counts_one_of_two_classes_and_all_of_more() {
+    let brier = |classes: &[&str], answers: &[f64]| {
+        let mut evaluator = Evaluator::classification(Classes::new(classes.to_vec()).unwrap());
+        evaluator.add(&Target::from_labels(["a", "b"]).unwrap(), answers, None).unwrap();
+        let found = evaluator.finish().unwrap();
+        (found.get(Metric::Brier).unwrap(), found.baseline(Metric::Brier).unwrap())
+    };
+    assert_eq!(brier(&["a", "b"], &[0.75, 0.25, 0.5, 0.5]), ((0.0625 + 0.25) / 2.0, 0.25));
+    assert_eq!(
+        brier(&["a", "b", "c"], &[0.5, 0.25, 0.25, 0.0, 0.0, 1.0]),
+        ((0.375 + 2.0) / 2.0, 0.5)
+    );
+}

@@ -1,5 +1,5 @@
-use dt_core::Dataset;
-use dt_ensemble::{Bootstrap, Forest};
+use dt_core::{Dataset, Unobserved};
+use dt_ensemble::{Bootstrap, Forest, ForestLearner, TreeLearner};
 use dt_model::Metric;
 
 use crate::{assert_refused, cart, tables};
@@ -74,13 +74,49 @@ fn noise_with_many_values_has_impurity_importance_but_none_by_permutation() {
 }
 
 #[test]
+fn two_classes_also_get_an_auc_and_a_log_loss() {
+    let data = tables::credit();
+    let forest = cart(9).fit(&data).unwrap();
+    let answers = direct(&forest, &data).into_iter().zip(data.target().codes());
+    let rows: Vec<_> = answers.filter(|(answer, _)| !answer.is_empty()).collect();
+    let of = |class| rows.iter().filter(move |row| *row.1 == class).map(|row| row.0[1]);
+    let pairs =
+        of(1).flat_map(|a| of(0).map(move |b| (f64::from(a > b) + f64::from(a >= b)) / 2.0));
+    let auc = pairs.sum::<f64>() / (of(0).count() * of(1).count()) as f64;
+    let losses =
+        rows.iter().map(|&(ref answer, &class)| -answer[class as usize].max(f64::EPSILON).ln());
+    let log_loss = losses.sum::<f64>() / rows.len() as f64;
+
+    let scores = &forest.record().scores;
+    assert_eq!((scores[1].metric, scores[2].metric), (Metric::Auc, Metric::LogLoss));
+    assert!((scores[1].value - auc).abs() < 1e-9 && (scores[2].value - log_loss).abs() < 1e-9);
+    assert_eq!(cart(9).out_of_bag(&forest, &data).unwrap().scores(), scores);
+}
+
+#[test]
+fn the_brier_score_gives_importance_to_a_column_that_never_changes_the_verdict() {
+    let is_bad = |x: u32| x.is_multiple_of(if x < 1000 { 50 } else { 4 });
+    let data = Dataset::builder().numeric("x", (0..2000).map(|x| x / 1000));
+    let data = data.classes("bad", (0..2000).map(is_bad)).build().unwrap();
+    // Shuffled, half of the rows get the other leaf's share, which is 0.23 off.
+    for (metric, expected) in [(Metric::Accuracy, 0.0), (Metric::Brier, 0.23 * 0.23 / 2.0)] {
+        let learner = ForestLearner::new(TreeLearner::cart().score(metric)).trees(30);
+        let forest = learner.oob_importance(true).fit(&data).unwrap();
+        let shuffled = forest.permutation_importances_by(metric, &data, 30, 0, &Unobserved);
+        for found in [forest.oob_importances().unwrap()[0], shuffled.unwrap()[0]] {
+            assert!((found - expected).abs() < 0.003, "{metric}: {found}");
+        }
+    }
+}
+
+#[test]
 fn there_is_no_score_unless_it_is_wanted_and_rows_are_left_out() {
     let data = tables::classes(0, 50);
     for learner in [cart(3).oob_score(false), cart(3).extra_trees(true)] {
         assert_eq!(learner.fit(&data).unwrap().record().scores, []);
     }
     let whole = cart(3).bootstrap(Bootstrap::None);
-    assert_eq!(whole.clone().sample_fraction(0.5).fit(&data).unwrap().record().scores.len(), 1);
+    assert_ne!(whole.clone().sample_fraction(0.5).fit(&data).unwrap().record().scores, []);
     assert_refused(whole.out_of_bag(&whole.fit(&data).unwrap(), &data), "no row is out");
     assert_refused(whole.oob_importance(true).fit(&data), "leave out");
 }

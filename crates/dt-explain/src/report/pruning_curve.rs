@@ -52,13 +52,14 @@ impl Scale {
 /// The chart, if the record has a table to draw.
 pub(super) fn render(record: &Record) -> Option<String> {
     let is_drawable = |step: &PruningStep| (step.score + step.standard_error).is_finite();
-    let steps: Vec<_> = record.pruning.iter().copied().filter(is_drawable).collect();
+    let steps: Vec<_> = record.pruning.iter().map(as_chosen).filter(is_drawable).collect();
     let scale = Scale {
         most_leaves: steps.iter().map(|step| step.leaves).max()? as f64,
         low: steps.iter().map(|step| step.score - step.standard_error).reduce(f64::min)?,
         high: steps.iter().map(|step| step.score + step.standard_error).reduce(f64::max)?,
     };
-    let validated = record.scores.iter().find(|score| score.source == ScoreSource::CrossValidation);
+    // The score that chose α is the last.
+    let validated = record.scores.iter().rfind(|it| it.source == ScoreSource::CrossValidation);
     let metric = validated.map(|score| score.metric);
 
     // Long scores move the picture's left edge out.
@@ -102,6 +103,12 @@ pub(super) fn render(record: &Record) -> Option<String> {
         );
     }
     Some(format!("<svg viewBox=\"{edge} 0 {} {}\">{svg}</svg>{caption}", SIZE.0 - edge, SIZE.1))
+}
+
+/// A step with the score that α was chosen by.
+fn as_chosen(step: &PruningStep) -> PruningStep {
+    let error = step.brier_standard_error.unwrap_or(step.standard_error);
+    PruningStep::new(step.alpha, step.leaves, step.brier.unwrap_or(step.score), error)
 }
 
 /// The multiples of 1, 2 or 5 times a power of ten that lie in the scale.

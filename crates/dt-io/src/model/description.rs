@@ -1,5 +1,6 @@
 //! All of a model but its nodes, as both formats store it. The order of these fields and variants
-//! is the binary format, and their names are the JSON format: neither may change.
+//! is the binary format, and their names are the JSON format: neither may change within a version.
+//! `Step` is the one type whose layout differs between the versions.
 
 use std::collections::BTreeMap;
 
@@ -14,10 +15,10 @@ use super::scalars::{Number, StoredLabel, Text};
 use crate::{Error, Forest, Model, ModelRef, Result, Tree};
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
-pub(super) struct Description<'a> {
+#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>"))]
+pub(super) struct Description<'a, Step = StoredStep> {
     pub(super) schema: StoredSchema<'a>,
-    pub(super) record: StoredRecord<'a>,
+    pub(super) record: StoredRecord<'a, Step>,
     /// One for each tree of a forest. A single tree has none.
     pub(super) credits: Option<Vec<StoredCredit>>,
 }
@@ -29,7 +30,9 @@ impl<'a> Description<'a> {
         let schema = StoredSchema::of(model.schema())?;
         Ok(Self { schema, record: StoredRecord::of(model.record())?, credits })
     }
+}
 
+impl<Step: Into<PruningStep>> Description<'_, Step> {
     pub(super) fn into_model(self, mut trees: Vec<Nodes>) -> Result<Model> {
         let (schema, record) = (self.schema.restore()?, self.record.restore()?);
         match self.credits {
@@ -128,9 +131,9 @@ impl<'a> StoredColumn<'a> {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"), default, deny_unknown_fields)]
-pub(super) struct StoredRecord<'a> {
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>"), default, deny_unknown_fields)]
+pub(super) struct StoredRecord<'a, Step = StoredStep> {
     settings: BTreeMap<Text<'a>, Text<'a>>,
     class_weights: Option<Vec<f64>>,
     rows: u64,
@@ -138,17 +141,56 @@ pub(super) struct StoredRecord<'a> {
     /// In hexadecimal: many JSON readers round a 64-bit number.
     fingerprint: Option<Text<'a>>,
     alpha: Option<Number>,
-    pruning: Vec<StoredStep>,
+    pruning: Vec<Step>,
     scores: Vec<StoredScore>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct StoredStep {
+pub(super) struct StoredStep {
     alpha: Number,
     leaves: u64,
     score: Number,
     standard_error: Number,
+    brier: Option<Number>,
+    brier_standard_error: Option<Number>,
+}
+
+impl From<StoredStep> for PruningStep {
+    fn from(stored: StoredStep) -> Self {
+        let StoredStep { alpha, leaves, score, standard_error, .. } = stored;
+        let mut step = Self::new(alpha.0, leaves, score.0, standard_error.0);
+        step.brier = stored.brier.map(|number| number.0);
+        step.brier_standard_error = stored.brier_standard_error.map(|number| number.0);
+        step
+    }
+}
+
+/// A step in the binary format of version 1: α, the leaves, the score and its standard error.
+#[cfg(feature = "bincode")]
+#[derive(Deserialize)]
+pub(super) struct StepOfVersion1(Number, u64, Number, Number);
+
+#[cfg(feature = "bincode")]
+impl From<StepOfVersion1> for PruningStep {
+    fn from(StepOfVersion1(alpha, leaves, score, standard_error): StepOfVersion1) -> Self {
+        Self::new(alpha.0, leaves, score.0, standard_error.0)
+    }
+}
+
+impl<Step> Default for StoredRecord<'_, Step> {
+    fn default() -> Self {
+        Self {
+            settings: BTreeMap::new(),
+            class_weights: None,
+            rows: 0,
+            columns_with_gaps: Vec::new(),
+            fingerprint: None,
+            alpha: None,
+            pruning: Vec::new(),
+            scores: Vec::new(),
+        }
+    }
 }
 
 impl<'a> StoredRecord<'a> {
@@ -158,6 +200,8 @@ impl<'a> StoredRecord<'a> {
             leaves: step.leaves,
             score: Number(step.score),
             standard_error: Number(step.standard_error),
+            brier: step.brier.map(Number),
+            brier_standard_error: step.brier_standard_error.map(Number),
         };
         let settings = record.settings.iter();
         Ok(Self {
@@ -171,11 +215,10 @@ impl<'a> StoredRecord<'a> {
             scores: record.scores.iter().map(StoredScore::of).collect::<Result<_>>()?,
         })
     }
+}
 
+impl<Step: Into<PruningStep>> StoredRecord<'_, Step> {
     fn restore(self) -> Result<Record> {
-        let step = |step: StoredStep| {
-            PruningStep::new(step.alpha.0, step.leaves, step.score.0, step.standard_error.0)
-        };
         let fingerprint = self.fingerprint.map(|hash| u64::from_str_radix(&hash.0, 16)).transpose();
         let settings = self.settings.into_iter();
         let mut record = Record::default();
@@ -185,7 +228,7 @@ impl<'a> StoredRecord<'a> {
         record.columns_with_gaps = self.columns_with_gaps;
         record.fingerprint = fingerprint.map_err(|_| damaged("its fingerprint is no number"))?;
         record.alpha = self.alpha.map(|alpha| alpha.0);
-        record.pruning = self.pruning.into_iter().map(step).collect();
+        record.pruning = self.pruning.into_iter().map(Into::into).collect();
         record.scores = self.scores.into_iter().map(StoredScore::restore).collect();
         Ok(record)
     }
@@ -215,6 +258,9 @@ enum StoredMetric {
     R2,
     SquaredError,
     AbsoluteError,
+    Brier,
+    LogLoss,
+    Auc,
 }
 
 impl StoredScore {
@@ -230,6 +276,9 @@ impl StoredScore {
             Metric::R2 => StoredMetric::R2,
             Metric::MeanSquaredError => StoredMetric::SquaredError,
             Metric::MeanAbsoluteError => StoredMetric::AbsoluteError,
+            Metric::Brier => StoredMetric::Brier,
+            Metric::LogLoss => StoredMetric::LogLoss,
+            Metric::Auc => StoredMetric::Auc,
             other => return Err(unstorable(&other)),
         };
         Ok(Self { source, metric, value: Number(score.value), rows: score.rows })
@@ -246,6 +295,9 @@ impl StoredScore {
             StoredMetric::R2 => Metric::R2,
             StoredMetric::SquaredError => Metric::MeanSquaredError,
             StoredMetric::AbsoluteError => Metric::MeanAbsoluteError,
+            StoredMetric::Brier => Metric::Brier,
+            StoredMetric::LogLoss => Metric::LogLoss,
+            StoredMetric::Auc => Metric::Auc,
         };
         Score::new(source, metric, self.value.0, self.rows)
     }

@@ -14,7 +14,7 @@ use std::path::Path;
 use crate::{Error, ErrorKind, Model, ModelRef, OutputFile, Result};
 
 /// The version of the model format that is written, and the newest that is read.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The start of a `.dt` file. A transfer as text would change the high bit or a line end.
 const MAGIC: &[u8; 8] = b"\x89dtm\r\n\x1a\n";

@@ -30,12 +30,29 @@ fn old_files_predict_the_bits_that_they_did() {
 }
 
 #[test]
-fn each_format_converts_to_the_very_bytes_of_the_other() {
+fn both_forms_hold_one_model_which_survives_saving_again() {
     for name in MODELS {
-        for (from, to) in [("dt", "json"), ("json", "dt")] {
-            let (model, other) = (dt_io::load(path(name, from)).unwrap(), path(name, to));
-            let converted = dt_io::to_bytes(&model, ModelFormat::of_path(&other)).unwrap();
-            assert!(converted == std::fs::read(other).unwrap(), "{name}.{from}");
+        let [binary, json] = ["dt", "json"].map(|form| dt_io::load(path(name, form)).unwrap());
+        assert_eq!(binary, json, "{name}");
+        for format in [ModelFormat::Binary, ModelFormat::Json] {
+            let saved = dt_io::to_bytes(&binary, format).unwrap();
+            assert_eq!(dt_io::from_bytes(&saved).unwrap(), binary, "{name}");
         }
+    }
+}
+
+#[test]
+fn an_old_pruning_table_opens_whole() {
+    let path = |form| path("cart", form);
+    let stored: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(path("json")).unwrap()).unwrap();
+    let stored = stored["record"]["pruning"].as_array().unwrap();
+    let model = dt_io::load(path("dt")).unwrap();
+    assert!(stored.len() > 1 && stored.len() == model.record().pruning.len());
+    for (stored, step) in stored.iter().zip(&model.record().pruning) {
+        let found = [step.alpha, step.leaves as f64, step.score, step.standard_error];
+        let keys = ["alpha", "leaves", "score", "standard_error"];
+        assert_eq!(keys.map(|key| stored[key].as_f64().unwrap()), found);
+        assert_eq!(step.brier, None);
     }
 }

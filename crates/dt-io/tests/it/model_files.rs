@@ -80,9 +80,9 @@ fn a_claimed_length_is_checked_before_anything_is_allocated() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    for bytes in [sealed(2, b"new"), br#"{"format":"dt","version":2,"new":[]}"#.to_vec()] {
+    for bytes in [sealed(3, b"new"), br#"{"format":"dt","version":3,"new":[]}"#.to_vec()] {
         let error = from_bytes(&bytes).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::NewerVersion { found: 2, newest: 1 }));
+        assert!(matches!(error.kind(), ErrorKind::NewerVersion { found: 3, newest: 2 }));
     }
 }
 

@@ -46,7 +46,9 @@ fn full_record() -> Record {
     record.fingerprint = Some(u64::MAX - 1);
     record.alpha = Some(f64::INFINITY);
     record.pruning = vec![PruningStep::new(0.0, 9, f64::NEG_INFINITY, 0.01)];
-    record.scores = vec![Score::new(ScoreSource::OutOfBag, Metric::R2, 0.9, 11)];
+    (record.pruning[0].brier, record.pruning[0].brier_standard_error) = (Some(0.2), Some(0.03));
+    let metrics = [Metric::R2, Metric::Brier, Metric::LogLoss, Metric::Auc];
+    record.scores = metrics.map(|metric| Score::new(ScoreSource::OutOfBag, metric, 0.9, 11)).into();
     record
 }
 

@@ -5,7 +5,7 @@ use dt_model::{Node, Nodes, first_highest};
 
 use super::CostComplexityPath;
 use crate::cut::over_children;
-use crate::rows::{Loss, Rows, Tally};
+use crate::rows::{Answer, Loss, Rows, Tally};
 
 impl CostComplexityPath {
     /// For each step, the weighted mean loss of what that tree would predict for `rows`. The
@@ -25,8 +25,8 @@ impl CostComplexityPath {
                 if visits.iter().any(|&(_, share, _)| share < 1.0) {
                     let weight = std::mem::take(weight);
                     let mut before = 0.0;
-                    self.mixtures(&visits, rows, row, |step, answer| {
-                        let now = weight * loss.of(answer, rows.targets[row]);
+                    self.mixtures(&visits, rows, row, loss, |step, loss| {
+                        let now = weight * loss;
                         rises[step] += now - std::mem::replace(&mut before, now);
                     });
                 }
@@ -49,12 +49,13 @@ impl CostComplexityPath {
     }
 
     /// A row that goes down several branches is answered by a mixture, whose loss is not the sum
-    /// of its parts'. Reports that answer at each step where it may change.
+    /// of its parts'. Reports that loss at each step where it may change.
     fn mixtures(
         &self,
         visits: &[(Node<'_>, f64, bool)],
         rows: &Rows,
         row: usize,
+        loss: Loss,
         mut report: impl FnMut(usize, f64),
     ) {
         // When a split goes, its node enters the mixture and the children that it fed leave.
@@ -81,7 +82,12 @@ impl CostComplexityPath {
                 }
             }
             let class = first_highest(shares.iter().copied());
-            report(together[0].0 as usize, class.map_or(number, |class| class as f64));
+            let answer = Answer {
+                value: class.map_or(number, |class| class as f64),
+                squares: shares.iter().map(|share| share * share).sum(),
+            };
+            let share_of = |class: u32| shares[class as usize];
+            report(together[0].0 as usize, rows.loss(loss, row, answer, share_of));
         }
     }
 }

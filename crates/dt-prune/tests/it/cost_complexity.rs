@@ -57,7 +57,12 @@ fn an_alpha_of_zero_keeps_even_the_splits_that_save_nothing() {
 
 fn mean_loss(tree: &Tree, data: &Dataset, loss: Loss) -> f64 {
     let (said, truth) = (tree.predict(data).unwrap(), data.target());
+    let shares = tree.predict_proba(data).unwrap_or_default();
     let of = |row: usize| match loss {
+        Loss::Brier => {
+            let off = |(share, class)| share - f64::from(class == truth.codes()[row]);
+            shares.row(row).iter().zip(0..).map(off).map(|off: f64| off * off).sum()
+        }
         Loss::Errors => f64::from(said.codes()[row] != truth.codes()[row]),
         Loss::Squared => (said.numbers()[row] - truth.numbers()[row]).powi(2),
         Loss::Absolute => (said.numbers()[row] - truth.numbers()[row]).abs(),
@@ -68,11 +73,11 @@ fn mean_loss(tree: &Tree, data: &Dataset, loss: Loss) -> f64 {
 
 #[test]
 fn one_sweep_scores_each_step_as_its_tree_predicts() {
-    for seed in 0..36 {
-        let loss = [Loss::Errors, Loss::Squared, Loss::Absolute][seed as usize % 3];
-        let (data, shape) = case(seed, 60, 5, loss == Loss::Errors);
-        let (tree, held_out) =
-            (shape.fill(&data), table(seed + 500, 50, 0.2, loss == Loss::Errors));
+    for seed in 0..48 {
+        let loss = [Loss::Errors, Loss::Brier, Loss::Squared, Loss::Absolute][seed as usize % 4];
+        let classes = matches!(loss, Loss::Errors | Loss::Brier);
+        let (data, shape) = case(seed, 60, 5, classes);
+        let (tree, held_out) = (shape.fill(&data), table(seed + 500, 50, 0.2, classes));
         let path = CostComplexityPath::new(&tree, Cost::Impurity).unwrap();
         let rows = Rows::new(&held_out, tree.schema(), tree.tested_columns()).unwrap();
         let losses = path.losses(tree.nodes(), &rows, held_out.weights().unwrap(), loss);

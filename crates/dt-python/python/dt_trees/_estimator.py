@@ -46,6 +46,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None = None
     algorithm: Literal["cart", "id3", "c45"] = "cart"
     prune: str | None = None
+    level_charge: float | None = None
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -128,6 +129,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     criterion: Literal["gini", "entropy", "log_loss", "gain_ratio"] = "gini"
     class_weight: dict[Any, float] | str | None = None
+    prune_score: Literal["brier", "accuracy"] = "brier"
 
     def predict(self, X: Table) -> NDArray[Any]:
         """Return each row's likeliest class, and of equally likely ones the first."""

@@ -154,8 +154,8 @@ class _Trees(Sequence[Tree]):
 class RandomForestClassifier(Classifier, Forest):
     """A random forest for classes, with the parameters of scikit-learn's.
 
-    It adds `algorithm` and `prune`, as in `DecisionTreeClassifier`, but its trees are pruned
-    only if `prune` or `ccp_alpha` says so.
+    It adds the same ones as `DecisionTreeClassifier`, but its trees are pruned only if `prune` or
+    `ccp_alpha` says so.
     """
 
     max_features: int | float | Literal["sqrt", "log2"] | None = "sqrt"
@@ -165,7 +165,7 @@ class RandomForestClassifier(Classifier, Forest):
 class RandomForestRegressor(Regressor, Forest):
     """A random forest for numbers, with the parameters of scikit-learn's.
 
-    It adds `algorithm` and `prune`, as in `DecisionTreeRegressor`.
+    It adds the same ones as `DecisionTreeRegressor`.
     """
 
     max_features: int | float | Literal["sqrt", "log2"] | None = 1.0

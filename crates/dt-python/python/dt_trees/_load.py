@@ -27,6 +27,8 @@ _PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("min_samples_leaf", "min_samples_leaf", int),
     ("min_weight_fraction_leaf", "min_weight_fraction_leaf", float),
     ("min_impurity_decrease", "min_impurity_decrease", float),
+    ("level_charge", "level_charge", float),
+    ("score", "prune_score", str),
     ("seed", "random_state", int),
     ("bootstrap", "bootstrap", lambda name: name != "none"),
     ("sample_fraction", "max_samples", lambda share: None if float(share) == 1 else float(share)),

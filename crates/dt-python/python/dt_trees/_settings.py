@@ -30,12 +30,14 @@ class TreeSettings(NamedTuple):
     min_samples_leaf: int | None
     min_weight_fraction_leaf: float | None
     min_impurity_decrease: float | None
+    level_charge: float | None
     max_features: int | None
     random_thresholds: bool
     balanced: bool
     class_weights: list[tuple[int | str, float]] | None
     pruning: str | None
     alpha: float | None
+    scores_by_accuracy: bool
     seed: int
 
 
@@ -54,6 +56,7 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
     rows, columns = training.shape
     alpha = _amount("ccp_alpha", estimator.ccp_alpha) or None
     class_weight = getattr(estimator, "class_weight", None)
+    charge, score = estimator.level_charge, getattr(estimator, "prune_score", "brier")
     return TreeSettings(
         algorithm=choice("algorithm", estimator.algorithm, ("cart", "id3", "c45")),
         criterion=_criterion(estimator.criterion, training.target),
@@ -67,12 +70,14 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
         min_impurity_decrease=(
             _amount("min_impurity_decrease", estimator.min_impurity_decrease) or None
         ),
+        level_charge=None if charge is None else _amount("level_charge", charge),
         max_features=_max_features(estimator.max_features, columns),
         random_thresholds=random,
         balanced=isinstance(class_weight, str),
         class_weights=_given_weights(class_weight, training.target),
         pruning=_pruning(estimator.prune, alpha),
         alpha=alpha,
+        scores_by_accuracy=choice("prune_score", score, ("brier", "accuracy")) == "accuracy",
         seed=seed,
     )
 

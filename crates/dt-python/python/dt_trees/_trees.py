@@ -122,7 +122,7 @@ class Tree(Estimator):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class DecisionTreeClassifier(Classifier, Tree):
-    """A decision tree for classes, with the parameters of scikit-learn's and three more.
+    """A decision tree for classes, with the parameters of scikit-learn's and a few more.
 
     Parameters
     ----------
@@ -133,6 +133,11 @@ class DecisionTreeClassifier(Classifier, Tree):
         "cost-complexity" (at `ccp_alpha` if that is set, else cross-validated),
         "cost-complexity-1se", "reduced-error", "error-based" or "none". By default C4.5 is
         pruned error-based, and the others only by `ccp_alpha`.
+    prune_score : {"brier", "accuracy"}, default="brier"
+        What cross-validation chooses the pruned tree by.
+    level_charge : float, default=None
+        What CART charges a split on a column of more than 64 levels, as a multiple of the gain
+        that chance would give it. None is 1.25, and 0 charges nothing.
     n_jobs : int, default=None
         The number of threads: None is one and -1 every core. It never changes the result.
     """
@@ -140,10 +145,10 @@ class DecisionTreeClassifier(Classifier, Tree):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class DecisionTreeRegressor(Regressor, Tree):
-    """A decision tree for numbers, with the parameters of scikit-learn's and three more.
+    """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
-    `prune` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based pruning is for classes
-    only, as is every `algorithm` but "cart".
+    `prune`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based pruning
+    is for classes only, as is every `algorithm` but "cart".
     """
 
 

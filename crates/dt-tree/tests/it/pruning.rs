@@ -63,6 +63,7 @@ fn pruning_a_loaded_tree_equals_pruning_while_training() {
 fn the_table_holds_what_refitting_on_each_fold_scores() {
     for (learner, classes, metric) in [
         (TreeLearner::cart(), true, Metric::Accuracy),
+        (TreeLearner::cart(), true, Metric::Brier),
         (TreeLearner::cart(), false, Metric::MeanSquaredError),
         (TreeLearner::cart().criterion(AbsoluteError), false, Metric::MeanAbsoluteError),
     ] {
@@ -83,10 +84,14 @@ fn the_table_holds_what_refitting_on_each_fold_scores() {
             };
             let mean = folds.iter().map(score).sum::<f64>() / 4.0;
             let variance = folds.iter().map(|fold| (score(fold) - mean).powi(2)).sum::<f64>() / 3.0;
-            assert!((step.score - mean).abs() < 1e-9, "{metric}: {step:?} against {mean}");
-            assert!((step.standard_error - (variance / 4.0).sqrt()).abs() < 1e-9);
+            let (score, error) = match metric {
+                Metric::Brier => (step.brier.unwrap(), step.brier_standard_error.unwrap()),
+                _ => (step.score, step.standard_error),
+            };
+            assert!((score - mean).abs() < 1e-9, "{metric}: {step:?} against {mean}");
+            assert!((error - (variance / 4.0).sqrt()).abs() < 1e-9);
         }
-        assert_eq!(tree.record().scores[0].metric, metric);
+        assert_eq!(tree.record().scores[usize::from(metric == Metric::Brier)].metric, metric);
     }
 }
 
@@ -97,7 +102,8 @@ fn the_chosen_tree_is_the_smallest_that_scores_well_enough() {
         let rules = [Alpha::CrossValidated { folds: 5 }, Alpha::OneStandardError { folds: 5 }];
         for (alpha, errors) in rules.into_iter().zip([0.0, 1.0]) {
             let pruning = Pruning::CostComplexity { alpha, cost: Cost::Error };
-            let tree = TreeLearner::cart().prune(pruning).fit(&data).unwrap();
+            let learner = TreeLearner::cart().score(Metric::Accuracy);
+            let tree = learner.prune(pruning).fit(&data).unwrap();
             let (record, steps) = (tree.record(), &tree.record().pruning);
             let smallest =
                 |least: f64| steps.iter().rfind(|step| step.score > least - 1e-9).unwrap();
@@ -108,6 +114,25 @@ fn the_chosen_tree_is_the_smallest_that_scores_well_enough() {
             assert_eq!((record.scores[0].value, record.scores[0].rows), (chosen.score, 200));
         }
     }
+}
+
+#[test]
+fn the_brier_score_keeps_the_split_of_a_rare_class_where_accuracy_drops_it() {
+    // One row in 50 is bad below 1,000, and one in 5 above.
+    let is_bad = |x: u32| x.is_multiple_of(if x < 1000 { 50 } else { 5 });
+    let data = Dataset::builder().numeric("x", (0..2000).map(|x| x / 1000));
+    let data = data.classes("bad", (0..2000).map(is_bad)).build().unwrap();
+    let learner = TreeLearner::cart().prune(Pruning::cross_validated());
+    let tree = learner.fit(&data).unwrap();
+    assert_eq!(tree.leaves(), 2);
+    let [accuracy, brier] = tree.record().scores[..] else { panic!("two scores") };
+    assert!((accuracy.value - 0.89).abs() < 1e-12);
+    assert!((brier.value - (0.02 * 0.98 + 0.2 * 0.8) / 2.0).abs() < 1e-3);
+    assert_eq!(learner.clone().score(Metric::Accuracy).fit(&data).unwrap().leaves(), 1);
+
+    let refusal = |metric, data| learner.clone().score(metric).fit(data).unwrap_err().to_string();
+    assert!(refusal(Metric::Auc, &data).contains("not the AUC"));
+    assert!(refusal(Metric::Brier, &table(0, 20, false)).contains("is for classes"));
 }
 
 #[test]

@@ -6,9 +6,11 @@ use std::io::{self, Write};
 
 use bincode::config::standard;
 use dt_core::limits;
+use dt_model::PruningStep;
 use rayon::prelude::*;
+use serde::Deserialize;
 
-use super::description::Description;
+use super::description::{Description, StepOfVersion1, StoredStep};
 use super::{FORMAT_VERSION, MAGIC, check_version, damaged};
 use crate::{Model, ModelRef, Result};
 
@@ -32,8 +34,14 @@ pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    let payload = payload(bytes)?;
-    let ((description, lengths), used): ((Description<'_>, Vec<usize>), _) =
+    match payload(bytes)? {
+        (1, payload) => decode::<StepOfVersion1>(payload),
+        (_, payload) => decode::<StoredStep>(payload),
+    }
+}
+
+fn decode<'a, Step: Deserialize<'a> + Into<PruningStep>>(payload: &'a [u8]) -> Result<Model> {
+    let ((description, lengths), used): ((Description<'_, Step>, Vec<usize>), _) =
         bincode::serde::borrow_decode_from_slice(payload, standard()).map_err(undecodable)?;
     limits::check("trees", lengths.len(), limits::TREES)?;
 
@@ -47,11 +55,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     description.into_model(trees.into_iter().collect::<Result<_>>()?)
 }
 
-/// Opens the envelope.
-fn payload(bytes: &[u8]) -> Result<&[u8]> {
+/// Opens the envelope: the version and the payload.
+fn payload(bytes: &[u8]) -> Result<(u32, &[u8])> {
     let cut_short = || damaged("it is cut short");
     let (version, rest) = bytes[MAGIC.len()..].split_first_chunk().ok_or_else(cut_short)?;
-    check_version(u32::from_le_bytes(*version))?;
+    let version = u32::from_le_bytes(*version);
+    check_version(version)?;
     let (length, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
     let (payload, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
     match (payload.len() as u64).cmp(&u64::from_le_bytes(*length)) {
@@ -62,7 +71,7 @@ fn payload(bytes: &[u8]) -> Result<&[u8]> {
     if crc32fast::hash(&bytes[..HEAD_BYTES + payload.len()]) != u32::from_le_bytes(*checksum) {
         return Err(damaged("its checksum does not match"));
     }
-    Ok(payload)
+    Ok((version, payload))
 }
 
 fn undecodable(error: bincode::error::DecodeError) -> crate::Error {
