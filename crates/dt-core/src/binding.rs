@@ -6,6 +6,7 @@ use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::column::recode;
 use crate::table::array_columns;
+use crate::text::trim;
 use crate::{
     Column, ColumnKind, Dataset, Error, Field, Floats, Levels, Number, Result, Schema, Table,
 };
@@ -105,7 +106,10 @@ impl BoundTable {
                 Arc::new(self.recode(field.name(), column.values(), theirs, ours))
             }
             // A column with nothing in it has no kind to disagree about.
-            _ if column.values().iter().all(|value| value.is_nan()) => column.shared_values(),
+            _ if column.is_blank() => Arc::new(vec![f64::NAN; self.rows]),
+            (ColumnKind::Categorical(ours), ColumnKind::Numeric) if ours.has_numbers() => {
+                return self.push(field, &column.spelled());
+            }
             (ours, theirs) => {
                 let (expected, found) = (ours.describe(), theirs.describe());
                 return Err(Error::ColumnType { name: field.name().into(), found, expected });
@@ -122,7 +126,7 @@ impl BoundTable {
             counts[code as usize] += 1;
         }
         for (code, level) in from.names().iter().enumerate() {
-            if new_codes[code].is_none() && counts[code] > 0 {
+            if new_codes[code].is_none() && counts[code] > 0 && !trim(level).is_empty() {
                 self.unseen.push(Unseen::new(name, level, counts[code]));
             }
         }
@@ -147,7 +151,7 @@ fn bind_by_name(
             Some(position) => bound.push(field, &columns[position])?,
             None => {
                 let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
-                return Err(Error::unknown_column(field.name(), spare));
+                return Err(Error::absent_column(field.name(), spare));
             }
         }
     }
@@ -186,7 +190,15 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
             _ => Column::numeric(field.name(), values),
         };
         let columns: Vec<Column> =
-            schema.fields().iter().zip(array_columns(self.view())).map(named).collect();
+            schema.fields().iter().zip(array_columns(self.view())?).map(named).collect();
+        // Such numbers may be meant as codes, as they are in one row, so their value is no guide.
+        let mut wanted = schema.fields().iter().zip(&columns).zip(needed).filter(|it| *it.1);
+        if let Some(((field, _), _)) =
+            wanted.find(|((field, column), _)| field.levels().is_some() && !column.is_blank())
+        {
+            let name = field.name().into();
+            return Err(Error::ColumnType { name, found: "numbers", expected: "text" });
+        }
         bind_by_name(&columns, self.nrows(), schema, needed)
     }
 

@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::cell::numbers;
+use crate::text::{tidy, trim};
 use crate::{ColumnKind, Error, Field, Levels, Number, Result, Text};
 
 /// A named column of numbers, dates or text. Clones share their values.
@@ -26,7 +27,8 @@ impl Column {
         Self::new(name, ColumnKind::Date, Arc::new(numbers(seconds)))
     }
 
-    /// A column of text, where `None` is missing.
+    /// A column of text, where `None` is missing. It holds the text as it is; a learner trims it and
+    /// takes blank text for a gap, and a model matches it by [`Levels::code`].
     pub fn categorical(
         name: impl Into<String>,
         cells: impl IntoIterator<Item = impl Text>,
@@ -90,6 +92,32 @@ impl Column {
             Some(levels) => Self::sorted(self.name().into(), levels.names(), &self.values, rows),
             None => self.clone(),
         }
+    }
+
+    /// The same column with [tidied](Levels::tidied) levels.
+    pub(crate) fn tidied(&self) -> Self {
+        let names = self.field.levels().map_or(&[][..], Levels::names);
+        if names.iter().all(|name| !name.is_empty() && tidy(name) == *name) {
+            return self.clone();
+        }
+        let levels = Levels::tidied(names.iter().map(String::as_str));
+        let new_codes: Vec<_> = names.iter().map(|name| levels.code(name)).collect();
+        let codes = Arc::new(recode(&self.values, &new_codes));
+        Self::new(self.name(), ColumnKind::Categorical(levels), codes)
+    }
+
+    /// A column of numbers as the text that they are written with.
+    pub(crate) fn spelled(&self) -> Self {
+        let text = |value: &f64| (!value.is_nan()).then(|| value.to_string());
+        Self::categorical(self.name(), self.values.iter().map(text))
+    }
+
+    /// Whether every row is missing or blank.
+    pub(crate) fn is_blank(&self) -> bool {
+        let names = self.field.levels().map(Levels::names);
+        let is_blank =
+            |code: f64| names.is_some_and(|names| trim(&names[code as usize]).is_empty());
+        self.values.iter().all(|&value| value.is_nan() || is_blank(value))
     }
 
     pub(crate) fn select(&self, rows: &[usize]) -> Self {

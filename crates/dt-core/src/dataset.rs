@@ -146,15 +146,18 @@ impl Dataset {
         Ok(Self { table: Table::new(columns)?, ..self.clone() })
     }
 
-    /// The same rows at the same indices, but a level that only rows of weight 0 have is
-    /// missing: training never sees it.
+    /// The same rows at the same indices, with the levels that a model is to have: tidied, and
+    /// without those that only rows of weight 0 have.
     #[doc(hidden)]
-    pub fn without_weightless_levels(&self) -> Result<Self> {
-        if self.fixed_levels || !self.weights().is_some_and(|weights| weights.contains(&0.0)) {
+    pub fn with_learned_levels(&self) -> Result<Self> {
+        if self.fixed_levels {
             return Ok(self.clone());
         }
-        let rows = self.rows_with_weight();
-        let table = self.table.map(|column| column.with_levels_of(rows.iter().copied()));
+        let mut table = self.table.map(Column::tidied);
+        if self.weights().is_some_and(|weights| weights.contains(&0.0)) {
+            let rows = self.rows_with_weight();
+            table = table.map(|column| column.with_levels_of(rows.iter().copied()));
+        }
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.clone())?;
         Ok(Self { weights: self.weights.clone(), ..data })
     }

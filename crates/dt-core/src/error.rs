@@ -16,6 +16,8 @@ pub enum Error {
     Length { what: String, found: usize, expected: usize },
     #[error("the name {name:?} is used twice")]
     RepeatedName { name: String },
+    /// Where rows lack a model's column but have one of nearly its name, `name` is the rows'
+    /// spelling and `nearest` the model's.
     #[error("there is no column {name:?}{}", hint(nearest))]
     UnknownColumn { name: String, nearest: Option<String> },
     #[error("there is no class {name:?}{}", hint(nearest))]
@@ -40,6 +42,9 @@ pub enum Error {
     InvalidModel(String),
     #[error("cancelled")]
     Cancelled,
+    /// The system refused the memory for a result, such as rows × classes of probabilities.
+    #[error("the values for {size} do not fit in memory")]
+    OutOfMemory { size: String },
 }
 
 fn hint(nearest: &Option<String>) -> String {
@@ -55,6 +60,16 @@ impl Error {
     #[doc(hidden)]
     pub fn unknown_column<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         Self::UnknownColumn { name: name.into(), nearest: crate::nearest_name(name, known) }
+    }
+
+    /// Rows lack the column that a model has as `needed`. If one of their `spare` names is near
+    /// it, that is the one to correct.
+    #[doc(hidden)]
+    pub fn absent_column<'a>(needed: &str, spare: impl IntoIterator<Item = &'a str>) -> Self {
+        match crate::nearest_name(needed, spare) {
+            Some(name) => Self::UnknownColumn { name, nearest: Some(needed.into()) },
+            None => Self::UnknownColumn { name: needed.into(), nearest: None },
+        }
     }
 
     pub(crate) fn check_weights(weights: &[f64]) -> Result<()> {

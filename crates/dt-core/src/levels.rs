@@ -1,10 +1,50 @@
+//! The one rule by which text finds its level. The exports write it out from [`Levels::aliases`].
+
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::names::NameIndex;
+use crate::text::{self, tidy};
+
+/// From here up, neighbouring codes can round to one double, so they match only as text.
+const LONG_CODE: f64 = 1e15;
+
+/// Text that programs write for a boolean, and the levels that it finds if none is spelled so.
+/// Loaders make booleans of `yes` and `no`, and some databases store booleans as numbers.
+const BOOLEANS: [(&str, &[&str]); 4] = [
+    ("true", &["1", "yes", "y", "t"]),
+    ("false", &["0", "no", "n", "f"]),
+    ("1", &["true"]),
+    ("0", &["false"]),
+];
 
 /// The distinct texts of a categorical column, sorted. A level's code is its position.
 #[derive(Clone, Default)]
-pub struct Levels(Arc<(Vec<String>, OnceLock<NameIndex>)>);
+pub struct Levels(Arc<(Vec<String>, OnceLock<BTreeMap<Alias, usize>>)>);
+
+/// Some texts that find one level, once they are trimmed and their accents composed. No text fits
+/// two aliases of a column.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Alias {
+    /// This text alone, since another spelling could mean another level.
+    Exact(String),
+    /// Every text that has this lower case.
+    AnyCase(String),
+    /// Every way to write the double of these bits.
+    Number(u64),
+}
+
+impl Alias {
+    /// The widest alias that tidy text fits.
+    fn of(text: &str) -> Self {
+        let by_value = |number: f64| Self::Number(number.to_bits());
+        text::number(text).map_or_else(|| Self::AnyCase(text.to_lowercase()), by_value)
+    }
+}
+
+fn is_long_code(level: &str) -> bool {
+    !level.contains(['e', 'E']) && text::number(level).is_some_and(|it| it.abs() >= LONG_CODE)
+}
 
 impl Levels {
     /// Sorts the names and drops repeats.
@@ -20,12 +60,71 @@ impl Levels {
         &self.0.0
     }
 
-    /// The code of a level, in another letter case if that is unambiguous.
+    /// The code of the level that `name` stands for: the one that is spelled exactly so, or else
+    /// the only one that differs from it in nothing but
+    ///
+    /// - padding at either end, or the Unicode form of its accents;
+    /// - letter case, or the way that a number is written: `7`, `007` and `7.00`;
+    /// - the word for a boolean: `true` finds `1`, `yes`, `y` or `t`, and `1` finds `true`.
     pub fn code(&self, name: &str) -> Option<usize> {
-        let (names, index) = &*self.0;
-        let exact = names.binary_search_by(|level| level.as_str().cmp(name)).ok();
-        let index = || index.get_or_init(|| NameIndex::new(names.iter().map(String::as_str)));
-        exact.or_else(|| index().find(name))
+        self.position(name).or_else(|| {
+            let (name, aliases) = (tidy(name), self.aliases());
+            let exact = aliases.get(&Alias::Exact(name.to_string()));
+            exact.or_else(|| aliases.get(&Alias::of(&name))).copied()
+        })
+    }
+
+    /// The levels that training makes of these names. Blank text is a gap, and no level.
+    #[doc(hidden)]
+    pub fn tidied<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(names.into_iter().map(tidy).filter(|name| !name.is_empty()))
+    }
+
+    /// Whether a number or a boolean can stand for any of the levels.
+    #[doc(hidden)]
+    pub fn has_numbers(&self) -> bool {
+        let is_number = |name: &str| text::number(name).or_else(|| text::truth(name)).is_some();
+        let has_booleans = || ["true", "false"].iter().any(|word| self.code(word).is_some());
+        self.names().iter().any(|name| is_number(text::trim(name))) || has_booleans()
+    }
+
+    /// What finds each level besides its exact text.
+    #[doc(hidden)]
+    pub fn aliases(&self) -> &BTreeMap<Alias, usize> {
+        self.0.1.get_or_init(|| self.find_aliases())
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.names().binary_search_by(|level| level.as_str().cmp(name)).ok()
+    }
+
+    fn find_aliases(&self) -> BTreeMap<Alias, usize> {
+        let mut claims: BTreeMap<Alias, Vec<usize>> = BTreeMap::new();
+        for (code, name) in self.names().iter().enumerate() {
+            // A saved model may have ` a` beside `a`, and then only its exact text finds the first.
+            let level = tidy(name);
+            if level == *name || self.position(&level).is_none() {
+                claims.entry(Alias::of(&level)).or_default().push(code);
+            }
+        }
+        let mut aliases = BTreeMap::new();
+        for (text, levels) in BOOLEANS {
+            let found = levels.iter().filter_map(|level| claims.get(&Alias::of(level)));
+            if let [&code] = found.flatten().collect::<Vec<_>>()[..]
+                && !claims.contains_key(&Alias::of(text))
+            {
+                aliases.insert(Alias::of(text), code);
+            }
+        }
+        for (alias, codes) in claims {
+            let level = |code: usize| tidy(&self.names()[code]);
+            let exact = |&code: &usize| (Alias::Exact(level(code).into()), code);
+            match codes[..] {
+                [code] if !is_long_code(&level(code)) => aliases.extend([(alias, code)]),
+                _ => aliases.extend(codes.iter().map(exact)),
+            }
+        }
+        aliases
     }
 }
 

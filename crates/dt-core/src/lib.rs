@@ -28,6 +28,8 @@ mod label;
 mod levels;
 pub mod limits;
 pub mod measures;
+#[doc(hidden)]
+pub mod memory;
 pub mod metrics;
 mod names;
 mod observer;
@@ -37,6 +39,8 @@ mod row_splits;
 mod schema;
 mod table;
 mod target;
+#[doc(hidden)]
+pub mod text;
 
 pub use ndarray;
 
@@ -52,6 +56,8 @@ pub use dataset::Dataset;
 pub use dataset_builder::DatasetBuilder;
 pub use error::{Error, Result};
 pub use label::Label;
+#[doc(hidden)]
+pub use levels::Alias;
 pub use levels::Levels;
 #[doc(hidden)]
 pub use names::{find_name, nearest_name};

@@ -1,13 +1,14 @@
-//! How a name or level that a user typed is matched to a known one.
+//! How a name that a user typed is matched to a known one.
 
 use std::collections::HashMap;
 
+use crate::text::tidy;
 use crate::{Error, Result};
 
 /// Below this similarity a suggestion misleads more than it helps.
 const LEAST_SIMILARITY: f64 = 0.75;
 
-/// Finds names exactly, or else in another letter case where only one fits.
+/// Finds names exactly, or else with other padding, accents or letter case where only one fits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NameIndex {
     exact: HashMap<String, usize>,
@@ -19,14 +20,17 @@ impl NameIndex {
         let mut index = Self::default();
         for (position, name) in names.into_iter().enumerate() {
             index.exact.entry(name.to_owned()).or_insert(position);
-            let folded = index.folded.entry(name.to_lowercase());
+            let folded = index.folded.entry(tidy(name).to_lowercase());
             folded.and_modify(|found| *found = None).or_insert(Some(position));
         }
         index
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        self.exact.get(name).copied().or_else(|| *self.folded.get(&name.to_lowercase())?)
+        self.exact.get(name).copied().or_else(|| {
+            let name = tidy(name);
+            self.exact.get(&*name).copied().or_else(|| *self.folded.get(&name.to_lowercase())?)
+        })
     }
 }
 

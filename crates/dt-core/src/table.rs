@@ -2,7 +2,7 @@ use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::names::check_distinct;
-use crate::{Column, Error, Number, Result, find_name, limits};
+use crate::{Column, Error, Number, Result, find_name, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
@@ -41,12 +41,12 @@ impl Table {
     /// Copies an array of numbers, in any layout. Its columns are named `x0`, `x1`, ….
     ///
     /// # Errors
-    /// If a [limit](limits) is passed.
+    /// If a [limit](limits) is passed, or the copy does not fit in memory.
     pub fn from_array<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
         limits::check("rows", array.nrows(), limits::ROWS)?;
         limits::check("columns", array.ncols(), limits::COLUMNS)?;
         let named = |(index, values)| Column::numeric(format!("x{index}"), values);
-        let columns = array_columns(array).into_iter().enumerate().map(named).collect();
+        let columns = array_columns(array)?.into_iter().enumerate().map(named).collect();
         Self::with_rows(columns, array.nrows())
     }
 
@@ -106,21 +106,24 @@ impl Table {
     }
 }
 
-pub(crate) fn array_columns<T: Number + Sync>(array: ArrayView2<'_, T>) -> Vec<Vec<f64>> {
+pub(crate) fn array_columns<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Vec<Vec<f64>>> {
     let copy = |strip: ArrayView2<'_, T>| {
-        let mut columns: Vec<Vec<f64>> =
-            (0..strip.ncols()).map(|_| Vec::with_capacity(strip.nrows())).collect();
+        let columns = (0..strip.ncols()).map(|_| memory::reserved(&[(strip.nrows(), "rows")]));
+        let mut columns: Vec<Vec<f64>> = columns.collect::<Result<_>>()?;
         for tile in strip.axis_chunks_iter(Axis(0), TILE_ROWS) {
             for (column, values) in columns.iter_mut().zip(tile.columns()) {
                 column.extend((0..values.len()).map(|row| values[row].number()));
             }
         }
-        columns
+        Ok(columns)
     };
     if array.nrows() <= TILE_ROWS {
         return copy(array);
     }
+    // A system may grant each column alone, and then fail to provide them all.
+    memory::reserved::<f64>(&[(array.nrows(), "rows"), (array.ncols(), "columns")])?;
     let width = array.ncols().div_ceil(rayon::current_num_threads()).clamp(1, TILE_COLUMNS);
     let strips: Vec<_> = array.axis_chunks_iter(Axis(1), width).collect();
-    strips.into_par_iter().flat_map_iter(copy).collect()
+    let strips: Vec<_> = strips.into_par_iter().map(copy).collect::<Result<_>>()?;
+    Ok(strips.into_iter().flatten().collect())
 }

@@ -21,6 +21,7 @@
 #![deny(unsafe_code)]
 
 mod builder;
+mod datum;
 mod evaluate;
 mod forest;
 mod importance;
@@ -44,11 +45,12 @@ pub use dt_core::{
 };
 
 pub use builder::NodesBuilder;
+pub use datum::Datum;
 #[doc(hidden)]
 pub use forest::Credit;
 pub use forest::Forest;
 pub use model::{Model, ModelRef};
-pub use named_row::{Datum, Prediction};
+pub use named_row::Prediction;
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use record::{PruningStep, Record, Score, ScoreSource};

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use dt_core::{Error, Input, Result, Schema};
+use dt_core::{Error, Input, Result, Schema, memory};
 use rayon::prelude::*;
 
 use crate::{Forest, NodeId, Nodes, Record, Tree, predict, validate};
@@ -84,10 +84,12 @@ impl<'a> ModelRef<'a> {
     /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
     ///
     /// # Errors
-    /// As [`bind`](Self::bind).
+    /// As [`bind`](Self::bind), and if the result does not fit in memory.
     pub fn apply(self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
         let table = self.bind(rows)?;
-        Ok(self.trees().par_iter().map(|nodes| predict::ends(nodes, &table)).collect())
+        // A system may grant each tree's share alone, and then fail to provide them all.
+        memory::reserved::<NodeId>(&[(table.rows(), "rows"), (self.trees().len(), "trees")])?;
+        self.trees().par_iter().map(|nodes| predict::ends(nodes, &table)).collect()
     }
 
     /// The number of leaves, over all trees.

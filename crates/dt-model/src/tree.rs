@@ -41,6 +41,6 @@ impl Tree {
     /// # Errors
     /// If a tested column is absent or holds another kind of value.
     pub fn apply(&self, rows: &impl Input) -> Result<Vec<NodeId>> {
-        Ok(predict::ends(&self.nodes, &self.bind(rows)?))
+        predict::ends(&self.nodes, &self.bind(rows)?)
     }
 }

@@ -49,7 +49,7 @@ impl TreeLearner {
         let class_weights =
             self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
         let weights = data.weights_times(class_weights.as_deref());
-        let weighted = data.clone().with_weights(weights)?.without_weightless_levels()?;
+        let weighted = data.clone().with_weights(weights)?.with_learned_levels()?;
         let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
         let (table, fingerprint) =
             rayon::join(|| RankedTable::new(weighted), || data.fingerprint());

@@ -40,7 +40,7 @@ fn an_unseen_or_ambiguous_level_is_missing_and_counted() {
 fn only_a_needed_column_must_be_there() {
     let columns = || vec![Column::numeric("hieght", [1.0]), Column::categorical("kind", ["AA"])];
     assert_eq!(bind(columns(), [false, true]).unwrap().value(0, 1), 0.0);
-    assert_refused(bind(columns(), [true; 2]), "no column \"Height\"; did you mean \"hieght\"?");
+    assert_refused(bind(columns(), [true; 2]), "no column \"hieght\"; did you mean \"Height\"?");
 }
 
 #[test]
@@ -50,11 +50,33 @@ fn a_column_of_another_kind_is_refused_unless_it_is_empty() {
         bind(height(Some("tall")), [true, false]),
         "holds text, but the model needs numbers",
     );
-    assert!(bind(height(None), [true, false]).unwrap().value(0, 0).is_nan());
+    for gap in [None, Some(" ")] {
+        assert!(bind(height(gap), [true, false]).unwrap().value(0, 0).is_nan());
+    }
 }
 
 #[test]
 fn an_array_matches_by_position() {
     assert_eq!(array![[1.5f32, 0.0]].bind(&schema(), &[true, false]).unwrap().value(0, 0), 1.5);
     assert_refused(array![[1.5]].bind(&schema(), &[true, false]), "has 1 values, but 2");
+}
+
+#[test]
+fn padding_is_ignored_and_blank_text_is_a_gap_without_a_warning() {
+    let kind = Column::categorical(" kind", ["\tcook ", "Aa\u{a0}", "", "  "]);
+    let bound = bind(vec![kind], [false, true]).unwrap();
+    assert_eq!(format!("{:?}", bound.column(1).unwrap()), "[2.0, 1.0, NaN, NaN]");
+    assert_eq!(bound.unseen(), []);
+}
+
+#[test]
+fn a_tables_numbers_find_levels_by_value_and_an_arrays_do_not() {
+    let levels = ColumnKind::Categorical(Levels::new(["007", "1.50", "True"]));
+    let schema = Schema::new(vec![Field::new("x", levels)], "y", None).unwrap();
+    let table = Table::new(vec![Column::numeric("x", [1.5, 7.0, 1.0, 9.0])]).unwrap();
+    let bound = table.bind(&schema, &[true]).unwrap();
+    assert_eq!(format!("{:?}", bound.column(0).unwrap()), "[1.0, 0.0, 2.0, NaN]");
+    assert_eq!(bound.unseen()[0].level, "9");
+    assert_refused(array![[1.0]].bind(&schema, &[true]), "holds numbers, but the model needs text");
+    assert_refused(bind(vec![Column::numeric("kind", [1])], [false, true]), "holds numbers");
 }

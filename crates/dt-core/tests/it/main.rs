@@ -3,6 +3,7 @@
 mod binding;
 mod conditions;
 mod datasets;
+mod levels;
 mod measures;
 mod metrics;
 mod row_splits;

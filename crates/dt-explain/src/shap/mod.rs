@@ -176,13 +176,7 @@ fn write_means(sums: ArrayView3<'_, f64>, trees: usize, out: ArrayViewMut3<'_, f
 /// memory is an error here and not an abort.
 fn zeros(shape: (usize, usize, usize)) -> Result<Array3<f64>> {
     let (rows, columns, outputs) = shape;
-    let too_many = || {
-        let size = format!("{rows} rows × {columns} columns × {outputs} outputs");
-        Error::Unsuitable(format!("SHAP values for {size} do not fit in memory"))
-    };
-    let count = rows.saturating_mul(columns).saturating_mul(outputs);
-    let mut values = Vec::new();
-    values.try_reserve_exact(count).map_err(|_| too_many())?;
-    values.resize(count, 0.0);
-    Array3::from_shape_vec(shape, values).map_err(|_| too_many())
+    let values =
+        dt_core::memory::zeros(&[(rows, "rows"), (columns, "columns"), (outputs, "outputs")])?;
+    Array3::from_shape_vec(shape, values).map_err(|error| Error::Unsuitable(error.to_string()))
 }

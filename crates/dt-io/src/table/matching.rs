@@ -1,18 +1,17 @@
 //! A table in a model's terms: its schema says which columns are read, and as what.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use dt_core::{Column, ColumnKind, Field, Levels};
+use dt_core::{Column, ColumnKind, Field, Levels, nearest_name};
 
 use super::columns::{Columns, Texts, Values, Wanted};
 use super::header::Header;
 use super::labelled::{Whole, check_weight};
 use super::note::SHOWN;
 use super::source::Origin;
-use super::values::{clean, numbers};
+use super::values::clean;
 use super::{Note, Roles, TableReader};
-use crate::{Dataset, Result, Schema};
+use crate::{Dataset, Error, ErrorKind, Result, Schema};
 
 pub(super) fn dataset(
     options: &TableReader,
@@ -36,11 +35,9 @@ pub(super) fn dataset(
         if wanted[column] != Wanted::Nothing {
             let problem = format!("the model tests {:?}", header.names[column]);
             let name = if column == target { "target" } else { "weight" };
-            return Err(crate::ErrorKind::Setting {
-                name,
-                problem: format!("is not free: {problem}"),
-            }
-            .into());
+            return Err(
+                ErrorKind::Setting { name, problem: format!("is not free: {problem}") }.into()
+            );
         }
         wanted[column] = Wanted::Numbers;
     }
@@ -93,7 +90,7 @@ impl Matched {
             let spare = names.iter().copied().filter(|name| cleaned.find(name).is_none());
             Ok(Match {
                 field: field.clone(),
-                column: position.ok_or_else(|| header.lacks(field.name(), spare))?,
+                column: position.ok_or_else(|| absent(header, field.name(), spare))?,
                 levels: field.levels().map(|levels| Known::new(levels.clone(), options)),
                 has_values: None,
                 unseen_rows: 0,
@@ -162,43 +159,32 @@ impl Match {
     }
 }
 
-/// A model's levels or classes, and how else a table may spell them.
+/// A model's levels or classes.
 struct Known {
     levels: Levels,
     markers_were_given: bool,
-    /// Each level by its [`alias`], unless several share that.
-    aliases: OnceCell<HashMap<String, Option<usize>>>,
-}
-
-/// A workbook holds the level `007` as the number 7, and no table keeps a level's padding.
-fn alias(text: &str) -> String {
-    let text = clean(text);
-    numbers::canonical(&text).unwrap_or_else(|| text.into())
 }
 
 impl Known {
     fn new(levels: Levels, options: &TableReader) -> Self {
-        Self { levels, markers_were_given: options.na.is_some(), aliases: OnceCell::new() }
+        Self { levels, markers_were_given: options.na.is_some() }
     }
 
     /// A model that was trained with the level `NA`, say for Namibia, keeps it as one.
     fn overrides_marker(&self, text: &str) -> bool {
-        let is_level = || self.levels.names().binary_search_by(|level| level[..].cmp(text)).is_ok();
-        !self.markers_were_given && !text.is_empty() && is_level()
+        !self.markers_were_given && !text.is_empty() && self.levels.code(text).is_some()
     }
 
     fn respell(&self, texts: &mut Texts) {
-        let names = self.levels.names();
-        let index = || {
-            let mut aliases = HashMap::new();
-            for (code, name) in names.iter().enumerate() {
-                aliases.entry(alias(name)).and_modify(|only| *only = None).or_insert(Some(code));
-            }
-            aliases
-        };
-        texts.respell(|text| {
-            let by_alias = || *self.aliases.get_or_init(index).get(&alias(text))?;
-            self.levels.code(text).or_else(by_alias).map(|code| names[code].clone())
-        });
+        texts.respell(|text| self.levels.code(text).map(|code| self.levels.names()[code].clone()));
     }
+}
+
+/// The model's spelling is the right one, so the hint is about the table's.
+fn absent<'a>(header: &Header, needed: &str, spare: impl Iterator<Item = &'a str>) -> Error {
+    let Some(near) = nearest_name(needed, spare) else {
+        return header.lacks(needed, [].into_iter());
+    };
+    let hint = format!("where the table has {near:?}, did you mean {needed:?}?");
+    ErrorKind::AbsentColumn { column: needed.into(), hint }.into()
 }

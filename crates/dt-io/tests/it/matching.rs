@@ -38,7 +38,7 @@ fn only_a_needed_column_must_be_there_and_fit() {
         blocks("x,job\nabc,cook\n", [true; 2], &[]),
         &["t.csv, line 2", "abc", "numbers"],
     );
-    assert_refused(blocks("x,jobs\n1,cook\n", [true; 2], &[]), &["\"job\"", "\"jobs\""]);
+    assert_refused(blocks("x,jobs\n1,cook\n", [true; 2], &[]), &[r#""jobs", did you mean "job"?"#]);
 }
 
 #[test]
@@ -111,4 +111,12 @@ fn a_labelled_table_takes_the_models_classes_and_may_have_weights() {
     assert_eq!(first_values(&data), [Some(5.0), Some(7.0)]);
     assert_eq!(data.weights(), Some(&[2.0, 3.0][..]));
     assert_refused(read("w,x\n1,1\n"), &[r#"no column "y"; the table has "w", "x""#]);
+}
+
+#[test]
+fn booleans_are_1_and_0_where_the_model_has_numbers() {
+    for (file, last) in [("x\nTrue\n false\nNA\n2\n", 2.0), ("x\nTRUE\nFALSE\nNA\n2,5\n", 2.5)] {
+        let (blocks, _) = blocks(file, [true, false], &[]).unwrap();
+        assert_eq!(blocks[0].table().columns(), [Column::numeric("x", [1.0, 0.0, f64::NAN, last])]);
+    }
 }

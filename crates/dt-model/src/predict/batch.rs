@@ -1,5 +1,6 @@
 //! A table is predicted in parallel blocks of rows, each through one tree after another.
 
+use dt_core::{Observer, Result, memory};
 use rayon::prelude::*;
 
 use super::source::Source;
@@ -13,14 +14,17 @@ const BLOCK_BYTES: usize = 512 << 10;
 const FEWEST_DESCENTS: usize = 2048;
 
 /// Every row's probabilities or number, row after row.
-pub(super) fn answers(model: ModelRef<'_>, source: &Source<'_>) -> Vec<f64> {
+pub(super) fn answers(
+    model: ModelRef<'_>,
+    source: &Source<'_>,
+    observer: &dyn Observer,
+) -> Result<Vec<f64>> {
     let rows = block_rows(model, source);
-    let mut answers = vec![0.0; source.rows(model) * model.width()];
+    let mut answers = memory::zeros(&[(source.rows(model), "rows"), (model.width(), "outputs")])?;
     let blocks = answers.par_chunks_mut(rows * model.width()).enumerate();
-    blocks.for_each(|(block, sums)| {
-        answer_block(model, source, block * rows, sums);
-    });
-    answers
+    blocks
+        .try_for_each(|(block, sums)| answer_block(model, source, block * rows, sums, observer))?;
+    Ok(answers)
 }
 
 /// A summary of each row's answer, without holding all the answers at once.
@@ -28,19 +32,21 @@ pub(super) fn summaries(
     model: ModelRef<'_>,
     source: &Source<'_>,
     summary: impl Fn(&[f64]) -> u32 + Sync,
-) -> Vec<u32> {
+    observer: &dyn Observer,
+) -> Result<Vec<u32>> {
     let (rows, width) = (block_rows(model, source), model.width());
     let mut summaries = vec![0; source.rows(model)];
     let blocks = summaries.par_chunks_mut(rows).enumerate();
-    blocks.for_each(|(block, summaries)| {
+    blocks.try_for_each(|(block, summaries)| {
         let mut sums = vec![0.0; summaries.len() * width];
-        answer_block(model, source, block * rows, &mut sums);
+        answer_block(model, source, block * rows, &mut sums, observer)?;
         summaries
             .iter_mut()
             .zip(sums.chunks(width))
             .for_each(|(out, answer)| *out = summary(answer));
-    });
-    summaries
+        Ok(())
+    })?;
+    Ok(summaries)
 }
 
 fn block_rows(model: ModelRef<'_>, source: &Source<'_>) -> usize {
@@ -52,7 +58,15 @@ fn block_rows(model: ModelRef<'_>, source: &Source<'_>) -> usize {
 }
 
 /// Answers as many rows from `first` on as `sums` has room for.
-fn answer_block(model: ModelRef<'_>, source: &Source<'_>, first: usize, sums: &mut [f64]) {
-    descend::rows_through_trees(model, source, first, sums);
+fn answer_block(
+    model: ModelRef<'_>,
+    source: &Source<'_>,
+    first: usize,
+    sums: &mut [f64],
+    observer: &dyn Observer,
+) -> Result<()> {
+    descend::rows_through_trees(model, source, first, sums, observer);
+    observer.check()?;
     average(sums, model.trees().len());
+    Ok(())
 }

@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use dt_core::{BoundTable, Floats, Route};
+use dt_core::{BoundTable, Floats, Observer, Route};
 
 use super::source::Source;
 use crate::nodes::Step;
@@ -21,20 +21,28 @@ const ABREAST: usize = 32;
 const LINE: u32 = 4;
 
 /// Adds the model's answers for the rows from `first` on to `sums`, which has room for each.
+/// It stops short if the observer cancels.
 pub(super) fn rows_through_trees(
     model: ModelRef<'_>,
     source: &Source<'_>,
     first: usize,
     sums: &mut [f64],
+    observer: &dyn Observer,
 ) {
     match source {
-        Source::Columns(table) => by_column(model, table, first, sums),
-        Source::Rows(Floats::Single(values)) => by_row(model, values, first, sums),
-        Source::Rows(Floats::Double(values)) => by_row(model, values, first, sums),
+        Source::Columns(table) => by_column(model, table, first, sums, observer),
+        Source::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),
+        Source::Rows(Floats::Double(values)) => by_row(model, values, first, sums, observer),
     }
 }
 
-fn by_column(model: ModelRef<'_>, table: &BoundTable, first: usize, sums: &mut [f64]) {
+fn by_column(
+    model: ModelRef<'_>,
+    table: &BoundTable,
+    first: usize,
+    sums: &mut [f64],
+    observer: &dyn Observer,
+) {
     let rows = sums.len() / model.width();
     // A leaf reads column 0, tested or not, and ignores it.
     let filler = vec![0.0; rows];
@@ -44,18 +52,24 @@ fn by_column(model: ModelRef<'_>, table: &BoundTable, first: usize, sums: &mut [
     let is_complete = reads_most(model.trees(), tested.clone().count())
         && tested.map(|(values, _)| values).all(|values| is_complete(values));
     let columns = &columns[..];
-    through_trees(model, is_complete, sums, |start| {
+    through_trees(model, is_complete, sums, observer, |start| {
         // SAFETY: a model's trees test only its schema's columns, which have a value for each row.
         move |row, column| unsafe { *columns.get_unchecked(column).get_unchecked(start + row) }
     });
 }
 
-fn by_row<T: Copy + Into<f64>>(model: ModelRef<'_>, values: &[T], first: usize, sums: &mut [f64]) {
+fn by_row<T: Copy + Into<f64>>(
+    model: ModelRef<'_>,
+    values: &[T],
+    first: usize,
+    sums: &mut [f64],
+    observer: &dyn Observer,
+) {
     let length = model.schema().fields().len();
     assert!(length > 0);
     let values = &values[first * length..][..sums.len() / model.width() * length];
     let is_complete = reads_most(model.trees(), length) && is_complete(values);
-    through_trees(model, is_complete, sums, |start| {
+    through_trees(model, is_complete, sums, observer, |start| {
         let values = &values[start * length..];
         // SAFETY: a model's trees test only its schema's columns, and a leaf reads the first.
         move |row, column| unsafe { *values.get_unchecked(row * length + column) }.into()
@@ -78,11 +92,15 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
     model: ModelRef<'_>,
     is_complete: bool,
     sums: &mut [f64],
+    observer: &dyn Observer,
     rows_from: impl Fn(usize) -> Reader,
 ) {
     let (width, mut flight) = (model.width(), Flight::new());
     for nodes in model.trees() {
         for (start, sums) in (0..).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {
+            if observer.is_cancelled() {
+                return;
+            }
             let (rows, value_of) = (sums.len() / width, rows_from(start));
             let ends = if is_complete && nodes.conditions.is_empty() {
                 flight.descend::<true>(nodes, rows, value_of)

@@ -7,7 +7,7 @@ mod source;
 mod walk;
 
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Input, Result, Target};
+use dt_core::{BoundTable, Error, Input, Observer, Result, Target, Unobserved};
 
 use crate::{ModelRef, first_highest};
 use source::Source;
@@ -28,12 +28,18 @@ impl ModelRef<'_> {
     /// # Errors
     /// As [`bind`](Self::bind).
     pub fn predict(self, rows: &impl Input) -> Result<Target> {
+        self.predict_observed(rows, &Unobserved)
+    }
+
+    /// As [`predict`](Self::predict), with an observer that can cancel it.
+    #[doc(hidden)]
+    pub fn predict_observed(self, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
         let source = Source::new(self, rows)?;
         let Some(classes) = self.schema().classes() else {
-            return Ok(Target::from_numbers(batch::answers(self, &source)));
+            return Ok(Target::from_numbers(batch::answers(self, &source, observer)?));
         };
         let likeliest = |shares: &[f64]| first_highest(shares.iter().copied()).unwrap_or(0) as u32;
-        Target::from_codes(classes.clone(), batch::summaries(self, &source, likeliest))
+        Target::from_codes(classes.clone(), batch::summaries(self, &source, likeliest, observer)?)
     }
 
     /// The probabilities: a row for each row, and a column for each class of the schema.
@@ -42,13 +48,25 @@ impl ModelRef<'_> {
     /// and so overstate the heavier classes.
     ///
     /// # Errors
-    /// As [`bind`](Self::bind), and if the model predicts numbers.
+    /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
+    /// memory.
     pub fn predict_proba(self, rows: &impl Input) -> Result<Array2<f64>> {
+        self.predict_proba_observed(rows, &Unobserved)
+    }
+
+    /// As [`predict_proba`](Self::predict_proba), with an observer that can cancel it.
+    #[doc(hidden)]
+    pub fn predict_proba_observed(
+        self,
+        rows: &impl Input,
+        observer: &dyn Observer,
+    ) -> Result<Array2<f64>> {
         if self.schema().classes().is_none() {
             return Err(Error::Unsuitable("a regression model has no probabilities".into()));
         }
         let source = Source::new(self, rows)?;
-        Array2::from_shape_vec((source.rows(self), self.width()), batch::answers(self, &source))
+        let answers = batch::answers(self, &source, observer)?;
+        Array2::from_shape_vec((source.rows(self), self.width()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))
     }
 

@@ -1,6 +1,6 @@
 //! The plain walk of one row down one tree, by [`Condition::route`](dt_core::Condition::route).
 
-use dt_core::{BoundTable, Route};
+use dt_core::{BoundTable, Result, Route, memory};
 
 use crate::nodes::Step;
 use crate::{Node, NodeId, Nodes, first_highest};
@@ -46,6 +46,16 @@ impl<'a> Node<'a> {
 }
 
 impl Nodes {
+    /// The node where one row ends, by the heaviest branch wherever it goes down several.
+    #[doc(hidden)]
+    pub fn end_of(&self, table: &BoundTable, row: usize) -> NodeId {
+        let mut node = self.root();
+        while let Some(child) = node.follow(|column| table.value(row, column)) {
+            node = child;
+        }
+        node.id()
+    }
+
     /// Adds this tree's answer for a row to `sums`: a probability per class, or one number.
     #[doc(hidden)]
     pub fn add_answer(&self, value_of: impl Fn(usize) -> f64, sums: &mut [f64]) {
@@ -83,13 +93,8 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
     });
 }
 
-pub(crate) fn ends(nodes: &Nodes, table: &BoundTable) -> Vec<NodeId> {
-    let end = |row| {
-        let mut node = nodes.root();
-        while let Some(child) = node.follow(|column| table.value(row, column)) {
-            node = child;
-        }
-        node.id()
-    };
-    (0..table.rows()).map(end).collect()
+pub(crate) fn ends(nodes: &Nodes, table: &BoundTable) -> Result<Vec<NodeId>> {
+    let mut ends = memory::reserved(&[(table.rows(), "rows")])?;
+    ends.extend((0..table.rows()).map(|row| nodes.end_of(table, row)));
+    Ok(ends)
 }

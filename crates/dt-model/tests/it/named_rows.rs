@@ -1,4 +1,4 @@
-use dt_model::{ColumnKind, Datum, Label, Prediction, Result};
+use dt_model::{Column, ColumnKind, Datum, Field, Label, Levels, Prediction, Result, Table};
 
 use crate::{assert_refused, loans};
 
@@ -49,8 +49,38 @@ fn a_date_is_seconds_or_iso_text() {
 fn a_tested_column_must_be_there_once_with_the_right_type() {
     let predict = |row: &[(&str, Datum<'_>)]| loans::tree().predict_named(row);
     let job = ("job", Datum::Missing);
-    assert_refused(predict(&[job, ("agee", 1.into())]), "no column \"age\"; did you mean \"agee\"");
+    assert_refused(predict(&[job, ("agee", 1.into())]), "no column \"agee\"; did you mean \"age\"");
     assert_refused(predict(&[job, ("age", "40".into())]), "\"age\" holds text");
     assert_refused(predict(&[job, ("age", 1.into()), job]), "\"job\" is used twice");
     assert_refused(with_job(1.into()), "\"job\" holds a number");
+}
+
+#[test]
+fn a_named_row_and_a_table_get_one_answer() {
+    for job in ["clerk", " CLERK\u{200b}", "cafe\u{301}\t", "", " ", "pilot"] {
+        let columns = vec![Column::numeric("age", [40]), Column::categorical("job", [job])];
+        let batch = loans::tree().predict_proba(&Table::new(columns).unwrap()).unwrap();
+        assert_eq!(batch.row(0).to_vec(), with_job(job.into()).unwrap().probabilities(), "{job:?}");
+    }
+}
+
+#[test]
+fn any_number_boolean_or_text_is_a_datum() {
+    let ones = [1.into(), 1.0.into(), 1u32.into(), 1i64.into(), 1f32.into(), (&1usize).into()];
+    let field = Field::new("x", ColumnKind::Numeric);
+    for one in ones.into_iter().chain([Datum::from(true), Some(1u8).into()]) {
+        assert_eq!(one.encode(&field), Ok(Some(1.0)));
+    }
+    let job = String::from("cook");
+    let texts: [Datum<'_>; 3] = [(&job).into(), Some(&job).into(), (&"cook").into()];
+    assert_eq!(texts, [Datum::Text("cook"); 3]);
+}
+
+#[test]
+fn a_number_or_boolean_finds_its_level_with_every_digit() {
+    let levels = Levels::new(["007", "9007199254740992", "9007199254740993", "False"]);
+    let field = Field::new("x", ColumnKind::Categorical(levels));
+    let data = [7.into(), 9_007_199_254_740_993_u64.into(), false.into(), 8.5.into()];
+    let codes = data.map(|datum: Datum<'_>| datum.encode(&field).unwrap());
+    assert_eq!(codes, [Some(0.0), Some(2.0), Some(3.0), None]);
 }

@@ -188,3 +188,14 @@ fn a_chain_grows_on_a_small_stack() {
     let tree = pool.install(|| TreeLearner::cart().fit(&data)).unwrap();
     assert_eq!((tree.depth(), &tree.predict(&data).unwrap()), (1499, data.target()));
 }
+
+#[test]
+fn training_trims_levels_and_takes_blank_text_for_a_gap() {
+    let fit = |jobs: [Option<&str>; 5]| {
+        let data = Dataset::builder().categorical("job", jobs).classes("y", [0, 1, 1, 2, 2]);
+        TreeLearner::cart().fit(&data.build().unwrap()).unwrap()
+    };
+    let clean = fit([Some("café"), Some("cook"), Some("cook"), None, None]);
+    let typed = fit(["cafe\u{301}", " cook", "cook\t", "", " "].map(Some));
+    assert_eq!((typed.schema(), typed.nodes()), (clean.schema(), clean.nodes()));
+}

@@ -53,7 +53,8 @@ pub(in crate::table) struct Gatherer {
 
 impl Gatherer {
     pub(in crate::table) fn new(name: &str, column: usize, wanted: Wanted) -> Self {
-        let (name, survey, store) = (name.into(), Survey::default(), Store::new(wanted));
+        let survey = Survey::new(wanted == Wanted::Numbers);
+        let (name, store) = (name.into(), Store::new(wanted));
         Self { name, column, wanted, survey, store, reading: Reading::Text, converting: false }
     }
 

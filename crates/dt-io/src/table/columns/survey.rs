@@ -1,5 +1,7 @@
 //! What a column's cells look like, and what follows from that.
 
+use dt_core::text::truth;
+
 use crate::table::grid::{Cell, Row};
 use crate::table::values::{Grammar, Readings, dates, durations, numbers, trim};
 use crate::table::{Decimal, TableReader};
@@ -143,6 +145,8 @@ pub(super) enum Seen {
 
 #[derive(Default)]
 pub(in crate::table) struct Survey {
+    /// Whether `true` and `false` are 1 and 0, as they are in a column that has to be numbers.
+    takes_booleans: bool,
     filled: usize,
     numbers: Evidence,
     dates: Evidence,
@@ -160,6 +164,10 @@ pub(in crate::table) struct Survey {
 }
 
 impl Survey {
+    pub(super) fn new(takes_booleans: bool) -> Self {
+        Self { takes_booleans, ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn add(&mut self, row: Row<'_>, column: usize, grammar: &Grammar) -> Seen {
         // Once a column has shown that it holds plain numbers, another teaches nothing.
@@ -208,7 +216,7 @@ impl Survey {
     }
 
     fn examine_number(&mut self, text: &str, is_typed: bool, line: u64) -> Seen {
-        let plain = numbers::plain(text);
+        let plain = numbers::plain(text).or_else(|| truth(text).filter(|_| self.takes_booleans));
         let (readings, unit) = match plain {
             Some(_) if is_typed || !text.contains('.') => ([plain; 2], None),
             _ => number_or_duration(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
@@ -347,7 +355,8 @@ impl Reading {
         match (self, cell) {
             (Self::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
             (Self::Numbers(mark), _) => {
-                number_or_duration(text).map_or_else(|| numbers::plain(text), |n| n.readings[mark])
+                let plain = || numbers::plain(text).or_else(|| truth(text));
+                number_or_duration(text).map_or_else(plain, |n| n.readings[mark])
             }
             (Self::Dates(order), _) => {
                 dates::parse(text, grammar.pattern.as_ref())?.readings[order]

@@ -4,9 +4,7 @@ pub(super) mod dates;
 pub(super) mod durations;
 pub(super) mod numbers;
 
-use std::borrow::Cow;
-
-use unicode_normalization::UnicodeNormalization;
+pub(super) use dt_core::text::{tidy as clean, trim};
 
 use super::TableReader;
 use super::grid::Cell;
@@ -17,18 +15,6 @@ const DEFAULT_MARKERS: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "null", "?"];
 /// A cell's value under each of two conventions, where it has one: a decimal point and a decimal
 /// comma, or the day first and the month first.
 pub(super) type Readings = [Option<f64>; 2];
-
-/// Drops white space, and the invisible padding that exports and web pages leave.
-#[inline]
-pub(super) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
-}
-
-/// A name or level: trimmed, and with each accent in its composed form.
-pub(super) fn clean(text: &str) -> Cow<'_, str> {
-    let text = trim(text);
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
-}
 
 /// Whether the text is a number, a duration or a date, under any convention.
 pub(super) fn is_quantity(text: &str) -> bool {

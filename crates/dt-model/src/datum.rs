@@ -1,0 +1,116 @@
+//! One value of a row, and what a column makes of it.
+
+use std::borrow::Cow;
+
+use dt_core::text::{trim, truth};
+use dt_core::{ColumnKind, Error, Field, Result};
+use jiff::civil::{Time, datetime};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+
+/// One value of a row, for [`predict_named`](crate::ModelRef::predict_named). It is made with
+/// `.into()` from any number, a `bool` or text, or from an `Option` of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Datum<'a> {
+    /// A number, or a date as seconds since 1970-01-01 00:00 UTC. NaN is missing. Among levels it
+    /// finds the one of its value.
+    Number(f64),
+    /// A [level](dt_core::Levels::code), a date as in ISO 8601, or among numbers `true` for 1 and
+    /// `false` for 0. Blank text is missing.
+    Text(&'a str),
+    /// No value.
+    Missing,
+    /// A whole number beyond 2⁵³, which as a level needs all of its digits.
+    Integer(i128),
+}
+
+macro_rules! datum_from {
+    ($convert:expr; $($source:ty),*) => {$(
+        impl From<$source> for Datum<'_> {
+            fn from(value: $source) -> Self {
+                $convert(value)
+            }
+        }
+
+        impl From<&$source> for Datum<'_> {
+            fn from(value: &$source) -> Self {
+                Self::from(*value)
+            }
+        }
+    )*};
+}
+
+fn integer<'a>(number: i128) -> Datum<'a> {
+    let is_exact = number.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS;
+    if is_exact { Datum::Number(number as f64) } else { Datum::Integer(number) }
+}
+
+datum_from!(|number| Self::Number(f64::from(number)); f32, f64, i8, i16, i32, u8, u16, u32);
+datum_from!(|number| integer(number as i128); i64, isize, u64, usize);
+datum_from!(integer; i128);
+datum_from!(|truth| Self::Text(if truth { "true" } else { "false" }); bool);
+
+macro_rules! datum_from_text {
+    ($($source:ty),*) => {$(
+        impl<'a> From<&'a $source> for Datum<'a> {
+            fn from(text: &'a $source) -> Self {
+                Self::Text(text)
+            }
+        }
+    )*};
+}
+
+datum_from_text!(str, &str, String, Box<str>, Cow<'_, str>);
+
+impl<T: Into<Self>> From<Option<T>> for Datum<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Missing, Into::into)
+    }
+}
+
+impl<'a> Datum<'a> {
+    /// The value as a column of this field stores it; `None` for a level that the field lacks.
+    #[doc(hidden)]
+    pub fn encode(self, field: &Field) -> Result<Option<f64>> {
+        let wrong = |found| {
+            let expected = field.kind().describe();
+            Error::ColumnType { name: field.name().into(), found, expected }
+        };
+        match (self, field.kind()) {
+            (Self::Missing, _) => Ok(Some(f64::NAN)),
+            (Self::Number(number), _) if number.is_nan() => Ok(Some(number)),
+            (_, ColumnKind::Categorical(levels)) => match (levels.code(&self.text()), self) {
+                (Some(code), _) => Ok(Some(code as f64)),
+                (None, Self::Text(text)) => Ok(trim(text).is_empty().then_some(f64::NAN)),
+                (None, _) if levels.has_numbers() => Ok(None),
+                (None, _) => Err(wrong("a number")),
+            },
+            (Self::Number(number), _) => Ok(Some(number)),
+            (Self::Integer(number), _) => Ok(Some(number as f64)),
+            (Self::Text(text), _) if trim(text).is_empty() => Ok(Some(f64::NAN)),
+            (Self::Text(text), ColumnKind::Date) => {
+                seconds(trim(text)).map(Some).map_err(|_| wrong("text that is no ISO 8601 date"))
+            }
+            (Self::Text(text), _) => truth(trim(text)).map(Some).ok_or_else(|| wrong("text")),
+        }
+    }
+
+    /// The value as a table would hold it among levels.
+    pub(crate) fn text(self) -> Cow<'a, str> {
+        match self {
+            Self::Number(number) => number.to_string().into(),
+            Self::Integer(number) => number.to_string().into(),
+            Self::Text(text) => text.into(),
+            Self::Missing => "".into(),
+        }
+    }
+}
+
+/// A time without an offset is in UTC. A `Timestamp` would stop short of 9999-12-31.
+fn seconds(date: &str) -> Result<f64, jiff::Error> {
+    let pieces = Pieces::parse(date)?;
+    let when = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC).duration_since(Offset::UTC);
+    Ok((when.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)) - offset).as_secs_f64())
+}
