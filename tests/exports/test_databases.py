@@ -1,7 +1,7 @@
 """Tables as databases really hold them, and the query among a user's own."""
 
 import pytest
-from engines import DuckDb, Sqlite
+from engines import DuckDb, Postgres, Sqlite
 from tables import DATA, read
 
 
@@ -46,9 +46,9 @@ def test_text_among_numbers_is_an_error(dt, database):
         predictions(database, "text", ["'1'", "'1,200'"], query_for(dt, database, NUMBERS))
 
 
-def test_the_gaps_of_a_file_imported_into_sqlite_are_missing(dt):
-    query = query_for(dt, Sqlite(), NUMBERS)
-    assert predictions(Sqlite(), "real", ["''", "'NA'", "'0'"], query) == ["gap", "gap", "low"]
+def test_the_gaps_of_a_file_loaded_as_text_are_missing(dt, database):
+    query = query_for(dt, database, NUMBERS)
+    assert predictions(database, "text", ["''", "'NA'", "'0'"], query) == ["gap", "gap", "low"]
 
 
 def test_dates_may_be_days_or_have_a_zone(dt, database):
@@ -67,20 +67,66 @@ def test_dates_may_be_days_or_have_a_zone(dt, database):
     ("levels", "column", "cells"),
     [
         (["True", "False"], "boolean", ["true", "false"]),
+        (["yes", "no"], "boolean", ["true", "false"]),
+        (["1", "0"], "boolean", ["true", "false"]),
         (["007", "12"], "integer", [7, 12]),
         (["7", "12"], "float8", [7, 12]),
+        (["0.000001", "0.30000000000000004"], "float8", ["1e-6", "0.30000000000000004e0"]),
+        (["1", "-2.5"], "decimal(5, 2)", [1, -2.5]),
+        (["0", "100"], "decimal(38, 18)", [0, 100]),
+        (["9007199254740993", "9007199254740992"], "bigint", [2**53 + 1, 2**53]),
+        (["ab", "c"], "char(5)", ["'ab'", "'c'"]),
     ],
 )
 def test_levels_that_were_loaded_as_another_type_are_found(dt, database, levels, column, cells):
+    if database.name == "sqlite" and "yes" in levels:
+        pytest.skip("SQLite's booleans are numbers, and it makes none of yes and no")
     table = {"x": [*levels, None], "y": ["first", "second", "gap"]}
     query = query_for(dt, database, table, "--categorical", "x")
     assert predictions(database, column, [*cells, "NULL"], query) == table["y"]
 
 
-def test_text_is_not_taken_for_a_level_of_the_same_value(dt, database):
-    table = {"x": ["007", "yes", None], "y": ["first", "second", "gap"]}
-    query = query_for(dt, database, table, "--categorical", "x")
-    assert predictions(database, "text", ["'7'", "'true'"], query) == ["gap", "gap"]
+@pytest.mark.parametrize(
+    ("column", "cells"), [("boolean", ["false", "true"]), ("text", ["'False'", "' TRUE'"])]
+)
+def test_booleans_among_numbers_are_0_and_1(dt, database, column, cells):
+    table = {"x": [0.0, 1.0, None], "y": ["no", "yes", "gap"]}
+    query = query_for(dt, database, table)
+    assert predictions(database, column, [*cells, "NULL"], query) == table["y"]
+
+
+def test_durations_are_seconds_and_a_real_widens_exactly(dt, database):
+    if database.name == "sqlite":
+        pytest.skip("SQLite has neither type")
+    query = query_for(dt, database, {"x": [86_400.0, 86_401.0], "y": ["low", "high"]})
+    waits = ["'1 day'", "'24:00:00.75'"]
+    assert predictions(database, "interval", waits, query) == ["low", "high"]
+    # 0.1 in 32 bits is 0.10000000149.
+    query = query_for(dt, database, {"x": [0.1, 0.100000001], "y": ["low", "high"]})
+    assert predictions(database, "real", [0.1], query) == ["high"]
+
+
+def test_postgres_keeps_long_class_names_apart(dt, psql):
+    database, stem = Postgres(psql), "é" * 40
+    model = dt.train({"x": [1.0, 2.0, 3.0], "y": ["a", stem + "1", stem + "2"]}, "--prune", "none")
+    query = dt.export(model, database, proba=True).read_text()
+    setup = f"CREATE TEMPORARY TABLE t AS SELECT 3 AS x; CREATE TEMPORARY VIEW v AS {query}"
+    found = database.execute(setup, "SELECT * FROM v")
+    assert found["prediction"] == [stem + "2"]
+    shares = {name: float(cells[0]) for name, cells in found.items() if name.startswith("p(")}
+    assert shares == {"p(a)": 0, f"p({stem[:29]}~2": 0, f"p({stem[:29]}~3": 1}
+
+
+def test_a_saved_models_blank_and_padded_levels_are_found(dt, database):
+    table = {"x": ["p", "q", "r", "s", None], "y": ["1st", "2nd", "3rd", "4th", "gap"]}
+    file = dt.folder / "saved.json"
+    dt.run("export", dt.train(table, "--prune", "none"), "-o", file)
+    text = file.read_text()
+    for level, untidy in zip("pqrs", ["", " a", "a", "b "], strict=True):
+        text = text.replace(f'"{level}"', f'"{untidy}"')
+    file.write_text(text)
+    cells = ["''", "' a'", "'a '", "'B'", "NULL"]
+    assert predictions(database, "text", cells, dt.export(file, database).read_text()) == table["y"]
 
 
 @pytest.mark.parametrize("database", [Sqlite(), DuckDb()], ids=["sqlite", "duckdb"])

@@ -1,7 +1,9 @@
 """Models at the ends of the range: no split, one class, very deep, and very bushy."""
 
 import json
+import random
 
+import onnx
 import pytest
 from engines import OnnxRuntime
 from tables import DATA, read
@@ -77,3 +79,15 @@ def test_onnx_takes_a_batch_of_no_rows(dt, algorithm):
     table = read(DATA / "penguins.csv")
     export = dt.export(dt.train(table, "--algorithm", algorithm), OnnxRuntime())
     assert OnnxRuntime().run(export, "t", {name: [] for name in table})["prediction"] == []
+
+
+@pytest.mark.parametrize(("trees", "operator"), [("1", "TreeEnsemble"), ("12", "Loop")])
+def test_onnx_has_no_test_of_membership_for_older_runtimes_to_unroll(dt, trees, operator):
+    draw = random.Random(0)
+    levels = [*(f"l{level}" for level in range(40)), None]
+    table = {name: draw.choices(levels, k=1500) for name in "uvw"}
+    table["y"] = draw.choices("ab", k=1500)
+    model = dt.train(table, "--trees", trees)
+    dt.check(model, OnnxRuntime(), table)
+    nodes = {node.op_type: node for node in onnx.load(dt.folder / "export.onnx").graph.node}
+    assert "membership_values" not in [attribute.name for attribute in nodes[operator].attribute]

@@ -72,6 +72,30 @@ def test_levels_match_in_another_case_unless_that_is_ambiguous(dt, engine, flags
 
 
 @shapes
+def test_levels_match_whatever_their_padding_accents_and_digits(dt, engine, flags):
+    spellings = {
+        "clerk": [" clerk", "CLERK\t\n", "\ufeff\u3000clerk\xa0\u200b"],
+        "voilà": ["voilà ", "VOILA\u0300"],
+        "한": ["\u1112\u1161\u11ab"],
+        "Aa": [" Aa"],
+        "aa": ["aa "],
+        "007": ["7", " +7.00 ", "7e0"],
+        "-0.000025": ["-2.5e-05", "-.0000250"],
+        "0": ["-0.0", ".0"],
+        "1200": ["1.2E+3", "1200."],
+        "12345678901234567": [" 12345678901234567"],
+        "yes": ["True"],
+        "other": ["", " ", "NA", " AA", "cl erk", "70", "-7", ".", "-", "12345678901234568", "1"],
+    }
+    # The commonest level is where gaps go.
+    levels = [*spellings, *["other"] * 30]
+    table = {"x": levels, "y": [f"is {level}" for level in levels]}
+    rows = {"x": [text for texts in spellings.values() for text in texts]}
+    found = dt.check(dt.train(table, "--categorical", "x", *flags), engine, rows)["prediction"]
+    assert found == [f"is {level}" for level, texts in spellings.items() for _ in texts]
+
+
+@shapes
 def test_thousands_of_levels_keep_their_codes(dt, engine, flags):
     levels = [f"Level number {at}" for at in range(2500)]
     table = {"x": levels, "y": ["ab"[at % 3 == 0] for at in range(len(levels))]}

@@ -1,4 +1,4 @@
-//! The other letter cases in which a model recognises a level, as patterns.
+//! The [aliases](Levels::aliases) by which a model recognises a level, as patterns.
 //!
 //! An engine's own `lower` would not do: SQLite's knows only ASCII, and the others depend on
 //! the locale. A pattern that lists the forms of each letter means the same everywhere.
@@ -6,7 +6,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use dt_core::Alias;
+use dt_core::text::{decomposed, is_padding};
 use dt_model::Levels;
+
+/// What is trimmed from text. It lacks NUL, which no query can hold.
+pub(crate) static PADDING: LazyLock<Vec<u32>> =
+    LazyLock::new(|| ('\u{1}'..=char::MAX).filter(|&c| is_padding(c)).map(u32::from).collect());
 
 /// The one capital whose lower case is two characters, and those two.
 pub(crate) const DOTTED_I: (&str, &str) = ("İ", "i\u{307}");
@@ -25,26 +31,69 @@ static CAPITALS: LazyLock<HashMap<char, Vec<char>>> = LazyLock::new(|| {
     capitals
 });
 
-/// Every text that has the lower case of one level.
+/// Text that finds a level once it is trimmed.
 #[derive(Debug)]
 pub(crate) struct Spelling {
     /// The level's code.
     pub(crate) code: usize,
-    lower: String,
+    text: String,
+    /// Whether `text` stands for every text that has it as its lower case.
+    any_case: bool,
+}
+
+/// Any run of [`PADDING`], for RE2.
+pub(crate) fn padding_regex() -> String {
+    format!("[{}]*", PADDING.iter().map(|c| format!("\\x{{{c:x}}}")).collect::<String>())
+}
+
+/// The value of each level that a number finds, with its code.
+pub(crate) fn numbers(levels: &Levels) -> impl Iterator<Item = (f64, usize)> {
+    levels.aliases().iter().filter_map(|(alias, &code)| match *alias {
+        Alias::Number(bits) => Some((f64::from_bits(bits), code)),
+        Alias::Exact(_) | Alias::AnyCase(_) => None,
+    })
+}
+
+/// A regular expression for a number's shortest digits among any zeros, written out or with an
+/// exponent.
+pub(crate) fn number_regex(number: f64) -> String {
+    let decimal = |written: &str| {
+        let sign = if written.starts_with('-') { "-" } else { r"\+?" };
+        let digits = written.trim_start_matches(['-', '0']);
+        match digits.split_once('.') {
+            Some((whole, fraction)) => format!(r"{sign}0*{whole}\.{fraction}0*"),
+            None if digits.is_empty() => r"[+-]?(?:0+\.?0*|\.0+)".into(),
+            None => format!(r"{sign}0*{digits}(?:\.0*)?"),
+        }
+    };
+    let scientific = format!("{number:e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+    let exponent = match exponent.strip_prefix('-') {
+        Some(exponent) => format!("-0?{exponent}"),
+        None => format!(r"\+?0?{exponent}"),
+    };
+    format!("{}|{}[eE]{exponent}", decimal(&number.to_string()), decimal(digits))
 }
 
 impl Spelling {
-    /// The spellings of the levels that [`Levels::code`] finds in another case: those with a
-    /// letter, and no twin that differs only in case.
+    /// The aliases that are not [`numbers`]. Not every engine can compose accents, so each comes
+    /// with them apart too.
     pub(crate) fn all(levels: &Levels) -> Vec<Self> {
-        let lowers: Vec<String> = levels.names().iter().map(|name| name.to_lowercase()).collect();
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        lowers.iter().for_each(|lower| *counts.entry(lower).or_default() += 1);
-        let has_case = |lower: &str| lower.chars().any(|letter| CAPITALS.contains_key(&letter));
-        (lowers.iter().enumerate())
-            .filter(|(_, lower)| counts[lower.as_str()] == 1 && has_case(lower))
-            .map(|(code, lower)| Self { code, lower: lower.clone() })
-            .collect()
+        let mut spellings = Vec::new();
+        for (alias, &code) in levels.aliases() {
+            let (Alias::Exact(text) | Alias::AnyCase(text)) = alias else { continue };
+            let any_case = matches!(alias, Alias::AnyCase(_));
+            let apart = Some(decomposed(text)).filter(|apart| apart != text);
+            let forms = [text.clone()].into_iter().chain(apart);
+            spellings.extend(forms.map(|text| Self { code, text, any_case }));
+        }
+        spellings
+    }
+
+    /// The text, if no other fits.
+    pub(crate) fn literal(&self) -> Option<&str> {
+        let has_case = || self.text.chars().any(|letter| CAPITALS.contains_key(&letter));
+        (!self.any_case || !has_case()).then_some(&self.text)
     }
 
     /// A regular expression without anchors, in the syntax that RE2 and PostgreSQL share.
@@ -61,12 +110,12 @@ impl Spelling {
     }
 
     pub(crate) fn has_dotted_i(&self) -> bool {
-        self.lower.contains(DOTTED_I.1)
+        self.text.contains(DOTTED_I.1)
     }
 
     fn pattern(&self, special: &str, escape: impl Fn(char) -> String) -> String {
         let position = |(at, letter): (usize, char)| {
-            let capitals = CAPITALS.get(&letter).into_iter().flatten();
+            let capitals = CAPITALS.get(&letter).filter(|_| self.any_case).into_iter().flatten();
             let capitals: String =
                 capitals.filter(|&&capital| capital != 'Σ' || self.sigma_fits(at)).collect();
             match capitals.is_empty() {
@@ -75,14 +124,14 @@ impl Spelling {
                 true => letter.into(),
             }
         };
-        self.lower.char_indices().map(position).collect()
+        self.text.char_indices().map(position).collect()
     }
 
     /// Whether Σ lowers to the sigma at this byte: it becomes ς at the end of a word, else σ.
     fn sigma_fits(&self, at: usize) -> bool {
-        let mut text = self.lower.clone();
+        let mut text = self.text.clone();
         text.replace_range(at..at + 'σ'.len_utf8(), "Σ");
-        text.to_lowercase() == self.lower
+        text.to_lowercase() == self.text
     }
 }
 
@@ -114,9 +163,9 @@ mod tests {
     }
 
     #[test]
-    fn twins_and_levels_without_case_have_no_other_spelling() {
-        let levels = Levels::new(["12", "Aa", "Bb", "aa", "是"]);
-        let codes: Vec<usize> = Spelling::all(&levels).iter().map(|found| found.code).collect();
-        assert_eq!(codes, [2]);
+    fn twins_and_levels_without_case_are_literal() {
+        let spellings = Spelling::all(&Levels::new(["12", "Aa", "Bb", "aa", "是"]));
+        let literals: Vec<_> = spellings.iter().map(Spelling::literal).collect();
+        assert_eq!(literals, [Some("Aa"), Some("aa"), None, Some("是")]);
     }
 }

@@ -2,23 +2,90 @@
 //!
 //! Its leaves hold one number each, so each tree is a target of its own that answers with the
 //! number of the end it reached.
+//!
+//! The operator has a test of membership, but onnxruntime up to 1.24 loads it by copying a subtree
+//! for each member, which takes exponential time. So each set of levels becomes a column of its own,
+//! where a member is 0, and every fork is a threshold.
 
 use super::Parts;
-use super::graph::Graph;
+use super::graph::{Graph, Value};
 use super::input::Input;
 use super::proto::{Attribute, Element, Tensor};
 use crate::plan::{Arm, Fork, Place, Plan, Test};
 
 const BRANCH_LEQ: u8 = 0;
-const BRANCH_MEMBER: u8 = 6;
 
-pub(super) fn ends(graph: &mut Graph, plan: &Plan<'_>, input: &Input) -> Parts {
-    let ends = graph.apply_with("TreeEnsemble", &[&input.matrix], attributes(plan));
-    let ends = graph.cast(&ends, Element::Integer);
-    Parts { rows: graph.flatten(&input.rows), places: graph.flatten(&ends), shares: None }
+/// Each set costs every row 8 bytes, so beyond this many the loop is the better way.
+const MOST_SETS: usize = 1024;
+/// The file has a double for each pair of a set and a level of its column.
+const MOST_MEMBERSHIPS: usize = 1 << 20;
+
+pub(super) struct Ensemble<'a> {
+    plan: &'a Plan<'a>,
+    /// The distinct sets with their columns of the schema, sorted.
+    sets: Vec<(usize, &'a [u32])>,
 }
 
-fn attributes(plan: &Plan<'_>) -> Vec<Attribute> {
+impl<'a> Ensemble<'a> {
+    /// `None` unless the plan has a fork, keeps rows whole, and has few enough sets.
+    pub(super) fn new(plan: &'a Plan<'a>) -> Option<Self> {
+        let set = |fork: &'a Fork| match &fork.test {
+            Test::Among(codes) => Some((fork.column, &codes[..])),
+            Test::AtMost(_) => None,
+        };
+        let mut sets: Vec<_> = plan.forks.iter().filter_map(set).collect();
+        sets.sort_unstable();
+        sets.dedup();
+        let memberships: usize = sets.iter().map(|&(column, _)| level_count(plan, column)).sum();
+        let fits = sets.len() <= MOST_SETS && memberships <= MOST_MEMBERSHIPS;
+        (fits && !plan.divides_rows && !plan.forks.is_empty()).then_some(Self { plan, sets })
+    }
+
+    pub(super) fn ends(&self, graph: &mut Graph, input: &Input) -> Parts {
+        let mut columns = vec![input.matrix.clone()];
+        columns
+            .extend(self.sets.chunk_by(|a, b| a.0 == b.0).map(|it| self.tests(graph, input, it)));
+        let columns: Vec<&str> = columns.iter().map(String::as_str).collect();
+        let matrix = graph.apply_with("Concat", &columns, [Attribute::int("axis", 1)]);
+        let ends = graph.apply_with("TreeEnsemble", &[&matrix], attributes(self));
+        let ends = graph.cast(&ends, Element::Integer);
+        Parts { rows: graph.flatten(&input.rows), places: graph.flatten(&ends), shares: None }
+    }
+
+    /// `[rows, sets]` for the `sets` of one column: 0 for a member, 1 for another level, or NaN.
+    fn tests(&self, graph: &mut Graph, input: &Input, sets: &[(usize, &[u32])]) -> Value {
+        let (column, levels) = (sets[0].0, level_count(self.plan, sets[0].0));
+        let mut table = vec![1.0; levels * sets.len()];
+        for (set, (_, codes)) in sets.iter().enumerate() {
+            codes.iter().for_each(|&code| table[code as usize * sets.len() + set] = 0.0);
+        }
+        table.extend(sets.iter().map(|_| f64::NAN));
+
+        let codes = &input.columns[self.plan.columns.partition_point(|&other| other < column)];
+        let (is_missing, last) = (graph.apply("IsNaN", &[codes]), graph.double(levels as f64));
+        let codes = graph.apply("Where", &[&is_missing, &last, codes]);
+        let codes = graph.cast(&codes, Element::Integer);
+        graph.look_up(Tensor::doubles(table).in_rows(sets.len()), &codes)
+    }
+
+    /// The column of the operator's input that a fork tests, and its threshold there.
+    fn threshold(&self, fork: &Fork) -> (usize, f64) {
+        match &fork.test {
+            Test::AtMost(top) => (self.plan.input_of(fork), *top),
+            Test::Among(codes) => {
+                let set = self.sets.partition_point(|&other| other < (fork.column, &codes[..]));
+                (self.plan.columns.len() + set, 0.0)
+            }
+        }
+    }
+}
+
+fn level_count(plan: &Plan<'_>, column: usize) -> usize {
+    plan.schema.fields()[column].levels().map_or(0, |levels| levels.names().len())
+}
+
+fn attributes(ensemble: &Ensemble<'_>) -> Vec<Attribute> {
+    let plan = ensemble.plan;
     // A root must be a fork, so a tree of one leaf gets one with both arms on that leaf.
     let (mut roots, mut stubs) = (Vec::new(), Vec::new());
     for &root in &plan.roots {
@@ -32,29 +99,18 @@ fn attributes(plan: &Plan<'_>) -> Vec<Attribute> {
     }
     let forks = || plan.forks.iter().chain(&stubs);
 
-    let (mut modes, mut splits, mut members) = (Vec::new(), Vec::new(), Vec::new());
-    for fork in forks() {
-        let (mode, split) = match &fork.test {
-            Test::AtMost(top) => (BRANCH_LEQ, *top),
-            Test::Among(codes) => {
-                members.extend(codes.iter().map(|&code| f64::from(code)).chain([f64::NAN]));
-                (BRANCH_MEMBER, 0.0)
-            }
-        };
-        modes.push(mode);
-        splits.push(split);
-    }
+    let (columns, tops): (Vec<_>, Vec<_>) = forks().map(|fork| ensemble.threshold(fork)).unzip();
 
     let each = |name, of: &dyn Fn(&Fork) -> usize| Attribute::ints(name, forks().map(of));
     let position = |Arm { to: Place::Fork(at) | Place::End(at), .. }| at;
     let is_end = |arm: Arm| usize::from(matches!(arm.to, Place::End(_)));
     let ends = (0..plan.ends.len()).map(|end| end as f64);
-    let mut attributes = vec![
+    vec![
         Attribute::int("n_targets", plan.roots.len() as i64),
         Attribute::ints("tree_roots", roots),
-        Attribute::tensor("nodes_modes", Tensor::bytes(modes)),
-        Attribute::tensor("nodes_splits", Tensor::doubles(splits)),
-        each("nodes_featureids", &|fork| plan.input_of(fork)),
+        Attribute::tensor("nodes_modes", Tensor::bytes(forks().map(|_| BRANCH_LEQ))),
+        Attribute::tensor("nodes_splits", Tensor::doubles(tops)),
+        Attribute::ints("nodes_featureids", columns),
         each("nodes_missing_value_tracks_true", &|fork| usize::from(fork.yes.gap > 0.0)),
         each("nodes_truenodeids", &|fork| position(fork.yes)),
         each("nodes_trueleafs", &|fork| is_end(fork.yes)),
@@ -62,9 +118,5 @@ fn attributes(plan: &Plan<'_>) -> Vec<Attribute> {
         each("nodes_falseleafs", &|fork| is_end(fork.no)),
         Attribute::ints("leaf_targetids", plan.ends.iter().map(|end| end.tree)),
         Attribute::tensor("leaf_weights", Tensor::doubles(ends)),
-    ];
-    if !members.is_empty() {
-        attributes.push(Attribute::tensor("membership_values", Tensor::doubles(members)));
-    }
-    attributes
+    ]
 }

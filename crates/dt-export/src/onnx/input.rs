@@ -5,7 +5,7 @@ use dt_model::{Field, Levels};
 use super::graph::{Graph, Value};
 use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
 use crate::plan::Plan;
-use crate::spelling::Spelling;
+use crate::spelling::{Spelling, number_regex, numbers, padding_regex};
 
 /// Keeps a regular expression well within the memory that RE2 allows one.
 const MOST_PATTERN_BYTES: usize = 20_000;
@@ -13,7 +13,9 @@ const MOST_PATTERN_BYTES: usize = 20_000;
 pub(super) struct Input {
     /// The number of rows, as a vector of one.
     pub(super) count: Value,
-    /// A column for each of the plan's. Empty if the plan tests none.
+    /// The values or codes of each of the plan's columns, with NaN for missing.
+    pub(super) columns: Vec<Value>,
+    /// The same side by side. Empty if the plan tests none.
     pub(super) matrix: Value,
     /// Each row's number, once for each tree: `[rows, trees]`.
     pub(super) rows: Value,
@@ -24,13 +26,13 @@ pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
     let inputs: Vec<Value> = fields.iter().map(|field| declare(graph, field)).collect();
     let mut columns = Vec::new();
     for &column in &plan.columns {
-        let values = match fields[column].levels() {
-            Some(levels) => level_codes(graph, plan, levels, &inputs[column]),
+        columns.push(match fields[column].levels() {
+            Some(levels) => level_codes(graph, levels, &inputs[column]),
             None => inputs[column].clone(),
-        };
-        columns.push(graph.upright(&values));
+        });
     }
-    let matrix = match &columns.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let upright: Vec<Value> = columns.iter().map(|values| graph.upright(values)).collect();
+    let matrix = match &upright.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => Value::new(),
         columns => graph.apply_with("Concat", columns, [Attribute::int("axis", 1)]),
     };
@@ -41,7 +43,7 @@ pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
     let rows = graph.apply("Range", &[&zero, &end, &one]);
     let (rows, across) = (graph.upright(&rows), Tensor::indices([1, plan.roots.len()]));
     let across = graph.constant(across);
-    Input { count, matrix, rows: graph.apply("Expand", &[&rows, &across]) }
+    Input { count, columns, matrix, rows: graph.apply("Expand", &[&rows, &across]) }
 }
 
 fn declare(graph: &mut Graph, field: &Field) -> Value {
@@ -51,7 +53,7 @@ fn declare(graph: &mut Graph, field: &Field) -> Value {
     name
 }
 
-fn level_codes(graph: &mut Graph, plan: &Plan<'_>, levels: &Levels, texts: &str) -> Value {
+fn level_codes(graph: &mut Graph, levels: &Levels, texts: &str) -> Value {
     let count = levels.names().len();
     let encoding = [
         Attribute::strings("keys_strings", levels.names()),
@@ -59,28 +61,29 @@ fn level_codes(graph: &mut Graph, plan: &Plan<'_>, levels: &Levels, texts: &str)
         Attribute::int("default_int64", 0),
     ];
     let exact = graph.apply_with("LabelEncoder", &[texts], encoding);
-    let ordinals = with_other_cases(graph, &Spelling::all(levels), texts, exact);
-    // onnxruntime's trees misroute NaN in a test of membership, so they get a code that is in
-    // no set.
-    let missing = if plan.divides_rows { f64::NAN } else { count as f64 };
-    let codes = std::iter::once(missing).chain((0..count).map(|code| code as f64));
+    let ordinals = with_aliases(graph, levels, texts, exact);
+    let codes = std::iter::once(f64::NAN).chain((0..count).map(|code| code as f64));
     graph.look_up(Tensor::doubles(codes), &ordinals)
 }
 
 /// Gives each text that is not exactly a level a second try. `exact` and the result count
 /// levels from 1, with 0 for none.
 ///
-/// A text matches at most one spelling. So each bit of its ordinal is one match against all the
-/// spellings that have this bit, and the number of matches grows only with log₂(levels).
-fn with_other_cases(graph: &mut Graph, spellings: &[Spelling], texts: &str, exact: Value) -> Value {
-    let Some(last) = spellings.last() else { return exact };
+/// A text matches the patterns of one level at most. So each bit of its ordinal is one match against
+/// all the patterns that have this bit, and the number of matches grows only with log₂(levels).
+fn with_aliases(graph: &mut Graph, levels: &Levels, texts: &str, exact: Value) -> Value {
+    let words = Spelling::all(levels).into_iter().map(|word| (word.regex(), word.code + 1));
+    let numbers = numbers(levels).map(|(number, code)| (number_regex(number), code + 1));
+    let regexes: Vec<(String, usize)> = words.chain(numbers).collect();
+    let Some(last) = regexes.iter().map(|&(_, ordinal)| ordinal).max() else { return exact };
     let zero = graph.index(0);
     let is_unknown = graph.apply("Equal", &[&exact, &zero]);
     let unknown = graph.positions(&is_unknown);
     let texts = graph.apply("Gather", &[texts, &unknown]);
     let mut ordinals = zero.clone();
-    for bit in (0..=(last.code + 1).ilog2()).map(|power| 1 << power) {
-        for pattern in any_of(spellings.iter().filter(|spelling| (spelling.code + 1) & bit != 0)) {
+    for bit in (0..=last.ilog2()).map(|power| 1 << power) {
+        let with_bit = regexes.iter().filter(|(_, ordinal)| ordinal & bit != 0);
+        for pattern in any_of(with_bit.map(|(regex, _)| regex.as_str())) {
             let pattern = Attribute::string("pattern", &pattern);
             let matches = graph.apply_with("RegexFullMatch", &[&texts], [pattern]);
             let bit = graph.index(bit);
@@ -91,14 +94,15 @@ fn with_other_cases(graph: &mut Graph, spellings: &[Spelling], texts: &str, exac
     graph.apply("ScatterElements", &[&exact, &unknown, &ordinals])
 }
 
-/// Regular expressions that between them match these spellings.
-fn any_of<'a>(spellings: impl Iterator<Item = &'a Spelling>) -> Vec<String> {
+/// Regular expressions that between them match these, with any padding.
+fn any_of<'a>(regexes: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut patterns: Vec<String> = Vec::new();
-    for regex in spellings.map(Spelling::regex) {
+    for regex in regexes {
         match patterns.last_mut() {
-            Some(last) if last.len() < MOST_PATTERN_BYTES => last.extend(["|", &regex]),
-            _ => patterns.push(regex),
+            Some(last) if last.len() < MOST_PATTERN_BYTES => last.extend(["|", regex]),
+            _ => patterns.push(regex.into()),
         }
     }
-    patterns
+    let padding = padding_regex();
+    patterns.iter().map(|pattern| format!("{padding}(?:{pattern}){padding}")).collect()
 }

@@ -55,9 +55,9 @@ pub fn to_onnx<'a>(model: impl Into<ModelRef<'a>>) -> Result<Vec<u8>> {
     let graph = Graph::default().nested("dt", |graph| {
         let outputs = means::Outputs::claim(graph, &plan);
         let input = input::read(graph, &plan);
-        let ends = match plan.divides_rows || plan.forks.is_empty() {
-            true => walk::ends(graph, &plan, &input),
-            false => ensemble::ends(graph, &plan, &input),
+        let ends = match ensemble::Ensemble::new(&plan) {
+            Some(ensemble) => ensemble.ends(graph, &input),
+            None => walk::ends(graph, &plan, &input),
         };
         outputs.write(graph, &plan, &input, &ends);
     });

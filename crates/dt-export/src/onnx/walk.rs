@@ -1,4 +1,5 @@
-//! Trees that divide a row with a gap, which `TreeEnsemble` cannot, as a loop.
+//! Any trees as a loop: those that divide a row with a gap, or test more sets than suit a
+//! `TreeEnsemble`.
 //!
 //! Each turn takes every part of a row one fork further, and may make two of it. An end acts as
 //! a fork that leads to itself, so parts wait there in their order until the deepest arrives.

@@ -1,5 +1,6 @@
 //! How each database spells names, text, numbers and constant tables.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
@@ -65,6 +66,21 @@ impl Dialect {
             Self::Postgres => name[..name.floor_char_boundary(POSTGRES_NAME_BYTES)].into(),
             Self::Sqlite | Self::DuckDb => name.to_ascii_lowercase(),
         }
+    }
+
+    /// Names for columns of a result. Those that PostgreSQL would cut to the same are cut further,
+    /// and end in `~` and their position from 1.
+    pub(super) fn kept_apart(self, names: Vec<String>) -> Vec<String> {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        names.iter().for_each(|name| *counts.entry(self.identity(name)).or_default() += 1);
+        let apart = |(name, position): (String, usize)| {
+            if self != Self::Postgres || counts[&self.identity(&name)] == 1 {
+                return name;
+            }
+            let end = format!("~{position}");
+            format!("{}{end}", &name[..name.floor_char_boundary(POSTGRES_NAME_BYTES - end.len())])
+        };
+        names.into_iter().zip(1..).map(apart).collect()
     }
 
     pub(super) fn identifier(self, name: &str) -> Result<String> {

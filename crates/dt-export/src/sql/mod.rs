@@ -4,6 +4,7 @@
 mod case;
 mod dialect;
 mod input;
+mod levels;
 mod means;
 mod query;
 mod walk;
@@ -75,7 +76,7 @@ pub fn to_sql<'a>(model: impl Into<ModelRef<'a>>, options: &SqlOptions) -> Resul
     check_limit(dialect.product(), "columns in a result", columns, dialect.most_columns())?;
 
     let mut query = Query::new(dialect, &plan, table)?;
-    input::add_step(&mut query)?;
+    input::add_steps(&mut query)?;
     match case::Case::new(&plan) {
         Some(case) if !probabilities => case.add_predictions(&mut query)?,
         Some(case) => {

@@ -8,8 +8,9 @@ use crate::Result;
 use crate::plan::Plan;
 
 /// The names of all steps, which would hide a table of the same name.
-const STEPS: [&str; 9] = [
+const STEPS: [&str; 10] = [
     "dt_source",
+    "dt_values",
     "dt_input",
     "dt_roots",
     "dt_forks",
@@ -82,9 +83,10 @@ impl<'a> Query<'a> {
 
     pub(super) fn finish(self, probabilities: bool) -> Result<String> {
         let mut outputs = String::new();
-        for (class, label) in self.plan.labels().iter().enumerate().filter(|_| probabilities) {
-            let name = self.dialect.identifier(&format!("p({label})"))?;
-            outputs += &format!(" p.p{class} AS {name},");
+        let labels = if probabilities { self.plan.labels() } else { &[] };
+        let names = labels.iter().map(|label| format!("p({label})")).collect();
+        for (class, name) in self.dialect.kept_apart(names).iter().enumerate() {
+            outputs += &format!(" p.p{class} AS {},", self.dialect.identifier(name)?);
         }
         let advice = match self.dialect {
             Dialect::Postgres => "-- Starts sooner after SET jit = off.\n",
