@@ -2,7 +2,7 @@
 
 use dt_io::ErrorKind;
 use pyo3::PyErr;
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -24,10 +24,13 @@ impl From<PyErr> for Error {
 
 impl From<dt_core::Error> for Error {
     fn from(error: dt_core::Error) -> Self {
-        Self(PyValueError::new_err(match error {
-            dt_core::Error::Setting { name, problem } => format!("{} {problem}", parameter(name)),
-            _ => error.to_string(),
-        }))
+        Self(match error {
+            dt_core::Error::Setting { name, problem } => {
+                PyValueError::new_err(format!("{} {problem}", parameter(name)))
+            }
+            dt_core::Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
+            _ => PyValueError::new_err(error.to_string()),
+        })
     }
 }
 

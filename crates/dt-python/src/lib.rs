@@ -7,6 +7,7 @@
 mod error;
 mod learner;
 mod model;
+mod numbering;
 mod pool;
 mod rows;
 mod training;

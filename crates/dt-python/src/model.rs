@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Forest, Nodes, ScoreSource, Tree};
+use dt_model::{Forest, ModelRef, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
-use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::numbering::{ends, parents};
 use crate::pool;
 use crate::rows::Rows;
 use crate::training::ClassLabel;
@@ -118,7 +117,7 @@ impl Model {
         self.0.leaves()
     }
 
-    /// For each tree, each node's parent, in [`preorder`] numbers. The root's is −1.
+    /// For each tree, each node's parent, in scikit-learn's numbers. The root's is −1.
     fn parents<'py>(&self, py: Python<'py>) -> Vec<Vector<'py, isize>> {
         self.0.trees().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
     }
@@ -143,7 +142,9 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, u32>> {
-        let target = self.answer(py, &rows, threads, |table, _| Ok(self.0.predict(table)?))?;
+        let target = self.answer(py, &rows, threads, |table, observer| {
+            Ok(self.borrowed().predict_observed(table, observer)?)
+        })?;
         Ok(PyArray1::from_slice(py, target.codes()))
     }
 
@@ -153,7 +154,9 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
-        let target = self.answer(py, &rows, threads, |table, _| Ok(self.0.predict(table)?))?;
+        let target = self.answer(py, &rows, threads, |table, observer| {
+            Ok(self.borrowed().predict_observed(table, observer)?)
+        })?;
         Ok(PyArray1::from_slice(py, target.numbers()))
     }
 
@@ -163,23 +166,21 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
-        let shares =
-            self.answer(py, &rows, threads, |table, _| Ok(self.0.predict_proba(table)?))?;
+        let shares = self.answer(py, &rows, threads, |table, observer| {
+            Ok(self.borrowed().predict_proba_observed(table, observer)?)
+        })?;
         Ok(shares.into_pyarray(py))
     }
 
-    /// For each tree and row, the [`preorder`] number of the node where the row ends.
+    /// For each tree and row, the number of the node where the row ends.
     fn apply<'py>(
         &self,
         py: Python<'py>,
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<isize>>> {
-        let ends = self.answer(py, &rows, threads, |table, _| {
-            let ends = self.0.apply(table)?;
-            let numbers: Vec<_> = self.0.trees().par_iter().map(preorder).collect();
-            let number = |(tree, row): (usize, usize)| numbers[tree][ends[tree][row].index()];
-            Ok(Array2::from_shape_fn((ends.len(), table.rows()), number))
+        let ends = self.answer(py, &rows, threads, |table, observer| {
+            Ok(ends(self.0.trees(), table, observer)?)
         })?;
         Ok(ends.into_pyarray(py))
     }
@@ -249,6 +250,10 @@ impl Model {
         self.0.as_forest().ok_or_else(|| Self::is_not("a forest"))
     }
 
+    fn borrowed(&self) -> ModelRef<'_> {
+        (&self.0).into()
+    }
+
     fn as_tree(&self) -> Result<&Tree> {
         self.0.as_tree().ok_or_else(|| Self::is_not("a single tree"))
     }
@@ -294,24 +299,4 @@ fn warn_of(py: Python<'_>, unseen: &[Unseen]) -> PyResult<()> {
 
 fn forests(models: &[Py<Model>]) -> Result<Vec<Forest>> {
     models.iter().map(|model| model.get().as_forest().cloned()).collect()
-}
-
-/// Each node's place in the order of printing, which is how scikit-learn numbers nodes.
-fn preorder(nodes: &Nodes) -> Vec<isize> {
-    let mut numbers = vec![0; nodes.count()];
-    for (number, (node, _)) in (0..).zip(nodes.walk()) {
-        numbers[node.id().index()] = number;
-    }
-    numbers
-}
-
-fn parents(nodes: &Nodes) -> Vec<isize> {
-    let numbers = preorder(nodes);
-    let mut parents = vec![-1; nodes.count()];
-    for node in nodes.iter() {
-        for child in node.children() {
-            parents[numbers[child.id().index()] as usize] = numbers[node.id().index()];
-        }
-    }
-    parents
 }

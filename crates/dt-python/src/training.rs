@@ -87,7 +87,10 @@ impl NamedTarget<'_> {
 
 fn with_levels(schema: &Schema, levels: &[Vec<String>]) -> Result<Schema> {
     let fields = schema.fields().iter().zip(levels).map(|(field, levels)| match field.levels() {
-        Some(_) => Field::new(field.name(), ColumnKind::Categorical(Levels::new(levels))),
+        Some(_) => {
+            let levels = Levels::tidied(levels.iter().map(String::as_str));
+            Field::new(field.name(), ColumnKind::Categorical(levels))
+        }
         None => field.clone(),
     });
     Schema::new(fields.collect(), schema.target_name(), schema.classes().cloned())

@@ -100,12 +100,18 @@ def test_dates_are_the_same_in_any_unit_zone_and_library():
             stamps.dt.as_unit("ns"),
             stamps.dt.as_unit("s"),
             stamps.dt.date,
+            stamps.dt.to_period("D"),
+            stamps.dt.to_period("D").astype(object),
             stamps.astype("timestamp[ms][pyarrow]"),
+            stamps.dt.date.astype("date32[pyarrow]"),
+            stamps.dt.date.astype("date64[pyarrow]"),
+            stamps.dt.tz_localize("UTC").astype("timestamp[us, tz=Asia/Tokyo][pyarrow]"),
             stamps.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"),
             stamps.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo").astype(object),
         )
     ]
     frames += [pl.DataFrame({"day": days}), pl.DataFrame({"day": days}).cast(pl.Date)]
+    frames += [pl.DataFrame({"day": days}).cast(pl.Datetime("ns", "Asia/Tokyo"))]
     [tree] = {text(frame, [0, 1, 1, 0]) for frame in frames}
     assert "2024-03-02" in tree
 
@@ -121,6 +127,67 @@ def test_dates_are_the_same_in_any_unit_zone_and_library():
 )
 def test_booleans_decimals_and_durations_are_numbers(frame, column):
     assert text(frame({"x0": column}), [0, 1, 0]) == text([[0], [1], [np.nan]], [0, 1, 0])
+
+
+@pytest.mark.parametrize("unit", ["D", "h", "s", "ms", "ns"])
+@pytest.mark.parametrize(("kind", "shown"), [("M8", "1970-01-03"), ("m8", "172800")])
+def test_numpys_dates_and_durations_are_seconds_in_any_container(kind, shown, unit):
+    cells = np.array([1, 3, "NaT"], "m8[D]").view(f"{kind}[D]").astype(f"{kind}[{unit}]")
+    containers = [
+        np.stack([cells, cells], axis=1),
+        np.ma.masked_array(np.stack([cells[[0, 1, 1]]] * 2, axis=1), [[0, 0], [0, 0], [1, 1]]),
+        [[cell, 1.5] for cell in cells],
+        [(cell, 1) for cell in cells],
+        [[cell, "a"] for cell in cells],
+        [np.array([cell, cell]) for cell in cells],
+        np.array([[cell, None] for cell in cells], dtype=object),
+    ]
+    [tree] = {text(X, [0, 1, 0]) for X in containers}
+    assert shown in tree
+
+
+def test_numbers_in_a_list_beside_durations_stay_numbers():
+    X = [[np.timedelta64(1, "D"), count] for count in (1, 3)]
+    assert text(X, [0, 1]) == text([[0, 1], [0, 3]], [0, 1])
+
+
+def test_a_moment_has_the_same_bits_in_every_unit():
+    moments = np.datetime64("2024-03-01T12:00:00") + np.arange(0, 999_000, 4_999).astype("m8[us]")
+    y = np.arange(len(moments))
+    # C4.5's thresholds are values of the data, so a last bit decides the side.
+    tree = DecisionTreeClassifier(algorithm="c45", prune="none").fit(moments[:, None], y // 2)
+    for X in (moments.astype("M8[ns]")[:, None], [[moment] for moment in moments.tolist()]):
+        assert_array_equal(tree.apply(X), tree.apply(moments[:, None]))
+
+
+def test_a_target_of_durations_is_seconds():
+    minutes = pd.Series(pd.to_timedelta([1, 2], unit="min"))
+    arrow = minutes.astype("duration[ms][pyarrow]")
+    for y in (minutes, minutes.dt.as_unit("ms"), arrow, list(minutes), pl.Series(minutes)):
+        assert DecisionTreeRegressor().fit(TWO, y).predict(TWO).tolist() == [60, 120]
+
+
+@pytest.mark.parametrize("kind", ["U", "O", "T"])
+def test_text_that_spells_numbers_is_numbers_in_any_array(kind):
+    if kind == "T" and not hasattr(np.dtypes, "StringDType"):
+        pytest.skip("StringDType came with numpy 2")
+    X = np.array([["1", "a"], ["10", "a"], ["2", "a"], ["", "b"]], dtype=kind)
+    assert text(X, [0, 1, 0, 2]) == text([[1, "a"], [10, "a"], [2, "a"], [None, "b"]], [0, 1, 0, 2])
+
+
+def test_long_integers_beside_a_gap_find_their_own_level():
+    codes = [2**53, 2**53 + 1, None]
+    tree = DecisionTreeClassifier().fit(pd.DataFrame({"x0": map(str, codes[:2])}), [0, 1])
+    frames = [
+        pl.DataFrame({"x0": codes}, {"x0": kind}) for kind in (pl.Int64, pl.UInt64, pl.Int128)
+    ]
+    frames += [pd.DataFrame({"x0": pd.array(codes, kind)}) for kind in ("Int64", "int64[pyarrow]")]
+    for X in frames:
+        assert tree.predict(X)[:2].tolist() == [0, 1]
+    del tree.feature_names_in_
+    masked = np.ma.masked_array([[2**53], [2**53 + 1], [0]], [[0], [0], [1]])
+    for X in (masked, [[2**53], [2**53 + 1], [np.nan]]):
+        assert tree.predict(X)[:2].tolist() == [0, 1]
 
 
 def test_an_unseen_level_is_a_gap_with_a_warning():

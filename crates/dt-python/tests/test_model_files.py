@@ -1,6 +1,8 @@
 """Model files go between Python and `dt`."""
 
 import io
+import sqlite3
+from contextlib import closing
 
 import dt_trees
 import pandas as pd
@@ -69,3 +71,34 @@ def test_file_errors_are_the_usual_exceptions(classes, tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(ValueError, match="damaged"):
         dt_trees.load(path)
+
+
+@pytest.mark.parametrize("trainer", ["python", "dt"])
+@pytest.mark.parametrize(
+    "column",
+    [
+        [True, False],
+        pd.array([True, False, None], "boolean"),
+        pd.Categorical([True, False]),
+        ["", "cook", "clerk"],
+        ["  ", " cook", "clerk\u200b", "cafe\u0301"],
+        pd.Categorical([7, 1.5, None]),
+    ],
+    ids=["bool", "nullable", "bool levels", "empty", "padded", "number levels"],
+)
+def test_a_row_gets_one_answer_from_python_dt_and_sql(dt, tmp_path, column, trainer):
+    X, y = pd.DataFrame({"x": column, "n": 1}), [f"c{row}" for row in range(len(column))]
+    model, files = tmp_path / "model.dt", [tmp_path / "t.csv", tmp_path / "t.parquet"]
+    X.assign(y=y).to_csv(files[0], index=False)
+    X.assign(y=y).to_parquet(files[1])
+    if trainer == "dt":
+        dt("train", files[0], "--prune", "none", "-o", model)
+    else:
+        dt_trees.DecisionTreeClassifier().fit(X, y).save(model)
+    tree = dt_trees.load(model)
+    assert tree.predict(X).tolist() == y
+    for file in files:
+        assert dt("predict", model, file).split()[1:] == y
+    with closing(sqlite3.connect(":memory:")) as database:
+        X.to_sql("data", database, index=False)
+        assert [row[0] for row in database.execute(tree.to_sql())] == y

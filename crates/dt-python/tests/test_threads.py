@@ -1,12 +1,14 @@
-"""The GIL, Ctrl-C and fork."""
+"""The GIL, Ctrl-C, fork and the end of memory."""
 
 import subprocess
 import sys
 import textwrap
 
+import joblib
 import numpy as np
 import pytest
 from dt_trees import RandomForestRegressor
+from dt_trees._settings import threads
 
 # Only a hang takes this long.
 TIMEOUT = 240
@@ -32,6 +34,76 @@ def test_the_number_of_threads_changes_no_bit(numbers):
     one, three, every = (forest.fit(X, y).predict(X) for forest in forests)
     assert np.array_equal(one, three)
     assert np.array_equal(one, every)
+
+
+def test_joblibs_configuration_decides_only_where_n_jobs_is_none():
+    assert threads(None) == 1
+    with joblib.parallel_config(n_jobs=3):
+        assert (threads(None), threads(2)) == (3, 2)
+    with joblib.parallel_config(backend="threading", n_jobs=-1):
+        assert threads(None) == joblib.cpu_count()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the size of the heap")
+def test_a_result_that_cannot_fit_in_memory_raises():
+    output = run("""
+        import resource
+        ids = np.arange(10_000)
+        classes = DecisionTreeClassifier(max_depth=1).fit(ids[:, None], ids)
+        trees = RandomForestRegressor(10_000).fit([[0], [1]], [0, 1])
+        rows = np.zeros((200_000, 1))
+        resource.setrlimit(resource.RLIMIT_DATA, (4 << 30,) * 2)
+        for call in (
+            lambda: classes.predict_proba(rows),
+            lambda: classes.predict_log_proba(rows),
+            lambda: classes.shap_values(rows),
+            lambda: trees.apply(rows),
+            lambda: trees.decision_path(rows),
+            lambda: trees.predict(np.broadcast_to(0.0, (2**31, 1))),
+        ):
+            try:
+                call()
+            except MemoryError:
+                print("raised")
+        print(len(classes.predict(rows[:9])))
+    """)
+    assert output.split() == ["raised"] * 6 + ["9"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_ctrl_c_ends_a_prediction():
+    """Each call takes 10¹¹ steps or more, so it ends in time only if it is heard."""
+    output = run("""
+        import json, tempfile, time
+        def deep(estimator):
+            with tempfile.NamedTemporaryFile("r+", suffix=".json") as file:
+                estimator.fit([[0], [1]], [0, 1]).save(file.name)
+                model = json.load(open(file.name))
+                root, low, high = model["trees"][0]
+                splits = ({**root, "children": [at + 1, at + 2]} for at in range(0, 40_000, 2))
+                model["trees"] = [[node for split in splits for node in (split, low)] + [high]]
+                json.dump(model, open(file.name, "w"))
+                return load(file.name)
+        def interrupt(idle):
+            while len(os.listdir("/proc/self/task")) <= idle:
+                time.sleep(0.01)
+            time.sleep(0.2)
+            os.kill(os.getpid(), signal.SIGINT)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        classes, numbers = deep(DecisionTreeClassifier()), deep(DecisionTreeRegressor())
+        rows = np.ones((10_000_000, 1))
+        idle = len(os.listdir("/proc/self/task")) + 1
+        for call in (classes.predict, classes.predict_proba, numbers.predict, numbers.apply):
+            thread = threading.Thread(target=interrupt, args=[idle])
+            thread.start()
+            try:
+                call(rows)
+            except KeyboardInterrupt:
+                print("stopped")
+            thread.join()
+    """)
+    assert output.split() == ["stopped"] * 4
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")

@@ -2,7 +2,6 @@
 
 import datetime
 import numbers
-import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
@@ -10,10 +9,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Kind = Literal["numbers", "dates", "text"]
+from ._times import DATES, DURATIONS, seconds, seconds_of
 
-_SECOND = np.timedelta64(1, "s")
-_EPOCH = np.datetime64(0, "s")
+Kind = Literal["numbers", "dates", "text"]
 
 
 class Column(NamedTuple):
@@ -34,9 +32,9 @@ def from_numpy(name: str, values: NDArray[Any], wanted: Kind | None) -> Column:
         case "b" | "i" | "u" | "f":
             return Column(name, "numbers", np.require(values, np.float64, "A"))
         case "m":
-            return Column(name, "numbers", values / _SECOND)
+            return Column(name, "numbers", seconds(values))
         case "M":
-            return Column(name, "dates", (values - _EPOCH) / _SECOND)
+            return Column(name, "dates", seconds(values))
     cells = values.tolist()
     try:
         return _from_dictionary(name, *factorize(cells), wanted)
@@ -49,8 +47,10 @@ def from_numpy(name: str, values: NDArray[Any], wanted: Kind | None) -> Column:
 def from_pandas(name: str, series: Any, wanted: Kind | None) -> Column:
     """Read a pandas series."""
     dtype = series.dtype
-    if dtype.kind == "M" and series.dt.tz is not None:
-        return from_pandas(name, series.dt.tz_convert(None), wanted)
+    if dtype.name.startswith("period"):
+        return from_pandas(name, series.dt.start_time, wanted)
+    if dtype.kind in "mM" and not isinstance(dtype, np.dtype):
+        return from_numpy(name, _pandas_times(series), wanted)
     if isinstance(dtype, np.dtype):
         return from_numpy(name, series.to_numpy(), wanted)
     if dtype.kind in "biuf" and wanted != "text":
@@ -61,11 +61,21 @@ def from_pandas(name: str, series: Any, wanted: Kind | None) -> Column:
     return _from_dictionary(name, distinct.tolist(), codes, wanted)
 
 
+def _pandas_times(series: Any) -> NDArray[Any]:
+    """Return dates with a zone, or Arrow's dates and durations, in numpy's types and in UTC."""
+    if hasattr(series.dtype, "pyarrow_dtype"):
+        return np.asarray(series.array.__arrow_array__())
+    return np.asarray(series.dt.tz_convert(None) if hasattr(series.dtype, "tz") else series)
+
+
 def from_polars(name: str, series: Any, wanted: Kind | None) -> Column:
     """Read a polars series."""
     import polars as pl
 
-    if series.dtype in (pl.String, pl.Categorical, pl.Enum):
+    # With a null among them, integers would reach numpy as floats and lose their last digits.
+    if series.dtype.is_integer() and wanted != "text":
+        series = series.cast(pl.Float64)
+    if series.dtype in (pl.String, pl.Categorical, pl.Enum) or series.dtype.is_integer():
         texts = series.cast(pl.String)
         distinct = texts.drop_nulls().unique()
         codes = texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1)
@@ -88,11 +98,18 @@ def is_gap(cell: Any) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
+def is_blank(cell: Any) -> bool:
+    """Tell whether this is text with nothing in it, which is a gap in a column of any kind."""
+    return isinstance(cell, str) and not cell.strip()
+
+
 def _from_dictionary(
     name: str, distinct: list[Any], codes: NDArray[np.intp], wanted: Kind | None
 ) -> Column:
     """Read distinct cells and each row's position among them, where -1 is a gap."""
     known = {position: cell for position, cell in enumerate(distinct) if not is_gap(cell)}
+    if wanted != "text":
+        known = {position: cell for position, cell in known.items() if not is_blank(cell)}
     kind = "text" if wanted == "text" else _common_kind(name, list(known.values()), wanted)
     values = np.full(len(distinct) + 1, np.nan)
     if kind == "text":
@@ -116,7 +133,7 @@ def _common_kind(name: str, cells: list[Any], wanted: Kind | None) -> Kind:
 def _kind_of(name: str, cell: Any) -> Kind:
     if isinstance(cell, str):
         return "text"
-    if isinstance(cell, datetime.date | np.datetime64):
+    if isinstance(cell, DATES) or _is_period(cell):
         return "dates"
     if isinstance(cell, numbers.Real | Decimal | np.bool_ | datetime.timedelta) or is_gap(cell):
         return "numbers"
@@ -130,18 +147,18 @@ def _unreadable(name: str, found: str) -> TypeError:
     )
 
 
+def _is_period(cell: Any) -> bool:
+    return type(cell).__name__ == "Period"
+
+
 def _number(cell: Any) -> float:
-    if isinstance(cell, datetime.datetime) and cell.tzinfo is not None:
-        return cell.timestamp()
-    if isinstance(cell, datetime.date | np.datetime64):
-        return float((np.datetime64(cell) - _EPOCH) / _SECOND)
-    if isinstance(cell, datetime.timedelta | np.timedelta64):
-        return float(np.timedelta64(cell) / _SECOND)
-    return float(cell)
+    if _is_period(cell):
+        cell = cell.start_time
+    return seconds_of(cell) if isinstance(cell, DATES + DURATIONS) else float(cell)
 
 
 def _level(cell: Any) -> str:
-    """Spell a level as `dt` reads it from a file, so that the two can share models."""
+    """Write a cell as text. The engine trims it, and finds the level that it stands for."""
     # One gap turns a column of integers into floats, and must not rename its levels.
     is_whole = isinstance(cell, float | np.floating) and cell.is_integer()
-    return unicodedata.normalize("NFC", str(int(cell) if is_whole else cell).strip())
+    return str(int(cell) if is_whole else cell)

@@ -139,13 +139,13 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def predict_proba(self, X: Table) -> NDArray[np.float64]:
         """Return each row's probability for each of `classes_`.
 
-        With `class_weight` these are shares of the weighted rows, and so overstate the heavier
-        classes.
+        With `class_weight` these are weighted probabilities: shares of the weighted rows, which
+        overstate the classes that were weighted up.
         """
         return self._fitted().predict_proba(*self._input(X))
 
     def predict_log_proba(self, X: Table) -> NDArray[np.float64]:
-        """Return the natural logarithm of `predict_proba`."""
+        """Return the natural logarithm of `predict_proba`, which `class_weight` weights."""
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
 

@@ -11,7 +11,7 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from ._columns import Column, Kind, from_numpy, from_pandas, from_polars
+from ._columns import Column, Kind, from_numpy, from_pandas, from_polars, is_blank
 
 Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column]
 Fields: TypeAlias = Sequence[tuple[str, Kind | None]]
@@ -26,14 +26,32 @@ def as_table(X: Any) -> Any:
             raise ValueError(f"X needs a row and a column, but its shape is {X.shape}")
         return X
     if isinstance(X, np.ma.MaskedArray):
-        X = np.where(
-            np.ma.getmaskarray(X), np.nan, X if X.dtype.kind in "biuf" else X.astype(object)
-        )
+        X = _unmasked(X)
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
         return X
+    if isinstance(X, np.ndarray) and X.dtype.kind in "UT":
+        X = X.astype(object)
     array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
-    # numpy spells out the numbers and gaps of a list that also has text.
-    return np.array(X, dtype=object) if array.dtype.kind == "U" else array
+    if isinstance(X, Sequence) and _may_have_changed_cells(array):
+        return np.array([list(row) for row in X], dtype=object)
+    return array.astype(object) if array.dtype.kind == "U" else array
+
+
+def _unmasked(X: Any) -> Any:
+    if X.dtype.kind in "mM":
+        return X.filled(X.dtype.type("NaT"))
+    is_exact = X.dtype.kind in "bf" or (X.dtype.kind in "iu" and not _has_long_integers(X.data))
+    return np.where(np.ma.getmaskarray(X), np.nan, X if is_exact else X.astype(object))
+
+
+def _may_have_changed_cells(array: NDArray[Any]) -> bool:
+    """numpy gives a list one type: it spells numbers out, rounds them, or makes them durations."""
+    kind = array.dtype.kind
+    return kind in "UOmM" or (kind == "f" and _has_long_integers(array))
+
+
+def _has_long_integers(array: NDArray[Any]) -> bool:
+    return bool((np.abs(array, dtype=np.float64) >= 2**53).any())
 
 
 def column_names(X: Any) -> list[str] | None:
@@ -72,8 +90,17 @@ def _from_array(name: str, series: Any, wanted: Kind | None) -> Column:
     # An array has one type for all its columns, so text that spells numbers is numbers.
     if series.dtype.kind == "O" and wanted != "text":
         with contextlib.suppress(TypeError, ValueError):
-            series = series.astype(np.float64)
+            series = _with_text_as_numbers(series)
     return from_numpy(name, series, wanted)
+
+
+def _with_text_as_numbers(series: NDArray[Any]) -> NDArray[Any]:
+    # The cast would take numpy's dates and durations for counts of their unit.
+    if not {np.datetime64, np.timedelta64} & set(map(type, series)):
+        with contextlib.suppress(TypeError, ValueError):
+            return series.astype(np.float64)
+    cells = (float(it) if isinstance(it, str) and not is_blank(it) else it for it in series)
+    return np.fromiter(cells, object, len(series))
 
 
 def _is_frame(X: Any, library: str) -> bool:

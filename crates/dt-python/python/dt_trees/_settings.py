@@ -112,7 +112,9 @@ def draw_seed(random_state: Any) -> int:
 
 
 def threads(n_jobs: Any) -> int:
-    """Return the threads for `n_jobs`: None is one, -1 every core, -2 all but one."""
+    """Return the threads for `n_jobs`: -1 is every core, -2 all but one, and None up to joblib."""
+    if n_jobs is None:
+        _, n_jobs = joblib.parallel.get_active_backend()
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:

@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 from sklearn.utils.validation import check_array, column_or_1d
 
 from ._columns import factorize, is_gap
+from ._times import DATES, DURATIONS, seconds, seconds_of
 
 _INTEGERS = np.iinfo(np.int64)
 
@@ -23,12 +24,14 @@ class Target(NamedTuple):
 
 
 def read_numbers(y: Any) -> Target:
-    """Read the target of a regression."""
+    """Read the target of a regression. Durations are seconds."""
     values = _flat(y)
-    if values.dtype.kind in "mM":
+    if values.dtype.kind == "M":
         raise ValueError(f"y must be numbers, not {values.dtype}")
+    if values.dtype.kind == "m":
+        values = seconds(values)
     if values.dtype.kind == "O":
-        values = np.array([np.nan if is_gap(cell) else cell for cell in values])
+        values = np.array([_number(cell) for cell in values])
     values = np.require(values, np.float64, "A")
     if not np.isfinite(values).all():
         raise _not_finite(values)
@@ -72,6 +75,14 @@ def _flat(y: Any) -> NDArray[Any]:
         values = check_array(values, dtype=None, ensure_2d=False, ensure_all_finite=False)
         values = column_or_1d(values, warn=True)
     return values
+
+
+def _number(cell: Any) -> Any:
+    if is_gap(cell):
+        return np.nan
+    if isinstance(cell, DATES):
+        raise ValueError(f"y must be numbers, not {type(cell).__name__}")
+    return seconds_of(cell) if isinstance(cell, DURATIONS) else cell
 
 
 def _name(y: Any) -> str:

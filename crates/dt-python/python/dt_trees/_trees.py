@@ -139,7 +139,8 @@ class DecisionTreeClassifier(Classifier, Tree):
         What CART charges a split on a column of more than 64 levels, as a multiple of the gain
         that chance would give it. None is 1.25, and 0 charges nothing.
     n_jobs : int, default=None
-        The number of threads: None is one and -1 every core. It never changes the result.
+        The number of threads: None is one unless `joblib.parallel_config` sets it, and -1 every
+        core. It never changes the result.
     """
 
 
