@@ -32,6 +32,12 @@ impl OutOfBag {
         self.predictions.view()
     }
 
+    /// The [predictions](Self::predictions), without a copy.
+    #[doc(hidden)]
+    pub fn into_predictions(self) -> Array2<f64> {
+        self.predictions
+    }
+
     /// The accuracy or R² by row weight, over the rows that have a prediction, if any has.
     pub fn score(&self) -> Option<Score> {
         self.scores.first().copied()
@@ -68,8 +74,10 @@ impl ForestLearner {
         let left_out = |index: u32| LeftOut::new(&sampler.draw(index as usize));
         let trees = forest.trees().par_iter().zip(forest.credits());
         let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
-        let answers: Vec<f64> =
-            blocks(data).into_par_iter().flat_map_iter(|rows| voters.answers(data, rows)).collect();
+        let (blocks, width) = (blocks(data), data.schema().outputs());
+        let mut answers = dt_core::memory::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
+        let parts = answers.par_chunks_mut(blocks[0].len() * width).zip(blocks);
+        parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(data, rows)));
         let mut scorer = Scorer::new(data, &weights);
         scorer.add(0..data.rows(), &answers)?;
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)

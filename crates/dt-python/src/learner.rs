@@ -158,7 +158,7 @@ impl Learner {
             let out_of_bag = learner.out_of_bag(model.as_forest()?, &dataset()?)?;
             let mut record = model.0.record().clone();
             record.scores.extend(out_of_bag.scores());
-            Ok((model.0.clone().with_record(record)?, out_of_bag.predictions().to_owned()))
+            Ok((model.0.clone().with_record(record)?, out_of_bag.into_predictions()))
         })?;
         Ok((Model(model), predictions.into_pyarray(py)))
     }

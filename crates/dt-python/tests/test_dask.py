@@ -1,6 +1,7 @@
 """Forests on a cluster of real worker processes."""
 
 import os
+import pickle
 import signal
 
 import dask.dataframe as dd
@@ -15,6 +16,8 @@ from dt_trees import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from dt_trees._training import read_training
+from dt_trees.dask._shards import _Parcel
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 
@@ -47,6 +50,17 @@ def test_a_cluster_fits_the_bits_of_a_local_fit(client, penguins):
     assert_array_equal(forest.predict_proba(X), local.predict_proba(X))
     assert_array_equal(forest.feature_importances_, local.feature_importances_)
     assert_array_equal(forest.oob_decision_function_, local.oob_decision_function_)
+
+
+def test_arrays_that_arrive_at_an_odd_address_are_aligned(penguins):
+    training = read_training(*penguins, np.ones(len(penguins[1])), classify=True)
+    buffers = []
+    message = pickle.dumps(_Parcel(training, None), protocol=5, buffer_callback=buffers.append)
+    shifted = [memoryview(b"-" + bytes(buffer))[1:] for buffer in buffers]
+    arrived = pickle.loads(message, buffers=shifted).training
+    arrays = [arrived.target.values, arrived.weights, *(it.values for it in arrived.rows)]
+    assert shifted
+    assert all(array.flags.aligned for array in arrays)
 
 
 def test_all_shards_share_one_drawn_seed(client, numbers):

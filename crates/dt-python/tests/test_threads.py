@@ -58,6 +58,7 @@ def test_a_result_that_cannot_fit_in_memory_raises():
             lambda: classes.predict_log_proba(rows),
             lambda: classes.shap_values(rows),
             lambda: trees.apply(rows),
+            lambda: RandomForestClassifier(1, max_depth=1, oob_score=True).fit(rows, ids.repeat(20)),
             lambda: trees.decision_path(rows),
             lambda: trees.predict(np.broadcast_to(0.0, (2**31, 1))),
         ):
@@ -67,7 +68,7 @@ def test_a_result_that_cannot_fit_in_memory_raises():
                 print("raised")
         print(len(classes.predict(rows[:9])))
     """)
-    assert output.split() == ["raised"] * 6 + ["9"]
+    assert output.split() == ["raised"] * 7 + ["9"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")

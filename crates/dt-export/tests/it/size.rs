@@ -7,7 +7,8 @@ fn a_chain_is_one_case_whichever_way_it_leans() {
     let options = SqlOptions::new().dialect(Dialect::Postgres);
     for leans_left in [false, true] {
         let query = to_sql(&chain(numeric(&["x"]), 500, leans_left), &options).unwrap();
-        assert_eq!((query.matches("CASE").count(), query.matches("WHEN").count()), (1, 500));
+        let (_, tree) = query.split_once("dt_predictions").unwrap();
+        assert_eq!((tree.matches("CASE").count(), tree.matches("WHEN").count()), (1, 500));
     }
 }
 

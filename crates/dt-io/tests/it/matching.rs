@@ -115,7 +115,9 @@ fn a_labelled_table_takes_the_models_classes_and_may_have_weights() {
 
 #[test]
 fn booleans_are_1_and_0_where_the_model_has_numbers() {
-    for (file, last) in [("x\nTrue\n false\nNA\n2\n", 2.0), ("x\nTRUE\nFALSE\nNA\n2,5\n", 2.5)] {
+    for (file, last) in
+        [("x\nTrue\n false\nNA\n2\n", 2.0), ("x;z\nTRUE;a\nFALSE;a\nNA;a\n2,5;a\n", 2.5)]
+    {
         let (blocks, _) = blocks(file, [true, false], &[]).unwrap();
         assert_eq!(blocks[0].table().columns(), [Column::numeric("x", [1.0, 0.0, f64::NAN, last])]);
     }

@@ -19,6 +19,19 @@ class Training(NamedTuple):
     weights: NDArray[np.float64] | None
     levels: list[list[str]] | None = None
 
+    def aligned(self) -> "Training":
+        """Copy the arrays that do not start at a multiple of their item size, as Rust needs."""
+        rows = self.rows
+        return self._replace(
+            rows=(
+                [column._replace(values=_aligned(column.values)) for column in rows]
+                if isinstance(rows, list)
+                else _aligned(rows)
+            ),
+            target=self.target._replace(values=_aligned(self.target.values)),
+            weights=None if self.weights is None else _aligned(self.weights),
+        )
+
 
 def read_training(
     X: Any, y: Any, sample_weight: Any, *, classify: bool, fields: Fields | None = None
@@ -34,6 +47,10 @@ def read_training(
         fields = [(name, None) for name in names]
     weights = None if sample_weight is None else _read_weights(sample_weight, count)
     return Training(read_rows(table, fields), table.shape, names is not None, target, weights)
+
+
+def _aligned(array: NDArray[Any]) -> NDArray[Any]:
+    return np.require(array, requirements="A")
 
 
 def _read_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:

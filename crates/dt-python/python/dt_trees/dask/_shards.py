@@ -88,6 +88,11 @@ class _Parcel:
         self.training = training
         self.settings = settings
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Dask may rebuild an array wherever its bytes lay in a message.
+        self.training = state["training"].aligned()
+        self.settings = state["settings"]
+
 
 def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> Model:
     return Learner(*parcel.settings, shard).fit(parcel.training, threads(n_jobs))
