@@ -25,7 +25,7 @@ class Fit:
 
 def measure(run: Run, job: str, threads: int = CORES, **settings: object) -> Any:
     request = {"threads": threads, "repeats": run.repeats, "job": {job: settings}}
-    program = [str(run.target / "release" / "measure"), json.dumps(request, default=str)]
+    program = [str(run.programs / "measure"), json.dumps(request, default=str)]
     return json.loads(subprocess.run(program, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -37,12 +37,18 @@ def forest(run: Run, workload: Workload, threads: int = CORES) -> Fit:
     return _shared_fit(run, workload, "plain", workload.trees, threads)
 
 
+def fit_afresh(run: Run, workload: Workload, variant: str, trees: int) -> Fit:
+    return _fit(run, workload, variant, trees, CORES, name="afresh")
+
+
 def time_afresh(run: Run, workload: Workload, variant: str = "plain", trees: int = 0) -> float:
-    return _fit(run, workload, variant, trees, CORES).seconds
+    return fit_afresh(run, workload, variant, trees).seconds
 
 
-def _fit(run: Run, workload: Workload, variant: str, trees: int, threads: int) -> Fit:
-    file = run.scratch / f"{workload.name}-{variant}-{trees}-{threads}.dt"
+def _fit(
+    run: Run, workload: Workload, variant: str, trees: int, threads: int, name: str = ""
+) -> Fit:
+    file = run.scratch / f"{name or f'{workload.name}-{variant}-{trees}-{threads}'}.dt"
     figures = measure(
         run,
         "fit",

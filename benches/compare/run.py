@@ -27,6 +27,10 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 class Run:
     target: Path
     """Cargo's build folder."""
+    programs: Path
+    """The folder of `measure` and `dt`."""
+    release: Path | None
+    """The folder of the last release's `measure`, if the checkout's history has it."""
     scratch: Path
     chosen: tuple[str, ...]
     """The names of the workloads to measure."""

@@ -90,6 +90,32 @@ def _friedman(rows: int) -> tuple[Array, Array]:
     return x, y
 
 
+def _districts(rows: int) -> tuple[Array, Array]:
+    """Make up a census of house prices, with the marks of a real one.
+
+    Places cluster and are rounded, counts are skewed and move together, ages have few values, and
+    prices are rounded and capped.
+    """
+    random = np.random.default_rng(SEED)
+    towns = 60
+    centres, spreads = random.uniform(0, 10, (towns, 2)), random.lognormal(-1.8, 0.6, towns)
+    sizes, appeal = 1 / np.arange(1, towns + 1), random.normal(0, 0.3, towns)
+    town = random.choice(towns, rows, p=sizes / sizes.sum())
+    offset = random.normal(size=(rows, 2))
+    remoteness = np.hypot(*offset.T)
+    east, north = (centres[town] + spreads[town, np.newaxis] * offset).round(2).T
+    age = np.clip(random.normal(38 - 8 * remoteness, 11), 1, 50).round()
+    income = random.lognormal(1.2 + appeal[town] / 2, 0.45).round(4)
+    homes = np.ceil(random.lognormal(6, 0.7, rows))
+    rooms = np.ceil(homes * random.lognormal(1.3 + 0.25 * np.log(income), 0.2))
+    people = np.ceil(homes * random.lognormal(1, 0.25, rows))
+    storeys = np.minimum(random.geometric(0.5 - 0.3 * np.exp(-remoteness)), 12)
+    worth = 0.6 * np.log(income) - 0.5 * np.log(people / homes) + 0.004 * age + appeal[town]
+    worth += 0.15 * np.sin(3 * east) * np.cos(2 * north) - 0.12 * remoteness
+    price = np.minimum(random.lognormal(11.9 + worth, 0.15), 500_000).round(-2)
+    return np.column_stack([east, north, age, storeys, rooms, people, homes, income]), price
+
+
 def _fashion(_rows: int) -> tuple[Array, Array]:
     if not FASHION.exists():
         raise UnavailableError("Debian's dataset-fashion-mnist is not installed")
@@ -124,6 +150,7 @@ WORKLOADS = [
     Workload("letter", _letter, 16_000, 4_000, trees=100),
     Workload("flights", _flights, 261_876, 65_470, trees=20),
     Workload("friedman", _friedman, 100_000, 25_000, trees=20, regression=True),
+    Workload("districts", _districts, 16_000, 4_000, trees=100, regression=True),
     Workload("fashion", _fashion, 60_000, 10_000, trees=20),
     dense_workload("dense-100k", 100_000, trees=20),
     dense_workload("dense-1m", 1_000_000),

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use criterion::Criterion;
 
-/// `cargo test` runs each benchmark once, unoptimised, only to see that it works.
+/// `cargo test` runs each benchmark once, only to see that it works.
 const ROWS: usize = if cfg!(debug_assertions) { 500 } else { 20_000 };
 const COLUMNS: usize = 16;
 

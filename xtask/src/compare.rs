@@ -1,10 +1,14 @@
 //! Starts the comparison in `benches/compare`, and builds what it asks for.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use crate::process::{Run, cargo};
+use crate::api::RELEASE;
+use crate::process::{Run, cargo, command};
+use crate::product::Product;
 use crate::python::Environment;
-use crate::workspace::{build_dt, target};
+use crate::workspace::{empty, target};
 
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     let environment = Environment::for_checks()?;
@@ -13,19 +17,43 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         python.arg(target("")).args(arguments);
         python
     };
-    if arguments.iter().any(|argument| argument == "--help" || argument == "-h") {
+    let has = |flag| arguments.iter().any(|argument| argument == flag);
+    if has("--help") || has("-h") {
         return compare().run();
     }
-    let mut measure = compare();
     // Everything is built before the first measurement, and only if a chosen section runs it.
+    let (mut measure, mut packages) = (compare(), vec!["dt-benches"]);
     for need in compare().arg("--needs").read()?.split_whitespace() {
         match need {
-            "peers" => environment.add_peers()?,
-            "measure" => cargo("build --release --package dt-benches").run()?,
-            "dt" => drop(build_dt()?),
-            "dt_trees" => drop(measure.env("PYTHONPATH", environment.build_dt_trees()?)),
+            "peers" | "workloads" => {
+                environment.add_optional(&format!("requirements/{need}.txt"))?
+            }
+            "release" if has("--quick") || !has_release() => {}
+            "release" => drop(measure.arg("--release").arg(build_release()?)),
+            "dt" => packages.push("dt-cli"),
+            "dt_trees" => packages.push("dt-python"),
             _ => anyhow::bail!("the comparison needs {need:?}, which xtask cannot build"),
         }
     }
-    measure.run()
+    let product =
+        if has("--quick") { Product::for_checks()? } else { Product::for_users(&packages)? };
+    measure.arg("--programs").arg(&product.folder).env("PYTHONPATH", product.python_path()).run()
+}
+
+/// A shallow clone or a copy has not.
+fn has_release() -> bool {
+    command("git", &format!("rev-parse --quiet --verify {RELEASE}^{{commit}}")).read().is_ok()
+}
+
+/// Builds the release's own `measure`, with its own lock file and profile, and returns its folder.
+fn build_release() -> Result<PathBuf> {
+    let folder = target(&format!("release-{}", &RELEASE[..7]));
+    let [archive, source, built] = ["source.tar", "source", "target"].map(|name| folder.join(name));
+    // The files get the commit's date, so Cargo compiles them only once.
+    empty(&source)?;
+    command("git", "archive --output").arg(&archive).arg(RELEASE).run()?;
+    command("tar", "-xf").arg(archive).current_dir(&source).run()?;
+    let mut build = cargo("build --release --locked --package dt-benches --target-dir");
+    build.arg(&built).current_dir(source).run()?;
+    Ok(built.join("release"))
 }

@@ -4,8 +4,11 @@
 mod api;
 mod ci;
 mod compare;
+mod log;
+mod once;
 mod package;
 mod process;
+mod product;
 mod python;
 mod setup;
 mod workspace;
@@ -53,7 +56,7 @@ fn run(task: Task) -> Result<()> {
             cargo("bench --package dt-benches --bench micro --").args(arguments).run()
         }
         Task::Compare { arguments } => compare::run(&arguments),
-        Task::Package => package::run(),
+        Task::Package => package::run(package::Purpose::Release),
     }
 }
 

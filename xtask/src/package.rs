@@ -5,17 +5,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::process::{Run, cargo, command};
 use crate::python::Environment;
-use crate::workspace::{Crate, crates, packages, root, target};
+use crate::workspace::{Crate, beside, crates, empty, packages, root, target};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LICENCES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
 
-pub(crate) fn run() -> Result<()> {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The wheel is optimised, and the installs take the newest dependencies, as a user's do.
+    Release,
+    /// The wheel is not optimised, and the dependencies are the locked ones, which are compiled.
+    Check,
+}
+
+pub(crate) fn run(purpose: Purpose) -> Result<()> {
     let crates = crates()?;
     let scratch = tempfile::tempdir()?;
     let [unpacked, cloned] = ["packages", "git"].map(|name| scratch.path().join(name));
@@ -25,14 +33,14 @@ pub(crate) fn run() -> Result<()> {
         ["dt-cli", "dt-python"].map(|name| unpacked.join(format!("{name}-{VERSION}")));
     // The checkout's manifests are those that the git URL and Python's source package hold.
     [&cli, &python, root()].into_iter().try_for_each(check_sources)?;
-    try_command(&unpacked, &["--path", &format!("dt-cli-{VERSION}")])?;
-    try_project(&crates, &unpacked, &format!("version = \"={VERSION}\""))?;
+    try_command(&unpacked, &["--path", &format!("dt-cli-{VERSION}")], purpose)?;
+    try_project(&crates, &unpacked, &format!("version = \"={VERSION}\""), purpose)?;
 
     let url = make_repository(&cloned)?;
-    try_command(&cloned, &["--git", &url, "dt-cli"])?;
-    try_project(&crates, &cloned, &format!("git = \"{url}\""))?;
+    try_command(&cloned, &["--git", &url, "dt-cli"], purpose)?;
+    try_project(&crates, &cloned, &format!("git = \"{url}\""), purpose)?;
 
-    try_python(scratch.path(), &python, &url)
+    try_python(scratch.path(), &python, &url, purpose)
 }
 
 /// Leaves the packages in `target/package`, and their contents in `folder`, under a Cargo
@@ -78,14 +86,15 @@ fn make_repository(folder: &Path) -> Result<String> {
 fn build_in<'a>(folder: &Path, build: &'a mut Command) -> &'a mut Command {
     build
         .current_dir(folder)
-        .env("CARGO_TARGET_DIR", target(""))
+        .envs(beside("installs"))
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
         .env("MATURIN_PEP517_ARGS", "--profile dev")
 }
 
 /// Installs `dt` from `source`, and trains with it.
-fn try_command(folder: &Path, source: &[&str]) -> Result<()> {
+fn try_command(folder: &Path, source: &[&str], purpose: Purpose) -> Result<()> {
     let mut install = cargo("install --debug --root installed");
+    install.args((purpose == Purpose::Check).then_some("--locked"));
     // `cargo install` reads no configuration but the user's unless it is told to.
     let configuration = folder.join(".cargo/config.toml");
     if configuration.exists() {
@@ -102,7 +111,7 @@ fn try_command(folder: &Path, source: &[&str]) -> Result<()> {
 }
 
 /// Runs a new project that takes every library from `source`.
-fn try_project(crates: &[Crate], folder: &Path, source: &str) -> Result<()> {
+fn try_project(crates: &[Crate], folder: &Path, source: &str, purpose: Purpose) -> Result<()> {
     let project = folder.join("project");
     fs::create_dir_all(project.join("src"))?;
     let mut manifest =
@@ -112,6 +121,9 @@ fn try_project(crates: &[Crate], folder: &Path, source: &str) -> Result<()> {
     }
     fs::write(project.join("Cargo.toml"), manifest)?;
     fs::copy("xtask/install_check/main.rs", project.join("src/main.rs"))?;
+    if purpose == Purpose::Check {
+        fs::copy("Cargo.lock", project.join("Cargo.lock"))?;
+    }
     check_sources(&project)?;
     build_in(&project, &mut cargo("run")).run()
 }
@@ -129,10 +141,22 @@ fn check_source(package: &Value) -> Result<()> {
 }
 
 /// Installs the Python package in a new environment, in each of its forms, and fits with it.
-fn try_python(folder: &Path, package: &Path, url: &str) -> Result<()> {
+fn try_python(folder: &Path, package: &Path, url: &str, purpose: Purpose) -> Result<()> {
+    // The source archive and the clone lie as the checkout does, and may bear old dates, so Cargo
+    // could take an earlier run's build for theirs. It keeps apart the builds of each wrapper.
+    let wrapper = folder.join("env");
+    command("ln", "-s /usr/bin/env").arg(&wrapper).run()?;
     let tools = Environment::for_checks()?;
-    let wheel = tools.maturin("build --release", &target("wheels"))?;
-    let sdist = tools.maturin("sdist", &target("sdist"))?;
+    let maturin = |words: &str, out: &str| -> Result<PathBuf> {
+        empty(&target(out))?;
+        let mut maturin = tools.maturin(words);
+        maturin.args(["--manifest-path", "crates/dt-python/Cargo.toml", "--out"]).arg(target(out));
+        build_in(root(), &mut maturin).env("RUSTC_WORKSPACE_WRAPPER", &wrapper).run()?;
+        Ok(fs::read_dir(target(out))?.next().context("maturin wrote nothing")??.path())
+    };
+    let profile = if purpose == Purpose::Release { "release" } else { "dev" };
+    let wheel = maturin(&format!("build --profile {profile}"), "wheels")?;
+    let sdist = maturin("sdist", "sdist")?;
     let git = PathBuf::from(format!("git+{url}#subdirectory=crates/dt-python"));
     let fresh = Environment::at(folder.join("venv"))?;
     fs::copy("xtask/install_check/fit.py", folder.join("fit.py"))?;
@@ -146,11 +170,8 @@ fn try_python(folder: &Path, package: &Path, url: &str) -> Result<()> {
             // Or pip installs the wheel that it built from an earlier file of this name.
             install.arg("--no-cache-dir");
         }
-        // These sources lie as the checkout's do and may bear old dates, so Cargo would take an
-        // earlier run's build for theirs.
-        build_in(folder, install.arg(source))
-            .env("CARGO_TARGET_DIR", folder.join("target"))
-            .run()?;
+        build_in(folder, install.arg(source)).env("RUSTC_WORKSPACE_WRAPPER", &wrapper).run()?;
+        fit.arg(root().join("crates/dt-python/python"));
         fit.current_dir(folder).env_remove("PYTHONPATH").run()?;
         fresh.python("-m pip uninstall --quiet --yes dt_trees").run()?;
     }

@@ -1,9 +1,11 @@
 //! Running other programs.
 
 use std::ffi::OsStr;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+
+use crate::log::{note, stream};
 
 /// `program` with the arguments in `words`, which are separated by spaces.
 pub(crate) fn command(program: impl AsRef<OsStr>, words: &str) -> Command {
@@ -36,15 +38,16 @@ pub(crate) trait Run {
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let line = describe(self);
-        eprintln!("$ {line}");
-        let status = self.status().with_context(|| format!("cannot start `{line}`"))?;
+        note(format_args!("$ {line}"));
+        let status = self.stdout(stream()?).stderr(stream()?).status();
+        let status = status.with_context(|| format!("cannot start `{line}`"))?;
         ensure!(status.success(), "`{line}` failed ({status})");
         Ok(())
     }
 
     fn read(&mut self) -> Result<String> {
         let line = describe(self);
-        let output = self.stderr(Stdio::inherit()).output();
+        let output = self.stderr(stream()?).output();
         let output = output.with_context(|| format!("cannot start `{line}`"))?;
         ensure!(output.status.success(), "`{line}` failed ({})", output.status);
         Ok(String::from_utf8(output.stdout)?)

@@ -5,6 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::log::note;
+use crate::once::Once;
 use crate::process::{Run, command};
 
 const PACKAGES: [&str; 5] =
@@ -12,8 +14,13 @@ const PACKAGES: [&str; 5] =
 
 /// Installs those that are missing. Other systems than Debian's family get only the list.
 pub(crate) fn install() -> Result<()> {
+    static DONE: Once<()> = Once::new();
+    DONE.get(install_missing)
+}
+
+fn install_missing() -> Result<()> {
     if !Path::new("/etc/debian_version").exists() {
-        eprintln!("note: install your system's equivalents of {}", PACKAGES.join(", "));
+        note(format_args!("note: install your system's equivalents of {}", PACKAGES.join(", ")));
         return Ok(());
     }
     let known =

@@ -1,11 +1,12 @@
 //! Where things are, and what Cargo knows of the crates.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::process::{Run, cargo};
+use crate::process::{Run, cargo, command};
 
 /// A member of the workspace under `crates/`.
 pub(crate) struct Crate {
@@ -33,10 +34,25 @@ pub(crate) fn target(path: &str) -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join(path)
 }
 
-/// Builds the `dt` command as users do, and returns its path.
-pub(crate) fn build_dt() -> Result<PathBuf> {
-    cargo("build --release --package dt-cli").run()?;
-    Ok(target("release/dt"))
+/// The environment for a build that shares compiled crates with all others, but leaves its
+/// programs in a folder of its own under `target`, where they replace none that is being tested.
+pub(crate) fn beside(folder: &str) -> [(&'static str, PathBuf); 2] {
+    [("CARGO_BUILD_BUILD_DIR", target("")), ("CARGO_TARGET_DIR", target(folder))]
+}
+
+/// Makes `folder`, with nothing in it.
+pub(crate) fn empty(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    Ok(fs::create_dir_all(folder)?)
+}
+
+/// The files that hold `text` among `paths`, but for those that git ignores. The checkout need not
+/// be a repository.
+pub(crate) fn files_with(text: &str, paths: &[&str]) -> Result<Vec<String>> {
+    let mut search = command("git", "grep --no-index --exclude-standard --files-with-matches -e");
+    Ok(search.args([text, "--"]).args(paths).read()?.lines().map(str::to_owned).collect())
 }
 
 pub(crate) fn crates() -> Result<Vec<Crate>> {

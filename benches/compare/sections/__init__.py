@@ -5,27 +5,38 @@ from dataclasses import dataclass
 
 from ..run import Run
 from ..table import Table
-from . import bindings, fitting, limits, prediction, reading, settings
+from . import bindings, fitting, limits, prediction, reading, release, settings
 
 
 @dataclass(frozen=True)
 class Section:
     measure: Callable[[Run], Iterator[Table]]
-    needs: tuple[str, ...] = ("peers", "measure")
-    """What xtask must install or build first."""
+    needs: tuple[str, ...] = ("peers", "workloads")
+    """What xtask must install or build first, beside `measure`."""
+    against_release: Callable[[Run], Iterator[Table]] | None = None
+
+    def all_needs(self, only_release: bool) -> set[str]:
+        for_release = {"release", "workloads"} if self.against_release else set()
+        return for_release if only_release else for_release | set(self.needs)
+
+    def tables(self, run: Run, only_release: bool) -> Iterator[Table]:
+        if not only_release:
+            yield from self.measure(run)
+        if self.against_release:
+            yield from self.against_release(run)
 
 
 SECTIONS = {
-    "tree": Section(fitting.tree),
-    "forest": Section(fitting.forest),
+    "tree": Section(fitting.tree, against_release=release.tree),
+    "forest": Section(fitting.forest, against_release=release.forest),
     "predict": Section(prediction.predict),
     "threads": Section(fitting.threads),
-    "cliffs": Section(settings.cliffs),
-    "learners": Section(settings.learners),
-    "csv": Section(reading.csv, needs=("measure", "dt")),
+    "cliffs": Section(settings.cliffs, needs=("workloads",), against_release=release.cliffs),
+    "learners": Section(settings.learners, needs=("workloads",), against_release=release.learners),
+    "csv": Section(reading.csv, needs=("dt",)),
     "shap": Section(prediction.shap),
-    "python": Section(bindings.python, needs=("peers", "measure", "dt_trees")),
-    "growth": Section(limits.growth, needs=("measure",)),
-    "scaling": Section(limits.scaling, needs=("measure",)),
-    "floor": Section(limits.floor),
+    "python": Section(bindings.python, needs=("workloads", "dt_trees")),
+    "growth": Section(limits.growth, needs=()),
+    "scaling": Section(limits.scaling, needs=()),
+    "floor": Section(limits.floor, needs=("workloads",)),
 }

@@ -47,7 +47,7 @@ def csv(run: Run) -> Iterator[Table]:
             them = run.time(partial(pd.read_csv, file))[0]
             row |= {"file": file.stat().st_size, "dt": us, "pandas": them}
             row[against("pandas")] = them / us
-            dt, model = run.target / "release" / "dt", run.scratch / "csv.dt"
+            dt, model = run.programs / "dt", run.scratch / "csv.dt"
             train = [str(dt), "train", str(file), "--prune", "none", "--quiet", "-o", str(model)]
             peak = subprocess.check_output([sys.executable, "-I", peak_memory.__file__, *train])
             row["peak of dt train"] = int(peak)

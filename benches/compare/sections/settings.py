@@ -9,10 +9,23 @@ from ..table import Table, Unit
 
 CLASSES = ("letter", "flights", "fashion", "dense-100k")
 # dense-1m is dense-100k's kind of table, at ten times the wait.
-SMALLER = (*CLASSES, "friedman")
+SMALLER = (*CLASSES, "friedman", "districts")
 
 # A heading, the `measure` program's name for it, and the workloads that it is tried on.
 Variant = tuple[str, str, tuple[str, ...]]
+CLIFFS: list[Variant] = [
+    ("entropy", "entropy", CLASSES),
+    ("weights", "weights", SMALLER),
+    ("10% missing", "missing", SMALLER),
+    ("f64", "full_precision", SMALLER),
+    ("categories", "categories", ("flights",)),
+]
+LEARNERS: list[Variant] = [
+    ("α by cross-validation", "cross_validated", ("letter", "friedman", "districts", "dense-100k")),
+    ("C4.5", "c45", ("letter", "dense-100k")),
+    ("absolute error", "absolute_error", ("friedman",)),
+    ("outside Gini", "outside_gini", CLASSES),
+]
 
 
 def _multiples(run: Run, title: str, method: str, variants: list[Variant]) -> Table:
@@ -36,13 +49,7 @@ def cliffs(run: Run) -> Iterator[Table]:
         "[0.5, 1.5). Gaps are in a random tenth of the cells. The f64 table is π × value + e, "
         "which no f32 can hold and which keeps the table's ties. Categories are flights' carrier, "
         "origin and dest.",
-        [
-            ("entropy", "entropy", CLASSES),
-            ("weights", "weights", SMALLER),
-            ("10% missing", "missing", SMALLER),
-            ("f64", "full_precision", SMALLER),
-            ("categories", "categories", ("flights",)),
-        ],
+        CLIFFS,
     )
 
 
@@ -54,12 +61,7 @@ def learners(run: Run) -> Iterator[Table]:
         "Multiples of the plain fit of one CART tree, timed in turns with it. Cross-validation has "
         "10 folds. C4.5 includes its pruning. The outside Gini is written in the benchmarks, with "
         "the public opt-ins.",
-        [
-            ("α by cross-validation", "cross_validated", ("letter", "friedman", "dense-100k")),
-            ("C4.5", "c45", ("letter", "dense-100k")),
-            ("absolute error", "absolute_error", ("friedman",)),
-            ("outside Gini", "outside_gini", CLASSES),
-        ],
+        LEARNERS,
     )
     table = Table(
         "The cost-complexity path",

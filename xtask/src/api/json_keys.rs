@@ -28,8 +28,8 @@ const RUNS: [&str; 16] = [
     "merge forest.dt -o merged.dt",
 ];
 
-/// Objects whose keys depend on the model and the table.
-const OPEN_ENDED: [&str; 2] = ["settings", "class_weights"];
+/// Its keys are the table's classes.
+const OPEN_ENDED: &str = "class_weights";
 
 pub(super) fn list(dt: &Path) -> Result<String> {
     let scratch = tempfile::tempdir()?;
@@ -46,16 +46,21 @@ pub(super) fn list(dt: &Path) -> Result<String> {
     Ok(lines.into_iter().collect())
 }
 
-/// The path to each key at any depth, as `jq` writes it.
+/// The path to each key at any depth, as `jq` writes it, and the type of each single value.
 fn keys(value: &Value) -> Vec<String> {
     let under = |step: String, value| keys(value).into_iter().map(move |key| step.clone() + &key);
-    let mut paths = Vec::new();
+    let mut paths = match value {
+        Value::Bool(_) => vec![" is true or false".to_owned()],
+        Value::Number(_) => vec![" is a number".to_owned()],
+        Value::String(_) => vec![" is text".to_owned()],
+        _ => Vec::new(),
+    };
     for item in value.as_array().into_iter().flatten() {
         paths.extend(under("[]".into(), item));
     }
     for (key, value) in value.as_object().into_iter().flatten() {
         paths.push(format!(".{key}"));
-        if !OPEN_ENDED.contains(&key.as_str()) {
+        if key != OPEN_ENDED {
             paths.extend(under(format!(".{key}"), value));
         }
     }
@@ -65,8 +70,12 @@ fn keys(value: &Value) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn keys_are_found_inside_lists_but_not_among_the_settings() {
-        let printed = serde_json::json!({ "folds": [{ "rows": 3 }], "settings": { "seed": "0" } });
-        assert_eq!(super::keys(&printed), [".folds", ".folds[].rows", ".settings"]);
+    fn keys_and_types_are_found_inside_lists_but_not_among_the_classes() {
+        let printed = serde_json::json!({
+            "alpha": null, "class_weights": { "yes": 2 }, "folds": [{ "rows": 3 }]
+        });
+        let expected =
+            [".alpha", ".class_weights", ".folds", ".folds[].rows", ".folds[].rows is a number"];
+        assert_eq!(super::keys(&printed), expected);
     }
 }

@@ -1,32 +1,50 @@
 //! The listing of the public API in `api/`: a file for each crate, for `dt` and for Python.
+//!
+//! Each line is one fact, so that a harmless change only adds lines. Most facts are something
+//! that a program may use. `USE needs THING` is something that it must supply.
 
 mod flags;
 mod json_keys;
+mod re_exports;
+mod release;
 mod rust;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+pub(crate) use release::COMMIT as RELEASE;
+
+use crate::log::note;
 use crate::process::Run;
+use crate::product::Product;
 use crate::python::Environment;
-use crate::workspace::build_dt;
+
+/// The text of each listing, by the name of its crate, command or package.
+type Listings = BTreeMap<String, String>;
+
+const NEEDS: &str = " needs ";
 
 pub(crate) fn refresh() -> Result<()> {
+    let present = listings()?;
     fs::create_dir_all("api")?;
-    listings()?.into_iter().try_for_each(|(file, text)| Ok(fs::write(file, text)?))
+    for (name, text) in &present {
+        fs::write(format!("api/{name}.txt"), text)?;
+    }
+    release::check(&present)
 }
 
 pub(crate) fn check() -> Result<()> {
+    let (present, committed) = (listings()?, read(Path::new("api"))?);
+    release::check(&present)?;
     let mut changes = 0;
-    for (file, text) in listings()? {
-        let committed = fs::read_to_string(&file).unwrap_or_default();
-        let [old, new] = [&committed, &text].map(|text| text.lines().collect::<BTreeSet<_>>());
+    for name in present.keys().chain(committed.keys()).collect::<BTreeSet<_>>() {
+        let [old, new] = [&committed, &present].map(|listings| facts(listings, name));
         for (sign, lines) in [('-', old.difference(&new)), ('+', new.difference(&old))] {
             for line in lines {
-                eprintln!("{}: {sign} {line}", file.display());
+                note(format_args!("api/{name}.txt: {sign} {line}"));
                 changes += 1;
             }
         }
@@ -35,17 +53,30 @@ pub(crate) fn check() -> Result<()> {
     Ok(())
 }
 
-fn listings() -> Result<Vec<(PathBuf, String)>> {
-    let (mut listings, dt) = (rust::list()?, build_dt()?);
-    listings.insert("dt".into(), flags::list(&dt)? + &json_keys::list(&dt)?);
-    listings.insert("dt_trees".into(), python_items()?);
-    Ok(listings.into_iter().map(|(name, text)| (format!("api/{name}.txt").into(), text)).collect())
+fn listings() -> Result<Listings> {
+    let (mut listings, product) = (rust::list()?, Product::for_checks()?);
+    listings.insert("dt".into(), flags::list(&product.dt())? + &json_keys::list(&product.dt())?);
+    let mut python = Environment::for_checks()?.python("xtask/python_api.py");
+    listings.insert("dt_trees".into(), python.env("PYTHONPATH", product.python_path()).read()?);
+    Ok(listings)
 }
 
-fn python_items() -> Result<String> {
-    let environment = Environment::for_checks()?;
-    environment
-        .python("xtask/python_api.py")
-        .env("PYTHONPATH", environment.build_dt_trees()?)
-        .read()
+fn read(folder: &Path) -> Result<Listings> {
+    let mut listings = Listings::new();
+    for entry in fs::read_dir(folder).with_context(|| format!("{}", folder.display()))? {
+        let file = entry?.path();
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        listings.insert(name, fs::read_to_string(file)?);
+    }
+    Ok(listings)
+}
+
+fn facts<'a>(listings: &'a Listings, name: &str) -> BTreeSet<&'a str> {
+    listings.get(name).into_iter().flat_map(|text| text.lines()).collect()
+}
+
+/// A listing of these facts, each where it first comes.
+fn text_of(facts: impl IntoIterator<Item = String>) -> String {
+    let mut seen = BTreeSet::new();
+    facts.into_iter().filter(|fact| seen.insert(fact.clone())).map(|fact| fact + "\n").collect()
 }

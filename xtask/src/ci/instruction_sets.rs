@@ -1,11 +1,16 @@
-//! Runs the search under each instruction set that this machine has, by capping it in `DT_ISA`.
+//! Runs the kernels under each instruction set that this machine has, by capping it in `DT_ISA`.
 
 use std::fs;
 
 use anyhow::{Result, ensure};
 
+use crate::log::note;
 use crate::process::{Run, cargo, command};
-use crate::workspace::build_dt;
+use crate::product::Product;
+use crate::workspace::{beside, root};
+
+/// The crates that have `unsafe` code, and the one that drives their kernels hardest.
+const SANITIZED: &str = "--package dt-split --package dt-model --package dt-tree";
 
 /// Arguments of `dt train`: two classes, many classes and numbers; gaps, text and weights.
 const TRAININGS: [&str; 8] = [
@@ -19,13 +24,29 @@ const TRAININGS: [&str; 8] = [
     "data/penguins.csv --target body_mass_g --trees 20",
 ];
 
-pub(super) fn check() -> Result<()> {
-    let sets = available();
-    eprintln!("this machine has: {}", sets.join(", "));
-    for set in &sets {
-        cargo("test --package dt-split --package dt-tree --tests").env("DT_ISA", set).run()?;
+/// Their tests pass under AddressSanitizer, which sees a read or write outside its allocation.
+pub(super) fn sanitize() -> Result<()> {
+    for set in available() {
+        note(format_args!("DT_ISA={set}"));
+        cargo(&format!("test {SANITIZED} --tests --no-fail-fast"))
+            // Instrumented and unoptimised, the search would take longer to run than to optimise.
+            .args(
+                ["dt-core", "dt-split"]
+                    .map(|it| format!("--config=profile.dev.package.{it}.opt-level=1")),
+            )
+            .envs(beside("sanitizer"))
+            .env("RUSTC_WORKSPACE_WRAPPER", root().join("xtask/wrappers/sanitized_rustc.sh"))
+            .env("DT_ISA", set)
+            .run()?;
     }
-    let dt = build_dt()?;
+    Ok(())
+}
+
+/// The optimised `dt` writes the same models.
+pub(super) fn compare() -> Result<()> {
+    let sets = available();
+    note(format_args!("this machine has: {}", sets.join(", ")));
+    let dt = Product::for_checks()?.dt();
     let scratch = tempfile::tempdir()?;
     for arguments in TRAININGS {
         let train = |set: &str| -> Result<Vec<u8>> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{Run, cargo, command};
-use crate::workspace::{Crate, crates, root};
+use crate::process::{Run, cargo};
+use crate::workspace::{Crate, crates, files_with, root};
 
 /// Each crate and those directly below it. It may also use whatever those may.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -84,10 +84,9 @@ fn check_unsafe(library: &Crate) -> Result<()> {
     let has_rule = fs::read_to_string(&front)?.lines().any(|line| line == rule);
     ensure!(has_rule, "{} lacks {rule}", front.display());
 
-    let search = "grep --untracked --files-with-matches unsafe_code --";
-    for file in command("git", search).arg(folder.join("src")).read()?.lines() {
+    for file in files_with("unsafe_code", &[&folder.join("src").to_string_lossy()])? {
         let is_kernel = KERNELS.iter().any(|kernels| file.starts_with(kernels));
-        ensure!(is_kernel || front == Path::new(file), "{file} allows unsafe code");
+        ensure!(is_kernel || front == Path::new(&file), "{file} allows unsafe code");
     }
     Ok(())
 }

@@ -1,84 +1,84 @@
 //! The checks, as steps that can be run singly.
 
+mod fuzz;
 mod instruction_sets;
 mod layers;
+mod schedule;
 
 use std::path::Path;
-use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::process::{Run, cargo, command};
+use crate::process::{Run, cargo};
+use crate::product::{Product, optimised};
 use crate::python::Environment;
-use crate::workspace::{build_dt, crates};
+use crate::workspace::{crates, files_with};
 use crate::{api, compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
 const REFERENCE: &str = "../shared/reference/check";
 
+/// In the order in which they start, which puts the long builds first and side by side.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Step {
     /// rustfmt
     Fmt,
-    /// Which crate may use which, where `unsafe` may be, and what libraries may not call
-    Layers,
+    /// The same models on every instruction set that this machine has
+    Isa,
     /// `cargo test --workspace`
     Test,
-    /// Clippy on all targets
-    Clippy,
-    /// Rustdoc, with warnings denied
-    Doc,
-    /// Each crate with no feature, and with each feature alone
-    Features,
     /// ruff's lints and formatting, on all Python
     Ruff,
-    /// mypy on the Python that is not tests
-    Mypy,
-    /// The same results on every instruction set that this machine has
-    Isa,
-    /// The trees and scores of other libraries, if they are beside the checkout
-    Reference,
     /// The HTML report in Chromium
     Browser,
-    /// SQL in SQLite, PostgreSQL and DuckDB, and ONNX in onnxruntime
-    Exports,
-    /// The tests of the Python package
-    Python,
-    /// The public API against its listing in api/
-    Api,
-    /// Every benchmark and comparison runs, on small inputs
-    Benches,
+    /// The unsafe code's tests under AddressSanitizer, on every instruction set
+    Sanitizer,
     /// `cargo xtask package`
     Package,
+    /// The tests of the Python package
+    Python,
+    /// Every benchmark and comparison runs, on small inputs
+    Benches,
+    /// SQL in SQLite, PostgreSQL and DuckDB, and ONNX in onnxruntime
+    Exports,
+    /// Clippy on all targets
+    Clippy,
+    /// The trees and scores of other libraries, if they are beside the checkout
+    Reference,
+    /// Each crate with no feature, and with each feature alone
+    Features,
+    /// The fuzz targets build, and pass on their seeds
+    Fuzz,
+    /// mypy on the Python that is not tests
+    Mypy,
+    /// Which crate may use which, where `unsafe` may be, and what libraries may not call
+    Layers,
+    /// Rustdoc, with warnings denied
+    Doc,
+    /// The public API against the release's, and against its listing in api/
+    Api,
 }
 
-/// Runs these steps, or all if none is named. A failure does not stop the later ones.
+/// Runs these steps, or all if none is named.
 pub(crate) fn run(steps: &[Step]) -> Result<()> {
-    let steps = if steps.is_empty() { Step::value_variants() } else { steps };
-    let mut summary = String::new();
-    let mut failed = Vec::new();
-    for &step in steps {
-        let name = format!("{step:?}").to_lowercase();
-        eprintln!("\n=== {name}");
-        let start = Instant::now();
-        let outcome = if step == Step::Reference && !Path::new(REFERENCE).exists() {
-            format!("skipped: there is no {REFERENCE}")
-        } else if let Err(error) = step.run() {
-            failed.push(name.clone());
-            format!("FAILED: {error:#}")
-        } else {
-            "ok".to_owned()
-        };
-        summary += &format!("{name:<10}{:>5} s  {outcome}\n", start.elapsed().as_secs());
-    }
-    eprint!("\n{summary}");
-    ensure!(failed.is_empty(), "to run what failed again: cargo xtask ci {}", failed.join(" "));
-    Ok(())
+    schedule::run(if steps.is_empty() { Step::value_variants() } else { steps })
 }
 
 impl Step {
-    fn run(self) -> Result<()> {
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Returns its word for the summary.
+    fn run(self) -> Result<String> {
+        if self == Self::Reference && !Path::new(REFERENCE).exists() {
+            return Ok(format!("skipped: there is no {REFERENCE}"));
+        }
+        self.check().map(|()| "ok".to_owned())
+    }
+
+    fn check(self) -> Result<()> {
         match self {
             Self::Fmt => cargo("fmt --all --check").run(),
             Self::Layers => layers::check(),
@@ -92,17 +92,22 @@ impl Step {
             Self::Features => features(),
             Self::Ruff => ruff(),
             Self::Mypy => mypy(),
-            Self::Isa => instruction_sets::check(),
-            Self::Reference => Environment::for_checks()?.python(REFERENCE).arg(build_dt()?).run(),
-            Self::Browser => setup::install().and_then(|()| pytest("tests/browser", false)),
-            Self::Exports => setup::install().and_then(|()| pytest("tests/exports", false)),
-            Self::Python => pytest("crates/dt-python/tests", true),
+            Self::Isa => instruction_sets::compare(),
+            Self::Sanitizer => instruction_sets::sanitize(),
+            Self::Fuzz => fuzz::check(),
+            Self::Reference => {
+                Environment::for_checks()?.python(REFERENCE).arg(Product::for_checks()?.dt()).run()
+            }
+            Self::Browser => setup::install().and_then(|()| pytest("tests/browser")),
+            Self::Exports => setup::install().and_then(|()| pytest("tests/exports")),
+            Self::Python => pytest("crates/dt-python/tests"),
             Self::Api => api::check(),
             Self::Benches => {
-                cargo("test --package dt-benches --bench micro").run()?;
+                optimised("test --workspace --bench micro").run()?;
+                setup::install()?;
                 compare::run(&["--quick".to_owned()])
             }
-            Self::Package => package::run(),
+            Self::Package => package::run(package::Purpose::Check),
         }
     }
 }
@@ -130,16 +135,11 @@ fn mypy() -> Result<()> {
 }
 
 fn python_files() -> Result<Vec<String>> {
-    let files =
-        command("git", "ls-files --cached --others --exclude-standard *.py *.pyi").read()?;
-    Ok(files.lines().filter(|file| Path::new(file).exists()).map(str::to_owned).collect())
+    files_with("", &["*.py", "*.pyi"])
 }
 
-fn pytest(folder: &str, with_dt_trees: bool) -> Result<()> {
-    let environment = Environment::for_checks()?;
-    let mut pytest = environment.python("-m pytest --quiet");
-    if with_dt_trees {
-        pytest.env("PYTHONPATH", environment.build_dt_trees()?);
-    }
-    pytest.arg(folder).env("DT", build_dt()?).run()
+fn pytest(folder: &str) -> Result<()> {
+    let mut pytest = Environment::for_checks()?.python("-m pytest --quiet -p no:cacheprovider");
+    let product = Product::for_checks()?;
+    pytest.arg(folder).env("DT", product.dt()).env("PYTHONPATH", product.python_path()).run()
 }
