@@ -91,3 +91,12 @@ def test_onnx_has_no_test_of_membership_for_older_runtimes_to_unroll(dt, trees, 
     dt.check(model, OnnxRuntime(), table)
     nodes = {node.op_type: node for node in onnx.load(dt.folder / "export.onnx").graph.node}
     assert "membership_values" not in [attribute.name for attribute in nodes[operator].attribute]
+
+
+def test_onnx_has_no_root_that_older_runtimes_take_for_a_leaf(dt):
+    model = dt.train({"x": [1.0, 2.0, 3.0], "y": list("abc")}, "--trees", "30")
+    nodes = onnx.load(dt.export(model, OnnxRuntime())).graph.node
+    [trees] = (node for node in nodes if node.op_type == "TreeEnsemble")
+    lists = {attribute.name: attribute.ints for attribute in trees.attribute}
+    for root in lists["tree_roots"]:
+        assert lists["nodes_truenodeids"][root] != lists["nodes_falsenodeids"][root]

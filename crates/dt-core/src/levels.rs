@@ -19,7 +19,10 @@ const BOOLEANS: [(&str, &[&str]); 4] = [
 
 /// The distinct texts of a categorical column, sorted. A level's code is its position.
 #[derive(Clone, Default)]
-pub struct Levels(Arc<(Vec<String>, OnceLock<BTreeMap<Alias, usize>>)>);
+pub struct Levels(Arc<(Vec<String>, OnceLock<Aliases>)>);
+
+/// Each alias with the code of its level.
+type Aliases = BTreeMap<Alias, usize>;
 
 /// Some texts that find one level, once they are trimmed and their accents composed. No text fits
 /// two aliases of a column.
@@ -90,7 +93,7 @@ impl Levels {
 
     /// What finds each level besides its exact text.
     #[doc(hidden)]
-    pub fn aliases(&self) -> &BTreeMap<Alias, usize> {
+    pub fn aliases(&self) -> &Aliases {
         self.0.1.get_or_init(|| self.find_aliases())
     }
 
@@ -98,7 +101,7 @@ impl Levels {
         self.names().binary_search_by(|level| level.as_str().cmp(name)).ok()
     }
 
-    fn find_aliases(&self) -> BTreeMap<Alias, usize> {
+    fn find_aliases(&self) -> Aliases {
         let mut claims: BTreeMap<Alias, Vec<usize>> = BTreeMap::new();
         for (code, name) in self.names().iter().enumerate() {
             // A saved model may have ` a` beside `a`, and then only its exact text finds the first.

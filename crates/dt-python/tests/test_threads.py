@@ -51,6 +51,7 @@ def test_a_result_that_cannot_fit_in_memory_raises():
         ids = np.arange(10_000)
         classes = DecisionTreeClassifier(max_depth=1).fit(ids[:, None], ids)
         trees = RandomForestRegressor(10_000).fit([[0], [1]], [0, 1])
+        scored = RandomForestClassifier(1, max_depth=1, oob_score=True)
         rows = np.zeros((200_000, 1))
         resource.setrlimit(resource.RLIMIT_DATA, (4 << 30,) * 2)
         for call in (
@@ -58,7 +59,7 @@ def test_a_result_that_cannot_fit_in_memory_raises():
             lambda: classes.predict_log_proba(rows),
             lambda: classes.shap_values(rows),
             lambda: trees.apply(rows),
-            lambda: RandomForestClassifier(1, max_depth=1, oob_score=True).fit(rows, ids.repeat(20)),
+            lambda: scored.fit(rows, ids.repeat(20)),
             lambda: trees.decision_path(rows),
             lambda: trees.predict(np.broadcast_to(0.0, (2**31, 1))),
         ):

@@ -84,39 +84,71 @@ fn level_count(plan: &Plan<'_>, column: usize) -> usize {
     plan.schema.fields()[column].levels().map_or(0, |levels| levels.names().len())
 }
 
-fn attributes(ensemble: &Ensemble<'_>) -> Vec<Attribute> {
-    let plan = ensemble.plan;
-    // A root must be a fork, so a tree of one leaf gets one with both arms on that leaf.
-    let (mut roots, mut stubs) = (Vec::new(), Vec::new());
-    for &root in &plan.roots {
-        if let Place::Fork(fork) = root {
-            roots.push(fork);
-        } else {
-            let (column, arm) = (plan.columns[0], Arm { to: root, gap: 0.0 });
-            roots.push(plan.forks.len() + stubs.len());
-            stubs.push(Fork { column, test: Test::AtMost(0.0), yes: arm, no: arm });
+/// The plan's trees as the operator numbers them.
+struct Trees {
+    roots: Vec<usize>,
+    /// Their arms name leaves, and not ends.
+    forks: Vec<Fork>,
+    /// The end that each leaf stands for.
+    leaves: Vec<usize>,
+}
+
+impl Trees {
+    fn new(plan: &Plan<'_>) -> Self {
+        let leaves = (0..plan.ends.len()).collect();
+        let mut trees = Self { roots: Vec::new(), forks: plan.forks.clone(), leaves };
+        plan.roots.iter().for_each(|&root| trees.add_root(root, plan.columns[0]));
+        trees
+    }
+
+    /// A root must be a fork, so a tree of one leaf gets a test of `column` that decides nothing.
+    fn add_root(&mut self, root: Place, column: usize) {
+        let at = match root {
+            Place::Fork(fork) => fork,
+            Place::End(_) => {
+                let arm = Arm { to: root, gap: 0.0 };
+                self.forks.push(Fork { column, test: Test::AtMost(0.0), yes: arm, no: arm });
+                self.forks.len() - 1
+            }
+        };
+        self.roots.push(at);
+        // Older onnxruntime misreads a root whose arms have one number, even if only one of them
+        // is a leaf. So that leaf gets a copy with another number.
+        let Fork { yes, no, .. } = &mut self.forks[at];
+        if position(*yes) == position(*no) {
+            let arm = if is_leaf(*yes) { yes } else { no };
+            self.leaves.push(position(*arm));
+            arm.to = Place::End(self.leaves.len() - 1);
         }
     }
-    let forks = || plan.forks.iter().chain(&stubs);
+}
 
-    let (columns, tops): (Vec<_>, Vec<_>) = forks().map(|fork| ensemble.threshold(fork)).unzip();
+fn position(arm: Arm) -> usize {
+    let (Place::Fork(at) | Place::End(at)) = arm.to;
+    at
+}
 
-    let each = |name, of: &dyn Fn(&Fork) -> usize| Attribute::ints(name, forks().map(of));
-    let position = |Arm { to: Place::Fork(at) | Place::End(at), .. }| at;
-    let is_end = |arm: Arm| usize::from(matches!(arm.to, Place::End(_)));
-    let ends = (0..plan.ends.len()).map(|end| end as f64);
+fn is_leaf(arm: Arm) -> bool {
+    matches!(arm.to, Place::End(_))
+}
+
+fn attributes(ensemble: &Ensemble<'_>) -> Vec<Attribute> {
+    let plan = ensemble.plan;
+    let Trees { roots, forks, leaves } = Trees::new(plan);
+    let (columns, tops): (Vec<_>, Vec<_>) = forks.iter().map(|it| ensemble.threshold(it)).unzip();
+    let each = |name, of: &dyn Fn(&Fork) -> usize| Attribute::ints(name, forks.iter().map(of));
     vec![
-        Attribute::int("n_targets", plan.roots.len() as i64),
+        Attribute::int("n_targets", roots.len() as i64),
         Attribute::ints("tree_roots", roots),
-        Attribute::tensor("nodes_modes", Tensor::bytes(forks().map(|_| BRANCH_LEQ))),
+        Attribute::tensor("nodes_modes", Tensor::bytes(forks.iter().map(|_| BRANCH_LEQ))),
         Attribute::tensor("nodes_splits", Tensor::doubles(tops)),
         Attribute::ints("nodes_featureids", columns),
         each("nodes_missing_value_tracks_true", &|fork| usize::from(fork.yes.gap > 0.0)),
         each("nodes_truenodeids", &|fork| position(fork.yes)),
-        each("nodes_trueleafs", &|fork| is_end(fork.yes)),
+        each("nodes_trueleafs", &|fork| is_leaf(fork.yes).into()),
         each("nodes_falsenodeids", &|fork| position(fork.no)),
-        each("nodes_falseleafs", &|fork| is_end(fork.no)),
-        Attribute::ints("leaf_targetids", plan.ends.iter().map(|end| end.tree)),
-        Attribute::tensor("leaf_weights", Tensor::doubles(ends)),
+        each("nodes_falseleafs", &|fork| is_leaf(fork.no).into()),
+        Attribute::ints("leaf_targetids", leaves.iter().map(|&end| plan.ends[end].tree)),
+        Attribute::tensor("leaf_weights", Tensor::doubles(leaves.iter().map(|&end| end as f64))),
     ]
 }
