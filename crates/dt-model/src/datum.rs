@@ -46,7 +46,8 @@ fn integer<'a>(number: i128) -> Datum<'a> {
     if is_exact { Datum::Number(number as f64) } else { Datum::Integer(number) }
 }
 
-datum_from!(|number| Self::Number(f64::from(number)); f32, f64, i8, i16, i32, u8, u16, u32);
+datum_from!(Self::Number; f64);
+datum_from!(|number| Self::Number(f64::from(number)); f32, i8, i16, i32, u8, u16, u32);
 datum_from!(|number| integer(number as i128); i64, isize, u64, usize);
 datum_from!(integer; i128);
 datum_from!(|truth| Self::Text(if truth { "true" } else { "false" }); bool);
