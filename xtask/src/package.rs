@@ -61,7 +61,7 @@ fn unpack_packages(crates: &[Crate], folder: &Path) -> Result<()> {
             let link = format!("ln -s ../../{licence} crates/{}", member.name);
             ensure!(packaged == fs::read(licence)?, "{package} lacks {licence}: run `{link}`");
         }
-        if member.is_library() {
+        if member.name != "dt-python" {
             patches += &format!("{} = {{ path = \"{package}\" }}\n", member.name);
         }
     }
@@ -119,11 +119,14 @@ fn try_project(crates: &[Crate], folder: &Path, source: &str, purpose: Purpose) 
     for library in crates.iter().filter(|member| member.is_library()) {
         manifest += &format!("{} = {{ {source} }}\n", library.name);
     }
-    fs::write(project.join("Cargo.toml"), manifest)?;
-    fs::copy("xtask/install_check/main.rs", project.join("src/main.rs"))?;
     if purpose == Purpose::Check {
+        // Cargo warns that this is no library, and does not build it. But the libraries get the
+        // features that they had in its install, so less is compiled again.
+        manifest += &format!("dt-cli = {{ {source} }}\n");
         fs::copy("Cargo.lock", project.join("Cargo.lock"))?;
     }
+    fs::write(project.join("Cargo.toml"), manifest)?;
+    fs::copy("xtask/install_check/main.rs", project.join("src/main.rs"))?;
     check_sources(&project)?;
     build_in(&project, &mut cargo("run")).run()
 }
