@@ -1,4 +1,4 @@
-//! Whole fits, rank coding included.
+//! Whole fits, sorting included.
 
 use anyhow::Result;
 use criterion::Criterion;

@@ -1,12 +1,10 @@
-//! The best split of one node: each threshold path on a node that suits it, beside the radix sort
-//! that suits any; and the splits of a categorical column.
+//! The best split of one node, for each kind of column.
 
 use anyhow::Result;
 use criterion::{Criterion, Throughput};
 use dt_benches::Synthetic;
 use dt_core::criterion::{Entropy, Gini};
 use dt_core::{Column, Dataset, Table};
-use dt_split::internal::Path;
 use dt_split::{Algorithm, Splitter};
 
 use crate::{COLUMNS, ROWS};
@@ -17,16 +15,13 @@ const LEVELS: usize = 100;
 pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
     let few_values = Synthetic::with_distinct(ROWS, COLUMNS, 64).classes(2)?;
     let continuous = Synthetic::new(ROWS, COLUMNS).classes(2)?;
-    let nodes: [(_, _, _, &[Path]); 3] = [
-        ("few values", &few_values, ROWS, &[Path::Direct, Path::Histogram]),
-        ("small node", &continuous, SMALL_NODE, &[Path::Small]),
-        ("continuous", &continuous, ROWS, &[Path::Bounded]),
+    let nodes = [
+        ("few values", &few_values, ROWS),
+        ("small node", &continuous, SMALL_NODE),
+        ("continuous", &continuous, ROWS),
     ];
-    for (node, data, rows, suited) in nodes {
-        for &path in suited.iter().chain(&[Path::Radix]) {
-            let splitter = Splitter::new(data, Algorithm::Cart, Gini)?.path(Some(path));
-            one(criterion, &format!("{node}/{path:?}"), &splitter, rows);
-        }
+    for (node, data, rows) in nodes {
+        one(criterion, node, &Splitter::new(data, Algorithm::Cart, Gini)?, rows);
     }
     for classes in [2, 10] {
         let data = as_levels(&Synthetic::with_distinct(ROWS, COLUMNS, LEVELS).classes(classes)?)?;

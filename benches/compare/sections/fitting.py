@@ -76,7 +76,7 @@ def _memory(run: Run, kind: str) -> Table:
 def tree(run: Run) -> Iterator[Table]:
     """one tree against scikit-learn; peak memory"""
     method = (
-        f"Fully grown, from the table in memory, rank coding included. dt has {CORES} threads; "
+        f"Fully grown, from the table in memory, sorting included. dt has {CORES} threads; "
         "scikit-learn grows a tree on one. Scores are accuracy or R² on the test rows."
     )
     yield _race(run, TREE_TITLE, method, [])

@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 
-/// Rows of a table.
+/// Rows of a table. A quarter as many can be trained on.
 pub const ROWS: usize = u32::MAX as usize;
 /// Columns of a table.
 pub const COLUMNS: usize = 100_000;

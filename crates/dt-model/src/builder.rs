@@ -83,19 +83,6 @@ impl NodesBuilder {
         self.push(condition, node.weight(), node.impurity(), node.value())
     }
 
-    /// Replaces the threshold of a node that was added with one.
-    #[inline]
-    #[doc(hidden)]
-    pub fn set_threshold(&mut self, id: NodeId, threshold: f64) {
-        // Any other node's number is a position, which prediction trusts.
-        match self.nodes.steps.get_mut(id.index()) {
-            Some(step) if step.child != 0 && step.test & Step::NOT_THRESHOLD == 0 => {
-                step.number = threshold;
-            }
-            _ => self.fault = Some("a threshold was set in a node that has none"),
-        }
-    }
-
     /// Stores a value, and returns it as a leaf's [`Step::number`].
     #[inline]
     fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {

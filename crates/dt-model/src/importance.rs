@@ -1,7 +1,5 @@
 //! How much a model relies on each column.
 
-use std::collections::BTreeMap;
-
 use dt_core::criterion::TIE_MARGIN;
 use dt_core::metrics::Metric;
 use dt_core::random::{Random, mix};
@@ -132,15 +130,16 @@ impl Nodes {
     pub fn impurity_credit(&self) -> Vec<(u32, f64)> {
         let total = self.root().weight();
         let cost = |node: Node<'_>| node.weight() / total * node.impurity().unwrap_or(0.0);
-        let mut amounts = BTreeMap::new();
+        let mut amounts = Vec::new();
         for node in self.iter() {
             let Some(condition) = node.condition() else { continue };
             let removed = cost(node) - node.children().map(cost).sum::<f64>();
-            let amount: &mut f64 = amounts.entry(condition.column() as u32).or_default();
+            amounts.resize(amounts.len().max(condition.column() + 1), None);
+            let amount = amounts[condition.column()].get_or_insert(0.0);
             if removed.abs() > TIE_MARGIN * cost(node).abs() {
                 *amount += removed;
             }
         }
-        amounts.into_iter().collect()
+        (0..).zip(amounts).filter_map(|(column, amount)| Some((column, amount?))).collect()
     }
 }

@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-/// A list that is overwritten for each node. Unlike a `Vec`, it changes its length without
+/// An array that is overwritten for each node. Unlike a `Vec`, it changes its length without
 /// writing to its items: most nodes are so small that this would cost as much as their work.
 #[derive(Debug, Default)]
 pub(crate) struct Buffer<T> {
@@ -22,9 +22,13 @@ impl<T: Copy + Default> Buffer<T> {
     /// Sets the length, and every item to `item`.
     #[inline(always)]
     pub(crate) fn filled(&mut self, len: usize, item: T) -> &mut [T] {
-        let items = self.room(len);
-        items.fill(item);
-        items
+        // A few more items than were asked for cost less than a call of `memset`.
+        if len <= 4 {
+            self.room(4).fill(item);
+        } else {
+            self.room(len).fill(item);
+        }
+        self.room(len)
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! The exact best split of one node.
 //!
-//! A [`Splitter`] rank-codes a dataset once, and then answers for any set of its rows:
+//! A [`Splitter`] sorts the columns of a dataset once, and then answers for any set of its rows:
 //!
 //! ```
 //! use dt_split::{Algorithm, Condition, Dataset, Splitter, criterion::Gini};
@@ -16,29 +16,41 @@
 //! # Ok::<(), dt_split::Error>(())
 //! ```
 //!
-//! The inner loops are compiled for several instruction sets, which all give the same bits. The
-//! best that the processor has is used, unless the environment variable `DT_ISA` caps it at
-//! `portable`, `avx2` or `avx512`.
+//! To read the source, follow one node:
+//!
+//! | module | does |
+//! | --- | --- |
+//! | `table` | puts each column in order, once for any number of fits |
+//! | `node` | sums up a node's rows, and says what each adds to a cell |
+//! | `search` | takes the node's columns in turn |
+//! | `column` | knows the splits that each kind of column offers |
+//! | `scan` | shows the rows in a column's order, as a list or a histogram |
+//! | `judge` | turns a scan into its best cut |
+//! | `standings` | compares the columns |
+//! | `divide` | makes the winner a condition, and hands the rows to the children |
+//!
+//! The inner loops are compiled for AVX2 and portably, and both give the same bits. AVX2 is used
+//! where the processor has it, unless the environment variable `DT_ISA` is `portable`.
 #![deny(unsafe_code)]
 
 mod buffer;
-mod categorical;
+mod column;
+mod context;
 mod divide;
 mod erased;
-mod finding;
+mod grid;
+mod judge;
 mod kernels;
-mod keys;
-mod neighbours;
 mod node;
-mod radix;
-mod ranks;
 mod rules;
 mod scan;
 mod score_table;
 mod search;
+mod sort;
 mod split;
 mod splitter;
-mod threshold;
+mod standings;
+mod table;
 
 pub use dt_core::{
     self, Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table,
@@ -51,15 +63,13 @@ pub use score_table::{ColumnScore, ScoreTable};
 pub use split::Split;
 pub use splitter::Splitter;
 
-/// What the grower and the benchmarks need. It may change in any release.
+/// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::divide::{ALL_BRANCHES, Division};
-    pub use crate::finding::Winner;
-    pub use crate::neighbours::Neighbours;
-    pub use crate::node::{Member, Node};
-    pub use crate::ranks::RankedTable;
+    pub use crate::node::{Member, Node, NodeRows};
     pub use crate::rules::Rules;
+    pub use crate::scan::{ScanKind, Technique};
     pub use crate::search::{Search, Workspace};
-    pub use crate::threshold::Path;
+    pub use crate::standings::Winner;
+    pub use crate::table::RankedTable;
 }

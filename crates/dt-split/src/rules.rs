@@ -5,7 +5,7 @@ use dt_core::criterion::{C45_SLACK, Entropy, GainRatio, Gini, SquaredError};
 use dt_core::{Error, Result, Task};
 
 use crate::Criterion;
-use crate::threshold::Path;
+use crate::scan::ScanKind;
 
 /// The kinds of split that are tried, and what happens to missing values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,8 +72,8 @@ pub struct Rules {
     pub multi_interval: bool,
     /// One random threshold or subset per column, in place of the best.
     pub random: bool,
-    /// Takes this path wherever it can, in place of the cheapest.
-    pub path: Option<Path>,
+    /// Takes this scan in place of the cheaper one, and fails where it cannot. For tests.
+    pub scan: Option<ScanKind>,
 }
 
 impl Rules {
@@ -86,7 +86,7 @@ impl Rules {
             level_charge: 0.0,
             multi_interval: false,
             random: false,
-            path: None,
+            scan: None,
         }
     }
 

@@ -1,10 +1,11 @@
 //! How well each column would split a table, as the textbooks tabulate it.
 
-use dt_core::criterion::{Entropy, Gini, SquaredError, Sums};
-use dt_core::{Column, Condition, Dataset, Result, Route, SplitCriterion, Table, Task};
+use dt_core::criterion::{Entropy, Gini, SquaredError};
+use dt_core::measures::ClassCounts;
+use dt_core::{Column, Condition, Dataset, Result, Route, Task};
 use rayon::prelude::*;
 
-use crate::node::{Member, Node};
+use crate::node::{Member, Node, NodeRows};
 use crate::{Algorithm, Criterion, Splitter};
 
 /// Every column's scores at one node.
@@ -55,10 +56,9 @@ impl ScoreTable {
     pub fn new(data: &Dataset) -> Result<Self> {
         let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
         let impurity = |criterion: Criterion| {
-            let mut members: Vec<_> =
-                rows.iter().map(|&row| Member::new(data, row, data.weight(row))).collect();
+            let members = rows.iter().map(|&row| Member::new(data, row, data.weight(row)));
             let mut node = Node::default();
-            node.load(data, &criterion, &mut members).map(|()| node.impurity())
+            node.load(data, &criterion, NodeRows::of(members.collect())).map(|()| node.impurity())
         };
         let mut table = Self { entropy: None, gini: None, variance: None, columns: Vec::new() };
         let splitter = if data.task() == Task::Classification {
@@ -75,10 +75,10 @@ impl ScoreTable {
             let condition = split.map(|split| split.into_condition());
             let score =
                 ColumnScore { name: column.name().into(), condition, ..ColumnScore::default() };
-            match table.entropy {
-                Some(entropy) => score.for_classes(data, column, entropy, gain),
-                None => Ok(ColumnScore { variance_decrease: Some(gain), ..score }),
-            }
+            Ok(match table.entropy {
+                Some(entropy) => score.for_classes(data, column, entropy),
+                None => ColumnScore { variance_decrease: Some(gain), ..score },
+            })
         };
         let columns: Vec<Result<_>> =
             data.table().columns().par_iter().enumerate().map(score).collect();
@@ -88,34 +88,24 @@ impl ScoreTable {
 }
 
 impl ColumnScore {
-    fn for_classes(self, data: &Dataset, column: &Column, entropy: f64, gain: f64) -> Result<Self> {
-        // Each row's branch, as a column of its own, gives the same split its other measures.
-        let branch_of = |&value: &f64| match &self.condition {
-            Some(condition) => match condition.route(value) {
-                Route::Branch(branch) => Some(branch.to_string()),
-                _ => None,
-            },
-            None => (!value.is_nan()).then(|| value.to_string()),
+    fn for_classes(self, data: &Dataset, column: &Column, entropy: f64) -> Self {
+        let branch = |value: f64| match self.condition.as_ref().map(|it| it.route(value)) {
+            _ if value.is_nan() => None,
+            Some(Route::Branch(branch)) => Some(branch as u64),
+            // Adding 0 turns −0 into 0.
+            _ => Some((value + 0.0).to_bits()),
         };
-        let branches = Column::categorical("branch", column.values().iter().map(branch_of));
-        let mut weights =
-            vec![0.0; branches.field().levels().map_or(0, |levels| levels.names().len()) + 1];
-        for (row, &code) in branches.values().iter().enumerate() {
-            weights[if code.is_nan() { 0 } else { code as usize + 1 }] += data.weight(row);
-        }
-        let information = Entropy::new().impurity(Sums::new(weights.iter().sum(), &weights));
-
-        let divided = Dataset::new(Table::new(vec![branches])?, "class", data.target().clone())?
-            .with_weights((0..data.rows()).map(|row| data.weight(row)))?;
-        let rows: Vec<usize> = (0..data.rows()).collect();
-        let by_gini = Splitter::new(&divided, Algorithm::Id3, Gini)?.best_split(&rows)?;
-        Ok(Self {
+        let rows = column.values().iter().zip(data.target().codes()).enumerate();
+        let rows = rows.map(|(row, (&value, &class))| (branch(value), class, data.weight(row)));
+        let counts = ClassCounts::new(rows.filter(|&(.., weight)| weight > 0.0));
+        let (gain, information) = (counts.gain(), counts.split_information());
+        Self {
             conditional_entropy: Some((entropy - gain).max(0.0)),
             gain: Some(gain),
             split_information: Some(information),
             gain_ratio: Some(if information > 0.0 { gain / information } else { 0.0 }),
-            gini_decrease: Some(by_gini.map_or(0.0, |split| split.gain())),
+            gini_decrease: Some(counts.gini_decrease()),
             ..self
-        })
+        }
     }
 }

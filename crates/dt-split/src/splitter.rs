@@ -1,22 +1,22 @@
 use dt_core::{Dataset, Error, Result};
 
-use crate::node::{Member, Node};
-use crate::ranks::RankedTable;
+use crate::node::{Member, Node, NodeRows};
 use crate::rules::Rules;
 use crate::search::{Search, Workspace};
-use crate::threshold::Path;
+use crate::table::RankedTable;
 use crate::{Algorithm, Criterion, Split};
 
 /// Finds the best split of any rows of one dataset.
 #[derive(Debug)]
 pub struct Splitter {
+    data: Dataset,
     table: RankedTable,
     criterion: Criterion,
-    pub(crate) rules: Rules,
+    rules: Rules,
 }
 
 impl Splitter {
-    /// Rank-codes the dataset.
+    /// Sorts the columns of the dataset.
     ///
     /// # Errors
     /// If the algorithm or the criterion does not suit the target.
@@ -27,7 +27,8 @@ impl Splitter {
     ) -> Result<Self> {
         let (criterion, rules) = (criterion.into(), Rules::new(algorithm));
         Search::check(data, &criterion, &rules)?;
-        Ok(Self { table: RankedTable::new(data.clone()), criterion, rules })
+        let table = RankedTable::new(data.table(), |row| data.weight(row) > 0.0)?;
+        Ok(Self { data: data.clone(), table, criterion, rules })
     }
 
     /// Rules out splits with less than this in a branch: rows in CART, and weight in ID3. In
@@ -38,21 +39,13 @@ impl Splitter {
         self
     }
 
-    /// Takes this path wherever it applies. The result is the same.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn path(mut self, path: Option<Path>) -> Self {
-        self.rules.path = path;
-        self
-    }
-
     /// The best split of the rows at these indices, even if it gains nothing. `None` if their
     /// targets are all equal, or no split is legal.
     ///
     /// # Errors
     /// If there is no such row, no row has weight, or the criterion scores a split as NaN.
     pub fn best_split(&self, rows: &[usize]) -> Result<Option<Split>> {
-        self.best_among(rows, 0..self.table.data().table().columns().len())
+        self.best_among(rows, 0..self.data.table().columns().len())
     }
 
     /// As [`best_split`](Self::best_split), on one column.
@@ -60,38 +53,33 @@ impl Splitter {
     /// # Errors
     /// Also if there is no such column.
     pub fn best_split_on(&self, column: usize, rows: &[usize]) -> Result<Option<Split>> {
-        if column >= self.table.data().table().columns().len() {
+        if column >= self.data.table().columns().len() {
             return Err(Error::Unsuitable(format!("there is no column at index {column}")));
         }
         self.best_among(rows, column..column + 1)
     }
 
-    fn best_among(
-        &self,
-        rows: &[usize],
-        mut columns: std::ops::Range<usize>,
-    ) -> Result<Option<Split>> {
-        let data = self.table.data();
+    fn best_among(&self, rows: &[usize], columns: std::ops::Range<usize>) -> Result<Option<Split>> {
+        let data = &self.data;
         if let Some(row) = rows.iter().find(|&&row| row >= data.rows()) {
             return Err(Error::Unsuitable(format!("there is no row at index {row}")));
         }
         let members = rows.iter().map(|&row| Member::new(data, row, data.weight(row)));
-        let mut members: Vec<Member> = members.filter(|member| member.weight > 0.0).collect();
+        let members: Vec<Member> = members.filter(|member| member.weight > 0.0).collect();
         if members.is_empty() {
             return Err(Error::NoRows);
         }
         let mut node = Node::default();
-        node.load(data, &self.criterion, &mut members)?;
+        node.load(data, &self.criterion, NodeRows::of(members))?;
         if node.is_pure() {
             return Ok(None);
         }
-        let search = Search::new(&self.table, &self.criterion, self.rules);
+        let search =
+            Search::new(&self.table, data, &self.criterion, self.rules, usize::MAX).alone();
         let work = &mut Workspace::default();
-        let winner = search.best_split(&mut node, &mut columns, usize::MAX, 0, false, work)?;
-        Ok(winner.map(|winner| {
+        Ok(search.best_split(&mut node, columns, 0, false, work)?.map(|winner| {
             let (score, gain) = (winner.score, winner.gain);
-            let condition = search.complete(search.divide(&node, winner, &mut members, work));
-            Split { condition, score, gain }
+            Split { condition: search.complete(&node, winner, work), score, gain }
         }))
     }
 }

@@ -4,7 +4,6 @@ use dt_core::{Dataset, Observer, Result, SplitCriterion, Unobserved};
 use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
-use rayon::prelude::*;
 
 use crate::pruner::{Fitted, Pruner};
 use crate::{Algorithm, MaxFeatures, TreeLearner, grow};
@@ -51,12 +50,13 @@ impl TreeLearner {
         let weights = data.weights_times(class_weights.as_deref());
         let weighted = data.clone().with_weights(weights)?.with_learned_levels()?;
         let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
-        let (table, fingerprint) =
-            rayon::join(|| RankedTable::new(weighted), || data.fingerprint());
+        let table = || RankedTable::new(weighted.table(), |row| weighted.weight(row) > 0.0);
+        let (table, fingerprint) = rayon::join(table, || data.fingerprint());
         Ok(Prepared {
             learner: self.clone(),
             criterion,
-            table,
+            table: table?,
+            data: weighted,
             pruner,
             searched_columns,
             class_weights,
@@ -65,7 +65,7 @@ impl TreeLearner {
     }
 }
 
-/// A learner with a rank-coded dataset: what the folds of a cross-validation and the trees of a
+/// A learner with a dataset whose columns are sorted: what the folds of a cross-validation and the trees of a
 /// forest share.
 #[derive(Debug)]
 #[doc(hidden)]
@@ -73,6 +73,7 @@ pub struct Prepared {
     pub(crate) learner: TreeLearner,
     pub(crate) criterion: Criterion,
     pub(crate) table: RankedTable,
+    data: Dataset,
     pub(crate) pruner: Pruner,
     pub(crate) searched_columns: usize,
     class_weights: Option<Vec<f64>>,
@@ -82,7 +83,7 @@ pub struct Prepared {
 impl Prepared {
     /// The dataset with [`weights`](Self::weights), and only the levels that have any.
     pub fn data(&self) -> &Dataset {
-        self.table.data()
+        &self.data
     }
 
     /// Each row's weight times that of its class.
@@ -116,15 +117,9 @@ impl Prepared {
         record.settings = self.learner.settings(&self.criterion);
         self.learner.chosen_pruning().write(&mut record);
         record.class_weights.clone_from(&self.class_weights);
-        record.rows = self.table.training_rows() as u64;
-        record.columns_with_gaps = columns_with_gaps(self.data());
+        record.rows = self.table.counted_rows() as u64;
+        record.columns_with_gaps = self.table.columns_with_gaps();
         record.fingerprint = Some(self.fingerprint);
         record
     }
-}
-
-fn columns_with_gaps(data: &Dataset) -> Vec<usize> {
-    let is_gap = |(row, value): (usize, &f64)| value.is_nan() && data.weight(row) > 0.0;
-    let columns = data.table().columns().par_iter();
-    columns.positions(|column| column.values().iter().enumerate().any(is_gap)).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::log::note;
 use crate::process::{Run, cargo, command};
-use crate::product::Product;
+use crate::product::{Product, optimised};
 use crate::workspace::{beside, root};
 
 /// The crates that have `unsafe` code, and the one that drives their kernels hardest.
@@ -42,11 +42,17 @@ pub(super) fn sanitize() -> Result<()> {
     Ok(())
 }
 
-/// The optimised `dt` writes the same models.
+/// The recorded trees are grown again, and the optimised `dt` writes the same models.
 pub(super) fn compare() -> Result<()> {
     let sets = available();
     note(format_args!("this machine has: {}", sets.join(", ")));
     let dt = Product::for_checks()?.dt();
+    for set in &sets {
+        optimised("test --workspace --test recorded")
+            .args(["--", "--ignored"])
+            .env("DT_ISA", set)
+            .run()?;
+    }
     let scratch = tempfile::tempdir()?;
     for arguments in TRAININGS {
         let train = |set: &str| -> Result<Vec<u8>> {
@@ -68,8 +74,6 @@ fn available() -> Vec<&'static str> {
         ("portable", true),
         #[cfg(target_arch = "x86_64")]
         ("avx2", is_x86_feature_detected!("avx2")),
-        #[cfg(target_arch = "x86_64")]
-        ("avx512", is_x86_feature_detected!("avx512f")),
     ];
     sets.into_iter().filter(|set| set.1).map(|set| set.0).collect()
 }

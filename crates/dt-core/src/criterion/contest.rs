@@ -39,11 +39,7 @@ impl<'a> Contest<'a> {
 
     /// The first of the candidates that are tied for the highest score.
     pub fn highest(&self) -> Option<Choice> {
-        let scores = self.candidates.iter().map(|candidate| candidate.score);
-        let highest = scores.clone().reduce(f64::max)?;
-        let (index, score) =
-            scores.enumerate().find(|(_, score)| *score >= highest - self.margin)?;
-        Some(Choice::new(index, score))
+        Choice::highest(self.candidates.iter().map(|candidate| candidate.score), self.margin)
     }
 }
 
@@ -61,5 +57,14 @@ impl Choice {
     /// The candidate at `index` wins with `score`.
     pub fn new(index: usize, score: f64) -> Self {
         Self { index, score }
+    }
+
+    /// The first of the scores that are within `margin` of the highest.
+    #[doc(hidden)]
+    #[inline]
+    pub fn highest(scores: impl Iterator<Item = f64> + Clone, margin: f64) -> Option<Self> {
+        let highest = scores.clone().reduce(f64::max)?;
+        let (index, score) = scores.enumerate().find(|(_, score)| *score >= highest - margin)?;
+        Some(Self { index, score })
     }
 }

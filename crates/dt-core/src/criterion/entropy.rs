@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use super::logarithm::log2;
-use super::{COUNT_LIMIT, Shortcuts, SplitCriterion, Statistic, Sums};
+use super::{COUNT_LIMIT, ClassTerms, Shortcuts, SplitCriterion, Statistic, Sums};
 
 /// Shannon's entropy in bits, whose decrease is the information gain.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +64,10 @@ impl SplitCriterion for Entropy {
         total / sums.weight()
     }
 
+    fn class_terms(&self) -> Option<&dyn ClassTerms> {
+        Some(&Logarithms)
+    }
+
     fn name(&self) -> &str {
         "entropy"
     }
@@ -74,5 +78,17 @@ impl SplitCriterion for Entropy {
 
     fn is_in_bits(&self) -> bool {
         true
+    }
+}
+
+struct Logarithms;
+
+impl ClassTerms for Logarithms {
+    fn term(&self, weight: f64) -> f64 {
+        x_log_x(weight)
+    }
+
+    fn impurity(&self, weight: f64, terms: f64) -> f64 {
+        (x_log_x(weight) - terms) / weight
     }
 }

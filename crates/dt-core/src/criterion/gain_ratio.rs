@@ -1,5 +1,7 @@
 use super::entropy::bits;
-use super::{C45_SLACK, Choice, Contest, Entropy, Shortcuts, SplitCriterion, Statistic, Sums};
+use super::{
+    C45_SLACK, Choice, ClassTerms, Contest, Entropy, Shortcuts, SplitCriterion, Statistic, Sums,
+};
 
 /// A column with this many levels per training row is nearly an identifier. Its high gain
 /// would raise the average that the other columns must reach.
@@ -50,6 +52,10 @@ impl SplitCriterion for GainRatio {
             }
         }
         best
+    }
+
+    fn class_terms(&self) -> Option<&dyn ClassTerms> {
+        self.0.class_terms()
     }
 
     fn name(&self) -> &str {

@@ -1,4 +1,4 @@
-use super::{Shortcuts, SplitCriterion, Statistic, Sums};
+use super::{ClassTerms, Shortcuts, SplitCriterion, Statistic, Sums};
 
 /// The Gini impurity, 1 − Σp².
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,11 +22,27 @@ impl SplitCriterion for Gini {
         (pairs + pairs) / (sums.weight() * sums.weight())
     }
 
+    fn class_terms(&self) -> Option<&dyn ClassTerms> {
+        Some(&Squares)
+    }
+
     fn name(&self) -> &str {
         "gini"
     }
 
     fn shortcuts(&self) -> Shortcuts {
         Shortcuts::NONE.concave().highest_wins()
+    }
+}
+
+struct Squares;
+
+impl ClassTerms for Squares {
+    fn term(&self, weight: f64) -> f64 {
+        weight * weight
+    }
+
+    fn impurity(&self, weight: f64, squares: f64) -> f64 {
+        (weight * weight - squares) / (weight * weight)
     }
 }

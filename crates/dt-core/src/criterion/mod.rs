@@ -43,7 +43,7 @@ pub use gain_ratio::GainRatio;
 pub use gini::Gini;
 pub use partition::Partition;
 pub use poisson::Poisson;
-pub use shortcuts::Shortcuts;
+pub use shortcuts::{ClassTerms, Shortcuts};
 pub use squared_error::SquaredError;
 pub use statistic::{PrefixStatistic, Row, RowStatistic, Statistic};
 pub use sums::Sums;
@@ -77,6 +77,11 @@ pub trait SplitCriterion: Send + Sync + 'static {
     /// What the search may assume in order to skip work. By default, nothing.
     fn shortcuts(&self) -> Shortcuts {
         Shortcuts::NONE
+    }
+
+    /// The impurity as a sum over the classes, if it is one and the score is its decrease.
+    fn class_terms(&self) -> Option<&dyn ClassTerms> {
+        None
     }
 
     /// The score of a whole split; higher is better. By default, the decrease in impurity.

@@ -15,9 +15,9 @@ impl Shortcuts {
     /// No promises: every cut is scored.
     pub const NONE: Self = Self { concave: false, highest_wins: false, last_lane_cancels: false };
 
-    /// Weight × impurity is concave in the sums, and the score is its decrease. The search
-    /// then bounds whole ranges of cuts by the corners of a box around their sums, and sorts
-    /// only the promising ones. A corner may be a statistic that no rows could have, such as a
+    /// Weight × impurity is concave in the sums, the score is its decrease, and the impurity of
+    /// real rows is never negative. The search then bounds whole blocks of cuts, and scores only
+    /// the promising ones. A bound may come from a statistic that no rows could have, such as a
     /// negative variance: do not clamp it.
     pub const fn concave(self) -> Self {
         Self { concave: true, ..self }
@@ -35,4 +35,15 @@ impl Shortcuts {
     pub const fn last_lane_cancels(self) -> Self {
         Self { last_lane_cancels: true, ..self }
     }
+}
+
+/// An impurity that depends on the classes only through a sum of one term for each.
+///
+/// A row then changes one term, so a node of many classes costs no more than one of few.
+pub trait ClassTerms: Sync {
+    /// The term of a class that has this weight. It must be 0 for a weight of 0.
+    fn term(&self, weight: f64) -> f64;
+
+    /// The impurity of rows that have this total weight, and this sum of terms.
+    fn impurity(&self, weight: f64, terms: f64) -> f64;
 }

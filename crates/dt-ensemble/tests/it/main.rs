@@ -3,7 +3,6 @@
 mod combining;
 mod determinism;
 mod out_of_bag;
-mod recorded;
 mod sampling;
 mod settings;
 mod tables;

@@ -97,16 +97,3 @@ fn a_very_long_chain_is_built_and_used_without_recursion() {
     assert_eq!(chain.depth(), 100_000);
     assert_eq!(chain.predict_named(&[("age", 1e9.into())]).unwrap().probabilities(), [0.0, 1.0]);
 }
-
-#[test]
-fn a_threshold_can_be_set_only_where_there_is_one() {
-    let subset = Condition::Subset { column: 0, levels: [0].into(), others: Side::Left };
-    for in_leaf in [false, true] {
-        let mut builder = NodesBuilder::new();
-        let root = builder.push(Some(subset.clone()), 2.0, None, Value::Number(0.0));
-        let leaf = builder.push(None, 1.0, None, Value::Number(0.0));
-        builder.push(None, 1.0, None, Value::Number(0.0));
-        builder.set_threshold(if in_leaf { leaf } else { root }, 1.0);
-        assert_refused(builder.finish(), "has none");
-    }
-}

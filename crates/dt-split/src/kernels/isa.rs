@@ -2,13 +2,11 @@
 
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
 }
 
 /// An instruction set that this processor is known to have.
@@ -25,9 +23,6 @@ impl Isa {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("bmi2") && has!("popcnt") {
                 sets.push(("avx2", Self(Level::Avx2)));
-                if has!("avx512f") && has!("avx512vl") && has!("avx512dq") && has!("avx512bw") {
-                    sets.push(("avx512", Self(Level::Avx512)));
-                }
             }
         }
         sets
@@ -43,10 +38,11 @@ impl Isa {
         *CHOSEN
     }
 
-    /// For a kernel that is written by hand for each set.
+    /// For a kernel that is written by hand.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub(super) fn level(self) -> Level {
-        self.0
+    pub(super) fn has_avx2(self) -> bool {
+        self.0 == Level::Avx2
     }
 
     /// Runs `kernel` compiled for this instruction set. Mark it, and all that it calls,
@@ -59,9 +55,6 @@ impl Isa {
             // SAFETY: only `available` makes an `Isa`, after detecting these features.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { avx2(kernel) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { avx512(kernel) },
         }
     }
 }
@@ -74,12 +67,6 @@ fn portable<R>(kernel: impl FnOnce() -> R) -> R {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi2,popcnt")]
 fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
-fn avx512<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 

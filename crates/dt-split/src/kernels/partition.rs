@@ -1,136 +1,147 @@
-//! Moves a node's members to the two sides of a cut, keeping their order.
+//! Divides the entries of lists between two children, keeping their order.
 
 use super::isa::Isa;
-use crate::node::Member;
-use crate::radix;
+use crate::scan::Map;
+use crate::scan::entry::{self, GAP, NEW, POSITION};
 
-/// The keys that go right: `span` of them, from `first` on.
-#[derive(Clone, Copy)]
-pub(crate) struct Right {
-    pub(crate) first: u32,
-    pub(crate) span: u32,
+/// In a [`Map`], the flag of a member that moves to the other child.
+pub(crate) const MOVES: u32 = 1 << 31;
+/// Room beyond the moved entries that lets the last of them be written a vector at a time.
+pub(crate) const SLACK: usize = 8;
+
+/// How far a partition has come.
+#[derive(Default)]
+struct Progress {
+    read: usize,
+    /// The entries written so far: those that stay, and those that move.
+    written: [usize; 2],
+    /// For each side, 1 if a new value has begun since its last entry.
+    is_new: [u32; 2],
 }
 
-/// What a partition learns on its way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Parted {
-    /// The number of members on the left.
-    pub(crate) left: usize,
-    /// The highest and the lowest [item](radix::item) of a key less [`Right::first`], and its
-    /// row. Lower keys wrap around, so these are the nearest to the cut from below and above.
-    pub(crate) nearest: [u64; 2],
-}
-
-impl Parted {
-    pub(crate) const EMPTY: Self = Self { left: 0, nearest: [0, u64::MAX] };
-
-    #[inline(always)]
-    pub(crate) fn see(&mut self, distance: u32, row: u32) {
-        let item = radix::item(distance, row as usize);
-        self.nearest = [self.nearest[0].max(item), self.nearest[1].min(item)];
+/// Renumbers the entries as the `map` says. Those that move go to `moved`, and the others to the
+/// front. Returns how many moved.
+pub(crate) fn by_map(isa: Isa, entries: &mut [u32], map: &Map, moved: &mut [u32]) -> usize {
+    let mut progress = Progress::default();
+    assert!(map.len().is_power_of_two() && map.len() <= entry::MOST_ROWS + 1);
+    #[cfg(target_arch = "x86_64")]
+    if isa.has_avx2() {
+        // SAFETY: the processor has AVX2, and the map's length was just checked.
+        progress = unsafe { avx2::by_vectors(entries, map, moved) };
     }
+    let _ = isa;
+    one_by_one(entries, map, moved, progress)
 }
 
-/// Moves the members that go left to the front. There is a key, and a spare place, for each.
-#[inline]
-pub(crate) fn by_keys(
-    isa: Isa,
-    members: &mut [Member],
-    keys: &[u32],
-    right: Right,
-    spare: &mut [Member],
-) -> Parted {
-    let (keys, spare) = (&keys[..members.len()], &mut spare[..members.len()]);
-    match isa.level() {
-        // SAFETY: an `Isa` is one that the processor has, and the lengths are equal.
-        #[cfg(target_arch = "x86_64")]
-        super::isa::Level::Avx512 => unsafe { x86::avx512(members, keys, right, spare) },
-        // Two members fill an AVX2 register, which is too few to gain anything.
-        _ => portable(members, keys, right, spare),
+/// The plain twin, which also finishes what the vectors leave.
+fn one_by_one(entries: &mut [u32], map: &Map, moved: &mut [u32], progress: Progress) -> usize {
+    let Progress { read, written: [mut stayed, mut gone], is_new } = progress;
+    let [mut new_here, mut new_there] = is_new.map(|is_new| is_new << 31);
+    for at in read..entries.len() {
+        let (entry, place) = (entries[at], map[entry::position(entries[at])]);
+        let (renumbered, moves) = (place & POSITION | entry & GAP, place >> 31);
+        (new_here, new_there) = (new_here | entry & NEW, new_there | entry & NEW);
+        // It is written to both sides and only one advances, so that no branch depends on it.
+        entries[stayed] = renumbered | new_here;
+        if let Some(next) = moved.get_mut(gone) {
+            *next = renumbered | new_there;
+        }
+        (stayed, gone) = (stayed + 1 - moves as usize, gone + moves as usize);
+        (new_here, new_there) = (new_here & place, new_there & !place);
     }
-}
-
-/// Each member is written to both sides and only one side advances, so no branch is mispredicted.
-fn portable(members: &mut [Member], keys: &[u32], right: Right, spare: &mut [Member]) -> Parted {
-    let (mut parted, mut moved) = (Parted::EMPTY, 0);
-    for (at, key) in keys.iter().enumerate() {
-        let (member, distance) = (members[at], key.wrapping_sub(right.first));
-        parted.see(distance, member.row);
-        members[at - moved] = member;
-        spare[moved] = member;
-        moved += usize::from(distance < right.span);
-    }
-    parted.left = members.len() - moved;
-    members[parted.left..].copy_from_slice(&spare[..moved]);
-    parted
+    gone
 }
 
 #[cfg(target_arch = "x86_64")]
-mod x86 {
+mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Member, Parted, Right};
+    use super::{GAP, Map, NEW, POSITION, Progress};
+    use crate::kernels::each;
 
-    const _: () = assert!(size_of::<Member>() == 16 && std::mem::offset_of!(Member, row) == 0);
+    /// For each mask, the lanes that it has set, in rising order.
+    static SET_LANES: [[u32; 8]; 256] = {
+        let (mut table, mut at) = ([[0; 8]; 256], 0usize);
+        while at < 256 * 8 {
+            let (mask, lane) = (at / 8, at % 8);
+            if mask >> lane & 1 == 1 {
+                table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
+            }
+            at += 1;
+        }
+        table
+    };
 
-    /// Takes eight members at a time, as two vectors in which each has two lanes.
+    /// The lanes of one `side` that start a value. The flag of an entry on the other side must
+    /// pass to the next on this one, as a carry passes through a run of ones.
+    #[inline(always)]
+    fn pass_flags(flags: u32, side: u32, carry: &mut u32) -> u32 {
+        let others = side ^ 0xFF;
+        let sum = (flags & others) + others + *carry;
+        *carry = sum >> 8;
+        (sum | flags) & side
+    }
+
+    /// Divides all whole vectors of the entries.
     ///
     /// # Safety
-    /// The three lists must be of one length.
-    #[target_feature(enable = "bmi2,popcnt,avx512f,avx512vl")]
-    pub(super) unsafe fn avx512(
-        members: &mut [Member],
-        keys: &[u32],
-        right: Right,
-        spare: &mut [Member],
-    ) -> Parted {
-        let first = |lanes: u32| _bzhi_u32(u32::MAX, lanes);
-        let (list, spare_list) = (members.as_mut_ptr(), spare.as_mut_ptr());
-        let (mut highest, mut lowest) = (_mm512_setzero_si512(), _mm512_set1_epi64(-1));
-        let mut ends = [list, spare_list];
-        // Pairs each member's row, from the two vectors, with a distance.
-        let rows = _mm512_setr_epi32(0, 0, 4, 0, 8, 0, 12, 0, 16, 0, 20, 0, 24, 0, 28, 0);
-        for (block, keys) in keys.chunks(8).enumerate() {
-            let (present, lanes) = (first(keys.len() as u32) as u8, first(2 * keys.len() as u32));
-            let start = list.wrapping_add(8 * block);
-            // SAFETY: the masks cover this block's keys and members alone.
-            let (keys, halves) = unsafe {
-                let low = _mm512_maskz_loadu_epi64(lanes as u8, start.cast());
-                let high =
-                    _mm512_maskz_loadu_epi64((lanes >> 8) as u8, start.wrapping_add(4).cast());
-                (_mm256_maskz_loadu_epi32(present, keys.as_ptr().cast()), [low, high])
+    /// The processor must have AVX2, and the map's length must be a power of two.
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    pub(super) unsafe fn by_vectors(entries: &mut [u32], map: &Map, moved: &mut [u32]) -> Progress {
+        let splat = |word: u32| _mm256_set1_epi32(word as i32);
+        let top_bits = |words| _mm256_movemask_ps(_mm256_castsi256_ps(words)) as u32;
+        // SAFETY: the array is one vector long.
+        let load = |words: &[u32; 8]| unsafe { _mm256_loadu_si256(words.as_ptr().cast()) };
+        let (to_top, mask) = (load(&[31, 30, 29, 28, 27, 26, 25, 24]), map.len() as u32 - 1);
+        let in_register = <&[u32; 8]>::try_from(map).ok().map(load);
+        let (start, end) = (entries.as_mut_ptr(), entries.len() / 8 * 8);
+        let (mut gone, mut is_new) = (0, [0; 2]);
+        for read in (0..end).step_by(8) {
+            // SAFETY: the eight entries from `read` are before `end`.
+            let words = unsafe { &*start.add(read).cast::<[u32; 8]>() };
+            let vector = load(words);
+            let places = match in_register {
+                Some(map) => _mm256_permutevar8x32_epi32(map, vector),
+                // Plain loads beat the gather instruction on many processors, and a volatile one
+                // is not turned into that.
+                // SAFETY: the mask keeps a position inside the map.
+                None => load(&each(|lane| unsafe {
+                    *map.get_unchecked(((&raw const words[lane]).read_volatile() & mask) as usize)
+                })),
             };
-            let distances = _mm256_sub_epi32(keys, _mm256_set1_epi32(right.first as i32));
-            let items = _mm512_or_si512(
-                _mm512_slli_epi64::<32>(_mm512_cvtepu32_epi64(distances)),
-                _mm512_maskz_permutex2var_epi32(0x5555, halves[0], rows, halves[1]),
-            );
-            highest = _mm512_mask_max_epu64(highest, present, highest, items);
-            lowest = _mm512_mask_min_epu64(lowest, present, lowest, items);
-
-            let span = _mm256_set1_epi32(right.span as i32);
-            let go_right = _mm256_mask_cmplt_epu32_mask(present, distances, span);
-            let right_lanes = 3 * _pdep_u32(go_right.into(), 0x5555);
-            for (end, lanes) in ends.iter_mut().zip([lanes ^ right_lanes, right_lanes]) {
-                for (half, lanes) in halves.into_iter().zip([lanes as u8, (lanes >> 8) as u8]) {
-                    let (packed, count) =
-                        (_mm512_maskz_compress_epi64(lanes, half), lanes.count_ones());
-                    // SAFETY: neither side is given more members than have been read.
-                    unsafe {
-                        _mm512_mask_storeu_epi64(end.cast(), first(count) as u8, packed);
-                        *end = end.add(count as usize / 2);
-                    }
-                }
+            let (moves, flags) = (top_bits(places), top_bits(vector));
+            let stays = moves ^ 0xFF;
+            // Where all values differ, every entry keeps its flag.
+            let kept_flags = if flags == 0xFF {
+                is_new = [moves >> 7, stays >> 7];
+                _mm256_andnot_si256(splat(POSITION), vector)
+            } else {
+                let flags = pass_flags(flags, stays, &mut is_new[0])
+                    | pass_flags(flags, moves, &mut is_new[1]);
+                let flags = _mm256_and_si256(_mm256_sllv_epi32(splat(flags), to_top), splat(NEW));
+                _mm256_or_si256(_mm256_and_si256(vector, splat(GAP)), flags)
+            };
+            let renumbered = _mm256_or_si256(_mm256_and_si256(places, splat(POSITION)), kept_flags);
+            let pick = |side: u32| {
+                let picked =
+                    _mm256_permutevar8x32_epi32(renumbered, load(&SET_LANES[side as u8 as usize]));
+                // SAFETY: both are 256 bits, of which any pattern is valid.
+                unsafe { std::mem::transmute::<__m256i, [u32; 8]>(picked) }
+            };
+            // SAFETY: no more have gone than were read, so these end no later than those just read.
+            unsafe { start.add(read - gone).cast::<[u32; 8]>().write(pick(stays)) };
+            match moved.get_mut(gone..gone + 8) {
+                Some(room) => room.copy_from_slice(&pick(moves)),
+                None => finish(&mut moved[gone..], pick(moves)),
             }
+            gone += moves.count_ones() as usize;
         }
-        // SAFETY: both point into `members`.
-        let left = unsafe { ends[0].offset_from_unsigned(list) };
-        let moved = members.len() - left;
-        members[left..].copy_from_slice(&spare[..moved]);
-        Parted {
-            left,
-            nearest: [_mm512_reduce_max_epu64(highest), _mm512_reduce_min_epu64(lowest)],
-        }
+        Progress { read: end, written: [end - gone, gone], is_new }
+    }
+
+    #[cold]
+    fn finish(room: &mut [u32], entries: [u32; 8]) {
+        room.copy_from_slice(&entries[..room.len()]);
     }
 }
 
@@ -139,27 +150,39 @@ mod tests {
     use dt_core::random::Random;
 
     use super::*;
+    use crate::sort::Sorter;
+
+    /// The list of some keys, of which 3 is a gap.
+    fn list(keys: &[u32]) -> Vec<u32> {
+        let mut entries = vec![0; keys.len()];
+        entry::write(Sorter::default().sort(keys, 3), 3, &mut entries);
+        entries
+    }
 
     #[test]
-    fn every_instruction_set_parts_as_a_stable_sort_does() {
-        let mut random = Random::new(1);
-        for count in 0..200 {
-            let keys: Vec<u32> = (0..count).map(|_| random.below(20) as u32).collect();
-            let member = |row| Member { row, class: random.bits() as u32, weight: random.unit() };
-            let members: Vec<Member> = (0..count).map(member).collect();
-            let right = Right { first: random.below(20) as u32, span: random.below(20) as u32 };
-            let goes_right = |member: &Member| {
-                (right.first..right.first + right.span).contains(&keys[member.row as usize])
-            };
-            let mut expected = members.clone();
-            expected.sort_by_key(goes_right);
-            let twin = portable(&mut members.clone(), &keys, right, &mut members.clone());
-            assert_eq!(twin.left, expected.partition_point(|member| !goes_right(member)));
-            for (name, isa) in Isa::available() {
-                let (mut moved, mut spare) = (members.clone(), members.clone());
-                assert_eq!(by_keys(isa, &mut moved, &keys, right, &mut spare), twin, "on {name}");
-                assert_eq!(moved, expected, "{count} members on {name}");
-            }
+    fn each_child_gets_the_lists_that_sorting_its_members_would_give() {
+        let mut random = Random::new(0);
+        for (size, (name, isa)) in
+            (1..70).flat_map(|size| Isa::available().into_iter().map(move |it| (size, it)))
+        {
+            let columns: [Vec<u32>; 3] =
+                [(); 3].map(|()| (0..size).map(|_| random.below(4) as u32).collect());
+            let sides: Vec<usize> = (0..size).map(|_| usize::from(random.below(3) == 0)).collect();
+            let before = |at: usize| sides[..at].iter().filter(|&&side| side == sides[at]).count();
+            let mut map: Vec<u32> =
+                (0..size).map(|at| before(at) as u32 | (MOVES * sides[at] as u32)).collect();
+            map.resize(size.next_power_of_two(), 0);
+            let [staying, moving] = [0, 1].map(|side| {
+                let own = |keys: &Vec<u32>| {
+                    Vec::from_iter((0..size).filter(|&at| sides[at] == side).map(|at| keys[at]))
+                };
+                columns.iter().flat_map(|keys| list(&own(keys))).collect::<Vec<_>>()
+            });
+
+            let mut entries: Vec<u32> = columns.iter().flat_map(|keys| list(keys)).collect();
+            let mut moved = vec![0; moving.len()];
+            assert_eq!(by_map(isa, &mut entries, &map, &mut moved), moving.len());
+            assert_eq!((&entries[..staying.len()], moved), (&staying[..], moving), "{name}");
         }
     }
 }

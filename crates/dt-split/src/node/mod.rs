@@ -1,88 +1,67 @@
-//! One node's rows, gathered once for all its columns.
+//! One node's rows, summed up once for all its columns.
 
-mod cells;
-mod grid;
-mod lanes;
-mod load;
+mod addends;
+mod rows;
+mod summary;
 
-use dt_core::Dataset;
-use dt_core::criterion::Row;
+use dt_core::criterion::{Row, Sums};
 
-pub(crate) use grid::Grid;
-pub(crate) use lanes::Lanes;
+pub(crate) use addends::{Addends, Layout, add};
+pub use rows::{Member, NodeRows};
 
 use crate::buffer::Buffer;
-use crate::kernels::gather::RowList;
 
-/// A row in a node.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[doc(hidden)]
-#[repr(C)]
-pub struct Member {
-    pub row: u32,
-    /// Its class in the schema; 0 in regression.
-    pub class: u32,
-    /// Its weight here, which is positive.
-    pub weight: f64,
-}
-
-impl Member {
-    #[inline]
-    pub fn new(data: &Dataset, row: usize, weight: f64) -> Self {
-        let class = data.target().codes().get(row).copied().unwrap_or(0);
-        Self { row: row as u32, class, weight }
-    }
-}
-
-/// A node's summary, and its rows as the search reads them. It is reused from node to node.
+/// A node's rows and their summary. It is reused from node to node.
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Node {
-    pub(crate) rows: RowList,
-    /// Each row's weight, times `scale`.
-    pub(crate) weights: Buffer<f64>,
+    pub(crate) rows: NodeRows,
+    /// What the members' weights were multiplied by, so that a criterion can square them; and
+    /// unless that is 1, the members as they were.
     pub(crate) scale: f64,
-    /// Each row's number, in regression.
-    pub(crate) targets: Buffer<f64>,
-    /// Each row's class, as its position in `classes` once the node is encoded.
-    pub(crate) labels: Buffer<u32>,
-    classes: Vec<u32>,
-    class_weights: Vec<f64>,
-    /// For each class of the schema: its weight in parts, which is 0 between nodes, and its
-    /// position in `classes`.
-    tally: Vec<[f64; load::PARTS]>,
-    label_of_class: Buffer<u32>,
+    unscaled: Vec<Member>,
     weight: f64,
     whole_weights: bool,
-    mean: f64,
-    value: f64,
+    /// Whether the class weights are small whole numbers.
+    pub(crate) counts: bool,
     impurity: f64,
     is_pure: bool,
-    /// What each row adds to a statistic other than class weights, lane after lane; and for each
-    /// lane, the sum and the sum of magnitudes.
-    shares: Buffer<f64>,
+
+    /// The classes present, and their scaled weights. A class's place here is its *label*.
+    classes: Vec<u32>,
+    class_weights: Vec<f64>,
+    /// For each class of the schema: its weight in parts, which is 0 between nodes, and its label.
+    tally: Vec<[f64; summary::PARTS]>,
+    labels: Buffer<u32>,
+
+    /// Each member's number, in regression.
+    pub(crate) targets: Buffer<f64>,
+    mean: f64,
+    value: f64,
+    /// For a statistic other than class weights: each lane's sum, and its sum of magnitudes.
     sums: Buffer<f64>,
     magnitudes: Buffer<f64>,
-    lanes: Lanes,
-    /// The rows as a statistic that is not a sum takes them.
+    /// What each member adds to a statistic of the criterion's own, lane after lane.
+    own_lanes: Buffer<f64>,
+    /// The members as a statistic that is not a sum takes them.
     pub(crate) by_target: Vec<Row>,
+
+    pub(crate) layout: Layout,
+    pub(crate) addends: Addends,
+    /// The cell of all the members.
+    pub(crate) total: Buffer<f64>,
 }
 
 impl Node {
-    /// A row as a criterion sees it. Its class is the schema's until the node is encoded.
     #[inline]
-    fn row(&self, at: usize) -> Row {
-        let target = self.targets.get(at).copied().unwrap_or_else(|| f64::from(self.labels[at]));
-        Row::new(self.rows[at] as usize, self.weights[at], target)
+    pub(crate) fn members(&self) -> &[Member] {
+        &self.rows.members
     }
 
+    /// The number of rows.
     #[inline]
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+    pub fn size(&self) -> usize {
+        self.rows.members.len()
     }
 
     #[inline]
@@ -111,10 +90,8 @@ impl Node {
     #[inline]
     pub fn class_totals(&self) -> impl ExactSizeIterator<Item = (u32, f64)> {
         let unscale = self.scale.recip();
-        self.classes
-            .iter()
-            .zip(&self.class_weights)
-            .map(move |(&class, weight)| (class, weight * unscale))
+        let totals = self.classes.iter().zip(&self.class_weights);
+        totals.map(move |(&class, weight)| (class, weight * unscale))
     }
 
     #[inline]
@@ -122,14 +99,57 @@ impl Node {
         self.mean
     }
 
-    #[inline]
-    pub(crate) fn lanes(&self) -> &Lanes {
-        &self.lanes
-    }
-
-    /// The class that each label, and each lane of class weights, stands for.
+    /// The class that each lane of class weights stands for.
     #[inline]
     pub(crate) fn lane_classes(&self) -> &[u32] {
         &self.classes
     }
+
+    /// A member's label, once the node is encoded.
+    #[inline(always)]
+    pub(crate) fn label(&self, member: &Member) -> usize {
+        self.labels[member.class as usize] as usize
+    }
+
+    /// Gives up the rows, with the weights that they came with.
+    #[inline]
+    pub(crate) fn take_rows(&mut self) -> NodeRows {
+        if self.scale != 1.0 {
+            std::mem::swap(&mut self.rows.members, &mut self.unscaled);
+        }
+        std::mem::take(&mut self.rows)
+    }
+
+    /// A member as a criterion sees it.
+    #[inline]
+    fn row(&self, position: usize) -> Row {
+        let member = &self.members()[position];
+        let target = self.targets.get(position).copied().unwrap_or(member.class.into());
+        Row::new(member.row as usize, member.weight, target)
+    }
+
+    /// The criterion's view of a cell, with its lanes written to `lanes`.
+    #[inline]
+    pub(crate) fn sums<'a>(&'a self, cell: &[f64], lanes: &'a mut [f64]) -> Sums<'a> {
+        let layout = &self.layout;
+        let stored = &cell[usize::from(layout.class_slots == 0)..layout.summed_slots()];
+        lanes
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, lane)| *lane = stored.get(at).copied().unwrap_or(0.0));
+        Sums::new(layout.weight(cell), lanes).at_node(&self.classes, self.mean, self.counts)
+    }
+}
+
+/// What each member adds to the two lanes of [`Moments`](dt_core::criterion::Statistic::Moments).
+#[inline(always)]
+fn moments<'a>(
+    members: &'a [Member],
+    targets: &'a [f64],
+    mean: f64,
+) -> impl Iterator<Item = [f64; 2]> + Clone + 'a {
+    members.iter().zip(targets).map(move |(member, target)| {
+        let first = member.weight * (target - mean);
+        [first, first * (target - mean)]
+    })
 }

@@ -1,22 +1,35 @@
 use dt_core::random::Random;
 use dt_split::criterion::{Entropy, Gini};
-use dt_split::internal::Path;
+use dt_split::internal::{Rules, ScanKind, Technique, Workspace};
 use dt_split::{Algorithm, Condition, Criterion, Dataset, Split, Splitter};
 
 use crate::cases;
+use crate::growth::grow;
 use crate::oracle::Oracle;
 
-/// The best split, after checking that every path gives the same bits.
-fn by_every_path(splitter: Splitter, rows: usize, case: &str) -> Option<Split> {
-    let rows: Vec<usize> = (0..rows).collect();
-    let cheapest = splitter.best_split(&rows).unwrap();
-    let paths = [Path::Direct, Path::Histogram, Path::Small, Path::Bounded, Path::Radix];
-    paths.into_iter().fold(splitter, |splitter, path| {
-        let splitter = splitter.path(Some(path));
-        assert_eq!(splitter.best_split(&rows).unwrap(), cheapest, "{path:?} on {case}");
-        splitter
-    });
-    cheapest
+/// The best split, after checking that each scan gives it too.
+fn by_both_scans(data: &Dataset, criterion: &str, rules: Rules, case: &str) -> Option<Split> {
+    let criterion: Criterion = criterion.parse().unwrap();
+    let splitter = Splitter::new(data, rules.algorithm, criterion.clone()).unwrap();
+    let splitter =
+        if rules.is_fractional() { splitter } else { splitter.min_samples_leaf(rules.least_rows) };
+    let best = splitter.best_split(&Vec::from_iter(0..data.rows())).unwrap();
+
+    // A statistic of prefixes needs a list, as do many classes or values.
+    let fits_cells = criterion.name() != "absolute-error"
+        && data.schema().class_count() <= 32
+        && data.rows() < 500;
+    for scan in [ScanKind::List].into_iter().chain(fits_cells.then_some(ScanKind::Histogram)) {
+        let (rules, mut work) = (Rules { scan: Some(scan), ..rules }, Workspace::default());
+        let root = &grow(data, &criterion, rules, 1, &mut work).unwrap()[0];
+        assert_eq!(root.1.as_ref(), best.as_ref().map(Split::condition), "{scan:?} on {case}");
+        let other = match scan {
+            ScanKind::List => [Technique::FilledHistogram, Technique::SubtractedHistogram],
+            ScanKind::Histogram => [Technique::SortedList, Technique::KeptList],
+        };
+        assert!(!other.iter().any(|&technique| work.has_used(technique)), "{scan:?} on {case}");
+    }
+    best
 }
 
 fn case(random: &mut Random, rows: usize, classes: usize) -> Dataset {
@@ -41,12 +54,8 @@ fn agrees_with_brute_force(
         let data = case(&mut random, rows, classes);
         let fractional = algorithm != Algorithm::Cart;
         let least_rows = if fractional { 1 } else { [1, 1, 3, 12][random.below(4)] };
-        let mut splitter =
-            Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
-        if !fractional {
-            splitter = splitter.min_samples_leaf(least_rows);
-        }
-        let found = by_every_path(splitter, rows, &format!("seed {seed}"));
+        let rules = Rules { least_rows, ..Rules::new(algorithm) };
+        let found = by_both_scans(&data, criterion, rules, &format!("seed {seed}"));
 
         let oracle = Oracle { data: &data, criterion, least_rows };
         let columns = (0..data.table().columns().len()).filter(|_| !oracle.is_pure());
@@ -67,22 +76,22 @@ fn agrees_with_brute_force(
 }
 
 #[test]
-fn every_path_finds_the_best_gini_threshold() {
+fn both_scans_find_the_best_gini_threshold() {
     agrees_with_brute_force(Algorithm::Cart, "gini", &[2, 2, 3, 11, 40], usize::MAX);
 }
 
 #[test]
-fn every_path_finds_the_best_entropy_threshold() {
+fn both_scans_find_the_best_entropy_threshold() {
     agrees_with_brute_force(Algorithm::Cart, "entropy", &[2, 2, 7], usize::MAX);
 }
 
 #[test]
-fn every_path_finds_the_best_squared_error_threshold() {
+fn both_scans_find_the_best_squared_error_threshold() {
     agrees_with_brute_force(Algorithm::Cart, "squared-error", &[0], usize::MAX);
 }
 
 #[test]
-fn every_path_finds_the_best_poisson_threshold() {
+fn both_scans_find_the_best_poisson_threshold() {
     agrees_with_brute_force(Algorithm::Cart, "poisson", &[0], 100);
 }
 
@@ -92,38 +101,17 @@ fn prefixes_find_the_best_absolute_error_threshold() {
 }
 
 #[test]
-fn every_path_scales_gain_by_the_known_share_when_rows_are_fractional() {
+fn both_scans_scale_gain_by_the_known_share_when_rows_are_fractional() {
     agrees_with_brute_force(Algorithm::Id3, "entropy", &[2, 4], usize::MAX);
 }
 
 #[test]
-fn paths_agree_on_large_nodes() {
-    let settings = [
-        (Algorithm::Cart, "gini", 2),
-        (Algorithm::Cart, "squared-error", 0),
-        (Algorithm::C45, "gain-ratio", 2),
-    ];
-    for seed in 0..45 {
-        let (algorithm, criterion, classes) = settings[seed as usize % 3];
-        let data = case(&mut Random::new(seed), 5000, classes);
-        let splitter =
-            Splitter::new(&data, algorithm, criterion.parse::<Criterion>().unwrap()).unwrap();
-        by_every_path(
-            splitter.min_samples_leaf(1 + 400 * (seed as usize % 2)),
-            5000,
-            &format!("seed {seed}"),
-        );
-    }
-}
-
-#[test]
-fn paths_agree_on_what_c45_charges_for_a_threshold() {
+fn both_scans_agree_on_what_c45_charges_for_a_threshold() {
     for seed in 0..200 {
         let mut random = Random::new(seed);
         let rows = cases::rows(&mut random);
         let data = case(&mut random, rows, 2 + seed as usize % 2);
-        let splitter = Splitter::new(&data, Algorithm::C45, Entropy::new()).unwrap();
-        by_every_path(splitter, rows, &format!("seed {seed}"));
+        by_both_scans(&data, "entropy", Rules::new(Algorithm::C45), &format!("seed {seed}"));
     }
 }
 

@@ -11,13 +11,13 @@ use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
 use super::{Bud, Grower, Tools};
 
 /// A node that has been examined.
-struct Grown<'m> {
+struct Grown {
     weight: f64,
     impurity: f64,
     number: f64,
     classes: Vec<ClassTotal>,
     /// Its best split, and the buds that this makes, the first one last.
-    split: Option<(Condition, Vec<Bud<'m>>)>,
+    split: Option<(Condition, Vec<Bud>)>,
     /// Empty unless the split was made.
     children: Range<usize>,
 }
@@ -48,16 +48,16 @@ impl Queue {
     }
 }
 
-pub(super) fn grow(grower: &Grower<'_>, root: Bud<'_>, most_leaves: usize) -> Result<Nodes> {
+pub(super) fn grow(grower: &Grower<'_>, root: Bud, most_leaves: usize) -> Result<Nodes> {
     let (mut tools, mut queue, mut nodes) = (Tools::default(), Queue::default(), Vec::new());
     let (mut buds, mut leaves) = (vec![root], 1);
     loop {
-        while let Some(mut bud) = buds.pop() {
-            let split = grower.examine(&mut bud, &mut tools)?.map(|split| {
+        while let Some(bud) = buds.pop() {
+            let place = bud.place;
+            let split = grower.examine(bud, &mut tools)?.map(|split| {
                 queue.push(grower.stopping.weighted(split.gain, &tools.node), nodes.len());
                 let mut children = Vec::new();
-                let division = grower.divide(bud, split, &mut tools, &mut children);
-                (grower.search.complete(division), children)
+                (grower.divide(place, split, &mut tools, &mut children), children)
             });
             let classes = if let Value::Classes(classes) = tools.value() {
                 classes.to_vec()
@@ -81,7 +81,7 @@ pub(super) fn grow(grower: &Grower<'_>, root: Bud<'_>, most_leaves: usize) -> Re
     }
 }
 
-fn build(mut nodes: Vec<Grown<'_>>) -> Result<Nodes> {
+fn build(mut nodes: Vec<Grown>) -> Result<Nodes> {
     let (mut tree, mut pending) = (NodesBuilder::with_capacity(nodes.len()), vec![0]);
     while let Some(next) = pending.pop() {
         let node = &mut nodes[next];

@@ -9,6 +9,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
+    #[inline]
     pub(super) fn draw(
         &mut self,
         count: usize,
@@ -18,15 +19,20 @@ impl Columns {
         for (turn, other) in self.swaps.drain(..).enumerate().rev() {
             self.order.swap(turn, other as usize);
         }
-        self.order.extend(self.order.len() as u32..count as u32);
+        if self.order.len() < count {
+            self.order = (0..count as u32).collect();
+        }
         let mut random = Random::new(seed);
-        (0..count).map(move |turn| {
-            if wanted < count {
-                let other = turn + random.below(count - turn);
-                self.order.swap(turn, other);
-                self.swaps.push(other as u32);
-            }
-            self.order[turn] as usize
-        })
+        (0..count).map(
+            #[inline(always)]
+            move |turn| {
+                if wanted < count {
+                    let other = turn + random.below(count - turn);
+                    self.order.swap(turn, other);
+                    self.swaps.push(other as u32);
+                }
+                self.order[turn] as usize
+            },
+        )
     }
 }

@@ -16,8 +16,6 @@ use super::{Bud, Grower, Tools};
 const PIECES_PER_THREAD: usize = 32;
 /// Below this many cells, a subtree is done before another thread could start on it.
 const FEWEST_CELLS: usize = 2048;
-/// Thresholds are looked up this many at a time, so that their cache misses overlap.
-const THRESHOLD_BATCH: usize = 256;
 
 /// A part of the tree. Its `grafts` are stand-in leaves, in order, where other pieces belong.
 struct Piece {
@@ -37,10 +35,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn grow(grower: &Grower<'_>, root: Bud<'_>) -> Result<Nodes> {
-    let fewest_rows = (root.rows.len() / (PIECES_PER_THREAD * grower.threads))
+pub(super) fn grow(grower: &Grower<'_>, root: Bud) -> Result<Nodes> {
+    let fewest_rows = (root.rows.size() / (PIECES_PER_THREAD * grower.threads))
         .max(FEWEST_CELLS / grower.prepared.searched_columns);
-    if grower.threads == 1 || root.rows.len() < 2 * fewest_rows {
+    if grower.threads == 1 || root.rows.size() < 2 * fewest_rows {
         return Ok(grow_piece(grower, root, &mut Tools::default(), usize::MAX, |_| 0)?.nodes);
     }
     let (count, grown, tools) = (AtomicUsize::new(1), Mutex::default(), Mutex::default());
@@ -53,7 +51,7 @@ pub(super) fn grow(grower: &Grower<'_>, root: Bud<'_>) -> Result<Nodes> {
 }
 
 impl Pieces<'_> {
-    fn grow<'s>(&'s self, scope: &Scope<'s>, number: usize, root: Bud<'s>) {
+    fn grow<'s>(&'s self, scope: &Scope<'s>, number: usize, root: Bud) {
         let mut tools = lock(&self.tools).pop().unwrap_or_default();
         let piece = grow_piece(self.grower, root, &mut tools, self.fewest_rows, |bud| {
             let number = self.count.fetch_add(1, Ordering::Relaxed);
@@ -67,43 +65,35 @@ impl Pieces<'_> {
 
 /// Grows a subtree, but for the children of `fewest_rows` or more: `hand_over` takes those, and
 /// returns the number of the piece that each will be.
-fn grow_piece<'m>(
+fn grow_piece(
     grower: &Grower<'_>,
-    root: Bud<'m>,
+    root: Bud,
     tools: &mut Tools,
     fewest_rows: usize,
-    hand_over: impl Fn(Bud<'m>) -> usize,
+    hand_over: impl Fn(Bud) -> usize,
 ) -> Result<Piece> {
     let (mut nodes, mut grafts) = (NodesBuilder::new(), VecDeque::new());
-    let (mut pending, mut unplaced) = (vec![root], Vec::new());
+    let mut pending = vec![root];
     // The pieces that were handed over, each with the length of `pending` at which it is due.
     let mut handed: Vec<(usize, usize)> = Vec::new();
     loop {
         while let Some((_, piece)) = handed.pop_if(|(due, _)| *due == pending.len()) {
             grafts.push_back((nodes.push(None, 0.0, Some(0.0), tools.value()), piece));
         }
-        let Some(mut bud) = pending.pop() else { break };
-        let division = grower.examine(&mut bud, tools)?.map(|winner| {
-            let (first, is_large) = (pending.len(), bud.rows.len() > fewest_rows);
-            let division = grower.divide(bud, winner, tools, &mut pending);
+        let Some(bud) = pending.pop() else { break };
+        let (first, place, is_large) = (pending.len(), bud.place, bud.rows.size() > fewest_rows);
+        let condition = grower.examine(bud, tools)?.map(|winner| {
+            let condition = grower.divide(place, winner, tools, &mut pending);
             for child in if is_large { pending.split_off(first) } else { Vec::new() } {
-                if child.rows.count() >= fewest_rows {
+                if child.rows.size() >= fewest_rows {
                     handed.push((pending.len(), hand_over(child)));
                 } else {
                     pending.push(child);
                 }
             }
-            division
+            condition
         });
-        let neighbours = division.as_ref().and_then(|division| division.neighbours);
-        let (weight, impurity) = (tools.node.weight(), Some(tools.node.impurity()));
-        let id = nodes.push(division.map(|it| it.condition), weight, impurity, tools.value());
-        unplaced.extend(neighbours.map(|neighbours| (id, neighbours)));
-        if unplaced.len() == THRESHOLD_BATCH || pending.is_empty() {
-            for (id, neighbours) in unplaced.drain(..) {
-                nodes.set_threshold(id, grower.search.threshold(neighbours));
-            }
-        }
+        nodes.push(condition, tools.node.weight(), Some(tools.node.impurity()), tools.value());
     }
     Ok(Piece { nodes: nodes.finish()?, grafts })
 }

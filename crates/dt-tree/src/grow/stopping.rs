@@ -2,7 +2,7 @@
 
 use dt_core::criterion::{C45_SLACK, TIE_MARGIN};
 use dt_split::Algorithm;
-use dt_split::internal::{Member, Node, Rules, Winner};
+use dt_split::internal::{Node, NodeRows, Rules, Winner};
 
 use crate::TreeLearner;
 
@@ -19,8 +19,8 @@ pub(super) struct Stopping<'a> {
 }
 
 impl<'a> Stopping<'a> {
-    pub(super) fn new(learner: &'a TreeLearner, members: &[Member]) -> Self {
-        let weights = members.iter().map(|member| member.weight);
+    pub(super) fn new(learner: &'a TreeLearner, rows: &NodeRows) -> Self {
+        let weights = rows.weights();
         let total_weight = weights.clone().sum();
         let rules = learner.rules(total_weight);
         let asked = learner.min_samples_split.unwrap_or(0);
@@ -40,7 +40,7 @@ impl<'a> Stopping<'a> {
             || node.class_totals().any(|(_, weight)| node.weight() - weight < C45_SLACK);
         !node.is_pure()
             && self.learner.max_depth.is_none_or(|most| depth < most)
-            && node.len() >= self.least_rows
+            && node.size() >= self.least_rows
             && node.weight() >= self.least_weight
             && !(self.learner.algorithm == Algorithm::C45 && is_nearly_pure())
     }

@@ -1,9 +1,8 @@
 //! What `dt rank` measures of each column.
 
-use dt_core::criterion::{Entropy, Gini};
-use dt_core::measures::{self, ClassCounts};
-use dt_core::{Column, Condition, Dataset, Result, Route, Task};
-use dt_split::{Algorithm, ScoreTable, Split, Splitter};
+use dt_core::criterion::Gini;
+use dt_core::{Column, Condition, Dataset, Result, Task};
+use dt_split::{Algorithm, ColumnScore, ScoreTable, Split, Splitter};
 use rayon::prelude::*;
 
 /// A measure's name for people, and its value.
@@ -48,43 +47,29 @@ fn of_numbers(data: &Dataset) -> Result<Scores<'_>> {
 }
 
 fn of_classes(data: &Dataset) -> Result<Scores<'_>> {
-    let rows = Vec::from_iter(0..data.rows());
-    let mut classes = vec![0.0; data.schema().class_count()];
-    rows.iter().for_each(|&row| classes[data.target().codes()[row] as usize] += data.weight(row));
-    let entropy = measures::entropy(&classes);
-    let by_gain = Splitter::new(data, Algorithm::Id3, Entropy::new())?;
+    let (table, rows) = (ScoreTable::new(data)?, Vec::from_iter(0..data.rows()));
     let cart = Splitter::new(data, Algorithm::Cart, Gini)?;
-
-    let score = |(index, column)| {
-        let is_cut = Column::field(column).levels().is_none();
-        let cut = if is_cut { by_gain.best_split_on(index, &rows)? } else { None };
-        let condition = cut.map(Split::into_condition);
-        let counts = count(data, column, condition.as_ref());
-        let (gain, information) = (counts.gain(), counts.split_information());
-        let measures = vec![
-            ("conditional entropy", (entropy - gain).max(0.0)),
-            ("gain", gain),
-            ("split information", information),
-            ("gain ratio", if information > 0.0 { gain / information } else { 0.0 }),
-            ("Gini decrease", counts.gini_decrease()),
+    let score = |(index, (column, score)): (usize, (_, ColumnScore))| {
+        let measures = [
+            ("conditional entropy", score.conditional_entropy),
+            ("gain", score.gain),
+            ("split information", score.split_information),
+            ("gain ratio", score.gain_ratio),
+            ("Gini decrease", score.gini_decrease),
         ];
-        let two_way = cart.best_split_on(index, &rows)?;
-        Ok(Scored { column, condition, measures, two_way, merit: gain })
+        Ok(Scored {
+            column,
+            condition: score.condition.filter(|it| matches!(it, Condition::Threshold { .. })),
+            measures: measures.map(|(name, value)| (name, value.unwrap_or(0.0))).into(),
+            two_way: cart.best_split_on(index, &rows)?,
+            merit: score.gain.unwrap_or(0.0),
+        })
     };
-    let columns: Vec<Result<_>> =
-        data.table().columns().par_iter().enumerate().map(score).collect();
-    let impurities = vec![("entropy", entropy), ("Gini", measures::gini(&classes))];
-    Ok(Scores { impurities, columns: columns.into_iter().collect::<Result<_>>()? })
-}
-
-/// The classes on each side of a cut, or else for each value of the column.
-fn count(data: &Dataset, column: &Column, cut: Option<&Condition>) -> ClassCounts {
-    let branch = |value: f64| match cut.map(|cut| cut.route(value)) {
-        _ if value.is_nan() => None,
-        Some(Route::Branch(branch)) => Some(branch as u64),
-        // Adding 0 turns −0 into 0.
-        _ => Some((value + 0.0).to_bits()),
-    };
-    let rows = column.values().iter().zip(data.target().codes()).enumerate();
-    ClassCounts::new(rows.map(|(row, (&value, &class))| (branch(value), class, data.weight(row))))
+    let impurities = [("entropy", table.entropy), ("Gini", table.gini)];
+    let columns = data.table().columns().par_iter().zip(table.columns);
+    let columns: Vec<Result<_>> = columns.enumerate().map(score).collect();
+    Ok(Scores {
+        impurities: impurities.map(|(name, value)| (name, value.unwrap_or(0.0))).into(),
+        columns: columns.into_iter().collect::<Result<_>>()?,
+    })
 }

@@ -1,0 +1,183 @@
+//! Two subsets of the levels, as in CART. Missing is one more level.
+//!
+//! Mostly the levels are put in an order, and that is cut as a numeric column would be.
+
+use super::{Levels, chance, medians, principal};
+use crate::context::{Context, Scoring};
+use crate::judge::{Cut, Judge};
+use crate::scan;
+use crate::search::Workspace;
+use crate::standings::{Shape, Turn};
+
+/// With more than two classes no order is sure to hold the best subset, so up to this many
+/// levels all of them are tried.
+const MOST_LEVELS_TRIED: usize = 12;
+
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// For each level present: its weight, and the weighted sum of what it is ordered by.
+    totals: Vec<[f64; 2]>,
+    /// What each level is ordered by, and the level.
+    order: Vec<(f64, u32)>,
+    /// Each level's key in the order that is cut.
+    places: Vec<u32>,
+}
+
+/// Tells whether the column counts as searched. One that is not worth its charge does not, and
+/// makes way for another.
+pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
+    let Workspace { levels, scans, judge, standings, .. } = work;
+    if !levels.find(context, turn.column) {
+        return false;
+    }
+    let is_charged = chance::applies(context, turn.column);
+    // Whether a column is worth its charge must not depend on the columns before it.
+    let to_beat = if is_charged { f64::NEG_INFINITY } else { standings.to_beat() };
+    let Some((cut, last)) = levels.best_subset(context, turn.column, to_beat, scans, judge) else {
+        return !is_charged;
+    };
+    let Levels { present, of_member, subsets: Scratch { places, .. }, .. } = levels;
+    let goes_left = |level: usize| places[level] <= last;
+    let mut score = cut.score;
+    if is_charged {
+        let share = chance::share(context, of_member, present.len(), goes_left);
+        if share >= 1.0 {
+            return false;
+        }
+        score -= share * score.abs();
+    }
+    standings.enter(context, turn, score, 0.0, || {
+        let side = |left| (0..present.len()).filter(move |&level| goes_left(level) == left);
+        let mut ranks = Vec::with_capacity(present.len());
+        ranks.extend(side(true).chain(side(false)).map(|level| present[level]));
+        Shape::Subset { ranks, left: side(true).count(), weights: cut.weights }
+    });
+    true
+}
+
+impl Levels {
+    /// Places the levels, and returns the best cut with the last place on its left.
+    fn best_subset(
+        &mut self,
+        context: &Context<'_>,
+        column: usize,
+        to_beat: f64,
+        scans: &mut scan::Scratch,
+        judge: &mut Judge,
+    ) -> Option<(Cut, u32)> {
+        let (node, levels, count) = (context.node, &self.of_member[..], self.present.len());
+        let scratch = &mut self.subsets;
+        if context.rules.random {
+            scratch.draw(context, column, count);
+        } else if context.classes <= 2 {
+            scratch.order_by_mean(context, levels, count);
+        } else if count > MOST_LEVELS_TRIED {
+            scratch.order_by(principal::projections(node, levels, count));
+        } else {
+            scans.keys.room(levels.len()).copy_from_slice(levels);
+            return scratch.try_all(
+                context,
+                scans.summed(node, count as u32),
+                count,
+                to_beat,
+                judge,
+            );
+        }
+
+        let mut cut_order = |places: &[u32]| {
+            let keys = scans.keys.room(levels.len()).iter_mut().zip(levels);
+            keys.for_each(|(key, &level)| *key = places[level as usize]);
+            let cut = judge.best_cut(context, &scans.by_keys(context, count as u32), to_beat)?;
+            Some((cut, scans.key_at(context, count as u32, cut.step)))
+        };
+        let best = cut_order(&scratch.places);
+        let of_medians =
+            matches!(context.scoring, Scoring::Prefixes(_)) && context.criterion.predicts_medians();
+        if of_medians && count > 2 && !context.rules.random {
+            let by_mean = scratch.places.clone();
+            scratch.order_by(medians::leanings(&node.by_target, levels, count));
+            let beats = |(cut, _): &(Cut, u32)| {
+                best.is_none_or(|best| cut.score > best.0.score + context.margin)
+            };
+            if let Some(better) = cut_order(&scratch.places).filter(beats) {
+                return Some(better);
+            }
+            scratch.places = by_mean;
+        }
+        best
+    }
+}
+
+/// The `step`th subset of a sequence in which each differs from the last by one level.
+fn gray_code(step: usize) -> usize {
+    step ^ step >> 1
+}
+
+impl Scratch {
+    /// Tries every subset without the last level, given the cell of each level.
+    fn try_all(
+        &mut self,
+        context: &Context<'_>,
+        cells: &[f64],
+        levels: usize,
+        to_beat: f64,
+        judge: &mut Judge,
+    ) -> Option<(Cut, u32)> {
+        let cut = judge.best_of(context, to_beat, (1 << (levels - 1)) - 1, |step, left| {
+            let level = (step + 1).trailing_zeros() as usize;
+            let sign = if gray_code(step + 1) >> level & 1 == 1 { 1.0 } else { -1.0 };
+            let cell = &cells[level * left.len()..];
+            left.iter_mut().zip(cell).for_each(|(sum, own)| *sum += sign * own);
+        })?;
+        self.places.clear();
+        self.places
+            .extend((0..levels).map(|level| u32::from(gray_code(cut.step + 1) >> level & 1 == 0)));
+        Some((cut, 0))
+    }
+
+    /// Places each level at 0 or 1 at random, with some at each.
+    fn draw(&mut self, context: &Context<'_>, column: usize, levels: usize) {
+        let mut random = context.random(column);
+        self.places.clear();
+        while !(self.places.contains(&0) && self.places.contains(&1)) {
+            self.places.clear();
+            self.places.extend((0..levels).map(|_| random.below(2) as u32));
+        }
+    }
+
+    /// Orders the levels by their mean target, or by their share of the first class.
+    fn order_by_mean(&mut self, context: &Context<'_>, levels: &[u32], count: usize) {
+        let (node, mut totals) = (context.node, std::mem::take(&mut self.totals));
+        totals.clear();
+        totals.resize(count, [0.0; 2]);
+        let mut add = |level: u32, weight: f64, value: f64| {
+            let [weights, sum] = totals[level as usize];
+            totals[level as usize] = [weights + weight, sum + weight * value];
+        };
+        let rows = levels.iter().zip(node.members());
+        match node.targets.first() {
+            Some(first) => (rows.zip(node.targets.iter()))
+                .for_each(|((&level, member), target)| add(level, member.weight, target - first)),
+            None => rows.for_each(|(&level, it)| add(level, it.weight, f64::from(it.class == 0))),
+        }
+        self.order_by(totals.iter().map(|[weight, sum]| sum / weight));
+        self.totals = totals;
+    }
+
+    /// Places the levels in rising order of their measure.
+    /// Measures that differ only by rounding are equal, and keep the order of their levels.
+    fn order_by(&mut self, measures: impl IntoIterator<Item = f64>) {
+        self.order.clear();
+        self.order.extend(measures.into_iter().zip(0..));
+        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let size = self.order[0].0.abs().max(self.order[self.order.len() - 1].0.abs());
+        for equal in self.order.chunk_by_mut(|a, b| b.0 - a.0 <= 16.0 * f64::EPSILON * size) {
+            equal.sort_unstable_by_key(|entry| entry.1);
+        }
+        self.places.resize(self.order.len(), 0);
+        self.order
+            .iter()
+            .zip(0..)
+            .for_each(|(&(_, level), place)| self.places[level as usize] = place);
+    }
+}

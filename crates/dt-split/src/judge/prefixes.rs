@@ -1,0 +1,128 @@
+//! Scores the cuts of a list without cells: from a statistic of every prefix, taken from both ends.
+
+use std::ops::Range;
+
+use dt_core::Missing;
+use dt_core::criterion::{ClassTerms, Partition, Sums};
+
+use super::{Leaders, Scope, Tag};
+use crate::buffer::Buffer;
+use crate::context::{Context, Scoring};
+use crate::node::Node;
+use crate::scan::{List, entry};
+
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// The positions from left to right.
+    order: Vec<u32>,
+    /// The statistic of each prefix: from the left, and from the right.
+    prefixes: [Buffer<f64>; 2],
+    terms: Terms,
+}
+
+impl Scratch {
+    /// Offers the cuts after some steps, with the gaps on the side that the `tag` names.
+    pub(super) fn sweep(
+        &mut self,
+        context: &Context<'_>,
+        scope: &Scope,
+        leaders: &mut Leaders,
+        list: &List<'_>,
+        steps: Range<usize>,
+        tag: Tag,
+    ) {
+        let node = context.node;
+        let gaps = |side| &list.entries[if tag.side() == Some(side) { list.gaps() } else { 0..0 }];
+        let (before, after) = (gaps(Missing::Left), gaps(Missing::Right));
+        self.order.clear();
+        for entries in [before, &list.entries[steps.clone()], after] {
+            self.order.extend(entries.iter().map(|&it| entry::position(it) as u32));
+        }
+        let (size, lanes) = (self.order.len(), self.measure(context));
+        let [forward, backward] = self.prefixes.each_ref().map(|prefixes| &prefixes[..]);
+        let sums = |weight, prefixes, count: usize| {
+            let lanes = &(prefixes as &[f64])[(count - 1) * lanes..][..lanes];
+            Sums::new(weight, lanes).at_node(&[], node.mean(), false)
+        };
+
+        let weight = |position: &u32| node.addends.weight(&node.layout, *position as usize);
+        let mut left: f64 = self.order[..before.len()].iter().map(weight).sum();
+        for (count, step) in (before.len() + 1..size).zip(steps) {
+            left += weight(&self.order[count - 1]);
+            if !(entry::is_new(list.entries[step + 1])
+                && scope.least.admits_weights(left, scope.weight - left)
+                && scope.least.admits_rows(count as f64, (size - count) as f64))
+            {
+                continue;
+            }
+            let sides =
+                [sums(left, forward, count), sums(scope.weight - left, backward, size - count)];
+            let split = Partition::new(sums(scope.weight, forward, size), scope.impurity, &sides);
+            let score = match context.scoring {
+                Scoring::Terms(terms) => {
+                    split.decrease(|side| terms.impurity(side.weight(), side.lanes()[0]))
+                }
+                _ => context.criterion.score(split),
+            };
+            leaders.raise(score);
+            if score >= leaders.bar() {
+                leaders.offer(tag.at(step), score, || left);
+            }
+        }
+    }
+
+    /// Writes the statistic of the prefixes of the order, and returns its number of lanes.
+    fn measure(&mut self, context: &Context<'_>) -> usize {
+        let lanes =
+            if let Scoring::Prefixes(statistic) = context.scoring { statistic.lanes() } else { 1 };
+        for prefixes in &mut self.prefixes {
+            let out = prefixes.room(self.order.len() * lanes);
+            match context.scoring {
+                Scoring::Prefixes(statistic) => {
+                    statistic.prefixes(&context.node.by_target, &self.order, out)
+                }
+                Scoring::Terms(terms) => {
+                    let mut out = out.iter_mut();
+                    let positions = self.order.iter().map(|&position| position as usize);
+                    self.terms.sum(context.node, terms, positions, |sum| {
+                        _ = out.next().map(|out| *out = sum)
+                    });
+                }
+                Scoring::Cells => {}
+            }
+            self.order.reverse();
+        }
+        lanes
+    }
+}
+
+/// For each label, its weight so far and the term of that. They are all 0 between uses.
+#[derive(Debug, Default)]
+pub(crate) struct Terms(Vec<(f64, f64)>);
+
+impl Terms {
+    /// The sum of the classes' terms over these members. `visit` is shown it after each.
+    pub(crate) fn sum(
+        &mut self,
+        node: &Node,
+        terms: &dyn ClassTerms,
+        positions: impl Iterator<Item = usize> + Clone,
+        mut visit: impl FnMut(f64),
+    ) -> f64 {
+        self.0.resize(self.0.len().max(node.layout.class_slots), (0.0, 0.0));
+        let addends = &node.addends.sparse[..];
+        // Kahan's summation, so that the error does not grow with the rows.
+        let (mut sum, mut lost) = (0.0, 0.0);
+        for (label, own) in positions.clone().map(|position| addends[position]) {
+            let (weight, term) = &mut self.0[label];
+            *weight += own;
+            let before = std::mem::replace(term, terms.term(*weight));
+            let change = (*term - before) - lost;
+            let next = sum + change;
+            (sum, lost) = (next, (next - sum) - change);
+            visit(sum);
+        }
+        positions.for_each(|position| self.0[addends[position].0] = (0.0, 0.0));
+        sum
+    }
+}

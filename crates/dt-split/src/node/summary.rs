@@ -1,0 +1,188 @@
+//! From a node's members to its summary: all that a leaf needs.
+
+use dt_core::criterion::{
+    COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, Sums, class_impurity,
+};
+use dt_core::{Dataset, Result};
+
+use super::{Member, Node, NodeRows, moments};
+use crate::Criterion;
+use crate::grid::{Grid, power_of_two_below};
+use crate::kernels::each;
+use crate::kernels::isa::vectorised;
+
+/// A class's weight is kept in this many parts, so that one addition need not wait for the last.
+pub(super) const PARTS: usize = 4;
+/// Outside this range a node's weights are scaled by a power of two.
+const PLAIN_WEIGHTS: std::ops::Range<f64> = 1e-15..1e15;
+
+impl Node {
+    /// Makes this the node of these rows, of which there must be one.
+    ///
+    /// # Errors
+    /// If the criterion's impurity is not finite.
+    pub fn load(&mut self, data: &Dataset, criterion: &Criterion, rows: NodeRows) -> Result<()> {
+        let (statistic, numbers) = (criterion.statistic(), data.target().numbers());
+        self.rows = rows;
+        self.rows.join();
+        if matches!(statistic, Statistic::Prefixes(_)) {
+            // Children keep the order, so below the root this only checks it.
+            let target = |row: u32| numbers[row as usize];
+            self.rows.members.sort_by(|a, b| target(a.row).total_cmp(&target(b.row)));
+        }
+        self.scale = 1.0;
+        self.summarise(data);
+        let rows = &mut self.rows;
+        rows.are_whole = rows.are_whole || rows.weights().all(|it| Grid::WHOLE.round(it) == it);
+        self.whole_weights = rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
+        if !PLAIN_WEIGHTS.contains(&self.weight) {
+            self.rescale(data);
+        }
+
+        match statistic {
+            Statistic::Classes => {}
+            Statistic::Prefixes(statistic) => self.sum_prefixes(statistic),
+            Statistic::Rows(statistic) => self.sum_rows(statistic),
+            _ => self.sum_moments(),
+        }
+        let is_classes = matches!(statistic, Statistic::Classes);
+        self.counts = is_classes && self.whole_weights && self.weight < COUNT_LIMIT as f64;
+        let lanes = if is_classes { &self.class_weights[..] } else { &self.sums };
+        let sums = Sums::new(self.weight * self.scale, lanes);
+        let sums = sums.at_node(&self.classes, self.mean, self.counts);
+        self.impurity = if is_classes {
+            class_impurity(&**criterion, sums, &self.classes, self.tally.len())
+        } else {
+            criterion.impurity(sums)
+        };
+        if !self.impurity.is_finite() {
+            return Err(criterion.not_a_number("a node's impurity", self.impurity));
+        }
+        if !numbers.is_empty() && !self.is_pure {
+            let value = criterion.leaf_value(&mut (0..self.size()).map(|at| self.row(at)));
+            self.value = value.unwrap_or(self.mean);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn rescale(&mut self, data: &Dataset) {
+        self.scale = power_of_two_below(self.weight.clamp(1e-300, 1e300)).recip();
+        self.unscaled.clone_from(&self.rows.members);
+        for member in &mut self.rows.members {
+            // A row that is scaled down must not vanish.
+            member.weight = (member.weight * self.scale).max(f64::MIN_POSITIVE);
+        }
+        self.summarise(data);
+        (self.weight, self.whole_weights) = (self.weight / self.scale, false);
+    }
+
+    #[inline(always)]
+    fn summarise(&mut self, data: &Dataset) {
+        match data.target().numbers() {
+            [] => self.summarise_classes(data.schema().class_count()),
+            numbers => self.summarise_numbers(numbers),
+        }
+    }
+
+    #[inline(always)]
+    fn summarise_classes(&mut self, count: usize) {
+        self.tally.resize(count, [0.0; PARTS]);
+        let tally = &mut self.tally[..];
+        // Each bit tells whether a group of classes has rows. Up to 64 classes, a group is one.
+        let (mut present, shift) = (0u64, usize::BITS - ((count - 1) / 64).leading_zeros());
+        let (groups, rest) = self.rows.members.as_chunks::<PARTS>();
+        if count == 2 {
+            // Adding 0 changes no sum, so both classes can take every row, a vector at a time.
+            tally.copy_from_slice(&vectorised! {
+                groups.iter().fold([[0.0; PARTS]; 2], |[first, second], members| {
+                    let own = each::<_, PARTS>(|it| if members[it].class == 0 { members[it].weight } else { 0.0 });
+                    [each(|it| first[it] + own[it]), each(|it| second[it] + (members[it].weight - own[it]))]
+                })
+            });
+            present = 0b11;
+        }
+        let mut add = |members: &[Member]| {
+            for (part, member) in members.iter().enumerate().take(PARTS) {
+                tally[member.class as usize][part] += member.weight;
+                present |= 1 << (member.class >> shift);
+            }
+        };
+        if count != 2 {
+            groups.iter().for_each(|members| add(members));
+        }
+        add(rest);
+
+        self.classes.clear();
+        self.class_weights.clear();
+        self.weight = 0.0;
+        while present != 0 {
+            let first = (present.trailing_zeros() as usize) << shift;
+            present &= present - 1;
+            for (class, parts) in (first as u32..).zip(tally[first..].iter_mut().take(1 << shift)) {
+                let weight: f64 = std::mem::take(parts).iter().sum();
+                if weight > 0.0 {
+                    self.classes.push(class);
+                    self.class_weights.push(weight);
+                    self.weight += weight;
+                }
+            }
+        }
+        self.is_pure = self.classes.len() == 1;
+    }
+
+    #[inline(always)]
+    fn summarise_numbers(&mut self, numbers: &[f64]) {
+        let members = &self.rows.members;
+        // Measured from one of the targets, a large offset costs no digits.
+        let first = numbers[members[0].row as usize];
+        let (mut total, mut excess) = (0.0, 0.0);
+        let targets = self.targets.room(members.len());
+        for (target, member) in targets.iter_mut().zip(members) {
+            *target = numbers[member.row as usize];
+            total += member.weight;
+            excess += member.weight * (*target - first);
+        }
+        self.is_pure = targets.iter().all(|&target| target == first);
+        (self.weight, self.mean) = (total, first + excess / total);
+        self.value = self.mean;
+    }
+
+    #[inline(always)]
+    fn sum_moments(&mut self) {
+        let (mut sum, mut magnitude, mut squares) = (0.0, 0.0, 0.0);
+        for [first, second] in moments(&self.rows.members, &self.targets, self.mean) {
+            (sum, magnitude, squares) = (sum + first, magnitude + first.abs(), squares + second);
+        }
+        self.sums.room(2).copy_from_slice(&[sum, squares]);
+        self.magnitudes.room(2).copy_from_slice(&[magnitude, squares]);
+    }
+
+    fn sum_rows(&mut self, statistic: &dyn RowStatistic) {
+        let (size, lanes) = (self.size(), statistic.lanes());
+        self.own_lanes.room(size * lanes);
+        for position in 0..size {
+            statistic.row(self.row(position), self.mean, self.sums.filled(lanes, 0.0));
+            for (lane, &addend) in self.sums.iter().enumerate() {
+                self.own_lanes[lane * size + position] = addend;
+            }
+        }
+        self.magnitudes.room(lanes);
+        for (lane, addends) in self.own_lanes.chunks_exact(size).enumerate() {
+            self.sums[lane] = addends.iter().sum();
+            self.magnitudes[lane] = addends.iter().map(|addend| addend.abs()).sum();
+        }
+    }
+
+    fn sum_prefixes(&mut self, statistic: &dyn PrefixStatistic) {
+        let (size, lanes) = (self.size(), statistic.lanes());
+        let mut rows = std::mem::take(&mut self.by_target);
+        rows.clear();
+        rows.extend((0..size).map(|position| self.row(position)));
+        let order = self.labels.room(size);
+        order.iter_mut().zip(0..).for_each(|(next, position)| *next = position);
+        statistic.prefixes(&rows, order, self.own_lanes.room(size * lanes));
+        self.sums.room(lanes).copy_from_slice(&self.own_lanes[(size - 1) * lanes..]);
+        self.by_target = rows;
+    }
+}

@@ -1,0 +1,108 @@
+//! The ranks of the columns that have few values, stored twice: by column for large nodes, and by
+//! row for those whose rows are so scattered that one cache line should serve many columns.
+
+use rayon::prelude::*;
+
+use crate::kernels::each;
+use crate::node::Member;
+
+/// A node with fewer rows than a column has cache lines finds each row in a line of its own.
+const LINE_BYTES: usize = 64;
+/// A node reads its rows once for each column, so they must stay in cache in between.
+const MOST_NODE_BYTES: usize = 8 << 20;
+/// The rows that are copied together, so that what they write stays in cache.
+const TILE_ROWS: usize = 256;
+
+/// One column's ranks, in the narrowest type that holds them.
+pub(crate) enum Ranks {
+    Bytes(Vec<u8>),
+    Shorts(Vec<u16>),
+}
+
+impl Ranks {
+    pub(super) fn new(highest: usize, ranks: impl Iterator<Item = u16>) -> Self {
+        match u8::try_from(highest) {
+            Ok(_) => Self::Bytes(ranks.map(|rank| rank as u8).collect()),
+            Err(_) => Self::Shorts(ranks.collect()),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Matrix {
+    Bytes(Layouts<u8>),
+    Shorts(Layouts<u16>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Layouts<T> {
+    by_column: Vec<Vec<T>>,
+    by_row: Vec<T>,
+}
+
+impl Matrix {
+    pub(super) fn new(columns: Vec<Ranks>) -> Self {
+        if columns.iter().all(|ranks| matches!(ranks, Ranks::Bytes(_))) {
+            let bytes = |ranks| if let Ranks::Bytes(bytes) = ranks { Some(bytes) } else { None };
+            return Self::Bytes(Layouts::new(columns.into_iter().filter_map(bytes).collect()));
+        }
+        let shorts = |ranks| match ranks {
+            Ranks::Bytes(bytes) => bytes.into_iter().map(u16::from).collect(),
+            Ranks::Shorts(shorts) => shorts,
+        };
+        Self::Shorts(Layouts::new(columns.into_iter().map(shorts).collect()))
+    }
+
+    pub(super) fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
+        match self {
+            Self::Bytes(layouts) => layouts.gather(index, members, out),
+            Self::Shorts(layouts) => layouts.gather(index, members, out),
+        }
+    }
+}
+
+impl<T: Copy + Default + Into<u32> + Send + Sync> Layouts<T> {
+    fn new(by_column: Vec<Vec<T>>) -> Self {
+        let width = by_column.len();
+        let mut by_row = vec![T::default(); by_column.iter().map(Vec::len).sum()];
+        by_row.par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
+            for (index, ranks) in by_column.iter().enumerate() {
+                let rows = cells.chunks_exact_mut(width).zip(&ranks[tile * TILE_ROWS..]);
+                rows.for_each(|(row, &rank)| row[index] = rank);
+            }
+        });
+        Self { by_column, by_row }
+    }
+
+    /// Each member's ranks in some columns, from the layout that is cheaper for so many members.
+    #[inline(always)]
+    pub(crate) fn read<const COLUMNS: usize>(
+        &self,
+        indices: [usize; COLUMNS],
+        members: &[Member],
+    ) -> impl Iterator<Item = [usize; COLUMNS]> + Clone {
+        let (rows, width) = (self.by_column[0].len(), self.by_column.len());
+        let is_scattered = members.len() * LINE_BYTES < rows * size_of::<T>()
+            && members.len() * width * size_of::<T>() < MOST_NODE_BYTES;
+        let stride = if is_scattered { width } else { 1 };
+        // Of equal lengths, so that one check of a row serves them all.
+        let columns = each::<_, COLUMNS>(
+            #[inline(always)]
+            |at| {
+                let index = indices[at];
+                let ranks =
+                    if is_scattered { &self.by_row[index..] } else { &self.by_column[index] };
+                &ranks[..(rows - 1) * stride + 1]
+            },
+        );
+        members
+            .iter()
+            .map(move |member| each(|at| columns[at][member.row as usize * stride].into() as usize))
+    }
+
+    fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
+        out.iter_mut()
+            .zip(self.read([index], members))
+            .for_each(|(out, [rank])| *out = rank as u32);
+    }
+}

@@ -1,0 +1,229 @@
+//! A table's columns in order. Only the order of a column's values decides its splits, so each is
+//! sorted once. No target or setting has a part in that, and any number of fits can share it.
+
+mod coding;
+mod matrix;
+
+use std::sync::OnceLock;
+
+use dt_core::{Result, Table, limits};
+use rayon::prelude::*;
+
+use crate::node::Member;
+use crate::scan::entry;
+use coding::Coded;
+pub(crate) use matrix::{Matrix, Ranks};
+
+/// A table, with each column's values replaced by their order.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct RankedTable {
+    table: Table,
+    columns: Vec<RankedColumn>,
+    /// The ranks of the columns that have few values.
+    matrix: Matrix,
+    /// The numeric columns, those with the most values first.
+    numeric: Vec<usize>,
+    counted_rows: usize,
+    least_levels: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct RankedColumn {
+    /// The number of distinct values, which is also the rank of a gap. A level's rank is its code.
+    pub(crate) distinct: u32,
+    /// The number of levels; 0 in a numeric column.
+    pub(crate) levels: usize,
+    pub(crate) is_numeric: bool,
+    /// A numeric column's place in [`RankedTable::numeric`].
+    pub(crate) place: usize,
+    has_gaps: bool,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    /// Its place in the matrix, and if it is numeric the value of each rank.
+    Few { index: usize, values: Vec<f64> },
+    /// If it is numeric, the list of all rows; and each row's rank, once somebody has asked.
+    Many { list: Vec<u32>, ranks: OnceLock<WideRanks> },
+}
+
+/// Each row's rank in a column of many values.
+#[derive(Debug)]
+enum WideRanks {
+    Shorts(Vec<u16>),
+    Words(Vec<u32>),
+}
+
+fn gather<T: Copy + Into<u32>>(ranks: &[T], members: &[Member], out: &mut [u32]) {
+    out.iter_mut().zip(members).for_each(|(out, member)| *out = ranks[member.row as usize].into());
+}
+
+impl RankedTable {
+    /// Sorts the columns. The rows that `counts` rules out are taken for gaps, so that their
+    /// values place no threshold.
+    ///
+    /// # Errors
+    /// If there are more rows than a list can number.
+    pub fn new(table: &Table, counts: impl Fn(usize) -> bool) -> Result<Self> {
+        limits::check("rows to train on", table.rows(), entry::MOST_ROWS)?;
+        let left_out: Vec<usize> = (0..table.rows()).filter(|&row| !counts(row)).collect();
+        let code = |scratch: &mut _, column| coding::code(column, &left_out, scratch);
+        let coded: Vec<Coded> =
+            table.columns().par_iter().map_init(coding::Scratch::default, code).collect();
+
+        let (mut columns, mut few) = (Vec::new(), Vec::new());
+        for (Coded { distinct, gaps, ranks, values, list }, column) in
+            coded.into_iter().zip(table.columns())
+        {
+            let form = match ranks {
+                Some(_) => Form::Few { index: few.len(), values },
+                None => Form::Many { list, ranks: OnceLock::new() },
+            };
+            few.extend(ranks);
+            let is_numeric = column.field().levels().is_none();
+            let levels = if is_numeric { 0 } else { distinct as usize };
+            let has_gaps = gaps > left_out.len();
+            columns.push(RankedColumn { distinct, levels, is_numeric, place: 0, has_gaps, form });
+        }
+        let mut numeric: Vec<usize> =
+            (0..columns.len()).filter(|&at| columns[at].is_numeric).collect();
+        numeric.sort_by_key(|&column| std::cmp::Reverse(columns[column].distinct));
+        numeric.iter().enumerate().for_each(|(place, &column)| columns[column].place = place);
+        Ok(Self {
+            table: table.clone(),
+            matrix: Matrix::new(few),
+            numeric,
+            counted_rows: table.rows() - left_out.len(),
+            least_levels: columns.iter().map(|column| column.levels).min().unwrap_or(0),
+            columns,
+        })
+    }
+
+    pub fn counted_rows(&self) -> usize {
+        self.counted_rows
+    }
+
+    /// The columns in which a row that counts has a gap.
+    pub fn columns_with_gaps(&self) -> Vec<usize> {
+        (0..self.columns.len()).filter(|&column| self.columns[column].has_gaps).collect()
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.table.rows()
+    }
+
+    #[inline]
+    pub(crate) fn column(&self, column: usize) -> &RankedColumn {
+        &self.columns[column]
+    }
+
+    #[inline]
+    pub(crate) fn numeric(&self) -> &[usize] {
+        &self.numeric
+    }
+
+    #[inline]
+    pub(crate) fn matrix(&self) -> &Matrix {
+        &self.matrix
+    }
+
+    #[inline]
+    pub(crate) fn values(&self, column: usize) -> &[f64] {
+        self.table.columns()[column].values()
+    }
+
+    pub(crate) fn levels_per_row(&self, column: usize) -> f64 {
+        self.columns[column].levels as f64 / self.counted_rows as f64
+    }
+
+    pub(crate) fn least_levels_per_row(&self) -> f64 {
+        self.least_levels as f64 / self.counted_rows as f64
+    }
+
+    /// Writes each member's rank in a column.
+    pub(crate) fn gather(&self, column: usize, members: &[Member], out: &mut [u32]) {
+        match &self.columns[column].form {
+            Form::Few { index, .. } => self.matrix.gather(*index, members, out),
+            Form::Many { list, ranks } => {
+                match ranks.get_or_init(|| self.rank_rows(column, list)) {
+                    WideRanks::Shorts(ranks) => gather(ranks, members, out),
+                    WideRanks::Words(ranks) => gather(ranks, members, out),
+                }
+            }
+        }
+    }
+
+    /// Writes each member's value in a column. `ranks` is room for as many numbers.
+    pub(crate) fn gather_values(
+        &self,
+        column: usize,
+        members: &[Member],
+        ranks: &mut [u32],
+        out: &mut [f64],
+    ) {
+        match self.columns[column].values().filter(|_| self.columns[column].is_numeric) {
+            // Unlike the column itself, these stay in cache.
+            Some(values) => {
+                self.gather(column, members, ranks);
+                let value = |&rank: &u32| values.get(rank as usize).copied().unwrap_or(f64::NAN);
+                out.iter_mut().zip(&*ranks).for_each(|(out, rank)| *out = value(rank));
+            }
+            None => {
+                let values = self.values(column);
+                out.iter_mut().zip(members).for_each(|(out, it)| *out = values[it.row as usize]);
+            }
+        }
+    }
+
+    fn rank_rows(&self, column: usize, list: &[u32]) -> WideRanks {
+        let gap = self.columns[column].distinct;
+        let mut ranks = vec![0; self.rows()];
+        if self.columns[column].is_numeric {
+            let mut rank = 0;
+            for &next in &list[1..] {
+                rank += u32::from(entry::is_new(next));
+                ranks[entry::position(next)] = rank;
+            }
+        } else {
+            let codes = ranks.iter_mut().zip(self.values(column));
+            codes.for_each(|(rank, &code)| *rank = if code.is_nan() { gap } else { code as u32 });
+        }
+        match u16::try_from(gap) {
+            Ok(_) => WideRanks::Shorts(ranks.iter().map(|&rank| rank as u16).collect()),
+            Err(_) => WideRanks::Words(ranks),
+        }
+    }
+
+    /// The largest value of a numeric column that is at most `limit`. There must be one.
+    pub(crate) fn value_up_to(&self, column: usize, limit: f64) -> f64 {
+        match &self.columns[column].form {
+            Form::Few { values, .. } => values[values.partition_point(|&it| it <= limit) - 1],
+            Form::Many { list, .. } => {
+                let value = |entry| self.values(column)[entry::position(entry)];
+                let is_low = |&it: &u32| !entry::is_gap(it) && value(it) <= limit;
+                value(list[list.partition_point(is_low) - 1])
+            }
+        }
+    }
+}
+
+impl RankedColumn {
+    /// Its place in the matrix, if it has few values.
+    #[inline]
+    pub(crate) fn index(&self) -> Option<usize> {
+        if let Form::Few { index, .. } = self.form { Some(index) } else { None }
+    }
+
+    /// The value of each rank, if it is numeric and has few.
+    #[inline]
+    pub(crate) fn values(&self) -> Option<&[f64]> {
+        if let Form::Few { values, .. } = &self.form { Some(values) } else { None }
+    }
+
+    /// The list of all rows, if it is numeric and has many values.
+    pub(crate) fn list(&self) -> Option<&[u32]> {
+        if let Form::Many { list, .. } = &self.form { Some(list) } else { None }
+    }
+}
