@@ -6,6 +6,7 @@ mod layers;
 mod schedule;
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -13,7 +14,7 @@ use clap::ValueEnum;
 use crate::process::{Run, cargo};
 use crate::product::{Product, optimised};
 use crate::python::Environment;
-use crate::workspace::{crates, files_with};
+use crate::workspace::{crates, files_with, target};
 use crate::{api, compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
@@ -42,6 +43,8 @@ pub(crate) enum Step {
     Benches,
     /// SQL in SQLite, PostgreSQL and DuckDB, and ONNX in onnxruntime
     Exports,
+    /// ONNX and Dask again, on the oldest versions that the manual allows
+    Oldest,
     /// Clippy on all targets
     Clippy,
     /// The trees and scores of other libraries, if they are beside the checkout
@@ -98,9 +101,10 @@ impl Step {
             Self::Reference => {
                 Environment::for_checks()?.python(REFERENCE).arg(Product::for_checks()?.dt()).run()
             }
-            Self::Browser => setup::install().and_then(|()| pytest("tests/browser")),
-            Self::Exports => setup::install().and_then(|()| pytest("tests/exports")),
-            Self::Python => pytest("crates/dt-python/tests"),
+            Self::Browser => setup::install().and_then(|()| pytest("tests/browser", None)?.run()),
+            Self::Exports => setup::install().and_then(|()| pytest("tests/exports", None)?.run()),
+            Self::Python => pytest("crates/dt-python/tests", None)?.run(),
+            Self::Oldest => oldest(),
             Self::Api => api::check(),
             Self::Benches => {
                 optimised("test --workspace --bench micro").run()?;
@@ -138,8 +142,21 @@ fn python_files() -> Result<Vec<String>> {
     files_with("", &["*.py", "*.pyi"])
 }
 
-fn pytest(folder: &str) -> Result<()> {
+fn oldest() -> Result<()> {
+    let folder = target("oldest");
+    let install =
+        "-m pip install --quiet --no-deps --upgrade --requirement requirements/oldest.txt";
+    Environment::for_checks()?.python(install).arg("--target").arg(&folder).run()?;
+    pytest("tests/exports/test_shapes.py -k onnx", Some(&folder))?.run()?;
+    pytest("crates/dt-python/tests/test_dask.py", Some(&folder))?.run()
+}
+
+/// Tests the optimised product. The packages in the folder `instead` hide the environment's.
+fn pytest(words: &str, instead: Option<&Path>) -> Result<Command> {
     let mut pytest = Environment::for_checks()?.python("-m pytest --quiet -p no:cacheprovider");
     let product = Product::for_checks()?;
-    pytest.arg(folder).env("DT", product.dt()).env("PYTHONPATH", product.python_path()).run()
+    let folders = std::iter::once(product.python_path()).chain(instead.map(Path::to_owned));
+    pytest.args(words.split(' ')).env("DT", product.dt());
+    pytest.env("PYTHONPATH", std::env::join_paths(folders)?);
+    Ok(pytest)
 }
