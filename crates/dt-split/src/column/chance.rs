@@ -6,6 +6,7 @@
 //! Gini with two classes, that subtracts (k − 2)/(n − 1) of the node's impurity.
 
 use crate::context::Context;
+use crate::node::Node;
 
 /// A column with more levels than this pays the charge.
 const MOST_FREE_LEVELS: usize = 64;
@@ -58,14 +59,7 @@ pub(super) fn share(
     let apart: f64 = rows().map(|row| signed(row) * deviation(row.0)).sum();
     let explained = left * (1.0 - left) * apart * apart / variance;
 
-    // A level explains Σw²/Σw of noise, which is 1/n unless its weights are uneven.
-    let mut sums = vec![(0.0, 0.0); levels];
-    for (row, weight) in rows() {
-        let (plain, squares) = &mut sums[level_of[row] as usize];
-        (*plain, *squares) = (*plain + weight, *squares + weight * weight);
-    }
-    let luck = sums.iter().filter(|sum| sum.0 > 0.0).map(|(plain, squares)| squares / plain);
-    let count = levels as f64 / luck.sum::<f64>();
+    let count = effective_rows(context.node, level_of, levels);
     // More classes offer more lines to choose from.
     let choice = 1.0 + (places.len().saturating_sub(2) as f64 / levels as f64).sqrt();
     let by_chance = (levels - 2) as f64 * choice * choice / (count - 1.0);
@@ -74,4 +68,24 @@ pub(super) fn share(
     } else {
         1.0
     }
+}
+
+/// How many rows of equal weight would give the levels as much luck as the node's members do.
+fn effective_rows(node: &Node, level_of: &[u32], levels: usize) -> f64 {
+    let mut by_level = vec![(0.0, 0.0); levels];
+    let mut by_class = vec![(0.0, 0.0); node.class_totals().len()];
+    for (member, &level) in node.members().iter().zip(level_of) {
+        let weight = member.weight / (node.weight() * node.scale);
+        let (plain, squares) = &mut by_level[level as usize];
+        (*plain, *squares) = (*plain + weight, *squares + weight * weight);
+        if !by_class.is_empty() {
+            let (share, rows) = &mut by_class[node.label(member)];
+            (*share, *rows) = (*share + weight, *rows + 1.0);
+        }
+    }
+    // A level explains Σw²/Σw of noise. Where weight goes with the class, it explains more.
+    let weighed = by_level.iter().filter(|sums| sums.0 > 0.0);
+    let of_levels: f64 = weighed.map(|(plain, squares)| squares / plain).sum();
+    let of_classes: f64 = by_class.iter().map(|(share, rows)| share * share / rows).sum();
+    (of_levels / levels as f64).max(of_classes).recip()
 }
