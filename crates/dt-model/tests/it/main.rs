@@ -1,5 +1,6 @@
 //! The tests of `dt-model`, a module per topic.
 
+mod arrays;
 mod building;
 mod evaluation;
 mod importance;
