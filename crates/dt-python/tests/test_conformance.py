@@ -64,7 +64,8 @@ def test_parameters_have_scikit_learns_names_and_defaults(name):
     ours = parameters(getattr(dt_trees, name))
     assert ours >= parameters(theirs(name))
     added = {parameter[0] for parameter in ours - parameters(theirs(name))}
-    assert added | {"n_jobs"} == {"algorithm", "prune", "n_jobs"}
+    for_classes = {"prune_score"} if name.endswith("Classifier") else set()
+    assert added | {"n_jobs"} == {"algorithm", "level_charge", "prune", "n_jobs"} | for_classes
 
 
 def test_a_grid_search_over_a_pipeline_takes_text_and_runs_in_processes(penguins):
