@@ -83,6 +83,36 @@ impl NodesBuilder {
         self.push(condition, node.weight(), node.impurity(), node.value())
     }
 
+    /// Adds a whole tree as the next node. It must have all its impurities and values.
+    #[doc(hidden)]
+    pub fn push_tree(&mut self, mut tree: Nodes) {
+        let root = tree.root();
+        let at = self.push(None, root.weight(), root.impurity(), root.value()).index();
+        let (nodes, count) = (&mut self.nodes, tree.count() - 1);
+        let (first, conditions, totals) =
+            (nodes.steps.len(), nodes.conditions.len(), nodes.class_totals.len());
+        for step in tree.steps.iter_mut() {
+            step.child =
+                if step.child == 0 { 0 } else { step.child.wrapping_add(first as u32 - 1) };
+            if step.test & Step::NOT_THRESHOLD != 0 {
+                step.number += conditions as f64;
+            }
+        }
+        tree.ranges
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|end| *end = end.wrapping_add(totals as u32));
+        nodes.steps[at] = tree.steps[0];
+        nodes.conditions.append(&mut tree.conditions);
+        nodes.class_totals.append(&mut tree.class_totals);
+        append(&mut nodes.steps, first, &tree.steps);
+        append(&mut nodes.weights, first, &tree.weights);
+        append(&mut nodes.ranges, first, &tree.ranges);
+        self.impurities += append(&mut nodes.impurities, first, &tree.impurities);
+        self.numbers += append(&mut nodes.numbers, first, &tree.numbers);
+        self.narrow((first + count).max(self.nodes.class_totals.len()));
+    }
+
     /// Stores a value, and returns it as a leaf's [`Step::number`].
     #[inline]
     fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {
@@ -108,9 +138,11 @@ impl NodesBuilder {
         let first = self.nodes.steps.len();
         let end = first + condition.branches();
         let children = self.narrow(first)..self.narrow(end);
-        self.nodes.steps.resize(end, Step::default());
-        self.nodes.weights.resize(end, 0.0);
-        self.pending.extend(children.clone().rev());
+        for child in (first..end).rev() {
+            self.nodes.steps.push(Step::default());
+            self.nodes.weights.push(0.0);
+            self.pending.push(child as u32);
+        }
 
         // A column too large to pack is also beyond any schema, which will refuse it.
         let column = condition.column().min(Step::COLUMN as usize) as u32;
@@ -163,6 +195,14 @@ impl NodesBuilder {
         }
         Ok(nodes)
     }
+}
+
+/// Puts what a tree has for each node but its root from `first` on, and returns how many that is.
+fn append<T: Clone + Default>(list: &mut Vec<T>, first: usize, own: &[T]) -> usize {
+    let [_, below @ ..] = own else { return 0 };
+    list.resize(first, T::default());
+    list.extend_from_slice(below);
+    below.len()
 }
 
 /// Stores `value`, growing the list in large steps.

@@ -9,7 +9,7 @@ pub(crate) struct Buffer<T> {
 }
 
 impl<T: Copy + Default> Buffer<T> {
-    /// Sets the length, and returns the items. They hold whatever was last written there.
+    /// Sets the length, and returns the items. They are kept up to the next power of two, or 8.
     #[inline(always)]
     pub(crate) fn room(&mut self, len: usize) -> &mut [T] {
         if self.items.len() < len {
@@ -19,21 +19,28 @@ impl<T: Copy + Default> Buffer<T> {
         &mut self.items[..len]
     }
 
-    /// Sets the length, and every item to `item`.
-    #[inline(always)]
-    pub(crate) fn filled(&mut self, len: usize, item: T) -> &mut [T] {
+    /// Sets the length, and every item to 0.
+    #[inline]
+    pub(crate) fn zeros(&mut self, len: usize) -> &mut [T] {
         // A few more items than were asked for cost less than a call of `memset`.
-        if len <= 4 {
-            self.room(4).fill(item);
+        if len <= 8 {
+            self.room(8).fill(T::default())
         } else {
-            self.room(len).fill(item);
+            self.room(len).fill(T::default())
         }
         self.room(len)
     }
 
+    /// The items in eights, of which the last ends in anything.
+    #[inline(always)]
+    pub(crate) fn eights(&mut self) -> &mut [[T; 8]] {
+        &mut self.items.as_chunks_mut().0[..self.len.div_ceil(8)]
+    }
+
     #[cold]
     fn grow(&mut self, len: usize) {
-        self.items.resize(len, T::default());
+        // Fresh zeros take no memory until they are written to.
+        self.items = vec![T::default(); len.next_power_of_two().max(8)];
     }
 }
 

@@ -51,6 +51,7 @@ mod split;
 mod splitter;
 mod standings;
 mod table;
+mod threshold;
 
 pub use dt_core::{
     self, Column, Condition, Dataset, Error, Missing, Result, Route, Side, SplitCriterion, Table,
@@ -70,6 +71,6 @@ pub mod internal {
     pub use crate::rules::Rules;
     pub use crate::scan::{ScanKind, Technique};
     pub use crate::search::{Search, Workspace};
-    pub use crate::standings::Winner;
+    pub use crate::standings::{Turn, Winner};
     pub use crate::table::RankedTable;
 }

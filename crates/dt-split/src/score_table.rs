@@ -5,8 +5,7 @@ use dt_core::measures::ClassCounts;
 use dt_core::{Column, Condition, Dataset, Result, Route, Task};
 use rayon::prelude::*;
 
-use crate::node::{Member, Node, NodeRows};
-use crate::{Algorithm, Criterion, Splitter};
+use crate::{Algorithm, Splitter};
 
 /// Every column's scores at one node.
 ///
@@ -54,21 +53,17 @@ impl ScoreTable {
     /// # Errors
     /// If a numeric target is too large or too small to square.
     pub fn new(data: &Dataset) -> Result<Self> {
-        let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.weight(row) > 0.0).collect();
-        let impurity = |criterion: Criterion| {
-            let members = rows.iter().map(|&row| Member::new(data, row, data.weight(row)));
-            let mut node = Node::default();
-            node.load(data, &criterion, NodeRows::of(members.collect())).map(|()| node.impurity())
-        };
         let mut table = Self { entropy: None, gini: None, variance: None, columns: Vec::new() };
-        let splitter = if data.task() == Task::Classification {
-            table.entropy = Some(impurity(Entropy::new().into())?);
-            table.gini = Some(impurity(Gini.into())?);
-            Splitter::new(data, Algorithm::Id3, Entropy::new())?
+        let splitter;
+        if data.task() == Task::Classification {
+            splitter = Splitter::new(data, Algorithm::Id3, Entropy::new())?;
+            table.entropy = Some(splitter.impurity(Entropy::new().into())?);
+            table.gini = Some(splitter.impurity(Gini.into())?);
         } else {
-            table.variance = Some(impurity(SquaredError.into())?);
-            Splitter::new(data, Algorithm::Cart, SquaredError)?
-        };
+            splitter = Splitter::new(data, Algorithm::Cart, SquaredError)?;
+            table.variance = Some(splitter.impurity(SquaredError.into())?);
+        }
+        let rows = data.rows_with_weight();
         let score = |(index, column): (usize, &Column)| {
             let split = splitter.best_split_on(index, &rows)?;
             let gain = split.as_ref().map_or(0.0, |split| split.gain());

@@ -14,7 +14,7 @@ use crate::rules::Rules;
 use crate::scan::{self, Chooser, Kept, ScanKind, Technique};
 use crate::standings::{Standings, Turn, Winner};
 use crate::table::RankedTable;
-use crate::{Criterion, column, divide};
+use crate::{Criterion, column};
 
 /// The spread of a numeric target whose squares neither overflow nor vanish.
 const SQUARABLE: std::ops::Range<f64> = 1e-130..1e130;
@@ -24,15 +24,20 @@ const SQUARABLE: std::ops::Range<f64> = 1e-130..1e130;
 #[doc(hidden)]
 pub struct Search<'a> {
     pub(crate) table: &'a RankedTable,
-    pub(crate) data: &'a Dataset,
+    /// The target: its numbers, or how many classes it has.
+    pub(crate) numbers: &'a [f64],
+    pub(crate) classes: usize,
     pub(crate) criterion: &'a Criterion,
     pub(crate) statistic: Statistic<'a>,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) rules: Rules,
+    /// Whether a threshold pays C4.5's charge, and whether only the score of a cut counts.
+    pub(crate) charges_thresholds: bool,
+    pub(crate) by_score_alone: bool,
     /// How many columns that are not constant each node searches.
     wanted: usize,
     /// The share of the columns that a node's children will draw; 0 if they are not searched.
-    drawn: f64,
+    pub(crate) drawn: f64,
     spare: Mutex<Vec<Workspace>>,
 }
 
@@ -44,10 +49,9 @@ pub struct Workspace {
     pub(crate) judge: Judge,
     pub(crate) standings: Standings,
     pub(crate) levels: column::Levels,
-    pub(crate) division: divide::Scratch,
-    /// A value for each member, and one for each lane.
+    /// A branch and a value for each member.
+    pub(crate) branches: Buffer<u32>,
     pub(crate) values: Buffer<f64>,
-    pub(crate) lanes: Buffer<f64>,
     /// How the scans of the last node were chosen, and whether several threads searched it.
     pub(crate) chooser: Chooser,
     pub(crate) in_parallel: bool,
@@ -56,7 +60,7 @@ pub struct Workspace {
 impl Workspace {
     /// Whether a search in this workspace has used a technique.
     pub fn has_used(&self, technique: Technique) -> bool {
-        self.judge.techniques >> technique as u32 & 1 == 1
+        (self.judge.techniques | self.scans.techniques) & technique.bit() != 0
     }
 
     #[inline]
@@ -113,9 +117,13 @@ impl<'a> Search<'a> {
         let drawn =
             if rules.random { 0.0 } else { wanted as f64 / data.table().columns().len() as f64 };
         let (statistic, shortcuts) = (criterion.statistic(), criterion.shortcuts());
+        let charges_thresholds = rules.is_c45() && criterion.is_in_bits();
         Self {
             table,
-            data,
+            numbers: data.target().numbers(),
+            classes: data.schema().class_count(),
+            charges_thresholds,
+            by_score_alone: shortcuts.highest_wins && !charges_thresholds,
             criterion,
             statistic,
             shortcuts,
@@ -133,34 +141,27 @@ impl<'a> Search<'a> {
 
     /// The best split of a freshly loaded node, whose `columns` come in the order that breaks ties.
     /// It is the same whether or not they are searched `in_parallel`.
+    #[inline(never)]
     pub fn best_split(
         &self,
         node: &mut Node,
-        columns: impl Iterator<Item = usize>,
+        mut turns: impl Iterator<Item = Turn>,
         seed: u64,
         in_parallel: bool,
         work: &mut Workspace,
     ) -> Result<Option<Winner>> {
-        node.encode(self.statistic, self.shortcuts.last_lane_cancels, self.rules.least_rows > 1);
-        let scoring = self.scoring(node);
-        let mut chooser = Chooser::new(node, &self.rules, scoring);
-        work.in_parallel = in_parallel;
-        Kept::start_lists(node, self.table, &mut chooser, self.drawn, work);
-        if self.drawn == 1.0 {
-            Kept::update_histograms(node, self.table, &chooser, work);
-        }
-        work.chooser = chooser;
-        let context = &Context::new(self, node, (scoring, chooser), seed, &mut work.lanes);
+        node.encode(self);
+        (work.chooser, work.in_parallel) = (Chooser::new(self, node), in_parallel);
+        Kept::update(self, node, work);
+        let context = &Context::new(self, node, work.chooser, seed);
         self.check_forced_scan(context)?;
 
-        let mut turns = columns.enumerate().map(|(number, column)| Turn { number, column });
-        work.standings.reset();
         if in_parallel {
-            self.search_in_parallel(context, &mut turns, work);
+            self.search_in_parallel(context, &mut { turns }, work);
         } else {
             work.search(context, &mut turns, self.wanted);
         }
-        if work.judge.met_nan() {
+        if std::mem::take(work.judge.met_nan()) {
             return Err(self.criterion.not_a_number("a split's score", f64::NAN));
         }
         work.standings.choose(context)
@@ -187,6 +188,7 @@ impl<'a> Search<'a> {
         work: &mut Workspace,
     ) {
         let mut wanted = self.wanted;
+        work.standings.reset();
         loop {
             let drawn: Vec<Turn> = turns.take(wanted).collect();
             if drawn.is_empty() {
@@ -196,21 +198,14 @@ impl<'a> Search<'a> {
             let queue = Mutex::new(drawn.into_iter());
             let search = |_| {
                 let mut own = lock(&self.spare).pop().unwrap_or_default();
-                own.standings.reset();
-                (
-                    own.search(
-                        context,
-                        &mut std::iter::from_fn(|| lock(&queue).next()),
-                        usize::MAX,
-                    ),
-                    own,
-                )
+                let mut turns = std::iter::from_fn(|| lock(&queue).next());
+                (own.search(context, &mut turns, usize::MAX), own)
             };
             let parts: Vec<_> =
                 (0..rayon::current_num_threads()).into_par_iter().map(search).collect();
             for (searched, mut own) in parts {
                 wanted -= searched;
-                work.judge.check(if own.judge.met_nan() { f64::NAN } else { 0.0 });
+                *work.judge.met_nan() |= std::mem::take(own.judge.met_nan());
                 work.standings.absorb(&mut own.standings);
                 lock(&self.spare).push(own);
             }

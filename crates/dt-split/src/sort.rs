@@ -1,5 +1,8 @@
 //! Sorts items by the key in their upper half. The lower half is a row or a position.
 
+use crate::buffer::Buffer;
+use crate::kernels::{each, read_ahead};
+
 /// The widest digit: its counters, and the lines that it scatters to, stay in cache.
 const WIDEST_DIGIT: u32 = 11;
 
@@ -20,46 +23,47 @@ pub(crate) fn position(item: u64) -> usize {
 
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
-    items: Vec<u64>,
-    spare: Vec<u64>,
-    counters: Vec<u32>,
+    items: Buffer<u64>,
+    spare: Buffer<u64>,
+    counters: Buffer<u32>,
 }
 
 impl Sorter {
     /// Each of the `keys` with its position, by key and then by position. None is over `highest`.
+    /// It is a stable counting sort for each digit, from the lowest.
     pub(crate) fn sort(&mut self, keys: &[u32], highest: u32) -> &mut [u64] {
-        if self.items.len() < keys.len() {
-            self.items.resize(keys.len(), 0);
-            self.spare.resize(keys.len(), 0);
-        }
-        self.by_digits(keys, u32::BITS - highest.leading_zeros());
-        &mut self.items[..keys.len()]
-    }
-
-    /// A stable counting sort for each digit, from the lowest.
-    fn by_digits(&mut self, keys: &[u32], bits: u32) {
-        let count = keys.len();
+        let (count, bits) = (keys.len(), u32::BITS - highest.leading_zeros());
         let passes = bits.div_ceil((count.max(1).ilog2() + 3).min(WIDEST_DIGIT)).max(1);
         let width = bits.div_ceil(passes);
-        self.counters.resize(self.counters.len().max(1 << width), 0);
-        let (starts, mask) = (&mut self.counters[..1 << width], (1 << width) - 1);
+        self.items
+            .room(count)
+            .iter_mut()
+            .zip(keys)
+            .enumerate()
+            .for_each(|(at, (it, &key))| *it = item(key, at));
         for shift in (0..passes).map(|pass| pass * width) {
-            starts.fill(0);
-            keys.iter().for_each(|&key| starts[(key >> shift) as usize & mask] += 1);
-            let mut next = 0;
+            let (starts, mask, mut next) = (self.counters.zeros(1 << width), (1 << width) - 1, 0);
+            let digit = |key: u32| (key >> shift) as usize & mask;
+            read_ahead::<8, _, _, _>(
+                (keys, keys),
+                |&key, _| digit(key),
+                |digit, _| starts[digit] += 1,
+            );
             starts.iter_mut().for_each(|start| next += std::mem::replace(start, next));
-            let (items, sorted) = (&self.items[..count], &mut self.spare[..count]);
-            let mut place = |digit: usize, item: u64| {
-                let start = starts[digit & mask];
-                (sorted[start as usize], starts[digit & mask]) = (item, start + 1);
+            let (sorted, (eights, rest)) = (self.spare.room(count), self.items.as_chunks::<8>());
+            let mut place = |digit: usize| {
+                starts[digit] += 1;
+                starts[digit] as usize - 1
             };
-            if shift == 0 {
-                keys.iter().enumerate().for_each(|(at, &key)| place(key as usize, item(key, at)));
-            } else {
-                items.iter().for_each(|&item| place((item >> (32 + shift)) as usize, item));
+            for items in eights {
+                let mut places = each::<_, 8>(|at| digit(key(items[at])));
+                (0..8).for_each(|at| places[at] = place(places[at]));
+                (0..8).for_each(|at| sorted[places[at]] = items[at]);
             }
+            rest.iter().for_each(|&item| sorted[place(digit(key(item)))] = item);
             std::mem::swap(&mut self.items, &mut self.spare);
         }
+        &mut self.items
     }
 }
 

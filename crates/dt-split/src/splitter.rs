@@ -3,6 +3,7 @@ use dt_core::{Dataset, Error, Result};
 use crate::node::{Member, Node, NodeRows};
 use crate::rules::Rules;
 use crate::search::{Search, Workspace};
+use crate::standings::Turn;
 use crate::table::RankedTable;
 use crate::{Algorithm, Criterion, Split};
 
@@ -69,17 +70,24 @@ impl Splitter {
         if members.is_empty() {
             return Err(Error::NoRows);
         }
-        let mut node = Node::default();
-        node.load(data, &self.criterion, NodeRows::of(members))?;
+        let search =
+            Search::new(&self.table, data, &self.criterion, self.rules, usize::MAX).alone();
+        let (node, work) = (&mut Node::default(), &mut Workspace::default());
+        node.load(&search, NodeRows::of(members))?;
         if node.is_pure() {
             return Ok(None);
         }
-        let search =
-            Search::new(&self.table, data, &self.criterion, self.rules, usize::MAX).alone();
-        let work = &mut Workspace::default();
-        Ok(search.best_split(&mut node, columns, 0, false, work)?.map(|winner| {
-            let (score, gain) = (winner.score, winner.gain);
-            Split { condition: search.complete(&node, winner, work), score, gain }
+        Ok(search.best_split(node, Turn::in_order(columns), 0, false, work)?.map(|winner| {
+            let condition = search.divide(node, winner, work, |_, _| ());
+            Split { condition, score: winner.score, gain: winner.gain }
         }))
+    }
+
+    /// The impurity of all the rows, under any criterion for the same task.
+    pub(crate) fn impurity(&self, criterion: Criterion) -> Result<f64> {
+        let (search, mut node) =
+            (Search::new(&self.table, &self.data, &criterion, self.rules, 0), Node::default());
+        node.load(&search, NodeRows::new(&self.data, &self.data.weights_times(None)))?;
+        Ok(node.impurity())
     }
 }

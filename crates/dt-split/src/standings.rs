@@ -1,73 +1,81 @@
 //! Each column's best split, and the choice among them.
 
-use dt_core::Condition;
-use dt_core::Result;
 use dt_core::criterion::{Candidate, Choice, Contest};
+use dt_core::{Condition, Result};
 
 use crate::context::Context;
 use crate::judge::Cut;
 
 /// A column, and its place in the order that breaks ties.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Turn {
-    pub(crate) number: usize,
-    pub(crate) column: usize,
+#[doc(hidden)]
+pub struct Turn {
+    pub number: u32,
+    pub column: u32,
+}
+
+impl Turn {
+    /// Some columns in the table's order.
+    pub fn in_order(columns: std::ops::Range<usize>) -> impl Iterator<Item = Self> {
+        columns.map(|column| Self { number: column as u32, column: column as u32 })
+    }
+
+    #[inline(always)]
+    pub(crate) fn column(self) -> usize {
+        self.column as usize
+    }
 }
 
 /// How a split divides the rows.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Shape {
     /// At a step of the column's scan.
     Cut(Cut),
-    /// The ranks present at the node, of which the first `left` go left.
-    Subset { ranks: Vec<u32>, left: usize, weights: [f64; 3] },
-    /// As a condition says.
-    Given { condition: Condition, weights: Vec<f64> },
+    /// As a condition says, with the weight of each branch and then of what goes down them all.
+    Given(Condition, Vec<f64>),
 }
 
-impl Shape {
-    /// The weight of each branch, and then of the rows that go down all of them.
-    fn weights(&self) -> &[f64] {
-        match self {
-            Self::Cut(Cut { weights, .. }) | Self::Subset { weights, .. } => weights,
-            Self::Given { weights, .. } => weights,
-        }
-    }
-}
-
-/// The best split of a column, or in the end of a node.
+/// The best split of a column.
 #[derive(Debug)]
+struct Entrant {
+    turn: Turn,
+    shape: Shape,
+    score: f64,
+    gain: f64,
+}
+
+/// The best split of a node, as [`Split::score`](crate::Split::score) and
+/// [`Split::gain`](crate::Split::gain). Its shape stays in the workspace.
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Winner {
-    pub(crate) turn: Turn,
-    pub(crate) shape: Shape,
-    /// As [`Split::score`](crate::Split::score) and [`Split::gain`](crate::Split::gain).
     pub score: f64,
     pub gain: f64,
+    index: usize,
 }
 
-/// The columns' winners so far. Each thread enters its own in rising turns.
 #[derive(Debug, Default)]
 pub(crate) struct Standings {
-    winners: Vec<Winner>,
-    /// If the highest score wins, the highest so far.
-    to_beat: Option<f64>,
+    entrants: Vec<Entrant>,
+    /// If the highest score wins: the highest so far, and the first turn that had it.
+    best: Option<(f64, u32)>,
 }
 
 impl Standings {
+    #[inline]
     pub(crate) fn reset(&mut self) {
-        self.winners.clear();
-        self.to_beat = None;
+        self.entrants.clear();
+        self.best = None;
     }
 
-    /// The score that a later column must exceed in order to matter.
+    /// The score that a column must come near in order to matter.
     #[inline]
     pub(crate) fn to_beat(&self) -> f64 {
-        self.to_beat.unwrap_or(f64::NEG_INFINITY)
+        self.best.map_or(f64::NEG_INFINITY, |best| best.0)
     }
 
     /// Enters a column's best split, which competes with its gain less a `charge`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enter(
         &mut self,
         context: &Context<'_>,
@@ -77,40 +85,54 @@ impl Standings {
         shape: impl FnOnce() -> Shape,
     ) {
         let gain = if gain.abs() <= context.margin { 0.0 } else { gain };
-        let score = gain - charge;
-        if score > self.to_beat() {
-            self.to_beat = context.shortcuts.highest_wins.then_some(score);
-            self.winners.push(Winner { turn, shape: shape(), score, gain });
+        let (score, best) = (gain - charge, self.to_beat());
+        let is_earlier = self.best.is_some_and(|best| turn.number < best.1);
+        if score > best && context.search.shortcuts.highest_wins {
+            self.best = Some((score, turn.number));
+        }
+        if score > best || (is_earlier && score >= best - context.margin) {
+            self.entrants.push(Entrant { turn, shape: shape(), score, gain });
         }
     }
 
-    /// Takes over the winners of another thread.
+    /// Takes over the entrants of another thread.
     pub(crate) fn absorb(&mut self, other: &mut Self) {
-        self.winners.append(&mut other.winners);
-        self.winners.sort_unstable_by_key(|winner| winner.turn.number);
+        self.entrants.append(&mut other.entrants);
     }
 
     /// The winner of the node, as the criterion chooses it.
+    #[inline(always)]
     pub(crate) fn choose(&mut self, context: &Context<'_>) -> Result<Option<Winner>> {
-        let Context { table, criterion, margin, .. } = *context;
-        let choice = if context.shortcuts.highest_wins || self.winners.is_empty() {
-            Choice::highest(self.winners.iter().map(|winner| winner.score), margin)
+        let (table, criterion, entrants) =
+            (context.search.table, context.search.criterion, &mut self.entrants);
+        if entrants.len() > 1 {
+            entrants.sort_unstable_by_key(|entrant| entrant.turn.number);
+        }
+        let choice = if context.search.shortcuts.highest_wins || entrants.is_empty() {
+            Choice::highest(entrants.iter().map(|entrant| entrant.score), context.margin)
         } else {
-            let candidates: Vec<_> = (self.winners.iter())
-                .map(|it| {
-                    Candidate::new(
-                        it.score,
-                        it.shape.weights(),
-                        table.levels_per_row(it.turn.column),
-                    )
-                })
-                .collect();
-            criterion.choose(Contest::new(&candidates, margin, table.least_levels_per_row()))
+            let candidates = Vec::from_iter(entrants.iter().map(|it| {
+                let weights: &[f64] = match &it.shape {
+                    Shape::Cut(cut) => &cut.weights,
+                    Shape::Given(_, weights) => weights,
+                };
+                Candidate::new(it.score, weights, table.levels_per_row(it.turn.column()))
+            }));
+            criterion.choose(Contest::new(
+                &candidates,
+                context.margin,
+                table.least_levels_per_row(),
+            ))
         };
         let Some(Choice { index, score, .. }) = choice else { return Ok(None) };
-        if score.is_nan() || index >= self.winners.len() {
-            return Err(criterion.error("its choice is no candidate, or its score is NaN"));
+        match entrants.get(index).filter(|_| !score.is_nan()) {
+            Some(entrant) => Ok(Some(Winner { score, gain: entrant.gain, index })),
+            None => Err(criterion.error("its choice is no candidate, or its score is NaN")),
         }
-        Ok(Some(Winner { score, ..self.winners.swap_remove(index) }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn take(&mut self, winner: Winner) -> Shape {
+        std::mem::replace(&mut self.entrants[winner.index].shape, Shape::Cut(Cut::default()))
     }
 }

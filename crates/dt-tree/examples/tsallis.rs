@@ -20,7 +20,14 @@ impl SplitCriterion for Tsallis {
         (1.0 - sums.shares().map(|share| share.powf(self.q)).sum::<f64>()) / (self.q - 1.0)
     }
 
-    // Optional. It is concave for every positive q, so the search may skip hopeless cuts.
+    // Optional, so that the search may pass over hopeless cuts. A class's term lies below its tangent
+    // at the node's share by no more than this times the square of the distance.
+    fn gain_per_variance(&self, node: Sums<'_>, lane: usize) -> Option<f64> {
+        let share = node.shares().nth(lane)?;
+        Some(if self.q < 2.0 { share.powf(self.q - 2.0) } else { self.q / 2.0 })
+    }
+
+    // Optional too. It is concave for every positive q.
     fn shortcuts(&self) -> Shortcuts {
         Shortcuts::NONE.concave().highest_wins()
     }
@@ -48,5 +55,24 @@ fn a_q_of_two_grows_the_tree_of_gini() -> Result<()> {
     let (data, cart) = (circle()?, TreeLearner::cart());
     let (gini, tsallis) = (cart.fit(&data)?, cart.criterion(Tsallis { q: 2.0 }).fit(&data)?);
     assert_eq!(tsallis.apply(&data)?, gini.apply(&data)?);
+    Ok(())
+}
+
+#[test]
+fn its_promise_changes_no_tree() -> Result<()> {
+    struct Plain(Tsallis);
+    impl SplitCriterion for Plain {
+        fn statistic(&self) -> Statistic<'_> {
+            Statistic::Classes
+        }
+        fn impurity(&self, sums: Sums<'_>) -> f64 {
+            self.0.impurity(sums)
+        }
+    }
+    for q in [0.5, 1.5, 4.0] {
+        let promised = TreeLearner::cart().criterion(Tsallis { q }).fit(&circle()?)?;
+        let plain = TreeLearner::cart().criterion(Plain(Tsallis { q })).fit(&circle()?)?;
+        assert_eq!(promised.nodes(), plain.nodes());
+    }
     Ok(())
 }

@@ -86,6 +86,10 @@ impl SplitCriterion for OutsideGini {
         1.0 - squares / (sums.weight() * sums.weight())
     }
 
+    fn gain_per_variance(&self, _: Sums<'_>, _: usize) -> Option<f64> {
+        Some(1.0)
+    }
+
     fn shortcuts(&self) -> Shortcuts {
         Shortcuts::NONE.concave().highest_wins()
     }

@@ -64,6 +64,12 @@ impl SplitCriterion for Entropy {
         total / sums.weight()
     }
 
+    /// As ln x ≤ x − 1, the gain in nats is at most Pearson's χ² per unit of weight.
+    #[inline]
+    fn gain_per_variance(&self, node: Sums<'_>, lane: usize) -> Option<f64> {
+        Some(std::f64::consts::LOG2_E * node.weight() / node.lanes().get(lane)?)
+    }
+
     fn class_terms(&self) -> Option<&dyn ClassTerms> {
         Some(&Logarithms)
     }

@@ -54,6 +54,11 @@ impl SplitCriterion for GainRatio {
         best
     }
 
+    #[inline]
+    fn gain_per_variance(&self, node: Sums<'_>, lane: usize) -> Option<f64> {
+        self.0.gain_per_variance(node, lane)
+    }
+
     fn class_terms(&self) -> Option<&dyn ClassTerms> {
         self.0.class_terms()
     }

@@ -22,6 +22,11 @@ impl SplitCriterion for Gini {
         (pairs + pairs) / (sums.weight() * sums.weight())
     }
 
+    #[inline]
+    fn gain_per_variance(&self, _: Sums<'_>, _: usize) -> Option<f64> {
+        Some(1.0)
+    }
+
     fn class_terms(&self) -> Option<&dyn ClassTerms> {
         Some(&Squares)
     }

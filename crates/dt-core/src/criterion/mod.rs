@@ -79,6 +79,16 @@ pub trait SplitCriterion: Send + Sync + 'static {
         Shortcuts::NONE
     }
 
+    /// A promise that lets the search pass over most cuts without scoring them: no split of this
+    /// `node` scores more than the variance that it explains in each lane, times this factor for
+    /// the lane, added up. A class's lane is 1 for its own rows and 0 for the others.
+    ///
+    /// It is 1 for [`Gini`], and for the first lane of [`SquaredError`]. The closer the bound,
+    /// the fewer cuts are scored. By default there is none.
+    fn gain_per_variance(&self, _node: Sums<'_>, _lane: usize) -> Option<f64> {
+        None
+    }
+
     /// The impurity as a sum over the classes, if it is one and the score is its decrease.
     fn class_terms(&self) -> Option<&dyn ClassTerms> {
         None

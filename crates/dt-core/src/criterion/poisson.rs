@@ -49,6 +49,12 @@ impl SplitCriterion for Poisson {
         split.decrease(|branch| self.impurity(branch))
     }
 
+    /// As ln x ≤ x − 1, a branch's deviance is at most its squared error over the node's mean.
+    #[inline]
+    fn gain_per_variance(&self, node: Sums<'_>, _: usize) -> Option<f64> {
+        Some(node.node_mean().recip())
+    }
+
     fn check_targets(&self, targets: &[f64]) -> Result<(), String> {
         match targets.iter().find(|&&target| target < 0.0) {
             Some(target) => Err(format!("targets may not be negative, but one is {target}")),

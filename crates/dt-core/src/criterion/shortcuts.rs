@@ -16,9 +16,7 @@ impl Shortcuts {
     pub const NONE: Self = Self { concave: false, highest_wins: false, last_lane_cancels: false };
 
     /// Weight × impurity is concave in the sums, the score is its decrease, and the impurity of
-    /// real rows is never negative. The search then bounds whole blocks of cuts, and scores only
-    /// the promising ones. A bound may come from a statistic that no rows could have, such as a
-    /// negative variance: do not clamp it.
+    /// real rows is never negative. A split that leaves no impurity then ends the search.
     pub const fn concave(self) -> Self {
         Self { concave: true, ..self }
     }

@@ -16,6 +16,11 @@ impl SplitCriterion for SquaredError {
         (squares - sum * per_weight * sum) * per_weight
     }
 
+    #[inline]
+    fn gain_per_variance(&self, _: Sums<'_>, _: usize) -> Option<f64> {
+        Some(1.0)
+    }
+
     fn name(&self) -> &str {
         "squared-error"
     }

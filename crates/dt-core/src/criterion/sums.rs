@@ -27,6 +27,13 @@ impl<'a> Sums<'a> {
         Self { classes, node_mean, counts, ..self }
     }
 
+    /// The sums of other rows at the same node.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn of_part(self, weight: f64, lanes: &'a [f64], counts: bool) -> Self {
+        Self { weight, lanes, counts, ..self }
+    }
+
     /// The total weight of the rows.
     #[inline(always)]
     pub fn weight(&self) -> f64 {

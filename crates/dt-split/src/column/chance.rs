@@ -13,10 +13,8 @@ const MOST_FREE_LEVELS: usize = 64;
 
 /// Whether a column's subsets pay. A random one was not picked, so it owes nothing to luck.
 pub(super) fn applies(context: &Context<'_>, column: usize) -> bool {
-    let rules = context.rules;
-    rules.level_charge > 0.0
-        && !rules.random
-        && context.table.column(column).levels > MOST_FREE_LEVELS
+    let (rules, levels) = (&context.search.rules, context.search.table.column(column).levels);
+    rules.level_charge > 0.0 && !rules.random && levels > MOST_FREE_LEVELS
 }
 
 /// The share of a subset's score that chance accounts for: 1 or more if it accounts for all.
@@ -30,44 +28,51 @@ pub(super) fn share(
     if levels <= 2 {
         return 0.0;
     }
-    let node = context.node;
-    let rows = || {
-        node.members().iter().map(|member| member.weight / (node.weight() * node.scale)).enumerate()
+    let (node, classes) = (context.node, context.node.class_totals().len());
+    let per_weight = (node.weight() * node.scale).recip();
+    let sides = level_of.iter().map(|&level| usize::from(!is_left(level as usize)));
+    let rows =
+        sides.zip(node.members()).map(|(side, member)| (side, member, member.weight * per_weight));
+    let explained = if classes > 0 {
+        let mut shares = vec![[0.0; 2]; classes];
+        rows.for_each(|(side, member, weight)| shares[node.label(member)][side] += weight);
+        // Classes become a number: their place along the line from one side's shares to the other's.
+        let left: f64 = shares.iter().map(|own| own[0]).sum();
+        let place = |own: &[f64; 2]| own[0] / left - own[1] / (1.0 - left);
+        explained(shares.iter().flat_map(|own| [0, 1].map(|side| (side, own[side], place(own)))))
+    } else {
+        let of_medians = context.search.criterion.predicts_medians();
+        explained(rows.zip(node.targets.iter()).map(|((side, _, weight), &target)| {
+            // A median answers only to the side that a target is on.
+            let sign = f64::from(target > node.value()) - f64::from(target < node.value());
+            (side, weight, if of_medians { sign } else { target - node.mean() })
+        }))
     };
-    let goes_left = |row: usize| is_left(level_of[row] as usize);
-    let label = |row: usize| node.label(&node.members()[row]);
-    let left: f64 = rows().filter(|&(row, _)| goes_left(row)).map(|(_, weight)| weight).sum();
-    // A row's weight within its side, which is negative on the right.
-    let signed = |(row, weight): (usize, f64)| weight / (left - f64::from(!goes_left(row)));
-
-    // Classes become a number: their place along the line from one side's shares to the other's.
-    let mut places = vec![0.0; node.class_totals().len()];
-    if !places.is_empty() {
-        rows().for_each(|row| places[label(row.0)] += signed(row));
-    }
-    let number = |row: usize| match node.targets.get(row) {
-        None => places[label(row)],
-        // A median answers only to the side that a target is on.
-        Some(&target) if context.criterion.predicts_medians() => {
-            f64::from(target > node.value()) - f64::from(target < node.value())
-        }
-        Some(target) => target - node.mean(),
+    let count = if node.has_unit_weights() {
+        node.size() as f64
+    } else {
+        effective_rows(node, level_of, levels)
     };
-    let mean: f64 = rows().map(|(row, weight)| weight * number(row)).sum();
-    let deviation = |row: usize| number(row) - mean;
-    let variance: f64 = rows().map(|(row, weight)| weight * deviation(row) * deviation(row)).sum();
-    let apart: f64 = rows().map(|row| signed(row) * deviation(row.0)).sum();
-    let explained = left * (1.0 - left) * apart * apart / variance;
-
-    let count = effective_rows(context.node, level_of, levels);
     // More classes offer more lines to choose from.
-    let choice = 1.0 + (places.len().saturating_sub(2) as f64 / levels as f64).sqrt();
+    let choice = 1.0 + (classes.saturating_sub(2) as f64 / levels as f64).sqrt();
     let by_chance = (levels - 2) as f64 * choice * choice / (count - 1.0);
     if explained > 0.0 && count > 1.0 {
-        context.rules.level_charge * by_chance / explained
+        context.search.rules.level_charge * by_chance / explained
     } else {
         1.0
     }
+}
+
+/// The share of some numbers' variance that their sides explain. Their weights add up to 1.
+fn explained(rows: impl Iterator<Item = (usize, f64, f64)> + Clone) -> f64 {
+    let mean: f64 = rows.clone().map(|(_, weight, number)| weight * number).sum();
+    let (mut left, mut excess, mut variance) = (0.0, 0.0, 0.0);
+    for (side, weight, number) in rows {
+        let own = weight * (1 - side) as f64;
+        (left, excess) = (left + own, excess + own * (number - mean));
+        variance += weight * (number - mean) * (number - mean);
+    }
+    excess * excess / (left * (1.0 - left) * variance)
 }
 
 /// How many rows of equal weight would give the levels as much luck as the node's members do.

@@ -8,7 +8,6 @@ use dt_core::{Condition, Missing, SplitCriterion};
 
 use super::multiway::Branches;
 use crate::context::Context;
-use crate::divide::threshold_in;
 use crate::scan::{Scan, entry};
 use crate::search::Workspace;
 use crate::standings::Turn;
@@ -24,21 +23,22 @@ struct Part {
 
 /// Tells whether the column is not constant.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
-    let (Workspace { scans, judge, .. }, column) = (&mut *work, turn.column);
-    let list = scans.list(context.table, context.node, column);
+    let (Workspace { scans, judge, .. }, column) = (&mut *work, turn.column());
+    let list = scans.list(context.search.table, context.node, column);
     let scan = Scan::List(list);
-    let Some(first) = judge.best_cut(context, &scan, f64::NEG_INFINITY) else {
+    let Some(first) = judge.best_cut(context, turn, scan, f64::NEG_INFINITY) else {
         return !scan.is_constant();
     };
     let mut part = |steps: Range<usize>| {
         let cut = judge
-            .best_cut_within(context, &scan, steps.clone())
-            .map(|cut| (cut.step + 1, cut.score));
-        let entries = &list.entries[steps.clone()];
+            .best_cut_within(context, turn, scan, steps.clone(), f64::NEG_INFINITY, false)
+            .map(|cut| (cut.place.step as usize, cut.score));
+        let entries = &list[steps.clone()];
         Part { cut: cut.filter(|&(right, _)| pays(context, entries, right - steps.start)), steps }
     };
 
-    let mut parts = vec![Part { steps: list.steps(), cut: Some((first.step + 1, first.score)) }];
+    let mut parts =
+        vec![Part { steps: 0..scan.known(), cut: Some((first.place.step as usize, first.score)) }];
     while parts.len() < MOST_INTERVALS {
         let cuts = parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cut?)));
         let best = cuts
@@ -49,12 +49,14 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     }
 
     let slots = context.node.layout.slots;
-    let mut cells = vec![0.0; parts.len() * slots];
+    let mut cells = vec![0; parts.len() * slots];
     for (part, cell) in parts.iter().zip(cells.chunks_exact_mut(slots)) {
-        list.add(context.node, part.steps.clone(), cell);
+        scan.add(context.node, part.steps.clone(), cell);
     }
-    let threshold = |part: &Part| {
-        threshold_in(context.table, context.rules, context.node, column, list, part.steps.start - 1)
+    let row = |step: usize| context.node.members()[entry::position(list[step])].row;
+    let value = |step: usize| *context.search.table.value(column, row(step));
+    let threshold = |it: &Part| {
+        context.search.threshold(column, value(it.steps.start - 1), value(it.steps.start))
     };
     let thresholds: Box<[f64]> = parts[1..].iter().map(threshold).collect();
     let condition = match *thresholds {

@@ -1,7 +1,14 @@
 //! The levels that a node has in a text column. A gap is one more, after the others.
 
+use dt_core::Side;
+
 use crate::buffer::Buffer;
 use crate::context::Context;
+use crate::kernels::read_ahead;
+use crate::table::RankedColumn;
+
+/// Up to this many levels for each row, it is quicker to look at all of them than to sort.
+const LEVELS_PER_ROW: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Levels {
@@ -19,32 +26,43 @@ pub(crate) struct Levels {
 impl Levels {
     /// Finds the levels of a column, and tells whether there are several.
     pub(super) fn find(&mut self, context: &Context<'_>, column: usize) -> bool {
-        let ranks = self.of_member.room(context.node.size());
-        context.table.gather(column, context.node.members(), ranks);
-        let room = context.table.column(column).distinct as usize + 1;
-        self.table.resize(self.table.len().max(room), 0);
-        self.present.resize(room.min(ranks.len()) + 1, 0);
-        let (table, present, mut count) = (&mut self.table[..], &mut self.present[..], 0);
-        for &rank in ranks.iter() {
-            present[count] = rank;
-            count += usize::from(std::mem::replace(&mut table[rank as usize], 1) == 0);
+        let (ranks, cells) =
+            (self.of_member.room(context.node.size()), context.search.table.column(column).cells());
+        context.search.table.gather(column, context.node.members(), ranks);
+        self.table.resize(self.table.len().max(cells), 0);
+        let (table, present, mut count) = (&mut self.table[..cells], &mut self.present, 0);
+        present.resize(cells.min(ranks.len()) + 1, 0);
+        let mut note =
+            |rank: u32, is_new: bool| (present[count], count) = (rank, count + usize::from(is_new));
+        if cells <= LEVELS_PER_ROW * ranks.len() {
+            read_ahead::<8, _, _, _>(
+                (ranks, ranks),
+                |&rank, _| rank as usize,
+                |rank, _| table[rank] = 1,
+            );
+            (0..).zip(&*table).for_each(|(rank, &is_met)| note(rank, is_met == 1));
+        } else {
+            ranks
+                .iter()
+                .for_each(|&rank| note(rank, std::mem::replace(&mut table[rank as usize], 1) == 0));
         }
-        self.present.truncate(count);
-        self.present.sort_unstable();
-        renumber(table, &self.present, |place| place as u32, ranks);
+        present.truncate(count);
+        present.sort_unstable();
+        renumber(table, present, |place| place as u32, ranks);
         count > 1
     }
 
-    /// Replaces each of `ranks`, which are among those `present`, by the `number` of its place there.
-    pub(crate) fn renumber(
+    /// Replaces each of `ranks` by its branch under a subset condition.
+    pub(crate) fn route(
         &mut self,
-        present: &[u32],
-        number: impl Fn(usize) -> u32,
+        levels: &[u32],
+        others: Side,
+        column: &RankedColumn,
         ranks: &mut [u32],
     ) {
-        let room = present.iter().max().map_or(0, |&highest| highest as usize + 1);
-        self.table.resize(self.table.len().max(room), 0);
-        renumber(&mut self.table, present, number, ranks);
+        self.table.resize(self.table.len().max(column.cells()), 0);
+        renumber(&mut self.table, levels, |_| 1, ranks);
+        ranks.iter_mut().for_each(|listed| *listed ^= u32::from(others == Side::Right));
     }
 }
 

@@ -12,11 +12,11 @@ use crate::standings::{Shape, Turn};
 
 /// Tells whether the column has several levels.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
-    let (Workspace { levels, scans, .. }, column) = (&mut *work, turn.column);
+    let (Workspace { levels, scans, .. }, column) = (&mut *work, turn.column());
     if !levels.find(context, column) {
         return false;
     }
-    let gap = context.table.column(column).distinct;
+    let gap = context.search.table.column(column).distinct;
     let known = levels.present.strip_suffix(&[gap]).unwrap_or(&levels.present);
     std::mem::swap(&mut scans.keys, &mut levels.of_member);
     let is_sparse = context.chooser.scan_of(known.len() as u32) == ScanKind::List;
@@ -24,8 +24,7 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
         let list = scans.sorted(known.len() as u32).chunk_by(|_, &next| !entry::is_new(next));
         Branches::of_lists(context, list.take(known.len()), &mut levels.terms)
     } else {
-        let cells = scans.summed(context.node, known.len() as u32);
-        Branches::of_cells(context, &cells[..known.len() * context.node.layout.slots])
+        Branches::of_cells(context, scans.summed(context, known.len() as u32).cells(0..known.len()))
     };
     let condition = Condition::Multiway { column, levels: known.into() };
     branches.enter(context, turn, condition, work);
@@ -43,25 +42,21 @@ pub(super) struct Branches {
 
 impl Branches {
     /// With a cell for each branch.
-    pub(super) fn of_cells(context: &Context<'_>, cells: &[f64]) -> Self {
-        let (node, layout) = (context.node, &context.node.layout);
-        let mut total = vec![0.0; layout.slots];
-        for cell in cells.chunks_exact(layout.slots) {
-            add(&mut total, cell);
-        }
-        let weights = cells.chunks_exact(layout.slots).map(|cell| layout.weight(cell)).collect();
-        Self::new(context, weights, layout.weight(&total), |weights| {
+    pub(super) fn of_cells(context: &Context<'_>, cells: &[i64]) -> Self {
+        let (node, layout, criterion) =
+            (context.node, &context.node.layout, context.search.criterion);
+        let (cells, mut total) = (cells.chunks_exact(layout.slots), vec![0; layout.slots]);
+        cells.clone().for_each(|cell| add(&mut total, cell));
+        let weight = |cell: &[i64]| layout.grid.number(layout.weight(cell));
+        Self::new(context, cells.clone().map(weight).collect(), weight(&total), |weights| {
             let mut lanes = vec![0.0; (weights.len() + 1) * layout.lanes];
-            let cells = std::iter::once(&total[..]).chain(cells.chunks_exact(layout.slots));
-            let sums = cells
-                .zip(lanes.chunks_exact_mut(layout.lanes))
-                .map(|(cell, lanes)| node.sums(cell, lanes));
+            let cells =
+                std::iter::once(&total[..]).chain(cells).zip(lanes.chunks_exact_mut(layout.lanes));
+            let sums = cells.map(|(cell, lanes)| {
+                node.sums(node.decode(cell, |at, sum| lanes[at] = sum), lanes)
+            });
             let sums: Vec<Sums<'_>> = sums.filter(|sums| sums.weight() > 0.0).collect();
-            context.criterion.score(Partition::new(
-                sums[0],
-                context.criterion.impurity(sums[0]),
-                &sums[1..],
-            ))
+            criterion.score(Partition::new(sums[0], criterion.impurity(sums[0]), &sums[1..]))
         })
     }
 
@@ -73,8 +68,7 @@ impl Branches {
     ) -> Self {
         let node = context.node;
         let positions = |list: &'a [u32]| list.iter().map(|&it| entry::position(it));
-        let weight =
-            |list| positions(list).map(|it| node.addends.weight(&node.layout, it)).sum::<f64>();
+        let weight = |list| positions(list).map(|it| node.weight_of(it)).sum::<f64>();
         let weights = lists.clone().map(weight).collect();
         let known = lists.clone().map(weight).sum();
         Self::new(context, weights, known, |weights| {
@@ -94,7 +88,7 @@ impl Branches {
         known: f64,
         score: impl FnOnce(&[f64]) -> f64,
     ) -> Self {
-        let (rules, scale) = (context.rules, context.node.scale);
+        let (rules, scale) = (&context.search.rules, context.node.scale);
         let enough = ((rules.c45_weight - C45_SLACK) * scale).max(f64::MIN_POSITIVE);
         let is_legal = weights.iter().filter(|&&weight| weight >= enough).count() >= 2
             && weights.iter().all(|&weight| weight >= rules.least_branch() * scale);
@@ -110,9 +104,9 @@ impl Branches {
         work: &mut Workspace,
     ) {
         let Self { mut weights, known, score: Some(score) } = self else { return };
-        work.judge.check(score);
-        weights.push(context.weight - known);
-        let score = score * (known / context.weight);
-        work.standings.enter(context, turn, score, 0.0, || Shape::Given { condition, weights });
+        *work.judge.met_nan() |= score.is_nan();
+        weights.push(context.weight() - known);
+        let score = score * (known / context.weight());
+        work.standings.enter(context, turn, score, 0.0, || Shape::Given(condition, weights));
     }
 }

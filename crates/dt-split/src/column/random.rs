@@ -3,7 +3,6 @@
 use dt_core::Condition;
 
 use crate::context::Context;
-use crate::divide::side_of_gaps;
 use crate::search::Workspace;
 use crate::standings::{Shape, Turn};
 
@@ -12,10 +11,10 @@ const GAP: u32 = 2;
 
 /// Tells whether the column is not constant.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
-    let (Workspace { scans, judge, standings, values, .. }, column) = (work, turn.column);
+    let (Workspace { scans, judge, standings, values, .. }, column) = (work, turn.column());
     let (members, keys) = (context.node.members(), scans.keys.room(context.node.size()));
     let values = values.room(members.len());
-    context.table.gather_values(column, members, keys, values);
+    context.search.table.gather_values(column, members, keys, values);
     let (mut low, mut high, mut has_gaps) = (f64::INFINITY, f64::NEG_INFINITY, false);
     for &value in values.iter() {
         (low, high) =
@@ -33,15 +32,13 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     }
 
     let scan = scans.by_keys(context, GAP);
-    if let Some(cut) = judge.best_cut(context, &scan, standings.to_beat()) {
-        // A cut after the last step sets the gaps against all the rest.
-        let threshold = if cut.step + 1 == scan.steps().end { f64::INFINITY } else { drawn + 0.0 };
+    if let Some(cut) = judge.best_cut(context, turn, scan, standings.to_beat()) {
+        let threshold =
+            if cut.place.step as usize == scan.known() { f64::INFINITY } else { drawn + 0.0 };
         let condition =
-            Condition::Threshold { column, threshold, missing: side_of_gaps(context.rules, &cut) };
-        standings.enter(context, turn, cut.score, 0.0, || Shape::Given {
-            condition,
-            weights: cut.weights.into(),
-        });
+            Condition::Threshold { column, threshold, missing: context.search.side_of_gaps(&cut) };
+        standings
+            .enter(context, turn, cut.score, 0.0, || Shape::Given(condition, cut.weights.into()));
     }
     true
 }

@@ -2,10 +2,15 @@
 //!
 //! Mostly the levels are put in an order, and that is cut as a numeric column would be.
 
+use dt_core::{Condition, Side};
+
 use super::{Levels, chance, medians, principal};
+use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
 use crate::judge::{Cut, Judge};
-use crate::scan;
+use crate::kernels::read_ahead;
+use crate::node::{Form, Pair, add, subtract};
+use crate::scan::{self, Histogram, Scan, ScanKind, entry};
 use crate::search::Workspace;
 use crate::standings::{Shape, Turn};
 
@@ -21,24 +26,29 @@ pub(super) struct Scratch {
     order: Vec<(f64, u32)>,
     /// Each level's key in the order that is cut.
     places: Vec<u32>,
+    cells: Buffer<Pair>,
 }
 
 /// Tells whether the column counts as searched. One that is not worth its charge does not, and
 /// makes way for another.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
     let Workspace { levels, scans, judge, standings, .. } = work;
-    if !levels.find(context, turn.column) {
+    if !levels.find(context, turn.column()) {
         return false;
     }
-    let is_charged = chance::applies(context, turn.column);
-    // Whether a column is worth its charge must not depend on the columns before it.
-    let to_beat = if is_charged { f64::NEG_INFINITY } else { standings.to_beat() };
-    let Some((cut, last)) = levels.best_subset(context, turn.column, to_beat, scans, judge) else {
+    let is_charged = chance::applies(context, turn.column());
+    // Where it matters whether a column counts, that must not depend on the columns before it.
+    let to_beat = if is_charged && context.search.drawn < 1.0 {
+        f64::NEG_INFINITY
+    } else {
+        standings.to_beat()
+    };
+    let Some((cut, first)) = levels.best_subset(context, turn, to_beat, scans, judge) else {
         return !is_charged;
     };
     let Levels { present, of_member, subsets: Scratch { places, .. }, .. } = levels;
-    let goes_left = |level: usize| places[level] <= last;
-    let mut score = cut.score;
+    let goes_left = |level: usize| places[level] < first;
+    let (column, mut score) = (turn.column(), cut.score);
     if is_charged {
         let share = chance::share(context, of_member, present.len(), goes_left);
         if share >= 1.0 {
@@ -47,53 +57,76 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
         score -= share * score.abs();
     }
     standings.enter(context, turn, score, 0.0, || {
-        let side = |left| (0..present.len()).filter(move |&level| goes_left(level) == left);
-        let mut ranks = Vec::with_capacity(present.len());
-        ranks.extend(side(true).chain(side(false)).map(|level| present[level]));
-        Shape::Subset { ranks, left: side(true).count(), weights: cut.weights }
+        // The gaps go with the levels that are not listed, and else the heavier side does.
+        let others = match present.last() == Some(&context.search.table.column(column).distinct) {
+            true if goes_left(present.len() - 1) => Side::Left,
+            true => Side::Right,
+            false => cut.heavier(),
+        };
+        let listed = (0..present.len()).filter(|&level| goes_left(level) != (others == Side::Left));
+        let levels = listed.map(|level| present[level]).collect();
+        Shape::Given(Condition::Subset { column, levels, others }, cut.weights.into())
     });
     true
 }
 
 impl Levels {
-    /// Places the levels, and returns the best cut with the last place on its left.
+    /// Places the levels, and returns the best cut with the first place on its right.
     fn best_subset(
         &mut self,
         context: &Context<'_>,
-        column: usize,
+        turn: Turn,
         to_beat: f64,
         scans: &mut scan::Scratch,
         judge: &mut Judge,
     ) -> Option<(Cut, u32)> {
         let (node, levels, count) = (context.node, &self.of_member[..], self.present.len());
         let scratch = &mut self.subsets;
-        if context.rules.random {
-            scratch.draw(context, column, count);
-        } else if context.classes <= 2 {
+        if context.search.rules.random {
+            scratch.draw(context, turn.column(), count);
+        } else if context.search.classes == 2
+            && node.has_unit_weights()
+            && context.chooser.scan_of(count as u32) == ScanKind::Histogram
+            && node.layout.form == Form::TwoClasses
+        {
+            // The cells are exact counts, so they tell the order, and can be put in it.
+            std::mem::swap(&mut scans.keys, &mut self.of_member);
+            let cells = scans.summed(context, count as u32).cells(0..count).as_chunks().0;
+            scratch.order_by(cells.iter().map(|&[all, second]| (all - second) as f64 / all as f64));
+            let ordered = scratch.cells.zeros(count + 1);
+            cells
+                .iter()
+                .zip(&scratch.places)
+                .for_each(|(&cell, &place)| ordered[place as usize] = cell);
+            std::mem::swap(&mut scans.keys, &mut self.of_member);
+            let scan =
+                Scan::Histogram(Histogram::new(ordered.as_flattened(), node, 0, count as u32, &[]));
+            return judge.best_cut(context, turn, scan, to_beat).map(|cut| (cut, cut.place.step));
+        } else if context.search.classes <= 2 {
             scratch.order_by_mean(context, levels, count);
         } else if count > MOST_LEVELS_TRIED {
             scratch.order_by(principal::projections(node, levels, count));
         } else {
             scans.keys.room(levels.len()).copy_from_slice(levels);
-            return scratch.try_all(
-                context,
-                scans.summed(node, count as u32),
-                count,
-                to_beat,
-                judge,
-            );
+            let scan = Scan::Histogram(scans.summed(context, count as u32));
+            return scratch.try_all(context, (turn, to_beat), scan, judge);
         }
 
         let mut cut_order = |places: &[u32]| {
             let keys = scans.keys.room(levels.len()).iter_mut().zip(levels);
             keys.for_each(|(key, &level)| *key = places[level as usize]);
-            let cut = judge.best_cut(context, &scans.by_keys(context, count as u32), to_beat)?;
-            Some((cut, scans.key_at(context, count as u32, cut.step)))
+            let cut =
+                judge.best_cut(context, turn, scans.by_keys(context, count as u32), to_beat)?;
+            let (mark, is_list) = (
+                entry::position(cut.place.mark),
+                context.chooser.scan_of(count as u32) == ScanKind::List,
+            );
+            Some((cut, if is_list { scans.keys[mark] } else { mark as u32 }))
         };
         let best = cut_order(&scratch.places);
-        let of_medians =
-            matches!(context.scoring, Scoring::Prefixes(_)) && context.criterion.predicts_medians();
-        if of_medians && count > 2 && !context.rules.random {
+        let of_medians = matches!(context.scoring, Scoring::Prefixes(_))
+            && context.search.criterion.predicts_medians();
+        if of_medians && count > 2 && !context.search.rules.random {
             let by_mean = scratch.places.clone();
             scratch.order_by(medians::leanings(&node.by_target, levels, count));
             let beats = |(cut, _): &(Cut, u32)| {
@@ -114,25 +147,30 @@ fn gray_code(step: usize) -> usize {
 }
 
 impl Scratch {
-    /// Tries every subset without the last level, given the cell of each level.
+    /// Tries every subset without the last level, given the histogram of the levels.
     fn try_all(
         &mut self,
         context: &Context<'_>,
-        cells: &[f64],
-        levels: usize,
-        to_beat: f64,
+        rival: (Turn, f64),
+        scan: Scan<'_>,
         judge: &mut Judge,
     ) -> Option<(Cut, u32)> {
-        let cut = judge.best_of(context, to_beat, (1 << (levels - 1)) - 1, |step, left| {
+        let Scan::Histogram(histogram) = scan else { return None };
+        let (levels, mut rows) = (scan.known(), 0);
+        let cut = judge.best_of(context, rival, (1 << (levels - 1)) - 1, |step, left| {
             let level = (step + 1).trailing_zeros() as usize;
-            let sign = if gray_code(step + 1) >> level & 1 == 1 { 1.0 } else { -1.0 };
-            let cell = &cells[level * left.len()..];
-            left.iter_mut().zip(cell).for_each(|(sum, own)| *sum += sign * own);
+            let is_counted = context.chooser.least_rows > 0;
+            let own =
+                if is_counted { scan.rows_before(level + 1) - scan.rows_before(level) } else { 0 };
+            let joins = gray_code(step + 1) >> level & 1 == 1;
+            (if joins { add } else { subtract })(left, histogram.cells(level..level + 1));
+            rows = if joins { rows + own } else { rows - own };
+            rows
         })?;
+        let code = gray_code(cut.place.step as usize + 1);
         self.places.clear();
-        self.places
-            .extend((0..levels).map(|level| u32::from(gray_code(cut.step + 1) >> level & 1 == 0)));
-        Some((cut, 0))
+        self.places.extend((0..levels).map(|level| u32::from(code >> level & 1 == 0)));
+        Some((cut, 1))
     }
 
     /// Places each level at 0 or 1 at random, with some at each.
@@ -154,12 +192,19 @@ impl Scratch {
             let [weights, sum] = totals[level as usize];
             totals[level as usize] = [weights + weight, sum + weight * value];
         };
-        let rows = levels.iter().zip(node.members());
-        match node.targets.first() {
-            Some(first) => (rows.zip(node.targets.iter()))
-                .for_each(|((&level, member), target)| add(level, member.weight, target - first)),
-            None => rows.for_each(|(&level, it)| add(level, it.weight, f64::from(it.class == 0))),
-        }
+        let (mut targets, first) =
+            (node.targets.iter(), node.targets.first().copied().unwrap_or(0.0));
+        read_ahead::<4, _, _, _>(
+            (levels, node.members()),
+            |&level, _| level,
+            |level, member| {
+                add(
+                    level,
+                    member.weight,
+                    targets.next().map_or(f64::from(member.class == 0), |target| target - first),
+                );
+            },
+        );
         self.order_by(totals.iter().map(|[weight, sum]| sum / weight));
         self.totals = totals;
     }

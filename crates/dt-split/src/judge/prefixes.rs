@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use dt_core::Missing;
 use dt_core::criterion::{ClassTerms, Partition, Sums};
 
-use super::{Leaders, Scope, Tag};
+use super::{Finals, Place};
 use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
 use crate::node::Node;
-use crate::scan::{List, entry};
+use crate::scan::entry;
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -21,22 +20,20 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    /// Offers the cuts after some steps, with the gaps on the side that the `tag` names.
+    /// Offers the `cuts` of the rows in two `parts` of a list, and returns how many were legal.
     pub(super) fn sweep(
         &mut self,
         context: &Context<'_>,
-        scope: &Scope,
-        leaders: &mut Leaders,
-        list: &List<'_>,
-        steps: Range<usize>,
-        tag: Tag,
-    ) {
-        let node = context.node;
-        let gaps = |side| &list.entries[if tag.side() == Some(side) { list.gaps() } else { 0..0 }];
-        let (before, after) = (gaps(Missing::Left), gaps(Missing::Right));
+        Finals { scope, leaders, .. }: &mut Finals,
+        entries: &[u32],
+        parts: [Range<usize>; 2],
+        cuts: Range<usize>,
+        place: Place,
+    ) -> usize {
+        let (node, first) = (context.node, parts[0].len() + cuts.start - parts[1].start);
         self.order.clear();
-        for entries in [before, &list.entries[steps.clone()], after] {
-            self.order.extend(entries.iter().map(|&it| entry::position(it) as u32));
+        for part in parts {
+            self.order.extend(entries[part].iter().map(|&it| entry::position(it) as u32));
         }
         let (size, lanes) = (self.order.len(), self.measure(context));
         let [forward, backward] = self.prefixes.each_ref().map(|prefixes| &prefixes[..]);
@@ -45,30 +42,27 @@ impl Scratch {
             Sums::new(weight, lanes).at_node(&[], node.mean(), false)
         };
 
-        let weight = |position: &u32| node.addends.weight(&node.layout, *position as usize);
-        let mut left: f64 = self.order[..before.len()].iter().map(weight).sum();
-        for (count, step) in (before.len() + 1..size).zip(steps) {
-            left += weight(&self.order[count - 1]);
-            if !(entry::is_new(list.entries[step + 1])
-                && scope.least.admits_weights(left, scope.weight - left)
-                && scope.least.admits_rows(count as f64, (size - count) as f64))
-            {
-                continue;
+        let weight = |position: &u32| node.addends[*position as usize][0];
+        let (mut ticks, mut legal) = (self.order[..first].iter().map(weight).sum(), 0);
+        for (count, step) in (first..).zip(cuts) {
+            if entry::is_new(entries[step]) && scope.admits(ticks) {
+                let left = node.layout.grid.number(ticks);
+                let sides =
+                    [sums(left, forward, count), sums(scope.weight - left, backward, size - count)];
+                let split =
+                    Partition::new(sums(scope.weight, forward, size), scope.impurity, &sides);
+                let score = match context.scoring {
+                    Scoring::Terms(terms) => {
+                        split.decrease(|side| terms.impurity(side.weight(), side.lanes()[0]))
+                    }
+                    _ => context.search.criterion.score(split),
+                };
+                leaders.offer(place.at(step, entries[step]), score, left);
+                legal += 1;
             }
-            let sides =
-                [sums(left, forward, count), sums(scope.weight - left, backward, size - count)];
-            let split = Partition::new(sums(scope.weight, forward, size), scope.impurity, &sides);
-            let score = match context.scoring {
-                Scoring::Terms(terms) => {
-                    split.decrease(|side| terms.impurity(side.weight(), side.lanes()[0]))
-                }
-                _ => context.criterion.score(split),
-            };
-            leaders.raise(score);
-            if score >= leaders.bar() {
-                leaders.offer(tag.at(step), score, || left);
-            }
+            ticks += weight(&self.order[count]);
         }
+        legal
     }
 
     /// Writes the statistic of the prefixes of the order, and returns its number of lanes.
@@ -109,20 +103,20 @@ impl Terms {
         positions: impl Iterator<Item = usize> + Clone,
         mut visit: impl FnMut(f64),
     ) -> f64 {
-        self.0.resize(self.0.len().max(node.layout.class_slots), (0.0, 0.0));
-        let addends = &node.addends.sparse[..];
+        self.0.resize(self.0.len().max(node.layout.slots), (0.0, 0.0));
+        let label = |position: usize| node.addends[position][1] as usize;
         // Kahan's summation, so that the error does not grow with the rows.
         let (mut sum, mut lost) = (0.0, 0.0);
-        for (label, own) in positions.clone().map(|position| addends[position]) {
-            let (weight, term) = &mut self.0[label];
-            *weight += own;
+        for position in positions.clone() {
+            let (weight, term) = &mut self.0[label(position)];
+            *weight += node.weight_of(position);
             let before = std::mem::replace(term, terms.term(*weight));
             let change = (*term - before) - lost;
             let next = sum + change;
             (sum, lost) = (next, (next - sum) - change);
             visit(sum);
         }
-        positions.for_each(|position| self.0[addends[position].0] = (0.0, 0.0));
+        positions.for_each(|position| self.0[label(position)] = (0.0, 0.0));
         sum
     }
 }

@@ -3,34 +3,50 @@
 use std::hint::select_unpredictable;
 
 use super::partition::MOVES;
+use super::read_ahead;
 use crate::node::Member;
 
-/// Takes out the members of the smaller of two branches, and returns that and them. Turns
-/// `branches` into the map from old positions to new.
-pub(crate) fn split_off(members: &mut Vec<Member>, branches: &mut [u32]) -> (u32, Vec<Member>) {
+/// Moves the members of the smaller of two branches to `moved`, and returns that branch. With
+/// `MAPS`, it turns `branches` into the map from old positions to new.
+#[inline]
+pub(crate) fn split_off<const MAPS: bool>(
+    members: &mut Vec<Member>,
+    branches: &mut [u32],
+    moved: &mut Vec<Member>,
+) -> u32 {
     assert!(members.len() == branches.len() && branches.len() < MOVES as usize);
     let right = branches.iter().fold(0, |sum, branch| sum + (branch & 1)) as usize;
     let (moving, count) =
         if 2 * right <= branches.len() { (1, right) } else { (0, branches.len() - right) };
-    let mut moved = Vec::with_capacity(count + 1);
-    let (here, there): (*mut Member, *mut Member) = (members.as_mut_ptr(), moved.as_mut_ptr());
-    let (mut stayed, mut gone) = (0, 0);
-    for (position, place) in branches.iter_mut().enumerate() {
-        let moves = ((*place ^ !moving) & 1) as usize;
-        // A member is written to both sides and only one advances, so no branch depends on it.
-        // SAFETY: `stayed` is at most `position`, which is that of a member; `gone` at most `count`.
-        unsafe {
-            let member = here.add(position).read();
-            here.add(stayed).write(member);
-            there.add(gone).write(member);
-        }
-        *place = select_unpredictable(moves == 1, gone as u32 + MOVES, stayed as u32);
-        (stayed, gone) = (stayed + 1 - moves, gone + moves);
-    }
-    members.truncate(stayed);
+    moved.clear();
+    moved.reserve(count + 1);
+    let (mut from, mut there): (*mut Member, *mut Member) =
+        (members.as_mut_ptr(), moved.as_mut_ptr());
+    let (mut here, mut next) = (from, [0, MOVES]);
+    let places = std::cell::Cell::from_mut(branches).as_slice_of_cells();
+    read_ahead::<4, _, _, _>(
+        (places, places),
+        |branch, _| (branch.get() ^ !moving) & 1,
+        |moves, place| {
+            // A member is written to both sides and only one advances, so no branch depends on it.
+            // SAFETY: `from` passes each member once, `here` follows it, and `count` of them move.
+            unsafe {
+                let member = from.read();
+                here.write(member);
+                there.write(member);
+                (from, here, there) =
+                    (from.add(1), here.add(1 - moves as usize), there.add(moves as usize));
+            }
+            if MAPS {
+                place.set(select_unpredictable(moves == 1, next[1], next[0]));
+                next = [next[0] + 1 - moves, next[1] + moves];
+            }
+        },
+    );
+    members.truncate(members.len() - count);
     // SAFETY: each that moved was written, one after another.
-    unsafe { moved.set_len(gone) };
-    (moving, moved)
+    unsafe { moved.set_len(count) };
+    moving
 }
 
 #[cfg(test)]
@@ -41,8 +57,8 @@ mod tests {
     fn both_sides_keep_their_order() {
         let rows = |members: &[Member]| Vec::from_iter(members.iter().map(|member| member.row));
         let mut members = Vec::from_iter((10..15).map(|row| Member { row, ..Member::default() }));
-        let mut branches = [1, 0, 0, 1, 0];
-        let (1, moved) = split_off(&mut members, &mut branches) else { panic!("1 is smaller") };
+        let (mut branches, mut moved) = ([1, 0, 0, 1, 0], Vec::new());
+        assert_eq!(split_off::<true>(&mut members, &mut branches, &mut moved), 1);
         assert_eq!((rows(&members), rows(&moved)), (vec![11, 12, 14], vec![10, 13]));
         assert_eq!(branches, [MOVES, 0, 1, MOVES + 1, 2]);
     }

@@ -39,10 +39,9 @@ impl Isa {
     }
 
     /// For a kernel that is written by hand.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub(super) fn has_avx2(self) -> bool {
-        self.0 == Level::Avx2
+    pub(crate) fn has_avx2(self) -> bool {
+        self.0 != Level::Portable
     }
 
     /// Runs `kernel` compiled for this instruction set. Mark it, and all that it calls,

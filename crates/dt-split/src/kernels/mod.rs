@@ -1,10 +1,13 @@
 //! The inner loops: small functions over slices, and the only `unsafe` in the crate.
 #![allow(unsafe_code)]
 
+pub(crate) mod ceiling;
 pub(crate) mod halve;
 pub(crate) mod isa;
+pub(crate) mod network;
 pub(crate) mod partition;
 pub(crate) mod score;
+pub(crate) mod walk;
 
 /// `std::array::from_fn`, but sure to be inlined into a kernel.
 #[inline(always)]
@@ -16,51 +19,66 @@ pub(crate) fn each<T: Copy + Default, const W: usize>(value: impl Fn(usize) -> T
     values
 }
 
-/// The number of lanes to lay out for this many classes: one that [`with_width`] has a loop for.
-#[inline]
-pub(crate) fn class_lanes(classes: usize) -> usize {
-    match classes {
-        5..=12 => classes.next_multiple_of(2),
-        13..=16 => 16,
-        _ => classes,
-    }
-}
-
-/// Runs `$body` with `$zeros` as this many zeros: an array for the usual numbers, so that loops
-/// over it unroll and it stays in registers, and else a vector.
-macro_rules! with_width {
-    ($width:expr, |$zeros:ident| $body:expr) => {
-        $crate::kernels::with_width!($width, [2 3 4 6 8 10 12 16], |$zeros| $body)
-    };
-    ($width:expr, [$($fixed:literal)*], |$zeros:ident| $body:expr) => {
-        match $width {
-            $($fixed => {
-                let $zeros = [0.0; $fixed];
-                $body
-            })*
-            other => {
-                let $zeros = vec![0.0; other];
-                $body
-            }
+/// Calls `write` with what `read` makes of each pair of items, but reads several ahead. Many
+/// virtual machines let no load pass an earlier store whose address is still being loaded.
+#[inline(always)]
+pub(crate) fn read_ahead<const AHEAD: usize, A, B, T: Copy + Default>(
+    (firsts, seconds): (&[A], &[B]),
+    read: impl Fn(&A, &B) -> T,
+    mut write: impl FnMut(T, &B),
+) {
+    let (firsts, seconds) =
+        (firsts.as_chunks::<AHEAD>(), seconds[..firsts.len()].as_chunks::<AHEAD>());
+    for (firsts, seconds) in firsts.0.iter().zip(seconds.0) {
+        let items = each::<_, AHEAD>(|at| read(&firsts[at], &seconds[at]));
+        for at in 0..AHEAD {
+            write(items[at], &seconds[at]);
         }
-    };
-}
-pub(crate) use with_width;
-
-/// What [`with_width`] makes.
-pub(crate) trait Room: AsRef<[f64]> + AsMut<[f64]> + Clone {
-    /// One of some cells that are as long as this.
-    #[inline(always)]
-    fn nth<'a>(&self, cells: &'a [f64], index: usize) -> &'a [f64] {
-        &cells[index * self.as_ref().len()..][..self.as_ref().len()]
+    }
+    for (first, second) in firsts.1.iter().zip(seconds.1) {
+        write(read(first, second), second);
     }
 }
 
-impl Room for Vec<f64> {}
+/// Looks up the items of a slice whose length is a power of two. One mask clears an entry's flags
+/// and keeps it inside.
+#[inline(always)]
+fn by_position<T: Copy>(items: &[T]) -> impl Fn(u32) -> T {
+    let mask = (items.len().checked_sub(1).expect("a node has members")) as u32;
+    // SAFETY: the index is at most `mask`, which is less than the length.
+    move |entry| unsafe { *items.get_unchecked((entry & mask) as usize) }
+}
 
-impl<const WIDTH: usize> Room for [f64; WIDTH] {
+/// Starts to bring an item into the cache, without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it changes no memory.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
     #[inline(always)]
-    fn nth<'a>(&self, cells: &'a [f64], index: usize) -> &'a [f64] {
-        &cells.as_chunks::<WIDTH>().0[index]
+    pub(super) fn from_words(words: &[u32; 8]) -> __m256i {
+        // SAFETY: both are 32 bytes, of which any pattern is valid.
+        unsafe { std::mem::transmute(*words) }
+    }
+
+    #[inline(always)]
+    pub(super) fn words(vector: __m256i) -> [u32; 8] {
+        // SAFETY: as above.
+        unsafe { std::mem::transmute(vector) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn top_bits(vector: __m256i) -> u32 {
+        _mm256_movemask_ps(_mm256_castsi256_ps(vector)) as u32
     }
 }

@@ -1,6 +1,9 @@
 //! Divides the entries of lists between two children, keeping their order.
 
+use std::cell::Cell;
+
 use super::isa::Isa;
+use super::{by_position, read_ahead};
 use crate::scan::Map;
 use crate::scan::entry::{self, GAP, NEW, POSITION};
 
@@ -26,7 +29,7 @@ pub(crate) fn by_map(isa: Isa, entries: &mut [u32], map: &Map, moved: &mut [u32]
     assert!(map.len().is_power_of_two() && map.len() <= entry::MOST_ROWS + 1);
     #[cfg(target_arch = "x86_64")]
     if isa.has_avx2() {
-        // SAFETY: the processor has AVX2, and the map's length was just checked.
+        // SAFETY: the processor has AVX2.
         progress = unsafe { avx2::by_vectors(entries, map, moved) };
     }
     let _ = isa;
@@ -37,18 +40,25 @@ pub(crate) fn by_map(isa: Isa, entries: &mut [u32], map: &Map, moved: &mut [u32]
 fn one_by_one(entries: &mut [u32], map: &Map, moved: &mut [u32], progress: Progress) -> usize {
     let Progress { read, written: [mut stayed, mut gone], is_new } = progress;
     let [mut new_here, mut new_there] = is_new.map(|is_new| is_new << 31);
-    for at in read..entries.len() {
-        let (entry, place) = (entries[at], map[entry::position(entries[at])]);
-        let (renumbered, moves) = (place & POSITION | entry & GAP, place >> 31);
-        (new_here, new_there) = (new_here | entry & NEW, new_there | entry & NEW);
-        // It is written to both sides and only one advances, so that no branch depends on it.
-        entries[stayed] = renumbered | new_here;
-        if let Some(next) = moved.get_mut(gone) {
-            *next = renumbered | new_there;
-        }
-        (stayed, gone) = (stayed + 1 - moves as usize, gone + moves as usize);
-        (new_here, new_there) = (new_here & place, new_there & !place);
-    }
+    let (entries, place) = (Cell::from_mut(entries).as_slice_of_cells(), by_position(map));
+    let rest = (&entries[read..], &entries[read..]);
+    read_ahead::<4, _, _, _>(
+        rest,
+        |entry, _| (entry.get(), place(entry.get())),
+        #[inline(always)]
+        |(entry, place), _| {
+            let moves = place >> 31;
+            let renumbered = place & POSITION | entry & GAP;
+            (new_here, new_there) = (new_here | entry & NEW, new_there | entry & NEW);
+            // It is written to both sides and only one advances, so that no branch depends on it.
+            entries[stayed].set(renumbered | new_here);
+            if let Some(next) = moved.get_mut(gone) {
+                *next = renumbered | new_there;
+            }
+            (stayed, gone) = (stayed + 1 - moves as usize, gone + moves as usize);
+            (new_here, new_there) = (new_here & place, new_there & !place);
+        },
+    );
     gone
 }
 
@@ -57,7 +67,8 @@ mod avx2 {
     use std::arch::x86_64::*;
 
     use super::{GAP, Map, NEW, POSITION, Progress};
-    use crate::kernels::each;
+    use crate::kernels::avx2::{from_words, top_bits, words};
+    use crate::kernels::{by_position, each};
 
     /// For each mask, the lanes that it has set, in rising order.
     static SET_LANES: [[u32; 8]; 256] = {
@@ -83,32 +94,42 @@ mod avx2 {
     }
 
     /// Divides all whole vectors of the entries.
-    ///
-    /// # Safety
-    /// The processor must have AVX2, and the map's length must be a power of two.
     #[target_feature(enable = "avx2,bmi2,popcnt")]
-    pub(super) unsafe fn by_vectors(entries: &mut [u32], map: &Map, moved: &mut [u32]) -> Progress {
+    pub(super) fn by_vectors(entries: &mut [u32], map: &Map, moved: &mut [u32]) -> Progress {
+        if let Ok(map) = map.try_into().map(from_words) {
+            return divide(entries, moved, |own| _mm256_permutevar8x32_epi32(map, from_words(own)));
+        }
+        let place = by_position(map);
+        // Plain loads beat the gather instruction on many processors, and volatile ones stay plain.
+        // SAFETY: it is a reference.
+        divide(entries, moved, |own| {
+            from_words(&each(|at| place(unsafe { (&raw const own[at]).read_volatile() })))
+        })
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    fn divide(
+        entries: &mut [u32],
+        moved: &mut [u32],
+        look_up: impl Fn(&[u32; 8]) -> __m256i,
+    ) -> Progress {
         let splat = |word: u32| _mm256_set1_epi32(word as i32);
-        let top_bits = |words| _mm256_movemask_ps(_mm256_castsi256_ps(words)) as u32;
-        // SAFETY: the array is one vector long.
-        let load = |words: &[u32; 8]| unsafe { _mm256_loadu_si256(words.as_ptr().cast()) };
-        let (to_top, mask) = (load(&[31, 30, 29, 28, 27, 26, 25, 24]), map.len() as u32 - 1);
-        let in_register = <&[u32; 8]>::try_from(map).ok().map(load);
-        let (start, end) = (entries.as_mut_ptr(), entries.len() / 8 * 8);
-        let (mut gone, mut is_new) = (0, [0; 2]);
+        let (start, end, to_top) = (
+            entries.as_mut_ptr(),
+            entries.len() / 8 * 8,
+            from_words(&[31, 30, 29, 28, 27, 26, 25, 24]),
+        );
+        // SAFETY: it is only called with the start of a whole vector.
+        let eight = |first: usize| unsafe { &*start.add(first).cast::<[u32; 8]>() };
+        let (mut gone, mut is_new, mut next) =
+            (0, [0; 2], if end > 0 { look_up(eight(0)) } else { splat(0) });
         for read in (0..end).step_by(8) {
-            // SAFETY: the eight entries from `read` are before `end`.
-            let words = unsafe { &*start.add(read).cast::<[u32; 8]>() };
-            let vector = load(words);
-            let places = match in_register {
-                Some(map) => _mm256_permutevar8x32_epi32(map, vector),
-                // Plain loads beat the gather instruction on many processors, and a volatile one
-                // is not turned into that.
-                // SAFETY: the mask keeps a position inside the map.
-                None => load(&each(|lane| unsafe {
-                    *map.get_unchecked(((&raw const words[lane]).read_volatile() & mask) as usize)
-                })),
-            };
+            // The next look-ups start before these are waited for.
+            let (vector, places) = (from_words(eight(read)), next);
+            if read + 8 < end {
+                next = look_up(eight(read + 8));
+            }
             let (moves, flags) = (top_bits(places), top_bits(vector));
             let stays = moves ^ 0xFF;
             // Where all values differ, every entry keeps its flag.
@@ -123,15 +144,15 @@ mod avx2 {
             };
             let renumbered = _mm256_or_si256(_mm256_and_si256(places, splat(POSITION)), kept_flags);
             let pick = |side: u32| {
-                let picked =
-                    _mm256_permutevar8x32_epi32(renumbered, load(&SET_LANES[side as u8 as usize]));
-                // SAFETY: both are 256 bits, of which any pattern is valid.
-                unsafe { std::mem::transmute::<__m256i, [u32; 8]>(picked) }
+                words(_mm256_permutevar8x32_epi32(
+                    renumbered,
+                    from_words(&SET_LANES[side as u8 as usize]),
+                ))
             };
             // SAFETY: no more have gone than were read, so these end no later than those just read.
             unsafe { start.add(read - gone).cast::<[u32; 8]>().write(pick(stays)) };
-            match moved.get_mut(gone..gone + 8) {
-                Some(room) => room.copy_from_slice(&pick(moves)),
+            match moved.get_mut(gone..).and_then(<[u32]>::first_chunk_mut) {
+                Some(room) => *room = pick(moves),
                 None => finish(&mut moved[gone..], pick(moves)),
             }
             gone += moves.count_ones() as usize;

@@ -4,24 +4,28 @@ mod addends;
 mod rows;
 mod summary;
 
-use dt_core::criterion::{Row, Sums};
+use dt_core::criterion::Row;
 
-pub(crate) use addends::{Addends, Layout, add};
+pub(crate) use addends::{Form, Layout, Pair, add, subtract};
 pub use rows::{Member, NodeRows};
 
 use crate::buffer::Buffer;
+use crate::grid::Grid;
 
 /// A node's rows and their summary. It is reused from node to node.
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Node {
-    pub(crate) rows: NodeRows,
+    pub(crate) rows: Box<NodeRows>,
+    /// Those of earlier leaves, whose room the next children take over.
+    #[allow(clippy::vec_box, reason = "they are handed on in their boxes")]
+    spare: Vec<Box<NodeRows>>,
     /// What the members' weights were multiplied by, so that a criterion can square them; and
     /// unless that is 1, the members as they were.
     pub(crate) scale: f64,
     unscaled: Vec<Member>,
     weight: f64,
-    whole_weights: bool,
+    pub(crate) whole_weights: bool,
     /// Whether the class weights are small whole numbers.
     pub(crate) counts: bool,
     impurity: f64,
@@ -38,18 +42,20 @@ pub struct Node {
     pub(crate) targets: Buffer<f64>,
     mean: f64,
     value: f64,
-    /// For a statistic other than class weights: each lane's sum, and its sum of magnitudes.
+    /// For a statistic other than class weights: each lane's sum, and its grid.
     sums: Buffer<f64>,
-    magnitudes: Buffer<f64>,
+    pub(crate) grids: Buffer<Grid>,
     /// What each member adds to a statistic of the criterion's own, lane after lane.
     own_lanes: Buffer<f64>,
     /// The members as a statistic that is not a sum takes them.
     pub(crate) by_target: Vec<Row>,
 
     pub(crate) layout: Layout,
-    pub(crate) addends: Addends,
+    /// Each member's addend, up to a power of two; and any further slots of it, slot after slot.
+    pub(crate) addends: Buffer<Pair>,
+    further: Buffer<i64>,
     /// The cell of all the members.
-    pub(crate) total: Buffer<f64>,
+    pub(crate) total: Buffer<i64>,
 }
 
 impl Node {
@@ -72,6 +78,11 @@ impl Node {
     #[inline]
     pub fn impurity(&self) -> f64 {
         self.impurity
+    }
+
+    #[inline]
+    pub(crate) fn has_unit_weights(&self) -> bool {
+        self.whole_weights && self.weight == self.size() as f64
     }
 
     /// Whether all the targets are equal.
@@ -113,11 +124,18 @@ impl Node {
 
     /// Gives up the rows, with the weights that they came with.
     #[inline]
-    pub(crate) fn take_rows(&mut self) -> NodeRows {
+    pub(crate) fn take_rows(&mut self) -> Box<NodeRows> {
         if self.scale != 1.0 {
             std::mem::swap(&mut self.rows.members, &mut self.unscaled);
         }
-        std::mem::take(&mut self.rows)
+        let other = self.spare_rows();
+        std::mem::replace(&mut self.rows, other)
+    }
+
+    /// Room for the rows of a child.
+    #[inline]
+    pub(crate) fn spare_rows(&mut self) -> Box<NodeRows> {
+        self.spare.pop().unwrap_or_default()
     }
 
     /// A member as a criterion sees it.
@@ -126,18 +144,6 @@ impl Node {
         let member = &self.members()[position];
         let target = self.targets.get(position).copied().unwrap_or(member.class.into());
         Row::new(member.row as usize, member.weight, target)
-    }
-
-    /// The criterion's view of a cell, with its lanes written to `lanes`.
-    #[inline]
-    pub(crate) fn sums<'a>(&'a self, cell: &[f64], lanes: &'a mut [f64]) -> Sums<'a> {
-        let layout = &self.layout;
-        let stored = &cell[usize::from(layout.class_slots == 0)..layout.summed_slots()];
-        lanes
-            .iter_mut()
-            .enumerate()
-            .for_each(|(at, lane)| *lane = stored.get(at).copied().unwrap_or(0.0));
-        Sums::new(layout.weight(cell), lanes).at_node(&self.classes, self.mean, self.counts)
     }
 }
 

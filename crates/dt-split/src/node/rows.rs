@@ -45,7 +45,7 @@ pub struct NodeRows {
 
 impl NodeRows {
     /// The rows of a root: those of `data` that have any of these weights.
-    pub fn new(data: &Dataset, weights: &[f64]) -> Self {
+    pub fn new(data: &Dataset, weights: &[f64]) -> Box<Self> {
         let count = weights.iter().filter(|&&weight| weight > 0.0).count();
         let (mut members, mut next) = (vec![Member::default(); count + 1], 0);
         // A bootstrap leaves out a third at random, so no branch decides.
@@ -57,8 +57,8 @@ impl NodeRows {
         Self::of(members)
     }
 
-    pub(crate) fn of(members: Vec<Member>) -> Self {
-        Self { members, ..Self::default() }
+    pub(crate) fn of(members: Vec<Member>) -> Box<Self> {
+        Box::new(Self { members, ..Self::default() })
     }
 
     /// The weight of each row that is not shared with a sibling.

@@ -1,18 +1,18 @@
 //! From a node's members to its summary: all that a leaf needs.
 
-use dt_core::criterion::{
-    COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, Sums, class_impurity,
-};
-use dt_core::{Dataset, Result};
+use dt_core::Result;
+use dt_core::criterion::{COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, class_impurity};
 
 use super::{Member, Node, NodeRows, moments};
-use crate::Criterion;
 use crate::grid::{Grid, power_of_two_below};
 use crate::kernels::each;
 use crate::kernels::isa::vectorised;
+use crate::search::Search;
 
 /// A class's weight is kept in this many parts, so that one addition need not wait for the last.
 pub(super) const PARTS: usize = 4;
+/// Room for more members than this is freed and not reused: it would stay taken for too long.
+const MOST_SPARE_MEMBERS: usize = 256;
 /// Outside this range a node's weights are scaled by a power of two.
 const PLAIN_WEIGHTS: std::ops::Range<f64> = 1e-15..1e15;
 
@@ -21,9 +21,13 @@ impl Node {
     ///
     /// # Errors
     /// If the criterion's impurity is not finite.
-    pub fn load(&mut self, data: &Dataset, criterion: &Criterion, rows: NodeRows) -> Result<()> {
-        let (statistic, numbers) = (criterion.statistic(), data.target().numbers());
-        self.rows = rows;
+    pub fn load(&mut self, search: &Search<'_>, rows: Box<NodeRows>) -> Result<()> {
+        let Search { criterion, statistic, numbers, .. } = *search;
+        let earlier = std::mem::replace(&mut self.rows, rows);
+        if earlier.members.capacity() <= MOST_SPARE_MEMBERS && self.spare.len() < MOST_SPARE_MEMBERS
+        {
+            self.spare.push(earlier);
+        }
         self.rows.join();
         if matches!(statistic, Statistic::Prefixes(_)) {
             // Children keep the order, so below the root this only checks it.
@@ -31,12 +35,12 @@ impl Node {
             self.rows.members.sort_by(|a, b| target(a.row).total_cmp(&target(b.row)));
         }
         self.scale = 1.0;
-        self.summarise(data);
+        self.summarise(search);
         let rows = &mut self.rows;
-        rows.are_whole = rows.are_whole || rows.weights().all(|it| Grid::WHOLE.round(it) == it);
+        rows.are_whole = rows.are_whole || rows.weights().all(|it| it == it as u32 as f64);
         self.whole_weights = rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
         if !PLAIN_WEIGHTS.contains(&self.weight) {
-            self.rescale(data);
+            self.rescale(search);
         }
 
         match statistic {
@@ -48,8 +52,7 @@ impl Node {
         let is_classes = matches!(statistic, Statistic::Classes);
         self.counts = is_classes && self.whole_weights && self.weight < COUNT_LIMIT as f64;
         let lanes = if is_classes { &self.class_weights[..] } else { &self.sums };
-        let sums = Sums::new(self.weight * self.scale, lanes);
-        let sums = sums.at_node(&self.classes, self.mean, self.counts);
+        let sums = self.sums(self.weight * self.scale, lanes);
         self.impurity = if is_classes {
             class_impurity(&**criterion, sums, &self.classes, self.tally.len())
         } else {
@@ -66,21 +69,21 @@ impl Node {
     }
 
     #[cold]
-    fn rescale(&mut self, data: &Dataset) {
+    fn rescale(&mut self, search: &Search<'_>) {
         self.scale = power_of_two_below(self.weight.clamp(1e-300, 1e300)).recip();
         self.unscaled.clone_from(&self.rows.members);
         for member in &mut self.rows.members {
             // A row that is scaled down must not vanish.
             member.weight = (member.weight * self.scale).max(f64::MIN_POSITIVE);
         }
-        self.summarise(data);
+        self.summarise(search);
         (self.weight, self.whole_weights) = (self.weight / self.scale, false);
     }
 
     #[inline(always)]
-    fn summarise(&mut self, data: &Dataset) {
-        match data.target().numbers() {
-            [] => self.summarise_classes(data.schema().class_count()),
+    fn summarise(&mut self, search: &Search<'_>) {
+        match search.numbers {
+            [] => self.summarise_classes(search.classes),
             numbers => self.summarise_numbers(numbers),
         }
     }
@@ -103,9 +106,10 @@ impl Node {
             present = 0b11;
         }
         let mut add = |members: &[Member]| {
+            let classes = each::<_, PARTS>(|it| members.get(it).map_or(0, |member| member.class));
             for (part, member) in members.iter().enumerate().take(PARTS) {
-                tally[member.class as usize][part] += member.weight;
-                present |= 1 << (member.class >> shift);
+                tally[classes[part] as usize][part] += member.weight;
+                present |= 1 << (classes[part] >> shift);
             }
         };
         if count != 2 {
@@ -136,14 +140,15 @@ impl Node {
         let members = &self.rows.members;
         // Measured from one of the targets, a large offset costs no digits.
         let first = numbers[members[0].row as usize];
-        let (mut total, mut excess) = (0.0, 0.0);
+        let (mut total, mut excess, mut differing) = (0.0, 0.0, 0);
         let targets = self.targets.room(members.len());
         for (target, member) in targets.iter_mut().zip(members) {
             *target = numbers[member.row as usize];
+            differing |= (*target - first).to_bits();
             total += member.weight;
             excess += member.weight * (*target - first);
         }
-        self.is_pure = targets.iter().all(|&target| target == first);
+        self.is_pure = f64::from_bits(differing) == 0.0;
         (self.weight, self.mean) = (total, first + excess / total);
         self.value = self.mean;
     }
@@ -155,22 +160,22 @@ impl Node {
             (sum, magnitude, squares) = (sum + first, magnitude + first.abs(), squares + second);
         }
         self.sums.room(2).copy_from_slice(&[sum, squares]);
-        self.magnitudes.room(2).copy_from_slice(&[magnitude, squares]);
+        self.grids.room(2).copy_from_slice(&[magnitude, squares].map(Grid::holding));
     }
 
     fn sum_rows(&mut self, statistic: &dyn RowStatistic) {
         let (size, lanes) = (self.size(), statistic.lanes());
         self.own_lanes.room(size * lanes);
         for position in 0..size {
-            statistic.row(self.row(position), self.mean, self.sums.filled(lanes, 0.0));
+            statistic.row(self.row(position), self.mean, self.sums.zeros(lanes));
             for (lane, &addend) in self.sums.iter().enumerate() {
                 self.own_lanes[lane * size + position] = addend;
             }
         }
-        self.magnitudes.room(lanes);
+        self.grids.room(lanes);
         for (lane, addends) in self.own_lanes.chunks_exact(size).enumerate() {
             self.sums[lane] = addends.iter().sum();
-            self.magnitudes[lane] = addends.iter().map(|addend| addend.abs()).sum();
+            self.grids[lane] = Grid::holding(addends.iter().map(|addend| addend.abs()).sum());
         }
     }
 

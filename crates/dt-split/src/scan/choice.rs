@@ -1,17 +1,22 @@
 //! Which scan a column gets, and which scans a node keeps for its children.
 
-use crate::context::Scoring;
-use crate::node::Node;
-use crate::rules::Rules;
+use dt_core::criterion::Statistic;
+
+use crate::kernels::isa::Isa;
+use crate::node::{Form, Node};
+use crate::search::Search;
 use crate::table::{RankedColumn, RankedTable};
 
 /// A histogram is worth its empty cells up to this many slots per row.
-const SLOTS_PER_ROW: usize = 8;
+const SLOTS_PER_ROW: usize = 4;
+/// More cells than this do not stay in cache.
+const MOST_CELLS: u32 = 4096;
 /// It is worth keeping only with a row for each slot, and at least this many: below that, reading
 /// or allocating it costs more than filling another.
-const FEWEST_KEPT_ROWS: usize = 256;
-/// What it costs to divide a list, and to take a root's from the table, against sorting one.
-const DIVIDING: f64 = 0.125;
+const FEWEST_KEPT_ROWS: usize = 64;
+/// What it costs to divide a list, without vectors and with them, and to take a root's from the
+/// table, against sorting one.
+const DIVIDING: [f64; 2] = [0.25, 0.1];
 const FILTERING: f64 = 0.2;
 
 /// One of the two scans.
@@ -30,11 +35,16 @@ pub enum Technique {
     KeptList,
     FilledHistogram,
     SubtractedHistogram,
-    /// Bounds on blocks of cuts, for two slots and for more.
-    Boxes,
-    Omissions,
+    Screen,
     Prefixes,
     Terms,
+}
+
+impl Technique {
+    #[inline(always)]
+    pub(crate) fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 /// What the choice at one node depends on.
@@ -42,37 +52,47 @@ pub enum Technique {
 pub(crate) struct Chooser {
     pub(super) rows: usize,
     slots: usize,
+    /// The most slots of a histogram.
+    most_slots: usize,
     /// The leading places whose lists the node keeps.
     pub(crate) lists: usize,
-    /// The scan that the rules or the criterion demand.
-    demanded: Option<ScanKind>,
+    /// The fewest rows on a side, where the weights do not tell; else 0.
+    pub(crate) least_rows: usize,
 }
 
 impl Chooser {
     #[inline(always)]
-    pub(crate) fn new(node: &Node, rules: &Rules, scoring: Scoring<'_>) -> Self {
-        let needs_rows = matches!(scoring, Scoring::Prefixes(_)) || rules.multi_interval;
-        let demanded = if needs_rows { Some(ScanKind::List) } else { rules.scan };
-        Self {
-            rows: node.size(),
-            slots: node.layout.slots,
-            lists: node.rows.kept.lists(),
-            demanded,
-        }
+    pub(crate) fn new(search: &Search<'_>, node: &Node) -> Self {
+        let (rules, rows, slots) = (&search.rules, node.size(), node.layout.slots);
+        // In a histogram, a row that is lighter than a tick would leave no trace.
+        let any_vanishes = !node.whole_weights && node.addends[..rows].iter().any(|it| it[0] == 0);
+        let needs_list = matches!(search.statistic, Statistic::Prefixes(_))
+            || (node.layout.form == Form::Lanes && slots > 2)
+            || rules.multi_interval
+            || any_vanishes;
+        let most_slots = match rules.scan {
+            _ if needs_list => 0,
+            Some(ScanKind::List) => 0,
+            Some(ScanKind::Histogram) => usize::MAX,
+            None => SLOTS_PER_ROW * rows,
+        };
+        let counts_rows = rules.least_rows > 1 && !node.has_unit_weights();
+        let least_rows = if counts_rows { rules.least_rows.min(rows) } else { 0 };
+        Self { rows, slots, most_slots, lists: node.rows.kept.lists(), least_rows }
     }
 
     /// The cheaper scan of the node's members by keys up to `highest`.
     #[inline(always)]
     pub(crate) fn scan_of(&self, highest: u32) -> ScanKind {
-        let is_dense = self.slots_of(highest) <= SLOTS_PER_ROW * self.rows;
-        self.demanded.unwrap_or(if is_dense { ScanKind::Histogram } else { ScanKind::List })
+        let is_dense =
+            (highest as usize + 1) * self.slots <= self.most_slots && highest <= MOST_CELLS;
+        if is_dense { ScanKind::Histogram } else { ScanKind::List }
     }
 
     /// The scan of a numeric column.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scan_of_column(&self, column: &RankedColumn) -> ScanKind {
-        let is_list = column.place < self.lists || column.index().is_none();
-        if is_list { ScanKind::List } else { self.scan_of(column.distinct) }
+        if column.place < self.lists { ScanKind::List } else { self.scan_of(column.distinct) }
     }
 
     /// Whether to make a column's list for the whole subtree, where each node draws this share of
@@ -86,7 +106,8 @@ impl Chooser {
     ) -> bool {
         let levels = f64::from(self.rows.ilog2()) - 1.0;
         let making = if self.filters(table, column) { FILTERING } else { 1.0 };
-        levels * (drawn - DIVIDING) > making && self.scan_of_column(column) == ScanKind::List
+        levels * (drawn - DIVIDING[usize::from(Isa::chosen().has_avx2())]) > making
+            && (column.list().is_some() || self.scan_of(column.distinct) == ScanKind::List)
     }
 
     /// Whether a new list is taken from that of the whole table, and not sorted.
@@ -95,23 +116,14 @@ impl Chooser {
         column.list().is_some() && table.rows() as f64 * FILTERING < self.rows as f64
     }
 
-    /// The number of trailing places whose histograms are kept.
+    /// The number of trailing places whose histograms are kept by a node of this many rows.
     #[inline]
-    pub(super) fn kept_histograms(&self, table: &RankedTable) -> usize {
+    pub(super) fn kept_histograms(&self, table: &RankedTable, rows: usize) -> usize {
         let is_kept = |column: &&RankedColumn| {
-            self.slots_of(column.distinct).max(FEWEST_KEPT_ROWS) <= self.rows
+            FEWEST_KEPT_ROWS.max(column.cells() * self.slots) <= rows
                 && self.scan_of_column(column) == ScanKind::Histogram
+                && column.index().is_some()
         };
         table.numeric().iter().rev().map(|&column| table.column(column)).take_while(is_kept).count()
-    }
-
-    /// As far as is known before it is loaded, the chooser of a child with this many rows.
-    pub(super) fn of_child(&self, rows: usize) -> Self {
-        Self { rows, ..*self }
-    }
-
-    #[inline(always)]
-    fn slots_of(&self, highest: u32) -> usize {
-        (highest as usize + 1) * self.slots
     }
 }

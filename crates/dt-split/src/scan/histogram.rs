@@ -2,142 +2,65 @@
 
 use std::ops::Range;
 
-use crate::kernels::isa::vectorised;
-use crate::kernels::{Room, each, with_width};
-use crate::node::{Addends, Layout, Member, Node, add};
-use crate::table::{Matrix, RankedTable};
-
-/// The most columns that one pass over the rows fills. More would not fit in the registers.
-pub(crate) const GROUP: usize = 4;
+use crate::kernels::read_ahead;
+use crate::node::{Form, Layout, Node, Pair, add};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Histogram<'a> {
-    cells: &'a [f64],
+    cells: &'a [i64],
     slots: usize,
-    /// From the lowest rank that the node has to just after its highest.
-    start: usize,
-    end: usize,
-    /// The cell of the gaps.
-    gap: usize,
-    has_gaps: bool,
-}
-
-#[inline(always)]
-fn has_rows(sums: &[f64]) -> bool {
-    sums.iter().fold(0, |any, sum| any | sum.to_bits()) != 0
+    pub(super) len: usize,
+    pub(super) is_constant: bool,
+    pub(super) has_gaps: bool,
+    /// For each step and for the end, where the node [counts rows](super::Chooser::least_rows).
+    pub(super) rows_before: &'a [u32],
 }
 
 impl<'a> Histogram<'a> {
-    #[inline]
-    pub(crate) fn new(cells: &'a [f64], node: &Node) -> Self {
-        let slots = node.layout.slots;
-        let (known, gaps) = cells.split_at(cells.len() - slots);
-        let rank = |slot: usize| (slot as u32 / slots as u32) as usize;
-        // The empty cells at both ends are passed over several slots at a time.
-        let low = 8 * known.as_chunks::<8>().0.iter().take_while(|it| !has_rows(*it)).count();
-        let high = known.len()
-            - 8 * known.as_rchunks::<8>().1.iter().rev().take_while(|it| !has_rows(*it)).count();
-        let start =
-            known[low..].iter().position(|sum| sum.to_bits() != 0).map_or(0, |at| rank(low + at));
-        let end =
-            known[..high].iter().rposition(|sum| sum.to_bits() != 0).map_or(0, |at| rank(at) + 1);
-        Self { cells, slots, start, end, gap: rank(known.len()), has_gaps: has_rows(gaps) }
-    }
-
-    /// The histogram of cells that are not a column's.
-    pub(crate) fn of_cells(cells: &'a [f64], slots: usize) -> Self {
-        Self { cells, slots, start: 0, end: 0, gap: 0, has_gaps: false }
-    }
-
-    #[inline]
-    pub(super) fn steps(&self) -> Range<usize> {
-        self.start..self.end
-    }
-
-    #[inline]
-    pub(super) fn gaps(&self) -> Range<usize> {
-        self.gap..self.gap + usize::from(self.has_gaps)
-    }
-
-    #[inline]
-    pub(super) fn is_constant(&self) -> bool {
-        self.steps().len() + self.gaps().len() < 2
-    }
-
-    pub(super) fn cuts(&self, steps: Range<usize>) -> usize {
-        steps.filter(|step| has_rows(&self.cells[step * self.slots..][..self.slots])).count()
-    }
-
-    pub(super) fn add(&self, _: &Node, steps: Range<usize>, cell: &mut [f64]) {
-        steps.for_each(|step| add(cell, &self.cells[step * self.slots..]));
+    /// The histogram of a node whose first member has the rank `first`, and whose gaps have `gap`.
+    #[inline(always)]
+    pub(crate) fn new(
+        cells: &'a [i64],
+        node: &Node,
+        first: u32,
+        gap: u32,
+        rows_before: &'a [u32],
+    ) -> Self {
+        let (layout, slots, len) = (&node.layout, node.layout.slots, gap as usize + 1);
+        let weight = |rank: u32| layout.weight(&cells[rank as usize * slots..]);
+        let is_constant = weight(first) == layout.weight(&node.total);
+        Self { cells, slots, len, is_constant, has_gaps: weight(gap) != 0, rows_before }
     }
 
     #[inline(always)]
-    pub(crate) fn walk<Cell: Room>(
-        &self,
-        _: &Node,
-        steps: Range<usize>,
-        mut cell: Cell,
-        mut visit: impl FnMut(&Cell, bool),
-    ) -> Cell {
-        let slots = cell.as_ref().len();
-        for addend in self.cells[steps.start * slots..steps.end * slots].chunks_exact(slots) {
-            add(cell.as_mut(), addend);
-            visit(&cell, has_rows(addend));
-        }
-        cell
+    pub(crate) fn cells(&self, steps: Range<usize>) -> &'a [i64] {
+        &self.cells[steps.start * self.slots..steps.end * self.slots]
     }
 
-    #[inline(always)]
-    pub(super) fn coarsen(&self, node: &Node, steps: Range<usize>, shift: u32, cells: &mut [f64]) {
-        with_width!(self.slots, |zeros| {
-            for (block, first) in
-                cells.chunks_exact_mut(zeros.len()).zip(steps.clone().step_by(1 << shift))
-            {
-                let steps = first..steps.end.min(first + (1 << shift));
-                block.copy_from_slice(&self.walk(node, steps, Clone::clone(&zeros), |_, _| ()));
-            }
-        });
+    pub(super) fn step_after(&self, rows: usize) -> usize {
+        match rows {
+            1 => self.cells.iter().take_while(|&&ticks| ticks == 0).count() / self.slots + 1,
+            _ => self.rows_before.partition_point(|&before| (before as usize) < rows),
+        }
     }
 }
 
-/// Adds members to the histograms of up to a [`GROUP`] of columns, which have few values. A
-/// histogram that is empty starts from no rows.
-pub(crate) fn fill(
-    table: &RankedTable,
-    columns: &[usize],
-    (members, addends, layout): (&[Member], &Addends, &Layout),
-    histograms: &mut [Vec<f64>],
-) {
-    for (cells, &column) in histograms.iter_mut().zip(columns) {
-        cells.resize((table.column(column).distinct as usize + 1) * layout.slots, 0.0);
-    }
-    macro_rules! by_count {
-        ($($count:literal)*) => {
-            match columns.len() {
-                $($count => fill_group::<$count>(table, columns, members, addends, layout, histograms),)*
-                _ => {}
-            }
-        };
-    }
-    by_count!(1 2 3 4);
-}
-
-fn fill_group<const COLUMNS: usize>(
-    table: &RankedTable,
-    columns: &[usize],
-    members: &[Member],
-    addends: &Addends,
-    layout: &Layout,
-    histograms: &mut [Vec<f64>],
-) {
-    let indices = each::<_, COLUMNS>(|at| table.column(columns[at]).index().unwrap_or(0));
-    let Some(histograms) = histograms.first_chunk_mut::<COLUMNS>() else { return };
-    vectorised! {
-        let arrays = histograms.each_mut().map(|cells| &mut cells[..]);
-        match table.matrix() {
-            Matrix::Bytes(it) => addends.add(layout, arrays, it.read(indices, members).enumerate()),
-            Matrix::Shorts(it) => addends.add(layout, arrays, it.read(indices, members).enumerate()),
-        }
+/// Adds each addend to the cell of its rank.
+pub(super) fn fill(ranks: &[u32], addends: &[Pair], layout: &Layout, cells: &mut [i64]) {
+    if layout.form == Form::Classes {
+        let (slots, rows) = (layout.slots, (ranks, addends));
+        let slot = |&rank: &u32, &[_, label]: &Pair| rank as usize * slots + label as usize;
+        read_ahead::<8, _, _, _>(rows, slot, |slot, &[weight, _]| cells[slot] += weight);
+    } else {
+        let cells = cells.as_chunks_mut::<2>().0;
+        read_ahead::<8, _, _, _>(
+            (ranks, addends),
+            |&rank, _| rank as usize,
+            |rank, addend| {
+                let mut cell = cells[rank];
+                add(&mut cell, addend);
+                cells[rank] = cell;
+            },
+        );
     }
 }

@@ -6,16 +6,19 @@
 use rayon::prelude::*;
 
 use super::subtraction::Histograms;
-use super::{Chooser, Scratch, Technique};
+use super::{Scratch, Technique};
 use crate::kernels::isa::Isa;
 use crate::kernels::partition::{self, MOVES, SLACK};
-use crate::node::{Member, Node};
-use crate::search::Workspace;
-use crate::table::RankedTable;
+use crate::node::{Form, Member, Node};
+use crate::search::{Search, Workspace};
+use crate::table::{RankedColumn, RankedTable};
+
+/// Lists of more entries than this give back the room that their departed members leave.
+const WORTH_SHRINKING: usize = 1 << 18;
 
 #[derive(Debug, Default)]
 pub(crate) struct Kept {
-    /// The lists, one after another.
+    /// The lists, one after another, and then any spare room.
     entries: Vec<u32>,
     lists: usize,
     histograms: Option<Box<Histograms>>,
@@ -36,164 +39,116 @@ impl Kept {
         (place < self.lists).then(|| &self.entries[place * size..][..size])
     }
 
-    /// The histogram of the column that is this many places before the last.
     #[inline]
-    pub(crate) fn histogram(&self, from_last: usize) -> Option<&[f64]> {
-        Some(self.histograms.as_ref()?.cells.get(from_last)?)
+    pub(crate) fn histogram(&self, column: &RankedColumn, slots: usize) -> Option<&[i64]> {
+        let start = column.cells_after * slots;
+        self.histograms.as_ref()?.cells.get(start..start + column.cells() * slots)
     }
 
-    /// Gives the node the lists that it is to start keeping, where each node draws this share of
-    /// the columns.
-    #[inline]
-    pub(crate) fn start_lists(
-        node: &mut Node,
-        table: &RankedTable,
-        chooser: &mut Chooser,
-        drawn: f64,
-        work: &mut Workspace,
-    ) {
+    /// Gives the node the scans that it is to keep and was not handed.
+    #[inline(always)]
+    pub(crate) fn update(search: &Search<'_>, node: &mut Node, work: &mut Workspace) {
+        let (table, chooser) = (search.table, &work.chooser);
         let rest = &table.numeric()[chooser.lists..];
-        let starts = |column: &&usize| chooser.starts_list(table, table.column(**column), drawn);
-        let columns = &rest[..rest.iter().take_while(starts).count()];
-        if let [first, ..] = *columns {
-            let entries =
-                make_lists(node, table, columns, chooser.filters(table, table.column(first)), work);
-            let kept = &mut node.rows.kept;
-            if kept.entries.is_empty() {
-                kept.entries = entries
-            } else {
-                kept.entries.extend(entries)
-            }
-            kept.lists += columns.len();
-            chooser.lists = kept.lists;
+        let starts =
+            |column: &&usize| chooser.starts_list(table, table.column(**column), search.drawn);
+        if let count @ 1.. = rest.iter().take_while(starts).count() {
+            add_lists(node, table, &rest[..count], work);
         }
-    }
-
-    /// Gives the node the histograms that it is to keep: those that it was handed, or new ones.
-    #[inline]
-    pub(crate) fn update_histograms(
-        node: &mut Node,
-        table: &RankedTable,
-        chooser: &Chooser,
-        work: &mut Workspace,
-    ) {
-        let mut handed = node.rows.kept.histograms.take();
-        let is_classes = node.layout.class_slots == node.layout.slots && node.scale == 1.0;
-        let count = if is_classes { chooser.kept_histograms(table) } else { 0 };
-        if count == 0 {
-            return;
-        }
-        if handed.as_mut().is_some_and(|it| it.narrow(node, count)) {
+        let subtracts = search.drawn == 1.0
+            && node.layout.form != Form::Lanes
+            && node.scale == 1.0
+            && work.chooser.least_rows == 0;
+        let count = if subtracts { work.chooser.kept_histograms(table, node.size()) } else { 0 };
+        let handed = node.rows.kept.histograms.take().filter(|_| count > 0);
+        let handed = handed.and_then(|mut it| it.narrow(node, table, count).then_some(it));
+        if handed.is_some() {
             work.note(Technique::SubtractedHistogram);
-        } else {
-            drop(handed);
-            let rows = (node.members(), &node.addends);
-            handed = Some(Box::new(Histograms::new(node, table, count, rows, work.in_parallel)));
         }
-        node.rows.kept.histograms = handed;
+        let rows = (node.members(), &node.addends[..]);
+        let fill = || Box::new(Histograms::new(node, table, count, rows, work.in_parallel));
+        node.rows.kept.histograms = (count > 0).then(|| handed.unwrap_or_else(fill));
     }
 
-    /// Gives up the members that the `map` moves out of the `node`, and returns their scans.
+    /// Forgets the scans, and keeps their room.
     #[inline]
+    pub(crate) fn clear(&mut self) {
+        (self.lists, self.histograms) = (0, None);
+    }
+
+    /// Hands `other` the scans of the members that the `map` has `moved` out of the `node`.
+    #[inline(always)]
     pub(crate) fn split_off(
         &mut self,
-        node: &Node,
-        table: &RankedTable,
-        map: &Map,
-        moved: &[Member],
-        work: (&Chooser, bool),
-    ) -> Self {
-        let (chooser, in_parallel) = work;
-        let mut own = self.split_off_lists(map, chooser.rows - moved.len(), moved, in_parallel);
+        (node, table): (&Node, &RankedTable),
+        (map, moved): (&Map, &[Member]),
+        work: &Workspace,
+        other: &mut Self,
+    ) {
+        let (lists, size, gone) = (self.lists, work.chooser.rows, moved.len());
         if let Some(histograms) = &mut self.histograms {
-            let count = chooser.of_child(moved.len()).kept_histograms(table);
-            own.histograms = histograms.split_off(node, table, moved, count, in_parallel);
+            let keeps = work.chooser.kept_histograms(table, gone) > 0;
+            other.histograms = histograms.split_off(node, table, moved, keeps, work.in_parallel);
         }
-        own
-    }
-
-    #[inline]
-    fn split_off_lists(
-        &mut self,
-        map: &Map,
-        staying: usize,
-        moved: &[Member],
-        in_parallel: bool,
-    ) -> Self {
-        let size = staying + moved.len();
-        if self.lists == 0 || staying < 2 {
-            return Self::default();
+        if lists == 0 {
+            return;
         }
-        let mut entries = zeros(self.lists * moved.len() + SLACK);
-        if in_parallel {
-            let lists = self.entries.par_chunks_mut(size).zip(entries.par_chunks_mut(moved.len()));
-            lists.for_each(|(list, moved)| _ = partition::by_map(Isa::chosen(), list, map, moved));
-            for list in 1..self.lists {
-                self.entries.copy_within(list * size..list * size + staying, list * staying);
-            }
+        if other.entries.len() < lists * gone + SLACK {
+            other.entries = vec![0; lists * gone.max(SLACK) + SLACK];
+        }
+        other.lists = lists;
+        let (entries, staying) = (&mut self.entries[..lists * size], size - gone);
+        if work.in_parallel {
+            let pairs = entries.par_chunks_mut(size).zip(other.entries.par_chunks_mut(gone));
+            pairs.for_each(|(list, moved)| _ = partition::by_map(Isa::chosen(), list, map, moved));
+            (1..lists)
+                .for_each(|at| entries.copy_within(at * size..at * size + staying, at * staying));
         } else {
             // Every list has the same members, so one pass divides them all.
-            partition::by_map(Isa::chosen(), &mut self.entries, map, &mut entries);
+            partition::by_map(Isa::chosen(), entries, map, &mut other.entries);
         }
-        entries.truncate(self.lists * moved.len());
-        self.entries.truncate(self.lists * staying);
-        if self.entries.capacity() > WORTH_SHRINKING.max(2 * self.entries.len()) {
+        if self.entries.len() > WORTH_SHRINKING.max(2 * lists * staying) {
+            self.entries.truncate(lists * staying);
             self.entries.shrink_to_fit();
         }
-        Self { entries, lists: self.lists, histograms: None }
     }
 
-    /// The lists of the `size` members that the `map` moves.
-    pub(crate) fn filtered(&self, map: &Map, size: usize) -> Self {
-        let mut entries = vec![0; self.lists * size];
-        partition::by_map(Isa::chosen(), &mut self.entries.clone(), map, &mut entries);
+    /// The lists of the `count` members, of `size`, that the `map` moves.
+    pub(crate) fn filtered(&self, map: &Map, size: usize, count: usize) -> Self {
+        let (mut all, mut entries) =
+            (self.entries[..self.lists * size].to_vec(), vec![0; self.lists * count]);
+        partition::by_map(Isa::chosen(), &mut all, map, &mut entries);
         Self { entries, lists: self.lists, histograms: None }
     }
 }
 
-/// Lists of more entries than this give back the room that their departed members leave.
-const WORTH_SHRINKING: usize = 1 << 18;
-
-/// `vec![0; count]`, but small ones come from the allocator's quickest store, which has no zeros.
-#[inline]
-fn zeros(count: usize) -> Vec<u32> {
-    if count > WORTH_SHRINKING {
-        return vec![0; count];
-    }
-    let mut zeros = Vec::with_capacity(count);
-    std::hint::black_box(&mut zeros).resize(count, 0);
-    zeros
-}
-
-/// The node's lists of some columns: from those of the table if it `filters`, and else by sorting.
-fn make_lists(
-    node: &Node,
-    table: &RankedTable,
-    columns: &[usize],
-    filters: bool,
-    work: &mut Workspace,
-) -> Vec<u32> {
-    let mut map = Vec::new();
+/// Makes a node's lists of the next few places: from those of the table, or by sorting.
+fn add_lists(node: &mut Node, table: &RankedTable, columns: &[usize], work: &mut Workspace) {
+    let (filters, mut map) = (work.chooser.filters(table, table.column(columns[0])), Vec::new());
     if filters {
         map = vec![0; table.rows().next_power_of_two()];
-        node.members()
-            .iter()
-            .zip(MOVES..)
-            .for_each(|(member, place)| map[member.row as usize] = place);
+        node.members().iter().zip(MOVES..).for_each(|(it, place)| map[it.row as usize] = place);
+    }
+    let (mut entries, size) = (std::mem::take(&mut node.rows.kept.entries), node.size());
+    let range = work.chooser.lists * size..(work.chooser.lists + columns.len()) * size;
+    if entries.len() < range.end {
+        let earlier = std::mem::replace(&mut entries, vec![0; range.end]);
+        entries[..range.start].copy_from_slice(&earlier[..range.start]);
     }
     let make = |scratch: &mut Scratch, (entries, &column): (&mut [u32], &usize)| {
         let Some(all) = table.column(column).list().filter(|_| filters) else {
-            return entries.copy_from_slice(scratch.list(table, node, column).entries);
+            return entries.copy_from_slice(scratch.list(table, node, column));
         };
         let copy = scratch.entries.room(all.len());
         copy.copy_from_slice(all);
         partition::by_map(Isa::chosen(), copy, &map, entries);
     };
-    let mut entries = zeros(columns.len() * node.size());
     if work.in_parallel {
-        entries.par_chunks_mut(node.size()).zip(columns).for_each_init(Scratch::default, make);
+        entries[range].par_chunks_mut(size).zip(columns).for_each_init(Scratch::default, make);
     } else {
-        entries.chunks_mut(node.size()).zip(columns).for_each(|list| make(&mut work.scans, list));
+        entries[range].chunks_mut(size).zip(columns).for_each(|list| make(&mut work.scans, list));
     }
-    entries
+    work.note(Technique::KeptList);
+    work.chooser.lists += columns.len();
+    (node.rows.kept.entries, node.rows.kept.lists) = (entries, work.chooser.lists);
 }

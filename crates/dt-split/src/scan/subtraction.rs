@@ -3,98 +3,101 @@
 
 use rayon::prelude::*;
 
-use super::{GROUP, fill};
-use crate::node::{Addends, Layout, Member, Node};
+use super::histogram::fill;
+use crate::node::{Form, Layout, Member, Node, Pair, subtract};
 use crate::table::RankedTable;
 
-/// The histograms of the numeric columns with the fewest values.
+/// Some members of a node, with their addends.
+type Rows<'a> = (&'a [Member], &'a [Pair]);
+
+/// The histograms of the last few places, from the last backwards.
 #[derive(Debug)]
 pub(super) struct Histograms {
-    /// From the last place backwards.
-    pub(super) cells: Vec<Vec<f64>>,
+    pub(super) cells: Vec<i64>,
+    count: usize,
     /// The layout of the node that they were made for, and the class of each of its labels.
     layout: Layout,
     classes: Vec<u32>,
 }
 
 impl Histograms {
-    /// Fills those of the last `count` places with some of a node's members, whose addends these are.
+    /// Fills those of the last `count` places with some rows of a node.
     pub(super) fn new(
         node: &Node,
         table: &RankedTable,
         count: usize,
-        rows: (&[Member], &Addends),
+        rows: Rows<'_>,
         in_parallel: bool,
     ) -> Self {
+        let cells = vec![0; table.cells_of_last(count) * node.layout.slots];
         let classes = node.class_totals().map(|(class, _)| class).collect();
-        let mut new = Self { cells: vec![Vec::new(); count], layout: node.layout, classes };
+        let mut new = Self { cells, count, layout: node.layout, classes };
         new.add(table, rows, in_parallel);
         new
     }
 
-    fn add(
-        &mut self,
-        table: &RankedTable,
-        (members, addends): (&[Member], &Addends),
-        in_parallel: bool,
-    ) {
-        let columns = Vec::from_iter(table.numeric().iter().rev().copied().take(self.cells.len()));
-        let fill = |(cells, columns)| fill(table, columns, (members, addends, &self.layout), cells);
+    fn add(&mut self, table: &RankedTable, rows: Rows<'_>, in_parallel: bool) {
+        let (mut rest, (members, addends)) = (&mut self.cells[..], rows);
+        let columns = table.numeric().iter().rev().take(self.count).map(|&column| {
+            let slots = table.column(column).cells() * self.layout.slots;
+            (column, rest.split_off_mut(..slots).unwrap_or_default())
+        });
+        let add = |ranks: &mut Vec<u32>, (column, cells)| {
+            table.gather(column, members, ranks);
+            fill(ranks, addends, &self.layout, cells);
+        };
         if in_parallel {
-            self.cells.par_chunks_mut(GROUP).zip(columns.par_chunks(GROUP)).for_each(fill);
+            Vec::from_iter(columns).into_par_iter().for_each_init(|| vec![0; members.len()], add);
         } else {
-            self.cells.chunks_mut(GROUP).zip(columns.chunks(GROUP)).for_each(fill);
+            let ranks = &mut vec![0; members.len()];
+            columns.for_each(|column| add(ranks, column));
         }
     }
 
     /// Takes out the members that move from the `node` to its smaller child. Returns their own
-    /// histograms of the last `count` places, if that is any.
+    /// histograms, if that child `keeps` any.
     pub(super) fn split_off(
         &mut self,
         node: &Node,
         table: &RankedTable,
         moved: &[Member],
-        count: usize,
+        keeps: bool,
         in_parallel: bool,
     ) -> Option<Box<Self>> {
-        let mut addends = Addends::default();
-        addends.encode_classes(node, moved, if count == 0 { -1.0 } else { 1.0 });
-        if count == 0 {
+        let mut addends = vec![[0; 2]; moved.len()];
+        node.encode_classes(moved, &mut addends);
+        if !keeps {
+            let sign = if node.layout.form == Form::Classes { 1 } else { -1 };
+            addends.iter_mut().for_each(|addend| *addend = [-addend[0], sign * addend[1]]);
             self.add(table, (moved, &addends), in_parallel);
             return None;
         }
-        let own = Self::new(node, table, self.cells.len(), (moved, &addends), in_parallel);
-        for (all, own) in self.cells.iter_mut().zip(&own.cells) {
-            all.iter_mut().zip(own).for_each(|(all, own)| *all -= own);
-        }
+        let own = Self::new(node, table, self.count, (moved, &addends), in_parallel);
+        subtract(&mut self.cells, &own.cells);
         Some(Box::new(own))
     }
 
     /// Cuts them down to the last `count` places and to the classes of a child, unless that needs
-    /// more places or has a finer grid.
-    pub(super) fn narrow(&mut self, child: &Node, count: usize) -> bool {
-        if self.cells.len() < count || self.layout.grid != child.layout.grid {
+    /// more places, or has another form or grid.
+    pub(super) fn narrow(&mut self, child: &Node, table: &RankedTable, count: usize) -> bool {
+        let (old, new, cells) = (self.layout, child.layout, table.cells_of_last(count));
+        if self.count < count || (old.form, old.grid) != (new.form, new.grid) {
             return false;
         }
-        self.cells.truncate(count);
         if child.class_totals().len() < self.classes.len() {
             let classes = Vec::from_iter(child.class_totals().map(|(class, _)| class));
-            let labels = Vec::from_iter(
-                classes.iter().map(|it| self.classes.partition_point(|old| old < it)),
-            );
-            let (old, new) = (self.layout.slots, child.layout.slots);
-            for cells in &mut self.cells {
-                let ranks = cells.len() / old;
-                for rank in 0..ranks {
-                    for slot in 0..new {
-                        cells[rank * new + slot] =
-                            labels.get(slot).map_or(0.0, |label| cells[rank * old + label]);
-                    }
-                }
-                cells.truncate(ranks * new);
+            let label = |class: &u32| self.classes.partition_point(|old| old < class);
+            let labels = Vec::from_iter(classes.iter().map(label));
+            let mut own = vec![0; new.slots];
+            for cell in 0..cells {
+                let all = &self.cells[cell * old.slots..][..old.slots];
+                own.iter_mut().zip(&labels).for_each(|(own, &label)| *own = all[label]);
+                self.cells[cell * new.slots..][..new.slots].copy_from_slice(&own);
             }
-            (self.layout, self.classes) = (child.layout, classes);
+            (self.layout, self.classes) = (new, classes);
         }
+        self.cells.truncate(cells * new.slots);
+        self.count = count;
         true
     }
 }

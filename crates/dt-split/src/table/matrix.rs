@@ -3,7 +3,6 @@
 
 use rayon::prelude::*;
 
-use crate::kernels::each;
 use crate::node::Member;
 
 /// A node with fewer rows than a column has cache lines finds each row in a line of its own.
@@ -53,6 +52,15 @@ impl Matrix {
         Self::Shorts(Layouts::new(columns.into_iter().map(shorts).collect()))
     }
 
+    #[inline(always)]
+    pub(super) fn rank(&self, index: usize, row: usize) -> u32 {
+        match self {
+            Self::Bytes(it) => it.by_row[row * it.by_column.len() + index].into(),
+            Self::Shorts(it) => it.by_row[row * it.by_column.len() + index].into(),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
         match self {
             Self::Bytes(layouts) => layouts.gather(index, members, out),
@@ -74,35 +82,19 @@ impl<T: Copy + Default + Into<u32> + Send + Sync> Layouts<T> {
         Self { by_column, by_row }
     }
 
-    /// Each member's ranks in some columns, from the layout that is cheaper for so many members.
+    /// Writes each member's rank, from the layout that is cheaper for so many members.
     #[inline(always)]
-    pub(crate) fn read<const COLUMNS: usize>(
-        &self,
-        indices: [usize; COLUMNS],
-        members: &[Member],
-    ) -> impl Iterator<Item = [usize; COLUMNS]> + Clone {
-        let (rows, width) = (self.by_column[0].len(), self.by_column.len());
-        let is_scattered = members.len() * LINE_BYTES < rows * size_of::<T>()
-            && members.len() * width * size_of::<T>() < MOST_NODE_BYTES;
-        let stride = if is_scattered { width } else { 1 };
-        // Of equal lengths, so that one check of a row serves them all.
-        let columns = each::<_, COLUMNS>(
-            #[inline(always)]
-            |at| {
-                let index = indices[at];
-                let ranks =
-                    if is_scattered { &self.by_row[index..] } else { &self.by_column[index] };
-                &ranks[..(rows - 1) * stride + 1]
-            },
-        );
-        members
-            .iter()
-            .map(move |member| each(|at| columns[at][member.row as usize * stride].into() as usize))
-    }
-
     fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
-        out.iter_mut()
-            .zip(self.read([index], members))
-            .for_each(|(out, [rank])| *out = rank as u32);
+        let (ranks, width) = (&self.by_column[index][..], self.by_column.len());
+        let is_scattered = members.len() * LINE_BYTES < size_of_val(ranks)
+            && members.len() * width * size_of::<T>() < MOST_NODE_BYTES;
+        if is_scattered {
+            let ranks = &self.by_row[index..];
+            out.iter_mut()
+                .zip(members)
+                .for_each(|(out, it)| *out = ranks[it.row as usize * width].into());
+        } else {
+            super::gather(ranks, members, out);
+        }
     }
 }

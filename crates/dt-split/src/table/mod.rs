@@ -9,10 +9,11 @@ use std::sync::OnceLock;
 use dt_core::{Result, Table, limits};
 use rayon::prelude::*;
 
+use crate::kernels::each;
 use crate::node::Member;
 use crate::scan::entry;
 use coding::Coded;
-pub(crate) use matrix::{Matrix, Ranks};
+use matrix::{Matrix, Ranks};
 
 /// A table, with each column's values replaced by their order.
 #[derive(Debug)]
@@ -37,6 +38,8 @@ pub(crate) struct RankedColumn {
     pub(crate) is_numeric: bool,
     /// A numeric column's place in [`RankedTable::numeric`].
     pub(crate) place: usize,
+    /// The cells of the histograms of all later places.
+    pub(crate) cells_after: usize,
     has_gaps: bool,
     form: Form,
 }
@@ -56,7 +59,13 @@ enum WideRanks {
     Words(Vec<u32>),
 }
 
+#[inline(always)]
 fn gather<T: Copy + Into<u32>>(ranks: &[T], members: &[Member], out: &mut [u32]) {
+    let ((fours, rest), (places, out)) = (members.as_chunks::<4>(), out.as_chunks_mut::<4>());
+    for (places, members) in places.iter_mut().zip(fours) {
+        *places = each(|at| ranks[members[at].row as usize].into());
+    }
+    let members = rest;
     out.iter_mut().zip(members).for_each(|(out, member)| *out = ranks[member.row as usize].into());
 }
 
@@ -85,12 +94,24 @@ impl RankedTable {
             let is_numeric = column.field().levels().is_none();
             let levels = if is_numeric { 0 } else { distinct as usize };
             let has_gaps = gaps > left_out.len();
-            columns.push(RankedColumn { distinct, levels, is_numeric, place: 0, has_gaps, form });
+            columns.push(RankedColumn {
+                distinct,
+                levels,
+                is_numeric,
+                place: usize::MAX,
+                cells_after: 0,
+                has_gaps,
+                form,
+            });
         }
         let mut numeric: Vec<usize> =
             (0..columns.len()).filter(|&at| columns[at].is_numeric).collect();
         numeric.sort_by_key(|&column| std::cmp::Reverse(columns[column].distinct));
-        numeric.iter().enumerate().for_each(|(place, &column)| columns[column].place = place);
+        let mut cells = 0;
+        for (place, &column) in numeric.iter().enumerate().rev() {
+            (columns[column].place, columns[column].cells_after) = (place, cells);
+            cells += columns[column].cells();
+        }
         Ok(Self {
             table: table.clone(),
             matrix: Matrix::new(few),
@@ -125,13 +146,29 @@ impl RankedTable {
     }
 
     #[inline]
-    pub(crate) fn matrix(&self) -> &Matrix {
-        &self.matrix
-    }
-
-    #[inline]
     pub(crate) fn values(&self, column: usize) -> &[f64] {
         self.table.columns()[column].values()
+    }
+
+    /// The cells of the histograms of the last few places, of which there must be one.
+    pub(crate) fn cells_of_last(&self, count: usize) -> usize {
+        let first = &self.columns[self.numeric[self.numeric.len() - count]];
+        first.cells_after + first.cells()
+    }
+
+    /// A row's rank in a column of few values.
+    #[inline(always)]
+    pub(crate) fn rank(&self, column: usize, row: u32) -> u32 {
+        self.matrix.rank(self.columns[column].index().unwrap_or(0), row as usize)
+    }
+
+    /// A row's value in a numeric column. Those of a column of few stay in cache.
+    #[inline(always)]
+    pub(crate) fn value(&self, column: usize, row: u32) -> &f64 {
+        match self.columns[column].values() {
+            Some(values) => values.get(self.rank(column, row) as usize).unwrap_or(&f64::NAN),
+            None => &self.values(column)[row as usize],
+        }
     }
 
     pub(crate) fn levels_per_row(&self, column: usize) -> f64 {
@@ -210,6 +247,12 @@ impl RankedTable {
 }
 
 impl RankedColumn {
+    /// The cells of its histogram.
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.distinct as usize + 1
+    }
+
     /// Its place in the matrix, if it has few values.
     #[inline]
     pub(crate) fn index(&self) -> Option<usize> {

@@ -4,7 +4,7 @@
 use dt_core::random::Random;
 use dt_split::criterion::{Choice, Contest, Partition, Statistic, Sums};
 use dt_split::internal::{
-    Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Workspace,
+    Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Turn, Workspace,
 };
 use dt_split::{
     Algorithm, Column, Condition, Criterion, Dataset, Result, Route, SplitCriterion, Splitter,
@@ -48,12 +48,12 @@ pub(crate) fn grow(
     let mut pending =
         vec![(NodeRows::new(data, &data.weights_times(None)), data.rows_with_weight(), 1)];
     while let Some((own, rows, level)) = pending.pop() {
-        node.load(data, criterion, own)?;
+        node.load(&search, own)?;
         let in_parallel = level == 2;
         let winner = if node.is_pure() {
             None
         } else {
-            search.best_split(&mut node, 0..columns.len(), 0, in_parallel, work)?
+            search.best_split(&mut node, Turn::in_order(0..columns.len()), 0, in_parallel, work)?
         };
         let mut children = Vec::new();
         let condition = winner.map(|it| {
@@ -110,18 +110,18 @@ fn assert_used(work: &Workspace, techniques: &[Technique]) {
 
 #[test]
 fn kept_scans_and_bounds_change_no_split_of_two_classes_or_numbers() {
-    use Technique::{Boxes, FilledHistogram, KeptList, SubtractedHistogram};
+    use Technique::{FilledHistogram, KeptList, Screen, SubtractedHistogram};
     let work = agrees_with_a_plain_search("gini", 7, tables(2, 1500));
-    assert_used(&work, &[KeptList, FilledHistogram, SubtractedHistogram, Boxes]);
+    assert_used(&work, &[KeptList, FilledHistogram, SubtractedHistogram, Screen]);
     let work = agrees_with_a_plain_search("squared-error", 7, tables(0, 1000));
-    assert_used(&work, &[KeptList, FilledHistogram, Boxes]);
+    assert_used(&work, &[KeptList, FilledHistogram, Screen]);
 }
 
 #[test]
 fn they_change_none_of_more_classes() {
-    use Technique::{KeptList, Omissions, SubtractedHistogram, Terms};
+    use Technique::{KeptList, Screen, SubtractedHistogram, Terms};
     let work = agrees_with_a_plain_search("entropy", 5, tables(7, 1200));
-    assert_used(&work, &[KeptList, SubtractedHistogram, Omissions]);
+    assert_used(&work, &[KeptList, SubtractedHistogram, Screen]);
     for criterion in ["gini", "entropy"] {
         assert_used(&agrees_with_a_plain_search(criterion, 3, tables(90, 300)), &[Terms]);
     }
@@ -174,9 +174,9 @@ fn mirrored(seed: u64, classes: usize) -> Dataset {
 
 #[test]
 fn screening_decides_no_near_tie_on_any_scale() {
-    use Technique::{Boxes, Omissions};
+    use Technique::Screen;
     for (criterion, classes, bounds) in
-        [("squared-error", 0, Boxes), ("gini", 2, Boxes), ("gini", 5, Omissions)]
+        [("squared-error", 0, Screen), ("gini", 2, Screen), ("gini", 5, Screen)]
     {
         let tables = (0..30).map(|seed| mirrored(seed, classes));
         assert_used(&agrees_with_a_plain_search(criterion, 2, tables), &[bounds]);
@@ -199,5 +199,5 @@ fn ten_thousand_classes_are_searched_without_a_cell_for_each_cut() {
     let splits =
         grow(&data, &"entropy".parse().unwrap(), Rules::new(Algorithm::Cart), 1, &mut work);
     assert!(matches!(splits.unwrap()[0].1, Some(Condition::Threshold { threshold: 14_999.5, .. })));
-    assert!(work.has_used(Technique::Terms) && !work.has_used(Technique::Omissions));
+    assert!(work.has_used(Technique::Terms));
 }

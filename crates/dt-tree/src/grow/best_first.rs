@@ -2,25 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
+use dt_core::Result;
 use dt_core::criterion::TIE_MARGIN;
-use dt_core::{Condition, Result};
-use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
+use dt_model::Nodes;
 
+use super::sketch::{self, Part};
 use super::{Bud, Grower, Tools};
-
-/// A node that has been examined.
-struct Grown {
-    weight: f64,
-    impurity: f64,
-    number: f64,
-    classes: Vec<ClassTotal>,
-    /// Its best split, and the buds that this makes, the first one last.
-    split: Option<(Condition, Vec<Bud>)>,
-    /// Empty unless the split was made.
-    children: Range<usize>,
-}
 
 /// The leaves that could be split, by their weighted gain and then their age. The bits of a gain,
 /// which is not negative, are in the same order as its value.
@@ -49,51 +37,27 @@ impl Queue {
 }
 
 pub(super) fn grow(grower: &Grower<'_>, root: Bud, most_leaves: usize) -> Result<Nodes> {
-    let (mut tools, mut queue, mut nodes) = (Tools::default(), Queue::default(), Vec::new());
+    let (mut tools, mut queue) = (Tools::default(), Queue::default());
+    // Each node that was examined; and its best split with the buds that this makes, the first last.
+    let (mut parts, mut splits) = (Vec::new(), Vec::new());
     let (mut buds, mut leaves) = (vec![root], 1);
     loop {
         while let Some(bud) = buds.pop() {
             let place = bud.place;
-            let split = grower.examine(bud, &mut tools)?.map(|split| {
-                queue.push(grower.stopping.weighted(split.gain, &tools.node), nodes.len());
+            splits.push(grower.examine(bud, &mut tools)?.map(|split| {
+                queue.push(grower.stopping.weighted(split.gain, &tools.node), parts.len());
                 let mut children = Vec::new();
                 (grower.divide(place, split, &mut tools, &mut children), children)
-            });
-            let classes = if let Value::Classes(classes) = tools.value() {
-                classes.to_vec()
-            } else {
-                Vec::new()
-            };
-            let (weight, impurity, number) =
-                (tools.node.weight(), tools.node.impurity(), tools.node.value());
-            nodes.push(Grown { weight, impurity, number, classes, split, children: 0..0 });
+            }));
+            parts.push(Part::leaf(&mut tools));
         }
-        let Some(next) = queue.pop() else { return build(nodes) };
-        let first = nodes.len();
-        let node = &mut nodes[next];
-        if let Some((_, children)) =
-            node.split.as_mut().filter(|split| leaves + split.1.len() - 1 <= most_leaves)
+        let Some(next) = queue.pop() else { return sketch::build(parts) };
+        if let Some((condition, children)) =
+            splits[next].take_if(|split| leaves + split.1.len() - 1 <= most_leaves)
         {
             leaves += children.len() - 1;
-            node.children = first..first + children.len();
-            buds = std::mem::take(children);
+            parts[next].split(condition, splits.len()..splits.len() + children.len());
+            buds = children;
         }
     }
-}
-
-fn build(mut nodes: Vec<Grown>) -> Result<Nodes> {
-    let (mut tree, mut pending) = (NodesBuilder::with_capacity(nodes.len()), vec![0]);
-    while let Some(next) = pending.pop() {
-        let node = &mut nodes[next];
-        let condition =
-            node.split.take().filter(|_| !node.children.is_empty()).map(|split| split.0);
-        let value = if node.classes.is_empty() {
-            Value::Number(node.number)
-        } else {
-            Value::Classes(&node.classes)
-        };
-        tree.push(condition, node.weight, Some(node.impurity), value);
-        pending.extend(node.children.clone().rev());
-    }
-    tree.finish()
 }

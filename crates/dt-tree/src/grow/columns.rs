@@ -1,38 +1,48 @@
 use dt_core::random::Random;
+use dt_split::internal::Turn;
 
 /// Hands a node its columns: in order if it wants them all, and else drawn without replacement.
 #[derive(Default)]
 pub(super) struct Columns {
     order: Vec<u32>,
-    /// The swaps of the last draw. Undoing them keeps a node's cost to the columns that it drew.
-    swaps: Vec<u32>,
+    /// The place that each turn of the last draw took its column from. Undoing only those keeps a
+    /// node's cost to the columns that it drew.
+    taken: Vec<u32>,
+}
+
+pub(super) struct Draw<'a> {
+    columns: &'a mut Columns,
+    random: Option<Random>,
+    number: usize,
 }
 
 impl Columns {
     #[inline]
-    pub(super) fn draw(
-        &mut self,
-        count: usize,
-        wanted: usize,
-        seed: u64,
-    ) -> impl Iterator<Item = usize> {
-        for (turn, other) in self.swaps.drain(..).enumerate().rev() {
-            self.order.swap(turn, other as usize);
+    pub(super) fn draw(&mut self, count: usize, wanted: usize, seed: u64) -> Draw<'_> {
+        for &place in &self.taken {
+            self.order[place as usize] = place;
         }
+        self.taken.clear();
         if self.order.len() < count {
             self.order = (0..count as u32).collect();
         }
-        let mut random = Random::new(seed);
-        (0..count).map(
-            #[inline(always)]
-            move |turn| {
-                if wanted < count {
-                    let other = turn + random.below(count - turn);
-                    self.order.swap(turn, other);
-                    self.swaps.push(other as u32);
-                }
-                self.order[turn] as usize
-            },
-        )
+        Draw { columns: self, random: (wanted < count).then(|| Random::new(seed)), number: 0 }
+    }
+}
+
+impl Iterator for Draw<'_> {
+    type Item = Turn;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Turn> {
+        let (Columns { order, taken }, number) = (&mut *self.columns, self.number);
+        let mut column = *order.get(number)?;
+        if let Some(random) = &mut self.random {
+            let place = number + random.below(order.len() - number);
+            column = std::mem::replace(&mut order[place], column);
+            taken.push(place as u32);
+        }
+        self.number += 1;
+        Some(Turn { number: number as u32, column })
     }
 }

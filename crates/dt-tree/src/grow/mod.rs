@@ -4,6 +4,7 @@ mod best_first;
 mod columns;
 mod depth_first;
 mod progress;
+mod sketch;
 mod stopping;
 
 use dt_core::random::mix;
@@ -46,7 +47,7 @@ pub(crate) fn grow(
         threads,
         training_rows: rows.size(),
     };
-    let root = Bud { rows, place: Place { depth: 0, seed, share: 1.0 } };
+    let root = Bud { rows, place: Place { depth: 0, seed } };
     let nodes = match prepared.learner.max_leaves {
         Some(limit) => best_first::grow(&grower, root, limit),
         None => depth_first::grow(&grower, root),
@@ -67,7 +68,7 @@ struct Grower<'a> {
 
 /// A node that is yet to be grown.
 struct Bud {
-    rows: NodeRows,
+    rows: Box<NodeRows>,
     place: Place,
 }
 
@@ -77,15 +78,13 @@ struct Place {
     depth: usize,
     /// It follows from the path to the node, so draws do not depend on the order of growth.
     seed: u64,
-    /// The node's part of the whole tree's work.
-    share: f64,
 }
 
 /// One thread's scratch space.
 #[derive(Default)]
 struct Tools {
     node: Node,
-    work: Workspace,
+    work: Box<Workspace>,
     columns: Columns,
     classes: Vec<ClassTotal>,
     /// Progress that is not yet reported.
@@ -94,9 +93,10 @@ struct Tools {
 
 impl Grower<'_> {
     /// Loads a bud into `tools`, and finds its split unless it is to be a leaf.
+    #[inline(always)]
     fn examine(&self, Bud { rows, place }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
         let prepared = self.prepared;
-        tools.node.load(prepared.data(), &prepared.criterion, rows)?;
+        tools.node.load(&self.search, rows)?;
         let split = if self.stopping.may_split(&tools.node, place.depth) {
             let (rows, wanted) = (tools.node.size(), prepared.searched_columns);
             self.progress.check(rows)?;
@@ -118,12 +118,13 @@ impl Grower<'_> {
         };
         let split = split.filter(|split| self.stopping.accepts(split, &tools.node));
         if split.is_none() {
-            self.progress.add(place.share, &mut tools.done);
+            self.progress.add(self.stopping.weighted(1.0, &tools.node), &mut tools.done);
         }
         Ok(split)
     }
 
     /// Divides the bud that was last examined, and pushes its children, the first one last.
+    #[inline(always)]
     fn divide(
         &self,
         place: Place,
@@ -131,19 +132,10 @@ impl Grower<'_> {
         tools: &mut Tools,
         children: &mut Vec<Bud>,
     ) -> Condition {
-        let (first, mut total) = (children.len(), 0);
-        let condition =
-            self.search.divide(&mut tools.node, winner, &mut tools.work, |branch, rows| {
-                total += rows.size();
-                let place =
-                    Place { depth: place.depth + 1, seed: mix(place.seed, branch as u64), ..place };
-                children.push(Bud { rows, place });
-            });
-        let per_row = (total as f64).recip();
-        for child in &mut children[first..] {
-            child.place.share *= child.rows.size() as f64 * per_row;
-        }
-        condition
+        self.search.divide(&mut tools.node, winner, &mut tools.work, |branch, rows| {
+            let place = Place { depth: place.depth + 1, seed: mix(place.seed, branch as u64) };
+            children.push(Bud { rows, place });
+        })
     }
 }
 

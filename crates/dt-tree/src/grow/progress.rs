@@ -7,7 +7,7 @@ const STEP: f64 = 1.0 / 256.0;
 /// A node with fewer rows is over too soon to be worth asking about.
 const CANCELLABLE_ROWS: usize = 32;
 
-/// Tells the observer what share of the rows has reached its leaves.
+/// Tells the observer what share of the weight has reached its leaves.
 pub(super) struct Progress<'a> {
     observer: &'a dyn Observer,
     done: Mutex<f64>,

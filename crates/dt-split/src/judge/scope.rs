@@ -1,0 +1,112 @@
+//! The rows that cuts divide: the node's, or only some of them.
+
+use super::screen::MOST_POINTS;
+use crate::buffer::Buffer;
+use crate::context::{Context, Scoring};
+use crate::kernels::ceiling::{Gauge, UNIT};
+use crate::kernels::walk::Classes;
+use crate::node::Form;
+
+#[derive(Debug, Default)]
+pub(super) struct Scope {
+    /// Their sums and impurity.
+    pub(super) weight: f64,
+    pub(super) lanes: Buffer<f64>,
+    pub(super) impurity: f64,
+    /// Their share of the node's weight, which scores are multiplied by; and the rest of it.
+    pub(super) share: f64,
+    pub(super) left_out: f64,
+    /// The least weight of a side, and the most.
+    legal: [i64; 2],
+    pub(super) gauge: Gauge,
+    pub(super) classes: Classes,
+    /// The ceiling that a cut needs for each unit of score; 0 if the criterion promises nothing.
+    pub(super) per_score: f64,
+}
+
+impl Scope {
+    /// Makes it the rows of a cell. Unless it `sets_limits`, the earlier ones stay.
+    #[inline(always)]
+    pub(super) fn set(&mut self, context: &Context<'_>, total: &[i64], sets_limits: bool) {
+        let (node, search, all) = (context.node, context.search, context.weight());
+        let lanes = self.lanes.room(node.layout.lanes);
+        self.weight = node.decode(total, |lane, sum| lanes[lane] = sum);
+        (self.share, self.left_out) = (self.weight / all, all - self.weight);
+        if sets_limits {
+            // Where each row weighs 1, the weight counts the rows.
+            let rows =
+                if node.has_unit_weights() { search.rules.least_rows.min(node.size()) } else { 0 };
+            let least =
+                search.rules.least_side(self.weight / node.scale, search.classes) * node.scale;
+            let ticks = least.max(rows as f64) / node.layout.grid.number(UNIT) * UNIT as f64;
+            self.legal[0] =
+                (ticks as i64).saturating_add(i64::from((ticks as i64 as f64) < ticks)).max(1);
+        }
+        self.legal[1] = node.layout.weight(total) - self.legal[0];
+        // Counts are the same in ticks.
+        let is_known = (node.counts && self.left_out == 0.0)
+            || matches!(context.scoring, Scoring::Prefixes(_));
+        self.impurity = match self.weight {
+            _ if is_known => node.impurity(),
+            0.0 => 0.0,
+            weight => search.criterion.impurity(node.sums(weight, lanes)),
+        };
+        self.set_gauge(context, total);
+    }
+
+    /// Whether this weight on the left leaves enough on both sides.
+    #[inline(always)]
+    pub(super) fn admits(&self, left: i64) -> bool {
+        (left >= self.legal[0]) & (left <= self.legal[1])
+    }
+
+    #[inline(always)]
+    fn set_gauge(&mut self, context: &Context<'_>, total: &[i64]) {
+        let (node, layout, criterion) =
+            (context.node, &context.node.layout, &context.search.criterion.0);
+        let (weight, unit, sums) =
+            (layout.weight(total), layout.grid.number(UNIT), node.sums(self.weight, &self.lanes));
+        let (per_weight, rounding) = ((weight as f64).recip(), i32::from(!node.whole_weights));
+        let (lane, mean) = ((total[1] as f64 / UNIT as f64).abs(), total[1] as f64 * per_weight);
+        // s and w are each cut short by up to a unit, and three `f32`s of up to S are rounded.
+        let cut_short = f64::from(rounding | i32::from(layout.form == Form::Lanes))
+            + f64::from(rounding) * mean.abs();
+        let slack = (cut_short + 2.0 * f64::from(f32::EPSILON) * lane + 1e-9) as f32;
+        let (units, legal) = (
+            (weight / UNIT) as i32,
+            self.legal.map(|ticks| (ticks.saturating_add(UNIT - 1) >> 32) as i32),
+        );
+        self.gauge =
+            Gauge { weight: units, legal, rounding: rounding as f32, mean: mean as f32, slack };
+
+        let factors = self.classes.factors.room(layout.slots);
+        let factor = match (layout.form, layout.slots, context.scoring) {
+            // Two classes have the same variance.
+            (Form::TwoClasses, ..) => {
+                criterion.factors(sums, factors).then(|| factors[0] + factors[1])
+            }
+            (Form::Lanes, 2, Scoring::Cells) => (criterion.factors(sums, &mut factors[..1]))
+                .then(|| factors[0] * (node.grids[0].number(UNIT) / unit).powi(2)),
+            (Form::Lanes, ..) => None,
+            (Form::Classes, ..) => {
+                let (is_promised, mut squares) = (criterion.factors(sums, factors), 0.0);
+                for ((factor, mean), &sum) in
+                    factors.iter_mut().zip(self.classes.means.room(layout.slots)).zip(total)
+                {
+                    *factor = if is_promised && sum > 0 {
+                        *factor / (UNIT as f64 * UNIT as f64)
+                    } else {
+                        0.0
+                    };
+                    *mean = sum as f64 * per_weight;
+                    squares += *factor * sum as f64 * sum as f64;
+                }
+                // A numerator is a sum of so many terms, and never above this sum of squares.
+                self.classes.slack =
+                    8.0 * f64::EPSILON * (MOST_POINTS + layout.slots) as f64 * squares + 1e-18;
+                is_promised.then_some(1.0)
+            }
+        };
+        self.per_score = factor.filter(|factor| factor.is_normal()).map_or(0.0, f64::recip);
+    }
+}

@@ -1,0 +1,207 @@
+//! Passes on to the finals only the cuts whose ceiling reaches the bar. A ceiling is never below
+//! its cut's score, so this changes no tree.
+
+use std::ops::Range;
+
+use super::{Finals, Place};
+use crate::buffer::Buffer;
+use crate::context::Context;
+use crate::kernels::ceiling::{self, Eight, UNIT};
+use crate::kernels::isa::Isa;
+use crate::kernels::walk::{self, Points};
+use crate::node::{Form, Pair, subtract};
+use crate::scan::{Scan, entry};
+
+/// The steps that can wait: enough to pay for a call, and few enough to stay in cache.
+pub(super) const MOST_POINTS: usize = 512;
+/// How far below the bar a ceiling must be, as a share of it: twice what all the `f32`s round off.
+const NARROWING: f64 = 2e-6;
+/// And as a share of the node's impurity. A score is a few dozen operations on numbers of that
+/// size, so this is 10⁵ times its rounding.
+const SAFETY: f64 = 1e-9;
+
+#[derive(Debug)]
+pub(super) struct Screen {
+    /// The steps that wait, and for each walk its first point and first cut.
+    points: [Pair; MOST_POINTS],
+    marks: [u32; MOST_POINTS + 8],
+    ceilings: [Eight; MOST_POINTS / 8],
+    count: usize,
+    walks: Vec<(usize, Place)>,
+    /// A cell that moves from one finalist to the next, and one to work in.
+    cursor: Buffer<i64>,
+    between: Buffer<i64>,
+    /// The number of legal cuts, where C4.5 charges for them.
+    pub(super) legal: usize,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        let (points, marks, ceilings) = ([[0; 2]; _], [0; _], [[0; 8]; _]);
+        let (cursor, between) = Default::default();
+        Self { points, marks, ceilings, count: 0, walks: Vec::new(), cursor, between, legal: 0 }
+    }
+}
+
+impl Screen {
+    /// Room for as many of the `cuts` as fit.
+    #[inline(always)]
+    fn walk(&mut self, cuts: &mut Range<usize>, place: Place) -> (Range<usize>, Points<'_>) {
+        let steps = cuts.start..cuts.end.min(cuts.start + MOST_POINTS - self.count);
+        let room = self.count..self.count + steps.len();
+        self.walks.push((self.count, place.at(steps.start, 0)));
+        (self.count, cuts.start) = (room.end, steps.end);
+        (steps, (&mut self.points[room.clone()], &mut self.marks[room]))
+    }
+
+    /// Takes in cuts whose cells are pairs, from the one with `left` on its left. Their points are
+    /// their cells, so they can wait for those of other scans.
+    #[inline(always)]
+    pub(super) fn pairs(
+        &mut self,
+        context: &Context<'_>,
+        finals: &mut Finals,
+        scan: Scan<'_>,
+        mut cuts: Range<usize>,
+        mut left: Pair,
+        place: Place,
+    ) {
+        left[0] += UNIT - 1;
+        loop {
+            let (steps, out) = self.walk(&mut cuts, place);
+            left = match scan {
+                Scan::List(entries) => {
+                    walk::list_of_pairs(&entries[steps], &context.node.addends, left, out)
+                }
+                Scan::Histogram(it) => walk::histogram_of_pairs(
+                    it.cells(steps.clone()).as_chunks().0,
+                    steps.start as u32,
+                    left,
+                    out,
+                ),
+            };
+            if cuts.is_empty() {
+                return;
+            }
+            self.settle_pairs(context, finals);
+        }
+    }
+
+    pub(super) fn settle_pairs(&mut self, context: &Context<'_>, finals: &mut Finals) {
+        if self.count > 0 {
+            self.settle(context, finals, |finals, place, left| finals.push(context, place, &left));
+        }
+    }
+
+    /// Takes in cuts with longer cells. A finalist's is summed from the scan.
+    pub(super) fn cells(
+        &mut self,
+        context: &Context<'_>,
+        finals: &mut Finals,
+        scan: Scan<'_>,
+        mut cuts: Range<usize>,
+        left: &mut [i64],
+        place: Place,
+    ) {
+        let (node, mut cursor) = (context.node, std::mem::take(&mut self.cursor));
+        let mut between = std::mem::take(&mut self.between);
+        while !cuts.is_empty() {
+            let (mut at, classes) = (cuts.start, &finals.scope.classes);
+            cursor.room(left.len()).copy_from_slice(left);
+            match (scan, self.walk(&mut cuts, place)) {
+                (Scan::Histogram(it), (steps, out)) => {
+                    walk::histogram_of_classes(
+                        Isa::chosen(),
+                        it.cells(steps),
+                        at as u32,
+                        classes,
+                        left,
+                        out,
+                    );
+                }
+                (Scan::List(entries), (steps, out)) if node.layout.form == Form::Classes => {
+                    walk::list_of_classes(&entries[steps], &node.addends, classes, left, out);
+                }
+                (Scan::List(entries), (steps, out)) => {
+                    walk::list_of_pairs(
+                        &entries[steps.clone()],
+                        &node.addends,
+                        [left[0] + UNIT - 1, 0],
+                        out,
+                    );
+                    scan.add(node, steps, left);
+                }
+            }
+            self.settle(context, finals, |finals, place, _| {
+                let step = place.step as usize;
+                if step < at {
+                    scan.add(node, step..at, between.zeros(cursor.len()));
+                    subtract(&mut cursor, &between);
+                } else {
+                    scan.add(node, at..step, &mut cursor);
+                }
+                at = step;
+                finals.push(context, place, &cursor);
+            });
+        }
+        (self.cursor, self.between) = (cursor, between);
+    }
+
+    /// Has `pass` enter each waiting cut that could reach the bar. The highest go first, as their
+    /// scores mostly raise the bar above all the rest.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        context: &Context<'_>,
+        finals: &mut Finals,
+        mut pass: impl FnMut(&mut Finals, Place, Pair),
+    ) {
+        let count = std::mem::take(&mut self.count);
+        self.marks[count..][..8].fill(0);
+        let (isa, gauge, ceilings) =
+            (Isa::chosen(), &finals.scope.gauge, &mut self.ceilings[..count.div_ceil(8)]);
+        let points = (self.points.as_chunks().0, self.marks.as_chunks().0);
+        let highest = match context.node.layout.form {
+            Form::Classes => ceiling::of_points::<true>(isa, points, gauge, ceilings),
+            _ => ceiling::of_points::<false>(isa, points, gauge, ceilings),
+        };
+        let left = |point: usize| [self.points[point][0] - (UNIT - 1), self.points[point][1]];
+        if context.search.charges_thresholds {
+            let is_legal = |&point: &usize| {
+                entry::is_new(self.marks[point]) & finals.scope.admits(left(point)[0])
+            };
+            self.legal += (0..count).filter(is_legal).count();
+        }
+        let bits = |ceiling: f64| (ceiling.max(0.0) as f32 + 0.0).to_bits() as i32;
+        let safety = SAFETY * context.node.impurity().abs();
+        let needed = |it: &Finals| {
+            bits((it.leaders.bar() - safety) * (1.0 - NARROWING) * it.scope.per_score)
+        };
+        let near_highest =
+            bits(f64::from(f32::from_bits(highest as u32)) * (1.0 - 8.0 * NARROWING));
+        let mut range =
+            needed(finals).max(if finals.scope.per_score > 0.0 { near_highest } else { 0 })
+                ..highest + 1;
+        while !range.is_empty() {
+            let mut walk = 0;
+            for (block, ceilings) in ceilings.chunks(8).enumerate() {
+                let mut marked = ceiling::reaching(isa, ceilings, range.start);
+                if range.end <= highest {
+                    marked &= !ceiling::reaching(isa, ceilings, range.end);
+                }
+                while marked != 0 {
+                    let point = 64 * block + marked.trailing_zeros() as usize;
+                    marked &= marked - 1;
+                    while self.walks.get(walk + 1).is_some_and(|next| next.0 <= point) {
+                        walk += 1;
+                    }
+                    let (first, place) = self.walks[walk];
+                    pass(finals, place.at(point - first, self.marks[point]), left(point));
+                }
+            }
+            finals.score(context);
+            range = needed(finals)..range.start;
+        }
+        self.walks.clear();
+    }
+}
