@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
+use dt_core::internal::Random;
 use dt_core::ndarray::{Array2, ArrayView1};
-use dt_core::random::Random;
 use dt_core::{Dataset, Result};
 
 /// The share of rows whose class is drawn at random, so that trees grow deep.

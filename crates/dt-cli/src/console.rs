@@ -35,5 +35,9 @@ pub(crate) fn error(message: impl Display) {
 fn say(kind: &str, colour: AnsiColor, message: impl Display) {
     let (style, message) = (colour.on_default().bold(), message.to_string());
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", dt_explain::plain(&message));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}{kind}:{style:#} {}",
+        dt_explain::internal::plain(&message)
+    );
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::error::ContextKind;
 use dt_core::Error;
-use dt_explain::is_plain;
+use dt_explain::internal::is_plain;
 
 use crate::console;
 

@@ -57,7 +57,7 @@ fn main() -> ExitCode {
 fn hush_contained_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !dt_io::panic_is_contained() {
+        if !dt_io::internal::panic_is_contained() {
             report(panic);
         }
     }));

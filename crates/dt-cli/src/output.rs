@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::ValueEnum;
-use dt_io::{ModelFormat, OutputFile};
+use dt_io::ModelFormat;
+use dt_io::internal::OutputFile;
 use dt_model::Model;
 use same_file::Handle;
 

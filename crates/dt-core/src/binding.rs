@@ -5,11 +5,10 @@ use std::sync::Arc;
 use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::column::recode;
+use crate::internal::Floats;
 use crate::table::array_columns;
 use crate::text::trim;
-use crate::{
-    Column, ColumnKind, Dataset, Error, Field, Floats, Levels, Number, Result, Schema, Table,
-};
+use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Number, Result, Schema, Table};
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
 /// and with extra columns ignored; a two-dimensional array is matched by position.

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::internal::nearest_name;
 use crate::names::NameIndex;
-use crate::{Error, Label, Result, limits, nearest_name};
+use crate::{Error, Label, Result, limits};
 
 /// The distinct labels of a target, sorted. A class's number is its position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ impl Classes {
     pub fn new(labels: impl IntoIterator<Item = impl Into<Label>>) -> Result<Self> {
         let mut distinct = BTreeSet::new();
         distinct.extend(labels.into_iter().map(Into::into));
-        limits::check("classes", distinct.len(), limits::CLASSES)?;
+        Error::check_limit("classes", distinct.len(), limits::CLASSES)?;
         Ok(Self(distinct.into_iter().collect()))
     }
 

@@ -59,14 +59,17 @@ impl Error {
 
     #[doc(hidden)]
     pub fn unknown_column<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::UnknownColumn { name: name.into(), nearest: crate::nearest_name(name, known) }
+        Self::UnknownColumn {
+            name: name.into(),
+            nearest: crate::internal::nearest_name(name, known),
+        }
     }
 
     /// Rows lack the column that a model has as `needed`. If one of their `spare` names is near
     /// it, that is the one to correct.
     #[doc(hidden)]
     pub fn absent_column<'a>(needed: &str, spare: impl IntoIterator<Item = &'a str>) -> Self {
-        match crate::nearest_name(needed, spare) {
+        match crate::internal::nearest_name(needed, spare) {
             Some(name) => Self::UnknownColumn { name, nearest: Some(needed.into()) },
             None => Self::UnknownColumn { name: needed.into(), nearest: None },
         }
@@ -85,5 +88,10 @@ impl Error {
             return Ok(());
         }
         Err(Self::Length { what: what.into(), found, expected })
+    }
+
+    #[doc(hidden)]
+    pub fn check_limit(what: &'static str, found: usize, limit: usize) -> Result<()> {
+        if found > limit { Err(Self::Limit { what, found, limit }) } else { Ok(()) }
     }
 }

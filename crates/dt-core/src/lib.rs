@@ -16,6 +16,7 @@
 
 mod binding;
 mod cell;
+mod class_counts;
 mod classes;
 mod column;
 mod condition;
@@ -28,25 +29,21 @@ mod label;
 mod levels;
 pub mod limits;
 pub mod measures;
-#[doc(hidden)]
-pub mod memory;
+mod memory;
 pub mod metrics;
 mod names;
 mod observer;
-#[doc(hidden)]
-pub mod random;
+mod random;
 mod row_splits;
 mod schema;
 mod table;
 mod target;
-#[doc(hidden)]
-pub mod text;
+mod text;
+mod ties;
 
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
-#[doc(hidden)]
-pub use cell::Floats;
 pub use cell::{Number, Text};
 pub use classes::Classes;
 pub use column::Column;
@@ -56,14 +53,26 @@ pub use dataset::Dataset;
 pub use dataset_builder::DatasetBuilder;
 pub use error::{Error, Result};
 pub use label::Label;
-#[doc(hidden)]
-pub use levels::Alias;
 pub use levels::Levels;
-#[doc(hidden)]
-pub use names::{find_name, nearest_name};
 pub use observer::Observer;
-#[doc(hidden)]
-pub use observer::Unobserved;
 pub use schema::{ColumnKind, Field, Schema};
 pub use table::Table;
 pub use target::{Target, Task};
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cell::Floats;
+    pub use crate::class_counts::ClassCounts;
+    pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};
+    pub use crate::levels::Alias;
+    pub use crate::memory::{reserved, zeros};
+    pub use crate::metrics::brier::brier;
+    pub use crate::names::{find_name, nearest_name};
+    pub use crate::observer::Unobserved;
+    pub use crate::random::{Random, mix};
+    pub use crate::text::{
+        MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
+    };
+    pub use crate::ties::{C45_SLACK, TIE_MARGIN, first_highest};
+}

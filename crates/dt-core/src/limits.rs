@@ -1,7 +1,5 @@
 //! The largest tables and models that are accepted. Depth has no limit.
 
-use crate::{Error, Result};
-
 /// Rows of a table. A quarter as many can be trained on.
 pub const ROWS: usize = u32::MAX as usize;
 /// Columns of a table.
@@ -10,8 +8,3 @@ pub const COLUMNS: usize = 100_000;
 pub const CLASSES: usize = 10_000;
 /// Trees of a forest.
 pub const TREES: usize = 1_000_000;
-
-#[doc(hidden)]
-pub fn check(what: &'static str, found: usize, limit: usize) -> Result<()> {
-    if found > limit { Err(Error::Limit { what, found, limit }) } else { Ok(()) }
-}

@@ -12,6 +12,7 @@ pub fn mix(seed: u64, index: u64) -> u64 {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Random(SplitMix64);
 
 impl Random {

@@ -77,7 +77,7 @@ impl Schema {
         target: impl Into<String>,
         classes: Option<Classes>,
     ) -> Result<Self> {
-        limits::check("columns", fields.len(), limits::COLUMNS)?;
+        Error::check_limit("columns", fields.len(), limits::COLUMNS)?;
         check_distinct(fields.iter().map(Field::name))?;
         if classes.as_ref().is_some_and(|classes| classes.labels().is_empty()) {
             return Err(Error::Unsuitable("classification needs at least one class".into()));

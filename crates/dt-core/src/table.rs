@@ -1,8 +1,9 @@
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
+use crate::internal::find_name;
 use crate::names::check_distinct;
-use crate::{Column, Error, Number, Result, find_name, limits, memory};
+use crate::{Column, Error, Number, Result, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
@@ -28,8 +29,8 @@ impl Table {
     /// As [`Table::new`], for a table that may have rows but no columns.
     #[doc(hidden)]
     pub fn with_rows(columns: Vec<Column>, rows: usize) -> Result<Self> {
-        limits::check("rows", rows, limits::ROWS)?;
-        limits::check("columns", columns.len(), limits::COLUMNS)?;
+        Error::check_limit("rows", rows, limits::ROWS)?;
+        Error::check_limit("columns", columns.len(), limits::COLUMNS)?;
         check_distinct(columns.iter().map(Column::name))?;
         if let Some(column) = columns.iter().find(|column| column.values().len() != rows) {
             let what = format!("column {:?}", column.name());
@@ -43,8 +44,8 @@ impl Table {
     /// # Errors
     /// If a [limit](limits) is passed, or the copy does not fit in memory.
     pub fn from_array<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
-        limits::check("rows", array.nrows(), limits::ROWS)?;
-        limits::check("columns", array.ncols(), limits::COLUMNS)?;
+        Error::check_limit("rows", array.nrows(), limits::ROWS)?;
+        Error::check_limit("columns", array.ncols(), limits::COLUMNS)?;
         let named = |(index, values)| Column::numeric(format!("x{index}"), values);
         let columns = array_columns(array)?.into_iter().enumerate().map(named).collect();
         Self::with_rows(columns, array.nrows())

@@ -1,6 +1,8 @@
-use dt_core::{Dataset, Error, Observer, Result, Unobserved};
-use dt_model::{Credit, Forest};
-use dt_tree::Tasks;
+use dt_core::internal::Unobserved;
+use dt_core::{Dataset, Error, Observer, Result};
+use dt_model::Forest;
+use dt_model::internal::Credit;
+use dt_tree::internal::Tasks;
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;

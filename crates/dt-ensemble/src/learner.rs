@@ -106,7 +106,7 @@ impl ForestLearner {
         if self.trees == 0 {
             return Err(Error::setting("trees", "must be at least 1"));
         }
-        limits::check("trees", self.trees, limits::TREES)?;
+        Error::check_limit("trees", self.trees, limits::TREES)?;
         let range = self.shard.clone().unwrap_or(0..self.trees);
         if range.is_empty() || range.end > self.trees {
             let problem = format!("must be some of the {} trees, but is {range:?}", self.trees);

@@ -75,7 +75,7 @@ impl ForestLearner {
         let trees = forest.trees().par_iter().zip(forest.credits());
         let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
         let (blocks, width) = (blocks(data), data.schema().outputs());
-        let mut answers = dt_core::memory::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
+        let mut answers = dt_core::internal::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
         let parts = answers.par_chunks_mut(blocks[0].len() * width).zip(blocks);
         parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(data, rows)));
         let mut scorer = Scorer::new(data, &weights);

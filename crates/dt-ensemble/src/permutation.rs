@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
+use dt_core::internal::{Random, brier, first_highest};
 use dt_core::measures::weighted_variance;
-use dt_core::metrics::{Metric, brier, first_highest};
-use dt_core::random::Random;
+use dt_core::metrics::Metric;
 use dt_core::{Dataset, Task};
 use dt_model::Nodes;
 

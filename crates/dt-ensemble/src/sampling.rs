@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dt_core::random::{Random, mix};
+use dt_core::internal::{Random, mix};
 use dt_core::{Dataset, Error, Result, Task, limits};
 
 use crate::Bootstrap;

@@ -1,4 +1,4 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 
 /// Rows that are drawn in proportion to their weight, in constant time by Walker's alias method.
 pub(crate) struct Urn {

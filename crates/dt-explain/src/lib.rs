@@ -57,5 +57,11 @@ pub use report::Report;
 pub use row::explain_row;
 pub use shap::{Shap, ShapValues};
 pub use view::TreeView;
+
+/// What sibling crates need. It may change in any release.
 #[doc(hidden)]
-pub use words::{counted, decimals_for, is_plain, number, plain, plain_up_to, split_in_words};
+pub mod internal {
+    pub use crate::words::{
+        counted, decimals_for, is_plain, number, plain, plain_up_to, split_in_words,
+    };
+}

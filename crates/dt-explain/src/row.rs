@@ -1,7 +1,8 @@
 //! One prediction in words.
 
 use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route, Table};
-use dt_model::{ModelRef, Node, Tree, first_highest};
+use dt_model::dt_core::internal::first_highest;
+use dt_model::{ModelRef, Node, Tree};
 
 use crate::Shap;
 use crate::outline::{Outline, Place, WEIGHTED};

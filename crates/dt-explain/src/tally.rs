@@ -1,6 +1,7 @@
 //! The training rows at a node as people would count them: with the class weights divided out.
 
-use dt_model::{Node, Tree, first_highest};
+use dt_model::dt_core::internal::first_highest;
+use dt_model::{Node, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Tally {

@@ -3,8 +3,8 @@
 use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
 
 /// A probability of at least this share of the highest is tied with it, as in
-/// [`dt_model::first_highest`].
-pub(crate) const TIED_SHARE: f64 = 1.0 - dt_core::criterion::TIE_MARGIN;
+/// [`dt_model::dt_core::internal::first_highest`].
+pub(crate) const TIED_SHARE: f64 = 1.0 - dt_core::internal::TIE_MARGIN;
 
 /// Where a row can be.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,8 @@ impl End<'_> {
 
     /// The likeliest class and its probability, or slot 0 and the number.
     pub(crate) fn verdict(self) -> (usize, f64) {
-        let best = dt_model::first_highest(self.amounts().map(|(_, amount)| amount));
+        let best =
+            dt_model::dt_core::internal::first_highest(self.amounts().map(|(_, amount)| amount));
         self.amounts().nth(best.unwrap_or(0)).unwrap_or_default()
     }
 }

@@ -6,8 +6,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use dt_core::Alias;
-use dt_core::text::{decomposed, is_padding};
+use dt_core::internal::{Alias, decomposed, is_padding};
 use dt_model::Levels;
 
 /// What is trimmed from text. It lacks NUL, which no query can hold.

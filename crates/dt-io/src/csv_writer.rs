@@ -6,7 +6,7 @@ use crate::table::{Shortest, is_number};
 /// Writes CSV in which text stays text, and numbers keep every bit.
 ///
 /// ```
-/// let mut csv = dt_io::CsvWriter::new(Vec::new());
+/// let mut csv = dt_io::internal::CsvWriter::new(Vec::new());
 /// csv.text("=1+1")?;
 /// csv.text("-3")?;
 /// csv.number(0.1 + 0.2)?;

@@ -46,16 +46,18 @@ mod table;
 
 pub use dt_model::{self, Dataset, Forest, Model, ModelRef, Schema, Table, Task, Tree};
 
-#[cfg(feature = "csv")]
-#[doc(hidden)]
-pub use csv_writer::CsvWriter;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "bincode", feature = "json"))]
 pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, save, to_bytes};
-#[doc(hidden)]
-pub use output_file::OutputFile;
-#[cfg(feature = "csv")]
-#[doc(hidden)]
-pub use table::panic_is_contained;
 #[cfg(feature = "csv")]
 pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "csv")]
+    pub use crate::csv_writer::CsvWriter;
+    pub use crate::output_file::OutputFile;
+    #[cfg(feature = "csv")]
+    pub use crate::table::panic_is_contained;
+}

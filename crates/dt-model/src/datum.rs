@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dt_core::text::{trim, truth};
+use dt_core::internal::{trim, truth};
 use dt_core::{ColumnKind, Error, Field, Result};
 use jiff::civil::{Time, datetime};
 use jiff::fmt::temporal::Pieces;

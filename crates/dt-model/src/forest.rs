@@ -45,7 +45,7 @@ impl Forest {
         let schema = schema.into();
         let columns = schema.fields().len();
         require(!trees.is_empty(), "the forest has no trees")?;
-        limits::check("trees", trees.len(), limits::TREES)?;
+        Error::check_limit("trees", trees.len(), limits::TREES)?;
         validate::record(&record, &schema)?;
         let (mut trees, credits): (Vec<Nodes>, Vec<Credit>) = trees.into_iter().unzip();
         for amounts in

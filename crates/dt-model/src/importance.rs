@@ -1,9 +1,8 @@
 //! How much a model relies on each column.
 
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::internal::{Random, TIE_MARGIN, Unobserved, mix};
 use dt_core::metrics::Metric;
-use dt_core::random::{Random, mix};
-use dt_core::{Column, Dataset, Error, Observer, Result, Unobserved};
+use dt_core::{Column, Dataset, Error, Observer, Result};
 
 use crate::{ModelRef, Node, Nodes};
 
@@ -124,7 +123,7 @@ impl ModelRef<'_> {
 }
 
 impl Nodes {
-    /// This tree's [`Credit::impurity`](crate::Credit::impurity). Take it before
+    /// This tree's [`Credit::impurity`](crate::internal::Credit::impurity). Take it before
     /// [`compact`](Self::compact) drops the impurities.
     #[doc(hidden)]
     pub fn impurity_credit(&self) -> Vec<(u32, f64)> {

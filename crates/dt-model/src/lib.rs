@@ -35,8 +35,6 @@ mod shared_methods;
 mod tree;
 mod validate;
 
-#[doc(hidden)]
-pub use dt_core::metrics::first_highest;
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
     self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Error,
@@ -46,8 +44,6 @@ pub use dt_core::{
 
 pub use builder::NodesBuilder;
 pub use datum::Datum;
-#[doc(hidden)]
-pub use forest::Credit;
 pub use forest::Forest;
 pub use model::{Model, ModelRef};
 pub use named_row::Prediction;
@@ -55,3 +51,9 @@ pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use tree::Tree;
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::forest::Credit;
+}

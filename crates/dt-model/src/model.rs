@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use dt_core::{Error, Input, Result, Schema, memory};
+use dt_core::internal;
+use dt_core::{Error, Input, Result, Schema};
 use rayon::prelude::*;
 
 use crate::{Forest, NodeId, Nodes, Record, Tree, predict, validate};
@@ -88,7 +89,7 @@ impl<'a> ModelRef<'a> {
     pub fn apply(self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
         let table = self.bind(rows)?;
         // A system may grant each tree's share alone, and then fail to provide them all.
-        memory::reserved::<NodeId>(&[(table.rows(), "rows"), (self.trees().len(), "trees")])?;
+        internal::reserved::<NodeId>(&[(table.rows(), "rows"), (self.trees().len(), "trees")])?;
         self.trees().par_iter().map(|nodes| predict::ends(nodes, &table)).collect()
     }
 

@@ -1,9 +1,10 @@
 //! Prediction for one row of named values, as a service receives it.
 
-use dt_core::text::tidy;
+use dt_core::internal::tidy;
 use dt_core::{Error, Label, Result, Unseen};
 
-use crate::{Datum, ModelRef, first_highest};
+use crate::{Datum, ModelRef};
+use dt_core::internal::first_highest;
 
 /// A model's answer for one row.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use dt_core::metrics::first_highest;
+use dt_core::internal::first_highest;
 use dt_core::{Condition, Route};
 
 use crate::Nodes;

@@ -3,6 +3,7 @@
 
 use std::alloc::System;
 
+use dt_model::internal::Credit;
 use dt_model::*;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 

@@ -46,9 +46,9 @@ pub use cost_complexity::{Cost, CostComplexityPath, PathStep, cost_complexity};
 pub use error_based::{DEFAULT_CONFIDENCE, error_based, error_based_with_raising};
 pub use reduced_error::reduced_error;
 
-/// The pruners on bare nodes and per-row weights, as learners need them.
+/// What sibling crates need: the pruners on bare nodes. It may change in any release.
 #[doc(hidden)]
-pub mod bare {
+pub mod internal {
     pub use crate::collapse::collapse;
     pub use crate::cost_complexity::check_alpha;
     pub use crate::error_based::{check_confidence, prune_nodes as error_based};

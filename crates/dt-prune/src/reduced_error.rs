@@ -1,4 +1,4 @@
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::internal::TIE_MARGIN;
 use dt_core::{Dataset, Error, Result};
 use dt_model::{Nodes, Tree};
 

@@ -1,4 +1,4 @@
-use dt_core::metrics::brier;
+use dt_core::internal::brier;
 use dt_core::{BoundTable, Dataset, Input, Result, Route, Schema};
 use dt_model::{Node, Nodes, Tree};
 

@@ -1,7 +1,8 @@
 //! Nodes by the numbers that scikit-learn would give them.
 
+use dt_core::internal;
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Observer, Result, memory};
+use dt_core::{BoundTable, Error, Observer, Result};
 use dt_model::Nodes;
 use rayon::prelude::*;
 
@@ -35,7 +36,7 @@ pub(crate) fn ends(
     table: &BoundTable,
     observer: &dyn Observer,
 ) -> Result<Array2<isize>> {
-    let mut ends = memory::zeros(&[(table.rows(), "rows"), (trees.len(), "trees")])?;
+    let mut ends = internal::zeros(&[(table.rows(), "rows"), (trees.len(), "trees")])?;
     ends.par_chunks_mut(table.rows().max(1)).zip(trees).try_for_each(|(ends, nodes)| {
         let numbers = preorder(nodes);
         ends.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, ends)| {

@@ -1,7 +1,7 @@
 //! What all of a node's columns are searched with.
 
-use dt_core::criterion::{C45_SLACK, ClassTerms, PrefixStatistic, Statistic, TIE_MARGIN};
-use dt_core::random::{Random, mix};
+use dt_core::criterion::{ClassTerms, PrefixStatistic, Statistic};
+use dt_core::internal::{C45_SLACK, Random, TIE_MARGIN, mix};
 
 use crate::node::{Form, Node};
 use crate::scan::Chooser;

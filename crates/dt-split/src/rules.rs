@@ -1,7 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use dt_core::criterion::{C45_SLACK, Entropy, GainRatio, Gini, SquaredError};
+use dt_core::criterion::{Entropy, GainRatio, Gini, SquaredError};
+use dt_core::internal::C45_SLACK;
 use dt_core::{Error, Result, Task};
 
 use crate::Criterion;

@@ -1,7 +1,7 @@
 //! How well each column would split a table, as the textbooks tabulate it.
 
 use dt_core::criterion::{Entropy, Gini, SquaredError};
-use dt_core::measures::ClassCounts;
+use dt_core::internal::ClassCounts;
 use dt_core::{Column, Condition, Dataset, Result, Route, Task};
 use rayon::prelude::*;
 

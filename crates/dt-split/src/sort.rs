@@ -69,7 +69,7 @@ impl Sorter {
 
 #[cfg(test)]
 mod tests {
-    use dt_core::random::Random;
+    use dt_core::internal::Random;
 
     use super::*;
 

@@ -2,11 +2,11 @@
 
 use dt_core::{Observer, Result, SplitCriterion, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
-use dt_prune::bare::{Loss, Rows};
+use dt_prune::internal::{Loss, Rows};
 use dt_prune::{Cost, CostComplexityPath, PathStep};
 use rayon::prelude::*;
 
-use crate::Prepared;
+use crate::internal::Prepared;
 use crate::pruner::{hold_back, rows_with_weight};
 use crate::tasks::Tasks;
 

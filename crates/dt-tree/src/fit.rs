@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use dt_core::{Dataset, Observer, Result, SplitCriterion, Unobserved};
+use dt_core::internal::Unobserved;
+use dt_core::{Dataset, Observer, Result, SplitCriterion};
 use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
@@ -106,7 +107,7 @@ impl Prepared {
     ) -> Result<Nodes> {
         let nodes = grow::grow(self, weights, seed, in_parallel, observer)?;
         match self.learner.algorithm {
-            Algorithm::C45 => dt_prune::bare::collapse(&nodes),
+            Algorithm::C45 => dt_prune::internal::collapse(&nodes),
             _ => Ok(nodes),
         }
     }

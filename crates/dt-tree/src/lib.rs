@@ -40,10 +40,13 @@ pub use dt_prune::Cost;
 pub use dt_split::{Algorithm, Criterion};
 
 pub use class_weights::ClassWeights;
-#[doc(hidden)]
-pub use fit::Prepared;
 pub use learner::TreeLearner;
 pub use max_features::MaxFeatures;
 pub use pruning::{Alpha, Pruning};
+
+/// What sibling crates need. It may change in any release.
 #[doc(hidden)]
-pub use tasks::Tasks;
+pub mod internal {
+    pub use crate::fit::Prepared;
+    pub use crate::tasks::Tasks;
+}

@@ -2,11 +2,12 @@
 
 use dt_core::{Dataset, Observer, Result};
 use dt_model::Nodes;
-use dt_prune::bare::{self, Rows};
+use dt_prune::internal::{self, Rows};
 use dt_prune::{Cost, CostComplexityPath};
 
 use crate::cross_validation::{ChosenAlpha, CrossValidation};
-use crate::{Alpha, Prepared, Pruning};
+use crate::internal::Prepared;
+use crate::{Alpha, Pruning};
 
 /// The share of the rows that reduced-error pruning holds back.
 const HELD_BACK: f64 = 0.25;
@@ -86,14 +87,14 @@ impl Prepared {
                 let (_, test) =
                     self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
                 let (training, held_back) = hold_back(weights, &test);
-                bare::reduced_error(&grow(&training)?, rows, &held_back)?
+                internal::reduced_error(&grow(&training)?, rows, &held_back)?
             }
             Pruner::Validated { rows, weights: validation } => {
-                bare::reduced_error(&grow(weights)?, rows, validation)?
+                internal::reduced_error(&grow(weights)?, rows, validation)?
             }
             Pruner::ErrorBased { rows, confidence } => {
                 let criterion = self.criterion();
-                bare::error_based(&grow(weights)?, *confidence, rows, weights, criterion)?
+                internal::error_based(&grow(weights)?, *confidence, rows, weights, criterion)?
             }
         };
         Ok(Fitted { nodes, choice: None })

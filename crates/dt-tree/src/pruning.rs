@@ -1,6 +1,6 @@
 use dt_core::{Dataset, Result, Task};
 use dt_model::Record;
-use dt_prune::bare::{Applied, check_alpha, check_confidence};
+use dt_prune::internal::{Applied, check_alpha, check_confidence};
 use dt_prune::{Cost, DEFAULT_CONFIDENCE};
 
 use crate::Algorithm;

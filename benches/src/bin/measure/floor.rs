@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use dt_core::random::Random;
+use dt_core::internal::Random;
 
 use crate::repeats::Repeats;
 

@@ -3,8 +3,8 @@
 use std::f64::consts::{E, PI};
 
 use dt_core::criterion::{AbsoluteError, Entropy, Shortcuts, SplitCriterion, Statistic, Sums};
+use dt_core::internal::Random;
 use dt_core::ndarray::ArrayView2;
-use dt_core::random::Random;
 use dt_core::{Column, Dataset, Result, Table, Target};
 use dt_tree::{Pruning, TreeLearner};
 use serde::Deserialize;

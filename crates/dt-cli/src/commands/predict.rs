@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dt_core::Table;
-use dt_model::{Model, first_highest};
+use dt_model::Model;
+use dt_model::dt_core::internal::first_highest;
 
 use crate::failure::{Result, usage};
 use crate::flags::ReadingFlags;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::Args;
 use dt_core::Table;
-use dt_io::CsvWriter;
+use dt_io::internal::CsvWriter;
 use dt_model::Model;
 
 use crate::failure::Result;
@@ -58,7 +58,7 @@ impl Stream<'_> {
         let first = blocks.next().transpose()?;
         let is_terminal = output.is_terminal();
         let text = |csv: &mut CsvWriter<&mut dyn Write>, text: &str| {
-            if is_terminal { csv.text(&dt_explain::plain(text)) } else { csv.text(text) }
+            if is_terminal { csv.text(&dt_explain::internal::plain(text)) } else { csv.text(text) }
         };
         output.write_with(|out| {
             let mut csv = CsvWriter::new(out).raw(self.flags.raw);

@@ -8,7 +8,7 @@ pub(crate) mod model;
 pub(crate) mod numbers;
 
 use comfy_table::{CellAlignment, Table, presets};
-use dt_explain::{is_plain, plain, plain_up_to};
+use dt_explain::internal::{is_plain, plain, plain_up_to};
 
 use crate::failure::Result;
 use crate::output::Output;

@@ -1,7 +1,7 @@
 //! How numbers are written for people.
 
-use dt_explain::decimals_for;
-pub(crate) use dt_explain::{counted, number as significant};
+use dt_explain::internal::decimals_for;
+pub(crate) use dt_explain::internal::{counted, number as significant};
 
 /// Nearer than this to 0 or 1, a score differs from it only by rounding.
 const ROUNDING: f64 = 1e-10;

@@ -1,6 +1,7 @@
 use std::hint::select_unpredictable;
 
-use super::{PrefixStatistic, Row, Shortcuts, SplitCriterion, Statistic, Sums, TIE_MARGIN};
+use super::{PrefixStatistic, Row, Shortcuts, SplitCriterion, Statistic, Sums};
+use crate::internal::TIE_MARGIN;
 
 /// Removing a row moves the median past at most the heaviest weight over the lightest. Up to
 /// this ratio, walking there beats a logarithmic search.

@@ -1,7 +1,8 @@
 use std::sync::LazyLock;
 
 use super::logarithm::log2;
-use super::{COUNT_LIMIT, ClassTerms, Shortcuts, SplitCriterion, Statistic, Sums};
+use super::{ClassTerms, Shortcuts, SplitCriterion, Statistic, Sums};
+use crate::internal::COUNT_LIMIT;
 
 /// Shannon's entropy in bits, whose decrease is the information gain.
 #[derive(Clone, Copy, Debug)]

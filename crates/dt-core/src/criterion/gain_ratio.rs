@@ -1,7 +1,6 @@
 use super::entropy::bits;
-use super::{
-    C45_SLACK, Choice, ClassTerms, Contest, Entropy, Shortcuts, SplitCriterion, Statistic, Sums,
-};
+use super::{Choice, ClassTerms, Contest, Entropy, Shortcuts, SplitCriterion, Statistic, Sums};
+use crate::internal::C45_SLACK;
 
 /// A column with this many levels per training row is nearly an identifier. Its high gain
 /// would raise the average that the other columns must reach.

@@ -34,7 +34,7 @@ mod poisson;
 mod shortcuts;
 mod squared_error;
 mod statistic;
-mod sums;
+pub(crate) mod sums;
 
 pub use absolute_error::AbsoluteError;
 pub use contest::{Candidate, Choice, Contest};
@@ -47,17 +47,6 @@ pub use shortcuts::{ClassTerms, Shortcuts};
 pub use squared_error::SquaredError;
 pub use statistic::{PrefixStatistic, Row, RowStatistic, Statistic};
 pub use sums::Sums;
-#[doc(hidden)]
-pub use sums::{COUNT_LIMIT, class_impurity};
-
-/// Scores this close, as a share of the node's impurity, are tied. Without a margin, rounding
-/// would choose among splits that are equally good.
-#[doc(hidden)]
-pub const TIE_MARGIN: f64 = 1e-12;
-
-/// The slack in C4.5's comparisons of weights and gains: fractions do not add up exactly.
-#[doc(hidden)]
-pub const C45_SLACK: f64 = 1e-6;
 
 /// Scores the splits of a node. See the [module](self) for an example.
 pub trait SplitCriterion: Send + Sync + 'static {

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use super::{Confusion, Metric, Scored, brier, first_highest};
+use super::{Confusion, Metric, Scored};
+use crate::internal::{brier, first_highest};
 use crate::measures::entropy;
 use crate::{Classes, Label, Target};
 

@@ -15,6 +15,7 @@
 //! # Ok::<(), dt_core::Error>(())
 //! ```
 
+pub(crate) mod brier;
 mod classification;
 mod confusion;
 mod evaluation;
@@ -27,23 +28,5 @@ pub use evaluation::Evaluation;
 pub use evaluator::Evaluator;
 pub use metric::Metric;
 
-use crate::criterion::TIE_MARGIN;
 use evaluation::Scored;
 use regression::Outcome;
-
-/// The first of the weights or probabilities that are tied, up to rounding, for the highest.
-#[doc(hidden)]
-#[inline]
-pub fn first_highest(mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
-    let highest = weights.clone().reduce(f64::max)?;
-    weights.position(|weight| weight >= highest * (1.0 - TIE_MARGIN))
-}
-
-/// One row's [Brier score](Metric::Brier), from the sum of its squared probabilities and the
-/// probability of its own class.
-#[doc(hidden)]
-#[inline]
-pub fn brier(squares: f64, own: f64, classes: usize) -> f64 {
-    let distance = (squares - 2.0 * own + 1.0).max(0.0);
-    if classes == 2 { distance / 2.0 } else { distance }
-}

@@ -1,4 +1,5 @@
-use dt_core::{Dataset, Unobserved};
+use dt_core::Dataset;
+use dt_core::internal::Unobserved;
 use dt_ensemble::{Bootstrap, Forest, ForestLearner, TreeLearner};
 use dt_model::Metric;
 

@@ -1,4 +1,4 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_core::{Dataset, DatasetBuilder};
 
 /// A target that follows `signal`, which has gaps, and `kind`. `noise` differs in every row, and

@@ -4,7 +4,7 @@
 //! file was written by that release, and is never regenerated.
 
 use dt_core::criterion::{AbsoluteError, Entropy, GainRatio, Poisson};
-use dt_core::random::{Random, mix};
+use dt_core::internal::{Random, mix};
 use dt_core::{Column, Dataset};
 use dt_ensemble::{Bootstrap, ForestLearner};
 use dt_model::{Model, Nodes};

@@ -66,7 +66,7 @@ pub(super) fn centres(boxes: &[(Option<usize>, f64)], gap: f64) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use dt_core::random::Random;
+    use dt_core::internal::Random;
 
     use super::*;
 

@@ -22,8 +22,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
-use dt_core::{Error, Input, Observer, Result, Unobserved};
+use dt_core::{Error, Input, Observer, Result};
 use dt_model::ModelRef;
 use rayon::prelude::*;
 
@@ -177,6 +178,6 @@ fn write_means(sums: ArrayView3<'_, f64>, trees: usize, out: ArrayViewMut3<'_, f
 fn zeros(shape: (usize, usize, usize)) -> Result<Array3<f64>> {
     let (rows, columns, outputs) = shape;
     let values =
-        dt_core::memory::zeros(&[(rows, "rows"), (columns, "columns"), (outputs, "outputs")])?;
+        dt_core::internal::zeros(&[(rows, "rows"), (columns, "columns"), (outputs, "outputs")])?;
     Array3::from_shape_vec(shape, values).map_err(|error| Error::Unsuitable(error.to_string()))
 }

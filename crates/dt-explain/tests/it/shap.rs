@@ -1,10 +1,11 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_core::{Column, Table};
 use dt_explain::{Error, ModelRef, Observer, Shap};
+use dt_model::internal::Credit;
 use dt_model::ndarray::{Array2, Axis, array};
 use dt_model::{
-    Classes, Condition, Credit, Field, Forest, Missing, Node, Nodes, NodesBuilder, Record, Route,
-    Schema, Side, Tree, Value,
+    Classes, Condition, Field, Forest, Missing, Node, Nodes, NodesBuilder, Record, Route, Schema,
+    Side, Tree, Value,
 };
 
 use crate::trees::*;

@@ -1,6 +1,6 @@
 //! A threshold as shown divides the training rows as the model does, and is short if it can be.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_explain::explain_row;
 use dt_explain::ndarray::array;
 use dt_model::{ColumnKind, Field, Tree};

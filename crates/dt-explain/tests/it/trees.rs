@@ -1,9 +1,10 @@
 //! Trees to test with.
 
 use dt_explain::{Report, TreeView};
+use dt_model::internal::Credit;
 use dt_model::{
-    ClassTotal, Classes, ColumnKind, Condition, Credit, Field, Forest, Levels, Missing,
-    NodesBuilder, Record, Schema, Side, Tree, Value,
+    ClassTotal, Classes, ColumnKind, Condition, Field, Forest, Levels, Missing, NodesBuilder,
+    Record, Schema, Side, Tree, Value,
 };
 
 /// A node in reading order: its condition, and the weight of each class.

@@ -1,6 +1,6 @@
 //! [`Levels::code`] in SQL. A cell of any type is taken as the text that it prints as.
 
-use dt_core::text::{MOST_DIGITS, MOST_EXPONENT_DIGITS, trim};
+use dt_core::internal::{MOST_DIGITS, MOST_EXPONENT_DIGITS, trim};
 use dt_model::Levels;
 
 use super::Dialect;

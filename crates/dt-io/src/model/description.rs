@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use dt_model::internal::Credit;
 use dt_model::{
-    Classes, ColumnKind, Credit, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
+    Classes, ColumnKind, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
     ScoreSource,
 };
 use serde::{Deserialize, Serialize};

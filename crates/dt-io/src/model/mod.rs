@@ -11,7 +11,8 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use crate::{Error, ErrorKind, Model, ModelRef, OutputFile, Result};
+use crate::internal::OutputFile;
+use crate::{Error, ErrorKind, Model, ModelRef, Result};
 
 /// The version of the model format that is written, and the newest that is read.
 pub const FORMAT_VERSION: u32 = 2;

@@ -20,7 +20,7 @@ use place::Place;
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("report.txt");
-/// let mut file = dt_io::OutputFile::create(&path)?;
+/// let mut file = dt_io::internal::OutputFile::create(&path)?;
 /// writeln!(file, "done")?;
 /// assert!(!path.exists());
 /// file.commit()?;

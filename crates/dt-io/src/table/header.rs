@@ -104,13 +104,13 @@ impl Header {
     pub(super) fn position(&self, name: &str) -> Result<usize> {
         let (wanted, names) = (clean(name), self.names.iter().map(String::as_str));
         let exact = self.names.iter().position(|known| *known == wanted);
-        let found = exact.or_else(|| dt_core::find_name(&wanted, names.clone()));
+        let found = exact.or_else(|| dt_core::internal::find_name(&wanted, names.clone()));
         found.filter(|_| !wanted.is_empty()).ok_or_else(|| self.lacks(name, names))
     }
 
     /// The error for an absent column, which may be a misspelling of one of `candidates`.
     pub(super) fn lacks<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Error {
-        let hint = match dt_core::nearest_name(name, candidates) {
+        let hint = match dt_core::internal::nearest_name(name, candidates) {
             Some(nearest) => format!("did you mean {nearest:?}?"),
             None => format!("the table has {}", listed_up_to(NAMES_OFFERED, &self.names)),
         };

@@ -59,7 +59,7 @@ impl<'a> Whole<'a> {
             all_rows += batch.len();
             batch.retain(has_target);
             lines.extend(batch.iter().map(|row| row.line));
-            limits::check("rows", lines.len(), limits::ROWS)?;
+            dt_core::Error::check_limit("rows", lines.len(), limits::ROWS)?;
             columns.survey(&batch);
             Ok(())
         })? {}

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dt_core::{Column, ColumnKind, Field, Levels, nearest_name};
+use dt_core::internal::nearest_name;
+use dt_core::{Column, ColumnKind, Field, Levels};
 
 use super::columns::{Columns, Texts, Values, Wanted};
 use super::header::Header;

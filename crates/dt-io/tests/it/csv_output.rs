@@ -1,6 +1,6 @@
 use std::io;
 
-use dt_io::CsvWriter;
+use dt_io::internal::CsvWriter;
 
 fn written(write: impl FnOnce(&mut CsvWriter<Vec<u8>>) -> io::Result<()>, raw: bool) -> String {
     let mut csv = CsvWriter::new(Vec::new()).raw(raw);

@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::Write;
 
-use dt_io::OutputFile;
+use dt_io::internal::OutputFile;
 
 #[test]
 fn the_old_file_stays_whole_until_the_commit() {

@@ -1,6 +1,7 @@
 //! Models built by hand, which between them use every part of the format.
 
 use dt_io::{Forest, Model, Tree};
+use dt_model::internal::Credit;
 use dt_model::*;
 
 pub(crate) fn schema(classes: bool) -> Schema {

@@ -1,6 +1,7 @@
 //! A table is predicted in parallel blocks of rows, each through one tree after another.
 
-use dt_core::{Observer, Result, memory};
+use dt_core::internal;
+use dt_core::{Observer, Result};
 use rayon::prelude::*;
 
 use super::source::Source;
@@ -20,7 +21,7 @@ pub(super) fn answers(
     observer: &dyn Observer,
 ) -> Result<Vec<f64>> {
     let rows = block_rows(model, source);
-    let mut answers = memory::zeros(&[(source.rows(model), "rows"), (model.width(), "outputs")])?;
+    let mut answers = internal::zeros(&[(source.rows(model), "rows"), (model.width(), "outputs")])?;
     let blocks = answers.par_chunks_mut(rows * model.width()).enumerate();
     blocks
         .try_for_each(|(block, sums)| answer_block(model, source, block * rows, sums, observer))?;

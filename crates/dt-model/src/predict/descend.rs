@@ -6,7 +6,8 @@
 
 use std::hint::select_unpredictable;
 
-use dt_core::{BoundTable, Floats, Observer, Route};
+use dt_core::internal::Floats;
+use dt_core::{BoundTable, Observer, Route};
 
 use super::source::Source;
 use crate::nodes::Step;

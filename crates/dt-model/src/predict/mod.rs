@@ -6,10 +6,12 @@ mod descend;
 mod source;
 mod walk;
 
+use dt_core::internal::Unobserved;
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Input, Observer, Result, Target, Unobserved};
+use dt_core::{BoundTable, Error, Input, Observer, Result, Target};
 
-use crate::{ModelRef, first_highest};
+use crate::ModelRef;
+use dt_core::internal::first_highest;
 use source::Source;
 pub(crate) use walk::ends;
 

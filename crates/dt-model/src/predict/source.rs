@@ -1,6 +1,7 @@
 //! Where a batch's values come from: a table's columns, or an array's rows. Neither is copied.
 
-use dt_core::{BoundTable, Floats, Input, Result};
+use dt_core::internal::Floats;
+use dt_core::{BoundTable, Input, Result};
 
 use crate::ModelRef;
 

@@ -1,9 +1,11 @@
 //! The plain walk of one row down one tree, by [`Condition::route`](dt_core::Condition::route).
 
-use dt_core::{BoundTable, Result, Route, memory};
+use dt_core::internal;
+use dt_core::{BoundTable, Result, Route};
 
 use crate::nodes::Step;
-use crate::{Node, NodeId, Nodes, first_highest};
+use crate::{Node, NodeId, Nodes};
+use dt_core::internal::first_highest;
 
 impl<'a> Node<'a> {
     /// Calls `visit` with each node at or below this one where a row ends, and the share of
@@ -94,7 +96,7 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
 }
 
 pub(crate) fn ends(nodes: &Nodes, table: &BoundTable) -> Result<Vec<NodeId>> {
-    let mut ends = memory::reserved(&[(table.rows(), "rows")])?;
+    let mut ends = internal::reserved(&[(table.rows(), "rows")])?;
     ends.extend((0..table.rows()).map(|row| nodes.end_of(table, row)));
     Ok(ends)
 }

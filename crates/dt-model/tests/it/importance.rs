@@ -1,3 +1,4 @@
+use dt_model::internal::Credit;
 use dt_model::*;
 
 use crate::{assert_refused, loans};

@@ -1,6 +1,7 @@
 //! The prediction kernel against a recursive walk, on random trees and rows.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
+use dt_model::internal::Credit;
 use dt_model::*;
 
 const LEVELS: [&str; 4] = ["a", "b", "c", "d"];

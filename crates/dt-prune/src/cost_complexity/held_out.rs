@@ -1,7 +1,8 @@
 //! Scores every tree of a path on held-out rows, with one descent per row.
 
 use dt_core::Route;
-use dt_model::{Node, Nodes, first_highest};
+use dt_model::dt_core::internal::first_highest;
+use dt_model::{Node, Nodes};
 
 use super::CostComplexityPath;
 use crate::cut::over_children;

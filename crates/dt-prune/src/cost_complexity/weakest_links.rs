@@ -5,7 +5,7 @@
 //! together in a heap, the strongest on top, and a parent takes groups off the top while they
 //! would outlast it. Each group is taken once, which gives O(n log n).
 
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::internal::TIE_MARGIN;
 use dt_model::Nodes;
 
 use crate::cut::over_children;

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use dt_core::criterion::{Row, Statistic, Sums, class_impurity};
+use dt_core::criterion::{Row, Statistic, Sums};
+use dt_core::internal::class_impurity;
 use dt_core::{Condition, Result, Route, SplitCriterion};
 use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
 

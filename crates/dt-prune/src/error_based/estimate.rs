@@ -1,6 +1,6 @@
 use std::f64::consts::SQRT_2;
 
-use dt_core::criterion::C45_SLACK;
+use dt_core::internal::C45_SLACK;
 use dt_model::ClassTotal;
 
 use crate::collapse::errors;

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::criterion::C45_SLACK;
+use dt_core::internal::C45_SLACK;
 use dt_core::{Condition, Error, Result};
 use dt_model::{ClassTotal, Nodes};
 

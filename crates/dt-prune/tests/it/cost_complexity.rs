@@ -1,6 +1,6 @@
 use dt_core::{Dataset, Error};
 use dt_model::{Node, Tree};
-use dt_prune::bare::{Loss, Rows};
+use dt_prune::internal::{Loss, Rows};
 use dt_prune::{Cost, CostComplexityPath, cost_complexity};
 
 use crate::plain::{assert_no_dead_nodes, case, subtrees, table};

@@ -124,7 +124,7 @@ fn collapsing_removes_exactly_the_subtrees_that_save_no_errors() {
         let (data, shape) = case(seed, 60, 5, true);
         let tree = shape.fill(&data);
         let expected = dt_prune::cost_complexity(&tree, 1e-9, dt_prune::Cost::Error).unwrap();
-        assert_eq!(&dt_prune::bare::collapse(tree.nodes()).unwrap(), expected.nodes());
+        assert_eq!(&dt_prune::internal::collapse(tree.nodes()).unwrap(), expected.nodes());
     }
 }
 

@@ -1,6 +1,6 @@
 //! Random tables, and random trees over them in a form that is easy to recurse on.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_core::{Condition, Dataset, Missing, Route};
 use dt_model::{ClassTotal, Node, NodesBuilder, Record, Tree, Value};
 

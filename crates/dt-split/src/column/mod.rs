@@ -9,7 +9,7 @@ mod principal;
 mod random;
 mod subset;
 
-use dt_core::criterion::C45_SLACK;
+use dt_core::internal::C45_SLACK;
 pub(crate) use levels::Levels;
 
 use crate::context::Context;

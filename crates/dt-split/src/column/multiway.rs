@@ -1,7 +1,8 @@
 //! A branch for each level, as in ID3 and C4.5.
 
 use dt_core::Condition;
-use dt_core::criterion::{C45_SLACK, Partition, Sums};
+use dt_core::criterion::{Partition, Sums};
+use dt_core::internal::C45_SLACK;
 
 use crate::context::{Context, Scoring};
 use crate::judge::Terms;

@@ -1,7 +1,7 @@
 //! Orders many levels along the first principal component of their class shares, as Coppersmith,
 //! Hong and Hosking proposed.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 
 use crate::node::{Member, Node};
 

@@ -14,7 +14,7 @@ mod screen;
 
 use std::ops::Range;
 
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::internal::TIE_MARGIN;
 use dt_core::{Missing, Side};
 
 use crate::buffer::Buffer;

@@ -102,9 +102,8 @@ mod avx2 {
         let place = by_position(map);
         // Plain loads beat the gather instruction on many processors, and volatile ones stay plain.
         // SAFETY: it is a reference.
-        divide(entries, moved, |own| {
-            from_words(&each(|at| place(unsafe { (&raw const own[at]).read_volatile() })))
-        })
+        let read = |entry: &u32| unsafe { std::ptr::read_volatile(entry) };
+        divide(entries, moved, |own| from_words(&each(|at| place(read(&own[at])))))
     }
 
     #[inline]
@@ -168,7 +167,7 @@ mod avx2 {
 
 #[cfg(test)]
 mod tests {
-    use dt_core::random::Random;
+    use dt_core::internal::Random;
 
     use super::*;
     use crate::sort::Sorter;

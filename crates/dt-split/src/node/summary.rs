@@ -1,7 +1,8 @@
 //! From a node's members to its summary: all that a leaf needs.
 
 use dt_core::Result;
-use dt_core::criterion::{COUNT_LIMIT, PrefixStatistic, RowStatistic, Statistic, class_impurity};
+use dt_core::criterion::{PrefixStatistic, RowStatistic, Statistic};
+use dt_core::internal::{COUNT_LIMIT, class_impurity};
 
 use super::{Member, Node, NodeRows, moments};
 use crate::grid::{Grid, power_of_two_below};

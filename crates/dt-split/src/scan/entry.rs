@@ -62,7 +62,7 @@ pub(crate) fn sort(
 
 #[cfg(test)]
 mod tests {
-    use dt_core::random::Random;
+    use dt_core::internal::Random;
 
     use super::*;
 

@@ -6,7 +6,7 @@ mod matrix;
 
 use std::sync::OnceLock;
 
-use dt_core::{Result, Table, limits};
+use dt_core::{Result, Table};
 use rayon::prelude::*;
 
 use crate::kernels::each;
@@ -76,7 +76,7 @@ impl RankedTable {
     /// # Errors
     /// If there are more rows than a list can number.
     pub fn new(table: &Table, counts: impl Fn(usize) -> bool) -> Result<Self> {
-        limits::check("rows to train on", table.rows(), entry::MOST_ROWS)?;
+        dt_core::Error::check_limit("rows to train on", table.rows(), entry::MOST_ROWS)?;
         let left_out: Vec<usize> = (0..table.rows()).filter(|&row| !counts(row)).collect();
         let code = |scratch: &mut _, column| coding::code(column, &left_out, scratch);
         let coded: Vec<Coded> =

@@ -1,6 +1,6 @@
 //! Seeded tables with ties, gaps and weights.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_split::{Column, Dataset};
 
 /// Mostly small nodes, and some large enough for many bins and several radix passes.

@@ -1,7 +1,7 @@
 //! Grows trees node by node, so that scans are kept, divided and subtracted, and compares each
 //! node's split with that of a plain search of its rows.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_split::criterion::{Choice, Contest, Partition, Statistic, Sums};
 use dt_split::internal::{
     Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Turn, Workspace,

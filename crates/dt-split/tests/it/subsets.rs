@@ -1,4 +1,4 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_split::{Algorithm, Column, Criterion, Dataset, Route, Splitter};
 
 use crate::cases;

@@ -1,4 +1,4 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_split::criterion::{Entropy, Gini};
 use dt_split::internal::{Rules, ScanKind, Technique, Workspace};
 use dt_split::{Algorithm, Condition, Criterion, Dataset, Split, Splitter};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use dt_core::Result;
-use dt_core::criterion::TIE_MARGIN;
+use dt_core::internal::TIE_MARGIN;
 use dt_model::Nodes;
 
 use super::sketch::{self, Part};

@@ -1,4 +1,4 @@
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_split::internal::Turn;
 
 /// Hands a node its columns: in order if it wants them all, and else drawn without replacement.

@@ -7,12 +7,12 @@ mod progress;
 mod sketch;
 mod stopping;
 
-use dt_core::random::mix;
+use dt_core::internal::mix;
 use dt_core::{Condition, Error, Observer, Result};
 use dt_model::{ClassTotal, Nodes, Value};
 use dt_split::internal::{Node, NodeRows, Search, Winner, Workspace};
 
-use crate::Prepared;
+use crate::internal::Prepared;
 use columns::Columns;
 use progress::Progress;
 use stopping::Stopping;

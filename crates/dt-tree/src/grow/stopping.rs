@@ -1,6 +1,6 @@
 //! When a node stays a leaf. A minimum is met by equality, whatever the rounding.
 
-use dt_core::criterion::{C45_SLACK, TIE_MARGIN};
+use dt_core::internal::{C45_SLACK, TIE_MARGIN};
 use dt_split::Algorithm;
 use dt_split::internal::{Node, NodeRows, Rules, Winner};
 

@@ -1,7 +1,7 @@
 //! Text columns of many levels, which are charged for the gain that chance would give them.
 
 use dt_core::DatasetBuilder;
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_tree::criterion::{AbsoluteError, Entropy, GainRatio, Gini, Poisson, SquaredError};
 use dt_tree::{ClassWeights, Criterion, Dataset, TreeLearner};
 

@@ -1,5 +1,5 @@
 use dt_core::criterion::{AbsoluteError, GainRatio};
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_core::{Dataset, Error};
 use dt_model::{Metric, Tree};
 use dt_tree::{Algorithm, Alpha, ClassWeights, Cost, Pruning, TreeLearner};

@@ -1,6 +1,6 @@
 //! Tables to grow trees on.
 
-use dt_core::random::Random;
+use dt_core::internal::Random;
 use dt_tree::{Column, Dataset, Task};
 
 /// One numeric column `x` of 0, 1, 2, …, and a class for each letter.

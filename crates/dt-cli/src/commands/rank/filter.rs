@@ -1,6 +1,7 @@
 //! The tests of `--where`.
 
-use dt_core::{Column, ColumnKind, Dataset, Table, nearest_name};
+use dt_core::internal::nearest_name;
+use dt_core::{Column, ColumnKind, Dataset, Table};
 use dt_model::Datum;
 
 use crate::failure::{Result, usage};

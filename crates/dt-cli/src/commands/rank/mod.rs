@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dt_core::{Condition, Dataset, Task};
-use dt_explain::split_in_words;
+use dt_explain::internal::split_in_words;
 use dt_split::Split;
 use serde_json::{Value, json};
 

@@ -43,7 +43,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
 fn decode<'a, Step: Deserialize<'a> + Into<PruningStep>>(payload: &'a [u8]) -> Result<Model> {
     let ((description, lengths), used): ((Description<'_, Step>, Vec<usize>), _) =
         bincode::serde::borrow_decode_from_slice(payload, standard()).map_err(undecodable)?;
-    limits::check("trees", lengths.len(), limits::TREES)?;
+    dt_core::Error::check_limit("trees", lengths.len(), limits::TREES)?;
 
     let mut rest = &payload[used..];
     let trees: Option<Vec<_>> = lengths.iter().map(|&length| rest.split_off(..length)).collect();

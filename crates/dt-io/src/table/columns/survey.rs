@@ -1,6 +1,6 @@
 //! What a column's cells look like, and what follows from that.
 
-use dt_core::text::truth;
+use dt_core::internal::truth;
 
 use crate::table::grid::{Cell, Row};
 use crate::table::values::{Grammar, Readings, dates, durations, numbers, trim};

@@ -51,7 +51,7 @@ fn choose_sheet(workbook: &Xlsx<impl Read + Seek>, wanted: Option<&str>) -> Resu
     };
     let names: Vec<&str> = sheets.iter().map(|sheet| &sheet.name[..]).collect();
     let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
-    let found = dt_core::find_name(wanted, names.iter().copied()).or_else(by_number);
+    let found = dt_core::internal::find_name(wanted, names.iter().copied()).or_else(by_number);
     let name = found.and_then(|at| names.get(at)).ok_or_else(|| ErrorKind::Setting {
         name: "sheet",
         problem: format!("{wanted:?} is not one of the workbook's sheets, {names:?}"),
@@ -84,7 +84,7 @@ fn read_sheet(
         if rows.saturating_mul(width) > CELL_LIMIT {
             return Err(too_many_cells());
         }
-        dt_core::limits::check("columns", width, dt_core::limits::COLUMNS)?;
+        dt_core::Error::check_limit("columns", width, dt_core::limits::COLUMNS)?;
         if !(current_row..LAST_ROW).contains(&row) {
             return Err(unreadable(FORMAT, "its rows are out of order"));
         }

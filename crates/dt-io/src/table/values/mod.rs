@@ -4,7 +4,7 @@ pub(super) mod dates;
 pub(super) mod durations;
 pub(super) mod numbers;
 
-pub(super) use dt_core::text::{tidy as clean, trim};
+pub(super) use dt_core::internal::{tidy as clean, trim};
 
 use super::TableReader;
 use super::grid::Cell;

@@ -46,7 +46,7 @@ pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
         })
     })?;
     let metadata = file.metadata().file_metadata();
-    dt_core::limits::check("rows", metadata.num_rows() as usize, dt_core::limits::ROWS)?;
+    dt_core::Error::check_limit("rows", metadata.num_rows() as usize, dt_core::limits::ROWS)?;
     let hints = contained(FORMAT, || Hints::of(metadata))?;
     let (mut names, mut leaves, mut columns) = (Vec::new(), Vec::new(), Vec::new());
     let mut durations = Vec::new();

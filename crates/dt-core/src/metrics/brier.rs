@@ -1,0 +1,7 @@
+/// One row's [Brier score](crate::metrics::Metric::Brier), from the sum of its squared probabilities and the
+/// probability of its own class.
+#[inline]
+pub fn brier(squares: f64, own: f64, classes: usize) -> f64 {
+    let distance = (squares - 2.0 * own + 1.0).max(0.0);
+    if classes == 2 { distance / 2.0 } else { distance }
+}
