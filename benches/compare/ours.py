@@ -37,6 +37,10 @@ def forest(run: Run, workload: Workload, threads: int = CORES) -> Fit:
     return _shared_fit(run, workload, "plain", workload.trees, threads)
 
 
+def boosted(run: Run, workload: Workload, threads: int = CORES) -> Fit:
+    return _shared_fit(run, workload, "boosted", 0, threads)
+
+
 def fit_afresh(run: Run, workload: Workload, variant: str, trees: int) -> Fit:
     return _fit(run, workload, variant, trees, CORES, name="afresh")
 

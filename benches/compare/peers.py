@@ -12,6 +12,7 @@ from .run import CORES, Run
 from .workloads import SEED, Array, UnavailableError, Workload
 
 SKLEARN, ONEDAL, YDF = "scikit-learn", "oneDAL", "YDF"
+LIGHTGBM, XGBOOST = "LightGBM", "XGBoost"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,18 @@ def tree(run: Run, workload: Workload) -> Fit:
 
 def forest(run: Run, workload: Workload, peer: str = SKLEARN, threads: int = CORES) -> Fit:
     return {SKLEARN: _sklearn, ONEDAL: _onedal, YDF: _ydf}[peer](run, workload, threads)
+
+
+def boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
+    """Fit 100 rounds of 31 leaves at a rate of 0.1, on 255 bins."""
+    kind = "Regressor" if workload.regression else "Classifier"
+    shared = {"n_estimators": 100, "learning_rate": 0.1, "max_bin": 255, "n_jobs": threads}
+    if peer == LIGHTGBM:
+        estimator = getattr(optional("lightgbm"), f"LGBM{kind}")(num_leaves=31, verbose=-1, **shared)
+    else:
+        best_first = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
+        estimator = getattr(optional("xgboost"), f"XGB{kind}")(**best_first, **shared)
+    return fit(run, workload, estimator)
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..run import Run
 from ..table import Table
-from . import bindings, fitting, limits, prediction, reading, release, settings
+from . import bindings, boosting, fitting, limits, prediction, reading, release, settings
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Section:
 SECTIONS = {
     "tree": Section(fitting.tree, against_release=release.tree),
     "forest": Section(fitting.forest, against_release=release.forest),
+    "boosting": Section(boosting.boosting),
     "predict": Section(prediction.predict),
     "threads": Section(fitting.threads),
     "cliffs": Section(settings.cliffs, needs=("workloads",), against_release=release.cliffs),

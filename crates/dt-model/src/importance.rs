@@ -4,19 +4,19 @@ use dt_core::internal::{Random, TIE_MARGIN, Unobserved, mix};
 use dt_core::metrics::Metric;
 use dt_core::{Column, Dataset, Error, Observer, Result};
 
-use crate::{ModelRef, Node, Nodes};
+use crate::{Boosted, Forest, ModelRef, Node, Nodes};
 
 impl ModelRef<'_> {
     /// For each column of the schema, its share of the impurity that the splits removed in
     /// training. The shares sum to 1, or are all 0 where no split removed any, or a tree has no
-    /// impurities.
+    /// impurities. In a boosted model they are shares of the splits' gains.
     ///
     /// This favours columns with many values, which the permutation importances do not.
     pub fn importances(self) -> Vec<f64> {
         let mut amounts = match self {
             Self::Tree(tree) => self.mean_by_column(&[&tree.nodes().impurity_credit()]),
-            Self::Forest(forest) => {
-                let credits = forest.credits().iter().map(|credit| &credit.impurity[..]);
+            Self::Forest(Forest { trees, .. }) | Self::Boosted(Boosted { trees, .. }) => {
+                let credits = trees.credits.iter().map(|credit| &credit.impurity[..]);
                 self.mean_by_column(&credits.collect::<Vec<_>>())
             }
         };

@@ -1,4 +1,4 @@
-//! Fitted trees and forests: their structure, their record, and prediction.
+//! Fitted trees, forests and boosted models: their structure, their record, and prediction.
 //!
 //! A model knows nothing of how it was trained, so a program that only predicts needs no
 //! training code. Learners and files make their trees through [`NodesBuilder`], as you can:
@@ -20,11 +20,13 @@
 //! ```
 #![deny(unsafe_code)]
 
+mod boosted;
 mod builder;
 mod datum;
 mod evaluate;
 mod forest;
 mod importance;
+mod link;
 mod model;
 mod named_row;
 mod node;
@@ -33,6 +35,7 @@ mod predict;
 mod record;
 mod shared_methods;
 mod tree;
+mod trees;
 mod validate;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
@@ -42,9 +45,11 @@ pub use dt_core::{
     Task, Unseen, ndarray,
 };
 
+pub use boosted::Boosted;
 pub use builder::NodesBuilder;
 pub use datum::Datum;
 pub use forest::Forest;
+pub use link::Link;
 pub use model::{Model, ModelRef};
 pub use named_row::Prediction;
 pub use node::{ClassTotal, Node, NodeId, Value};
@@ -55,5 +60,6 @@ pub use tree::Tree;
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::forest::Credit;
+    pub use crate::link::{Combination, exp, logistic};
+    pub use crate::trees::Credit;
 }

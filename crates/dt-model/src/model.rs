@@ -4,27 +4,32 @@ use dt_core::internal;
 use dt_core::{Error, Input, Result, Schema};
 use rayon::prelude::*;
 
-use crate::{Forest, NodeId, Nodes, Record, Tree, predict, validate};
+use crate::link::Combination;
+use crate::{Boosted, Forest, Link, NodeId, Nodes, Record, Tree, predict, validate};
 
-/// A tree or a forest, as a model file holds it.
+/// Any kind of model, as a model file holds it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Model {
     /// One tree.
     Tree(Tree),
-    /// Several.
+    /// Several that are averaged.
     Forest(Forest),
+    /// Several that are added up.
+    Boosted(Boosted),
 }
 
-/// A borrowed tree or forest. Functions that work on either take `impl Into<ModelRef>`, so
+/// A borrowed model. Functions that work on any kind take `impl Into<ModelRef>`, so
 /// `&tree`, `&forest` and `&model` all fit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ModelRef<'a> {
     /// One tree.
     Tree(&'a Tree),
-    /// Several.
+    /// Several that are averaged.
     Forest(&'a Forest),
+    /// Several that are added up.
+    Boosted(&'a Boosted),
 }
 
 impl<'a> ModelRef<'a> {
@@ -38,11 +43,31 @@ impl<'a> ModelRef<'a> {
         if let Self::Forest(forest) = self { Some(forest) } else { None }
     }
 
+    /// The boosted model, if it is one.
+    pub fn as_boosted(self) -> Option<&'a Boosted> {
+        if let Self::Boosted(boosted) = self { Some(boosted) } else { None }
+    }
+
+    /// How the trees' answers become the model's.
+    #[doc(hidden)]
+    #[inline]
+    pub fn combination(self) -> Combination<'a> {
+        match self {
+            Self::Boosted(boosted) => {
+                Combination { start: boosted.start(), divisor: 1.0, link: boosted.link() }
+            }
+            _ => {
+                Combination { start: &[], divisor: self.trees().len() as f64, link: Link::Identity }
+            }
+        }
+    }
+
     /// The columns and the target that the model was trained on.
     pub fn schema(self) -> &'a Arc<Schema> {
         match self {
             Self::Tree(tree) => &tree.schema,
             Self::Forest(forest) => &forest.schema,
+            Self::Boosted(boosted) => &boosted.schema,
         }
     }
 
@@ -51,6 +76,7 @@ impl<'a> ModelRef<'a> {
         match self {
             Self::Tree(tree) => &tree.record,
             Self::Forest(forest) => &forest.record,
+            Self::Boosted(boosted) => &boosted.record,
         }
     }
 
@@ -58,7 +84,8 @@ impl<'a> ModelRef<'a> {
     pub fn trees(self) -> &'a [Nodes] {
         match self {
             Self::Tree(tree) => std::slice::from_ref(&tree.nodes),
-            Self::Forest(forest) => &forest.trees,
+            Self::Forest(forest) => &forest.trees.nodes,
+            Self::Boosted(boosted) => &boosted.trees.nodes,
         }
     }
 
@@ -71,6 +98,7 @@ impl<'a> ModelRef<'a> {
             Self::Tree(tree) if index == 0 => Ok(tree.clone()),
             Self::Tree(_) => Err(Error::setting("tree", "is beyond the model's only tree")),
             Self::Forest(forest) => forest.tree(index),
+            Self::Boosted(boosted) => boosted.tree(index),
         }
     }
 
@@ -78,7 +106,8 @@ impl<'a> ModelRef<'a> {
     pub fn tested_columns(self) -> &'a [bool] {
         match self {
             Self::Tree(tree) => &tree.tested,
-            Self::Forest(forest) => &forest.tested,
+            Self::Forest(forest) => &forest.trees.tested,
+            Self::Boosted(boosted) => &boosted.trees.tested,
         }
     }
 
@@ -115,6 +144,7 @@ impl Model {
         match &mut self {
             Self::Tree(tree) => tree.record = record,
             Self::Forest(forest) => forest.record = record,
+            Self::Boosted(boosted) => boosted.record = record,
         }
         Ok(self)
     }
@@ -129,6 +159,18 @@ impl From<Tree> for Model {
 impl From<Forest> for Model {
     fn from(forest: Forest) -> Self {
         Self::Forest(forest)
+    }
+}
+
+impl From<Boosted> for Model {
+    fn from(boosted: Boosted) -> Self {
+        Self::Boosted(boosted)
+    }
+}
+
+impl<'a> From<&'a Boosted> for ModelRef<'a> {
+    fn from(boosted: &'a Boosted) -> Self {
+        Self::Boosted(boosted)
     }
 }
 
@@ -149,6 +191,7 @@ impl<'a> From<&'a Model> for ModelRef<'a> {
         match model {
             Model::Tree(tree) => Self::Tree(tree),
             Model::Forest(forest) => Self::Forest(forest),
+            Model::Boosted(boosted) => Self::Boosted(boosted),
         }
     }
 }

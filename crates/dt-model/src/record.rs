@@ -24,6 +24,9 @@ pub struct Record {
     pub pruning: Vec<PruningStep>,
     /// Scores on rows that the model did not see.
     pub scores: Vec<Score>,
+    /// In boosting, the mean loss on held-back rows after each round. It may go on past the round
+    /// that was chosen, and is empty if no rows were held back.
+    pub curve: Vec<f64>,
 }
 
 /// One tree on the cost-complexity path, as cross-validation scored it.

@@ -1,4 +1,4 @@
-//! Gives [`Tree`], [`Forest`] and [`Model`] the methods of [`ModelRef`], so that they need no
+//! Gives each kind of model, and [`Model`], the methods of [`ModelRef`], so that they need no
 //! trait in scope.
 
 use std::sync::Arc;
@@ -7,7 +7,8 @@ use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
 use crate::{
-    Datum, Evaluation, Forest, Metric, Model, ModelRef, NodeId, Nodes, Prediction, Record, Tree,
+    Boosted, Datum, Evaluation, Forest, Metric, Model, ModelRef, NodeId, Nodes, Prediction, Record,
+    Tree,
 };
 
 macro_rules! forward {
@@ -63,7 +64,7 @@ macro_rules! shared_methods {
     )*};
 }
 
-shared_methods!(Tree, Forest, Model);
+shared_methods!(Tree, Forest, Boosted, Model);
 
 macro_rules! methods_of_many_trees {
     ($($model:ty),*) => {$(
@@ -73,17 +74,26 @@ macro_rules! methods_of_many_trees {
                 fn trees() -> &[Nodes];
                 /// For each tree, the node where each row ends.
                 fn apply(rows: &impl Input) -> Result<Vec<Vec<NodeId>>>;
-                /// Each column's permutation importance, if a forest measured it in training.
-                fn oob_importances() -> Option<Vec<f64>>;
             }
         }
     )*};
 }
 
-methods_of_many_trees!(Forest, Model);
+methods_of_many_trees!(Forest, Boosted, Model);
+
+impl Forest {
+    forward! {
+        /// Each column's permutation importance, if a forest measured it in training.
+        fn oob_importances() -> Option<Vec<f64>>;
+    }
+}
 
 impl Model {
     forward! {
+        /// Each column's permutation importance, if a forest measured it in training.
+        fn oob_importances() -> Option<Vec<f64>>;
+        /// The boosted model, if it is one.
+        fn as_boosted() -> Option<&Boosted>;
         /// The tree, if the model is a single one.
         fn as_tree() -> Option<&Tree>;
         /// The forest, if the model is one.

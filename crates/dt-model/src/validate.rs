@@ -110,5 +110,6 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
     });
     let mut numbers =
         steps.chain(record.scores.iter().map(|score| score.value)).chain(record.alpha);
+    require(record.curve.iter().all(|loss| loss.is_finite()), "a stored loss is not finite")?;
     require(numbers.all(|number| !number.is_nan()), "a stored score is not a number")
 }

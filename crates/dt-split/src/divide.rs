@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use dt_core::{Condition, Missing, Route, Side};
 
-use crate::judge::{Cut, Place};
+use crate::judge::{Cut, Spot};
 use crate::kernels::isa::vectorised;
 use crate::kernels::partition::MOVES;
 use crate::kernels::{halve, prefetch, read_ahead};
 use crate::node::{Member, Node, NodeRows};
-use crate::scan::{Kept, Scan, ScanKind, entry};
+use crate::scan::{Kept, Scan, entry};
 use crate::search::{Search, Workspace};
 use crate::standings::{Shape, Winner};
 
@@ -33,9 +33,9 @@ impl<'a> Search<'a> {
         let keeps_scans = winner.gain < node.impurity() * (1.0 - 1e-9);
         match work.standings.take(winner) {
             Shape::Cut(cut) => {
-                let (column, missing) = (cut.place.turn.column(), self.side_of_gaps(&cut));
-                let [lower, upper] = self.branches_of_cut(node, cut.place, missing, work);
-                self.hand_out(node, 2, keeps_scans, work, child);
+                let (column, missing) = (cut.spot.turn.column(), self.side_of_gaps(&cut));
+                let [lower, upper] = self.branches_of_cut(node, cut.spot, missing, work);
+                self.hand_out(node, (column, 2), keeps_scans, work, child);
                 Condition::Threshold {
                     column,
                     threshold: self.threshold(column, *lower, *upper),
@@ -44,7 +44,13 @@ impl<'a> Search<'a> {
             }
             Shape::Given(condition, _) => {
                 self.branches_of(node, &condition, work);
-                self.hand_out(node, condition.branches(), keeps_scans, work, child);
+                self.hand_out(
+                    node,
+                    (condition.column(), condition.branches()),
+                    keeps_scans,
+                    work,
+                    child,
+                );
                 condition
             }
         }
@@ -53,7 +59,7 @@ impl<'a> Search<'a> {
     /// Where a threshold sends gaps. If the node had none, they follow most of its weight.
     #[inline]
     pub(crate) fn side_of_gaps(&self, cut: &Cut) -> Missing {
-        cut.place.missing.unwrap_or(match cut.heavier() {
+        cut.spot.missing.unwrap_or(match cut.heavier() {
             _ if self.rules.is_fractional() => Missing::Both,
             Side::Left => Missing::Left,
             Side::Right => Missing::Right,
@@ -65,17 +71,17 @@ impl<'a> Search<'a> {
     fn branches_of_cut(
         &self,
         node: &Node,
-        place: Place,
+        spot: Spot,
         missing: Missing,
         work: &mut Workspace,
     ) -> [&'a f64; 2] {
-        let (table, column, members) = (self.table, place.turn.column(), node.members());
+        let (table, column, members) = (self.table, spot.turn.column(), node.members());
         let (ranked, branches) = (table.column(column), work.branches.room(members.len()));
         let of_gaps =
             if missing == Missing::Both { ALL } else { u32::from(missing == Missing::Right) };
         let value = |position: usize| table.value(column, members[position].row);
         let values = if let Some(entries) = node.rows.kept.list(ranked.place, members.len()) {
-            let (left, right) = entries.split_at(place.step as usize);
+            let (left, right) = entries.split_at(spot.step as usize);
             // Only the rows of the shorter side need to be looked up.
             let is_left_shorter = left.len() < right.len();
             branches.fill(is_left_shorter.into());
@@ -87,16 +93,14 @@ impl<'a> Search<'a> {
                 )
             };
             send(if is_left_shorter { left } else { right }, (!is_left_shorter).into());
-            if place.missing.is_some() {
+            if spot.missing.is_some() {
                 send(&entries[Scan::List(entries).known()..], of_gaps);
             }
             [value(entry::position(left[left.len() - 1])), value(entry::position(right[0]))]
         } else {
             table.gather(column, members, branches);
-            let mark = entry::position(place.mark);
-            let is_list = work.chooser.scan_of(ranked.distinct) == ScanKind::List;
             let (above, gap) =
-                (if is_list { branches[mark] } else { mark as u32 }, ranked.distinct);
+                (work.chooser.key_of(spot.mark, branches, ranked.distinct), ranked.distinct);
             let below = above
                 - 1
                 - vectorised!(
@@ -114,7 +118,7 @@ impl<'a> Search<'a> {
             vectorised!(branches.iter_mut().for_each(|it| *it = if *it == gap { of_gaps } else { u32::from(*it >= above) }));
             values
         };
-        values.into_iter().for_each(prefetch);
+        values.into_iter().for_each(|value| prefetch(value));
         values
     }
 
@@ -137,7 +141,7 @@ impl<'a> Search<'a> {
     fn hand_out(
         &self,
         node: &mut Node,
-        count: usize,
+        (column, count): (usize, usize),
         keeps_scans: bool,
         work: &mut Workspace,
         mut child: impl FnMut(usize, Box<NodeRows>),
@@ -150,7 +154,11 @@ impl<'a> Search<'a> {
                 .rev()
                 .for_each(|(branch, rows)| child(branch, Box::new(rows)));
         }
-        let [left, right] = self.halve(node, keeps_scans, work);
+        let (bounds, mut children) = (node.rows.bounds, self.halve(node, keeps_scans, work));
+        if !self.directions.is_empty() {
+            self.bound_children(column, bounds, &mut children);
+        }
+        let [left, right] = children;
         child(1, right);
         child(0, left);
     }
@@ -176,6 +184,7 @@ impl<'a> Search<'a> {
                 halve::split_off::<true>(&mut rows.members, &mut work.branches, &mut moved.members)
             }
         };
+        // A buffer keeps its items up to this length.
         work.branches.room(work.branches.len().next_power_of_two().max(8));
         rows.kept.split_off(
             (node, self.table),
@@ -214,6 +223,7 @@ fn share_out(rows: &NodeRows, branches: &[u32], count: usize) -> Vec<NodeRows> {
             common: (!common.is_empty()).then(|| (Arc::clone(&common), share)),
             kept,
             are_whole: false,
+            bounds: None,
         }
     };
     own.into_iter().zip(0..).map(child).collect()

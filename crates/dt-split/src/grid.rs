@@ -22,6 +22,12 @@ impl Grid {
         Self { origin: 12.0 * power_of_two_below(magnitude.max(f64::MIN_POSITIVE)), shift: 11 }
     }
 
+    /// The nearest whole number, if that is below 2⁵¹.
+    #[inline(always)]
+    pub(crate) fn rounded(number: f64) -> i64 {
+        Self { shift: 0, ..Self::WHOLE }.ticks(number)
+    }
+
     #[inline(always)]
     pub(crate) fn ticks(self, number: f64) -> i64 {
         ((number + self.origin).to_bits().wrapping_sub(self.origin.to_bits()) << self.shift) as i64

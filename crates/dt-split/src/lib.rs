@@ -33,9 +33,11 @@
 //! where the processor has it, unless the environment variable `DT_ISA` is `portable`.
 #![deny(unsafe_code)]
 
+mod binned;
 mod buffer;
 mod column;
 mod context;
+mod direction;
 mod divide;
 mod erased;
 mod grid;
@@ -67,6 +69,9 @@ pub use splitter::Splitter;
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::binned::{BinnedRules, BinnedSearch, BinnedTable, Derivatives};
+    pub use crate::direction::bounds_of_children;
+    pub use crate::kernels::isa::with_vectors;
     pub use crate::node::{Member, Node, NodeRows};
     pub use crate::rules::Rules;
     pub use crate::scan::{ScanKind, Technique};

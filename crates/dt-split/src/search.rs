@@ -31,6 +31,8 @@ pub struct Search<'a> {
     pub(crate) statistic: Statistic<'a>,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) rules: Rules,
+    /// As in [`BinnedRules`](crate::internal::BinnedRules).
+    pub(crate) directions: &'a [i8],
     /// Whether a threshold pays C4.5's charge, and whether only the score of a cut counts.
     pub(crate) charges_thresholds: bool,
     pub(crate) by_score_alone: bool,
@@ -122,6 +124,7 @@ impl<'a> Search<'a> {
             table,
             numbers: data.target().numbers(),
             classes: data.schema().class_count(),
+            directions: &[],
             charges_thresholds,
             by_score_alone: shortcuts.highest_wins && !charges_thresholds,
             criterion,
@@ -134,12 +137,18 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The same search where columns have directions. It must be for CART, and for two classes or
+    /// the mean of [`Statistic::Moments`].
+    pub fn with_directions(self, directions: &'a [i8]) -> Self {
+        Self { directions, ..self }
+    }
+
     /// The same search for lone nodes, which keep nothing for children.
     pub(crate) fn alone(self) -> Self {
         Self { drawn: 0.0, ..self }
     }
 
-    /// The best split of a freshly loaded node, whose `columns` come in the order that breaks ties.
+    /// The best split of a freshly loaded node, whose columns come in `turns`.
     /// It is the same whether or not they are searched `in_parallel`.
     #[inline(never)]
     pub fn best_split(

@@ -54,11 +54,12 @@ pub struct Winner {
     index: usize,
 }
 
+/// Each thread enters its columns in rising turns.
 #[derive(Debug, Default)]
 pub(crate) struct Standings {
     entrants: Vec<Entrant>,
-    /// If the highest score wins: the highest so far, and the first turn that had it.
-    best: Option<(f64, u32)>,
+    /// If the highest score wins, the highest so far.
+    best: Option<f64>,
 }
 
 impl Standings {
@@ -71,7 +72,7 @@ impl Standings {
     /// The score that a column must come near in order to matter.
     #[inline]
     pub(crate) fn to_beat(&self) -> f64 {
-        self.best.map_or(f64::NEG_INFINITY, |best| best.0)
+        self.best.unwrap_or(f64::NEG_INFINITY)
     }
 
     /// Enters a column's best split, which competes with its gain less a `charge`.
@@ -85,12 +86,9 @@ impl Standings {
         shape: impl FnOnce() -> Shape,
     ) {
         let gain = if gain.abs() <= context.margin { 0.0 } else { gain };
-        let (score, best) = (gain - charge, self.to_beat());
-        let is_earlier = self.best.is_some_and(|best| turn.number < best.1);
-        if score > best && context.search.shortcuts.highest_wins {
-            self.best = Some((score, turn.number));
-        }
-        if score > best || (is_earlier && score >= best - context.margin) {
+        let score = gain - charge;
+        if score > self.to_beat() {
+            self.best = context.search.shortcuts.highest_wins.then_some(score);
             self.entrants.push(Entrant { turn, shape: shape(), score, gain });
         }
     }
@@ -98,16 +96,14 @@ impl Standings {
     /// Takes over the entrants of another thread.
     pub(crate) fn absorb(&mut self, other: &mut Self) {
         self.entrants.append(&mut other.entrants);
+        self.entrants.sort_unstable_by_key(|entrant| entrant.turn.number);
     }
 
     /// The winner of the node, as the criterion chooses it.
     #[inline(always)]
     pub(crate) fn choose(&mut self, context: &Context<'_>) -> Result<Option<Winner>> {
         let (table, criterion, entrants) =
-            (context.search.table, context.search.criterion, &mut self.entrants);
-        if entrants.len() > 1 {
-            entrants.sort_unstable_by_key(|entrant| entrant.turn.number);
-        }
+            (context.search.table, context.search.criterion, &self.entrants);
         let choice = if context.search.shortcuts.highest_wins || entrants.is_empty() {
             Choice::highest(entrants.iter().map(|entrant| entrant.score), context.margin)
         } else {

@@ -12,17 +12,22 @@ impl Search<'_> {
         if upper.is_nan() {
             return f64::INFINITY;
         }
-        let midpoint = lower.midpoint(upper);
-        let midpoint = if (lower..upper).contains(&midpoint) { midpoint } else { lower };
-        // Adding 0 turns −0 into 0, so that the two give the same model.
+        let midpoint = between(lower, upper);
         if !self.rules.is_c45() {
-            return midpoint + 0.0;
+            return midpoint;
         }
         let size = lower.abs().max(upper.abs());
         let limit = if size.is_finite() { midpoint + C45_MIDPOINT_SLACK * size } else { midpoint };
         let value = self.table.value_up_to(column, limit.min(upper.next_down()));
         Some(in_either_width(value)).filter(|&wide| wide < upper).unwrap_or(value) + 0.0
     }
+}
+
+/// The midpoint of two values, or the lower if there is nothing between them.
+#[inline]
+pub(crate) fn between(lower: f64, upper: f64) -> f64 {
+    // Adding 0 turns −0 into 0, so that the two give the same model.
+    Some(lower.midpoint(upper)).filter(|it| (lower..upper).contains(it)).unwrap_or(lower) + 0.0
 }
 
 /// A decimal such as 0.1 is one number in 32 bits and another in 64. Given either, this is the

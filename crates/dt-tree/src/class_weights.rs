@@ -17,7 +17,8 @@ impl ClassWeights {
     }
 
     /// The factor of each class of the schema.
-    pub(crate) fn resolve(&self, data: &Dataset) -> Result<Vec<f64>> {
+    #[doc(hidden)]
+    pub fn resolve(&self, data: &Dataset) -> Result<Vec<f64>> {
         let refuse = |problem: String| Error::setting("class_weight", problem);
         let classes =
             data.schema().classes().ok_or_else(|| refuse("is not for regression".into()))?;

@@ -46,6 +46,7 @@ impl TreeLearner {
             self.criterion.clone().unwrap_or_else(|| self.algorithm.default_criterion(data.task()));
         Search::check(data, &criterion, &self.rules(0.0))?;
 
+        let directions = self.directions(data, &criterion)?;
         let class_weights =
             self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
         let weights = data.weights_times(class_weights.as_deref());
@@ -60,6 +61,7 @@ impl TreeLearner {
             data: weighted,
             pruner,
             searched_columns,
+            directions,
             class_weights,
             fingerprint,
         })
@@ -77,6 +79,7 @@ pub struct Prepared {
     data: Dataset,
     pub(crate) pruner: Pruner,
     pub(crate) searched_columns: usize,
+    pub(crate) directions: Vec<i8>,
     class_weights: Option<Vec<f64>>,
     fingerprint: u64,
 }
@@ -116,6 +119,7 @@ impl Prepared {
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.settings = self.learner.settings(&self.criterion);
+        self.learner.directions.write(&mut record.settings);
         self.learner.chosen_pruning().write(&mut record);
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.counted_rows() as u64;

@@ -1,6 +1,7 @@
 use dt_core::metrics::Metric;
 use dt_split::{Algorithm, Criterion};
 
+use crate::directions::Directions;
 use crate::{ClassWeights, Dataset, MaxFeatures, Pruning};
 
 /// The settings of a tree. They all combine, and are checked at [`fit`](Self::fit).
@@ -26,6 +27,7 @@ pub struct TreeLearner {
     pub(crate) multi_interval: bool,
     pub(crate) max_features: Option<MaxFeatures>,
     pub(crate) random_thresholds: bool,
+    pub(crate) directions: Directions,
     pub(crate) class_weights: Option<ClassWeights>,
     pub(crate) pruning: Option<Pruning>,
     pub(crate) score: Option<Metric>,
@@ -115,6 +117,19 @@ impl TreeLearner {
     /// Tries one random threshold or subset per column in place of the best, as extra trees do.
     pub fn random_thresholds(self, random_thresholds: bool) -> Self {
         Self { random_thresholds, ..self }
+    }
+
+    /// The columns that the prediction may only rise with, for any row: the number, or the
+    /// probability of the second of two classes. It needs CART, and for numbers squared error.
+    pub fn increasing(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.directions.increasing = columns.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The columns that it may only fall with.
+    pub fn decreasing(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.directions.decreasing = columns.into_iter().map(Into::into).collect();
+        self
     }
 
     /// Multiplies each row's weight by a factor for its class.

@@ -22,6 +22,7 @@
 
 mod class_weights;
 mod cross_validation;
+mod directions;
 mod fit;
 mod grow;
 mod learner;
@@ -47,6 +48,9 @@ pub use pruning::{Alpha, Pruning};
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::directions::Directions;
     pub use crate::fit::Prepared;
+    pub use crate::grow::{Columns, Growth, best_first};
+    pub use crate::settings::USUAL_LEVEL_CHARGE;
     pub use crate::tasks::Tasks;
 }

@@ -19,7 +19,8 @@ pub enum MaxFeatures {
 }
 
 impl MaxFeatures {
-    pub(crate) fn of(self, columns: usize) -> Result<usize> {
+    #[doc(hidden)]
+    pub fn of(self, columns: usize) -> Result<usize> {
         match self {
             Self::All => Ok(columns),
             Self::Sqrt => Ok(columns.saturating_sub(1).isqrt() + 1),

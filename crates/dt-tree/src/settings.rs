@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::{Error, Result, Task};
+use dt_core::criterion::{Row, Statistic};
+use dt_core::{Dataset, Error, Result, Task};
 use dt_split::Criterion;
 use dt_split::internal::Rules;
 
 use crate::{Algorithm, ClassWeights, Metric, Pruning, TreeLearner};
 
 /// Enough above 1 that a column of noise seldom gets through by luck.
-const USUAL_LEVEL_CHARGE: f64 = 1.25;
+pub const USUAL_LEVEL_CHARGE: f64 = 1.25;
 
 impl TreeLearner {
     pub(crate) fn check(&self, task: Task) -> Result<()> {
@@ -28,6 +29,27 @@ impl TreeLearner {
                 Err(Error::setting("score", problem))
             }
         }
+    }
+
+    /// Each column's direction, as the search takes it.
+    pub(crate) fn directions(&self, data: &Dataset, criterion: &Criterion) -> Result<Vec<i8>> {
+        let has_own_value =
+            || criterion.leaf_value(&mut [Row::new(0, 1.0, 1.0)].into_iter()).is_some();
+        let is_of_means = match criterion.statistic() {
+            Statistic::Classes => true,
+            Statistic::Moments => !has_own_value(),
+            _ => false,
+        };
+        if self.algorithm != Algorithm::Cart {
+            self.directions.refuse(&format!("is for cart, and not for {}", self.algorithm))?;
+        } else if !is_of_means {
+            self.directions
+                .refuse(&format!("cannot be used with the criterion {}", criterion.name()))?;
+        } else if matches!(self.chosen_pruning(), Pruning::ErrorBased { .. }) {
+            self.directions
+                .refuse("cannot be used with error-based pruning, which moves subtrees")?;
+        }
+        self.directions.resolve(data.schema())
     }
 
     fn check_ranges(&self) -> Result<()> {

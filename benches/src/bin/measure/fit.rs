@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use dt_boost::BoostLearner;
 use dt_core::Dataset;
 use dt_ensemble::ForestLearner;
 use dt_model::Model;
@@ -61,6 +62,15 @@ impl Fit {
     }
 
     fn fit(&self, data: &Dataset) -> dt_core::Result<Model> {
+        if self.variant == Variant::Boosted {
+            // LightGBM's defaults.
+            let learner = BoostLearner::new().rounds(100).learning_rate(0.1).l2(0.0).max_leaves(31);
+            return learner
+                .min_samples_leaf(20)
+                .max_features(MaxFeatures::All)
+                .fit(data)
+                .map(Model::from);
+        }
         let tree = self.variant.learner();
         let Some(ForestSize { trees, columns }) = self.forest else {
             return tree.fit(data).map(Model::from);

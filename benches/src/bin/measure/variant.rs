@@ -26,6 +26,7 @@ pub(crate) enum Variant {
     OutsideGini,
     C45,
     CrossValidated,
+    Boosted,
 }
 
 impl Variant {

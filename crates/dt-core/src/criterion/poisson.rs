@@ -52,7 +52,7 @@ impl SplitCriterion for Poisson {
     /// As ln x ≤ x − 1, a branch's deviance is at most its squared error over the node's mean.
     #[inline]
     fn gain_per_variance(&self, node: Sums<'_>, _: usize) -> Option<f64> {
-        Some(node.node_mean().recip())
+        Some(node.weight() / node.lanes().first()?)
     }
 
     fn check_targets(&self, targets: &[f64]) -> Result<(), String> {

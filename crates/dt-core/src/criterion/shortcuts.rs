@@ -12,7 +12,7 @@ pub struct Shortcuts {
 }
 
 impl Shortcuts {
-    /// No promises: every cut is scored.
+    /// No promises.
     pub const NONE: Self = Self { concave: false, highest_wins: false, last_lane_cancels: false };
 
     /// Weight × impurity is concave in the sums, the score is its decrease, and the impurity of

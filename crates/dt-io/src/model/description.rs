@@ -1,12 +1,12 @@
 //! All of a model but its nodes, as both formats store it. The order of these fields and variants
 //! is the binary format, and their names are the JSON format: neither may change within a version.
-//! `Step` is the one type whose layout differs between the versions.
+//! Only `Step` and `Boosting` differ between the versions.
 
 use std::collections::BTreeMap;
 
 use dt_model::internal::Credit;
 use dt_model::{
-    Classes, ColumnKind, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
+    Boosted, Classes, ColumnKind, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
     ScoreSource,
 };
 use serde::{Deserialize, Serialize};
@@ -16,34 +16,73 @@ use super::scalars::{Number, StoredLabel, Text};
 use crate::{Error, Forest, Model, ModelRef, Result, Tree};
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>"))]
-pub(super) struct Description<'a, Step = StoredStep> {
+#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>, Boosting: Deserialize<'de>"))]
+pub(super) struct Description<'a, Step = StoredStep, Boosting = Option<StoredBoosting<'a>>> {
     pub(super) schema: StoredSchema<'a>,
     pub(super) record: StoredRecord<'a, Step>,
-    /// One for each tree of a forest. A single tree has none.
+    /// One for each of many trees. A single tree has none.
     pub(super) credits: Option<Vec<StoredCredit>>,
+    pub(super) boosting: Boosting,
 }
 
 impl<'a> Description<'a> {
     pub(super) fn of(model: ModelRef<'a>) -> Result<Self> {
         let credits =
-            model.as_forest().map(|forest| forest.credits().iter().map(Into::into).collect());
-        let schema = StoredSchema::of(model.schema())?;
-        Ok(Self { schema, record: StoredRecord::of(model.record())?, credits })
+            model.as_forest().map(Forest::credits).or(model.as_boosted().map(Boosted::credits));
+        let boosting = model.as_boosted().map(|boosted| StoredBoosting {
+            link: Text(boosted.link().to_string().into()),
+            start: boosted.start().to_vec(),
+            curve: boosted.record().curve.clone(),
+        });
+        Ok(Self {
+            schema: StoredSchema::of(model.schema())?,
+            record: StoredRecord::of(model.record())?,
+            credits: credits.map(|credits| credits.iter().map(Into::into).collect()),
+            boosting,
+        })
     }
 }
 
-impl<Step: Into<PruningStep>> Description<'_, Step> {
+impl<'a, Step: Into<PruningStep>, Boosting: Into<Option<StoredBoosting<'a>>>>
+    Description<'a, Step, Boosting>
+{
     pub(super) fn into_model(self, mut trees: Vec<Nodes>) -> Result<Model> {
-        let (schema, record) = (self.schema.restore()?, self.record.restore()?);
-        match self.credits {
-            None if trees.len() == 1 => Ok(Tree::new(schema, trees.remove(0), record)?.into()),
-            Some(credits) if credits.len() == trees.len() => {
+        let (schema, mut record) = (self.schema.restore()?, self.record.restore()?);
+        match (self.credits, self.boosting.into()) {
+            (None, None) if trees.len() == 1 => {
+                Ok(Tree::new(schema, trees.remove(0), record)?.into())
+            }
+            (Some(credits), boosting) if credits.len() == trees.len() => {
                 let trees = trees.into_iter().zip(credits.into_iter().map(Into::into)).collect();
-                Ok(Forest::new(schema, trees, record)?.into())
+                let Some(StoredBoosting { link, start, curve }) = boosting else {
+                    return Ok(Forest::new(schema, trees, record)?.into());
+                };
+                record.curve = curve;
+                Ok(Boosted::new(schema, link.0.parse()?, start, trees, record)?.into())
             }
             _ => Err(damaged("it has neither one tree, nor a credit for each tree")),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), deny_unknown_fields)]
+pub(super) struct StoredBoosting<'a> {
+    link: Text<'a>,
+    start: Vec<f64>,
+    #[serde(default)]
+    curve: Vec<f64>,
+}
+
+/// Version 1 has no boosting, and the binary format no bytes for that.
+#[cfg(feature = "bincode")]
+#[derive(Deserialize)]
+pub(super) struct NoBoosting;
+
+#[cfg(feature = "bincode")]
+impl From<NoBoosting> for Option<StoredBoosting<'_>> {
+    fn from(_: NoBoosting) -> Self {
+        None
     }
 }
 

@@ -7,7 +7,9 @@ use std::io::{self, Write};
 use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::description::{Description, StoredCredit, StoredRecord, StoredSchema, unstorable};
+use super::description::{
+    Description, StoredBoosting, StoredCredit, StoredRecord, StoredSchema, unstorable,
+};
 use super::scalars::{Number, Text};
 use super::{FORMAT_VERSION, check_version, damaged};
 use crate::{ErrorKind, Model, ModelRef, Result};
@@ -30,14 +32,16 @@ struct Document<'a> {
     #[serde(default)]
     record: StoredRecord<'a>,
     credits: Option<Vec<StoredCredit>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boosting: Option<StoredBoosting<'a>>,
     trees: Vec<StoredTree<'a>>,
 }
 
 pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
-    let Description { schema, record, credits } = Description::of(model)?;
+    let Description { schema, record, credits, boosting } = Description::of(model)?;
     let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes))).collect();
     let (format, version) = (FORMAT_NAME.into(), FORMAT_VERSION);
-    Document { format, version, schema, record, credits, trees }
+    Document { format, version, schema, record, credits, boosting, trees }
         .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
         .map_err(io::Error::from)?;
     Ok(writeln!(out)?)
@@ -49,10 +53,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         return Err(ErrorKind::NotAModel.into());
     }
     check_version(u32::deserialize(envelope.version.unwrap_or_default()).map_err(damaged)?)?;
-    let Document { schema, record, credits, trees, .. } =
+    let Document { schema, record, credits, boosting, trees, .. } =
         serde_json::from_slice(bytes).map_err(damaged)?;
     let trees = trees.into_iter().map(|tree| tree.0.into_owned()).collect();
-    Description { schema, record, credits }.into_model(trees)
+    Description { schema, record, credits, boosting }.into_model(trees)
 }
 
 /// Gives each column and node a line, for `diff` and `grep`, without the bulk of indentation.

@@ -56,7 +56,7 @@ impl ModelFormat {
     }
 }
 
-/// Saves a tree, a forest or a [`Model`] in the [format of its name](ModelFormat::of_path). The
+/// Saves any kind of model in the [format of its name](ModelFormat::of_path). The
 /// file appears whole or not at all.
 ///
 /// # Errors

@@ -66,17 +66,22 @@ pub(crate) fn chain(depth: usize) -> Tree {
     Tree::new(schema(false), builder.finish().unwrap(), Record::default()).unwrap()
 }
 
-pub(crate) fn models() -> [Model; 4] {
+pub(crate) fn models() -> [Model; 5] {
     let mut credit = Credit::default();
     credit.index = 4;
     credit.impurity = vec![(0, 0.25)];
     credit.permutation = Some(vec![(2, -0.5)]);
     let mixed = vec![(every_test(), credit), (every_test(), Credit::default())];
     let chains = [0, 3].map(|depth| (chain(depth).nodes().clone(), Credit::default()));
+    let mut with_curve = Record::default();
+    with_curve.curve = vec![0.5, 0.25, 0.3];
     [
         Tree::new(schema(true), every_test(), full_record()).unwrap().into(),
         Forest::new(schema(true), mixed, full_record()).unwrap().into(),
         chain(2).into(),
-        Forest::new(schema(false), chains.into(), Record::default()).unwrap().into(),
+        Forest::new(schema(false), chains.to_vec(), Record::default()).unwrap().into(),
+        Boosted::new(schema(false), Link::Exp, vec![0.25], chains.into(), with_curve)
+            .unwrap()
+            .into(),
     ]
 }

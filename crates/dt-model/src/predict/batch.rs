@@ -4,8 +4,8 @@ use dt_core::internal;
 use dt_core::{Observer, Result};
 use rayon::prelude::*;
 
+use super::descend;
 use super::source::Source;
-use super::{average, descend};
 use crate::ModelRef;
 
 /// The values and answers of a block. A larger block makes more use of a tree while it is in
@@ -68,6 +68,6 @@ fn answer_block(
 ) -> Result<()> {
     descend::rows_through_trees(model, source, first, sums, observer);
     observer.check()?;
-    average(sums, model.trees().len());
+    model.finish(sums);
     Ok(())
 }

@@ -97,7 +97,8 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
     rows_from: impl Fn(usize) -> Reader,
 ) {
     let (width, mut flight) = (model.width(), Flight::new());
-    for nodes in model.trees() {
+    for (tree, nodes) in model.trees().iter().enumerate() {
+        let score = model.combination().score_of(tree);
         for (start, sums) in (0..).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {
             if observer.is_cancelled() {
                 return;
@@ -109,7 +110,11 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
                 flight.descend::<false>(nodes, rows, value_of)
             };
             for (row, (&end, sums)) in ends.iter().zip(sums.chunks_exact_mut(width)).enumerate() {
-                nodes.add_answer_from(end as usize, |column| value_of(row, column), sums);
+                nodes.add_answer_from(
+                    end as usize,
+                    |column| value_of(row, column),
+                    &mut sums[score..],
+                );
             }
         }
     }
@@ -183,17 +188,18 @@ impl Flight {
 }
 
 /// Adds every tree's answer for one row, which has a value for each column of their schema.
-pub(super) fn row_through_trees(trees: &[Nodes], row: &[f64], sums: &mut [f64]) {
+pub(super) fn row_through_trees(model: ModelRef<'_>, row: &[f64], sums: &mut [f64]) {
+    let (trees, combination) = (model.trees(), model.combination());
     let value_of = |column: usize| row.get(column).copied().unwrap_or(f64::NAN);
     let is_complete = reads_most(trees, row.len()) && is_complete(row);
-    for trees in trees.chunks(ABREAST) {
+    for (first, trees) in (0..).step_by(ABREAST).zip(trees.chunks(ABREAST)) {
         let ends = if is_complete && trees.iter().all(|nodes| nodes.conditions.is_empty()) {
             abreast::<true>(trees, value_of)
         } else {
             abreast::<false>(trees, value_of)
         };
-        for (nodes, end) in trees.iter().zip(ends) {
-            nodes.add_answer_from(end as usize, value_of, sums);
+        for ((nodes, end), tree) in trees.iter().zip(ends).zip(first..) {
+            nodes.add_answer_from(end as usize, value_of, &mut sums[combination.score_of(tree)..]);
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Prediction. A row's answer is the sum of its trees' answers in their order, divided by their
-//! number, so it has the same bits alone and in any batch.
+//! Prediction. A row's answer comes from the sum of its trees' answers in their order,
+//! so it has the same bits alone and in any batch.
 
 mod batch;
 mod descend;
@@ -84,8 +84,8 @@ impl ModelRef<'_> {
         Error::check_length("the row", row.len(), self.schema().fields().len())?;
         Error::check_length("the output", out.len(), self.width())?;
         out.fill(0.0);
-        descend::row_through_trees(self.trees(), row, out);
-        average(out, self.trees().len());
+        descend::row_through_trees(self, row, out);
+        self.finish(out);
         Ok(())
     }
 
@@ -93,8 +93,16 @@ impl ModelRef<'_> {
     pub(crate) fn width(self) -> usize {
         self.schema().class_count().max(1)
     }
-}
 
-fn average(sums: &mut [f64], trees: usize) {
-    sums.iter_mut().for_each(|sum| *sum /= trees as f64);
+    /// Turns the sums of the trees' answers for some rows into the model's.
+    fn finish(self, sums: &mut [f64]) {
+        let combination = self.combination();
+        if combination.start.is_empty() {
+            return combination.scores(sums);
+        }
+        for answer in sums.chunks_exact_mut(self.width()) {
+            combination.scores(answer);
+            combination.link.apply(answer);
+        }
+    }
 }

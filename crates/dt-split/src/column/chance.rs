@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::node::Node;
 
 /// A column with more levels than this pays the charge.
-const MOST_FREE_LEVELS: usize = 64;
+pub(crate) const MOST_FREE_LEVELS: usize = 64;
 
 /// Whether a column's subsets pay. A random one was not picked, so it owes nothing to luck.
 pub(super) fn applies(context: &Context<'_>, column: usize) -> bool {

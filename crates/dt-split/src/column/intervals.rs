@@ -32,13 +32,13 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     let mut part = |steps: Range<usize>| {
         let cut = judge
             .best_cut_within(context, turn, scan, steps.clone(), f64::NEG_INFINITY, false)
-            .map(|cut| (cut.place.step as usize, cut.score));
+            .map(|cut| (cut.spot.step as usize, cut.score));
         let entries = &list[steps.clone()];
         Part { cut: cut.filter(|&(right, _)| pays(context, entries, right - steps.start)), steps }
     };
 
     let mut parts =
-        vec![Part { steps: 0..scan.known(), cut: Some((first.place.step as usize, first.score)) }];
+        vec![Part { steps: 0..scan.known(), cut: Some((first.spot.step as usize, first.score)) }];
     while parts.len() < MOST_INTERVALS {
         let cuts = parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cut?)));
         let best = cuts

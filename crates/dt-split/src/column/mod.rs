@@ -1,6 +1,6 @@
 //! The splits that each kind of column offers.
 
-mod chance;
+pub(crate) mod chance;
 mod intervals;
 mod levels;
 mod medians;
@@ -31,9 +31,10 @@ impl Workspace {
         let (search, node) = (context.search, context.node);
         self.standings.reset();
         self.judge.open(context);
-        // About one column in this many divides so few rows perfectly.
+        // In a tiny node an early column often leaves no impurity, which ends the search. It is
+        // looked for after this many columns, and then ever more rarely.
         let may_be_perfect = node.size() == 2 || node.layout.form != Form::Lanes;
-        let mut round =
+        let mut checkpoint =
             if may_be_perfect { node.size().saturating_mul(node.size()) / 4 } else { usize::MAX };
         let (is_plain, mut searched) = (!search.rules.random && !search.rules.multi_interval, 0);
         while searched < wanted
@@ -45,8 +46,8 @@ impl Workspace {
             } else {
                 self.search_other(context, turn)
             });
-            if searched >= round && search.shortcuts.concave {
-                round = round.saturating_mul(4);
+            if searched >= checkpoint && search.shortcuts.concave {
+                checkpoint = checkpoint.saturating_mul(4);
                 if self.is_unbeatable(context) {
                     return searched;
                 }
@@ -120,6 +121,6 @@ fn threshold_alone(
 /// Enters the columns that were waiting.
 fn enter_verdicts(context: &Context<'_>, judge: &mut Judge, standings: &mut Standings) {
     judge.verdicts(context, |cut| {
-        standings.enter(context, cut.place.turn, cut.score, 0.0, || Shape::Cut(cut))
+        standings.enter(context, cut.spot.turn, cut.score, 0.0, || Shape::Cut(cut))
     });
 }

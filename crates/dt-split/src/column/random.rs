@@ -7,7 +7,7 @@ use crate::search::Workspace;
 use crate::standings::{Shape, Turn};
 
 /// The key of a gap. Values up to the threshold have 0, and the others 1.
-const GAP: u32 = 2;
+const GAP_KEY: u32 = 2;
 
 /// Tells whether the column is not constant.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
@@ -28,13 +28,13 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     let drawn = low * (1.0 - share) + high * share;
     let drawn = if (low..high).contains(&drawn) { drawn } else { low };
     for (key, value) in keys.iter_mut().zip(values) {
-        *key = if value.is_nan() { GAP } else { u32::from(*value > drawn) };
+        *key = if value.is_nan() { GAP_KEY } else { u32::from(*value > drawn) };
     }
 
-    let scan = scans.by_keys(context, GAP);
+    let scan = scans.by_keys(context, GAP_KEY);
     if let Some(cut) = judge.best_cut(context, turn, scan, standings.to_beat()) {
         let threshold =
-            if cut.place.step as usize == scan.known() { f64::INFINITY } else { drawn + 0.0 };
+            if cut.spot.step as usize == scan.known() { f64::INFINITY } else { drawn + 0.0 };
         let condition =
             Condition::Threshold { column, threshold, missing: context.search.side_of_gaps(&cut) };
         standings

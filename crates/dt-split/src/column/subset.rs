@@ -10,7 +10,7 @@ use crate::context::{Context, Scoring};
 use crate::judge::{Cut, Judge};
 use crate::kernels::read_ahead;
 use crate::node::{Form, Pair, add, subtract};
-use crate::scan::{self, Histogram, Scan, ScanKind, entry};
+use crate::scan::{self, Histogram, Scan, ScanKind};
 use crate::search::Workspace;
 use crate::standings::{Shape, Turn};
 
@@ -101,7 +101,7 @@ impl Levels {
             std::mem::swap(&mut scans.keys, &mut self.of_member);
             let scan =
                 Scan::Histogram(Histogram::new(ordered.as_flattened(), node, 0, count as u32, &[]));
-            return judge.best_cut(context, turn, scan, to_beat).map(|cut| (cut, cut.place.step));
+            return judge.best_cut(context, turn, scan, to_beat).map(|cut| (cut, cut.spot.step));
         } else if context.search.classes <= 2 {
             scratch.order_by_mean(context, levels, count);
         } else if count > MOST_LEVELS_TRIED {
@@ -117,11 +117,7 @@ impl Levels {
             keys.for_each(|(key, &level)| *key = places[level as usize]);
             let cut =
                 judge.best_cut(context, turn, scans.by_keys(context, count as u32), to_beat)?;
-            let (mark, is_list) = (
-                entry::position(cut.place.mark),
-                context.chooser.scan_of(count as u32) == ScanKind::List,
-            );
-            Some((cut, if is_list { scans.keys[mark] } else { mark as u32 }))
+            Some((cut, context.chooser.key_of(cut.spot.mark, &scans.keys, count as u32)))
         };
         let best = cut_order(&scratch.places);
         let of_medians = matches!(context.scoring, Scoring::Prefixes(_))
@@ -167,7 +163,7 @@ impl Scratch {
             rows = if joins { rows + own } else { rows - own };
             rows
         })?;
-        let code = gray_code(cut.place.step as usize + 1);
+        let code = gray_code(cut.spot.step as usize + 1);
         self.places.clear();
         self.places.extend((0..levels).map(|level| u32::from(code >> level & 1 == 0)));
         Some((cut, 1))

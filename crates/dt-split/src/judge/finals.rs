@@ -1,6 +1,6 @@
 //! Cuts that wait for the criterion to score them, all in one call.
 
-use super::Place;
+use super::Spot;
 use super::leaders::Leaders;
 use super::scope::Scope;
 use crate::buffer::Buffer;
@@ -14,7 +14,7 @@ const MOST_CUTS: usize = 32;
 pub(super) struct Finals {
     pub(super) scope: Scope,
     pub(super) leaders: Leaders,
-    places: [Place; MOST_CUTS],
+    spots: [Spot; MOST_CUTS],
     scores: [f64; MOST_CUTS],
     count: usize,
     /// As in [`Cuts`].
@@ -23,10 +23,13 @@ pub(super) struct Finals {
 }
 
 impl Finals {
-    /// Enters a cut, unless it leaves too little weight on a side.
+    /// Enters a cut, unless it leaves too little weight on a side or goes against a direction.
     #[inline(always)]
-    pub(super) fn push(&mut self, context: &Context<'_>, place: Place, left: &[i64]) {
-        if !self.scope.admits(context.node.layout.weight(left)) {
+    pub(super) fn push(&mut self, context: &Context<'_>, spot: Spot, left: &[i64]) {
+        let is_directed = !context.search.directions.is_empty();
+        if !self.scope.admits(context.node.layout.weight(left))
+            || (is_directed && !context.keeps_direction(spot.turn.column(), left))
+        {
             return;
         } else if self.count == MOST_CUTS {
             self.score(context);
@@ -34,7 +37,7 @@ impl Finals {
         let (node, cut) = (context.node, self.count % MOST_CUTS);
         let runs = &mut self.lefts[..];
         runs[0][cut] = node.decode(left, |lane, sum| runs[1 + lane][cut] = sum);
-        (self.places[cut], self.count) = (place, cut + 1);
+        (self.spots[cut], self.count) = (spot, cut + 1);
     }
 
     /// Scores the waiting cuts, and offers them to the leaders.
@@ -52,7 +55,7 @@ impl Finals {
         for (cut, &score) in
             scores.iter().enumerate().filter(|(_, score)| score.is_nan() || **score >= bar)
         {
-            self.leaders.offer(self.places[cut], score, lefts[cut]);
+            self.leaders.offer(self.spots[cut], score, lefts[cut]);
         }
     }
 }

@@ -10,7 +10,7 @@ const MARGINS: f64 = 4.0;
 
 /// Where a cut is.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct Spot {
     pub(crate) turn: Turn,
     /// The first step on the right, and its mark: an entry of a list, or a rank.
     pub(crate) step: u32,
@@ -19,13 +19,13 @@ pub(crate) struct Place {
     pub(crate) missing: Option<Missing>,
 }
 
-impl Place {
+impl Spot {
     #[inline(always)]
     pub(super) fn of(turn: Turn, missing: Option<Missing>) -> Self {
         Self { turn, step: 0, mark: 0, missing }
     }
 
-    /// The place that is this many steps further.
+    /// The spot that is this many steps further.
     #[inline(always)]
     pub(super) fn at(self, steps: usize, mark: u32) -> Self {
         Self { step: self.step + steps as u32, mark, ..self }
@@ -40,7 +40,7 @@ impl Place {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leader {
-    pub(super) place: Place,
+    pub(super) spot: Spot,
     pub(super) score: f64,
     /// The weight on its left.
     pub(super) left: f64,
@@ -68,27 +68,27 @@ impl Leaders {
     }
 
     #[inline(always)]
-    pub(super) fn offer(&mut self, place: Place, score: f64, left: f64) {
+    pub(super) fn offer(&mut self, spot: Spot, score: f64, left: f64) {
         self.met_nan |= score.is_nan();
         if score >= self.bar() {
             if score - MARGINS * self.margin > self.highest {
                 self.cuts.clear();
             }
             self.highest = self.highest.max(score);
-            self.cuts.push(Leader { place, score, left });
+            self.cuts.push(Leader { spot, score, left });
         }
     }
 
     /// Shows `visit` the best cut of each column, and forgets them all.
     #[inline(always)]
     pub(super) fn best_of_each_column(&mut self, mut visit: impl FnMut(&Leader)) {
-        if !self.cuts.is_sorted_by_key(|cut| cut.place.turn.number) {
-            self.cuts.sort_unstable_by_key(|cut| cut.place.turn.number);
+        if !self.cuts.is_sorted_by_key(|cut| cut.spot.turn.number) {
+            self.cuts.sort_unstable_by_key(|cut| cut.spot.turn.number);
         }
-        for cuts in self.cuts.chunk_by(|a, b| a.place.turn.number == b.place.turn.number) {
+        for cuts in self.cuts.chunk_by(|a, b| a.spot.turn.number == b.spot.turn.number) {
             let best = cuts.iter().fold(f64::MIN, |best, cut| best.max(cut.score));
             let tied = cuts.iter().filter(|cut| cut.score >= best - self.margin);
-            tied.min_by_key(|cut| cut.place.order()).into_iter().for_each(&mut visit);
+            tied.min_by_key(|cut| cut.spot.order()).into_iter().for_each(&mut visit);
         }
         self.cuts.clear();
     }

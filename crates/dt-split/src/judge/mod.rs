@@ -14,7 +14,7 @@ mod screen;
 
 use std::ops::Range;
 
-use dt_core::internal::TIE_MARGIN;
+use dt_core::internal::first_highest;
 use dt_core::{Missing, Side};
 
 use crate::buffer::Buffer;
@@ -23,14 +23,14 @@ use crate::node::subtract;
 use crate::scan::{Scan, Technique};
 use crate::standings::Turn;
 use finals::Finals;
-pub(crate) use leaders::Place;
+pub(crate) use leaders::Spot;
 pub(crate) use prefixes::Terms;
 use screen::Screen;
 
 /// A way to divide a node's rows in two.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cut {
-    pub(crate) place: Place,
+    pub(crate) spot: Spot,
     pub(crate) score: f64,
     /// The weights on the left, on the right, and going both ways.
     pub(crate) weights: [f64; 3],
@@ -39,7 +39,7 @@ pub(crate) struct Cut {
 impl Cut {
     #[inline]
     pub(crate) fn heavier(&self) -> Side {
-        if self.weights[0] >= self.weights[1] * (1.0 - TIE_MARGIN) {
+        if first_highest(self.weights[..2].iter().copied()) == Some(0) {
             Side::Left
         } else {
             Side::Right
@@ -72,7 +72,7 @@ impl Judge {
     pub(crate) fn begin(&mut self, context: &Context<'_>, to_beat: f64) {
         let share = self.finals.scope.share;
         self.finals.leaders.reset(context.cut_margin() / share, to_beat / share);
-        self.screen.legal = 0;
+        self.screen.legal_cuts = 0;
     }
 
     /// Whether a column can wait for its verdict: if it competes by the score of all rows alone.
@@ -86,22 +86,22 @@ impl Judge {
     pub(crate) fn hear(&mut self, context: &Context<'_>, turn: Turn, scan: Scan<'_>) {
         let is_plain = matches!(context.scoring, Scoring::Cells) && context.chooser.least_rows == 0;
         // With the gaps on the right, one cut sets them against all the rest.
-        let first = Place::of(turn, scan.has_gaps().then_some(Missing::Right));
+        let first = Spot::of(turn, scan.has_gaps().then_some(Missing::Right));
         if is_plain && context.node.layout.slots == 2 {
             self.screen.pairs(context, &mut self.finals, scan, 0..scan.len(), [0; 2], first);
         } else {
             self.sweep(context, scan, 0..scan.len(), first);
         }
         if scan.has_gaps() {
-            self.sweep(context, scan, 0..scan.known(), Place::of(turn, Some(Missing::Left)));
+            self.sweep(context, scan, 0..scan.known(), Spot::of(turn, Some(Missing::Left)));
         }
     }
 
     /// Takes in the cuts among some steps that leave enough rows on each side.
     #[inline(never)]
-    fn sweep(&mut self, context: &Context<'_>, scan: Scan<'_>, steps: Range<usize>, place: Place) {
+    fn sweep(&mut self, context: &Context<'_>, scan: Scan<'_>, steps: Range<usize>, spot: Spot) {
         let (node, least, mut cuts) = (context.node, context.chooser.least_rows, steps.clone());
-        let gaps = if place.missing == Some(Missing::Left) { steps.end..scan.len() } else { 0..0 };
+        let gaps = if spot.missing == Some(Missing::Left) { steps.end..scan.len() } else { 0..0 };
         if !gaps.is_empty() {
             cuts.start = scan.step_after(1);
         }
@@ -117,8 +117,8 @@ impl Judge {
                 let is_terms = matches!(context.scoring, Scoring::Terms(_));
                 self.note(if is_terms { Technique::Terms } else { Technique::Prefixes });
                 let (parts, finals) = ([gaps, steps], &mut self.finals);
-                self.screen.legal +=
-                    self.prefixes.sweep(context, finals, entries, parts, cuts, place);
+                self.screen.legal_cuts +=
+                    self.prefixes.sweep(context, finals, entries, parts, cuts, spot);
             }
             _ => {
                 let left = self.cell.zeros(node.layout.slots);
@@ -134,9 +134,9 @@ impl Judge {
                         scan,
                         cuts,
                         [weight, lane],
-                        place,
+                        spot,
                     ),
-                    _ => self.screen.cells(context, &mut self.finals, scan, cuts, left, place),
+                    _ => self.screen.cells(context, &mut self.finals, scan, cuts, left, spot),
                 }
             }
         }
@@ -149,7 +149,7 @@ impl Judge {
         let scope = &self.finals.scope;
         self.finals.leaders.best_of_each_column(|best| {
             let weights = [best.left, scope.weight - best.left, scope.left_out];
-            visit(Cut { place: best.place, score: best.score * scope.share, weights });
+            visit(Cut { spot: best.spot, score: best.score * scope.share, weights });
         });
     }
 
@@ -204,7 +204,7 @@ impl Judge {
             set_scope(steps.clone(), false);
         }
         self.begin(context, to_beat);
-        self.sweep(context, scan, steps, Place::of(turn, Some(Missing::Both)));
+        self.sweep(context, scan, steps, Spot::of(turn, Some(Missing::Both)));
         let best = self.verdict(context);
         self.finals.scope.set(context, &node.total, true);
         best
@@ -224,7 +224,7 @@ impl Judge {
         for number in 0..count {
             let rows = step(number, left);
             if rows.min(node.size() - rows) >= context.chooser.least_rows {
-                self.finals.push(context, Place::of(turn, None).at(number, 0), left);
+                self.finals.push(context, Spot::of(turn, None).at(number, 0), left);
             }
         }
         self.finals.score(context);
@@ -234,7 +234,7 @@ impl Judge {
     /// What C4.5 charges the last best cut: the bits per unit of weight that it takes to name one
     /// of its scan's legal cuts.
     pub(crate) fn charge(&self, context: &Context<'_>) -> f64 {
-        libm::log2(self.screen.legal as f64) / context.node.weight()
+        libm::log2(self.screen.legal_cuts as f64) / context.node.weight()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dt_core::criterion::{ClassTerms, Partition, Sums};
 
-use super::{Finals, Place};
+use super::{Finals, Spot};
 use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
 use crate::node::Node;
@@ -28,7 +28,7 @@ impl Scratch {
         entries: &[u32],
         parts: [Range<usize>; 2],
         cuts: Range<usize>,
-        place: Place,
+        spot: Spot,
     ) -> usize {
         let (node, first) = (context.node, parts[0].len() + cuts.start - parts[1].start);
         self.order.clear();
@@ -57,7 +57,7 @@ impl Scratch {
                     }
                     _ => context.search.criterion.score(split),
                 };
-                leaders.offer(place.at(step, entries[step]), score, left);
+                leaders.offer(spot.at(step, entries[step]), score, left);
                 legal += 1;
             }
             ticks += weight(&self.order[count]);

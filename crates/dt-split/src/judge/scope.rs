@@ -33,12 +33,11 @@ impl Scope {
         self.weight = node.decode(total, |lane, sum| lanes[lane] = sum);
         (self.share, self.left_out) = (self.weight / all, all - self.weight);
         if sets_limits {
-            // Where each row weighs 1, the weight counts the rows.
-            let rows =
-                if node.has_unit_weights() { search.rules.least_rows.min(node.size()) } else { 0 };
             let least =
                 search.rules.least_side(self.weight / node.scale, search.classes) * node.scale;
-            let ticks = least.max(rows as f64) / node.layout.grid.number(UNIT) * UNIT as f64;
+            let ticks = least.max(context.chooser.rows_as_weight as f64)
+                / node.layout.grid.number(UNIT)
+                * UNIT as f64;
             self.legal[0] =
                 (ticks as i64).saturating_add(i64::from((ticks as i64 as f64) < ticks)).max(1);
         }

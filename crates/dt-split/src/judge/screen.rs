@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Finals, Place};
+use super::{Finals, Spot};
 use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::kernels::ceiling::{self, Eight, UNIT};
@@ -19,6 +19,8 @@ const NARROWING: f64 = 2e-6;
 /// And as a share of the node's impurity. A score is a few dozen operations on numbers of that
 /// size, so this is 10⁵ times its rounding.
 const SAFETY: f64 = 1e-9;
+/// An impurity of classes is made of shares, so its rounding does not shrink below that of this one.
+const PUREST: f64 = 1e-4;
 
 #[derive(Debug)]
 pub(super) struct Screen {
@@ -27,29 +29,38 @@ pub(super) struct Screen {
     marks: [u32; MOST_POINTS + 8],
     ceilings: [Eight; MOST_POINTS / 8],
     count: usize,
-    walks: Vec<(usize, Place)>,
+    walks: Vec<(usize, Spot)>,
     /// A cell that moves from one finalist to the next, and one to work in.
     cursor: Buffer<i64>,
     between: Buffer<i64>,
     /// The number of legal cuts, where C4.5 charges for them.
-    pub(super) legal: usize,
+    pub(super) legal_cuts: usize,
 }
 
 impl Default for Screen {
     fn default() -> Self {
         let (points, marks, ceilings) = ([[0; 2]; _], [0; _], [[0; 8]; _]);
         let (cursor, between) = Default::default();
-        Self { points, marks, ceilings, count: 0, walks: Vec::new(), cursor, between, legal: 0 }
+        Self {
+            points,
+            marks,
+            ceilings,
+            count: 0,
+            walks: Vec::new(),
+            cursor,
+            between,
+            legal_cuts: 0,
+        }
     }
 }
 
 impl Screen {
     /// Room for as many of the `cuts` as fit.
     #[inline(always)]
-    fn walk(&mut self, cuts: &mut Range<usize>, place: Place) -> (Range<usize>, Points<'_>) {
+    fn walk(&mut self, cuts: &mut Range<usize>, spot: Spot) -> (Range<usize>, Points<'_>) {
         let steps = cuts.start..cuts.end.min(cuts.start + MOST_POINTS - self.count);
         let room = self.count..self.count + steps.len();
-        self.walks.push((self.count, place.at(steps.start, 0)));
+        self.walks.push((self.count, spot.at(steps.start, 0)));
         (self.count, cuts.start) = (room.end, steps.end);
         (steps, (&mut self.points[room.clone()], &mut self.marks[room]))
     }
@@ -64,11 +75,11 @@ impl Screen {
         scan: Scan<'_>,
         mut cuts: Range<usize>,
         mut left: Pair,
-        place: Place,
+        spot: Spot,
     ) {
         left[0] += UNIT - 1;
         loop {
-            let (steps, out) = self.walk(&mut cuts, place);
+            let (steps, out) = self.walk(&mut cuts, spot);
             left = match scan {
                 Scan::List(entries) => {
                     walk::list_of_pairs(&entries[steps], &context.node.addends, left, out)
@@ -89,7 +100,7 @@ impl Screen {
 
     pub(super) fn settle_pairs(&mut self, context: &Context<'_>, finals: &mut Finals) {
         if self.count > 0 {
-            self.settle(context, finals, |finals, place, left| finals.push(context, place, &left));
+            self.settle(context, finals, |finals, spot, left| finals.push(context, spot, &left));
         }
     }
 
@@ -101,14 +112,14 @@ impl Screen {
         scan: Scan<'_>,
         mut cuts: Range<usize>,
         left: &mut [i64],
-        place: Place,
+        spot: Spot,
     ) {
         let (node, mut cursor) = (context.node, std::mem::take(&mut self.cursor));
         let mut between = std::mem::take(&mut self.between);
         while !cuts.is_empty() {
             let (mut at, classes) = (cuts.start, &finals.scope.classes);
             cursor.room(left.len()).copy_from_slice(left);
-            match (scan, self.walk(&mut cuts, place)) {
+            match (scan, self.walk(&mut cuts, spot)) {
                 (Scan::Histogram(it), (steps, out)) => {
                     walk::histogram_of_classes(
                         Isa::chosen(),
@@ -132,8 +143,8 @@ impl Screen {
                     scan.add(node, steps, left);
                 }
             }
-            self.settle(context, finals, |finals, place, _| {
-                let step = place.step as usize;
+            self.settle(context, finals, |finals, spot, _| {
+                let step = spot.step as usize;
                 if step < at {
                     scan.add(node, step..at, between.zeros(cursor.len()));
                     subtract(&mut cursor, &between);
@@ -141,7 +152,7 @@ impl Screen {
                     scan.add(node, at..step, &mut cursor);
                 }
                 at = step;
-                finals.push(context, place, &cursor);
+                finals.push(context, spot, &cursor);
             });
         }
         (self.cursor, self.between) = (cursor, between);
@@ -154,7 +165,7 @@ impl Screen {
         &mut self,
         context: &Context<'_>,
         finals: &mut Finals,
-        mut pass: impl FnMut(&mut Finals, Place, Pair),
+        mut pass: impl FnMut(&mut Finals, Spot, Pair),
     ) {
         let count = std::mem::take(&mut self.count);
         self.marks[count..][..8].fill(0);
@@ -170,10 +181,11 @@ impl Screen {
             let is_legal = |&point: &usize| {
                 entry::is_new(self.marks[point]) & finals.scope.admits(left(point)[0])
             };
-            self.legal += (0..count).filter(is_legal).count();
+            self.legal_cuts += (0..count).filter(is_legal).count();
         }
         let bits = |ceiling: f64| (ceiling.max(0.0) as f32 + 0.0).to_bits() as i32;
-        let safety = SAFETY * context.node.impurity().abs();
+        let least = if context.search.classes > 0 { PUREST } else { 0.0 };
+        let safety = SAFETY * context.node.impurity().abs().max(least);
         let needed = |it: &Finals| {
             bits((it.leaders.bar() - safety) * (1.0 - NARROWING) * it.scope.per_score)
         };
@@ -195,8 +207,8 @@ impl Screen {
                     while self.walks.get(walk + 1).is_some_and(|next| next.0 <= point) {
                         walk += 1;
                     }
-                    let (first, place) = self.walks[walk];
-                    pass(finals, place.at(point - first, self.marks[point]), left(point));
+                    let (first, spot) = self.walks[walk];
+                    pass(finals, spot.at(point - first, self.marks[point]), left(point));
                 }
             }
             finals.score(context);

@@ -69,6 +69,13 @@ fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+/// Runs a kernel of another crate on the chosen instruction set. Mark it `#[inline(always)]`.
+#[doc(hidden)]
+#[inline(always)]
+pub fn with_vectors<R>(kernel: impl FnOnce() -> R) -> R {
+    Isa::chosen().run(kernel)
+}
+
 /// Runs a block on the chosen instruction set.
 macro_rules! vectorised {
     ($($body:tt)*) => {

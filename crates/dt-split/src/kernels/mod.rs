@@ -1,6 +1,7 @@
 //! The inner loops: small functions over slices, and the only `unsafe` in the crate.
 #![allow(unsafe_code)]
 
+pub(crate) mod bins;
 pub(crate) mod ceiling;
 pub(crate) mod halve;
 pub(crate) mod isa;
@@ -44,19 +45,20 @@ pub(crate) fn read_ahead<const AHEAD: usize, A, B, T: Copy + Default>(
 /// and keeps it inside.
 #[inline(always)]
 fn by_position<T: Copy>(items: &[T]) -> impl Fn(u32) -> T {
-    let mask = (items.len().checked_sub(1).expect("a node has members")) as u32;
+    assert!(!items.is_empty());
+    let mask = (items.len() - 1) as u32;
     // SAFETY: the index is at most `mask`, which is less than the length.
     move |entry| unsafe { *items.get_unchecked((entry & mask) as usize) }
 }
 
-/// Starts to bring an item into the cache, without waiting for it.
+/// Starts to bring an item into the cache, without waiting for it. It need not exist.
 #[inline(always)]
-pub(crate) fn prefetch<T>(_item: &T) {
+pub(crate) fn prefetch<T>(_item: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes no memory.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(_item.cast());
     }
 }
 

@@ -33,6 +33,12 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// Whether an addend is more than a [`Pair`].
+    #[inline(always)]
+    pub(crate) fn has_further_slots(&self) -> bool {
+        self.form == Form::Lanes && self.slots > 2
+    }
+
     /// The weight of a cell, in ticks.
     #[inline(always)]
     pub(crate) fn weight(&self, cell: &[i64]) -> i64 {
@@ -50,6 +56,7 @@ pub(crate) fn add(cell: &mut [i64], addend: &[i64]) {
     cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_add(*addend));
 }
 
+#[inline(always)]
 pub(crate) fn subtract(cell: &mut [i64], addend: &[i64]) {
     cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_sub(*addend));
 }
@@ -137,11 +144,10 @@ impl Node {
         total[..2].copy_from_slice(&sum);
         let further = self.further.room(size * (slots - 2));
         for (lane, ticks) in (1..stored).zip(further.chunks_exact_mut(size)) {
-            for (position, (ticks, [_, squares])) in
-                ticks.iter_mut().zip(moments.clone()).enumerate()
-            {
-                let own = self.own_lanes.get(lane * size + position);
-                *ticks = grids[lane].ticks(own.copied().unwrap_or(squares));
+            let grid = grids[lane];
+            match search.statistic {
+                Statistic::Moments => ticks.iter_mut().zip(moments.clone()).for_each(|(it, own)| *it = grid.ticks(own[1])),
+                _ => ticks.iter_mut().zip(&self.own_lanes[lane * size..]).for_each(|(it, &own)| *it = grid.ticks(own)),
             }
             total[1 + lane] = ticks.iter().fold(0, |sum, &it| sum.wrapping_add(it));
         }

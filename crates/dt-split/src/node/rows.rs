@@ -41,6 +41,8 @@ pub struct NodeRows {
     pub(crate) kept: Kept,
     /// Whether the weights are known to be whole numbers.
     pub(crate) are_whole: bool,
+    /// The least and most that its value may be, where columns have [directions](crate::direction).
+    pub(crate) bounds: Option<[f64; 2]>,
 }
 
 impl NodeRows {

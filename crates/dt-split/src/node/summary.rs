@@ -66,6 +66,9 @@ impl Node {
             let value = criterion.leaf_value(&mut (0..self.size()).map(|at| self.row(at)));
             self.value = value.unwrap_or(self.mean);
         }
+        if let Some([least, most]) = self.rows.bounds {
+            self.value = self.value.max(least).min(most);
+        }
         Ok(())
     }
 
@@ -139,8 +142,12 @@ impl Node {
     #[inline(always)]
     fn summarise_numbers(&mut self, numbers: &[f64]) {
         let members = &self.rows.members;
-        // Measured from one of the targets, a large offset costs no digits.
-        let first = numbers[members[0].row as usize];
+        // Measured from a target that has weight, a large offset costs no digits.
+        let others = if self.rows.are_whole { &[] } else { &members[1..] };
+        let heaviest = others
+            .iter()
+            .fold(&members[0], |best, it| if it.weight > best.weight { it } else { best });
+        let first = numbers[heaviest.row as usize];
         let (mut total, mut excess, mut differing) = (0.0, 0.0, 0);
         let targets = self.targets.room(members.len());
         for (target, member) in targets.iter_mut().zip(members) {
@@ -185,9 +192,11 @@ impl Node {
         let mut rows = std::mem::take(&mut self.by_target);
         rows.clear();
         rows.extend((0..size).map(|position| self.row(position)));
-        let order = self.labels.room(size);
-        order.iter_mut().zip(0..).for_each(|(next, position)| *next = position);
-        statistic.prefixes(&rows, order, self.own_lanes.room(size * lanes));
+        statistic.prefixes(
+            &rows,
+            &Vec::from_iter(0..size as u32),
+            self.own_lanes.room(size * lanes),
+        );
         self.sums.room(lanes).copy_from_slice(&self.own_lanes[(size - 1) * lanes..]);
         self.by_target = rows;
     }

@@ -2,8 +2,9 @@
 
 use dt_core::criterion::Statistic;
 
+use super::entry;
 use crate::kernels::isa::Isa;
-use crate::node::{Form, Node};
+use crate::node::Node;
 use crate::search::Search;
 use crate::table::{RankedColumn, RankedTable};
 
@@ -56,8 +57,12 @@ pub(crate) struct Chooser {
     most_slots: usize,
     /// The leading places whose lists the node keeps.
     pub(crate) lists: usize,
-    /// The fewest rows on a side, where the weights do not tell; else 0.
+    /// The fewest rows on a side. It is a limit on weight where each row weighs 1, and else one
+    /// that the scans count rows for; the other is 0.
+    pub(crate) rows_as_weight: usize,
     pub(crate) least_rows: usize,
+    /// Whether the members are in the table's order, which its lists keep among equal values.
+    by_row: bool,
 }
 
 impl Chooser {
@@ -66,19 +71,36 @@ impl Chooser {
         let (rules, rows, slots) = (&search.rules, node.size(), node.layout.slots);
         // In a histogram, a row that is lighter than a tick would leave no trace.
         let any_vanishes = !node.whole_weights && node.addends[..rows].iter().any(|it| it[0] == 0);
-        let needs_list = matches!(search.statistic, Statistic::Prefixes(_))
-            || (node.layout.form == Form::Lanes && slots > 2)
-            || rules.multi_interval
-            || any_vanishes;
+        let by_row = !matches!(search.statistic, Statistic::Prefixes(_));
+        let needs_list =
+            !by_row || node.layout.has_further_slots() || rules.multi_interval || any_vanishes;
         let most_slots = match rules.scan {
             _ if needs_list => 0,
             Some(ScanKind::List) => 0,
             Some(ScanKind::Histogram) => usize::MAX,
             None => SLOTS_PER_ROW * rows,
         };
-        let counts_rows = rules.least_rows > 1 && !node.has_unit_weights();
-        let least_rows = if counts_rows { rules.least_rows.min(rows) } else { 0 };
-        Self { rows, slots, most_slots, lists: node.rows.kept.lists(), least_rows }
+        let least = if rules.least_rows > 1 { rules.least_rows.min(rows) } else { 0 };
+        let (rows_as_weight, least_rows) =
+            if node.has_unit_weights() { (least, 0) } else { (0, least) };
+        Self {
+            rows,
+            slots,
+            most_slots,
+            lists: node.rows.kept.lists(),
+            rows_as_weight,
+            least_rows,
+            by_row,
+        }
+    }
+
+    /// The key that a mark stands for, in the scan of these `keys`.
+    #[inline]
+    pub(crate) fn key_of(&self, mark: u32, keys: &[u32], highest: u32) -> u32 {
+        match self.scan_of(highest) {
+            ScanKind::List => keys[entry::position(mark)],
+            ScanKind::Histogram => mark & entry::POSITION,
+        }
     }
 
     /// The cheaper scan of the node's members by keys up to `highest`.
@@ -113,7 +135,7 @@ impl Chooser {
     /// Whether a new list is taken from that of the whole table, and not sorted.
     #[inline]
     pub(super) fn filters(&self, table: &RankedTable, column: &RankedColumn) -> bool {
-        column.list().is_some() && table.rows() as f64 * FILTERING < self.rows as f64
+        self.by_row && column.list().is_some() && table.rows() as f64 * FILTERING < self.rows as f64
     }
 
     /// The number of trailing places whose histograms are kept by a node of this many rows.

@@ -70,7 +70,16 @@ impl Scratch {
             (1..counts.len()).for_each(|step| counts[step] += counts[step - 1]);
         }
         let cells = self.cells.zeros((gap as usize + 1) * node.layout.slots);
-        fill(&self.keys, &node.addends, &node.layout, cells);
+        if node.layout.has_further_slots() {
+            let cell =
+                |key: u32| key as usize * node.layout.slots..(key as usize + 1) * node.layout.slots;
+            self.keys
+                .iter()
+                .enumerate()
+                .for_each(|(at, &key)| node.add(at..at + 1, &mut cells[cell(key)]));
+        } else {
+            fill(&self.keys, &node.addends, &node.layout, cells);
+        }
         Histogram::new(cells, node, self.keys[0], gap, &self.rows_before)
     }
 

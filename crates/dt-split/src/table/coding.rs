@@ -10,7 +10,7 @@ use crate::scan::entry;
 use crate::sort::{self, Sorter};
 
 /// A column has *few* values if there are this many rows for each, within these limits. One with
-/// more is never a histogram: it would have too many empty cells after the first few splits.
+/// more starts as a list: a histogram would have too many empty cells after the first few splits.
 const ROWS_PER_VALUE: usize = 16;
 const FEW: RangeInclusive<usize> = 512..=4096;
 /// With this many slots for them, few values seldom collide.
@@ -18,22 +18,22 @@ const SLOT_BITS: u32 = 14;
 
 /// One column's order: either `ranks`, with the `values` of a numeric column, or its `list`.
 #[derive(Default)]
-pub(super) struct Coded {
-    pub(super) distinct: u32,
-    pub(super) gaps: usize,
-    pub(super) ranks: Option<Ranks>,
-    pub(super) values: Vec<f64>,
-    pub(super) list: Vec<u32>,
+pub(crate) struct Coded {
+    pub(crate) distinct: u32,
+    pub(crate) gaps: usize,
+    pub(crate) ranks: Option<Ranks>,
+    pub(crate) values: Vec<f64>,
+    pub(crate) list: Vec<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     sorter: Sorter,
     keys: Vec<u32>,
 }
 
 /// The rows that are `left_out` become gaps.
-pub(super) fn code(column: &Column, left_out: &[usize], scratch: &mut Scratch) -> Coded {
+pub(crate) fn code(column: &Column, left_out: &[usize], scratch: &mut Scratch) -> Coded {
     let mut values = std::borrow::Cow::from(column.values());
     left_out.iter().for_each(|&row| values.to_mut()[row] = f64::NAN);
     let coded = match column.field().levels() {

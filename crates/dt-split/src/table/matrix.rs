@@ -69,17 +69,24 @@ impl Matrix {
     }
 }
 
+/// The items of some columns, row by row.
+pub(crate) fn by_row<T: Copy + Default + Send + Sync>(
+    columns: &[impl AsRef<[T]> + Sync],
+) -> Vec<T> {
+    let (width, mut all) =
+        (columns.len(), vec![T::default(); columns.iter().map(|it| it.as_ref().len()).sum()]);
+    all.par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
+        for (index, column) in columns.iter().enumerate() {
+            let rows = cells.chunks_exact_mut(width).zip(&column.as_ref()[tile * TILE_ROWS..]);
+            rows.for_each(|(row, &item)| row[index] = item);
+        }
+    });
+    all
+}
+
 impl<T: Copy + Default + Into<u32> + Send + Sync> Layouts<T> {
     fn new(by_column: Vec<Vec<T>>) -> Self {
-        let width = by_column.len();
-        let mut by_row = vec![T::default(); by_column.iter().map(Vec::len).sum()];
-        by_row.par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
-            for (index, ranks) in by_column.iter().enumerate() {
-                let rows = cells.chunks_exact_mut(width).zip(&ranks[tile * TILE_ROWS..]);
-                rows.for_each(|(row, &rank)| row[index] = rank);
-            }
-        });
-        Self { by_column, by_row }
+        Self { by_row: by_row(&by_column), by_column }
     }
 
     /// Writes each member's rank, from the layout that is cheaper for so many members.

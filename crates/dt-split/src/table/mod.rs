@@ -1,7 +1,7 @@
 //! A table's columns in order. Only the order of a column's values decides its splits, so each is
 //! sorted once. No target or setting has a part in that, and any number of fits can share it.
 
-mod coding;
+pub(crate) mod coding;
 mod matrix;
 
 use std::sync::OnceLock;
@@ -13,7 +13,8 @@ use crate::kernels::each;
 use crate::node::Member;
 use crate::scan::entry;
 use coding::Coded;
-use matrix::{Matrix, Ranks};
+use matrix::Matrix;
+pub(crate) use matrix::{Ranks, by_row};
 
 /// A table, with each column's values replaced by their order.
 #[derive(Debug)]

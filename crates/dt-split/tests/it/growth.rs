@@ -2,12 +2,12 @@
 //! node's split with that of a plain search of its rows.
 
 use dt_core::internal::Random;
-use dt_split::criterion::{Choice, Contest, Partition, Statistic, Sums};
+use dt_split::criterion::{Choice, Contest, Partition, Row, RowStatistic, Statistic, Sums};
 use dt_split::internal::{
     Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Turn, Workspace,
 };
 use dt_split::{
-    Algorithm, Column, Condition, Criterion, Dataset, Result, Route, SplitCriterion, Splitter,
+    Algorithm, Column, Condition, Criterion, Dataset, Result, Route, SplitCriterion, Splitter, Task,
 };
 
 use crate::cases;
@@ -200,4 +200,54 @@ fn ten_thousand_classes_are_searched_without_a_cell_for_each_cut() {
         grow(&data, &"entropy".parse().unwrap(), Rules::new(Algorithm::Cart), 1, &mut work);
     assert!(matches!(splits.unwrap()[0].1, Some(Condition::Threshold { threshold: 14_999.5, .. })));
     assert!(work.has_used(Technique::Terms));
+}
+
+/// Gini from a statistic of its own, whose cells have a slot for the weight and one for each class.
+struct OwnGini;
+
+impl RowStatistic for OwnGini {
+    fn task(&self) -> Task {
+        Task::Classification
+    }
+
+    fn lanes(&self) -> usize {
+        3
+    }
+
+    fn row(&self, row: Row, _: f64, lanes: &mut [f64]) {
+        lanes[row.target as usize] = row.weight;
+    }
+}
+
+impl SplitCriterion for OwnGini {
+    fn statistic(&self) -> Statistic<'_> {
+        Statistic::Rows(self)
+    }
+
+    fn impurity(&self, sums: Sums<'_>) -> f64 {
+        1.0 - sums.shares().map(|share| share * share).sum::<f64>()
+    }
+}
+
+#[test]
+fn a_statistic_of_several_lanes_scores_levels_and_numbers() {
+    let data =
+        Dataset::builder().categorical("c", ["a", "a", "b", "b", "c", "c"]).numeric("x", 0..6);
+    let data = data.classes("y", [0, 0, 1, 1, 2, 2]).build().unwrap();
+    for (algorithm, column, gain) in
+        [(Algorithm::Id3, 0, 2.0), (Algorithm::Cart, 0, 1.0), (Algorithm::Cart, 1, 1.0)]
+    {
+        let splitter = Splitter::new(&data, algorithm, OwnGini).unwrap();
+        let split = splitter.best_split_on(column, &[0, 1, 2, 3, 4, 5]).unwrap().unwrap();
+        assert!((split.gain() - gain / 3.0).abs() < 1e-12, "{algorithm} on {column}");
+    }
+}
+
+#[test]
+fn a_wild_target_without_weight_to_speak_of_moves_no_split() {
+    let data = Dataset::builder().numeric("x", 0..4).numbers("y", [1e17, 3.0, 7.0, 4.0]);
+    let data = data.weights([1e-30, 0.1, 0.2, 0.3]).build().unwrap();
+    let splitter = Splitter::new(&data, Algorithm::Cart, dt_split::criterion::Poisson).unwrap();
+    let split = splitter.best_split(&[0, 1, 2, 3]).unwrap().unwrap();
+    assert!(matches!(split.condition(), Condition::Threshold { threshold: 1.5, .. }));
 }

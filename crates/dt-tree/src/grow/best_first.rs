@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use dt_core::Result;
 use dt_core::internal::TIE_MARGIN;
+use dt_core::{Condition, Result};
 use dt_model::Nodes;
 
 use super::sketch::{self, Part};
@@ -36,28 +36,75 @@ impl Queue {
     }
 }
 
-pub(super) fn grow(grower: &Grower<'_>, root: Bud, most_leaves: usize) -> Result<Nodes> {
-    let (mut tools, mut queue) = (Tools::default(), Queue::default());
-    // Each node that was examined; and its best split with the buds that this makes, the first last.
-    let (mut parts, mut splits) = (Vec::new(), Vec::new());
-    let (mut buds, mut leaves) = (vec![root], 1);
+/// A tree that grows. Its nodes are numbered as they are made, from the root's 0.
+#[doc(hidden)]
+pub trait Growth {
+    /// Looks at the next node. Returns the gain of its best split, and the number of branches.
+    fn examine(&mut self, node: usize) -> Result<Option<(f64, usize)>>;
+
+    /// Makes that split. If the tree is then `full`, no split of its children will be made.
+    fn split(&mut self, node: usize, is_full: bool);
+}
+
+#[doc(hidden)]
+pub fn best_first(tree: &mut impl Growth, most_leaves: usize) -> Result<()> {
+    let (mut queue, mut branches, mut nodes, mut leaves) = (Queue::default(), Vec::new(), 1, 1);
     loop {
-        while let Some(bud) = buds.pop() {
-            let place = bud.place;
-            splits.push(grower.examine(bud, &mut tools)?.map(|split| {
-                queue.push(grower.stopping.weighted(split.gain, &tools.node), parts.len());
-                let mut children = Vec::new();
-                (grower.divide(place, split, &mut tools, &mut children), children)
-            }));
-            parts.push(Part::leaf(&mut tools));
+        for node in branches.len()..nodes {
+            let split = tree.examine(node)?;
+            split.into_iter().for_each(|(gain, _)| queue.push(gain, node));
+            branches.push(split.map_or(0, |split| split.1));
         }
-        let Some(next) = queue.pop() else { return sketch::build(parts) };
-        if let Some((condition, children)) =
-            splits[next].take_if(|split| leaves + split.1.len() - 1 <= most_leaves)
-        {
-            leaves += children.len() - 1;
-            parts[next].split(condition, splits.len()..splits.len() + children.len());
-            buds = children;
+        let Some(next) = queue.pop().filter(|_| leaves < most_leaves) else { return Ok(()) };
+        if leaves + branches[next] - 1 <= most_leaves {
+            (leaves, nodes) = (leaves + branches[next] - 1, nodes + branches[next]);
+            tree.split(next, leaves == most_leaves);
         }
     }
+}
+
+struct Exact<'a> {
+    grower: &'a Grower<'a>,
+    tools: Tools,
+    /// The nodes that are yet to be examined, the next one last.
+    buds: Vec<Bud>,
+    /// Each node that was, and its best split with the buds that this makes.
+    parts: Vec<Part>,
+    splits: Vec<Option<(Condition, Vec<Bud>)>>,
+}
+
+impl Growth for Exact<'_> {
+    fn examine(&mut self, _: usize) -> Result<Option<(f64, usize)>> {
+        let (Some(bud), grower, tools) = (self.buds.pop(), self.grower, &mut self.tools) else {
+            return Ok(None);
+        };
+        let (path, mut children) = (bud.path, Vec::new());
+        let winner = grower.examine(bud, tools)?;
+        let gain = winner.map(|winner| grower.stopping.weighted(winner.gain, &tools.node));
+        let condition = winner.map(|winner| grower.divide(path, winner, tools, &mut children));
+        self.parts.push(Part::leaf(tools));
+        let branches = children.len();
+        self.splits.push(condition.map(|condition| (condition, children)));
+        Ok(gain.map(|gain| (gain, branches)))
+    }
+
+    fn split(&mut self, node: usize, _: bool) {
+        if let Some((condition, children)) = self.splits[node].take() {
+            self.parts[node]
+                .split(condition, self.splits.len()..self.splits.len() + children.len());
+            self.buds = children;
+        }
+    }
+}
+
+pub(super) fn grow(grower: &Grower<'_>, root: Bud, most_leaves: usize) -> Result<Nodes> {
+    let mut tree = Exact {
+        grower,
+        tools: Tools::default(),
+        buds: vec![root],
+        parts: Vec::new(),
+        splits: Vec::new(),
+    };
+    best_first(&mut tree, most_leaves)?;
+    sketch::build(tree.parts)
 }

@@ -2,15 +2,16 @@ use dt_core::internal::Random;
 use dt_split::internal::Turn;
 
 /// Hands a node its columns: in order if it wants them all, and else drawn without replacement.
-#[derive(Default)]
-pub(super) struct Columns {
+#[derive(Debug, Default)]
+#[doc(hidden)]
+pub struct Columns {
     order: Vec<u32>,
     /// The place that each turn of the last draw took its column from. Undoing only those keeps a
     /// node's cost to the columns that it drew.
     taken: Vec<u32>,
 }
 
-pub(super) struct Draw<'a> {
+struct Draw<'a> {
     columns: &'a mut Columns,
     random: Option<Random>,
     number: usize,
@@ -18,7 +19,7 @@ pub(super) struct Draw<'a> {
 
 impl Columns {
     #[inline]
-    pub(super) fn draw(&mut self, count: usize, wanted: usize, seed: u64) -> Draw<'_> {
+    pub fn draw(&mut self, count: usize, wanted: usize, seed: u64) -> impl Iterator<Item = Turn> {
         for &place in &self.taken {
             self.order[place as usize] = place;
         }

@@ -14,8 +14,8 @@ use super::{Bud, Grower, Tools};
 /// A subtree stays on one thread if it has less than this share of a thread's rows. Smaller
 /// ones even out the end; larger ones cost less to hand over.
 const PARTS_PER_THREAD: usize = 32;
-/// Below this many cells, a subtree is done before another thread could start on it.
-const FEWEST_CELLS: usize = 2048;
+/// Below this many values, a subtree is done before another thread could start on it.
+const FEWEST_VALUES: usize = 2048;
 
 struct Parts<'a> {
     grower: &'a Grower<'a>,
@@ -31,7 +31,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub(super) fn grow(grower: &Grower<'_>, root: Bud) -> Result<Nodes> {
     let fewest_rows = (root.rows.size() / (PARTS_PER_THREAD * grower.threads))
-        .max(FEWEST_CELLS / grower.prepared.searched_columns);
+        .max(FEWEST_VALUES / grower.prepared.searched_columns);
     if grower.threads == 1 || root.rows.size() < 2 * fewest_rows {
         return subtree(grower, root, &mut Tools::default());
     }
@@ -57,10 +57,10 @@ impl Parts<'_> {
     }
 
     fn node<'s>(&'s self, scope: &Scope<'s>, bud: Bud, tools: &mut Tools) -> Result<Part> {
-        let (place, mut children) = (bud.place, Vec::new());
+        let (path, mut children) = (bud.path, Vec::new());
         let (winner, mut part) = (self.grower.examine(bud, tools)?, Part::leaf(tools));
         if let Some(winner) = winner {
-            let condition = self.grower.divide(place, winner, tools, &mut children);
+            let condition = self.grower.divide(path, winner, tools, &mut children);
             let first = self.count.fetch_add(children.len(), Ordering::Relaxed);
             part.split(condition, first..first + children.len());
             for (number, child) in (first..).zip(children.into_iter().rev()) {
@@ -74,10 +74,10 @@ impl Parts<'_> {
 fn subtree(grower: &Grower<'_>, root: Bud, tools: &mut Tools) -> Result<Nodes> {
     let (mut nodes, mut pending) = (NodesBuilder::new(), vec![root]);
     while let Some(bud) = pending.pop() {
-        let place = bud.place;
+        let path = bud.path;
         let condition = grower
             .examine(bud, tools)?
-            .map(|winner| grower.divide(place, winner, tools, &mut pending));
+            .map(|winner| grower.divide(path, winner, tools, &mut pending));
         nodes.push(condition, tools.node.weight(), Some(tools.node.impurity()), tools.value());
     }
     nodes.finish()

@@ -13,12 +13,13 @@ use dt_model::{ClassTotal, Nodes, Value};
 use dt_split::internal::{Node, NodeRows, Search, Winner, Workspace};
 
 use crate::internal::Prepared;
-use columns::Columns;
+pub use best_first::{Growth, best_first};
+pub use columns::Columns;
 use progress::Progress;
 use stopping::Stopping;
 
-/// A node's columns are searched in parallel only from this many cells on.
-const PARALLEL_CELLS: usize = 1 << 15;
+/// A node's columns are searched in parallel only from this many values on.
+const PARALLEL_VALUES: usize = 1 << 15;
 
 pub(crate) fn grow(
     prepared: &Prepared,
@@ -41,13 +42,14 @@ pub(crate) fn grow(
             &prepared.criterion,
             stopping.rules,
             prepared.searched_columns,
-        ),
+        )
+        .with_directions(&prepared.directions),
         progress: Progress::new(observer),
         stopping,
         threads,
         training_rows: rows.size(),
     };
-    let root = Bud { rows, place: Place { depth: 0, seed } };
+    let root = Bud { rows, path: Path { depth: 0, seed } };
     let nodes = match prepared.learner.max_leaves {
         Some(limit) => best_first::grow(&grower, root, limit),
         None => depth_first::grow(&grower, root),
@@ -69,12 +71,12 @@ struct Grower<'a> {
 /// A node that is yet to be grown.
 struct Bud {
     rows: Box<NodeRows>,
-    place: Place,
+    path: Path,
 }
 
 /// Where a node is in its tree.
 #[derive(Clone, Copy)]
-struct Place {
+struct Path {
     depth: usize,
     /// It follows from the path to the node, so draws do not depend on the order of growth.
     seed: u64,
@@ -94,22 +96,22 @@ struct Tools {
 impl Grower<'_> {
     /// Loads a bud into `tools`, and finds its split unless it is to be a leaf.
     #[inline(always)]
-    fn examine(&self, Bud { rows, place }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
+    fn examine(&self, Bud { rows, path }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
         let prepared = self.prepared;
         tools.node.load(&self.search, rows)?;
-        let split = if self.stopping.may_split(&tools.node, place.depth) {
+        let split = if self.stopping.may_split(&tools.node, path.depth) {
             let (rows, wanted) = (tools.node.size(), prepared.searched_columns);
             self.progress.check(rows)?;
             // Further down, whole subtrees keep the threads busy, unless they must take turns.
             let is_alone =
                 rows * self.threads > self.training_rows || prepared.learner.max_leaves.is_some();
-            let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_CELLS;
+            let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
             let count = prepared.data().table().columns().len();
-            let columns = tools.columns.draw(count, wanted, place.seed);
+            let columns = tools.columns.draw(count, wanted, path.seed);
             self.search.best_split(
                 &mut tools.node,
                 columns,
-                place.seed,
+                path.seed,
                 in_parallel,
                 &mut tools.work,
             )?
@@ -127,14 +129,14 @@ impl Grower<'_> {
     #[inline(always)]
     fn divide(
         &self,
-        place: Place,
+        path: Path,
         winner: Winner,
         tools: &mut Tools,
         children: &mut Vec<Bud>,
     ) -> Condition {
         self.search.divide(&mut tools.node, winner, &mut tools.work, |branch, rows| {
-            let place = Place { depth: place.depth + 1, seed: mix(place.seed, branch as u64) };
-            children.push(Bud { rows, place });
+            let path = Path { depth: path.depth + 1, seed: mix(path.seed, branch as u64) };
+            children.push(Bud { rows, path });
         })
     }
 }

@@ -10,7 +10,7 @@ use dt_model::PruningStep;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::description::{Description, StepOfVersion1, StoredStep};
+use super::description::{Description, NoBoosting, StepOfVersion1, StoredBoosting, StoredStep};
 use super::{FORMAT_VERSION, MAGIC, check_version, damaged};
 use crate::{Model, ModelRef, Result};
 
@@ -35,13 +35,17 @@ pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     match payload(bytes)? {
-        (1, payload) => decode::<StepOfVersion1>(payload),
-        (_, payload) => decode::<StoredStep>(payload),
+        (1, payload) => decode::<StepOfVersion1, NoBoosting>(payload),
+        (_, payload) => decode::<StoredStep, Option<StoredBoosting<'_>>>(payload),
     }
 }
 
-fn decode<'a, Step: Deserialize<'a> + Into<PruningStep>>(payload: &'a [u8]) -> Result<Model> {
-    let ((description, lengths), used): ((Description<'_, Step>, Vec<usize>), _) =
+fn decode<'a, Step, Boosting>(payload: &'a [u8]) -> Result<Model>
+where
+    Step: Deserialize<'a> + Into<PruningStep>,
+    Boosting: Deserialize<'a> + Into<Option<StoredBoosting<'a>>>,
+{
+    let ((description, lengths), used): ((Description<'_, Step, Boosting>, Vec<usize>), _) =
         bincode::serde::borrow_decode_from_slice(payload, standard()).map_err(undecodable)?;
     dt_core::Error::check_limit("trees", lengths.len(), limits::TREES)?;
 

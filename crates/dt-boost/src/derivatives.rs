@@ -1,0 +1,153 @@
+//! Each row's gradient and hessian for one score.
+
+use dt_core::{Error, Result};
+use dt_model::Link;
+use dt_model::internal::{exp, logistic};
+use dt_split::internal::with_vectors;
+use rayon::prelude::*;
+
+use crate::fit::Problem;
+
+/// The rows that are worked on at a time. Their sums are then added in order, whatever the threads.
+const BLOCK: usize = 2048;
+/// The most rows that a typical size is taken from.
+const SAMPLE: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Derivatives {
+    pub(crate) gradients: Vec<f64>,
+    pub(crate) hessians: Vec<f64>,
+    /// The sums of their magnitudes.
+    pub(crate) magnitudes: [f64; 2],
+}
+
+/// One of the scores of all rows. Under softmax it comes as its exponential, with the reciprocal of
+/// each row's sum of those.
+#[derive(Clone, Copy)]
+pub(crate) struct Scores<'a> {
+    pub(crate) number: usize,
+    pub(crate) own: &'a [f64],
+    pub(crate) per_total: &'a [f64],
+}
+
+impl Derivatives {
+    pub(crate) fn find(
+        &mut self,
+        problem: &Problem,
+        scores: Scores<'_>,
+        weights: &[f64],
+        in_parallel: bool,
+    ) -> Result<()> {
+        self.gradients.resize(weights.len(), 0.0);
+        self.hessians.resize(weights.len(), 0.0);
+        let block = |(block, (gradients, hessians)): (usize, (&mut [f64], &mut [f64]))| {
+            let rows = block * BLOCK..block * BLOCK + gradients.len();
+            let (mut targets, mut indicators) = (&problem.targets[rows.clone()], None);
+            with_vectors(
+                #[inline(always)]
+                || {
+                    let predictions = gradients.iter_mut().zip(&scores.own[rows.clone()]);
+                    match problem.link {
+                        Link::Exp => {
+                            for (out, &score) in predictions {
+                                *out = exp(score)
+                            }
+                        }
+                        Link::Logistic => {
+                            for (out, &score) in predictions {
+                                *out = logistic(score)
+                            }
+                        }
+                        Link::Softmax => {
+                            for ((out, own), per_total) in
+                                predictions.zip(&scores.per_total[rows.clone()])
+                            {
+                                *out = (own * per_total).min(1.0);
+                            }
+                            for (out, &class) in
+                                indicators.insert([0.0; BLOCK]).iter_mut().zip(targets)
+                            {
+                                *out = f64::from(class == scores.number as f64);
+                            }
+                        }
+                        _ => {
+                            for (out, &score) in predictions {
+                                *out = score
+                            }
+                        }
+                    }
+                },
+            );
+            if let Some(indicators) = &indicators {
+                targets = indicators;
+            }
+            problem.loss.derive(targets, &weights[rows], gradients, hessians);
+            let is_negative = with_vectors(
+                #[inline(always)]
+                || hessians.iter().fold(false, |any, &it| any | (it < 0.0)),
+            );
+            [magnitude(gradients), if is_negative { f64::NAN } else { magnitude(hessians) }]
+        };
+        let sums: Vec<[f64; 2]> = if in_parallel && weights.len() > 4 * BLOCK {
+            self.gradients
+                .par_chunks_mut(BLOCK)
+                .zip(self.hessians.par_chunks_mut(BLOCK))
+                .enumerate()
+                .map(block)
+                .collect()
+        } else {
+            self.gradients
+                .chunks_mut(BLOCK)
+                .zip(self.hessians.chunks_mut(BLOCK))
+                .enumerate()
+                .map(block)
+                .collect()
+        };
+        self.magnitudes = [0, 1].map(|it| sums.iter().map(|sums| sums[it]).sum());
+        if self.magnitudes.iter().all(|&it| it < 1e150) { Ok(()) } else { Err(self.fault(problem)) }
+    }
+
+    fn fault(&self, problem: &Problem) -> Error {
+        let rows = self.gradients.iter().zip(&self.hessians).zip(&problem.targets);
+        let fault = rows.filter_map(|((gradient, &hessian), target)| match hessian {
+            _ if gradient.is_nan() || hessian.is_nan() => {
+                Some(format!("a derivative is NaN at the target {target}"))
+            }
+            ..0.0 => Some(format!("the hessian is negative at the target {target}")),
+            _ => None,
+        });
+        { fault }.next().map_or_else(diverged, |fault| problem.loss.error(fault))
+    }
+
+    /// How far a gradient usually is from the commonest, and the usual hessian. A few wild rows
+    /// change neither.
+    pub(crate) fn typical(&self, rows: &[u32]) -> [f64; 2] {
+        let sample = |all: &[f64]| {
+            Vec::from_iter(
+                rows.iter().step_by(rows.len().div_ceil(SAMPLE)).map(|&row| all[row as usize]),
+            )
+        };
+        let median = |mut numbers: Vec<f64>| {
+            numbers.sort_unstable_by(f64::total_cmp);
+            numbers.get(numbers.len() / 2).copied().unwrap_or(0.0)
+        };
+        let (gradients, middle) = (sample(&self.gradients), median(sample(&self.gradients)));
+        let distances = gradients.iter().map(|it| (it - middle).abs()).filter(|&it| it > 0.0);
+        [median(distances.collect()), median(sample(&self.hessians))]
+    }
+}
+
+pub(crate) fn diverged() -> Error {
+    Error::Unsuitable(
+        "the fit diverged; lower the learning rate, raise l2, or rescale the target".into(),
+    )
+}
+
+fn magnitude(numbers: &[f64]) -> f64 {
+    let (eights, rest) = numbers.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for numbers in eights {
+        sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number.abs());
+    }
+    sums.iter().chain(rest).map(|it| it.abs()).sum()
+}

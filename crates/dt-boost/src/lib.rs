@@ -1,0 +1,38 @@
+//! Gradient boosting: many small trees, each fitted to what those before it got wrong.
+//!
+//! ```
+//! use dt_boost::{BoostLearner, Dataset};
+//!
+//! let areas = (20..220).map(f64::from);
+//! let flats = Dataset::builder()
+//!     .numeric("area", areas.clone())
+//!     .numbers("rent", areas.map(|area| 200.0 + 9.0 * area))
+//!     .build()?;
+//!
+//! // Cross-validation chooses the number of rounds.
+//! let model = BoostLearner::new().increasing(["area"]).fit(&flats)?;
+//! assert!(model.evaluate(&flats)?.score() > 0.99);
+//! # Ok::<(), dt_boost::Error>(())
+//! ```
+//!
+//! To plug in a loss of your own, see [`loss`]. Work runs on the current rayon pool, and the model
+//! is the same on any number of threads. What a [`Boosted`] model takes and returns is in
+//! [`dt_model`].
+#![forbid(unsafe_code)]
+
+mod derivatives;
+mod fit;
+mod held_back;
+mod learner;
+pub mod loss;
+mod rounds;
+mod run;
+mod settings;
+mod tree;
+
+pub use dt_core::{Column, Dataset, Error, Label, Observer, Result, Table, Target, Task, ndarray};
+pub use dt_model::{self, Boosted, Link};
+pub use dt_tree::{ClassWeights, MaxFeatures};
+
+pub use learner::{BoostLearner, Rounds};
+pub use loss::{AnyLoss, Loss};

@@ -1,0 +1,150 @@
+//! One series of rounds, on all the training rows or those of a fold.
+
+use std::sync::{Mutex, PoisonError};
+
+use dt_core::internal::{Random, mix};
+use dt_core::{Observer, Result};
+use dt_model::internal::{Credit, exp};
+use dt_model::{Link, Nodes};
+use dt_split::internal::with_vectors;
+use rayon::prelude::*;
+
+use crate::derivatives::Scores;
+use crate::fit::Problem;
+use crate::held_back::HeldBack;
+use crate::tree::Grower;
+
+pub(crate) struct Run<'a> {
+    problem: &'a Problem<'a>,
+    /// Each row's weight, which is 0 if it is held back; and the rows that have any.
+    weights: Vec<f64>,
+    rows: Vec<u32>,
+    /// For each of the model's scores, that of every row; and under softmax its exponential.
+    scores: Vec<[Vec<f64>; 2]>,
+    round: usize,
+    /// How many threads may work on one tree.
+    threads: usize,
+    growers: Mutex<Vec<Grower<'a>>>,
+    pub(crate) held_back: Option<HeldBack<'a>>,
+}
+
+impl<'a> Run<'a> {
+    /// A run on all rows but the `left_out`, as one of so many `runs` at a time.
+    pub(crate) fn new(
+        problem: &'a Problem<'a>,
+        left_out: &[usize],
+        held_back: Option<HeldBack<'a>>,
+        runs: usize,
+    ) -> Self {
+        let mut weights = problem.weights().to_vec();
+        left_out.iter().for_each(|&row| weights[row] = 0.0);
+        let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0).collect();
+        let with_exps = |scores: Vec<f64>| {
+            let exps = if problem.link == Link::Softmax {
+                scores.iter().map(|&it| exp(it)).collect()
+            } else {
+                Vec::new()
+            };
+            [scores, exps]
+        };
+        let scores: Vec<_> =
+            problem.earlier_scores(&problem.data).into_iter().map(with_exps).collect();
+        let threads = rayon::current_num_threads().div_ceil(runs * scores.len());
+        let round = problem.earlier.map_or(0, |model| model.rounds());
+        Self {
+            problem,
+            weights,
+            rows,
+            scores,
+            round,
+            threads,
+            growers: Mutex::default(),
+            held_back,
+        }
+    }
+
+    /// Grows the next tree of each score.
+    pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Vec<(Nodes, Credit)>> {
+        let (problem, seed, first) = (
+            self.problem,
+            mix(self.problem.learner.seed, self.round as u64),
+            self.round * self.scores.len(),
+        );
+        let (per_total, drawn) = (self.per_total(), self.draw(seed));
+        let (rows, others) =
+            drawn.as_ref().map_or((&self.rows[..], &[][..]), |(rows, others)| (rows, others));
+        let growers = || self.growers.lock().unwrap_or_else(PoisonError::into_inner);
+        let grow = |(number, [scores, exps]): (usize, &mut [Vec<f64>; 2])| {
+            observer.check()?;
+            let spare = growers().pop();
+            let mut grower = spare.unwrap_or_else(|| Grower::new(problem, self.threads));
+            let own = Scores {
+                number,
+                own: if exps.is_empty() { scores } else { exps },
+                per_total: &per_total,
+            };
+            grower.derivatives.find(problem, own, &self.weights, self.threads > 1)?;
+            let (nodes, mut credit) =
+                grower.grow(rows, problem.typical[number], mix(seed, number as u64), scores)?;
+            growers().push(grower);
+            if !others.is_empty() {
+                nodes.add_answers(
+                    &Vec::from_iter(problem.data.table().columns().iter().map(|it| it.values())),
+                    others,
+                    1,
+                    scores,
+                );
+            }
+            with_vectors(
+                #[inline(always)]
+                || {
+                    for (out, &score) in exps.iter_mut().zip(&*scores) {
+                        *out = exp(score)
+                    }
+                },
+            );
+            credit.index = (first + number) as u32;
+            Ok((nodes, credit))
+        };
+        let trees: Vec<Result<_>> = self.scores.par_iter_mut().enumerate().map(grow).collect();
+        let trees: Vec<_> = trees.into_iter().collect::<Result<_>>()?;
+        self.held_back.iter_mut().for_each(|it| it.add(&trees));
+        self.round += 1;
+        Ok(trees)
+    }
+
+    /// Under softmax, the reciprocal of each row's sum of exponentials.
+    fn per_total(&self) -> Vec<f64> {
+        const BLOCK: usize = 2048;
+        let mut totals = vec![0.0; self.scores[0][1].len()];
+        totals.par_chunks_mut(BLOCK).enumerate().for_each(|(block, totals)| {
+            for [_, exps] in &self.scores {
+                totals
+                    .iter_mut()
+                    .zip(&exps[block * BLOCK..])
+                    .for_each(|(total, own)| *total += own);
+            }
+            totals.iter_mut().for_each(|total| *total = total.recip());
+        });
+        totals
+    }
+
+    /// Unless the round takes all rows: those that it draws, and the others.
+    fn draw(&self, seed: u64) -> Option<(Vec<u32>, Vec<usize>)> {
+        let (count, mut random) = (self.rows.len(), Random::new(!seed));
+        let wanted =
+            ((self.problem.learner.sample_fraction * count as f64).round() as usize).max(1);
+        (wanted < count).then(|| {
+            let (mut drawn, mut others) =
+                (Vec::with_capacity(wanted), Vec::with_capacity(count - wanted));
+            for (seen, &row) in self.rows.iter().enumerate() {
+                if random.below(count - seen) < wanted - drawn.len() {
+                    drawn.push(row)
+                } else {
+                    others.push(row as usize)
+                }
+            }
+            (drawn, others)
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! A learner's settings: checked, and written down for the model's record.
+
+use std::collections::BTreeMap;
+
+use dt_core::{Error, Result};
+use dt_tree::ClassWeights;
+
+use crate::{AnyLoss, BoostLearner, Rounds};
+
+impl BoostLearner {
+    pub(crate) fn check(&self) -> Result<()> {
+        let rounds = if let Rounds::Count(count) = self.rounds { count } else { 1 };
+        let counts = [
+            ("rounds", rounds, 1),
+            ("max_leaves", self.max_leaves, 2),
+            ("max_depth", self.max_depth.unwrap_or(1), 1),
+            ("min_samples_leaf", self.min_samples_leaf, 1),
+            ("max_bins", self.max_bins.unwrap_or(2), 2),
+        ];
+        if let Some((name, count, least)) = counts.into_iter().find(|it| it.1 < it.2) {
+            return Err(Error::setting(name, format!("must be at least {least}, not {count}")));
+        }
+        let amounts = [
+            (
+                "learning_rate",
+                self.learning_rate,
+                f64::MIN_POSITIVE..=f64::MAX,
+                "finite and above 0",
+            ),
+            ("l2", self.l2, 0.0..=f64::MAX, "finite and not negative"),
+            ("level_charge", self.level_charge, 0.0..=f64::MAX, "finite and not negative"),
+            (
+                "sample_fraction",
+                self.sample_fraction,
+                f64::MIN_POSITIVE..=1.0,
+                "above 0 and at most 1",
+            ),
+        ];
+        match amounts.into_iter().find(|(_, amount, range, _)| !range.contains(amount)) {
+            Some((name, amount, _, range)) => {
+                Err(Error::setting(name, format!("must be {range}, not {amount}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn settings(&self, loss: &AnyLoss) -> BTreeMap<String, String> {
+        fn text(value: impl ToString) -> Option<String> {
+            Some(value.to_string())
+        }
+        let class_weights = self
+            .class_weights
+            .as_ref()
+            .map(|it| if *it == ClassWeights::Balanced { "balanced" } else { "given" });
+        let settings = [
+            ("loss", text(loss.name())),
+            ("loss_parameter", loss.parameter().and_then(text)),
+            ("rounds", text(self.rounds)),
+            ("learning_rate", text(self.learning_rate)),
+            ("l2", text(self.l2)),
+            ("max_leaves", text(self.max_leaves)),
+            ("max_depth", self.max_depth.and_then(text)),
+            ("min_samples_leaf", text(self.min_samples_leaf)),
+            ("max_features", text(self.max_features)),
+            ("sample_fraction", text(self.sample_fraction).filter(|_| self.sample_fraction < 1.0)),
+            ("random_thresholds", text(true).filter(|_| self.random_thresholds)),
+            ("max_bins", self.max_bins.map_or(text("none"), text)),
+            ("level_charge", text(self.level_charge)),
+            ("class_weight", class_weights.and_then(text)),
+            ("seed", text(self.seed)),
+        ];
+        let mut settings = settings
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+            .collect();
+        self.directions.write(&mut settings);
+        settings
+    }
+}

@@ -1,0 +1,186 @@
+//! The inner loops on binned columns.
+
+use super::isa::Isa;
+use super::{prefetch, read_ahead};
+use crate::binned::{Packing, Ticks};
+use crate::node::add;
+
+/// The cells of one histogram. A few more than a byte can number keep the first cells of many
+/// columns from competing for one set of the cache.
+pub(crate) const CELLS: usize = 264;
+/// How many rows ahead the codes are asked for.
+const AHEAD: usize = 16;
+
+/// Adds some rows to the histograms of a block of columns, whose `codes` lie row by row.
+#[inline(never)]
+pub(crate) fn fill<const WORDS: usize>(
+    rows: &[u32],
+    codes: &[u8],
+    addends: &[[i64; WORDS]],
+    histograms: &mut [[[i64; WORDS]; CELLS]],
+) {
+    let width = histograms.len();
+    let (eights, rest) = histograms.as_chunks_mut::<8>();
+    for (at, &row) in rows.iter().enumerate() {
+        let later = *rows.get(at + AHEAD).unwrap_or(&row) as usize;
+        prefetch(codes.as_ptr().wrapping_add(later * width));
+        prefetch(addends.as_ptr().wrapping_add(later));
+        let (addend, own) =
+            (addends[row as usize], codes[row as usize * width..][..width].as_chunks::<8>());
+        let add = |cell: &mut [i64; WORDS]| {
+            let mut sum = *cell;
+            add(&mut sum, &addend);
+            *cell = sum;
+        };
+        for (histograms, &codes) in eights.iter_mut().zip(own.0) {
+            let codes = u64::from_le_bytes(codes);
+            for (at, cells) in histograms.iter_mut().enumerate() {
+                add(&mut cells[usize::from((codes >> (8 * at)) as u8)]);
+            }
+        }
+        for (cells, &code) in rest.iter_mut().zip(own.1) {
+            add(&mut cells[usize::from(code)]);
+        }
+    }
+}
+
+/// Puts the rows that do not move first, and returns how many they are. Both sides keep their order.
+#[inline(always)]
+pub(crate) fn partition(rows: &mut [u32], moved: &mut [u32], moves: impl Fn(u32) -> bool) -> usize {
+    assert!(moved.len() >= rows.len());
+    let (count, start) = (rows.len(), moved.as_mut_ptr());
+    let cells = std::cell::Cell::from_mut(rows).as_slice_of_cells();
+    let (mut stayed, mut gone) = (0, 0);
+    read_ahead::<8, _, _, _>(
+        (cells, cells),
+        |row, _| moves(row.get()),
+        #[inline(always)]
+        |moves, row| {
+            // SAFETY: together they count the rows before this one.
+            unsafe {
+                start.add(gone).write(row.get());
+                cells.get_unchecked(stayed).set(row.get());
+            }
+            (stayed, gone) = (stayed + usize::from(!moves), gone + usize::from(moves));
+        },
+    );
+    rows[stayed..count].copy_from_slice(&moved[..gone]);
+    stayed
+}
+
+/// What the worth of a cut depends on, in ticks.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) packing: Packing,
+    pub(crate) total: Ticks,
+    pub(crate) least: Ticks,
+    pub(crate) l2: f32,
+}
+
+/// Writes Σ G²/(H + λ) over the sides of each cut, as the bits of an `f32`, or 0 if it is not
+/// legal. Returns the highest. `start` plus one of the `sums` is the one-word cell on its left.
+#[inline]
+pub(crate) fn worths(
+    isa: Isa,
+    sums: &[[i64; 8]],
+    start: i64,
+    limits: &Limits,
+    out: &mut [[u32; 8]],
+) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if isa.has_avx2() {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2::worths(sums, start, limits, out) };
+    }
+    let (Limits { packing, total, least, l2 }, _) = (*limits, isa);
+    let worths = out.as_flattened_mut().iter_mut().zip(sums.as_flattened()).map(|(out, sum)| {
+        let left = packing.unpack(&[sum.wrapping_add(start)], 0);
+        let is_legal = [left, total - left]
+            .iter()
+            .all(|it| (it.rows >= least.rows) & (it.hessian >= least.hessian));
+        let [[a, x], [b, y]] =
+            [left, total - left].map(|it| [it.gradient as f32, it.hessian as f32 + l2]);
+        *out = if is_legal { ((a * a * y + b * b * x) / (x * y)).to_bits() } else { 0 };
+        *out
+    });
+    worths.fold(0, u32::max)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use super::Limits;
+    use crate::kernels::avx2::words;
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn worths(
+        sums: &[[i64; 8]],
+        start: i64,
+        limits: &Limits,
+        out: &mut [[u32; 8]],
+    ) -> u32 {
+        let (Limits { packing, total, least, l2 }, splat) =
+            (*limits, |it: i64| _mm256_set1_epi32(it.min(i32::MAX.into()) as i32));
+        let (count_bits, hessian_bits) = (packing.count_bits, packing.hessian_bits);
+        let (start, l2, mut highest) = (_mm256_set1_epi64x(start), _mm256_set1_ps(l2), splat(0));
+        let outside = |it, least, total| {
+            _mm256_or_si256(
+                _mm256_cmpgt_epi32(splat(least), it),
+                _mm256_cmpgt_epi32(it, splat(total - least)),
+            )
+        };
+        let low = |a, b| {
+            _mm256_castps_si256(_mm256_shuffle_ps::<0x88>(
+                _mm256_castsi256_ps(a),
+                _mm256_castsi256_ps(b),
+            ))
+        };
+        let high = |a, b| {
+            _mm256_castps_si256(_mm256_shuffle_ps::<0xDD>(
+                _mm256_castsi256_ps(a),
+                _mm256_castsi256_ps(b),
+            ))
+        };
+        let down = |it| _mm256_srlv_epi64(it, _mm256_set1_epi64x(count_bits.into()));
+        for (out, &sums) in out.iter_mut().zip(sums) {
+            // SAFETY: both are 64 bytes, of which any pattern is valid.
+            let [first, second] = unsafe { std::mem::transmute::<[i64; 8], [__m256i; 2]>(sums) };
+            let (first, second) = (_mm256_add_epi64(first, start), _mm256_add_epi64(second, start));
+            let rows = _mm256_and_si256(low(first, second), splat((1 << count_bits) - 1));
+            let hessian =
+                _mm256_and_si256(low(down(first), down(second)), splat((1 << hessian_bits) - 1));
+            let gradient = _mm256_srav_epi32(
+                high(first, second),
+                splat((count_bits + hessian_bits - 32).into()),
+            );
+            let (a, b) = (
+                _mm256_cvtepi32_ps(gradient),
+                _mm256_cvtepi32_ps(_mm256_sub_epi32(splat(total.gradient), gradient)),
+            );
+            let x = _mm256_add_ps(_mm256_cvtepi32_ps(hessian), l2);
+            let y = _mm256_add_ps(
+                _mm256_cvtepi32_ps(_mm256_sub_epi32(splat(total.hessian), hessian)),
+                l2,
+            );
+            let both = _mm256_add_ps(
+                _mm256_mul_ps(_mm256_mul_ps(a, a), y),
+                _mm256_mul_ps(_mm256_mul_ps(b, b), x),
+            );
+            let illegal = _mm256_or_si256(
+                outside(rows, least.rows, total.rows),
+                outside(hessian, least.hessian, total.hessian),
+            );
+            let worths = _mm256_andnot_si256(
+                illegal,
+                _mm256_castps_si256(_mm256_div_ps(both, _mm256_mul_ps(x, y))),
+            );
+            // The shuffles left the middle two quarters in each other's place.
+            (*out, highest) = (
+                words(_mm256_permute4x64_epi64::<0xD8>(worths)),
+                _mm256_max_epu32(highest, worths),
+            );
+        }
+        words(highest).into_iter().fold(0, u32::max)
+    }
+}
