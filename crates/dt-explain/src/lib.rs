@@ -1,7 +1,7 @@
 //! Shows what a tree has learned, and why a model predicts what it does.
 //!
 //! - [`TreeView`] writes one tree as text, rules, SVG or DOT.
-//! - [`Report`] writes an HTML page about a tree or a forest.
+//! - [`Report`] writes an HTML page about a tree, a forest or a boosted model.
 //! - [`explain_row`] puts one prediction into words.
 //! - [`Shap`] divides predictions among the columns, exactly.
 //!
@@ -51,7 +51,7 @@ mod view;
 mod words;
 
 pub use dt_core::{Error, Input, Observer, Result, ndarray};
-pub use dt_model::{self, Forest, Model, ModelRef, Tree};
+pub use dt_model::{self, Boosted, Forest, Model, ModelRef, Tree};
 
 pub use report::Report;
 pub use row::explain_row;
@@ -62,6 +62,7 @@ pub use view::TreeView;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::words::{
-        counted, decimals_for, is_plain, number, plain, plain_up_to, split_in_words,
+        counted, decimals_for, is_plain, loss_of_curve, number, plain, plain_up_to, scale,
+        shown_tree, split_in_words,
     };
 }

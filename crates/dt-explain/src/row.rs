@@ -10,15 +10,15 @@ use crate::region::{Region, thresholds};
 use crate::tally::share;
 use crate::words::{self, Clause, Room, Thresholds, Values, Words, counted, percent};
 
-/// The columns that a forest's explanation names; the rest are added up.
+/// The columns that an explanation by SHAP values names; the rest are added up.
 const NAMED_COLUMNS: usize = 10;
 /// A step names the row's own level, so it needs few of the others.
 const ROOM: Room = Room { levels: 12, ..Room::ENDLESS };
 
 /// Says why the row at `index` gets its prediction, in lines that are safe to print.
 ///
-/// For a tree, that is the row's decision path. A forest has too many paths to read, so it
-/// gives the columns with the largest [SHAP values](Shap). To get the leaves themselves, use
+/// For a tree, that is the row's decision path. Other models have too many paths to read, so they
+/// give the columns with the largest [SHAP values](Shap), and say on which scale. To get the leaves themselves, use
 /// [`Tree::apply`] or [`Forest::apply`](dt_model::Forest::apply).
 ///
 /// # Errors
@@ -178,22 +178,37 @@ impl Row<'_> {
         }
         let largest = parts.first().map_or(0.0, |part| part.1.abs());
         let decimals = words::decimals_for(100.0 * largest).max(1);
-        let amount = |part: f64| match self.class {
-            Some(_) => match format!("{:.decimals$}", 100.0 * part.abs()) {
+        let scale = words::scale(self.model, self.class);
+        let is_probability = self.class.is_some() && scale.is_none();
+        let amount = |part: f64| match is_probability {
+            true => match format!("{:.decimals$}", 100.0 * part.abs()) {
                 size if part < 0.0 && size.parse() != Ok(0.0) => format!("-{size} points"),
                 size => format!("+{size} points"),
             },
-            None => format!("{}{}", if part > 0.0 { "+" } else { "" }, words::number(part)),
+            false => format!("{}{}", if part > 0.0 { "+" } else { "" }, words::number(part)),
         };
         let width = table.iter().map(|line| amount(line.0).len()).max().unwrap_or(0);
 
-        let (trees, base) = (counted(self.model.trees().len(), "tree", "trees"), shap.base()[0]);
         // Both ends get the digits that show the largest move.
-        let [start, answer] = [base, self.answer].map(|value| match self.class {
-            Some(_) => percent(value),
-            None => words::number_to(value, largest / 10.0),
-        });
-        let start = format!("With no column known, the mean of {trees} is {start}.");
+        let number = |value| words::number_to(value, largest / 10.0);
+        let answer = match (self.class, &scale) {
+            (Some(_), _) => percent(self.answer),
+            (None, Some(_)) => words::number(self.answer),
+            (None, None) => number(self.answer),
+        };
+        let base = shap.base()[0];
+        let start = if is_probability { percent(base) } else { number(base) };
+        let trees = counted(self.model.trees().len(), "tree", "trees");
+        let start = match (scale, self.model) {
+            (Some(scale), _) => {
+                let score = number(base + shap.values().sum());
+                format!("The {scale} is {score}. With no column known, it is {start}.")
+            }
+            (None, ModelRef::Boosted(_)) => {
+                format!("With no column known, the boosted model predicts {start}.")
+            }
+            (None, _) => format!("With no column known, the mean of {trees} is {start}."),
+        };
         let mut lines = vec![self.headline(&answer), start];
         lines.extend((!table.is_empty()).then(|| "Each column moves it by its SHAP value:".into()));
         lines.extend(

@@ -13,8 +13,8 @@ const PICTURE_BRANCHES: usize = 100;
 /// One tree, ready to be written as text, as rules or as a picture.
 ///
 /// Every format counts rows with the class weights divided out, lists only the levels that can
-/// reach a branch, and ends in a newline. For a tree of a forest, see
-/// [`Forest::tree`](dt_model::Forest::tree).
+/// reach a branch, and ends in a newline. For one tree of many, see
+/// [`Forest::tree`](dt_model::Forest::tree) and [`Boosted::tree`](dt_model::Boosted::tree).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TreeView<'a> {

@@ -1,5 +1,7 @@
 //! One HTML page about a model. Rust writes every word; the script only places and folds nodes.
 
+mod chart;
+mod learning_curve;
 mod panels;
 mod pruning_curve;
 mod tree_data;
@@ -14,11 +16,11 @@ use tree_data::TreeData;
 /// Even if users' text got past the escaping, the page could load and send nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-/// A self-contained HTML page about a tree or a forest.
+/// A self-contained HTML page about a tree, a forest or a boosted model.
 ///
 /// It has the tree, with branches that fold and details on a click, and the model's scores,
-/// importances, pruning curve and settings. A forest's page has a picker of its trees. It loads
-/// nothing from the network.
+/// importances, pruning or learning curve, and settings. A model of many trees has a picker of
+/// them. It loads nothing from the network.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Report<'a> {
@@ -28,7 +30,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// A report of a few megabytes at most: it holds the first 200 trees of a forest, cut at the
+    /// A report of a few megabytes at most: it holds the first 200 trees of a model, cut at the
     /// depth that keeps them within about 10,000 leaves together, and says what it leaves out.
     pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
         Self { model: model.into(), title: None, max_depth: None }
@@ -49,7 +51,7 @@ impl<'a> Report<'a> {
     /// The page.
     ///
     /// # Errors
-    /// If the leaves of a forest's tree do not add up to its inner nodes.
+    /// If the leaves of one of its trees do not add up to its inner nodes.
     pub fn html(&self) -> Result<String> {
         let data = TreeData::new(self.model, self.max_depth)?;
         let title = escape(&plain(&self.title.clone().unwrap_or_else(|| self.usual_title())));
@@ -67,7 +69,11 @@ impl<'a> Report<'a> {
     }
 
     fn usual_title(&self) -> String {
-        let kind = if matches!(self.model, ModelRef::Tree(_)) { "decision tree" } else { "forest" };
+        let kind = match self.model {
+            ModelRef::Tree(_) => "decision tree",
+            ModelRef::Boosted(_) => "boosted model",
+            _ => "forest",
+        };
         format!("A {kind} for {}", self.model.schema().target_name())
     }
 

@@ -2,7 +2,7 @@
 
 use dt_model::{Metric, ModelRef, ScoreSource};
 
-use super::pruning_curve;
+use super::{learning_curve, pruning_curve};
 use crate::picture::escape;
 use crate::words::{self, Room, counted, plain};
 
@@ -19,7 +19,8 @@ pub(super) fn facts(model: ModelRef<'_>) -> String {
     let facts = [
         Some(format!("predicts {}", escape(&plain(schema.target_name())))),
         schema.classes().map(|_| counted(schema.class_count(), "class", "classes")),
-        matches!(model, ModelRef::Forest(_)).then(|| counted(model.trees().len(), "tree", "trees")),
+        model.as_boosted().map(|boosted| counted(boosted.rounds(), "round", "rounds")),
+        model.as_tree().is_none().then(|| counted(model.trees().len(), "tree", "trees")),
         Some(counted(model.leaves(), "leaf", "leaves")),
         Some(format!("depth {}", model.depth())),
         Some(format!("tests {tested} of {}", counted(schema.fields().len(), "column", "columns"))),
@@ -52,6 +53,12 @@ pub(super) fn all(model: ModelRef<'_>) -> String {
             "Pruning",
             "The cross-validated score of each size, with its standard error.",
             pruning_curve::render(model.record()),
+        ),
+        (
+            "learning",
+            "Learning curve",
+            "The mean loss after each round, on rows that the round did not see.",
+            model.as_boosted().and_then(learning_curve::render),
         ),
         ("settings", "Settings", "How the model was trained.", settings(model)),
     ];

@@ -37,7 +37,7 @@ impl TreeData {
         // A class keeps its colour from tree to tree, while a range is each tree's own.
         let first = Palette::new(&model.tree(0)?);
         let member = |index| {
-            let tree = model.tree(index)?;
+            let tree = words::shown_tree(model, index)?;
             Ok(match first {
                 Palette::Classes(_) => describe(&tree, &first),
                 Palette::Range(..) => describe(&tree, &Palette::new(&tree)),

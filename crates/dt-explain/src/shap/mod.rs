@@ -25,7 +25,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
 use dt_core::{Error, Input, Observer, Result};
-use dt_model::ModelRef;
+use dt_model::internal::Combination;
+use dt_model::{Link, ModelRef};
 use rayon::prelude::*;
 
 use block::Block;
@@ -44,6 +45,16 @@ const BLOCK_CELLS: usize = 1 << 18;
 /// proportion to their training weight. What is explained is what the model predicts: the
 /// probability of a class, class weights included, or the number.
 ///
+/// A boosted model is explained before its [`Link`], where its trees add up. It has an output for
+/// each score, and the base includes the start:
+///
+/// | link | outputs | each is |
+/// | --- | --- | --- |
+/// | identity | 1 | the number |
+/// | exp | 1 | its natural logarithm |
+/// | logistic | 1 | the log odds of the second class |
+/// | softmax | one for each class | its score |
+///
 /// Rows are explained in parallel, and a row's values do not depend on the other rows or on the
 /// number of threads.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +64,8 @@ pub struct Shap<'a> {
     class: Option<usize>,
 }
 
-/// Each column's part in each prediction. An *output* is a class, or the predicted number.
+/// Each column's part in each prediction. An *output* is a class, the predicted number, or a
+/// [boosted model's score](Shap).
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShapValues {
     values: Array3<f64>,
@@ -62,7 +74,7 @@ pub struct ShapValues {
 
 impl ShapValues {
     /// The values, indexed by row, column of the model's schema, and output. A row's values and
-    /// the [`base`](Self::base) add up to its prediction.
+    /// the [`base`](Self::base) add up to its prediction, or to a boosted model's score.
     pub fn values(&self) -> &Array3<f64> {
         &self.values
     }
@@ -72,19 +84,20 @@ impl ShapValues {
         self.values
     }
 
-    /// For each output, the prediction when no column is known.
+    /// For each output, the prediction or score when no column is known.
     pub fn base(&self) -> &[f64] {
         &self.base
     }
 }
 
 impl<'a> Shap<'a> {
-    /// Explains every output of a tree or a forest.
+    /// Explains every output of a model.
     pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
         Self { model: model.into(), class: None }
     }
 
-    /// Explains only the class with this number in the schema, which is faster.
+    /// Explains only the class with this number in the schema, which is faster. Under
+    /// [`Link::Logistic`] the output is the log odds of that class.
     pub fn class(mut self, class: impl Into<Option<usize>>) -> Self {
         self.class = class.into();
         self
@@ -111,11 +124,20 @@ impl<'a> Shap<'a> {
         let outputs = self.outputs()?;
         let table = self.model.bind(rows)?;
         let (columns, trees) = (self.model.schema().fields().len(), self.model.trees());
+        let combination = self.model.combination();
+        let is_added_up = !combination.start.is_empty();
         // Two probabilities add up to 1, so the first one's values are the second's, negated.
-        let mirrored = outputs.len() == 2;
+        let mirrored = outputs.len() == 2 && !is_added_up;
         let swept = if mirrored { 1..2 } else { outputs.clone() };
+        // So are its log odds.
+        let is_negated = combination.link == Link::Logistic && self.class == Some(0);
+        let sign = if is_negated { -1.0 } else { 1.0 };
 
-        let plans: Vec<Plan> = trees.par_iter().map(|it| Plan::new(it, swept.clone())).collect();
+        let plan = |(tree, nodes)| {
+            let score = if is_added_up { combination.score_of(tree) } else { swept.start };
+            swept.contains(&score).then(|| Plan::new(nodes, swept.clone(), score - swept.start))
+        };
+        let plans: Vec<Plan> = trees.par_iter().enumerate().filter_map(plan).collect();
         let mut rules = BTreeMap::new();
         for plan in &plans {
             rules.entry(plan.most_columns).or_insert_with(|| Quadrature::new(plan.most_columns));
@@ -133,7 +155,7 @@ impl<'a> Shap<'a> {
                 observer.check()?;
                 block.add_tree(plan, &rules[&plan.most_columns]);
             }
-            write_means(block.sums(), trees.len(), out);
+            write_divided(block.sums(), sign * combination.divisor, out);
             let done = done.fetch_add(rows.len(), Ordering::Relaxed) + rows.len();
             observer.progress(done as f64 / table.rows() as f64);
             Ok(())
@@ -143,7 +165,9 @@ impl<'a> Shap<'a> {
 
         let mut base = vec![0.0; swept.len()];
         plans.iter().for_each(|plan| plan.add_base(&mut base));
-        base.iter_mut().for_each(|sum| *sum /= trees.len() as f64);
+        let start = combination.start.get(swept).unwrap_or_default();
+        Combination { start, ..combination }.scores(&mut base);
+        base.iter_mut().for_each(|base| *base *= sign);
         if mirrored {
             base.insert(0, 1.0 - base[0]);
         }
@@ -151,7 +175,9 @@ impl<'a> Shap<'a> {
     }
 
     fn outputs(&self) -> Result<Range<usize>> {
+        let is_one_score = self.model.combination().link == Link::Logistic;
         match (self.class, self.model.schema().class_count()) {
+            (None | Some(0 | 1), _) if is_one_score => Ok(0..1),
             (None, classes) => Ok(0..classes.max(1)),
             (Some(class), classes) if class < classes => Ok(class..class + 1),
             (Some(_), 0) => Err(Error::setting("class", "does not apply to a regression model")),
@@ -162,12 +188,13 @@ impl<'a> Shap<'a> {
     }
 }
 
-/// Turns a block's sums over the trees into means, and fills in a first output that was left
-/// to be mirrored.
-fn write_means(sums: ArrayView3<'_, f64>, trees: usize, out: ArrayViewMut3<'_, f64>) {
+/// Divides a block's sums over the trees, and fills in a first output that was left to be
+/// mirrored.
+fn write_divided(sums: ArrayView3<'_, f64>, divisor: f64, out: ArrayViewMut3<'_, f64>) {
     let first = out.len_of(Axis(2)) - sums.len_of(Axis(2));
     let (mut mirrored, mut swept) = out.split_at(Axis(2), first);
-    swept.zip_mut_with(&sums, |out, sum| *out = sum / trees as f64);
+    // Adding 0 turns −0 into 0.
+    swept.zip_mut_with(&sums, |out, sum| *out = sum / divisor + 0.0);
     if first > 0 {
         mirrored -= &swept;
     }

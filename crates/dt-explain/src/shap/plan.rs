@@ -11,8 +11,10 @@ pub(super) struct Plan<'a> {
     pub(super) depth: usize,
     /// The most distinct columns that one path tests.
     pub(super) most_columns: usize,
-    /// The classes that are explained; `0..1` for a number.
+    /// The classes or scores that are explained; `0..1` for a number.
     outputs: Range<usize>,
+    /// Which of them a predicted number adds to, from 0.
+    own_output: usize,
     /// For each node, whether anything at or below it adds to those outputs.
     matters: Vec<bool>,
     /// Taken off each predicted number. That changes no Shapley value, and keeps the digits of
@@ -21,10 +23,11 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(nodes: &'a Nodes, outputs: Range<usize>) -> Self {
+    pub(super) fn new(nodes: &'a Nodes, outputs: Range<usize>, own_output: usize) -> Self {
         let (depth, most_columns) = longest_paths(nodes);
         let matters = vec![false; nodes.count()];
-        let mut plan = Self { nodes, depth, most_columns, outputs, matters, centre: 0.0 };
+        let mut plan =
+            Self { nodes, depth, most_columns, outputs, own_output, matters, centre: 0.0 };
         for node in nodes.iter().rev() {
             plan.matters[node.id().index()] =
                 plan.answer(node).next().is_some() || node.children().any(|it| plan.matters(it));
@@ -46,12 +49,12 @@ impl<'a> Plan<'a> {
             let class = Some(entry.class as usize).filter(|class| self.outputs.contains(class))?;
             Some((class - self.outputs.start, entry.weight / node.weight()))
         });
-        wanted.chain(node.number().map(|number| (0, number - self.centre)))
+        wanted.chain(node.number().map(|number| (self.own_output, number - self.centre)))
     }
 
     /// Adds what the tree predicts when no column is known.
     pub(super) fn add_base(&self, base: &mut [f64]) {
-        base[0] += self.centre;
+        base[self.own_output] += self.centre;
         blind_walk(self.nodes, |leaf, share| {
             self.answer(leaf).for_each(|(output, value)| base[output] += share * value);
         });

@@ -1,5 +1,6 @@
 //! The phrases that every format shares, so that a branch reads the same in all of them.
 
+mod boosting;
 mod clause;
 mod decimal;
 mod ends;
@@ -13,6 +14,7 @@ use dt_model::{Node, Tree};
 
 use crate::outline::Outline;
 use crate::tally::{Counter, Tally, Verdict};
+pub use boosting::{loss_of_curve, scale, shown_tree};
 pub(crate) use clause::{Clause, Values};
 use ends::Ends;
 pub use lone_split::split_in_words;
