@@ -8,7 +8,7 @@ use dt_io::{Blocks, Note, Roles, Source};
 use dt_model::{Model, ScoreSource};
 
 use crate::failure::{Failure, Result};
-use crate::flags::{ColumnFlags, List, ReadingFlags, WeightFlag, items};
+use crate::flags::{List, ReadingFlags, WeightFlag, items};
 use crate::{console, progress};
 
 const STDIN: &str = "standard input";
@@ -48,8 +48,8 @@ fn read_whole(
 }
 
 impl ReadingFlags {
-    pub(crate) fn training(&self, path: &Path, columns: &ColumnFlags) -> Result<Dataset> {
-        read_whole(path, |source| self.reader().dataset(source, &columns.roles()))
+    pub(crate) fn training(&self, path: &Path, roles: &Roles) -> Result<Dataset> {
+        read_whole(path, |source| self.reader().dataset(source, roles))
     }
 
     /// Rows with their target, and all the columns of `schema`.

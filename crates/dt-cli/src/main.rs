@@ -19,7 +19,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::failure::{Failure, Result};
 
-/// Decision trees and forests, from the table that you have.
+/// Decision trees, forests and gradient boosting, from the table that you have.
 #[derive(Debug, Parser)]
 #[command(
     name = "dt",

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observer, measures};
-use dt_model::{Evaluation, ModelRef};
+use dt_model::{Boosted, Evaluation, ModelRef};
 use serde_json::json;
 
 use crate::failure::Result;
@@ -20,7 +20,8 @@ Each fold is predicted by a model that was trained, and pruned, on the other fol
 
 Examples:
   dt cv loans.csv --target repaid
-  dt cv loans.csv --target repaid --trees 100 --folds 5"
+  dt cv loans.csv --target repaid --trees 100 --folds 5
+  dt cv loans.csv --target repaid --boost"
 )]
 pub(crate) struct Cv {
     /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
@@ -44,22 +45,29 @@ pub(crate) struct Cv {
 struct Fold {
     evaluation: Evaluation,
     leaves: usize,
+    rounds: Option<usize>,
 }
 
 impl Cv {
     pub(crate) fn run(self) -> Result<()> {
-        let data = self.reading.training(&self.table, &self.settings.columns)?;
-        let learner = match self.settings.learner(&data, None, &self.reading)? {
+        let data = self.settings.training(&self.table, &self.reading, None)?;
+        let learner = match self.settings.learner(&data, None, &self.reading, None)? {
             Learner::Forest(forest) => Learner::Forest(forest.oob_score(false)),
-            tree => tree,
+            other => other,
         };
-        let (pooled, folds) =
-            progress::watch("Cross-validating", |observer| self.score(&learner, &data, observer))?;
+        let seed = self.settings.seed(None)?;
+        let (pooled, folds) = progress::watch("Cross-validating", |observer| {
+            self.score(&learner, &data, seed, observer)
+        })?;
         let scores: Vec<f64> = folds.iter().map(|fold| fold.evaluation.score()).collect();
         let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
 
         if self.json {
-            let fold = |Fold { evaluation, leaves }: &Fold| json!({ "rows": evaluation.rows(), "score": evaluation.score(), "leaves": leaves });
+            let fold = |Fold { evaluation, leaves, rounds }: &Fold| {
+                let mut fold = json!({ "rows": evaluation.rows(), "score": evaluation.score(), "leaves": leaves });
+                rounds.iter().for_each(|&rounds| fold["rounds"] = rounds.into());
+                fold
+            };
             let mut object = evaluation::json(&pooled);
             object["standard_error"] = standard_error.into();
             object["folds"] = folds.iter().map(fold).collect();
@@ -70,9 +78,11 @@ impl Cv {
         let headline = pooled.metric();
         let [lowest, highest] =
             [f64::min, f64::max].map(|pick| fixed(scores.iter().copied().fold(f64::NAN, pick)));
-        let leaves =
-            folds.iter().map(|fold| fold.leaves).sum::<usize>() as f64 / folds.len() as f64;
-        report.lines([
+        let mean = |name: &str, total: usize| {
+            format!("  {name}: {:.1} on average", total as f64 / folds.len() as f64)
+        };
+        let rounds = folds.iter().map(|fold| fold.rounds).sum::<Option<usize>>();
+        let lines = [
             format!(
                 "Cross-validated {} on {rows} in {} folds",
                 model::target(data.schema()),
@@ -82,8 +92,9 @@ impl Cv {
                 "  {headline} by fold: {lowest} to {highest}, standard error {}",
                 fixed(standard_error)
             ),
-            format!("  leaves: {leaves:.1} on average"),
-        ]);
+            mean("leaves", folds.iter().map(|fold| fold.leaves).sum()),
+        ];
+        report.lines(lines.into_iter().chain(rounds.map(|total| mean("rounds", total))));
         evaluation::add(&mut report, &pooled);
         report.print()
     }
@@ -93,16 +104,18 @@ impl Cv {
         &self,
         learner: &Learner,
         data: &Dataset,
+        seed: u64,
         observer: &dyn Observer,
     ) -> dt_core::Result<(Evaluation, Vec<Fold>)> {
         let (mut pooled, mut folds) = (None::<Evaluator>, Vec::new());
-        for pair in data.folds(self.folds, self.settings.seed)? {
+        for pair in data.folds(self.folds, seed)? {
             let (training, test) = pair?;
             let part = progress::Part { observer, index: folds.len(), of: self.folds };
             let model = learner.fit(&training, &part)?;
             let model = ModelRef::from(&model);
             model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
-            folds.push(Fold { evaluation: model.evaluate(&test)?, leaves: model.leaves() });
+            let rounds = model.as_boosted().map(Boosted::rounds);
+            folds.push(Fold { evaluation: model.evaluate(&test)?, leaves: model.leaves(), rounds });
         }
         Ok((pooled.ok_or(dt_core::Error::NoRows)?.finish()?, folds))
     }

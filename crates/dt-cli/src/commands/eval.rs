@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::failure::Result;
-use crate::flags::{ReadingFlags, WeightFlag};
+use crate::flags::{ReadingFlags, RoundsFlag, WeightFlag};
 use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, list};
 use crate::{console, input};
@@ -24,6 +24,9 @@ pub(crate) struct Eval {
     #[command(flatten)]
     weight: WeightFlag,
 
+    #[command(flatten)]
+    rounds: RoundsFlag,
+
     /// Print one JSON object in place of the report
     #[arg(long)]
     json: bool,
@@ -34,7 +37,7 @@ pub(crate) struct Eval {
 
 impl Eval {
     pub(crate) fn run(self) -> Result<()> {
-        let model = input::model(&self.model)?;
+        let model = self.rounds.cut(input::model(&self.model)?)?;
         let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
         let scores = model.evaluate(&data)?;
         let labels = scores.confusion().map_or(&[][..], |confusion| confusion.labels());

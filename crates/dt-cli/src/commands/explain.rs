@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dt_core::Table;
+use dt_explain::internal::scale;
 use dt_explain::{Shap, explain_row};
 use dt_model::{Label, Metric, Model};
 use serde_json::json;
@@ -39,7 +40,7 @@ pub(crate) struct Explain {
     #[command(flatten)]
     question: Question,
 
-    /// The class whose probability --shap divides [default: the last]
+    /// The class whose probability or score --shap divides [default: the last]
     #[arg(long, help_heading = "SHAP values")]
     class: Option<String>,
 
@@ -61,7 +62,8 @@ struct Question {
     #[arg(long, value_name = "N")]
     row: Option<NonZeroUsize>,
 
-    /// Each column's part in each row's prediction, as CSV; with `base` they add up to it
+    /// Each column's part in each row's prediction, as CSV; with `base` they add up to it, or in a
+    /// boosted model to its score
     #[arg(long)]
     shap: bool,
 
@@ -152,7 +154,9 @@ impl Explain {
     }
 
     fn shap(&self, model: &Model, output: &Output) -> Result<()> {
-        let shap = Shap::new(model).class(self.class(model)?);
+        let class = self.class(model)?;
+        self.note_scale(model, class);
+        let shap = Shap::new(model).class(class);
         report::model::note_class_weights(model);
         let names = model.schema().fields().iter().map(|field| field.name());
         let header = names.chain(["base"]).map(String::from).collect();
@@ -179,14 +183,17 @@ impl Explain {
                     )
                 })
             }
-            (Some(classes), None) => {
-                let last = classes.labels().len() - 1;
-                let label = &classes.labels()[last];
-                console::note(format!(
-                    "these are parts of p({label}); --class picks another class"
-                ));
-                Ok(Some(last))
-            }
+            (Some(classes), None) => Ok(Some(classes.labels().len() - 1)),
+        }
+    }
+
+    /// Says what the SHAP values divide, unless the user has said it.
+    fn note_scale(&self, model: &Model, class: Option<usize>) {
+        let classes = model.schema().classes().filter(|_| self.class.is_none());
+        let unnamed = classes.zip(class).map(|(all, class)| format!("p({})", all.labels()[class]));
+        let hint = if unnamed.is_some() { "; --class picks another class" } else { "" };
+        if let Some(whole) = scale(model.into(), class).map(|it| format!("the {it}")).or(unnamed) {
+            console::note(format!("these are parts of {whole}{hint}"));
         }
     }
 

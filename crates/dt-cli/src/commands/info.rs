@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::failure::Result;
 use crate::input;
 use crate::report::numbers::{counted, fixed, significant};
-use crate::report::{self, Report, importances, list, model};
+use crate::report::{self, Report, curve, importances, list, model};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -60,6 +60,7 @@ fn describe(model: &Model) -> Report {
         ),
     ];
     report.lines(summary.into_iter().chain(model::scores(model, None)));
+    curve::add(&mut report, model);
 
     let mut settings = record.settings.clone();
     settings.extend(record.alpha.map(|alpha| ("alpha".into(), significant(alpha))));

@@ -39,9 +39,10 @@ impl Merge {
         let output = ModelOutput::new(&self.output, &[])?;
         let forest = |path: &PathBuf| match input::model(path)? {
             Model::Forest(forest) => Ok(forest),
-            _ => Err(Failure::Failed(format!(
-                "{}: this is a single tree, not a forest",
-                path.display()
+            other => Err(Failure::Failed(format!(
+                "{}: this is {}, not a forest",
+                path.display(),
+                model::noun(&other)
             ))),
         };
         let forests: Vec<Forest> = self.models.iter().map(forest).collect::<Result<_>>()?;

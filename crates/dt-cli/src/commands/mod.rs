@@ -19,7 +19,7 @@ use crate::failure::Result;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Fit a tree, or a forest with --trees
+    /// Fit a tree, a forest with --trees, or boosted trees with --boost
     Train(train::Train),
     /// Predict each row of a table, as CSV
     Predict(predict::Predict),

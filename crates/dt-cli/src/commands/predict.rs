@@ -6,7 +6,7 @@ use dt_model::Model;
 use dt_model::dt_core::internal::first_highest;
 
 use crate::failure::{Result, usage};
-use crate::flags::ReadingFlags;
+use crate::flags::{ReadingFlags, RoundsFlag};
 use crate::input;
 use crate::output::Output;
 use crate::report::csv::{Answers, CsvFlags, Stream};
@@ -34,6 +34,9 @@ pub(crate) struct Predict {
     proba: bool,
 
     #[command(flatten)]
+    rounds: RoundsFlag,
+
+    #[command(flatten)]
     csv: CsvFlags,
 
     #[command(flatten)]
@@ -43,7 +46,7 @@ pub(crate) struct Predict {
 impl Predict {
     pub(crate) fn run(self) -> Result<()> {
         let output = Output::csv(self.output.as_deref(), &[&self.model, &self.table])?;
-        let model = input::model(&self.model)?;
+        let model = self.rounds.cut(input::model(&self.model)?)?;
         let labels = model.schema().classes().map_or(&[][..], |classes| classes.labels());
         let mut header = vec!["prediction".to_owned()];
         if self.proba {

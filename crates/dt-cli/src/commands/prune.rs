@@ -59,10 +59,11 @@ impl Prune {
     pub(crate) fn run(self) -> Result<()> {
         let model = input::model(&self.model)?;
         let Model::Tree(tree) = &model else {
-            let path = self.model.display();
-            return Err(usage!(
-                "{path} is a forest; `dt train --prune` prunes its trees as they grow"
-            ));
+            let instead = match model {
+                Model::Boosted(_) => "`dt train --rounds` and --max-leaves set its size",
+                _ => "`dt train --prune` prunes its trees as they grow",
+            };
+            return Err(usage!("{} is {}; {instead}", self.model.display(), model::noun(&model)));
         };
         if let Some(earlier) = tree.record().settings.get("prune").filter(|&name| name != "none") {
             console::note(format!("this tree has been through {earlier} pruning already"));

@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use dt_explain::internal::shown_tree;
 use dt_explain::{Report, TreeView};
 use dt_model::{Model, Tree};
 
@@ -33,7 +34,7 @@ pub(crate) struct Show {
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// Which tree of a forest, from 1 [default: 1; in html, a picker]
+    /// Which tree of a forest or a boosted model, from 1 [default: 1; in html, a picker]
     #[arg(long, value_name = "I")]
     tree: Option<NonZeroUsize>,
 }
@@ -75,9 +76,9 @@ impl Show {
         if number > model.trees().len() {
             return Err(usage!("--tree is {number}, but the model has {trees}"));
         }
-        if self.tree.is_none() && model.as_forest().is_some() {
+        if self.tree.is_none() && model.as_tree().is_none() {
             console::note(format!("this is the first of {trees}; --tree picks another"));
         }
-        Ok(model.tree(number - 1)?)
+        Ok(shown_tree(model.into(), number - 1)?)
     }
 }

@@ -1,17 +1,17 @@
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
 use dt_core::Dataset;
-use dt_model::{Evaluation, Model, Score, ScoreSource};
+use dt_model::{Boosted, Evaluation, Model, Score, ScoreSource};
 
 use crate::failure::{Result, usage};
-use crate::flags::{Learner, LearnerFlags, ReadingFlags};
+use crate::flags::{BoostFlags, Learner, LearnerFlags, ReadingFlags};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
-use crate::report::{self, Report, columns, evaluation, importances, model};
-use crate::{console, progress};
+use crate::report::{self, Report, columns, curve, evaluation, importances, model};
+use crate::{console, input, progress};
 
 #[derive(Debug, Args)]
 #[command(
@@ -23,7 +23,9 @@ Without --prune, a cart tree is pruned by cost-complexity with α chosen by cros
 Examples:
   dt train loans.csv --target repaid -o loans.dt
   dt train loans.xlsx --ignore id,name --max-depth 4 --test-fraction 0.25
-  dt train loans.csv --trees 200 --class-weight balanced -o forest.dt"
+  dt train loans.csv --trees 200 --class-weight balanced -o forest.dt
+  dt train loans.csv --boost --increasing income -o boosted.dt
+  dt train loans.csv --add-to boosted.dt --rounds 50 -o longer.dt"
 )]
 pub(crate) struct Train {
     /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
@@ -56,6 +58,11 @@ pub(crate) struct Train {
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Forest")]
     shard: Option<Shard>,
 
+    /// Add --rounds to this boosted model, with its columns and, where no flag is given, its
+    /// settings; implies --boost
+    #[arg(long, value_name = "MODEL", help_heading = BoostFlags::HEADING)]
+    add_to: Option<PathBuf>,
+
     #[command(flatten)]
     reading: ReadingFlags,
 }
@@ -85,20 +92,33 @@ impl Shard {
 }
 
 impl Train {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(mut self) -> Result<()> {
+        self.settings.boost.boost |= self.add_to.is_some();
         let tables = self.settings.tables(&self.table);
         let output =
             self.output.as_ref().map(|path| ModelOutput::new(path, &tables)).transpose()?;
         let own = [("--oob-importance", self.oob_importance), ("--shard", self.shard.is_some())];
+        self.settings.boost.exclude(&own)?;
+        self.settings.boost.exclude(&[("--folds", self.folds.is_some())])?;
         self.settings.forest.require_trees(&own)?;
 
-        let mut data = self.reading.training(&self.table, &self.settings.columns)?;
+        let earlier = self.add_to.as_deref().map(boosted_model).transpose()?;
+        let mut data = self.settings.training(&self.table, &self.reading, earlier.as_ref())?;
         let mut test = None;
         if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
-            let (training, held_back) = data.split(fraction, self.settings.seed)?;
+            let (training, held_back) =
+                data.split(fraction, self.settings.seed(earlier.as_ref())?)?;
             (data, test) = (training, Some(held_back));
+            if earlier
+                .as_ref()
+                .is_some_and(|it| it.record().fingerprint != Some(data.fingerprint()))
+            {
+                console::warning(
+                    "the earlier rounds learned from other rows; any test rows among them flatter the model",
+                );
+            }
         }
-        let learner = self.learner(&data)?;
+        let learner = self.learner(&data, earlier)?;
         let (model, fit_time) = progress::watch("Training", |observer| {
             let start = Instant::now();
             learner.fit(&data, observer).map(|model| (model, start.elapsed()))
@@ -124,8 +144,8 @@ impl Train {
         Ok(())
     }
 
-    fn learner(&self, data: &Dataset) -> Result<Learner> {
-        let learner = self.settings.learner(data, self.folds, &self.reading)?;
+    fn learner(&self, data: &Dataset, earlier: Option<Boosted>) -> Result<Learner> {
+        let learner = self.settings.learner(data, self.folds, &self.reading, earlier)?;
         let (Learner::Forest(forest), Some(trees)) = (&learner, self.settings.forest.trees) else {
             return Ok(learner);
         };
@@ -134,6 +154,17 @@ impl Train {
             Some(shard) => forest.shard(shard.range(trees)?),
             None => forest,
         }))
+    }
+}
+
+fn boosted_model(path: &Path) -> Result<Boosted> {
+    match input::model(path)? {
+        Model::Boosted(boosted) => Ok(boosted),
+        other => Err(usage!(
+            "--add-to takes a boosted model, and {} is {}",
+            path.display(),
+            model::noun(&other)
+        )),
     }
 }
 
@@ -169,6 +200,7 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
             report.text("This favours columns with many values; `dt explain --importance` on new rows does not.");
         }
     }
+    curve::add(&mut report, model);
 
     let mut size = format!("Grew {}", model::size(model));
     if let (Some(alpha), Some(full)) = (record.alpha, record.pruning.first())
@@ -178,7 +210,8 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
     }
     let mut scores = model::scores(model, tested);
     if scores.is_empty() {
-        scores.push("No score on unseen rows: --test-fraction or `dt cv` gives one".into());
+        let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
+        scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
     }
     report.lines(std::iter::once(size).chain(scores));
     report

@@ -1,7 +1,9 @@
 use clap::{Args, ValueEnum};
+use dt_core::{Schema, Task};
 use dt_io::Roles;
 
-use super::{List, items};
+use super::{List, items, refuse_any};
+use crate::failure::Result;
 
 /// Which columns of a table to learn from, and how.
 #[derive(Debug, Args)]
@@ -40,7 +42,7 @@ enum TaskFlag {
     Regress,
 }
 
-impl From<TaskFlag> for dt_core::Task {
+impl From<TaskFlag> for Task {
     fn from(flag: TaskFlag) -> Self {
         match flag {
             TaskFlag::Classify => Self::Classification,
@@ -50,11 +52,29 @@ impl From<TaskFlag> for dt_core::Task {
 }
 
 impl ColumnFlags {
-    pub(crate) fn roles(&self) -> Roles {
+    /// Without `--task`, the task is the `implied` one.
+    pub(crate) fn roles(&self, implied: Option<Task>) -> Roles {
         let roles =
             self.weight.roles().ignore(items(&self.ignore)).categorical(items(&self.categorical));
         let roles = self.target.iter().fold(roles, Roles::target);
-        self.task.map(Into::into).into_iter().fold(roles, Roles::task)
+        self.task.map(Into::into).or(implied).into_iter().fold(roles, Roles::task)
+    }
+
+    /// Refuses a flag that would read a table otherwise than under a model's `schema`.
+    pub(super) fn require_those_of(&self, schema: &Schema) -> Result<()> {
+        let is = |name: &str, own: &str| name.to_lowercase() == own.to_lowercase();
+        let field = |name: &str| {
+            let exact = schema.find(name).map(|at| &schema.fields()[at]);
+            exact.or_else(|| schema.fields().iter().find(|field| is(name, field.name())))
+        };
+        let is_numeric = |name| field(name).is_some_and(|field| field.levels().is_none());
+        let flags = [
+            ("--target", self.target.as_ref().is_some_and(|it| !is(it, schema.target_name()))),
+            ("--task", self.task.is_some_and(|task| schema.task() != task.into())),
+            ("--ignore", items(&self.ignore).any(|name| field(name).is_some())),
+            ("--categorical", items(&self.categorical).any(is_numeric)),
+        ];
+        refuse_any(&flags, "differs from how the model reads its table; `dt info` shows that")
     }
 }
 

@@ -5,6 +5,8 @@ use dt_tree::{MaxFeatures, TreeLearner};
 use super::{one_of, refuse_any};
 use crate::failure::Result;
 
+const DRAWS: &str = "Draws (for a forest or boosting)";
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Forest")]
 pub(crate) struct ForestFlags {
@@ -12,18 +14,18 @@ pub(crate) struct ForestFlags {
     #[arg(long, value_name = "N")]
     pub(crate) trees: Option<usize>,
 
-    /// Columns that each node draws; `all` is plain bagging [default: sqrt for classes, third for
-    /// numbers]
-    #[arg(long, value_name = "N|sqrt|third|all")]
-    max_features: Option<MaxFeatures>,
+    /// Columns that each node draws; `all` is plain bagging [default in a forest: sqrt for
+    /// classes, third for numbers]
+    #[arg(long, value_name = "N|sqrt|third|all", help_heading = DRAWS)]
+    pub(super) max_features: Option<MaxFeatures>,
 
     /// Try one random split in each drawn column, in place of the best
-    #[arg(long)]
-    extra_trees: bool,
+    #[arg(long, help_heading = DRAWS)]
+    pub(super) extra_trees: bool,
 
-    /// The share of the rows that each tree draws [default: 1]
-    #[arg(long, value_name = "X")]
-    sample_fraction: Option<f64>,
+    /// The share of the rows that each tree draws [default in a forest: 1]
+    #[arg(long, value_name = "X", help_heading = DRAWS)]
+    pub(super) sample_fraction: Option<f64>,
 
     /// How rows are drawn; `balanced` takes as many of each class [default: plain; none for extra
     /// trees]
@@ -39,15 +41,22 @@ impl ForestFlags {
                 ("--max-features", self.max_features.is_some_and(|it| it != MaxFeatures::All)),
                 ("--extra-trees", self.extra_trees),
                 ("--sample-fraction", self.sample_fraction.is_some_and(|it| it != 1.0)),
-                ("--bootstrap", self.bootstrap == Some(Bootstrap::Balanced)),
             ];
-            return self.require_trees(&flags).map(|()| None);
+            refuse_any(&flags, "is for a forest or boosting; add --trees 100 or --boost")?;
+            let balanced = ("--bootstrap", self.bootstrap == Some(Bootstrap::Balanced));
+            return self.require_trees(&[balanced]).map(|()| None);
         };
         let mut forest =
             ForestLearner::new(tree.clone()).trees(trees).extra_trees(self.extra_trees);
         forest = self.max_features.into_iter().fold(forest, ForestLearner::max_features);
         forest = self.sample_fraction.into_iter().fold(forest, ForestLearner::sample_fraction);
         Ok(Some(self.bootstrap.into_iter().fold(forest, ForestLearner::bootstrap)))
+    }
+
+    /// The `(flag, is set)` pairs that boosting has no use for.
+    pub(super) fn not_for_boosting(&self) -> [(&str, bool); 2] {
+        let replaces = self.bootstrap.is_some_and(|it| it != Bootstrap::None);
+        [("--trees", self.trees.is_some()), ("--bootstrap", replaces)]
     }
 
     /// Refuses the `(flag, is set)` pairs unless there is a forest.

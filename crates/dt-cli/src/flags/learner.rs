@@ -1,19 +1,18 @@
 use std::path::Path;
 
 use clap::Args;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use dt_boost::BoostLearner;
 use dt_core::{Dataset, Observer};
 use dt_ensemble::ForestLearner;
-use dt_model::{Metric, Model};
-use dt_tree::{Algorithm, Alpha, ClassWeights, Criterion, Pruning, TreeLearner};
+use dt_model::{Boosted, Metric, Model};
+use dt_tree::{Algorithm, Alpha, ClassWeights, Pruning, TreeLearner};
 
+use super::boost::Recorded;
 use super::forest::ForestFlags;
-use super::{AlphaFlag, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, one_of, score};
+use super::growth::GrowthFlags;
+use super::{AlphaFlag, BoostFlags, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, score};
 use crate::console;
 use crate::failure::{Result, usage};
-
-const CRITERIA: [&str; 6] =
-    ["gini", "entropy", "gain-ratio", "squared-error", "absolute-error", "poisson"];
 
 /// The settings that `dt train` and `dt cv` share.
 #[derive(Debug, Args)]
@@ -23,7 +22,7 @@ pub(crate) struct LearnerFlags {
 
     /// Make the classes count equally, or weigh them as in bad=5,good=1
     #[arg(long, value_name = "balanced|CLASS=X,…", value_parser = class_weights)]
-    class_weight: Option<ClassWeights>,
+    pub(super) class_weight: Option<ClassWeights>,
 
     /// How classes are scored on held-out rows [default: brier to choose α, accuracy for
     /// out-of-bag importances]
@@ -31,7 +30,7 @@ pub(crate) struct LearnerFlags {
     score: Option<Metric>,
 
     #[command(flatten)]
-    growth: GrowthFlags,
+    pub(super) growth: GrowthFlags,
 
     #[command(flatten)]
     pruning: PruningFlags,
@@ -39,62 +38,12 @@ pub(crate) struct LearnerFlags {
     #[command(flatten)]
     pub(crate) forest: ForestFlags,
 
-    /// Decides every random draw: the same seed gives the same model
-    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "General")]
-    pub(crate) seed: u64,
-}
+    #[command(flatten)]
+    pub(crate) boost: BoostFlags,
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Growth")]
-struct GrowthFlags {
-    /// CART makes two branches, for classes or numbers; ID3 and C4.5 make one per level, for
-    /// classes
-    #[arg(long, value_name = "NAME", default_value = "cart", ignore_case = true)]
-    #[arg(value_parser = algorithm())]
-    algorithm: Algorithm,
-
-    /// What scores a split [default: gini or squared-error for cart, entropy for id3, gain-ratio
-    /// for c45]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Criterion>(CRITERIA))]
-    criterion: Option<Criterion>,
-
-    /// Let id3 and c45 cut a number into up to 8 intervals at once
-    #[arg(long)]
-    multi_interval: bool,
-
-    /// The most questions on the way to a leaf
-    #[arg(long, value_name = "N")]
-    max_depth: Option<usize>,
-
-    /// The most leaves; the best splits are made first
-    #[arg(long, value_name = "N")]
-    max_leaves: Option<usize>,
-
-    /// Split no node with fewer rows
-    #[arg(long, value_name = "N")]
-    min_samples_split: Option<usize>,
-
-    /// Make no leaf with fewer rows [default: 2 for c45]
-    #[arg(long, value_name = "N")]
-    min_samples_leaf: Option<usize>,
-
-    /// Make no split that scores less on its own node
-    #[arg(long, value_name = "X")]
-    min_gain: Option<f64>,
-
-    /// Make no split that lowers the whole tree's impurity by less
-    #[arg(long, value_name = "X")]
-    min_impurity_decrease: Option<f64>,
-
-    /// What a split pays for a text column of over 64 levels, as a multiple of what chance would
-    /// gain; 0 is nothing [default: 1.25]
-    #[arg(long, value_name = "X")]
-    level_charge: Option<f64>,
-}
-
-fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    let names = ["cart".into(), "id3".into(), PossibleValue::new("c45").alias("c4.5")];
-    PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().replace('.', "").parse())
+    /// Decides every random draw: the same seed gives the same model [default: 0]
+    #[arg(long, value_name = "N", help_heading = "General")]
+    pub(super) seed: Option<u64>,
 }
 
 fn class_weights(text: &str) -> Result<ClassWeights, &'static str> {
@@ -115,6 +64,8 @@ fn class_weights(text: &str) -> Result<ClassWeights, &'static str> {
 pub(crate) enum Learner {
     Tree(TreeLearner),
     Forest(ForestLearner),
+    /// With the model that its rounds are added to.
+    Boost(BoostLearner, Option<Box<Boosted>>),
 }
 
 impl Learner {
@@ -122,21 +73,11 @@ impl Learner {
         match self {
             Self::Tree(tree) => tree.fit_observed(data, observer).map(Model::from),
             Self::Forest(forest) => forest.fit_observed(data, observer).map(Model::from),
+            Self::Boost(boost, None) => boost.fit_observed(data, observer).map(Model::from),
+            Self::Boost(boost, Some(earlier)) => {
+                boost.add_rounds_observed(earlier, data, observer).map(Model::from)
+            }
         }
-    }
-}
-
-impl GrowthFlags {
-    fn learner(&self) -> TreeLearner {
-        let mut tree = TreeLearner::new(self.algorithm).multi_interval(self.multi_interval);
-        tree = self.criterion.clone().into_iter().fold(tree, TreeLearner::criterion);
-        tree = self.max_depth.into_iter().fold(tree, TreeLearner::max_depth);
-        tree = self.max_leaves.into_iter().fold(tree, TreeLearner::max_leaves);
-        tree = self.min_samples_split.into_iter().fold(tree, TreeLearner::min_samples_split);
-        tree = self.min_samples_leaf.into_iter().fold(tree, TreeLearner::min_samples_leaf);
-        tree = self.min_gain.into_iter().fold(tree, TreeLearner::min_gain);
-        tree = self.level_charge.into_iter().fold(tree, TreeLearner::level_charge);
-        self.min_impurity_decrease.into_iter().fold(tree, TreeLearner::min_impurity_decrease)
     }
 }
 
@@ -146,26 +87,63 @@ impl LearnerFlags {
         std::iter::once(training).chain(self.pruning.validation.as_deref()).collect()
     }
 
+    /// The seed, which rounds that are added to an `earlier` model take from it.
+    pub(crate) fn seed(&self, earlier: Option<&Boosted>) -> Result<u64> {
+        Ok(Recorded(earlier).or(self.seed, "seed")?.unwrap_or(0))
+    }
+
+    /// Reads the table to train on, once the flags are known to suit the kind of model.
+    pub(crate) fn training(
+        &self,
+        path: &Path,
+        reading: &ReadingFlags,
+        earlier: Option<&Boosted>,
+    ) -> Result<Dataset> {
+        if !self.boost.boost {
+            self.boost.refuse_own()?;
+        }
+        self.boost.exclude(&self.growth.not_for_boosting())?;
+        self.boost.exclude(&self.forest.not_for_boosting())?;
+        self.boost.exclude(&self.pruning.not_for_boosting())?;
+        self.boost.exclude(&[("--score", self.score.is_some())])?;
+        let Some(model) = earlier else {
+            return reading.training(path, &self.columns.roles(self.boost.task()?));
+        };
+        self.columns.require_those_of(model.schema())?;
+        reading.every_column(path, model.schema(), &self.columns.weight)
+    }
+
     /// The learner for `data`. `folds` is the number that choose α, if it was given.
     pub(crate) fn learner(
         &self,
         data: &Dataset,
         folds: Option<usize>,
         reading: &ReadingFlags,
+        earlier: Option<Boosted>,
     ) -> Result<Learner> {
-        let mut tree = self.growth.learner().seed(self.seed);
-        tree = self.score.into_iter().fold(tree, TreeLearner::score);
-        if let Some(weights) = &self.class_weight {
-            if let (ClassWeights::Given(given), Some(classes)) = (weights, data.schema().classes())
-            {
-                for (label, _) in given {
-                    classes.find(label).map_err(|error| usage!("--class-weight: {error}"))?;
-                }
+        if let (Some(ClassWeights::Given(given)), Some(classes)) =
+            (&self.class_weight, data.schema().classes())
+        {
+            for (label, _) in given {
+                classes.find(label).map_err(|error| usage!("--class-weight: {error}"))?;
             }
-            tree = tree.class_weight(weights.clone());
         }
+        if self.boost.boost {
+            let boost = self.booster(Recorded(earlier.as_ref()))?;
+            let boost =
+                self.validation(data, reading)?.into_iter().fold(boost, BoostLearner::validation);
+            return Ok(Learner::Boost(boost, earlier.map(Box::new)));
+        }
+        let mut tree = self.growth.learner().seed(self.seed(None)?);
+        tree = self.score.into_iter().fold(tree, TreeLearner::score);
+        tree = self.class_weight.clone().into_iter().fold(tree, TreeLearner::class_weight);
         let tree = tree.prune(self.pruning(data, folds, reading)?);
         Ok(self.forest.learner(&tree)?.map_or(Learner::Tree(tree), Learner::Forest))
+    }
+
+    fn validation(&self, data: &Dataset, reading: &ReadingFlags) -> Result<Option<Dataset>> {
+        let read = |path| reading.every_column(path, data.schema(), &self.columns.weight);
+        self.pruning.validation.as_deref().map(read).transpose()
     }
 
     fn pruning(
@@ -188,10 +166,7 @@ impl LearnerFlags {
                 Pruning::CostComplexity { alpha, cost: flags.cost.unwrap_or_default() }
             }
             Some(Pruner::ReducedError) => {
-                let read = |path| reading.every_column(path, data.schema(), &self.columns.weight);
-                Pruning::ReducedError {
-                    validation: flags.validation.as_deref().map(read).transpose()?,
-                }
+                Pruning::ReducedError { validation: self.validation(data, reading)? }
             }
             Some(Pruner::ErrorBased) => Pruning::ErrorBased { confidence: flags.confidence() },
         })

@@ -1,20 +1,25 @@
 //! The groups of flags that several commands share, and what they mean to the libraries.
 
+mod boost;
 mod columns;
 mod forest;
+mod growth;
 mod learner;
 mod list;
 mod pruning;
 mod reading;
+mod rounds;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dt_model::Metric;
 
+pub(crate) use boost::BoostFlags;
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use learner::{Learner, LearnerFlags};
 pub(crate) use list::{List, items};
 pub(crate) use pruning::{AlphaFlag, Pruner, PruningFlags};
 pub(crate) use reading::ReadingFlags;
+pub(crate) use rounds::RoundsFlag;
 
 use crate::failure::{Result, usage};
 

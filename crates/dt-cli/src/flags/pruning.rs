@@ -23,7 +23,8 @@ pub(crate) struct PruningFlags {
     #[arg(long, value_parser = one_of::<Cost>(["impurity", "error"]))]
     pub(crate) cost: Option<Cost>,
 
-    /// Reduced-error: the rows to prune by [default when training: a quarter, held back]
+    /// Reduced-error: the rows to prune by [default when training: a quarter, held back]. In
+    /// boosting: the rows of the learning curve
     #[arg(long, value_name = "TABLE")]
     pub(crate) validation: Option<PathBuf>,
 
@@ -60,6 +61,16 @@ impl PruningFlags {
 
     pub(crate) fn confidence(&self) -> f64 {
         self.confidence.unwrap_or(DEFAULT_CONFIDENCE)
+    }
+
+    /// The `(flag, is set)` pairs that boosting has no use for.
+    pub(super) fn not_for_boosting(&self) -> [(&str, bool); 4] {
+        [
+            ("--prune", self.prune.is_some_and(|it| it != Pruner::None)),
+            ("--alpha", self.alpha.is_some()),
+            ("--cost", self.cost.is_some()),
+            ("--confidence", self.confidence.is_some()),
+        ]
     }
 
     /// The pruner that these flags and `--folds` name or imply, if any.

@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod csv;
+pub(crate) mod curve;
 pub(crate) mod evaluation;
 pub(crate) mod importances;
 pub(crate) mod model;

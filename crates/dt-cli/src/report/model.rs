@@ -13,12 +13,23 @@ use crate::console;
 /// `a tree of 7 leaves, depth 3`.
 pub(crate) fn size(model: &Model) -> String {
     let (leaves, depth) = (counted(model.leaves(), "leaf", "leaves"), model.depth());
-    match model.trees().len() {
-        _ if matches!(model, Model::Tree(_)) => format!("a tree of {leaves}, depth {depth}"),
-        trees => {
-            let trees = counted(trees, "tree", "trees");
-            format!("a forest of {trees} with {leaves} in all, depth up to {depth}")
+    let trees = counted(model.trees().len(), "tree", "trees");
+    let all = format!("{trees} with {leaves} in all, depth up to {depth}");
+    match model {
+        Model::Tree(_) => format!("a tree of {leaves}, depth {depth}"),
+        Model::Boosted(it) => {
+            format!("{} of boosting: {all}", counted(it.rounds(), "round", "rounds"))
         }
+        _ => format!("a forest of {all}"),
+    }
+}
+
+/// The kind of model, for a message.
+pub(crate) fn noun(model: &Model) -> &'static str {
+    match model {
+        Model::Tree(_) => "a single tree",
+        Model::Boosted(_) => "a boosted model",
+        _ => "a forest",
     }
 }
 
@@ -118,8 +129,12 @@ pub(crate) fn json(model: &Model) -> Value {
             "rows": score.rows,
         })
     };
-    json!({
-        "model": if matches!(model, Model::Tree(_)) { "tree" } else { "forest" },
+    let mut object = json!({
+        "model": match model {
+            Model::Tree(_) => "tree",
+            Model::Boosted(_) => "boosted",
+            _ => "forest",
+        },
         "task": schema.task().to_string(),
         "target": schema.target_name(),
         "classes": schema.classes().map(|it| it.labels().iter().map(label_json).collect::<Value>()),
@@ -132,5 +147,11 @@ pub(crate) fn json(model: &Model) -> Value {
         "settings": record.settings,
         "alpha": record.alpha,
         "scores": record.scores.iter().map(score).collect::<Value>(),
-    })
+    });
+    if let Model::Boosted(boosted) = model {
+        object["rounds"] = boosted.rounds().into();
+        object["link"] = boosted.link().to_string().into();
+        object["curve"] = record.curve.as_slice().into();
+    }
+    object
 }
