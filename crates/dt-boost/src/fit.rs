@@ -14,7 +14,7 @@ use crate::loss::{LogLoss, SquaredError};
 use crate::rounds::{self, Grown};
 use crate::{AnyLoss, BoostLearner, Rounds};
 
-/// The least hessian in a leaf, as a share of an average row's at the start. Rows that are already
+/// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
 /// predicted with certainty are not split further.
 const LEAST_HESSIAN: f64 = 4e-3;
 /// The share that a class without weight starts from.
@@ -219,11 +219,11 @@ impl<'a> Problem<'a> {
                 || Error::Unsuitable("the targets or weights are too large; rescale them".into());
             found.map_err(|error| if error == diverged() { too_large() } else { error })?;
             self.typical.push(derivatives.typical(&rows));
-            hessian += derivatives.magnitudes[1] / (rows.len() * self.start.len()) as f64;
+            hessian += self.typical[number][1] / self.start.len() as f64;
         }
         // One wild target can make every hessian large at the start.
-let weight = self.total_weight.map_or(1.0, |total| total / rows.len() as f64);
-self.rules.least_hessian = LEAST_HESSIAN * hessian.min(weight / 4.0);
+        let weight = self.total_weight.map_or(1.0, |total| total / rows.len() as f64);
+        self.rules.least_hessian = LEAST_HESSIAN * hessian.min(weight / 4.0);
         Ok(())
     }
 

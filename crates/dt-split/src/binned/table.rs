@@ -18,7 +18,7 @@ pub struct BinnedTable {
     pub(super) columns: Vec<BinnedColumn>,
     /// The columns whose codes are bytes, which alone keep histograms.
     pub(super) narrow: Vec<usize>,
-    /// For each [`BLOCK`] of those, the codes row by row.
+    /// For each [`BLOCK`] of those, the codes row by row, and 8 spare bytes.
     pub(super) blocks: Vec<Vec<u8>>,
 }
 
@@ -66,7 +66,14 @@ impl BinnedTable {
         let block = |own: &[usize]| {
             crate::table::by_row(&Vec::from_iter(own.iter().filter_map(|&at| bytes(at))))
         };
-        let blocks = narrow.par_chunks(BLOCK).map(block).collect();
+        let blocks = narrow
+            .par_chunks(BLOCK)
+            .map(block)
+            .update(|codes| {
+                codes.reserve_exact(8);
+                codes.extend([0; 8])
+            })
+            .collect();
         narrow.iter().enumerate().for_each(|(place, &at)| columns[at].place = Some(place));
         Ok(Self { rows, columns, narrow, blocks })
     }

@@ -1,7 +1,7 @@
 //! The inner loops on binned columns.
 
 use super::isa::Isa;
-use super::{prefetch, read_ahead};
+use super::{each, prefetch, read_ahead};
 use crate::binned::{Packing, Ticks};
 use crate::node::add;
 
@@ -11,35 +11,49 @@ pub(crate) const CELLS: usize = 264;
 /// How many rows ahead the codes are asked for.
 const AHEAD: usize = 16;
 
-/// Adds some rows to the histograms of a block of columns, whose `codes` lie row by row.
-#[inline(never)]
+/// Adds some rows to the histograms of up to 32 columns. Their `codes` lie row by row, and end in
+/// 8 spare bytes.
 pub(crate) fn fill<const WORDS: usize>(
     rows: &[u32],
     codes: &[u8],
     addends: &[[i64; WORDS]],
     histograms: &mut [[[i64; WORDS]; CELLS]],
 ) {
-    let width = histograms.len();
-    let (eights, rest) = histograms.as_chunks_mut::<8>();
-    for (at, &row) in rows.iter().enumerate() {
-        let later = *rows.get(at + AHEAD).unwrap_or(&row) as usize;
+    let by_eights =
+        [fill_by::<WORDS, 1>, fill_by::<WORDS, 2>, fill_by::<WORDS, 3>, fill_by::<WORDS, 4>];
+    by_eights[(histograms.len() - 1) / 8](rows, codes, addends, histograms);
+}
+
+fn fill_by<const WORDS: usize, const EIGHTS: usize>(
+    rows: &[u32],
+    codes: &[u8],
+    addends: &[[i64; WORDS]],
+    histograms: &mut [[[i64; WORDS]; CELLS]],
+) {
+    let (width, Some(&first)) = (histograms.len(), rows.first()) else { return };
+    assert!(width.div_ceil(8) == EIGHTS);
+    let read = |row: u32| {
+        let own = codes[row as usize * width..][..8 * EIGHTS].as_chunks().0;
+        (addends[row as usize], each::<_, EIGHTS>(|it| u64::from_le_bytes(own[it])))
+    };
+    let (mut next, last) = (read(first), rows.len() - 1);
+    for at in 0..rows.len() {
+        let later = rows[last.min(at + AHEAD)] as usize;
         prefetch(codes.as_ptr().wrapping_add(later * width));
         prefetch(addends.as_ptr().wrapping_add(later));
-        let (addend, own) =
-            (addends[row as usize], codes[row as usize * width..][..width].as_chunks::<8>());
-        let add = |cell: &mut [i64; WORDS]| {
-            let mut sum = *cell;
-            add(&mut sum, &addend);
-            *cell = sum;
-        };
-        for (histograms, &codes) in eights.iter_mut().zip(own.0) {
-            let codes = u64::from_le_bytes(codes);
-            for (at, cells) in histograms.iter_mut().enumerate() {
-                add(&mut cells[usize::from((codes >> (8 * at)) as u8)]);
+        // The next row is read before this one is written, as in `read_ahead`.
+        let (addend, codes) = std::mem::replace(&mut next, read(rows[last.min(at + 1)]));
+        for (eight, codes) in codes.into_iter().enumerate() {
+            for (column, code) in (8 * eight..).zip(codes.to_le_bytes()) {
+                if eight + 1 < EIGHTS || column < width {
+                    // SAFETY: `column` is below `width`, by the assertion or the test.
+                    let cell =
+                        &mut unsafe { histograms.get_unchecked_mut(column) }[usize::from(code)];
+                    let mut sum = *cell;
+                    add(&mut sum, &addend);
+                    *cell = sum;
+                }
             }
-        }
-        for (cells, &code) in rest.iter_mut().zip(own.1) {
-            add(&mut cells[usize::from(code)]);
         }
     }
 }

@@ -146,8 +146,14 @@ impl Node {
         for (lane, ticks) in (1..stored).zip(further.chunks_exact_mut(size)) {
             let grid = grids[lane];
             match search.statistic {
-                Statistic::Moments => ticks.iter_mut().zip(moments.clone()).for_each(|(it, own)| *it = grid.ticks(own[1])),
-                _ => ticks.iter_mut().zip(&self.own_lanes[lane * size..]).for_each(|(it, &own)| *it = grid.ticks(own)),
+                Statistic::Moments => ticks
+                    .iter_mut()
+                    .zip(moments.clone())
+                    .for_each(|(it, own)| *it = grid.ticks(own[1])),
+                _ => ticks
+                    .iter_mut()
+                    .zip(&self.own_lanes[lane * size..])
+                    .for_each(|(it, &own)| *it = grid.ticks(own)),
             }
             total[1 + lane] = ticks.iter().fold(0, |sum, &it| sum.wrapping_add(it));
         }
