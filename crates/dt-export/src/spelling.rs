@@ -9,9 +9,12 @@ use std::sync::LazyLock;
 use dt_core::internal::{Alias, decomposed, is_padding};
 use dt_model::Levels;
 
+/// No later character has a lower case or is padding. They are most of Unicode.
+const LAST_SEARCHED: char = '\u{1ffff}';
+
 /// What is trimmed from text. It lacks NUL, which no query can hold.
 pub(crate) static PADDING: LazyLock<Vec<u32>> =
-    LazyLock::new(|| ('\u{1}'..=char::MAX).filter(|&c| is_padding(c)).map(u32::from).collect());
+    LazyLock::new(|| ('\u{1}'..=LAST_SEARCHED).filter(|&c| is_padding(c)).map(u32::from).collect());
 
 /// The one capital whose lower case is two characters, and those two.
 pub(crate) const DOTTED_I: (&str, &str) = ("İ", "i\u{307}");
@@ -19,7 +22,7 @@ pub(crate) const DOTTED_I: (&str, &str) = ("İ", "i\u{307}");
 /// For a lower-case letter, the other characters that lower to it.
 static CAPITALS: LazyLock<HashMap<char, Vec<char>>> = LazyLock::new(|| {
     let mut capitals: HashMap<char, Vec<char>> = HashMap::from([('ς', vec!['Σ'])]);
-    for capital in char::MIN..=char::MAX {
+    for capital in char::MIN..=LAST_SEARCHED {
         let mut lower = capital.to_lowercase();
         if let (Some(letter), None) = (lower.next(), lower.next())
             && letter != capital
@@ -155,8 +158,14 @@ mod tests {
     }
 
     #[test]
+    fn no_capital_or_padding_is_beyond_the_search() {
+        let matters = |&c: &char| is_padding(c) || c.to_lowercase().next() != Some(c);
+        assert_eq!((LAST_SEARCHED..=char::MAX).find(matters), None);
+    }
+
+    #[test]
     fn only_dotted_i_lowers_to_several_characters() {
-        let long = (char::MIN..=char::MAX).filter(|letter| letter.to_lowercase().len() > 1);
+        let long = (char::MIN..=LAST_SEARCHED).filter(|letter| letter.to_lowercase().len() > 1);
         assert_eq!(long.collect::<String>(), DOTTED_I.0);
         assert_eq!(spelling("İz").regex(), "(?:[iI]\u{307}|İ)[zZ]");
     }
