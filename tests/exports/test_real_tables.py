@@ -9,6 +9,7 @@ MODELS = {
     "id3": ["--algorithm", "id3", "--multi-interval"],
     "c45": ["--algorithm", "c45"],
     "c45-forest": ["--algorithm", "c45", "--trees", "5"],
+    "boosted": ["--boost", "--rounds", "4", "--max-leaves", "12"],
 }
 
 
@@ -19,10 +20,16 @@ def test_classes_and_probabilities_match_on_every_row(dt, engine, name, kind):
     dt.check(dt.train(table, *MODELS[kind]), engine, table)
 
 
-@pytest.mark.parametrize("kind", ["tree", "forest"])
+@pytest.mark.parametrize("kind", ["tree", "forest", "boosted"])
 def test_means_match_on_every_row(dt, engine, kind):
     table = read(DATA / "penguins.csv")
     model = dt.train(table, "--target", "body_mass_g", *MODELS[kind])
+    dt.check(model, engine, table, classes=False)
+
+
+def test_boosted_amounts_match_on_every_row(dt, engine):
+    table = read(DATA / "penguins.csv")
+    model = dt.train(table, "--target", "body_mass_g", "--loss", "gamma", *MODELS["boosted"])
     dt.check(model, engine, table, classes=False)
 
 

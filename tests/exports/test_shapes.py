@@ -1,6 +1,7 @@
-"""Models at the ends of the range: no split, one class, very deep, and very bushy."""
+"""Models at the ends of the range: no split, one class, very deep or bushy, and huge scores."""
 
 import json
+import math
 import random
 
 import onnx
@@ -53,6 +54,9 @@ def chain(dt, depth):
 
 @pytest.mark.parametrize("depth", [300, 10_000])
 def test_a_deep_chain_runs(dt, engine, depth):
+    if engine.name == "postgres":
+        # It reads every split at each level, so it goes only just past the longest CASE.
+        depth = min(depth, 5004)
     rows = {"x": [0.0, 1.0, depth / 2, depth - 1.0, float(depth)]}
     assert dt.check(chain(dt, depth), engine, rows)["prediction"] == list("ababa")
 
@@ -74,20 +78,108 @@ def test_a_full_tree_runs_on_either_side_of_the_limit_on_nesting(dt, database, d
     assert [float(number) for number in found] == [x + 0.5 for x in xs]
 
 
-@pytest.mark.parametrize("algorithm", ["cart", "id3"])
-def test_onnx_takes_a_batch_of_no_rows(dt, algorithm):
+def boosted(dt, link, start, stumps):
+    """A boosted model whose trees each have a threshold on x, and a value for either side."""
+    targets = {"logistic": "ab", "softmax": [f"c{at:04}" for at in range(len(start))]}
+    table = {"y": list(targets.get(link, [0.5, 1.5]))}
+    table = {"x": [float(row) for row, _ in enumerate(table["y"])], **table}
+    file = dt.folder / "boosted.json"
+    dt.run("export", dt.train(table, "--max-depth", "0"), "-o", file)
+    split = {"test": "threshold", "column": 0, "missing": "left", "children": [1, 2], "weight": 2}
+    trees = [
+        [{**split, "threshold": threshold}, *({"weight": 1, "value": it} for it in values)]
+        for threshold, *values in stumps
+    ]
+    parts = {
+        "boosting": {"link": link, "start": start},
+        "credits": [{"index": at, "impurity": []} for at in range(len(trees))],
+        "trees": trees,
+    }
+    file.write_text(json.dumps(json.loads(file.read_text()) | parts))
+    return file
+
+
+def numbers(result, column="prediction"):
+    return [float(cell) for cell in result[column]]
+
+
+SIDES = {"x": [-1.0, 1.0]}
+
+
+@pytest.mark.parametrize("unit", [1.0, 2.0**-200])
+def test_one_boosted_tree_adds_to_the_start(dt, engine, unit):
+    model = boosted(dt, "identity", [-8 * unit], [(0, unit, 2 * unit)])
+    assert numbers(dt.check(model, engine, SIDES, classes=False)) == [-7 * unit, -6 * unit]
+
+
+def test_a_boosted_model_without_a_split_answers_every_row(dt, engine):
+    table = {"x": [1.0] * 4, "y": list("abcc")}
+    model = dt.train(table, "--boost", "--rounds", "2")
+    assert numbers(dt.check(model, engine, table), "p(c)") == pytest.approx([0.5] * 4)
+
+
+@pytest.mark.parametrize("score", [689.0, 800.0, 1e300])
+def test_a_power_neither_overflows_nor_underflows(dt, engine, score):
+    stump, least = (0, -score, score), math.exp(-min(score, 690))
+
+    def near(*expected):
+        return pytest.approx(expected, rel=1e-12, abs=0)
+
+    found = dt.check(boosted(dt, "exp", [0], [stump]), engine, SIDES, classes=False)
+    assert numbers(found) == near(least, 1 / least)
+    found = dt.check(boosted(dt, "logistic", [0], [stump]), engine, SIDES)
+    assert numbers(found, "p(a)") == near(1, least)
+    model = boosted(dt, "softmax", [score] * 3, [(0, 0, 0), stump, (0, 0, 0)])
+    assert numbers(dt.check(model, engine, SIDES), "p(c0001)") == near(least / 2, 1)
+
+
+@pytest.mark.parametrize(("link", "scores"), [("logistic", 1), ("softmax", 2)])
+def test_scores_tied_up_to_rounding_go_to_the_first_class(dt, engine, link, scores):
+    stumps = [(0, 0, 0), (0, 1e-14, 1e-9)][-scores:]
+    first, second = dt.check(boosted(dt, link, [0] * scores, stumps), engine, SIDES)["prediction"]
+    assert first < second
+
+
+@pytest.mark.parametrize(("rounds", "classes"), [(2000, 3), (2, 1200)])
+def test_thousands_of_boosted_trees_run(dt, engine, rounds, classes):
+    draw = random.Random(0)
+    stumps = [[draw.uniform(-0.1, 0.1) for _ in range(3)] for _ in range(rounds * classes)]
+    model = boosted(dt, "softmax", [draw.random() for _ in range(classes)], stumps)
+    dt.check(model, engine, {"x": [-1.0, 0.0, 1.0, None]})
+
+
+def test_a_boosted_model_fits_in_subqueries(dt, database):
+    export = dt.export(boosted(dt, "softmax", [0, 0], [(0, 1, 0), (0, 0, 1)]), database, proba=True)
+    export.write_text(f"SELECT * FROM (SELECT * FROM ({export.read_text()}) AS a) AS b")
+    assert database.run(export, "t", SIDES)["prediction"] == ["c0000", "c0001"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--algorithm cart",
+        "--algorithm id3",
+        "--boost --rounds 2",
+        "--boost --rounds 2 --target sex",
+        "--boost --rounds 2 --target body_mass_g --loss gamma",
+    ],
+)
+def test_onnx_takes_a_batch_of_no_rows(dt, flags):
     table = read(DATA / "penguins.csv")
-    export = dt.export(dt.train(table, "--algorithm", algorithm), OnnxRuntime())
+    export = dt.export(dt.train(table, *flags.split()), OnnxRuntime())
     assert OnnxRuntime().run(export, "t", {name: [] for name in table})["prediction"] == []
 
 
-@pytest.mark.parametrize(("trees", "operator"), [("1", "TreeEnsemble"), ("12", "Loop")])
-def test_onnx_has_no_test_of_membership_for_older_runtimes_to_unroll(dt, trees, operator):
+@pytest.mark.parametrize(
+    ("flags", "operator"),
+    [("--trees 1", "TreeEnsemble"), ("--trees 12", "Loop"), ("--boost --rounds 60", "Loop")],
+)
+def test_onnx_has_no_test_of_membership_for_older_runtimes_to_unroll(dt, flags, operator):
     draw = random.Random(0)
     levels = [*(f"l{level}" for level in range(40)), None]
     table = {name: draw.choices(levels, k=1500) for name in "uvw"}
     table["y"] = draw.choices("ab", k=1500)
-    model = dt.train(table, "--trees", trees)
+    model = dt.train(table, *flags.split())
     dt.check(model, OnnxRuntime(), table)
     nodes = {node.op_type: node for node in onnx.load(dt.folder / "export.onnx").graph.node}
     assert "membership_values" not in [attribute.name for attribute in nodes[operator].attribute]

@@ -1,4 +1,4 @@
-//! Trees and forests as SQL queries and ONNX models.
+//! Trees, forests and boosted models as SQL queries and ONNX models.
 //!
 //! An export predicts what the model predicts: on gaps, unseen levels, levels in another letter
 //! case, values on a threshold and tied classes too. A model that a format cannot hold is
@@ -33,7 +33,7 @@ mod plan;
 mod spelling;
 mod sql;
 
-pub use dt_model::{self, Forest, Model, ModelRef, Tree};
+pub use dt_model::{self, Boosted, Forest, Model, ModelRef, Tree};
 
 pub use error::{Error, Result};
 pub use onnx::to_onnx;

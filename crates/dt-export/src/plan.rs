@@ -1,10 +1,15 @@
 //! A model reduced to what every format can say: two-way forks, and the ends they lead to.
 
+use dt_model::internal::Combination;
 use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
 
 /// A probability of at least this share of the highest is tied with it, as in
 /// [`dt_model::dt_core::internal::first_highest`].
 pub(crate) const TIED_SHARE: f64 = 1.0 - dt_core::internal::TIE_MARGIN;
+
+/// A link takes a power of e that is further from 0 for this one, as
+/// [`dt_model::internal::exp`] does.
+pub(crate) const MOST_EXPONENT: f64 = 690.0;
 
 /// Where a row can be.
 #[derive(Clone, Copy, Debug)]
@@ -42,19 +47,21 @@ pub(crate) struct Fork {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End<'a> {
     pub(crate) tree: usize,
+    /// The sum that its number adds to.
+    slot: usize,
     node: Node<'a>,
 }
 
 impl End<'_> {
-    /// What a whole row adds to its sums: each class's probability, or one number in slot 0.
+    /// What a whole row adds to its sums: each class's probability, or one number.
     pub(crate) fn amounts(self) -> impl Iterator<Item = (usize, f64)> + Clone {
         let node = self.node;
         let classes = node.class_totals().iter();
         let shares = classes.map(move |class| (class.class as usize, class.weight / node.weight()));
-        shares.chain(node.number().map(|number| (0, number)))
+        shares.chain(node.number().map(|number| (self.slot, number)))
     }
 
-    /// The likeliest class and its probability, or slot 0 and the number.
+    /// The likeliest class and its probability, or the number and its slot.
     pub(crate) fn verdict(self) -> (usize, f64) {
         let best =
             dt_model::dt_core::internal::first_highest(self.amounts().map(|(_, amount)| amount));
@@ -65,6 +72,8 @@ impl End<'_> {
 #[derive(Debug)]
 pub(crate) struct Plan<'a> {
     pub(crate) schema: &'a Schema,
+    /// From a row's sums to its prediction.
+    pub(crate) combination: Combination<'a>,
     /// The columns that some fork tests, in rising order.
     pub(crate) columns: Vec<usize>,
     /// Where each tree starts.
@@ -82,6 +91,7 @@ impl<'a> Plan<'a> {
         let tested = model.tested_columns();
         let mut plan = Self {
             schema: model.schema(),
+            combination: model.combination(),
             columns: (0..tested.len()).filter(|&column| tested[column]).collect(),
             roots: Vec::new(),
             forks: Vec::new(),
@@ -90,6 +100,16 @@ impl<'a> Plan<'a> {
         };
         model.trees().iter().for_each(|nodes| plan.add_tree(nodes));
         plan
+    }
+
+    /// Whether the prediction is the mean of the trees' answers, with no start and no link.
+    pub(crate) fn is_mean(&self) -> bool {
+        self.combination.start.is_empty()
+    }
+
+    /// How many sums a row has.
+    pub(crate) fn slots(&self) -> usize {
+        if self.is_mean() { self.labels().len().max(1) } else { self.combination.start.len() }
     }
 
     /// One numbering of all places: the ends, then the forks.
@@ -120,11 +140,13 @@ impl<'a> Plan<'a> {
     }
 
     fn add_tree(&mut self, nodes: &'a Nodes) {
+        let tree = self.roots.len();
+        let slot = self.combination.score_of(tree);
         let mut places = vec![Place::End(0); nodes.count()];
         for (node, _) in nodes.walk() {
             if node.condition().is_none_or(|test| matches!(*test, Condition::Multiway { .. })) {
                 places[node.id().index()] = Place::End(self.ends.len());
-                self.ends.push(End { tree: self.roots.len(), node });
+                self.ends.push(End { tree, slot, node });
             }
         }
         for node in nodes.iter().rev() {
@@ -193,14 +215,17 @@ fn arms(node: Node<'_>, condition: &Condition, places: &[Place]) -> Vec<Arm> {
 
 #[cfg(test)]
 mod tests {
+    use dt_boost::BoostLearner;
+    use dt_boost::loss::Poisson;
     use dt_ensemble::ForestLearner;
-    use dt_model::{Dataset, Model};
+    use dt_model::internal::exp;
+    use dt_model::{Dataset, Link, Model};
     use dt_tree::TreeLearner;
 
     use super::*;
 
     /// Every kind of column, with gaps, and a target that takes many splits.
-    fn data(regression: bool) -> Dataset {
+    fn data(classes: Option<u32>) -> Dataset {
         let rows = || 0..400_u32;
         let size = |row: u32| if row % 11 == 3 { f64::NAN } else { f64::from(row * 37 % 101) };
         let job = |row: u32| (row % 13 != 5).then(|| format!("job {}", row * row % 17));
@@ -210,9 +235,9 @@ mod tests {
             .numeric("size", rows().map(size))
             .categorical("job", rows().map(job))
             .categorical("town", rows().map(town));
-        match regression {
-            true => columns.numbers("y", rows().map(|row| f64::from(target(row)) / 3.0)),
-            false => columns.classes("y", rows().map(target)),
+        match classes {
+            None => columns.numbers("y", rows().map(|row| f64::from(target(row)) / 3.0)),
+            Some(count) => columns.classes("y", rows().map(|row| target(row) % count)),
         }
         .build()
         .unwrap()
@@ -240,37 +265,68 @@ mod tests {
             }
         }
         reached.sort_by_key(|&(end, _)| end);
-        let mut sums = vec![0.0; plan.labels().len().max(1)];
+        let mut sums = vec![0.0; plan.slots()];
         for (end, share) in reached {
             plan.ends[end].amounts().for_each(|(slot, amount)| sums[slot] += share * amount);
         }
-        sums.iter().map(|sum| sum / plan.roots.len() as f64).collect()
+        plan.combination.scores(&mut sums);
+        sums.resize(plan.labels().len().max(1), 0.0);
+        plan.combination.link.apply(&mut sums);
+        sums
+    }
+
+    /// The model's plan, once it has given the model's bits on a grid of rows.
+    fn checked(model: &Model) -> Plan<'_> {
+        let plan = Plan::new(model.into());
+        let values = |count: u32| (0..count).map(f64::from).chain([f64::NAN]);
+        let mut expected = vec![0.0; plan.labels().len().max(1)];
+        for size in values(68).map(|step| step * 1.5) {
+            for row in values(9).flat_map(|job| values(7).map(move |town| [size, job, town])) {
+                model.predict_row(&row, &mut expected).unwrap();
+                assert_eq!(follow(&plan, &row), expected, "{row:?}");
+            }
+        }
+        plan
     }
 
     #[test]
     fn a_plan_gives_the_bits_that_the_model_gives() {
         let learners = [
-            (TreeLearner::cart(), true, false),
-            (TreeLearner::cart(), false, false),
-            (TreeLearner::id3().multi_interval(true), false, true),
-            (TreeLearner::c45(), false, true),
+            (TreeLearner::cart(), None, false),
+            (TreeLearner::cart(), Some(4), false),
+            (TreeLearner::id3().multi_interval(true), Some(4), true),
+            (TreeLearner::c45(), Some(4), true),
         ];
-        let values = |count: u32| (0..count).map(f64::from).chain([f64::NAN]);
-        for (learner, regression, divides_rows) in learners {
-            let data = data(regression);
+        for (learner, classes, divides_rows) in learners {
+            let data = data(classes);
             let tree = Model::from(learner.fit(&data).unwrap());
             let forest = Model::from(ForestLearner::new(learner).trees(4).fit(&data).unwrap());
             for model in [tree, forest] {
-                let plan = Plan::new((&model).into());
-                assert_eq!(plan.divides_rows, divides_rows);
-                let mut expected = vec![0.0; plan.labels().len().max(1)];
-                for size in values(68).map(|step| step * 1.5) {
-                    for row in values(9).flat_map(|job| values(7).map(move |t| [size, job, t])) {
-                        model.predict_row(&row, &mut expected).unwrap();
-                        assert_eq!(follow(&plan, &row), expected, "{row:?}");
-                    }
-                }
+                assert_eq!(checked(&model).divides_rows, divides_rows);
             }
+        }
+    }
+
+    #[test]
+    fn a_plan_gives_the_bits_of_a_boosted_model_under_each_link() {
+        let learner = || BoostLearner::new().rounds(3).max_leaves(6);
+        let learners = [
+            (learner(), None, Link::Identity),
+            (learner().loss(Poisson), None, Link::Exp),
+            (learner(), Some(2), Link::Logistic),
+            (learner(), Some(3), Link::Softmax),
+        ];
+        for (learner, classes, link) in learners {
+            let model = Model::from(learner.fit(&data(classes)).unwrap());
+            assert_eq!(checked(&model).combination.link, link);
+        }
+    }
+
+    #[test]
+    fn the_bounds_on_a_power_are_the_models() {
+        for bound in [-MOST_EXPONENT, MOST_EXPONENT] {
+            assert_eq!(exp(bound), exp(2.0 * bound));
+            assert!((exp(bound) / bound.exp() - 1.0).abs() < 1e-14);
         }
     }
 }

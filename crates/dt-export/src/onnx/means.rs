@@ -1,9 +1,12 @@
-//! From the ends that each row reaches to its mean over the trees, and the graph's outputs.
+//! From the ends that each row reaches to its *means*, a number or probabilities, and the graph's
+//! outputs.
 
-use super::Parts;
+use dt_model::internal::Combination;
+
 use super::graph::{Graph, Value};
 use super::input::Input;
 use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
+use super::{Parts, link};
 use crate::plan::{Plan, TIED_SHARE};
 
 /// The names of the outputs.
@@ -48,6 +51,23 @@ impl Outputs {
 
 /// Each row's number or probabilities, row after row in one vector.
 fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Value {
+    let Combination { start, divisor, link } = plan.combination;
+    let (sums, divisor) = (sums(graph, plan, input, ends), graph.double(divisor));
+    let scores = graph.apply("Div", &[&sums, &divisor]);
+    if plan.is_mean() {
+        return scores;
+    }
+    let shape = graph.constant(Tensor::integers([-1, plan.slots() as i64]));
+    let scores = graph.apply("Reshape", &[&scores, &shape]);
+    let start = graph.constant(Tensor::doubles(start.iter().copied()));
+    // Not `Add`, which onnxruntime optimises away if its one term is 0 in single precision.
+    let scores = graph.apply("Sum", &[&scores, &start]);
+    let means = link::apply(graph, link, scores);
+    graph.flatten(&means)
+}
+
+/// Each row's sums of its trees' answers, row after row in one vector.
+fn sums(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Value {
     // An end lists only the classes that it has, padded with zeros to the longest such list.
     let longest = plan.ends.iter().map(|end| end.amounts().count()).max().unwrap_or(1);
     let padded = plan.ends.iter().map(|end| end.amounts().chain(std::iter::repeat((0, 0.0))));
@@ -59,7 +79,7 @@ fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Val
         terms = graph.apply("Mul", &[&shares, &terms]);
     }
 
-    let width = graph.index(plan.labels().len().max(1));
+    let width = graph.index(plan.slots());
     let starts = graph.apply("Mul", &[&ends.rows, &width]);
     let starts = graph.upright(&starts);
     let cells = graph.apply("Add", &[&starts, &slots]);
@@ -67,9 +87,7 @@ fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Val
     let (zero, length) = (graph.double(0.0), graph.apply("Mul", &[&input.count, &width]));
     let zeros = graph.apply("Expand", &[&zero, &length]);
     let adding = Attribute::string("reduction", "add");
-    let sums = graph.apply_with("ScatterElements", &[&zeros, &cells, &terms], [adding]);
-    let trees = graph.double(plan.roots.len() as f64);
-    graph.apply("Div", &[&sums, &trees])
+    graph.apply_with("ScatterElements", &[&zeros, &cells, &terms], [adding])
 }
 
 /// The first class that is tied for the highest probability.

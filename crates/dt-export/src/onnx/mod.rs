@@ -4,6 +4,7 @@
 mod ensemble;
 mod graph;
 mod input;
+mod link;
 mod means;
 mod proto;
 mod walk;

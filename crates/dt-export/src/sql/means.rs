@@ -1,7 +1,10 @@
-//! From the ends that each row reaches to its mean over the trees, and its prediction.
+//! From the ends that each row reaches to its *means*, a number or probabilities, and its
+//! prediction.
+
+use dt_model::internal::Combination;
 
 use super::dialect::Constants::{Integers, Numbers};
-use super::{Dialect, Query};
+use super::{Dialect, Query, link};
 use crate::Result;
 use crate::plan::TIED_SHARE;
 
@@ -37,14 +40,21 @@ fn add_means(query: &mut Query<'_>) {
         Dialect::Sqlite => ("", "\n  ORDER BY e.dt_row, a.class, e.place LIMIT -1"),
         Dialect::Postgres | Dialect::DuckDb => (" ORDER BY place", ""),
     };
-    let trees = query.plan.roots.len();
-    let select = format!(
-        "SELECT dt_row, class, sum(term{in_sum}) / {trees} AS mean\nFROM (\n  \
+    let Combination { start, divisor, link } = query.plan.combination;
+    let start = plus_start(query.dialect, start);
+    let scores = format!(
+        "SELECT dt_row, class, sum(term{in_sum}) / {divisor}{start} AS mean\nFROM (\n  \
          SELECT e.dt_row, a.class, e.place, e.share * a.amount AS term\n  \
          FROM dt_ends AS e JOIN dt_amounts AS a ON a.place = e.place{in_terms}\n\
          ) AS terms\nGROUP BY dt_row, class"
     );
-    query.add("dt_means", &select);
+    query.add("dt_means", &link::apply(query.dialect, link, scores));
+}
+
+fn plus_start(dialect: Dialect, start: &[f64]) -> String {
+    let arm = |(class, &score)| format!("\n    WHEN {class} THEN {}", dialect.number(score));
+    let arms: String = start.iter().enumerate().map(arm).collect();
+    if arms.is_empty() { arms } else { format!(" + CASE class{arms}\n  END") }
 }
 
 fn likeliest(dialect: Dialect, labels: &[String], probabilities: bool) -> String {

@@ -5,6 +5,7 @@ mod case;
 mod dialect;
 mod input;
 mod levels;
+mod link;
 mod means;
 mod query;
 mod walk;
@@ -78,7 +79,7 @@ pub fn to_sql<'a>(model: impl Into<ModelRef<'a>>, options: &SqlOptions) -> Resul
     let mut query = Query::new(dialect, &plan, table)?;
     input::add_steps(&mut query)?;
     match case::Case::new(&plan) {
-        Some(case) if !probabilities => case.add_predictions(&mut query)?,
+        Some(case) if plan.is_mean() && !probabilities => case.add_predictions(&mut query)?,
         Some(case) => {
             case.add_ends(&mut query);
             means::add_steps(&mut query, probabilities)?;

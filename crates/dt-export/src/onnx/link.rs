@@ -1,0 +1,37 @@
+//! [`Link::apply`] in ONNX. Its own `Sigmoid` and `Softmax` lack the model's bounds on a power.
+
+use dt_model::Link;
+
+use super::graph::{Graph, Value};
+use super::proto::Tensor;
+use crate::plan::MOST_EXPONENT;
+
+/// From `[rows, scores]` to each row's number or probabilities.
+pub(super) fn apply(graph: &mut Graph, link: Link, scores: Value) -> Value {
+    match link {
+        Link::Identity => scores,
+        Link::Exp => exp(graph, &scores),
+        Link::Logistic => {
+            let (signs, one) = (graph.constant(Tensor::doubles([1.0, -1.0])), graph.double(1.0));
+            let powers = graph.apply("Mul", &[&scores, &signs]);
+            let odds_against = exp(graph, &powers);
+            let totals = graph.apply("Add", &[&odds_against, &one]);
+            graph.apply("Div", &[&one, &totals])
+        }
+        Link::Softmax => {
+            let across = graph.constant(Tensor::integers([1]));
+            let highest = graph.apply("ReduceMax", &[&scores, &across]);
+            let powers = graph.apply("Sub", &[&scores, &highest]);
+            let weights = exp(graph, &powers);
+            let totals = graph.apply("ReduceSum", &[&weights, &across]);
+            graph.apply("Div", &[&weights, &totals])
+        }
+        _ => unreachable!("a valid model has no other link"),
+    }
+}
+
+fn exp(graph: &mut Graph, powers: &str) -> Value {
+    let (least, most) = (graph.double(-MOST_EXPONENT), graph.double(MOST_EXPONENT));
+    let powers = graph.apply("Clip", &[powers, &least, &most]);
+    graph.apply("Exp", &[&powers])
+}
