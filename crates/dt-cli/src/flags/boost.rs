@@ -177,7 +177,8 @@ impl<'a> Recorded<'a> {
         let mut given = given.map(String::from);
         let Some(model) = self.0 else { return Ok(given.collect()) };
         let own = columns(&self.get::<String>(name)?.unwrap_or_default(), model.schema());
-        match given.find(|column| !own.contains(column)) {
+        let find = |column: &String| model.schema().find(column);
+        match given.find(|column| own.iter().all(|own| find(own) != find(column))) {
             Some(column) => {
                 Err(usage!("--{name} names {column:?}, but the model's rounds do not keep to that"))
             }

@@ -62,14 +62,11 @@ impl ColumnFlags {
 
     /// Refuses a flag that would read a table otherwise than under a model's `schema`.
     pub(super) fn require_those_of(&self, schema: &Schema) -> Result<()> {
-        let is = |name: &str, own: &str| name.to_lowercase() == own.to_lowercase();
-        let field = |name: &str| {
-            let exact = schema.find(name).map(|at| &schema.fields()[at]);
-            exact.or_else(|| schema.fields().iter().find(|field| is(name, field.name())))
-        };
+        let is_other = |name: &String| name.to_lowercase() != schema.target_name().to_lowercase();
+        let field = |name: &str| schema.find(name).map(|at| &schema.fields()[at]);
         let is_numeric = |name| field(name).is_some_and(|field| field.levels().is_none());
         let flags = [
-            ("--target", self.target.as_ref().is_some_and(|it| !is(it, schema.target_name()))),
+            ("--target", self.target.as_ref().is_some_and(is_other)),
             ("--task", self.task.is_some_and(|task| schema.task() != task.into())),
             ("--ignore", items(&self.ignore).any(|name| field(name).is_some())),
             ("--categorical", items(&self.categorical).any(is_numeric)),
