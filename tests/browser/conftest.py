@@ -51,6 +51,7 @@ def models(tmp_path_factory, awkward_names):
         "amount": [DATA / "credit.csv", "--target", "credit_amount"],
         "letter": [DATA / "letter.csv", "--max-leaves", 1000, "--prune", "none"],
         "forest": [DATA / "penguins.csv", "--trees", 12, "--oob-importance"],
+        "boosted": [DATA / "penguins.csv", "--boost"],
         "awkward": [awkward, "--algorithm", "id3"],
     }
 

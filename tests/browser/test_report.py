@@ -64,13 +64,23 @@ def test_the_curve_has_room_for_scores_of_any_length(show, layout_faults, name):
     assert layout_faults(show(name, "html"), "#pruning text", [["#pruning svg *", "svg"]]) == []
 
 
+def test_a_boosted_model_shows_its_curve_and_what_each_tree_adds_to(show, layout_faults):
+    page = show("boosted", "html")
+    expect(page.locator("#learning circle")).to_be_visible()
+    assert layout_faults(page, "#learning text", [["#learning svg *", "svg"]]) == []
+    page.select_option("#picker", "5")
+    assert branches(page)[0] == "softmax score of Chinstrap added in round 2"
+
+
 def test_a_forest_shows_its_out_of_bag_results(show):
     page = show("forest", "html")
     expect(page.locator("#scores")).to_contain_text("out-of-bag accuracy")
     expect(page.locator("#shuffled")).to_contain_text("bill_length_mm")
 
 
-@pytest.mark.parametrize("name", ["loan", "credit", "mass", "letter", "forest", "awkward"])
+@pytest.mark.parametrize(
+    "name", ["loan", "credit", "mass", "letter", "forest", "boosted", "awkward"]
+)
 def test_nothing_overlaps_or_is_clipped(show, layout_faults, name):
     page = show(name, "html")
     page.click("#unfold")

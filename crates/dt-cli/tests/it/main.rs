@@ -1,6 +1,7 @@
 //! The `dt` command, run as a user runs it: a module per topic.
 
 mod awkward_tables;
+mod boosting;
 mod conventions;
 #[cfg(unix)]
 mod descriptors;

@@ -1,6 +1,7 @@
 //! Tests of the public API, on trees that are written out by hand.
 
 mod amounts;
+mod boosted;
 mod pictures;
 mod report;
 mod row;

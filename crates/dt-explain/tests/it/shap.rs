@@ -4,8 +4,8 @@ use dt_explain::{Error, ModelRef, Observer, Shap};
 use dt_model::internal::Credit;
 use dt_model::ndarray::{Array2, Axis, array};
 use dt_model::{
-    Classes, Condition, Field, Forest, Missing, Node, Nodes, NodesBuilder, Record, Route, Schema,
-    Side, Tree, Value,
+    Boosted, Classes, Condition, Field, Forest, Link, Missing, Node, Nodes, NodesBuilder, Record,
+    Route, Schema, Side, Tree, Value,
 };
 
 use crate::trees::*;
@@ -72,6 +72,23 @@ fn random_forest(schema: Schema, trees: usize, depth: usize, random: &mut Random
     Forest::new(schema, trees, Record::default()).unwrap()
 }
 
+/// A model of three rounds for each link, with the number of its scores.
+fn random_boosted(random: &mut Random) -> [(Boosted, usize); 5] {
+    let shapes = [
+        (Link::Identity, 0, 1),
+        (Link::Exp, 0, 1),
+        (Link::Logistic, 2, 1),
+        (Link::Softmax, 2, 2),
+        (Link::Softmax, 4, 4),
+    ];
+    shapes.map(|(link, classes, scores)| {
+        let start = (0..scores).map(|_| random.unit() - 2.0).collect();
+        let tree = |_| (random_nodes(&schema(5, 0), 5, random), Credit::default());
+        let trees = (0..3 * scores).map(tree).collect();
+        (Boosted::new(schema(5, classes), link, start, trees, Record::default()).unwrap(), scores)
+    })
+}
+
 /// The prediction when only the columns in the bit set `known` are.
 fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 {
     let route = match node.condition() {
@@ -93,7 +110,10 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
 fn brute_force(model: ModelRef<'_>, row: &[f64], output: usize) -> (f64, Vec<f64>) {
     let worth = |known| {
         let trees = model.trees().iter().map(|it| expectation(it.root(), row, known, output));
-        trees.sum::<f64>() / model.trees().len() as f64
+        match model.as_boosted().map(Boosted::start) {
+            Some(start) => start[output] + trees.skip(output).step_by(start.len()).sum::<f64>(),
+            None => trees.sum::<f64>() / model.trees().len() as f64,
+        }
     };
     let worths: Vec<f64> = (0..1 << row.len()).map(worth).collect();
     let factorial = |n: usize| (1..=n).product::<usize>() as f64;
@@ -149,6 +169,56 @@ fn values_and_base_add_up_to_the_prediction() {
             shap.values().sum_axis(Axis(1))[[row, class]] + shap.base()[class],
             probability,
         );
+    }
+}
+
+#[test]
+fn a_boosted_model_has_the_shapley_values_of_each_score() {
+    for seed in 0..6 {
+        let mut random = Random::new(seed);
+        for (model, scores) in random_boosted(&mut random) {
+            let table = random_table(model.schema(), 6, &mut random);
+            let (shap, bound) =
+                (Shap::new(&model).values(&table).unwrap(), model.bind(&table).unwrap());
+            assert_eq!((shap.values().dim(), shap.base().len()), ((6, 5, scores), scores));
+            for ((row, column, score), &found) in shap.values().indexed_iter() {
+                let (base, expected) = brute_force((&model).into(), &bound.row(row), score);
+                assert_close(shap.base()[score], base);
+                assert_close(found, expected[column]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_link_takes_values_and_base_to_a_boosted_prediction() {
+    let mut random = Random::new(7);
+    for (model, _) in random_boosted(&mut random) {
+        let table = random_table(model.schema(), 10, &mut random);
+        let score = |class: Option<usize>, row: usize| {
+            let shap = Shap::new(&model).class(class).values(&table).unwrap();
+            assert_eq!(shap.values().dim(), (10, 5, 1));
+            shap.base()[0] + shap.values().index_axis(Axis(0), row).sum()
+        };
+        let classes = model.schema().class_count();
+        if classes == 0 {
+            for (row, &number) in model.predict(&table).unwrap().numbers().iter().enumerate() {
+                assert_close(
+                    score(None, row),
+                    if model.link() == Link::Exp { number.ln() } else { number },
+                );
+            }
+            continue;
+        }
+        for ((row, class), &probability) in model.predict_proba(&table).unwrap().indexed_iter() {
+            let exp = |class| score(Some(class), row).exp();
+            let total = match model.link() {
+                Link::Logistic => 1.0 + exp(class),
+                _ => (0..classes).map(exp).sum(),
+            };
+            assert_close(exp(class) / total, probability);
+        }
+        assert!(Shap::new(&model).class(classes).values(&table).is_err());
     }
 }
 
