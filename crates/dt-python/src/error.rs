@@ -61,7 +61,11 @@ impl From<dt_io::Error> for Error {
 fn parameter(setting: &str) -> &str {
     match setting {
         "alpha" => "ccp_alpha",
+        "increasing" | "decreasing" => "monotonic_cst",
+        "l2" => "l2_regularization",
         "max_leaves" => "max_leaf_nodes",
+        "rounds" => "max_iter",
+        "sample_fraction" => "subsample",
         "sample_rows" => "max_samples",
         "trees" => "n_estimators",
         same => same,

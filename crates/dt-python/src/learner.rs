@@ -25,6 +25,8 @@ struct TreeSettings {
     level_charge: Option<f64>,
     max_features: Option<usize>,
     random_thresholds: bool,
+    increasing: Vec<String>,
+    decreasing: Vec<String>,
     balanced: bool,
     class_weights: Option<Vec<(ClassLabel, f64)>>,
     pruning: Option<String>,
@@ -41,7 +43,7 @@ struct ForestSettings {
     sample_rows: Option<usize>,
 }
 
-trait Builder: Sized {
+pub(crate) trait Builder: Sized {
     /// Calls a builder's method if there is a value for it.
     fn given<T>(self, value: Option<T>, method: fn(Self, T) -> Self) -> Self {
         value.into_iter().fold(self, method)
@@ -51,11 +53,24 @@ trait Builder: Sized {
 impl Builder for TreeLearner {}
 impl Builder for ForestLearner {}
 
+pub(crate) fn class_weights(
+    given: Option<&[(ClassLabel, f64)]>,
+    balanced: bool,
+) -> Option<ClassWeights> {
+    match given {
+        Some(given) => Some(ClassWeights::given(given.iter().map(|(label, by)| (label, *by)))),
+        None => balanced.then_some(ClassWeights::Balanced),
+    }
+}
+
 impl TreeSettings {
     fn learner(&self) -> Result<TreeLearner> {
         let criterion = self.criterion.as_deref().map(str::parse::<Criterion>).transpose()?;
+        let weights = class_weights(self.class_weights.as_deref(), self.balanced);
         Ok(TreeLearner::new(self.algorithm.parse()?)
             .random_thresholds(self.random_thresholds)
+            .increasing(&self.increasing)
+            .decreasing(&self.decreasing)
             .seed(self.seed)
             .given(criterion, TreeLearner::criterion)
             .given(self.max_depth, TreeLearner::max_depth)
@@ -67,15 +82,8 @@ impl TreeSettings {
             .given(self.min_impurity_decrease, TreeLearner::min_impurity_decrease)
             .given(self.level_charge, TreeLearner::level_charge)
             .given(self.scores_by_accuracy.then_some(Metric::Accuracy), TreeLearner::score)
-            .given(self.class_weights(), TreeLearner::class_weight)
+            .given(weights, TreeLearner::class_weight)
             .given(self.pruning()?, TreeLearner::prune))
-    }
-
-    fn class_weights(&self) -> Option<ClassWeights> {
-        match &self.class_weights {
-            Some(given) => Some(ClassWeights::given(given.iter().map(|(label, by)| (label, *by)))),
-            None => self.balanced.then_some(ClassWeights::Balanced),
-        }
     }
 
     fn pruning(&self) -> Result<Option<Pruning>> {

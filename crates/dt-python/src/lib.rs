@@ -4,20 +4,26 @@
 //! The module is private to the package; `python/dt_trees/_native.pyi` lists what it offers.
 #![forbid(unsafe_code)]
 
+mod booster;
 mod error;
 mod learner;
 mod model;
 mod numbering;
 mod pool;
 mod rows;
+mod stages;
 mod training;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::booster::Booster;
+    #[pymodule_export]
     use crate::learner::Learner;
     #[pymodule_export]
     use crate::model::Model;
+    #[pymodule_export]
+    use crate::stages::Stages;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

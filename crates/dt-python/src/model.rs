@@ -1,4 +1,4 @@
-//! A fitted tree or forest.
+//! A fitted model of any kind.
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
@@ -8,7 +8,7 @@ use dt_core::{BoundTable, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Forest, ModelRef, ScoreSource, Tree};
+use dt_model::{Boosted, Forest, ModelRef, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
@@ -68,6 +68,24 @@ impl Model {
         let forest = self.as_forest()?;
         let tree = pool::run(py, 1, |_| Ok(forest.tree(index)?))?;
         Ok((Self(tree.into()), forest.credits()[index].impurity.clone()))
+    }
+
+    // Boosted models
+
+    fn is_boosted(&self) -> bool {
+        self.0.as_boosted().is_some()
+    }
+
+    fn rounds(&self) -> Result<usize> {
+        Ok(self.as_boosted()?.rounds())
+    }
+
+    fn first_rounds(&self, py: Python<'_>, rounds: usize) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(self.as_boosted()?.first_rounds(rounds)?.into())))
+    }
+
+    fn curve(&self) -> &[f64] {
+        &self.0.record().curve
     }
 
     // The schema and the record
@@ -250,6 +268,10 @@ impl Model {
         self.0.as_forest().ok_or_else(|| Self::is_not("a forest"))
     }
 
+    pub(crate) fn as_boosted(&self) -> Result<&Boosted> {
+        self.0.as_boosted().ok_or_else(|| Self::is_not("boosted"))
+    }
+
     fn borrowed(&self) -> ModelRef<'_> {
         (&self.0).into()
     }
@@ -268,7 +290,7 @@ impl Model {
     }
 
     /// Binds `rows` for `work`, and warns of the levels that training never saw.
-    fn answer<T: Send>(
+    pub(crate) fn answer<T: Send>(
         &self,
         py: Python<'_>,
         rows: &Rows<'_>,

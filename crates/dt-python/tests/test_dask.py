@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster, WorkerPlugin
 from dt_trees import (
     DecisionTreeClassifier,
     ExtraTreesRegressor,
+    HistGradientBoostingClassifier,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -113,17 +114,26 @@ def test_a_workers_error_reaches_the_caller(client, numbers):
         dt_trees.dask.fit(DecisionTreeClassifier(), *numbers)
 
 
-def test_a_frame_is_predicted_by_partition_even_an_empty_one(client, penguins):
+@pytest.mark.parametrize(
+    "model", [RandomForestClassifier(5), HistGradientBoostingClassifier(max_iter=5)], ids=str
+)
+def test_a_frame_is_predicted_by_partition_even_an_empty_one(client, penguins, model):
     X, y = penguins
-    forest = RandomForestClassifier(5).fit(X, y)
+    model.fit(X, y)
     X = X.sort_values("island", ignore_index=True)
     frame = dd.from_pandas(X, npartitions=4)
     frame, X = frame[frame["island"] == "Dream"], X[X["island"] == "Dream"]
     assert 0 in frame.map_partitions(len).compute().tolist()
-    predictions = dt_trees.dask.predict(forest, frame).compute()
-    assert predictions.to_dict() == dict(zip(X.index, forest.predict(X), strict=True))
-    shares = dt_trees.dask.predict_proba(forest, frame).compute()
-    assert_array_equal(shares[list(forest.classes_)], forest.predict_proba(X))
+    predictions = dt_trees.dask.predict(model, frame).compute()
+    assert predictions.to_dict() == dict(zip(X.index, model.predict(X), strict=True))
+    shares = dt_trees.dask.predict_proba(model, frame).compute()
+    assert_array_equal(shares[list(model.classes_)], model.predict_proba(X))
+
+
+@pytest.mark.parametrize("fit", [dt_trees.dask.fit, dt_trees.dask.fit_partitions])
+def test_boosting_is_not_fitted_on_a_cluster(penguins, fit):
+    with pytest.raises(TypeError, match=r"forest.*not dt_trees\.HistGradientBoostingClassifier"):
+        fit(HistGradientBoostingClassifier(), *penguins)
 
 
 def partitions(*parts):

@@ -22,6 +22,7 @@ from sklearn.base import clone
         dt_trees.RandomForestRegressor(3, min_samples_leaf=0.1),
         dt_trees.ExtraTreesClassifier(3, max_leaf_nodes=9),
         dt_trees.ExtraTreesRegressor(3, max_depth=4),
+        dt_trees.RandomForestRegressor(3, monotonic_cst=[1, -1, 0, 0, 1, 0, 0]),
     ],
     ids=str,
 )

@@ -129,7 +129,6 @@ def test_the_chosen_alpha_gives_the_same_tree(classes):
 @pytest.mark.parametrize(
     ("estimator", "message"),
     [
-        (DecisionTreeClassifier(monotonic_cst=[1] * 7), "monotonic constraints are not supported"),
         (RandomForestClassifier(warm_start=True), "warm_start is not supported"),
         (DecisionTreeClassifier(class_weight=[{0: 1}]), "multi-output targets are not supported"),
         (RandomForestClassifier(class_weight="balanced_subsample"), "not supported.*'balanced'"),

@@ -109,9 +109,16 @@ def test_ctrl_c_ends_a_prediction():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
-@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 1), (3, 3)])
-def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it(n_jobs, threads):
-    """The fit would take hours, so it ends only if the other thread gets the GIL and is heard."""
+@pytest.mark.parametrize(
+    ("kind", "size", "n_jobs", "threads"),
+    [
+        ("RandomForestRegressor", "n_estimators", None, 1),
+        ("RandomForestRegressor", "n_estimators", 3, 3),
+        ("HistGradientBoostingRegressor", "max_iter", 3, 3),
+    ],
+)
+def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it(kind, size, n_jobs, threads):
+    """The fit would take ages, so it ends only if the other thread gets the GIL and is heard."""
     output = run(f"""
         import time
         def count():
@@ -125,15 +132,15 @@ def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it(n_jobs, threads):
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
         idle = count() + 1
-        forest = RandomForestRegressor(1_000_000, max_depth=8, n_jobs={n_jobs})
+        model = {kind}({size}=1_000_000, max_depth=8, n_jobs={n_jobs})
         threading.Thread(target=interrupt).start()
         try:
-            forest.fit(X, y)
+            model.fit(X, y)
         except KeyboardInterrupt:
-            print(hasattr(forest, "n_features_in_"))
-        print(len(forest.set_params(n_estimators=1).fit(X[:9], y[:9]).estimators_))
+            print(hasattr(model, "n_features_in_"))
+        print(model.set_params({size}=1).fit(X[:9], y[:9]).n_features_in_)
     """)
-    assert output.split() == [str(threads), "False", "1"]
+    assert output.split() == [str(threads), "False", "5"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
@@ -149,6 +156,8 @@ def test_no_call_leaves_a_thread_and_all_of_them_work_after_a_fork(tmp_path):
             forest.to_html(), forest.to_sql(), forest.to_onnx(), forest.feature_importances_
             forest.estimators_[0].to_svg(), forest.decision_path(rows)
             DecisionTreeRegressor().cost_complexity_pruning_path(rows, y[:300])
+            boosted = HistGradientBoostingRegressor(max_iter=3, early_stopping=True)
+            list(boosted.fit(rows, y[:300]).staged_predict(rows)), boosted.shap_values(rows)
             return forest.predict(rows).tolist()
 
         before = set(os.listdir("/proc/self/task"))

@@ -1,4 +1,4 @@
-"""Fast, exact decision trees and forests, as scikit-learn estimators.
+"""Fast decision trees, forests and gradient boosting, as scikit-learn estimators.
 
 >>> from dt_trees import DecisionTreeClassifier
 >>> tree = DecisionTreeClassifier().fit([[23], [31], [47], [58]], ["no", "no", "yes", "yes"])
@@ -8,6 +8,7 @@
 `dt_trees.dask` grows forests on a cluster.
 """
 
+from ._boosting import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from ._estimator import ShapValues
 from ._forests import (
     ExtraTreesClassifier,
@@ -26,6 +27,8 @@ __all__ = [
     "DecisionTreeRegressor",
     "ExtraTreesClassifier",
     "ExtraTreesRegressor",
+    "HistGradientBoostingClassifier",
+    "HistGradientBoostingRegressor",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ShapValues",

@@ -1,16 +1,17 @@
-"""What all six estimators share, and what classifiers and regressors add to it."""
+"""What all estimators share, and what classifiers and regressors add to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._native import Model
-from ._rows import Rows, as_table, read_rows
+from ._rows import Fields, Rows, as_table, read_rows
 from ._settings import count, optional_count, threads
 from ._training import Training, read_training
 
@@ -19,7 +20,10 @@ Table: TypeAlias = Any
 
 
 class ShapValues(NamedTuple):
-    """Each column's part in each prediction. A row's values and the base add up to it."""
+    """Each column's part in each prediction. A row's values and the base add up to it.
+
+    A boosted model's are of its scores, and two classes have only one score.
+    """
 
     values: NDArray[np.float64]
     """By row and column, and for a classifier then by class."""
@@ -31,21 +35,11 @@ class ShapValues(NamedTuple):
 # its arguments. Comparing and printing stay as scikit-learn has them.
 @dataclass(eq=False, repr=False, kw_only=True)
 class Estimator(BaseEstimator):  # type: ignore[misc]
-    """The parameters and methods of every tree and forest."""
+    """The parameters and methods of every estimator."""
 
     max_depth: int | None = None
-    min_samples_split: int | float = 2
-    min_samples_leaf: int | float = 1
-    min_weight_fraction_leaf: float = 0.0
-    max_features: int | float | Literal["sqrt", "log2"] | None = None
-    max_leaf_nodes: int | None = None
-    min_impurity_decrease: float = 0.0
-    ccp_alpha: float = 0.0
-    monotonic_cst: None = None
-    random_state: int | np.random.RandomState | None = None
+    monotonic_cst: ArrayLike | Mapping[str, int] | None = None
     n_jobs: int | None = None
-    algorithm: Literal["cart", "id3", "c45"] = "cart"
-    prune: str | None = None
     level_charge: float | None = None
 
     @property
@@ -99,8 +93,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             check_is_fitted(self)
         return self._model
 
-    def _read(self, X: Table, y: Any, sample_weight: Any) -> Training:
-        return read_training(X, y, sample_weight, classify=isinstance(self, Classifier))
+    def _read(self, X: Table, y: Any, sample_weight: Any, fields: Fields | None = None) -> Training:
+        classify = isinstance(self, Classifier)
+        return read_training(X, y, sample_weight, classify=classify, fields=fields)
 
     def _input(self, X: Table) -> tuple[Rows, int]:
         """Return the rows to answer for, and the number of threads to do it with."""
@@ -127,9 +122,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """An estimator of classes."""
 
-    criterion: Literal["gini", "entropy", "log_loss", "gain_ratio"] = "gini"
     class_weight: dict[Any, float] | str | None = None
-    prune_score: Literal["brier", "accuracy"] = "brier"
 
     def predict(self, X: Table) -> NDArray[Any]:
         """Return each row's likeliest class, and of equally likely ones the first."""
@@ -153,10 +146,6 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 @dataclass(eq=False, repr=False, kw_only=True)
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     """An estimator of numbers."""
-
-    criterion: Literal["squared_error", "friedman_mse", "absolute_error", "poisson"] = (
-        "squared_error"
-    )
 
     def predict(self, X: Table) -> NDArray[np.float64]:
         """Return each row's number."""

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix, hstack
 from sklearn.metrics import accuracy_score, r2_score
 
-from ._estimator import Classifier, Estimator, Regressor, Table
+from ._estimator import Classifier, Table
 from ._native import Learner, Model
 from ._paths import path_matrix
 from ._settings import (
@@ -26,11 +26,12 @@ from ._settings import (
     tree_settings,
 )
 from ._training import Training
+from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
 from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, Tree
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Forest(Estimator):
+class Forest(TreeParameters):
     """A forest of either kind and task."""
 
     _random_thresholds: ClassVar[bool] = False
@@ -151,7 +152,7 @@ class _Trees(Sequence[Tree]):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestClassifier(Classifier, Forest):
+class RandomForestClassifier(TreeClassifier, Forest):
     """A random forest for classes, with the parameters of scikit-learn's.
 
     It adds the same ones as `DecisionTreeClassifier`, but its trees are pruned only if `prune` or
@@ -162,7 +163,7 @@ class RandomForestClassifier(Classifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestRegressor(Regressor, Forest):
+class RandomForestRegressor(TreeRegressor, Forest):
     """A random forest for numbers, with the parameters of scikit-learn's.
 
     It adds the same ones as `DecisionTreeRegressor`.
@@ -172,7 +173,7 @@ class RandomForestRegressor(Regressor, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ExtraTreesClassifier(Classifier, Forest):
+class ExtraTreesClassifier(TreeClassifier, Forest):
     """Extremely randomised trees for classes: one random split is tried in each drawn column.
 
     The parameters are those of `RandomForestClassifier`, with no bootstrap by default.
@@ -185,7 +186,7 @@ class ExtraTreesClassifier(Classifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ExtraTreesRegressor(Regressor, Forest):
+class ExtraTreesRegressor(TreeRegressor, Forest):
     """Extremely randomised trees for numbers: one random split is tried in each drawn column.
 
     The parameters are those of `RandomForestRegressor`, with no bootstrap by default.

@@ -1,5 +1,6 @@
 """Model files as fitted estimators."""
 
+import sys
 from collections.abc import Callable
 from os import PathLike
 from typing import Any
@@ -7,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._boost_settings import LOSS_PARAMETERS
+from ._boosting import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from ._directions import recorded_directions
 from ._forests import (
     ExtraTreesClassifier,
     ExtraTreesRegressor,
@@ -22,7 +26,7 @@ _PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("algorithm", "algorithm", str),
     ("criterion", "criterion", lambda name: name.replace("-", "_")),
     ("max_depth", "max_depth", int),
-    ("max_leaves", "max_leaf_nodes", int),
+    ("max_leaves", "max_leaf_nodes", lambda most: None if int(most) >= sys.maxsize else int(most)),
     ("min_samples_split", "min_samples_split", int),
     ("min_samples_leaf", "min_samples_leaf", int),
     ("min_weight_fraction_leaf", "min_weight_fraction_leaf", float),
@@ -33,6 +37,12 @@ _PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("bootstrap", "bootstrap", lambda name: name != "none"),
     ("sample_fraction", "max_samples", lambda share: None if float(share) == 1 else float(share)),
     ("sample_rows", "max_samples", int),
+    ("loss", "loss", lambda name: name.replace("-", "_")),
+    ("rounds", "max_iter", lambda rounds: rounds if rounds == "auto" else int(rounds)),
+    ("learning_rate", "learning_rate", float),
+    ("l2", "l2_regularization", float),
+    ("max_bins", "max_bins", lambda most: None if most == "none" else int(most)),
+    ("sample_fraction", "subsample", float),
 ]
 
 
@@ -45,11 +55,15 @@ def load(path: str | PathLike[str]) -> Any:
     labels, settings = model.labels(), model.settings()
     classes = None if labels is None else _classes(labels)
     is_random = "random_thresholds" in settings
+    splitter: Any = "random" if is_random else "best"
 
     estimator: Any
-    if not model.is_forest():
+    if model.is_boosted():
+        kind = HistGradientBoostingRegressor if classes is None else HistGradientBoostingClassifier
+        estimator = kind(splitter=splitter)
+    elif not model.is_forest():
         tree = DecisionTreeRegressor if classes is None else DecisionTreeClassifier
-        estimator = tree(splitter="random" if is_random else "best")
+        estimator = tree(splitter=splitter)
     elif classes is None:
         estimator = (ExtraTreesRegressor if is_random else RandomForestRegressor)(model.trees())
     else:
@@ -74,6 +88,9 @@ def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
     settings = model.settings()
     found = {name: read(settings[key]) for key, name, read in _PARAMETERS if key in settings}
     found["max_features"] = searched_columns(model)
+    found["monotonic_cst"] = recorded_directions(settings, [name for name, _ in model.fields()])
+    if "loss_parameter" in settings and settings.get("loss") in LOSS_PARAMETERS:
+        found[LOSS_PARAMETERS[settings["loss"]]] = float(settings["loss_parameter"])
 
     factors = model.class_weights()
     if settings.get("class_weight") == "balanced":

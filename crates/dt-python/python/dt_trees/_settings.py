@@ -10,6 +10,7 @@ import joblib
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ._directions import read_directions
 from ._target import Target
 from ._training import Training
 
@@ -33,6 +34,8 @@ class TreeSettings(NamedTuple):
     level_charge: float | None
     max_features: int | None
     random_thresholds: bool
+    increasing: list[str]
+    decreasing: list[str]
     balanced: bool
     class_weights: list[tuple[int | str, float]] | None
     pruning: str | None
@@ -51,10 +54,9 @@ class ForestSettings(NamedTuple):
 
 def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int) -> TreeSettings:
     """Translate the parameters that trees and forests share."""
-    if estimator.monotonic_cst is not None:
-        raise ValueError("monotonic constraints are not supported: leave monotonic_cst as None")
+    increasing, decreasing = read_directions(estimator.monotonic_cst, training)
     rows, columns = training.shape
-    alpha = _amount("ccp_alpha", estimator.ccp_alpha) or None
+    alpha = amount("ccp_alpha", estimator.ccp_alpha) or None
     class_weight = getattr(estimator, "class_weight", None)
     charge, score = estimator.level_charge, getattr(estimator, "prune_score", "brier")
     return TreeSettings(
@@ -65,16 +67,18 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
         min_samples_split=_least_rows("min_samples_split", estimator.min_samples_split, 2, rows),
         min_samples_leaf=_least_rows("min_samples_leaf", estimator.min_samples_leaf, 1, rows),
         min_weight_fraction_leaf=(
-            _amount("min_weight_fraction_leaf", estimator.min_weight_fraction_leaf) or None
+            amount("min_weight_fraction_leaf", estimator.min_weight_fraction_leaf) or None
         ),
         min_impurity_decrease=(
-            _amount("min_impurity_decrease", estimator.min_impurity_decrease) or None
+            amount("min_impurity_decrease", estimator.min_impurity_decrease) or None
         ),
-        level_charge=None if charge is None else _amount("level_charge", charge),
-        max_features=_max_features(estimator.max_features, columns),
+        level_charge=None if charge is None else amount("level_charge", charge),
+        max_features=searched_count(estimator.max_features, columns),
         random_thresholds=random,
+        increasing=increasing,
+        decreasing=decreasing,
         balanced=isinstance(class_weight, str),
-        class_weights=_given_weights(class_weight, training.target),
+        class_weights=given_weights(class_weight, training.target),
         pruning=_pruning(estimator.prune, alpha),
         alpha=alpha,
         scores_by_accuracy=choice("prune_score", score, ("brier", "accuracy")) == "accuracy",
@@ -84,10 +88,10 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
 
 def forest_settings(forest: Any, training: Training, tree: TreeSettings) -> ForestSettings:
     """Translate the parameters that only forests have."""
-    if _flag("warm_start", forest.warm_start):
+    if flag("warm_start", forest.warm_start):
         raise ValueError("warm_start is not supported: fit again with more n_estimators")
-    bootstrap = _flag("bootstrap", forest.bootstrap)
-    scores = callable(forest.oob_score) or _flag("oob_score", forest.oob_score)
+    bootstrap = flag("bootstrap", forest.bootstrap)
+    scores = callable(forest.oob_score) or flag("oob_score", forest.oob_score)
     if not bootstrap and (scores or forest.max_samples is not None):
         raise ValueError(f"{'oob_score' if scores else 'max_samples'} needs bootstrap=True")
     if bootstrap and tree.balanced and forest.class_weight == "balanced_subsample":
@@ -107,7 +111,7 @@ def draw_seed(random_state: Any) -> int:
     if not isinstance(random_state, Integral):
         return int(check_random_state(random_state).randint(2**32, dtype=np.uint64))
     if not 0 <= int(random_state) < 2**64:
-        raise _refusal("random_state", "from 0 to 2**64 - 1", random_state)
+        raise refusal("random_state", "from 0 to 2**64 - 1", random_state)
     return int(random_state)
 
 
@@ -118,7 +122,7 @@ def threads(n_jobs: Any) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise _refusal("n_jobs", "None or an integer other than 0", n_jobs)
+        raise refusal("n_jobs", "None or an integer other than 0", n_jobs)
     jobs = int(n_jobs)
     return jobs if jobs > 0 else max(int(joblib.cpu_count()) + 1 + jobs, 1)
 
@@ -130,17 +134,28 @@ def balanced_weights(labels: Collection[Any], totals: Any) -> list[tuple[Any, fl
     return list(zip(labels, factors, strict=True))
 
 
+def counted_weights(value: Any, training: Training) -> list[tuple[int | str, float]] | None:
+    """Return the factors of "balanced", unless the learner's own balancing gives the same.
+
+    scikit-learn's trees and boosting, unlike its forests, balance the counts and not the weights.
+    """
+    choice("class_weight", value, ("balanced",))
+    if training.weights is None:
+        return None
+    return balanced_weights(training.target.labels, np.bincount(training.target.values))
+
+
 def choice(name: str, value: Any, options: Collection[str]) -> str:
     """Return `value`, which must be one of `options`."""
     if not isinstance(value, str) or value not in options:
-        raise _refusal(name, "one of " + ", ".join(map(repr, options)), value)
+        raise refusal(name, "one of " + ", ".join(map(repr, options)), value)
     return value
 
 
 def count(name: str, value: Any, least: int) -> int:
     """Return `value`, which must be an integer from `least` up."""
     if not isinstance(value, Integral) or int(value) < least:
-        raise _refusal(name, f"an integer of at least {least}", value)
+        raise refusal(name, f"an integer of at least {least}", value)
     return min(int(value), sys.maxsize)
 
 
@@ -149,23 +164,27 @@ def optional_count(name: str, value: Any, least: int) -> int | None:
     return None if value is None else count(name, value, least)
 
 
-def _amount(name: str, value: Any) -> float:
+def amount(name: str, value: Any) -> float:
+    """Return `value`, which must be a finite number from 0 up."""
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise _refusal(name, "a finite number that is not negative", value)
+        raise refusal(name, "a finite number that is not negative", value)
     return float(value)
 
 
-def _flag(name: str, value: Any) -> bool:
+def flag(name: str, value: Any) -> bool:
+    """Return `value`, which must be a boolean."""
     if not isinstance(value, bool | np.bool_):
-        raise _refusal(name, "True or False", value)
+        raise refusal(name, "True or False", value)
     return bool(value)
 
 
-def _is_fraction(value: Any, most: float = 1.0) -> bool:
+def is_fraction(value: Any, most: float = 1.0) -> bool:
+    """Tell whether `value` is a share: above 0, up to `most`, and not of an integer type."""
     return isinstance(value, Real) and not isinstance(value, Integral) and 0 < float(value) <= most
 
 
-def _refusal(name: str, expected: str, value: Any) -> ValueError:
+def refusal(name: str, expected: str, value: Any) -> ValueError:
+    """Return the error for a parameter with a wrong value."""
     return ValueError(f"{name} must be {expected}, not {value!r}")
 
 
@@ -177,26 +196,28 @@ def _criterion(value: Any, target: Target) -> str | None:
 
 
 def _least_rows(name: str, value: Any, default: int, rows: int) -> int | None:
-    if _is_fraction(value):
+    if is_fraction(value):
         return max(math.ceil(float(value * rows)), default)
     if not isinstance(value, Integral):
-        raise _refusal(name, "an integer, or a fraction above 0 and up to 1", value)
+        raise refusal(name, "an integer, or a fraction above 0 and up to 1", value)
     return None if value == default else count(name, value, default)
 
 
-def _max_features(value: Any, columns: int) -> int | None:
+def searched_count(value: Any, columns: int) -> int | None:
+    """Return how many columns `max_features` stands for, or None for no limit."""
     if value is None:
         return None
     if isinstance(value, Integral):
         return min(count("max_features", value, 1), columns)
-    if _is_fraction(value):
+    if is_fraction(value):
         return max(int(value * columns), 1)
     if not isinstance(value, str) or value not in ("sqrt", "log2"):
-        raise _refusal("max_features", "an integer, a fraction, 'sqrt', 'log2' or None", value)
+        raise refusal("max_features", "an integer, a fraction, 'sqrt', 'log2' or None", value)
     return max(math.isqrt(columns) if value == "sqrt" else int(math.log2(columns)), 1)
 
 
-def _given_weights(value: Any, target: Target) -> list[tuple[int | str, float]] | None:
+def given_weights(value: Any, target: Target) -> list[tuple[int | str, float]] | None:
+    """Return each class's factor, if `class_weight` is a dict."""
     if isinstance(value, list):
         raise ValueError("multi-output targets are not supported, so class_weight is not a list")
     if value is None or target.classes is None:
@@ -209,7 +230,7 @@ def _given_weights(value: Any, target: Target) -> list[tuple[int | str, float]] 
     strangers = value.keys() - set(classes)
     if strangers and not value.keys() >= set(classes):
         raise ValueError(f"class_weight names {strangers}, but y has {target.classes.tolist()}")
-    factors = [_amount("each class_weight", value.get(known, 1.0)) for known in classes]
+    factors = [amount("each class_weight", value.get(known, 1.0)) for known in classes]
     return list(zip(target.labels, factors, strict=True))
 
 
@@ -225,8 +246,8 @@ def _pruning(value: Any, alpha: float | None) -> str | None:
 def _sample_rows(value: Any, training: Training, tree: TreeSettings) -> int | None:
     if value is None or isinstance(value, Integral):
         return optional_count("max_samples", value, 1)
-    if not _is_fraction(value, most=sys.float_info.max):
-        raise _refusal("max_samples", "None, an integer or a fraction above 0", value)
+    if not is_fraction(value, most=sys.float_info.max):
+        raise refusal("max_samples", "None, an integer or a fraction above 0", value)
     # As in scikit-learn, it is a fraction of the total weight.
     weights = np.ones(training.shape[0]) if training.weights is None else training.weights
     if tree.class_weights:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._rows import Fields, Rows, as_table, column_names, read_rows
+from ._columns import from_numpy
+from ._rows import Fields, Rows, as_table, column_names, default_names, read_rows
 from ._target import Target, read_classes, read_numbers
 
 
@@ -18,6 +19,12 @@ class Training(NamedTuple):
     target: Target
     weights: NDArray[np.float64] | None
     levels: list[list[str]] | None = None
+
+    def fields(self) -> Fields:
+        """Return the name and the kind of each column."""
+        if isinstance(self.rows, list):
+            return [(column.name, column.kind) for column in self.rows]
+        return [(name, "numbers") for name in default_names(self.shape[1])]
 
     def aligned(self) -> "Training":
         """Copy the arrays that do not start at a multiple of their item size, as Rust needs."""
@@ -46,7 +53,11 @@ def read_training(
     if fields is None and names is not None:
         fields = [(name, None) for name in names]
     weights = None if sample_weight is None else _read_weights(sample_weight, count)
-    return Training(read_rows(table, fields), table.shape, names is not None, target, weights)
+    rows = read_rows(table, fields)
+    if fields is not None and isinstance(rows, np.ndarray):
+        # Training matches columns by name, and an array would have the default names.
+        rows = [from_numpy(name, it, kind) for (name, kind), it in zip(fields, rows.T, strict=True)]
+    return Training(rows, table.shape, names is not None, target, weights)
 
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:

@@ -9,23 +9,24 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 from sklearn.utils import Bunch
 
-from ._estimator import Classifier, Estimator, Regressor, Table
+from ._estimator import Table
 from ._native import Learner, Model
 from ._paths import path_matrix
 from ._settings import (
     TreeSettings,
-    balanced_weights,
     choice,
+    counted_weights,
     draw_seed,
     optional_count,
     threads,
     tree_settings,
 )
 from ._training import Training
+from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Tree(Estimator):
+class Tree(TreeParameters):
     """One tree, of either task."""
 
     splitter: Literal["best", "random"] = "best"
@@ -106,12 +107,7 @@ class Tree(Estimator):
         settings = tree_settings(self, training, random=random, seed=draw_seed(self.random_state))
         if not settings.balanced:
             return settings
-        choice("class_weight", self.class_weight, ("balanced",))
-        if training.weights is None:
-            return settings
-        # scikit-learn's trees, unlike its forests, balance the counts and not the weights.
-        counts = np.bincount(training.target.values)
-        return settings._replace(class_weights=balanced_weights(training.target.labels, counts))
+        return settings._replace(class_weights=counted_weights(self.class_weight, training))
 
     def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
         super()._adopt(model, classes, is_named=is_named)
@@ -121,7 +117,7 @@ class Tree(Estimator):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DecisionTreeClassifier(Classifier, Tree):
+class DecisionTreeClassifier(TreeClassifier, Tree):
     """A decision tree for classes, with the parameters of scikit-learn's and a few more.
 
     Parameters
@@ -145,7 +141,7 @@ class DecisionTreeClassifier(Classifier, Tree):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DecisionTreeRegressor(Regressor, Tree):
+class DecisionTreeRegressor(TreeRegressor, Tree):
     """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
     `prune`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based pruning

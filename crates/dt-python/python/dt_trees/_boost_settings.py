@@ -1,0 +1,197 @@
+"""The parameters of boosting, checked and put in the learner's terms."""
+
+import math
+import sys
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ._directions import read_directions
+from ._rows import Fields, as_table, column_names, default_names
+from ._settings import (
+    amount,
+    choice,
+    count,
+    counted_weights,
+    flag,
+    given_weights,
+    is_fraction,
+    optional_count,
+    refusal,
+    searched_count,
+)
+from ._training import Training
+
+T = TypeVar("T")
+
+_CLASS_LOSSES = ("log_loss",)
+_NUMBER_LOSSES = (
+    "squared_error",
+    "absolute_error",
+    "huber",
+    "quantile",
+    "poisson",
+    "gamma",
+    "tweedie",
+)
+LOSS_PARAMETERS = {"quantile": "quantile", "tweedie": "tweedie_power"}
+"""The parameter that goes with a loss."""
+
+# scikit-learn's max_iter, for when nothing else decides the rounds.
+_USUAL_ROUNDS = 100
+# Above this many rows, scikit-learn stops early unless it is told not to.
+_LARGE = 10_000
+_STOPPING_RULE = ("scoring", "n_iter_no_change", "tol")
+
+
+class BoostSettings(NamedTuple):
+    """The settings of `BoostLearner`. None leaves one to the learner."""
+
+    loss: str
+    loss_parameter: float | None
+    rounds: int | None
+    validation_fraction: float | None
+    learning_rate: float | None
+    l2: float | None
+    max_leaves: int | None
+    max_depth: int | None
+    min_samples_leaf: int | None
+    max_features: int | None
+    sample_fraction: float | None
+    random_thresholds: bool | None
+    max_bins: int | None
+    is_exact: bool
+    level_charge: float | None
+    increasing: list[str]
+    decreasing: list[str]
+    balanced: bool
+    class_weights: list[tuple[int | str, float]] | None
+    seed: int
+
+
+class Rounds(NamedTuple):
+    """How long the model is to be."""
+
+    most: int | None
+    stops_early: bool
+    validation_fraction: float | None
+
+
+def boost_settings(
+    estimator: Any, training: Training, rounds: Rounds, *, done: int, seed: int
+) -> BoostSettings:
+    """Translate the parameters, for a model that has `done` rounds already."""
+
+    def given(name: str, read: Callable[..., T], *limits: Any) -> T | None:
+        value = getattr(estimator, name)
+        return None if _is(value, "auto") else read(name, value, *limits)
+
+    if estimator.interaction_cst is not None:
+        raise ValueError("interaction_cst is not supported: max_depth limits interactions")
+    losses = _NUMBER_LOSSES if training.target.classes is None else _CLASS_LOSSES
+    loss = choice("loss", estimator.loss, losses)
+    parameter = getattr(estimator, LOSS_PARAMETERS[loss]) if loss in LOSS_PARAMETERS else None
+    splitter = choice("splitter", estimator.splitter, ("auto", "best", "random"))
+    increasing, decreasing = read_directions(estimator.monotonic_cst, training)
+    class_weight, charge = getattr(estimator, "class_weight", None), estimator.level_charge
+    balanced = isinstance(class_weight, str)
+    return BoostSettings(
+        loss=loss.replace("_", "-"),
+        loss_parameter=None if parameter is None else amount(LOSS_PARAMETERS[loss], parameter),
+        rounds=None if rounds.stops_early or rounds.most is None else rounds.most - done,
+        validation_fraction=rounds.validation_fraction,
+        learning_rate=given("learning_rate", amount),
+        l2=given("l2_regularization", amount),
+        max_leaves=(
+            sys.maxsize if estimator.max_leaf_nodes is None else given("max_leaf_nodes", count, 2)
+        ),
+        max_depth=optional_count("max_depth", estimator.max_depth, 1),
+        min_samples_leaf=given("min_samples_leaf", count, 1),
+        max_features=given("max_features", _max_features, training.shape[1]),
+        sample_fraction=given("subsample", amount),
+        random_thresholds=None if splitter == "auto" else splitter == "random",
+        max_bins=given("max_bins", optional_count, 2),
+        is_exact=estimator.max_bins is None,
+        level_charge=None if charge is None else amount("level_charge", charge),
+        increasing=increasing,
+        decreasing=decreasing,
+        balanced=balanced,
+        class_weights=(
+            counted_weights(class_weight, training)
+            if balanced
+            else given_weights(class_weight, training.target)
+        ),
+        seed=seed,
+    )
+
+
+def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -> Rounds:
+    """Translate `max_iter` and the parameters of early stopping."""
+    most = None if _is(estimator.max_iter, "auto") else count("max_iter", estimator.max_iter, 1)
+    fraction = None if has_validation else _validation_fraction(estimator.validation_fraction, rows)
+    has_validation = has_validation or fraction is not None
+    is_auto = _is(estimator.early_stopping, "auto")
+    if is_auto:
+        stops = most is None or has_validation
+    else:
+        stops = flag("early_stopping", estimator.early_stopping)
+    if not stops:
+        most, fraction = most or _USUAL_ROUNDS, None
+
+    # Elsewhere these have no effect in scikit-learn either.
+    if stops or (is_auto and rows > _LARGE):
+        for name in _STOPPING_RULE:
+            if not _is(getattr(estimator, name), getattr(type(estimator), name)):
+                raise ValueError(
+                    f"{name} is not supported: early stopping goes by the loss, with a patience "
+                    "that follows the learning rate"
+                )
+    if done and stops and not has_validation:
+        raise ValueError(
+            "with warm_start, early stopping needs X_val or validation_fraction, as the model has "
+            "seen the other rows: pass one, or only a count as max_iter"
+        )
+    if most is not None and most < done:
+        raise refusal("max_iter", f"at least the model's {done} rounds with warm_start", most)
+    return Rounds(most, stops, fraction)
+
+
+def categorical_fields(value: Any, X: Any) -> Fields | None:
+    """Return the columns of `X`, with those that `categorical_features` picks as text."""
+    if value is None or _is(value, "from_dtype"):
+        return None
+    columns, named = as_table(X).shape[1], column_names(X)
+    names, picks = named or default_names(columns), np.asarray(value)
+    if picks.dtype.kind == "b" and picks.shape == (columns,):
+        picks = np.flatnonzero(picks)
+    # What may stand for each column.
+    known: dict[Any, str] = dict(enumerate(names)) | {name: name for name in named or ()}
+    if picks.ndim != 1 or picks.dtype.kind == "b" or not all(it in known for it in picks.tolist()):
+        expected = f"'from_dtype', or a mask, positions or names of X's {columns} columns"
+        raise refusal("categorical_features", expected, value)
+    chosen = {known[pick] for pick in picks.tolist()}
+    return [(name, "text" if name in chosen else None) for name in names]
+
+
+def _is(value: Any, expected: str | float) -> bool:
+    """Compare a value that may be an array."""
+    return np.isscalar(value) and bool(value == expected)
+
+
+def _max_features(_: str, value: Any, columns: int) -> int:
+    # scikit-learn's boosting rounds a fraction up, and its trees down.
+    if is_fraction(value):
+        return math.ceil(float(value * columns))
+    return searched_count(value, columns) or columns
+
+
+def _validation_fraction(value: Any, rows: int) -> float | None:
+    if _is(value, "auto"):
+        return None
+    share = int(value) / rows if isinstance(value, Integral) else value
+    if not is_fraction(share) or share == 1:
+        expected = f"'auto', a fraction above 0 and below 1, or a count below the {rows} rows"
+        raise refusal("validation_fraction", expected, value)
+    return float(share)

@@ -1,0 +1,99 @@
+//! A boosted model's answers for some rows, as its rounds are added.
+
+use std::ops::Range;
+
+use dt_core::ndarray::Array2;
+use dt_core::{BoundTable, Error, Observer, internal};
+use dt_model::{Boosted, ModelRef};
+use numpy::{IntoPyArray, PyArray2};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::model::Model;
+use crate::pool;
+use crate::rows::Rows;
+
+/// The rows that stay in cache while they go down one tree after another.
+const BLOCK_ROWS: usize = 1 << 11;
+
+/// It sums in the order that prediction does, so a stage has the bits of a model of that length.
+#[pyclass(module = "dt_trees._native")]
+#[derive(Debug)]
+pub(crate) struct Stages {
+    model: Py<Model>,
+    table: BoundTable,
+    threads: usize,
+    /// The rounds that have been added.
+    done: usize,
+    /// Score after score, the sum of those rounds for each row.
+    sums: Vec<f64>,
+}
+
+#[pymethods]
+impl Stages {
+    #[new]
+    fn new(py: Python<'_>, model: Py<Model>, rows: Rows<'_>, threads: usize) -> Result<Self> {
+        let scores = model.get().as_boosted()?.start().len();
+        let table = model.get().answer(py, &rows, threads, |table, _| Ok(table.clone()))?;
+        let sums = internal::zeros(&[(table.rows(), "rows"), (scores, "outputs")])?;
+        Ok(Self { model, table, threads, done: 0, sums })
+    }
+
+    /// Adds so many more rounds. Returns each row's scores, or if `linked` what they predict.
+    fn advance<'py>(
+        &mut self,
+        py: Python<'py>,
+        rounds: usize,
+        linked: bool,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let Self { model, table, threads, done, sums } = self;
+        let model = model.get().as_boosted()?;
+        let rounds = *done..done.saturating_add(rounds).min(model.rounds());
+        *done = rounds.end;
+        let answers = pool::run(py, *threads, |observer| {
+            add_rounds(model, rounds, table, sums, observer)?;
+            Ok(answers(model, sums, linked)?)
+        })?;
+        Ok(answers.into_pyarray(py))
+    }
+}
+
+fn add_rounds(
+    model: &Boosted,
+    rounds: Range<usize>,
+    table: &BoundTable,
+    sums: &mut [f64],
+    observer: &dyn Observer,
+) -> dt_core::Result<()> {
+    let (rows, untested) = (Vec::from_iter(0..BLOCK_ROWS), vec![0.0; BLOCK_ROWS]);
+    sums.par_chunks_mut(table.rows().max(1)).enumerate().try_for_each(|(score, sums)| {
+        sums.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, sums)| {
+            let values = |column| {
+                table.column(column).map_or(&untested[..], |all| &all[block * BLOCK_ROWS..])
+            };
+            let columns = Vec::from_iter((0..model.schema().fields().len().max(1)).map(values));
+            rounds.clone().try_for_each(|round| {
+                let nodes = &model.trees()[round * model.start().len() + score];
+                nodes.add_answers(&columns, &rows[..sums.len()], 1, sums);
+                observer.check()
+            })
+        })
+    })
+}
+
+fn answers(model: &Boosted, sums: &[f64], linked: bool) -> dt_core::Result<Array2<f64>> {
+    let (combination, scores) = (ModelRef::from(model).combination(), model.start().len());
+    let rows = sums.len() / scores;
+    let width = if linked { model.schema().class_count().max(1) } else { scores };
+    let mut answers = internal::zeros(&[(rows, "rows"), (width, "outputs")])?;
+    answers.par_chunks_mut(width).enumerate().with_min_len(BLOCK_ROWS).for_each(|(row, answer)| {
+        answer.iter_mut().zip(sums[row..].iter().step_by(rows)).for_each(|(out, sum)| *out = *sum);
+        combination.scores(answer);
+        if linked {
+            combination.link.apply(answer);
+        }
+    });
+    Array2::from_shape_vec((rows, width), answers)
+        .map_err(|error| Error::Unsuitable(error.to_string()))
+}
