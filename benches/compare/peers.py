@@ -71,7 +71,9 @@ def boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
     kind = "Regressor" if workload.regression else "Classifier"
     shared = {"n_estimators": 100, "learning_rate": 0.1, "max_bin": 255, "n_jobs": threads}
     if peer == LIGHTGBM:
-        estimator = getattr(optional("lightgbm"), f"LGBM{kind}")(num_leaves=31, verbose=-1, **shared)
+        estimator = getattr(optional("lightgbm"), f"LGBM{kind}")(
+            num_leaves=31, verbose=-1, **shared
+        )
     else:
         best_first = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
         estimator = getattr(optional("xgboost"), f"XGB{kind}")(**best_first, **shared)

@@ -64,7 +64,7 @@ impl BoostLearner {
     /// that one longer fit would. Levels that the model does not know count as missing.
     ///
     /// # Errors
-    /// Also if the model has another loss, or the rounds are [`Rounds::Auto`] without validation
+    /// Also if the model has another loss or lacks a direction, or the rounds are [`Rounds::Auto`] without validation
     /// rows: it has seen the others.
     pub fn add_rounds(&self, model: &Boosted, data: &Dataset) -> Result<Boosted> {
         self.add_rounds_observed(model, data, &Unobserved)
@@ -110,8 +110,8 @@ impl BoostLearner {
             earlier.iter().flat_map(|model| model.trees_with_credits()).chain(trees),
         );
         let mut record = Record::default();
-        record.settings = self.settings(&problem.loss);
         record.rows = problem.data.rows_with_weight().len() as u64;
+        record.settings = self.settings(&problem.loss, record.rows as usize);
         record.columns_with_gaps = problem.table.columns_with_gaps();
         (record.class_weights, record.fingerprint) = (class_weights, Some(fingerprint));
         if let Some(model) = earlier {
@@ -151,34 +151,26 @@ impl<'a> Problem<'a> {
             return Err(Error::NoRows);
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
-        if let Some(model) = earlier.filter(|it| {
-            it.link() != link
-                || it.record().settings.get("loss").is_some_and(|it| it != loss.name())
-        }) {
-            let own = model.record().settings.get("loss").map_or("another", String::as_str);
-            return Err(Error::setting(
-                "loss",
-                format!("is {}, but the model has {own}", loss.name()),
-            ));
-        }
+        earlier.into_iter().try_for_each(|model| learner.check_addition(model, &loss, link))?;
         let validation = learner.validation.as_ref().map(|given| {
             let own = weighted(&given.with_schema(data.schema())?)?;
             let own = own.select(&own.rows_with_weight())?;
             if own.task() == Task::Regression && rows_of(&own).iter().any(|it| it.target != 0.0) {
-                loss.prepare(&rows_of(&own))
-                    .map_err(|problem| loss.error(format!("in the validation rows, {problem}")))?;
+                loss.prepare(&rows_of(&own)).map_err(|problem| loss.error(problem))?;
             }
-            Ok::<_, Error>(own)
+            Ok(own)
         });
+        let in_validation =
+            |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
         let weights = data.weights().unwrap_or_default();
         let mut problem = Self {
             learner,
             earlier,
-            validation: validation.transpose()?,
+            validation: validation.transpose().map_err(in_validation)?,
             targets: (0..data.rows()).map(|row| data.target().value(row)).collect(),
             total_weight: rows.iter().any(|row| row.weight != 1.0).then(|| weights.iter().sum()),
             rules: BinnedRules {
-                least_rows: learner.min_samples_leaf,
+                least_rows: learner.least_rows(rows.len()),
                 least_hessian: 0.0,
                 l2: learner.l2,
                 level_charge: learner.level_charge,

@@ -55,7 +55,7 @@ pub struct BoostLearner {
     pub(crate) l2: f64,
     pub(crate) max_leaves: usize,
     pub(crate) max_depth: Option<usize>,
-    pub(crate) min_samples_leaf: usize,
+    pub(crate) min_samples_leaf: Option<usize>,
     pub(crate) max_features: MaxFeatures,
     pub(crate) sample_fraction: f64,
     pub(crate) random_thresholds: bool,
@@ -76,7 +76,7 @@ impl Default for BoostLearner {
             l2: 1.0,
             max_leaves: 31,
             max_depth: None,
-            min_samples_leaf: 2,
+            min_samples_leaf: None,
             max_features: MaxFeatures::Third,
             sample_fraction: 1.0,
             random_thresholds: false,
@@ -133,9 +133,10 @@ impl BoostLearner {
         Self { max_depth: Some(depth), ..self }
     }
 
-    /// The fewest rows in a leaf. The default is 2.
+    /// The fewest rows in a leaf. The default is a third of the square root of the training rows,
+    /// from 1 to 20.
     pub fn min_samples_leaf(self, rows: usize) -> Self {
-        Self { min_samples_leaf: rows, ..self }
+        Self { min_samples_leaf: Some(rows), ..self }
     }
 
     /// How many columns each node draws and searches. The default is a third.

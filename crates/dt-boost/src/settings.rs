@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dt_core::{Error, Result};
 use dt_tree::ClassWeights;
 
-use crate::{AnyLoss, BoostLearner, Rounds};
+use crate::{AnyLoss, BoostLearner, Boosted, Link, Rounds};
 
 impl BoostLearner {
     pub(crate) fn check(&self) -> Result<()> {
@@ -14,7 +14,7 @@ impl BoostLearner {
             ("rounds", rounds, 1),
             ("max_leaves", self.max_leaves, 2),
             ("max_depth", self.max_depth.unwrap_or(1), 1),
-            ("min_samples_leaf", self.min_samples_leaf, 1),
+            ("min_samples_leaf", self.min_samples_leaf.unwrap_or(1), 1),
             ("max_bins", self.max_bins.unwrap_or(2), 2),
         ];
         if let Some((name, count, least)) = counts.into_iter().find(|it| it.1 < it.2) {
@@ -44,7 +44,32 @@ impl BoostLearner {
         }
     }
 
-    pub(crate) fn settings(&self, loss: &AnyLoss) -> BTreeMap<String, String> {
+    /// The fewest rows in a leaf, for a table of so many.
+    pub(crate) fn least_rows(&self, rows: usize) -> usize {
+        self.min_samples_leaf.unwrap_or((rows.isqrt() / 3).clamp(1, 20))
+    }
+
+    /// Checks that rounds with this `loss` can be added to a model. Its trees keep no new direction.
+    pub(crate) fn check_addition(&self, model: &Boosted, loss: &AnyLoss, link: Link) -> Result<()> {
+        let (own, earlier) = (self.settings(loss, 0), &model.record().settings);
+        // A parameter that was not given comes from the rows, and these may be others.
+        let is_given = self.loss.as_ref().is_some_and(|loss| loss.parameter().is_some());
+        let names = ["loss", "increasing", "decreasing"]
+            .into_iter()
+            .chain(is_given.then_some("loss_parameter"));
+        for (name, value) in names.filter_map(|name| Some((name, own.get(name)?))) {
+            if earlier.get(name) != Some(value) || link != model.link() {
+                let earlier = earlier.get(name).map_or("none", String::as_str);
+                return Err(Error::setting(
+                    name,
+                    format!("is {value}, but the model has {earlier}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settings(&self, loss: &AnyLoss, rows: usize) -> BTreeMap<String, String> {
         fn text(value: impl ToString) -> Option<String> {
             Some(value.to_string())
         }
@@ -60,7 +85,7 @@ impl BoostLearner {
             ("l2", text(self.l2)),
             ("max_leaves", text(self.max_leaves)),
             ("max_depth", self.max_depth.and_then(text)),
-            ("min_samples_leaf", text(self.min_samples_leaf)),
+            ("min_samples_leaf", text(self.least_rows(rows))),
             ("max_features", text(self.max_features)),
             ("sample_fraction", text(self.sample_fraction).filter(|_| self.sample_fraction < 1.0)),
             ("random_thresholds", text(true).filter(|_| self.random_thresholds)),

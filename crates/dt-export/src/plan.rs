@@ -7,10 +7,6 @@ use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
 /// [`dt_model::dt_core::internal::first_highest`].
 pub(crate) const TIED_SHARE: f64 = 1.0 - dt_core::internal::TIE_MARGIN;
 
-/// A link takes a power of e that is further from 0 for this one, as
-/// [`dt_model::internal::exp`] does.
-pub(crate) const MOST_EXPONENT: f64 = 690.0;
-
 /// Where a row can be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
@@ -218,7 +214,6 @@ mod tests {
     use dt_boost::BoostLearner;
     use dt_boost::loss::Poisson;
     use dt_ensemble::ForestLearner;
-    use dt_model::internal::exp;
     use dt_model::{Dataset, Link, Model};
     use dt_tree::TreeLearner;
 
@@ -319,14 +314,6 @@ mod tests {
         for (learner, classes, link) in learners {
             let model = Model::from(learner.fit(&data(classes)).unwrap());
             assert_eq!(checked(&model).combination.link, link);
-        }
-    }
-
-    #[test]
-    fn the_bounds_on_a_power_are_the_models() {
-        for bound in [-MOST_EXPONENT, MOST_EXPONENT] {
-            assert_eq!(exp(bound), exp(2.0 * bound));
-            assert!((exp(bound) / bound.exp() - 1.0).abs() < 1e-14);
         }
     }
 }

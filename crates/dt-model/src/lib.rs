@@ -60,6 +60,6 @@ pub use tree::Tree;
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::link::{Combination, exp, logistic};
+    pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
     pub use crate::trees::Credit;
 }

@@ -89,7 +89,8 @@ impl Combination<'_> {
 }
 
 /// Powers of e beyond this are taken for this one, so that sums of them stay finite.
-const MOST_EXPONENT: f64 = 690.0;
+#[doc(hidden)]
+pub const MOST_EXPONENT: f64 = 690.0;
 
 /// eˣ to within a few roundings. It is plain arithmetic, so it vectorises and gives the same bits
 /// everywhere.

@@ -9,11 +9,15 @@ use crate::process::{Run, cargo, command};
 use crate::product::{Product, optimised};
 use crate::workspace::{beside, root};
 
-/// The crates that have `unsafe` code, and the one that drives their kernels hardest.
-const SANITIZED: &str = "--package dt-split --package dt-model --package dt-tree";
+/// The crates that have `unsafe` code, and those that drive their kernels hardest.
+const SANITIZED: &str =
+    "--package dt-split --package dt-model --package dt-tree --package dt-boost";
 
 /// Arguments of `dt train`: two classes, many classes and numbers; gaps, text and weights.
-const TRAININGS: [&str; 8] = [
+const TRAININGS: [&str; 11] = [
+    "data/letter.csv --boost --rounds 3",
+    "data/letter.csv --boost --rounds 5 --target x.box --loss poisson",
+    "data/credit.csv --boost --class-weight balanced",
     "data/letter.csv --prune none",
     "data/letter.csv --prune none --criterion entropy",
     "data/letter.csv --trees 8",

@@ -26,7 +26,12 @@ impl Loss for SquaredError {
 
 /// The target that has this share of the weight below it. If that falls exactly between two, it is
 /// their midpoint.
-fn quantile(mut rows: &mut [Row], level: f64) -> Option<f64> {
+fn quantile(rows: &mut [Row], level: f64) -> Option<f64> {
+    quantiles(rows, level).map(|[lowest, highest]| lowest.midpoint(highest))
+}
+
+/// The lowest and the highest number that has this share of the weight below it.
+fn quantiles(mut rows: &mut [Row], level: f64) -> Option<[f64; 2]> {
     let total: f64 = rows.iter().map(|row| row.weight).sum();
     let (mut wanted, margin, mut next) = (level * total, TIE_MARGIN * total, None);
     loop {
@@ -41,9 +46,7 @@ fn quantile(mut rows: &mut [Row], level: f64) -> Option<f64> {
         } else {
             let next = upper.iter().map(|row| row.target).reduce(f64::min).or(next);
             let is_between = wanted >= below + own.weight - margin;
-            return Some(
-                next.filter(|_| is_between).map_or(own.target, |next| own.target.midpoint(next)),
-            );
+            return Some([own.target, next.filter(|_| is_between).unwrap_or(own.target)]);
         }
     }
 }
@@ -182,8 +185,10 @@ impl Loss for Huber {
 
     /// One step from the median towards the best value, as Friedman proposed.
     fn leaf(&self, rows: &mut [Row]) -> Option<f64> {
+        // Between two medians it takes the shortest step: in a leaf of two rows, one may be wild.
+        let [lowest, highest] = quantiles(rows, 0.5)?;
         let (median, weight) =
-            (quantile(rows, 0.5)?, rows.iter().map(|row| row.weight).sum::<f64>());
+            (lowest.max(0.0).min(highest), rows.iter().map(|row| row.weight).sum::<f64>());
         Some(
             median
                 + rows

@@ -1,6 +1,6 @@
 //! Awkward input gives finite answers, and bad input an error that names its cause.
 
-use dt_boost::loss::{Gamma, LogLoss, Poisson, Quantile, Tweedie};
+use dt_boost::loss::{Gamma, Huber, LogLoss, Poisson, Quantile, Tweedie};
 use dt_boost::{AnyLoss, BoostLearner, Dataset, Loss};
 
 use crate::cases::{answers, learner, table};
@@ -53,6 +53,11 @@ fn settings_out_of_range_are_named() {
             .to_string()
             .contains("has squared-error")
     );
+    let error = learner(1).increasing(["x"]).add_rounds(&model, &data).unwrap_err();
+    assert_eq!(error.to_string(), "increasing is x, but the model has none");
+    let quantile = |level| learner(1).loss(Quantile::new(level).unwrap());
+    let error = quantile(0.9).add_rounds(&quantile(0.1).fit(&data).unwrap(), &data).unwrap_err();
+    assert_eq!(error.to_string(), "loss_parameter is 0.9, but the model has 0.1");
 }
 
 #[test]
@@ -109,4 +114,11 @@ fn one_enormous_target_leaves_the_others_their_fit() {
             found[1500]
         );
     }
+}
+
+#[test]
+fn under_the_huber_loss_a_wild_target_does_not_take_its_neighbour_along() {
+    let data = line((0..40).map(|row| if row == 0 { 1e9 } else { f64::from(row) }));
+    let model = learner(30).loss(Huber::default()).min_samples_leaf(2).fit(&data).unwrap();
+    assert!(answers(&model, &data)[1] < 100.0);
 }

@@ -1,10 +1,10 @@
 //! [`Link::apply`] in ONNX. Its own `Sigmoid` and `Softmax` lack the model's bounds on a power.
 
 use dt_model::Link;
+use dt_model::internal::MOST_EXPONENT;
 
 use super::graph::{Graph, Value};
 use super::proto::Tensor;
-use crate::plan::MOST_EXPONENT;
 
 /// From `[rows, scores]` to each row's number or probabilities.
 pub(super) fn apply(graph: &mut Graph, link: Link, scores: Value) -> Value {

@@ -1,9 +1,9 @@
 //! [`Link::apply`] in SQL.
 
 use dt_model::Link;
+use dt_model::internal::MOST_EXPONENT;
 
 use super::Dialect;
-use crate::plan::MOST_EXPONENT;
 
 /// Turns one query of `dt_row, class, mean` into another: from scores to a number or probabilities.
 pub(super) fn apply(dialect: Dialect, link: Link, scores: String) -> String {
