@@ -9,7 +9,7 @@ use crate::node::add;
 /// columns from competing for one set of the cache.
 pub(crate) const CELLS: usize = 264;
 /// How many rows ahead the codes are asked for.
-const AHEAD: usize = 16;
+const AHEAD: usize = 24;
 
 /// Adds some rows to the histograms of up to 32 columns. Their `codes` lie row by row, and end in
 /// 8 spare bytes.
@@ -40,6 +40,10 @@ fn fill_by<const WORDS: usize, const EIGHTS: usize>(
     for at in 0..rows.len() {
         let later = rows[last.min(at + AHEAD)] as usize;
         prefetch(codes.as_ptr().wrapping_add(later * width));
+        if EIGHTS > 1 {
+            // A row may end in the next line of the cache.
+            prefetch(codes.as_ptr().wrapping_add(later * width + 8 * EIGHTS - 1));
+        }
         prefetch(addends.as_ptr().wrapping_add(later));
         // The next row is read before this one is written, as in `read_ahead`.
         let (addend, codes) = std::mem::replace(&mut next, read(rows[last.min(at + 1)]));
