@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dt_core::criterion::Row;
-use dt_core::internal::Unobserved;
+use dt_core::internal::{Unobserved, reserved};
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::exp;
 use dt_model::{Boosted, Link, Record};
@@ -163,6 +163,10 @@ impl<'a> Problem<'a> {
         let in_validation =
             |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
         let weights = data.weights().unwrap_or_default();
+        let by_depth = learner.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
+        let most_leaves =
+            learner.max_leaves.min(by_depth).min(rows.len() / learner.least_rows(rows.len()));
+        reserved::<[f64; 2]>(&[(data.rows(), "rows"), (data.schema().outputs(), "scores")])?;
         let mut problem = Self {
             learner,
             earlier,
@@ -178,7 +182,12 @@ impl<'a> Problem<'a> {
                 directions: learner.directions.resolve(data.schema())?,
             },
             searched_columns: learner.max_features.of(columns)?,
-            table: BinnedTable::new(data.table(), weights, learner.max_bins.unwrap_or(usize::MAX))?,
+            table: BinnedTable::new(
+                data.table(),
+                weights,
+                learner.max_bins.unwrap_or(usize::MAX),
+                most_leaves,
+            )?,
             refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
             start: earlier.map_or_else(
                 || start(&loss, link, &data, &mut rows),

@@ -111,3 +111,17 @@ fn progress_rises_to_the_end_and_an_observer_can_cancel() {
     assert!(seen.is_sorted() && seen.last() == Some(&1.0));
     assert_eq!(learner.fit_observed(&data, &hasty), Err(Error::Cancelled));
 }
+
+#[test]
+fn a_table_too_wide_to_keep_histograms_gets_the_same_trees() {
+    let data = table(12, 200, 2, true);
+    let constant = (0..1100).map(|name| Column::numeric(format!("x{name}"), [0; 200]));
+    let wide =
+        dt_boost::Table::new(data.table().columns().iter().cloned().chain(constant).collect())
+            .unwrap();
+    let wide = Dataset::new(wide, "y", data.target().clone())
+        .unwrap()
+        .with_weights(data.weights_times(None))
+        .unwrap();
+    assert_eq!(learner(1).fit(&wide).unwrap().trees(), learner(1).fit(&data).unwrap().trees());
+}

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use super::BinnedSearch;
 use super::cuts::{Cut, Scope, Step};
 use super::packing::Ticks;
-use super::table::Codes;
 use crate::kernels::bins::CELLS;
 
 impl BinnedSearch<'_> {
@@ -67,8 +66,9 @@ impl BinnedSearch<'_> {
     pub(super) fn steps(&self, node: usize, column: usize, steps: &mut Vec<Step>) {
         let (own, packing) = (&self.table.columns[column], &self.packing);
         steps.clear();
-        if let Codes::Words(codes) = &own.codes {
-            let rows = self.rows(node).map(|row| (codes[row], packing.unpack(&self.addends, row)));
+        let Some(place) = own.place else {
+            let rows =
+                self.rows(node).map(|row| (own.codes.of(row), packing.unpack(&self.addends, row)));
             if own.bins <= 4 * self.nodes[node].total.rows as usize {
                 steps.extend((0..=own.bins as u32).map(|code| (code, Ticks::default())));
                 rows.for_each(|(code, addend)| {
@@ -82,8 +82,8 @@ impl BinnedSearch<'_> {
                 kept.1 = if next.0 == kept.0 { kept.1 + next.1 } else { kept.1 };
                 next.0 == kept.0
             });
-        }
-        let sums = &self.nodes[node].histograms[own.place.unwrap_or(0) * CELLS * packing.words..];
+        };
+        let sums = &self.nodes[node].histograms[place * CELLS * packing.words..];
         let (mut before, mut count) = (Ticks::default(), 0);
         steps.resize(own.bins + 1, Step::default());
         for code in 0..=own.bins {

@@ -3,6 +3,7 @@
 use dt_core::{Column, Error, Result, Table};
 use rayon::prelude::*;
 
+use crate::kernels::bins::CELLS;
 use crate::scan::entry;
 use crate::table::Ranks;
 use crate::table::coding::{self, Coded};
@@ -10,13 +11,16 @@ use crate::table::coding::{self, Coded};
 /// The columns whose histograms are filled together, which then stay in cache.
 pub(super) const BLOCK: usize = 32;
 
+/// The histograms of a tree may take this much, or as much as the table.
+const HISTOGRAM_BYTES: usize = 128 << 20;
+
 /// A table with each value replaced by its *code*: its bin or its level. Gaps have the last.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct BinnedTable {
     pub(super) rows: usize,
     pub(super) columns: Vec<BinnedColumn>,
-    /// The columns whose codes are bytes, which alone keep histograms.
+    /// The columns that keep histograms. Their codes are bytes.
     pub(super) narrow: Vec<usize>,
     /// For each [`BLOCK`] of those, the codes row by row, and 8 spare bytes.
     pub(super) blocks: Vec<Vec<u8>>,
@@ -41,11 +45,17 @@ pub(super) enum Codes {
 }
 
 impl BinnedTable {
-    /// Rows without weight are taken for gaps, so that their values place no threshold.
+    /// Rows without weight are taken for gaps, so that their values place no threshold. No column
+    /// keeps histograms if those of so many leaves would take too much memory.
     ///
     /// # Errors
     /// If there are more rows than a list can number.
-    pub fn new(table: &Table, weights: &[f64], most_bins: usize) -> Result<Self> {
+    pub fn new(
+        table: &Table,
+        weights: &[f64],
+        most_bins: usize,
+        most_leaves: usize,
+    ) -> Result<Self> {
         let rows = table.rows();
         Error::check_limit("rows to train on", rows, entry::MOST_ROWS)?;
         let left_out = Vec::from_iter((0..rows).filter(|&row| weights[row] == 0.0));
@@ -62,7 +72,9 @@ impl BinnedTable {
         let bytes = |at: usize| {
             if let Codes::Bytes(codes) = &columns[at].codes { Some(&codes[..]) } else { None }
         };
-        let narrow = Vec::from_iter((0..columns.len()).filter(|&at| bytes(at).is_some()));
+        let size = |cells: usize| cells.saturating_mul(columns.len() * size_of::<f64>());
+        let fit = size(most_leaves.saturating_mul(2 * CELLS)) <= size(rows).max(HISTOGRAM_BYTES);
+        let narrow = Vec::from_iter((0..columns.len()).filter(|&at| fit && bytes(at).is_some()));
         let block = |own: &[usize]| {
             crate::table::by_row(&Vec::from_iter(own.iter().filter_map(|&at| bytes(at))))
         };
@@ -140,6 +152,14 @@ fn bin(column: &Column, coded: Coded, weights: Option<&[f64]>, most_bins: usize)
 }
 
 impl Codes {
+    #[inline]
+    pub(super) fn of(&self, row: usize) -> u32 {
+        match self {
+            Self::Bytes(codes) => codes[row].into(),
+            Self::Words(codes) => codes[row],
+        }
+    }
+
     fn new(highest: usize, rows: usize, codes: impl Iterator<Item = (usize, usize)>) -> Self {
         if highest < 256 {
             let mut bytes = vec![0; rows];

@@ -7,6 +7,9 @@ use super::histogram::fill;
 use crate::node::{Form, Layout, Member, Node, Pair, subtract};
 use crate::table::RankedTable;
 
+/// With more slots than this, the histograms of all the nodes that wait would take too much memory.
+const MOST_HANDED: usize = 1 << 17;
+
 /// Some members of a node, with their addends.
 type Rows<'a> = (&'a [Member], &'a [Pair]);
 
@@ -55,7 +58,7 @@ impl Histograms {
     }
 
     /// Takes out the members that move from the `node` to its smaller child. Returns their own
-    /// histograms, if that child `keeps` any.
+    /// histograms, if that child `keeps` any and they are small.
     pub(super) fn split_off(
         &mut self,
         node: &Node,
@@ -66,7 +69,7 @@ impl Histograms {
     ) -> Option<Box<Self>> {
         let mut addends = vec![[0; 2]; moved.len()];
         node.encode_classes(moved, &mut addends);
-        if !keeps {
+        if !keeps || self.cells.len() > MOST_HANDED {
             let sign = if node.layout.form == Form::Classes { 1 } else { -1 };
             addends.iter_mut().for_each(|addend| *addend = [-addend[0], sign * addend[1]]);
             self.add(table, (moved, &addends), in_parallel);

@@ -63,7 +63,10 @@ impl Parts<'_> {
             let condition = self.grower.divide(path, winner, tools, &mut children);
             let first = self.count.fetch_add(children.len(), Ordering::Relaxed);
             part.split(condition, first..first + children.len());
-            for (number, child) in (first..).zip(children.into_iter().rev()) {
+            let mut children = Vec::from_iter((first..).zip(children.into_iter().rev()));
+            // This thread goes on with the largest, which has its parent's histograms.
+            children.sort_by_key(|(_, child)| child.rows.size());
+            for (number, child) in children {
                 scope.spawn(move |scope| self.grow(scope, number, child));
             }
         }
