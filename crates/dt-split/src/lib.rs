@@ -29,6 +29,8 @@
 //! | `standings` | compares the columns |
 //! | `divide` | makes the winner a condition, and hands the rows to the children |
 //!
+//! `binned` is the search that boosting uses, and stands apart from these.
+//!
 //! The inner loops are compiled for AVX2 and portably, and both give the same bits. AVX2 is used
 //! where the processor has it, unless the environment variable `DT_ISA` is `portable`.
 #![deny(unsafe_code)]

@@ -41,12 +41,7 @@ impl Shard {
                 (Codes::Bytes(codes), Some(moves)) => {
                     bins::partition(rows, moved, |row| moves[usize::from(codes[row as usize])])
                 }
-                (Codes::Bytes(codes), None) => {
-                    bins::partition(rows, moved, |row| moves[usize::from(codes[row as usize])])
-                }
-                (Codes::Words(codes), _) => {
-                    bins::partition(rows, moved, |row| moves[codes[row as usize] as usize])
-                }
+                _ => bins::partition(rows, moved, |row| moves[codes.of(row as usize) as usize]),
             };
         self.nodes.extend(if smaller == 1 {
             [start..middle, middle..end]
