@@ -14,8 +14,8 @@ pub(crate) struct ForestFlags {
     #[arg(long, value_name = "N")]
     pub(crate) trees: Option<usize>,
 
-    /// Columns that each node draws; `all` is plain bagging [default in a forest: sqrt for
-    /// classes, third for numbers]
+    /// Columns that each node draws; `all` is plain bagging, and boosting draws a third
+    /// [default: sqrt for classes, third for numbers]
     #[arg(long, value_name = "N|sqrt|third|all", help_heading = DRAWS)]
     pub(super) max_features: Option<MaxFeatures>,
 
@@ -23,7 +23,7 @@ pub(crate) struct ForestFlags {
     #[arg(long, help_heading = DRAWS)]
     pub(super) extra_trees: bool,
 
-    /// The share of the rows that each tree draws [default in a forest: 1]
+    /// The share of the rows that each tree draws [default: 1]
     #[arg(long, value_name = "X", help_heading = DRAWS)]
     pub(super) sample_fraction: Option<f64>,
 
