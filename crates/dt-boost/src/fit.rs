@@ -64,8 +64,8 @@ impl BoostLearner {
     /// that one longer fit would. Levels that the model does not know count as missing.
     ///
     /// # Errors
-    /// Also if the model has another loss or lacks a direction, or the rounds are [`Rounds::Auto`] without validation
-    /// rows: it has seen the others.
+    /// Also if the model has another loss or lacks a direction, or the rounds are
+    /// [`Rounds::Auto`] without validation rows: it has seen the others.
     pub fn add_rounds(&self, model: &Boosted, data: &Dataset) -> Result<Boosted> {
         self.add_rounds_observed(model, data, &Unobserved)
     }

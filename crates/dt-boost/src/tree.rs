@@ -5,7 +5,7 @@ use dt_core::internal::mix;
 use dt_core::{Condition, Result};
 use dt_model::internal::Credit;
 use dt_model::{Link, Nodes, NodesBuilder, Value};
-use dt_split::internal::{self, BinnedSearch, bounds_of_children};
+use dt_split::internal::{self, BinnedSearch, UNBOUNDED, bounds_of_children};
 use dt_tree::internal::{Columns, Growth, best_first};
 
 use crate::derivatives::{Derivatives, diverged};
@@ -162,10 +162,7 @@ impl<'a> Grower<'a> {
     /// Holds every value within the bounds that the splits above it set.
     fn keep_directions(&mut self) {
         let directions = &self.problem.rules.directions;
-        let mut bounds = vec![
-            [f64::NEG_INFINITY, f64::INFINITY];
-            if directions.is_empty() { 0 } else { self.nodes.len() }
-        ];
+        let mut bounds = vec![UNBOUNDED; if directions.is_empty() { 0 } else { self.nodes.len() }];
         for node in 0..bounds.len() {
             self.nodes[node].value = self.nodes[node].value.clamp(bounds[node][0], bounds[node][1]);
             if let &Some((ref condition, first)) = &self.nodes[node].split {

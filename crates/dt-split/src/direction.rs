@@ -11,6 +11,10 @@ use crate::search::Search;
 /// cannot take it out.
 const CLEARANCE: f64 = 1e-9;
 
+/// The bounds on a value that no split above it limits.
+#[doc(hidden)]
+pub const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
 /// The bounds on the values of two children and all below them, given those of their parent.
 #[doc(hidden)]
 pub fn bounds_of_children(
@@ -41,7 +45,7 @@ impl Context<'_> {
             [value(left[0], left[1]), value(node.total[0] - left[0], node.total[1] - left[1])];
         let clearance =
             CLEARANCE * node.impurity().abs().sqrt() + 4.0 * f64::EPSILON * node.mean().abs();
-        let [least, most] = node.rows.bounds.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+        let [least, most] = node.rows.bounds.unwrap_or(UNBOUNDED);
         values.iter().all(|value| (least + clearance..=most - clearance).contains(value))
             && (direction == 0 || f64::from(direction) * (values[1] - values[0]) > 4.0 * clearance)
     }
@@ -68,11 +72,7 @@ impl Search<'_> {
                     .map(|it| it.weight / weight * (target(it) - first))
                     .sum::<f64>()
         });
-        let own = bounds_of_children(
-            bounds.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]),
-            self.directions[column],
-            values,
-        );
+        let own = bounds_of_children(bounds.unwrap_or(UNBOUNDED), self.directions[column], values);
         children.iter_mut().zip(own).for_each(|(child, bounds)| child.bounds = Some(bounds));
     }
 }

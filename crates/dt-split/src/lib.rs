@@ -72,7 +72,7 @@ pub use splitter::Splitter;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::binned::{BinnedRules, BinnedSearch, BinnedTable, Derivatives};
-    pub use crate::direction::bounds_of_children;
+    pub use crate::direction::{UNBOUNDED, bounds_of_children};
     pub use crate::kernels::isa::with_vectors;
     pub use crate::node::{Member, Node, NodeRows};
     pub use crate::rules::Rules;

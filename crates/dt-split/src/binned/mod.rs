@@ -12,6 +12,7 @@ mod table;
 
 use dt_core::{Condition, Missing, Side};
 
+use crate::direction::UNBOUNDED;
 use crate::grid::Grid;
 use crate::kernels::bins::Limits;
 use crate::kernels::isa::vectorised;
@@ -124,12 +125,7 @@ impl<'a> BinnedSearch<'a> {
                 .rows(0)
                 .fold(Ticks::default(), |sum, row| sum + packing.unpack(&self.addends, row)),
         };
-        self.nodes.push(Node {
-            total,
-            bounds: [f64::NEG_INFINITY, f64::INFINITY],
-            histograms,
-            best: None,
-        });
+        self.nodes.push(Node { total, bounds: UNBOUNDED, histograms, best: None });
     }
 
     /// A node's rows. Those of a leaf are in rising order.
