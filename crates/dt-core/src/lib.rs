@@ -25,6 +25,7 @@ mod dataset;
 mod dataset_builder;
 mod error;
 mod fingerprint;
+mod isa;
 mod label;
 mod levels;
 pub mod limits;
@@ -65,6 +66,7 @@ pub mod internal {
     pub use crate::cell::Floats;
     pub use crate::class_counts::ClassCounts;
     pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};
+    pub use crate::isa::Isa;
     pub use crate::levels::Alias;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::brier;

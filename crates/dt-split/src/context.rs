@@ -1,6 +1,6 @@
 //! What all of a node's columns are searched with.
 
-use dt_core::criterion::{ClassTerms, PrefixStatistic, Statistic};
+use dt_core::criterion::{Choice, ClassTerms, PrefixStatistic, Statistic};
 use dt_core::internal::{C45_SLACK, Random, TIE_MARGIN, mix};
 
 use crate::node::{Form, Node};
@@ -60,6 +60,15 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn cut_margin(&self) -> f64 {
         if self.search.charges_thresholds { C45_SLACK } else { self.margin }
+    }
+
+    /// Which of some splits wins, where `None` stands for no split.
+    pub(crate) fn first_best(
+        &self,
+        scores: impl Iterator<Item = Option<f64>> + Clone,
+    ) -> Option<usize> {
+        let scores = scores.map(|score| score.unwrap_or(f64::NEG_INFINITY));
+        Choice::highest(scores, self.margin).map(|choice| choice.index)
     }
 
     /// The node's weight on its grid.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use dt_core::{Condition, Missing, Route, Side};
+use dt_core::{Condition, Missing, Route};
 
-use crate::judge::{Cut, Spot};
+use crate::judge::Spot;
 use crate::kernels::isa::vectorised;
 use crate::kernels::partition::MOVES;
 use crate::kernels::{halve, prefetch, read_ahead};
@@ -33,7 +33,7 @@ impl<'a> Search<'a> {
         let keeps_scans = winner.gain < node.impurity() * (1.0 - 1e-9);
         match work.standings.take(winner) {
             Shape::Cut(cut) => {
-                let (column, missing) = (cut.spot.turn.column(), self.side_of_gaps(&cut));
+                let (column, missing) = (cut.spot.turn.column(), cut.side_of_gaps(&self.rules));
                 let [lower, upper] = self.branches_of_cut(node, cut.spot, missing, work);
                 self.hand_out(node, (column, 2), keeps_scans, work, child);
                 Condition::Threshold {
@@ -54,16 +54,6 @@ impl<'a> Search<'a> {
                 condition
             }
         }
-    }
-
-    /// Where a threshold sends gaps. If the node had none, they follow most of its weight.
-    #[inline]
-    pub(crate) fn side_of_gaps(&self, cut: &Cut) -> Missing {
-        cut.spot.missing.unwrap_or(match cut.heavier() {
-            _ if self.rules.is_fractional() => Missing::Both,
-            Side::Left => Missing::Left,
-            Side::Right => Missing::Right,
-        })
     }
 
     /// Writes each member's branch, and returns the values on either side of the cut. They are

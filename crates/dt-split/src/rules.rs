@@ -109,17 +109,32 @@ impl Rules {
         self.algorithm == Algorithm::C45
     }
 
-    /// [`Rules::least_weight`], lowered so that equality meets it despite rounding.
-    pub(crate) fn least_branch(&self) -> f64 {
-        self.least_weight * (1.0 - 1e-9)
+    /// The weights that a split must leave, at a node's `scale`. Of a cut, C4.5 asks more the more
+    /// known weight there is `per_class`.
+    #[inline]
+    pub(crate) fn least(&self, per_class: Option<f64>, scale: f64) -> Least {
+        let of_cut = per_class.filter(|_| self.is_c45()).map_or(0.0, |weight| 0.1 * weight / scale);
+        let two = of_cut.min(C45_MOST_ASKED).max(self.c45_weight) - C45_SLACK;
+        // Each is lowered so that equality meets it despite rounding.
+        Least { every: self.least_weight * (1.0 - 1e-9) * scale, two: two * scale }
+    }
+}
+
+/// The least weight of every branch of a split, and of two of them.
+pub(crate) struct Least {
+    every: f64,
+    two: f64,
+}
+
+impl Least {
+    /// What each side of a cut needs.
+    #[inline]
+    pub(crate) fn side(&self) -> f64 {
+        self.every.max(self.two)
     }
 
-    /// The least weight on each side of a cut through this much known weight.
-    pub(crate) fn least_side(&self, known: f64, classes: usize) -> f64 {
-        if !self.is_c45() {
-            return self.least_branch();
-        }
-        let asked = (0.1 * known / classes as f64).min(C45_MOST_ASKED).max(self.c45_weight);
-        self.least_branch().max(asked - C45_SLACK)
+    pub(crate) fn admits(&self, weights: &[f64]) -> bool {
+        let heavy = weights.iter().filter(|&&weight| weight > 0.0 && weight >= self.two);
+        heavy.count() >= 2 && weights.iter().all(|&weight| weight >= self.every)
     }
 }

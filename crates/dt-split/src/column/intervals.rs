@@ -40,10 +40,10 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     let mut parts =
         vec![Part { steps: 0..scan.known(), cut: Some((first.spot.step as usize, first.score)) }];
     while parts.len() < MOST_INTERVALS {
-        let cuts = parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cut?)));
-        let best = cuts
-            .reduce(|best, next| if next.1.1 > best.1.1 + context.margin { next } else { best });
-        let Some((index, (right, _))) = best else { break };
+        let best = context.first_best(parts.iter().map(|part| Some(part.cut?.1)));
+        let Some((index, (right, _))) = best.and_then(|it| Some((it, parts[it].cut?))) else {
+            break;
+        };
         let Range { start, end } = parts[index].steps;
         parts.splice(index..=index, [part(start..right), part(right..end)]);
     }

@@ -2,7 +2,6 @@
 
 use dt_core::Condition;
 use dt_core::criterion::{Partition, Sums};
-use dt_core::internal::C45_SLACK;
 
 use crate::context::{Context, Scoring};
 use crate::judge::Terms;
@@ -89,10 +88,7 @@ impl Branches {
         known: f64,
         score: impl FnOnce(&[f64]) -> f64,
     ) -> Self {
-        let (rules, scale) = (&context.search.rules, context.node.scale);
-        let enough = ((rules.c45_weight - C45_SLACK) * scale).max(f64::MIN_POSITIVE);
-        let is_legal = weights.iter().filter(|&&weight| weight >= enough).count() >= 2
-            && weights.iter().all(|&weight| weight >= rules.least_branch() * scale);
+        let is_legal = context.search.rules.least(None, context.node.scale).admits(&weights);
         Self { score: is_legal.then(|| score(&weights)), weights, known }
     }
 

@@ -35,8 +35,11 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     if let Some(cut) = judge.best_cut(context, turn, scan, standings.to_beat()) {
         let threshold =
             if cut.spot.step as usize == scan.known() { f64::INFINITY } else { drawn + 0.0 };
-        let condition =
-            Condition::Threshold { column, threshold, missing: context.search.side_of_gaps(&cut) };
+        let condition = Condition::Threshold {
+            column,
+            threshold,
+            missing: cut.side_of_gaps(&context.search.rules),
+        };
         standings
             .enter(context, turn, cut.score, 0.0, || Shape::Given(condition, cut.weights.into()));
     }

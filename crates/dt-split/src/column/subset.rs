@@ -2,7 +2,7 @@
 //!
 //! Mostly the levels are put in an order, and that is cut as a numeric column would be.
 
-use dt_core::{Condition, Side};
+use dt_core::{Condition, Missing, Side};
 
 use super::{Levels, chance, medians, principal};
 use crate::buffer::Buffer;
@@ -43,7 +43,7 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     } else {
         standings.to_beat()
     };
-    let Some((cut, first)) = levels.best_subset(context, turn, to_beat, scans, judge) else {
+    let Some((mut cut, first)) = levels.best_subset(context, turn, to_beat, scans, judge) else {
         return !is_charged;
     };
     let Levels { present, of_member, subsets: Scratch { places, .. }, .. } = levels;
@@ -57,13 +57,14 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
         score -= share * score.abs();
     }
     standings.enter(context, turn, score, 0.0, || {
-        // The gaps go with the levels that are not listed, and else the heavier side does.
-        let others = match present.last() == Some(&context.search.table.column(column).distinct) {
-            true if goes_left(present.len() - 1) => Side::Left,
-            true => Side::Right,
-            false => cut.heavier(),
-        };
-        let listed = (0..present.len()).filter(|&level| goes_left(level) != (others == Side::Left));
+        if present.last() == Some(&context.search.table.column(column).distinct) {
+            let is_left = goes_left(present.len() - 1);
+            cut.spot.missing = Some(if is_left { Missing::Left } else { Missing::Right });
+        }
+        // The gaps go with the levels that are not listed.
+        let are_left = cut.side_of_gaps(&context.search.rules) == Missing::Left;
+        let others = if are_left { Side::Left } else { Side::Right };
+        let listed = (0..present.len()).filter(|&level| goes_left(level) != are_left);
         let levels = listed.map(|level| present[level]).collect();
         Shape::Given(Condition::Subset { column, levels, others }, cut.weights.into())
     });
@@ -108,8 +109,8 @@ impl Levels {
             scratch.order_by(principal::projections(node, levels, count));
         } else {
             scans.keys.room(levels.len()).copy_from_slice(levels);
-            let scan = Scan::Histogram(scans.summed(context, count as u32));
-            return scratch.try_all(context, (turn, to_beat), scan, judge);
+            let histogram = scans.summed(context, count as u32);
+            return scratch.try_all(context, (turn, to_beat), histogram, judge);
         }
 
         let mut cut_order = |places: &[u32]| {
@@ -125,11 +126,10 @@ impl Levels {
         if of_medians && count > 2 && !context.search.rules.random {
             let by_mean = scratch.places.clone();
             scratch.order_by(medians::leanings(&node.by_target, levels, count));
-            let beats = |(cut, _): &(Cut, u32)| {
-                best.is_none_or(|best| cut.score > best.0.score + context.margin)
-            };
-            if let Some(better) = cut_order(&scratch.places).filter(beats) {
-                return Some(better);
+            let by_median = cut_order(&scratch.places);
+            let scores = [best, by_median].map(|it| it.map(|(cut, _)| cut.score));
+            if context.first_best(scores.into_iter()) == Some(1) {
+                return by_median;
             }
             scratch.places = by_mean;
         }
@@ -148,10 +148,10 @@ impl Scratch {
         &mut self,
         context: &Context<'_>,
         rival: (Turn, f64),
-        scan: Scan<'_>,
+        histogram: Histogram<'_>,
         judge: &mut Judge,
     ) -> Option<(Cut, u32)> {
-        let Scan::Histogram(histogram) = scan else { return None };
+        let scan = Scan::Histogram(histogram);
         let (levels, mut rows) = (scan.known(), 0);
         let cut = judge.best_of(context, rival, (1 << (levels - 1)) - 1, |step, left| {
             let level = (step + 1).trailing_zeros() as usize;

@@ -1,6 +1,7 @@
-//! The cuts that may yet prove the best, and the rule for ties among a column's cuts.
+//! The cuts that may yet prove the best.
 
 use dt_core::Missing;
+use dt_core::criterion::Choice;
 
 use crate::standings::Turn;
 
@@ -31,10 +32,10 @@ impl Spot {
         Self { step: self.step + steps as u32, mark, ..self }
     }
 
-    /// Of a column's tied cuts the least wins: that at the lowest step, with the gaps on the right.
+    /// The order that breaks ties: by column, then by step, and with the gaps on the right first.
     #[inline(always)]
-    fn order(&self) -> (u32, bool) {
-        (self.step, self.missing == Some(Missing::Left))
+    fn order(&self) -> (u32, u32, bool) {
+        (self.turn.number, self.step, self.missing == Some(Missing::Left))
     }
 }
 
@@ -82,13 +83,12 @@ impl Leaders {
     /// Shows `visit` the best cut of each column, and forgets them all.
     #[inline(always)]
     pub(super) fn best_of_each_column(&mut self, mut visit: impl FnMut(&Leader)) {
-        if !self.cuts.is_sorted_by_key(|cut| cut.spot.turn.number) {
-            self.cuts.sort_unstable_by_key(|cut| cut.spot.turn.number);
+        if !self.cuts.is_sorted_by_key(|cut| cut.spot.order()) {
+            self.cuts.sort_unstable_by_key(|cut| cut.spot.order());
         }
         for cuts in self.cuts.chunk_by(|a, b| a.spot.turn.number == b.spot.turn.number) {
-            let best = cuts.iter().fold(f64::MIN, |best, cut| best.max(cut.score));
-            let tied = cuts.iter().filter(|cut| cut.score >= best - self.margin);
-            tied.min_by_key(|cut| cut.spot.order()).into_iter().for_each(&mut visit);
+            let best = Choice::highest(cuts.iter().map(|cut| cut.score), self.margin);
+            best.into_iter().for_each(|best| visit(&cuts[best.index]));
         }
         self.cuts.clear();
     }

@@ -1,11 +1,12 @@
-//! From a scan to its best cut. The side for the gaps, the least sizes, the ties and C4.5's charge
-//! are all decided here, for lists and histograms alike.
+//! From a scan to its best cut, for lists and histograms alike.
 //!
-//! Every cut passes the [`screen`], the few that could win are scored in the [`finals`], and the
-//! best of those are the [`leaders`]. Most nodes are small, so several columns may wait to go
+//! Cuts meet the [`screen`], the few that could win are scored in the [`finals`], and the best of
+//! those are the [`leaders`]. Only [`prefixes`] scores its cuts itself, and offers them all to the
+//! leaders. Most nodes are small, so several columns may wait to go
 //! through together: a column is [heard](Judge::hear), and later the
 //! [verdicts](Judge::verdicts) are read.
 
+mod boxes;
 mod finals;
 mod leaders;
 mod prefixes;
@@ -14,12 +15,13 @@ mod screen;
 
 use std::ops::Range;
 
+use dt_core::Missing;
 use dt_core::internal::first_highest;
-use dt_core::{Missing, Side};
 
 use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
 use crate::node::subtract;
+use crate::rules::Rules;
 use crate::scan::{Scan, Technique};
 use crate::standings::Turn;
 use finals::Finals;
@@ -37,13 +39,14 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
+    /// Where it sends gaps. If the node had none, they follow most of its weight.
     #[inline]
-    pub(crate) fn heavier(&self) -> Side {
-        if first_highest(self.weights[..2].iter().copied()) == Some(0) {
-            Side::Left
-        } else {
-            Side::Right
-        }
+    pub(crate) fn side_of_gaps(&self, rules: &Rules) -> Missing {
+        self.spot.missing.unwrap_or(match first_highest(self.weights[..2].iter().copied()) {
+            _ if rules.is_fractional() => Missing::Both,
+            Some(0) => Missing::Left,
+            _ => Missing::Right,
+        })
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Scope {
     pub(super) classes: Classes,
     /// The ceiling that a cut needs for each unit of score; 0 if the criterion promises nothing.
     pub(super) per_score: f64,
+    /// Whether the ceilings come from [`boxes`](super::boxes), and not from the variance.
+    pub(super) by_boxes: bool,
 }
 
 impl Scope {
@@ -33,8 +35,8 @@ impl Scope {
         self.weight = node.decode(total, |lane, sum| lanes[lane] = sum);
         (self.share, self.left_out) = (self.weight / all, all - self.weight);
         if sets_limits {
-            let least =
-                search.rules.least_side(self.weight / node.scale, search.classes) * node.scale;
+            let per_class = self.weight / search.classes as f64;
+            let least = search.rules.least(Some(per_class), node.scale).side();
             let ticks = least.max(context.chooser.rows_as_weight as f64)
                 / node.layout.grid.number(UNIT)
                 * UNIT as f64;
@@ -106,6 +108,8 @@ impl Scope {
                 is_promised.then_some(1.0)
             }
         };
+        self.by_boxes = factor.is_none() && layout.slots == 2 && context.search.shortcuts.concave;
+        let factor = if self.by_boxes { Some(self.impurity.abs()) } else { factor };
         self.per_score = factor.filter(|factor| factor.is_normal()).map_or(0.0, f64::recip);
     }
 }

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::{Finals, Spot};
+use super::{Finals, Spot, boxes};
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::kernels::ceiling::{self, Eight, UNIT};
+use crate::kernels::ceiling::{self, Eight, UNIT, bits};
 use crate::kernels::isa::Isa;
 use crate::kernels::walk::{self, Points};
 use crate::node::{Form, Pair, subtract};
@@ -172,7 +172,7 @@ impl Screen {
         let (isa, gauge, ceilings) =
             (Isa::chosen(), &finals.scope.gauge, &mut self.ceilings[..count.div_ceil(8)]);
         let points = (self.points.as_chunks().0, self.marks.as_chunks().0);
-        let highest = match context.node.layout.form {
+        let mut highest = match context.node.layout.form {
             Form::Classes => ceiling::of_points::<true>(isa, points, gauge, ceilings),
             _ => ceiling::of_points::<false>(isa, points, gauge, ceilings),
         };
@@ -183,7 +183,14 @@ impl Screen {
             };
             self.legal_cuts += (0..count).filter(is_legal).count();
         }
-        let bits = |ceiling: f64| (ceiling.max(0.0) as f32 + 0.0).to_bits() as i32;
+        if finals.scope.by_boxes {
+            let (all, mut end) = (ceilings.as_flattened_mut(), count);
+            for &(first, _) in self.walks.iter().rev() {
+                boxes::bound(context, finals, &self.points[first..end], &mut all[first..end]);
+                end = first;
+            }
+            highest = all.iter().copied().fold(-1, i32::max);
+        }
         let least = if context.search.classes > 0 { PUREST } else { 0.0 };
         let safety = SAFETY * context.node.impurity().abs().max(least);
         let needed = |it: &Finals| {

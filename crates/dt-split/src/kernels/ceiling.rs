@@ -17,6 +17,12 @@ pub(crate) const UNIT: i64 = 1 << 32;
 /// Less this, the upper half of an `f64` is the leading bits of an `f32` that is just above it.
 const REBIAS: i32 = ((1023 - 127) << 20) - 1;
 
+/// The ceiling that is nearest to a number.
+#[inline(always)]
+pub(crate) fn bits(ceiling: f64) -> i32 {
+    (ceiling.max(0.0) as f32 + 0.0).to_bits() as i32
+}
+
 /// What ceilings depend on besides their points, in units.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gauge {

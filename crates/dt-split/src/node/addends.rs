@@ -42,11 +42,7 @@ impl Layout {
     /// The weight of a cell, in ticks.
     #[inline(always)]
     pub(crate) fn weight(&self, cell: &[i64]) -> i64 {
-        if self.form == Form::Classes {
-            cell[..self.slots].as_chunks().0.iter().fold(0, |sum, [a, b, c, d]| sum + a + b + c + d)
-        } else {
-            cell[0]
-        }
+        if self.form == Form::Classes { cell[..self.slots].iter().sum() } else { cell[0] }
     }
 }
 

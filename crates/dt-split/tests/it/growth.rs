@@ -2,7 +2,9 @@
 //! node's split with that of a plain search of its rows.
 
 use dt_core::internal::Random;
-use dt_split::criterion::{Choice, Contest, Partition, Row, RowStatistic, Statistic, Sums};
+use dt_split::criterion::{
+    Choice, Contest, Partition, Row, RowStatistic, Shortcuts, Statistic, Sums,
+};
 use dt_split::internal::{
     Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Turn, Workspace,
 };
@@ -12,10 +14,14 @@ use dt_split::{
 
 use crate::cases;
 
-/// A criterion without its promises, so that every cut is scored from its cell.
-struct Unscreened(Criterion);
+/// A criterion with only these promises. With none, every cut is scored from its cell.
+struct Promising(Criterion, Shortcuts);
 
-impl SplitCriterion for Unscreened {
+impl SplitCriterion for Promising {
+    fn shortcuts(&self) -> Shortcuts {
+        self.1
+    }
+
     fn statistic(&self) -> Statistic<'_> {
         self.0.statistic()
     }
@@ -78,10 +84,15 @@ fn agrees_with_a_plain_search(
     depth: usize,
     tables: impl Iterator<Item = Dataset>,
 ) -> Workspace {
-    let (criterion, mut work) = (criterion.parse::<Criterion>().unwrap(), Workspace::default());
+    let mut work = Workspace::default();
+    let criterion = match criterion.strip_prefix("merely concave ").map(str::parse::<Criterion>) {
+        Some(Ok(own)) => Promising(own.clone(), own.shortcuts()).into(),
+        _ => criterion.parse::<Criterion>().unwrap(),
+    };
     for (number, data) in tables.enumerate() {
         let least = [1, 1, 7][number % 3];
-        let plain = Splitter::new(&data, Algorithm::Cart, Unscreened(criterion.clone())).unwrap();
+        let plain = Promising(criterion.clone(), Shortcuts::NONE);
+        let plain = Splitter::new(&data, Algorithm::Cart, plain).unwrap();
         let (plain, rules) =
             (plain.min_samples_leaf(least), Rules::new(Algorithm::Cart).with_least_leaf(least));
         for (rows, condition) in grow(&data, &criterion, rules, depth, &mut work).unwrap() {
@@ -118,7 +129,16 @@ fn kept_scans_and_bounds_change_no_split_of_two_classes_or_numbers() {
 }
 
 #[test]
-fn they_change_none_of_more_classes() {
+fn boxes_change_no_split_of_a_criterion_that_is_merely_concave() {
+    for (name, classes) in [("gini", 2), ("entropy", 2), ("squared-error", 0)] {
+        let tables = tables(classes, 700).chain((0..20).map(|seed| mirrored(seed, classes)));
+        let work = agrees_with_a_plain_search(&format!("merely concave {name}"), 3, tables);
+        assert_used(&work, &[Technique::Screen]);
+    }
+}
+
+#[test]
+fn kept_scans_and_bounds_change_none_of_more_classes() {
     use Technique::{KeptList, Screen, SubtractedHistogram, Terms};
     let work = agrees_with_a_plain_search("entropy", 5, tables(7, 1200));
     assert_used(&work, &[KeptList, SubtractedHistogram, Screen]);
