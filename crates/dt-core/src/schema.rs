@@ -45,6 +45,7 @@ impl Field {
     }
 
     /// What the column holds.
+    #[inline]
     pub fn kind(&self) -> &ColumnKind {
         &self.kind
     }

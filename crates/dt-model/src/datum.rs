@@ -28,12 +28,14 @@ pub enum Datum<'a> {
 macro_rules! datum_from {
     ($convert:expr; $($source:ty),*) => {$(
         impl From<$source> for Datum<'_> {
+            #[inline]
             fn from(value: $source) -> Self {
                 $convert(value)
             }
         }
 
         impl From<&$source> for Datum<'_> {
+            #[inline]
             fn from(value: &$source) -> Self {
                 Self::from(*value)
             }
@@ -44,6 +46,13 @@ macro_rules! datum_from {
 fn integer<'a>(number: i128) -> Datum<'a> {
     let is_exact = number.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS;
     if is_exact { Datum::Number(number as f64) } else { Datum::Integer(number) }
+}
+
+impl From<&Self> for Datum<'_> {
+    #[inline]
+    fn from(datum: &Self) -> Self {
+        *datum
+    }
 }
 
 datum_from!(Self::Number; f64);
@@ -73,7 +82,15 @@ impl<T: Into<Self>> From<Option<T>> for Datum<'_> {
 impl<'a> Datum<'a> {
     /// The value as a column of this field stores it; `None` for a level that the field lacks.
     #[doc(hidden)]
+    #[inline]
     pub fn encode(self, field: &Field) -> Result<Option<f64>> {
+        match (self, field.kind()) {
+            (Self::Number(number), ColumnKind::Numeric) => Ok(Some(number)),
+            _ => self.convert(field),
+        }
+    }
+
+    fn convert(self, field: &Field) -> Result<Option<f64>> {
         let wrong = |found| {
             let expected = field.kind().describe();
             Error::ColumnType { name: field.name().into(), found, expected }

@@ -51,7 +51,7 @@ pub use datum::Datum;
 pub use forest::Forest;
 pub use link::Link;
 pub use model::{Model, ModelRef};
-pub use named_row::Prediction;
+pub use named_row::{NamedRow, Prediction};
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use record::{PruningStep, Record, Score, ScoreSource};

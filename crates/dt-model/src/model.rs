@@ -111,6 +111,14 @@ impl<'a> ModelRef<'a> {
         }
     }
 
+    pub(crate) fn layouts(self) -> &'a predict::Layouts {
+        match self {
+            Self::Tree(tree) => &tree.layouts,
+            Self::Forest(forest) => &forest.trees.layouts,
+            Self::Boosted(boosted) => &boosted.trees.layouts,
+        }
+    }
+
     /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
     ///
     /// # Errors

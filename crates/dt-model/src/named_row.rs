@@ -1,15 +1,14 @@
 //! Prediction for one row of named values, as a service receives it.
 
-use dt_core::internal::tidy;
-use dt_core::{Error, Label, Result, Unseen};
+use dt_core::internal::{first_highest, tidy};
+use dt_core::{Classes, Error, Label, Result, Unseen};
 
 use crate::{Datum, ModelRef};
-use dt_core::internal::first_highest;
 
 /// A model's answer for one row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prediction {
-    label: Option<Label>,
+    classes: Option<Classes>,
     answer: Vec<f64>,
     unseen: Vec<Unseen>,
 }
@@ -17,17 +16,20 @@ pub struct Prediction {
 impl Prediction {
     /// The likeliest class, unless the model predicts numbers.
     pub fn label(&self) -> Option<&Label> {
-        self.label.as_ref()
+        Some(
+            &self.classes.as_ref()?.labels()
+                [first_highest(self.answer.iter().copied()).unwrap_or(0)],
+        )
     }
 
     /// The probability of each class of the schema; empty if the model predicts numbers.
     pub fn probabilities(&self) -> &[f64] {
-        if self.label.is_some() { &self.answer } else { &[] }
+        if self.classes.is_some() { &self.answer } else { &[] }
     }
 
     /// The number, unless the model predicts classes.
     pub fn number(&self) -> Option<f64> {
-        self.label.is_none().then(|| self.answer[0])
+        self.classes.is_none().then(|| self.answer[0])
     }
 
     /// The row's levels that training never saw, which counted as missing.
@@ -36,44 +38,83 @@ impl Prediction {
     }
 }
 
-impl ModelRef<'_> {
-    /// Predicts one row of `(name, value)` pairs, matched as a table's columns are: in any
-    /// order, in another letter case where that is unambiguous, and with extra names ignored.
+/// Predicts row after row of the same named values, whose names it has matched once.
+///
+/// Nothing is allocated for numbers, gaps, dates and levels that are spelled as in the model, unless
+/// a gap sends the row down several branches of an ID3 or C4.5 tree. Each thread needs its own.
+#[derive(Clone, Debug)]
+pub struct NamedRow<'a> {
+    model: ModelRef<'a>,
+    /// The column of each name, if it is tested.
+    columns: Vec<Option<usize>>,
+    values: Vec<f64>,
+    prediction: Prediction,
+}
+
+impl NamedRow<'_> {
+    /// Predicts a row that has a value for each of the names, in their order: [`Datum`]s, or
+    /// anything that makes them.
     ///
     /// # Errors
-    /// If a tested column is absent, given twice, or has a value of the wrong type.
-    pub fn predict_named(self, row: &[(&str, Datum<'_>)]) -> Result<Prediction> {
-        let schema = self.schema();
-        let names: Vec<&str> = row.iter().map(|&(name, _)| name).collect();
-        let positions = schema.positions(&names);
+    /// If there are more or fewer values, or one has the wrong type.
+    pub fn predict<'v>(
+        &mut self,
+        row: impl IntoIterator<Item = impl Into<Datum<'v>>>,
+    ) -> Result<&Prediction> {
+        let (Prediction { answer, unseen, .. }, schema) =
+            (&mut self.prediction, self.model.schema());
+        let (fields, values, mut count) = (schema.fields(), &mut self.values[..], 0);
+        unseen.clear();
+        for datum in row.into_iter().map(Into::<Datum<'_>>::into) {
+            if let Some(&Some(column)) = self.columns.get(count) {
+                values[column] = datum.encode(&fields[column])?.unwrap_or_else(|| {
+                    unseen.push(Unseen::new(fields[column].name(), &datum.text(), 1));
+                    f64::NAN
+                });
+            }
+            count += 1;
+        }
+        Error::check_length("the row", count, self.columns.len())?;
+        unseen.sort_by_key(|unseen| schema.find(&unseen.column));
+        self.model.predict_row(&self.values, answer)?;
+        Ok(&self.prediction)
+    }
+}
+
+impl<'a> ModelRef<'a> {
+    /// Readies the model for single rows whose values come in the order of these `names`. They are
+    /// matched as a table's columns are: in any order, in another letter case where that is
+    /// unambiguous, and with extra names ignored.
+    ///
+    /// # Errors
+    /// If a tested column is absent or given twice.
+    pub fn named_row(self, names: &[&str]) -> Result<NamedRow<'a>> {
+        let (schema, tested) = (self.schema(), self.tested_columns());
+        let positions = schema.positions(names);
         for (at, &name) in names.iter().enumerate() {
-            let tested = schema.find(name).filter(|&column| self.tested_columns()[column]);
-            let first = tested.and_then(|column| positions[column]);
+            let first = schema.find(name).filter(|&it| tested[it]).and_then(|it| positions[it]);
             if first.is_some_and(|first| first != at && tidy(names[first]) == tidy(name)) {
                 return Err(Error::RepeatedName { name: name.into() });
             }
         }
-
-        let mut values = vec![f64::NAN; positions.len()];
-        let mut unseen = Vec::new();
-        for (column, field) in schema.fields().iter().enumerate() {
-            match positions[column] {
-                _ if !self.tested_columns()[column] => {}
-                Some(at) => match row[at].1.encode(field)? {
-                    Some(value) => values[column] = value,
-                    None => unseen.push(Unseen::new(field.name(), &row[at].1.text(), 1)),
-                },
-                None => {
-                    let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
-                    return Err(Error::absent_column(field.name(), spare));
-                }
-            }
+        let mut columns = vec![None; names.len()];
+        for column in (0..tested.len()).filter(|&it| tested[it]) {
+            let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
+            let absent = || Error::absent_column(schema.fields()[column].name(), spare);
+            columns[positions[column].ok_or_else(absent)?] = Some(column);
         }
+        let (classes, answer) = (schema.classes().cloned(), vec![0.0; self.width()]);
+        let prediction = Prediction { classes, answer, unseen: Vec::new() };
+        self.pack();
+        Ok(NamedRow { model: self, columns, values: vec![0.0; tested.len()], prediction })
+    }
 
-        let mut answer = vec![0.0; self.width()];
-        self.predict_row(&values, &mut answer)?;
-        let likeliest = first_highest(answer.iter().copied()).unwrap_or(0);
-        let label = schema.classes().map(|classes| classes.labels()[likeliest].clone());
-        Ok(Prediction { label, answer, unseen })
+    /// Predicts one row of `(name, value)` pairs. For many, make a [`named_row`](Self::named_row).
+    ///
+    /// # Errors
+    /// If a tested column is absent, given twice, or has a value of the wrong type.
+    pub fn predict_named(self, row: &[(&str, Datum<'_>)]) -> Result<Prediction> {
+        let names = Vec::from_iter(row.iter().map(|&(name, _)| name));
+        self.named_row(&names)?.predict(row.iter().map(|&(_, datum)| datum)).cloned()
     }
 }

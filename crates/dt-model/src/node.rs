@@ -149,6 +149,13 @@ impl<'a> Node<'a> {
         self.nodes.numbers.get(self.index).copied().or_else(in_leaf)
     }
 
+    /// A leaf's class, if it has one and no other.
+    #[inline]
+    pub(crate) fn only_class(&self) -> Option<usize> {
+        let number = self.step().number;
+        (!self.nodes.ranges.is_empty() && number != Step::MIXED).then_some(number as usize)
+    }
+
     /// Whether a row can stop here, so that the node needs a value.
     #[inline]
     pub(crate) fn can_answer(&self) -> bool {

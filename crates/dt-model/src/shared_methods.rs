@@ -7,8 +7,8 @@ use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
 use crate::{
-    Boosted, Datum, Evaluation, Forest, Metric, Model, ModelRef, NodeId, Nodes, Prediction, Record,
-    Tree,
+    Boosted, Datum, Evaluation, Forest, Metric, Model, ModelRef, NamedRow, NodeId, Nodes,
+    Prediction, Record, Tree,
 };
 
 macro_rules! forward {
@@ -43,6 +43,8 @@ macro_rules! shared_methods {
                 fn predict_proba(rows: &impl Input) -> Result<Array2<f64>>;
                 /// The probabilities or the number for one row, without allocating.
                 fn predict_row(row: &[f64], out: &mut [f64]) -> Result<()>;
+                /// Readies the model for single rows whose values come in the order of these names.
+                fn named_row(names: &[&str]) -> Result<NamedRow<'_>>;
                 /// The answer for one row of named values.
                 fn predict_named(row: &[(&str, Datum<'_>)]) -> Result<Prediction>;
                 /// The model's scores on rows whose target is known.

@@ -11,6 +11,7 @@ pub struct Tree {
     pub(crate) nodes: Nodes,
     pub(crate) record: Record,
     pub(crate) tested: Vec<bool>,
+    pub(crate) layouts: predict::Layouts,
 }
 
 impl Tree {
@@ -23,7 +24,7 @@ impl Tree {
         let mut tested = vec![false; schema.fields().len()];
         validate::nodes(&nodes, &schema, false, &mut tested)?;
         validate::record(&record, &schema)?;
-        Ok(Self { schema, nodes, record, tested })
+        Ok(Self { schema, nodes, record, tested, layouts: predict::Layouts::default() })
     }
 
     /// The nodes.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dt_core::{Error, Result, Schema, limits};
 use rayon::prelude::*;
 
+use crate::predict::Layouts;
 use crate::validate::{self, require};
 use crate::{ClassTotal, Nodes, NodesBuilder, Record, Tree, Value};
 
@@ -29,6 +30,7 @@ pub(crate) struct Trees {
     pub(crate) nodes: Vec<Nodes>,
     pub(crate) credits: Vec<Credit>,
     pub(crate) tested: Vec<bool>,
+    pub(crate) layouts: Layouts,
 }
 
 impl Trees {
@@ -59,7 +61,7 @@ impl Trees {
         for part in parts {
             tested.iter_mut().zip(part?).for_each(|(tested, here)| *tested |= here);
         }
-        Ok(Self { nodes: trees, credits, tested })
+        Ok(Self { nodes: trees, credits, tested, layouts: Layouts::default() })
     }
 
     /// One as a model of its own. An error names the `kind` of model that it is from.

@@ -37,5 +37,13 @@ fn main() -> Result<()> {
         assert_eq!(answer[1], expected);
     }
     assert_eq!(region.change().allocations, 0);
+
+    let mut named = forest.named_row(&["id", "kind", "x"])?;
+    let region = Region::new(ALLOCATOR);
+    for (kind, x, class) in [("b".into(), -1, 0), ("a".into(), 1, 0), (Datum::Missing, 1, 1)] {
+        let prediction = named.predict(["ignored".into(), kind, x.into()])?;
+        assert_eq!(prediction.label(), Some(&class.into()));
+    }
+    assert_eq!(region.change().allocations, 0);
     Ok(())
 }

@@ -1,73 +1,86 @@
-//! A table is predicted in parallel blocks of rows, each through one tree after another.
+//! A table is predicted in parallel blocks of rows.
 
 use dt_core::internal;
 use dt_core::{Observer, Result};
 use rayon::prelude::*;
 
-use super::descend;
+use super::kernel::Kernel;
 use super::source::Source;
 use crate::ModelRef;
 
-/// The values and answers of a block. A larger block makes more use of a tree while it is in
-/// cache, until the block itself no longer is.
-const BLOCK_BYTES: usize = 512 << 10;
 /// Fewer descents than this are done before another thread could help.
-const FEWEST_DESCENTS: usize = 2048;
+const FEWEST_DESCENTS: usize = 4096;
 
-/// Every row's probabilities or number, row after row.
-pub(super) fn answers(
-    model: ModelRef<'_>,
-    source: &Source<'_>,
-    observer: &dyn Observer,
-) -> Result<Vec<f64>> {
-    let rows = block_rows(model, source);
-    let mut answers = internal::zeros(&[(source.rows(model), "rows"), (model.width(), "outputs")])?;
-    let blocks = answers.par_chunks_mut(rows * model.width()).enumerate();
-    blocks
-        .try_for_each(|(block, sums)| answer_block(model, source, block * rows, sums, observer))?;
-    Ok(answers)
+impl ModelRef<'_> {
+    /// Unless this is true, that many rows of an array of floats in standard order are predicted
+    /// without a call to rayon.
+    #[doc(hidden)]
+    pub fn is_worth_threads(self, rows: usize) -> bool {
+        rows > 1 && rows.saturating_mul(self.trees().len()) > FEWEST_DESCENTS
+    }
 }
 
-/// A summary of each row's answer, without holding all the answers at once.
-pub(super) fn summaries(
-    model: ModelRef<'_>,
-    source: &Source<'_>,
-    summary: impl Fn(&[f64]) -> u32 + Sync,
-    observer: &dyn Observer,
-) -> Result<Vec<u32>> {
-    let (rows, width) = (block_rows(model, source), model.width());
-    let mut summaries = vec![0; source.rows(model)];
-    let blocks = summaries.par_chunks_mut(rows).enumerate();
-    blocks.try_for_each(|(block, summaries)| {
-        let mut sums = vec![0.0; summaries.len() * width];
-        answer_block(model, source, block * rows, &mut sums, observer)?;
-        summaries
-            .iter_mut()
-            .zip(sums.chunks(width))
-            .for_each(|(out, answer)| *out = summary(answer));
+pub(super) struct Batch<'a> {
+    model: ModelRef<'a>,
+    source: &'a Source<'a>,
+    kernel: Kernel<'a>,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Batch<'a> {
+    pub(super) fn new(
+        model: ModelRef<'a>,
+        source: &'a Source<'a>,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        Self { model, source, kernel: Kernel::choose(model, source.rows), observer }
+    }
+
+    /// Every row's probabilities or number, row after row.
+    pub(super) fn answers(&self) -> Result<Vec<f64>> {
+        let width = self.model.width();
+        let mut answers = internal::zeros(&[(self.source.rows, "rows"), (width, "outputs")])?;
+        self.for_each_block(&mut answers, width, |first, sums, keys| {
+            self.answer(first, sums, keys)
+        })?;
+        Ok(answers)
+    }
+
+    /// A summary of each row's answer, without holding all the answers at once.
+    pub(super) fn summaries(&self, summary: impl Fn(&[f64]) -> u32 + Sync) -> Result<Vec<u32>> {
+        let (mut summaries, width) = (vec![0; self.source.rows], self.model.width());
+        self.for_each_block(&mut summaries, 1, |first, summaries, keys| {
+            let mut sums = vec![0.0; summaries.len() * width];
+            self.answer(first, &mut sums, keys)?;
+            let answers = summaries.iter_mut().zip(sums.chunks(width));
+            answers.for_each(|(out, answer)| *out = summary(answer));
+            Ok(())
+        })?;
+        Ok(summaries)
+    }
+
+    /// Shows `work` each block's first row, its part of `out`, and room for a kernel's keys.
+    fn for_each_block<T: Send>(
+        &self,
+        out: &mut [T],
+        per_row: usize,
+        work: impl Fn(usize, &mut [T], &mut Vec<u32>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (all, most) = (self.source.rows, self.kernel.block_rows(self.model, self.source));
+        if !self.model.is_worth_threads(all) {
+            let (mut blocks, mut keys) = (out.chunks_mut(most * per_row).enumerate(), Vec::new());
+            return blocks.try_for_each(|(block, out)| work(block * most, out, &mut keys));
+        }
+        let rows = all.div_ceil(all.div_ceil(most).next_multiple_of(rayon::current_num_threads()));
+        let blocks = out.par_chunks_mut(rows * per_row).enumerate();
+        blocks.try_for_each_init(Vec::new, |keys, (block, out)| work(block * rows, out, keys))
+    }
+
+    /// Answers as many rows from `first` on as `sums` has room for.
+    fn answer(&self, first: usize, sums: &mut [f64], keys: &mut Vec<u32>) -> Result<()> {
+        self.kernel.add_answers((self.model, self.source), first, sums, keys, self.observer);
+        self.observer.check()?;
+        self.model.finish(sums);
         Ok(())
-    })?;
-    Ok(summaries)
-}
-
-fn block_rows(model: ModelRef<'_>, source: &Source<'_>) -> usize {
-    let row_bytes = source.row_bytes(model) + size_of::<f64>() * model.width();
-    let most = (BLOCK_BYTES / row_bytes).max(64);
-    let needed = source.rows(model).div_ceil(most).max(1);
-    let blocks = needed.next_multiple_of(rayon::current_num_threads());
-    source.rows(model).div_ceil(blocks).max(FEWEST_DESCENTS.div_ceil(model.trees().len()).min(most))
-}
-
-/// Answers as many rows from `first` on as `sums` has room for.
-fn answer_block(
-    model: ModelRef<'_>,
-    source: &Source<'_>,
-    first: usize,
-    sums: &mut [f64],
-    observer: &dyn Observer,
-) -> Result<()> {
-    descend::rows_through_trees(model, source, first, sums, observer);
-    observer.check()?;
-    model.finish(sums);
-    Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! The prediction kernels: many descents at once, one level at a time.
+//! The kernel that serves any model, from its stored nodes: many descents at once.
 //!
 //! One descent is a chain of loads that wait for each other, and its branches cannot be
 //! predicted. Taking a step of each in turn, without branching, overlaps the waits.
@@ -9,7 +9,8 @@ use std::hint::select_unpredictable;
 use dt_core::internal::Floats;
 use dt_core::{BoundTable, Observer, Route};
 
-use super::source::Source;
+use super::machine::prefetch;
+use super::source::{Source, Values};
 use crate::nodes::Step;
 use crate::{ModelRef, Node, Nodes};
 
@@ -30,10 +31,10 @@ pub(super) fn rows_through_trees(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) {
-    match source {
-        Source::Columns(table) => by_column(model, table, first, sums, observer),
-        Source::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),
-        Source::Rows(Floats::Double(values)) => by_row(model, values, first, sums, observer),
+    match &source.values {
+        Values::Columns(table) => by_column(model, table, first, sums, observer),
+        Values::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),
+        Values::Rows(Floats::Double(values)) => by_row(model, values, first, sums, observer),
     }
 }
 
@@ -77,9 +78,9 @@ fn by_row<T: Copy + Into<f64>>(
     });
 }
 
-/// Looking for gaps also brings the rows into the cache, in order. It pays only if the trees will
-/// touch most of a row's cache lines.
-fn reads_most(trees: &[Nodes], values: usize) -> bool {
+/// Reading whole rows brings them into the cache, in order. It pays only if the trees will touch
+/// most of a row's cache lines.
+pub(super) fn reads_most(trees: &[Nodes], values: usize) -> bool {
     64 * trees.len() >= values
 }
 
@@ -250,16 +251,4 @@ fn advance<const PLAIN: bool>(
         }
     }
     (select_unpredictable(goes_on, step.child + branch, node), goes_on)
-}
-
-/// Asks for a node that will soon be read. It need not exist.
-#[inline(always)]
-fn prefetch(steps: &[Step], node: usize) {
-    let _address = steps.as_ptr().wrapping_add(node);
-    // SAFETY: every x86-64 processor has SSE, and a prefetch does not read.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-    }
 }

@@ -3,7 +3,11 @@
 
 mod batch;
 mod descend;
+mod kernel;
+mod machine;
+mod packed;
 mod source;
+mod sweep;
 mod walk;
 
 use dt_core::internal::Unobserved;
@@ -11,7 +15,9 @@ use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Input, Observer, Result, Target};
 
 use crate::ModelRef;
+use batch::Batch;
 use dt_core::internal::first_highest;
+pub(crate) use kernel::Layouts;
 use source::Source;
 pub(crate) use walk::ends;
 
@@ -37,11 +43,12 @@ impl ModelRef<'_> {
     #[doc(hidden)]
     pub fn predict_observed(self, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
         let source = Source::new(self, rows)?;
+        let batch = Batch::new(self, &source, observer);
         let Some(classes) = self.schema().classes() else {
-            return Ok(Target::from_numbers(batch::answers(self, &source, observer)?));
+            return Ok(Target::from_numbers(batch.answers()?));
         };
         let likeliest = |shares: &[f64]| first_highest(shares.iter().copied()).unwrap_or(0) as u32;
-        Target::from_codes(classes.clone(), batch::summaries(self, &source, likeliest, observer)?)
+        Target::from_codes(classes.clone(), batch.summaries(likeliest)?)
     }
 
     /// The probabilities: a row for each row, and a column for each class of the schema.
@@ -67,8 +74,8 @@ impl ModelRef<'_> {
             return Err(Error::Unsuitable("a regression model has no probabilities".into()));
         }
         let source = Source::new(self, rows)?;
-        let answers = batch::answers(self, &source, observer)?;
-        Array2::from_shape_vec((source.rows(self), self.width()), answers)
+        let answers = Batch::new(self, &source, observer).answers()?;
+        Array2::from_shape_vec((source.rows, self.width()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))
     }
 
@@ -76,7 +83,8 @@ impl ModelRef<'_> {
     ///
     /// `row` has a value for each column of the schema: a number, a level's
     /// [code](dt_core::Levels::code), or NaN for missing. Nothing is allocated, unless a
-    /// missing value sends the row down several branches of an ID3 or C4.5 tree.
+    /// missing value sends the row down several branches of an ID3 or C4.5 tree. It is quicker once
+    /// the model has made a [`named_row`](Self::named_row), which packs its trees.
     ///
     /// # Errors
     /// If `row` or `out` has the wrong length.
@@ -84,7 +92,9 @@ impl ModelRef<'_> {
         Error::check_length("the row", row.len(), self.schema().fields().len())?;
         Error::check_length("the output", out.len(), self.width())?;
         out.fill(0.0);
-        descend::row_through_trees(self, row, out);
+        if !self.packed_if_made().is_some_and(|packed| packed.add_row(self, row, out)) {
+            descend::row_through_trees(self, row, out);
+        }
         self.finish(out);
         Ok(())
     }

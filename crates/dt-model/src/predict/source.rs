@@ -5,7 +5,14 @@ use dt_core::{BoundTable, Input, Result};
 
 use crate::ModelRef;
 
-pub(super) enum Source<'a> {
+pub(super) struct Source<'a> {
+    pub(super) values: Values<'a>,
+    pub(super) rows: usize,
+    /// Those of the schema.
+    columns: usize,
+}
+
+pub(super) enum Values<'a> {
     Columns(BoundTable),
     /// Row after row, each with a value for every column of the schema. There is one at least.
     Rows(Floats<'a>),
@@ -13,27 +20,45 @@ pub(super) enum Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(model: ModelRef<'_>, rows: &'a impl Input) -> Result<Self> {
-        match rows.by_row(model.schema()) {
-            Some(values) => Ok(Self::Rows(values)),
-            None => model.bind(rows).map(Self::Columns),
-        }
+        let columns = model.schema().fields().len();
+        let (rows, values) = match rows.by_row(model.schema()) {
+            Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
+            Some(all @ Floats::Double(values)) => (values.len() / columns, Values::Rows(all)),
+            None => model.bind(rows).map(|table| (table.rows(), Values::Columns(table)))?,
+        };
+        Ok(Self { values, rows, columns })
     }
 
-    pub(super) fn rows(&self, model: ModelRef<'_>) -> usize {
-        match self {
-            Self::Columns(table) => table.rows(),
-            Self::Rows(Floats::Single(values)) => values.len() / model.schema().fields().len(),
-            Self::Rows(Floats::Double(values)) => values.len() / model.schema().fields().len(),
+    pub(super) fn value(&self, row: usize, column: usize) -> f64 {
+        let mut value = [0.0];
+        self.read(row, column, &mut value);
+        value[0]
+    }
+
+    /// Fills `out` with a column's values from the row `first` on.
+    #[inline]
+    pub(super) fn read(&self, first: usize, column: usize, out: &mut [f64]) {
+        fn every<T: Copy + Into<f64>>(stride: usize, values: &[T], out: &mut [f64]) {
+            out.iter_mut().zip(values.chunks(stride)).for_each(|(out, row)| *out = row[0].into());
+        }
+        let start = first * self.columns + column;
+        match &self.values {
+            Values::Columns(table) => match table.column(column) {
+                Some(values) => out.copy_from_slice(&values[first..][..out.len()]),
+                None => out.fill(f64::NAN),
+            },
+            Values::Rows(Floats::Single(values)) => every(self.columns, &values[start..], out),
+            Values::Rows(Floats::Double(values)) => every(self.columns, &values[start..], out),
         }
     }
 
     /// The room that a row takes in the cache.
     pub(super) fn row_bytes(&self, model: ModelRef<'_>) -> usize {
-        let columns = model.tested_columns();
-        match self {
-            Self::Columns(_) => size_of::<f64>() * columns.iter().filter(|&&tested| tested).count(),
-            Self::Rows(Floats::Single(_)) => size_of::<f32>() * columns.len(),
-            Self::Rows(Floats::Double(_)) => size_of::<f64>() * columns.len(),
+        let tested = || model.tested_columns().iter().filter(|&&tested| tested).count();
+        match self.values {
+            Values::Columns(_) => size_of::<f64>() * tested(),
+            Values::Rows(Floats::Single(_)) => size_of::<f32>() * self.columns,
+            Values::Rows(Floats::Double(_)) => size_of::<f64>() * self.columns,
         }
     }
 }

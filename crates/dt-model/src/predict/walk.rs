@@ -51,8 +51,12 @@ impl Nodes {
     /// The node where one row ends, by the heaviest branch wherever it goes down several.
     #[doc(hidden)]
     pub fn end_of(&self, table: &BoundTable, row: usize) -> NodeId {
+        self.end(|column| table.value(row, column))
+    }
+
+    pub(super) fn end(&self, value_of: impl Fn(usize) -> f64) -> NodeId {
         let mut node = self.root();
-        while let Some(child) = node.follow(|column| table.value(row, column)) {
+        while let Some(child) = node.follow(&value_of) {
             node = child;
         }
         node.id()

@@ -4,6 +4,7 @@ mod arrays;
 mod building;
 mod evaluation;
 mod importance;
+mod layouts;
 mod loans;
 mod named_rows;
 mod prediction;

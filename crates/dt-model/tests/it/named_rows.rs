@@ -84,3 +84,15 @@ fn a_number_or_boolean_finds_its_level_with_every_digit() {
     let codes = data.map(|datum: Datum<'_>| datum.encode(&field).unwrap());
     assert_eq!(codes, [Some(0.0), Some(2.0), Some(3.0), None]);
 }
+
+#[test]
+fn a_named_row_forgets_the_row_before_and_counts_its_values() {
+    let tree = crate::loans::tree();
+    let names = Vec::from_iter(tree.schema().fields().iter().map(Field::name));
+    let has_levels = |field: &Field| field.levels().is_some();
+    let unknown = tree.schema().fields().iter().map(|it| has_levels(it).then_some("?"));
+    let (mut named, blank) = (tree.named_row(&names).unwrap(), vec![Datum::Missing; names.len()]);
+    assert!(!named.predict(unknown).unwrap().unseen().is_empty());
+    assert_eq!(named.predict(&blank).unwrap().unseen(), []);
+    crate::assert_refused(named.predict(&blank[1..]).cloned(), "the row has 2 values");
+}

@@ -112,7 +112,7 @@ fn walk(node: Node<'_>, row: &[f64], share: f64, answer: &mut [f64]) {
     }
 }
 
-fn batch(model: &Model, table: &Table) -> Vec<f64> {
+pub(crate) fn batch(model: &Model, table: &impl Input) -> Vec<f64> {
     match model.schema().task() {
         Task::Classification => model.predict_proba(table).unwrap().into_iter().collect(),
         Task::Regression => model.predict(table).unwrap().numbers().to_vec(),

@@ -1,0 +1,138 @@
+//! Many descents at once, a step of each in turn and without branches, so that their waits for
+//! memory overlap.
+#![allow(unsafe_code)]
+
+use std::hint::{cold_path, select_unpredictable};
+use std::ops::Range;
+
+use super::Packed;
+use super::keys::Keys;
+use crate::predict::machine::{prefetch, with_vectors};
+
+/// The descents in flight: enough to hide a cache miss, and few enough that a byte numbers them.
+pub(super) const FLIGHT: usize = 256;
+/// The steps between two looks for those that have landed. A look costs about as much as one.
+const STRIDE: usize = 2;
+
+pub(super) struct Flight {
+    /// For each descent: its node, its row's first key, and whether it met a tie.
+    places: [u32; FLIGHT],
+    starts: [u32; FLIGHT],
+    tied: [bool; FLIGHT],
+}
+
+impl Flight {
+    pub(super) fn new() -> Self {
+        Self { places: [0; FLIGHT], starts: [0; FLIGHT], tied: [false; FLIGHT] }
+    }
+
+    /// The leaf of each of some `rows` below each of some `roots`, tree after tree. Where the keys
+    /// cannot tell, `exactly` finds a row's leaf in the stored tree of a root.
+    #[inline]
+    pub(super) fn fly(
+        &mut self,
+        packed: &Packed,
+        roots: &[u32],
+        keys: Keys<'_>,
+        rows: Range<usize>,
+        exactly: impl Fn(usize, usize) -> u32,
+    ) -> &[u32] {
+        let (count, mut descent) = (roots.len() * rows.len(), 0);
+        let keys =
+            Keys { keys: &keys.keys[rows.start * keys.stride..rows.end * keys.stride], ..keys };
+        for &root in roots {
+            let own = self.places[descent..].iter_mut().zip(&mut self.starts[descent..]);
+            for ((place, start), row) in own.zip(0..rows.len() as u32) {
+                (*place, *start) = (root, row * keys.stride as u32);
+            }
+            descent += rows.len();
+        }
+        match (packed.sets.len() > 1, keys.may_tie) {
+            (false, false) => self.descend::<false, false>(packed, keys, count),
+            (false, true) => self.descend::<false, true>(packed, keys, count),
+            (true, false) => self.descend::<true, false>(packed, keys, count),
+            (true, true) => self.descend::<true, true>(packed, keys, count),
+        }
+        if keys.may_tie && self.tied[..count].iter().fold(false, |any, &tied| any | tied) {
+            for descent in (0..count).filter(|&it| std::mem::take(&mut self.tied[it])) {
+                let (tree, row) = (descent / rows.len(), rows.start + descent % rows.len());
+                self.places[descent] = roots[tree] + exactly(tree, row);
+            }
+        }
+        &self.places[..count]
+    }
+
+    fn descend<const SETS: bool, const TIES: bool>(
+        &mut self,
+        packed: &Packed,
+        keys: Keys<'_>,
+        count: usize,
+    ) {
+        with_vectors(
+            #[inline(always)]
+            || self.land::<SETS, TIES>(packed, keys, count),
+        );
+    }
+
+    #[inline(always)]
+    fn land<const SETS: bool, const TIES: bool>(
+        &mut self,
+        packed: &Packed,
+        keys: Keys<'_>,
+        count: usize,
+    ) {
+        let (Self { places, starts, tied }, hops, sets) =
+            (self, &packed.hops[..], &packed.sets[..]);
+        let (Keys { keys, mask, .. }, subset) = (keys, packed.subset_flag());
+        let shift = subset.ilog2() + 1;
+        // SAFETY: a place is a root or a child, since no key makes a leaf go right.
+        let hop_at = |place: u32| unsafe { *hops.get_unchecked(place as usize) };
+        let mut step = |descent: usize, place: &mut u32| {
+            let hop = hop_at(*place);
+            // SAFETY: the start is that of a row, and the mask leaves less than its stride.
+            let key =
+                unsafe { *keys.get_unchecked((starts[descent] + (hop.link & mask)) as usize) };
+            let mut ahead = (hop.link >> shift) + u32::from(key > hop.limit);
+            if SETS {
+                let word = select_unpredictable(
+                    hop.link & subset != 0,
+                    (key / 32).wrapping_sub(hop.limit),
+                    0,
+                );
+                // SAFETY: a subset's column has levels, and its set a bit for each of their keys.
+                // Those are below its limit, so only this bit can send them right.
+                ahead += unsafe { sets.get_unchecked(word as usize) }.wrapping_shr(key) & 1;
+            }
+            if TIES && key == hop.limit {
+                cold_path();
+                tied[descent] = true;
+            }
+            *place += ahead;
+            prefetch(hops, *place as usize);
+        };
+        // Until about half have landed, a list of the others would not pay.
+        for _ in 0..packed.depth {
+            places[..count]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(descent, place)| step(descent, place));
+        }
+        let (mut flying, mut count) = (std::array::from_fn::<u8, FLIGHT, _>(|it| it as u8), count);
+        let mut goes_on = [false; FLIGHT];
+        while count > 0 {
+            // These are two loops, so that no load waits for the address of a store.
+            for (goes_on, &descent) in goes_on.iter_mut().zip(&flying[..count]) {
+                *goes_on = hop_at(places[usize::from(descent)]).link != 0;
+            }
+            for at in 0..std::mem::take(&mut count).min(FLIGHT) {
+                flying[count % FLIGHT] = flying[at];
+                count += usize::from(goes_on[at]);
+            }
+            for _ in 0..STRIDE {
+                flying[..count]
+                    .iter()
+                    .for_each(|&it| step(it.into(), &mut places[usize::from(it)]));
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Values as *keys*: 32-bit integers in the same order, which a node of 8 bytes can be tested with.
+//!
+//! A number's key is that of the nearest `f32` at or below it, and a level's is its code. Unequal
+//! keys compare as their numbers do. Equal ones are a *tie*, unless the value is an `f32`: it is
+//! then at most the threshold.
+
+use dt_core::Schema;
+use dt_core::internal::Floats;
+
+use crate::predict::machine::with_vectors;
+use crate::predict::source::{Source, Values};
+
+/// The key of a gap that goes right, just above that of infinity. One that goes left has 0.
+pub(super) const GAP: u32 = 0xFF80_0001;
+/// The rows that are coded a column at a time.
+const TILE: usize = 64;
+
+#[inline(always)]
+pub(super) fn of_number(value: f64) -> u32 {
+    let near = value as f32;
+    let bits = (near + 0.0).to_bits().cast_signed();
+    let key = (bits ^ (bits >> 31 | i32::MIN)).cast_unsigned();
+    if value.is_nan() { GAP } else { key - u32::from(f64::from(near) > value) }
+}
+
+/// A gap comes after the last of the `levels`, as does any code beyond it.
+#[inline(always)]
+fn of_level(value: f64, levels: u32) -> u32 {
+    if value.is_nan() { levels } else { (value as u32).min(levels) }
+}
+
+/// What some values ask of the kernel.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    gaps: bool,
+    ties: bool,
+}
+
+impl Needs {
+    #[inline(always)]
+    fn code<T: Copy + Into<f64>>(&mut self, values: &[T], keys: &mut [u32]) {
+        let (mut gaps, mut ties) = (0, 0);
+        for (key, value) in keys.iter_mut().zip(values.iter().map(|&value| value.into())) {
+            *key = of_number(value);
+            gaps |= u32::from(*key == GAP);
+            ties |= u32::from((f64::from(value as f32) != value) & !value.is_nan());
+        }
+        (self.gaps, self.ties) = (self.gaps | (gaps != 0), self.ties | (ties != 0));
+    }
+}
+
+/// The keys of some rows.
+#[derive(Clone, Copy)]
+pub(super) struct Keys<'a> {
+    /// `stride` for each row. What `mask` leaves of a node's link is less than that.
+    pub(super) keys: &'a [u32],
+    pub(super) stride: usize,
+    pub(super) mask: u32,
+    pub(super) may_tie: bool,
+}
+
+/// Codes the rows of one schema.
+///
+/// A row has a key for each column. If any number is missing, each row has a second copy of them
+/// from the place `gaps_left` on, in which gaps are lowest. A node's link has that bit if its gaps go
+/// left, so they cost the kernel nothing.
+pub(super) struct Coder {
+    pub(super) columns: usize,
+    pub(super) gaps_left: u32,
+    /// The number of levels of each column that has them.
+    levels: Vec<(usize, u32)>,
+}
+
+impl Coder {
+    pub(super) fn new(schema: &Schema) -> Self {
+        let (fields, columns) = (schema.fields().iter().enumerate(), schema.fields().len().max(1));
+        let levels = fields.filter_map(|(at, it)| Some((at, it.levels()?.names().len() as u32)));
+        Self { columns, gaps_left: columns.next_power_of_two() as u32, levels: levels.collect() }
+    }
+
+    /// The most keys of a row.
+    pub(super) fn room(&self) -> usize {
+        self.gaps_left as usize + self.columns
+    }
+
+    /// Codes one row, with a value for each column.
+    pub(super) fn row<'a>(&self, row: &[f64], room: &'a mut [u32]) -> Keys<'a> {
+        let mut needs = Needs::default();
+        with_vectors(
+            #[inline(always)]
+            || needs.code(row, room),
+        );
+        self.levels.iter().for_each(|&(at, levels)| room[at] = of_level(row[at], levels));
+        self.finish(1, needs, room)
+    }
+
+    /// Codes the `tested` columns of some rows.
+    pub(super) fn rows<'a>(
+        &self,
+        source: &Source<'_>,
+        tested: &[bool],
+        rows: std::ops::Range<usize>,
+        room: &'a mut [u32],
+    ) -> Keys<'a> {
+        let (mut needs, cells) =
+            (Needs::default(), rows.start * self.columns..rows.end * self.columns);
+        let keys = &mut room[..cells.len()];
+        with_vectors(
+            #[inline(always)]
+            || match source.values {
+                Values::Rows(Floats::Single(values)) => needs.code(&values[cells], keys),
+                Values::Rows(Floats::Double(values)) => needs.code(&values[cells], keys),
+                Values::Columns(_) => needs = self.columns(source, tested, rows.start, keys),
+            },
+        );
+        self.finish(rows.len(), needs, room)
+    }
+
+    #[inline(always)]
+    fn columns(
+        &self,
+        source: &Source<'_>,
+        tested: &[bool],
+        first: usize,
+        keys: &mut [u32],
+    ) -> Needs {
+        let (mut needs, mut values, mut own) = (Needs::default(), [0.0; TILE], [0; TILE]);
+        for (first, keys) in (first..).step_by(TILE).zip(keys.chunks_mut(TILE * self.columns)) {
+            let values = &mut values[..keys.len() / self.columns];
+            let mut text = self.levels.iter().peekable();
+            for (column, &is_tested) in tested.iter().enumerate() {
+                let levels = text.next_if(|it| it.0 == column).map(|it| it.1);
+                let (pairs, values) = (own.iter_mut(), &mut *values);
+                if is_tested {
+                    source.read(first, column, values)
+                } else {
+                    values.fill(0.0)
+                }
+                match levels {
+                    Some(levels) => {
+                        pairs.zip(values).for_each(|(key, it)| *key = of_level(*it, levels))
+                    }
+                    None => needs.code(values, &mut own),
+                }
+                keys.chunks_exact_mut(self.columns)
+                    .zip(own)
+                    .for_each(|(row, key)| row[column] = key);
+            }
+        }
+        needs
+    }
+
+    /// Makes the second copies, if they are needed.
+    fn finish<'a>(&self, rows: usize, needs: Needs, room: &'a mut [u32]) -> Keys<'a> {
+        let (columns, may_tie) = (self.columns, needs.ties);
+        if !needs.gaps {
+            let keys = &room[..rows * columns];
+            return Keys { keys, stride: columns, mask: self.gaps_left - 1, may_tie };
+        }
+        let stride = self.room();
+        for row in (0..rows).rev() {
+            room.copy_within(row * columns..(row + 1) * columns, row * stride);
+            let (right, left) = room[row * stride..][..stride].split_at_mut(stride - columns);
+            left.iter_mut()
+                .zip(right)
+                .for_each(|(it, &mut key)| *it = if key == GAP { 0 } else { key });
+        }
+        Keys { keys: &room[..rows * stride], stride, mask: 2 * self.gaps_left - 1, may_tie }
+    }
+}
