@@ -10,6 +10,9 @@ from typing import Any
 from .run import CORES, Run
 from .workloads import Workload
 
+# In place of a number of trees, where 0 is a single one.
+BOOSTED = -1
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -33,12 +36,12 @@ def tree(run: Run, workload: Workload, threads: int = CORES) -> Fit:
     return _shared_fit(run, workload, "plain", 0, threads)
 
 
-def forest(run: Run, workload: Workload, threads: int = CORES) -> Fit:
-    return _shared_fit(run, workload, "plain", workload.trees, threads)
+def forest(run: Run, workload: Workload, threads: int = CORES, variant: str = "plain") -> Fit:
+    return _shared_fit(run, workload, variant, workload.trees, threads)
 
 
-def boosted(run: Run, workload: Workload, threads: int = CORES) -> Fit:
-    return _shared_fit(run, workload, "boosted", 0, threads)
+def boosted(run: Run, workload: Workload, threads: int = CORES, variant: str = "plain") -> Fit:
+    return _shared_fit(run, workload, variant, BOOSTED, threads)
 
 
 def fit_afresh(run: Run, workload: Workload, variant: str, trees: int) -> Fit:
@@ -60,7 +63,8 @@ def _fit(
         workload=run.folder(workload),
         regression=workload.regression,
         variant=variant,
-        forest={"trees": trees, "columns": run.columns_per_node(workload)} if trees else None,
+        forest={"trees": trees, "columns": run.columns_per_node(workload)} if trees > 0 else None,
+        boosted=trees == BOOSTED,
         file=file,
     )
     return Fit(**figures, file=file)

@@ -1,11 +1,12 @@
 """The other libraries, with the settings that match dt's: fully grown, no out-of-bag score."""
 
 import importlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from sklearn.metrics import accuracy_score, r2_score
 
 from .run import CORES, Run
@@ -13,6 +14,7 @@ from .workloads import SEED, Array, UnavailableError, Workload
 
 SKLEARN, ONEDAL, YDF = "scikit-learn", "oneDAL", "YDF"
 LIGHTGBM, XGBOOST = "LightGBM", "XGBoost"
+YDF_BOOSTED_ROWS = 8000
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Fit:
     seconds: float
     score: float
     model: Any = None
-    """Kept only for scikit-learn's forests, which later sections predict with."""
+    """Kept only where a later section calls its `predict`."""
 
 
 def optional(module: str) -> ModuleType:
@@ -66,8 +68,13 @@ def forest(run: Run, workload: Workload, peer: str = SKLEARN, threads: int = COR
     return {SKLEARN: _sklearn, ONEDAL: _onedal, YDF: _ydf}[peer](run, workload, threads)
 
 
-def boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
-    """Fit 100 rounds of 31 leaves at a rate of 0.1, on 255 bins."""
+def boosted(run: Run, workload: Workload, peer: str, threads: int = CORES) -> Fit:
+    """Fit 100 rounds of 31 leaves at a rate of 0.1, on 255 bins unless the peer is YDF."""
+    return _ydf_boosted(run, workload) if peer == YDF else _boosted(run, workload, peer, threads)
+
+
+@cache
+def _boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
     kind = "Regressor" if workload.regression else "Classifier"
     shared = {"n_estimators": 100, "learning_rate": 0.1, "max_bin": 255, "n_jobs": threads}
     if peer == LIGHTGBM:
@@ -77,7 +84,7 @@ def boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
     else:
         best_first = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
         estimator = getattr(optional("xgboost"), f"XGB{kind}")(**best_first, **shared)
-    return fit(run, workload, estimator)
+    return replace(fit(run, workload, estimator), model=estimator)
 
 
 @cache
@@ -97,25 +104,67 @@ def _onedal(run: Run, workload: Workload, threads: int) -> Fit:
     return fitted
 
 
-@cache
-def _ydf(run: Run, workload: Workload, threads: int) -> Fit:
+class _Ydf:
+    """A model of YDF, on the fastest engine that accepts it. Large trees have only the slow one."""
+
+    def __init__(self, model: Any) -> None:
+        self.model, self.is_slow = model, False
+
+    def predict(self, x: Array) -> Array:
+        try:
+            return np.asarray(
+                self.model.predict({"x": x}, use_slow_engine=self.is_slow, num_threads=CORES)
+            )
+        except (RuntimeError, ValueError):
+            if self.is_slow:
+                raise
+            self.is_slow = True
+            return self.predict(x)
+
+
+def _fit_ydf(run: Run, workload: Workload, kind: str, rows: int | None, **settings: object) -> Fit:
     ydf = optional("ydf")
     ydf.verbose(0)
-    learner = ydf.RandomForestLearner(
+    learner = getattr(ydf, kind)(
         label="y",
         task=ydf.Task.REGRESSION if workload.regression else ydf.Task.CLASSIFICATION,
-        num_trees=workload.trees,
         num_candidate_attributes=run.columns_per_node(workload),
         max_depth=-1,
+        random_seed=SEED,
+        **settings,
+    )
+    (x, y), (x_test, y_test) = run.arrays(workload, "train"), run.arrays(workload, "test")
+    seconds, model = run.time(lambda: learner.train({"x": x[:rows], "y": y[:rows]}))
+    predict = model.predict if workload.regression else model.predict_class
+    predicted = predict({"x": x_test}, use_slow_engine=True)
+    return Fit(seconds, score(workload, y_test, predicted.astype(y.dtype)), _Ydf(model))
+
+
+@cache
+def _ydf(run: Run, workload: Workload, threads: int) -> Fit:
+    return _fit_ydf(
+        run,
+        workload,
+        "RandomForestLearner",
+        None,
+        num_trees=workload.trees,
         min_examples=1,
         winner_take_all=False,
         compute_oob_performances=False,
         num_threads=threads,
-        random_seed=SEED,
     )
-    (x, y), (x_test, y_test) = run.arrays(workload, "train"), run.arrays(workload, "test")
-    seconds, model = run.time(lambda: learner.train({"x": x, "y": y}))
-    predict = model.predict if workload.regression else model.predict_class
-    # Its fast engines refuse trees of this many nodes.
-    predicted = predict({"x": x_test}, use_slow_engine=True)
-    return Fit(seconds, score(workload, y_test, predicted.astype(y.dtype)))
+
+
+def _ydf_boosted(run: Run, workload: Workload) -> Fit:
+    return _fit_ydf(
+        replace(run, runs=1),
+        workload,
+        "GradientBoostedTreesLearner",
+        YDF_BOOSTED_ROWS,
+        num_trees=100,
+        growing_strategy="BEST_FIRST_GLOBAL",
+        max_num_nodes=31,
+        validation_ratio=0.0,
+        early_stopping="NONE",
+        num_threads=CORES,
+    )

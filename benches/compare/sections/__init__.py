@@ -5,7 +5,18 @@ from dataclasses import dataclass
 
 from ..run import Run
 from ..table import Table
-from . import bindings, boosting, fitting, limits, prediction, reading, release, settings
+from . import (
+    bindings,
+    boosting,
+    fitting,
+    limits,
+    prediction,
+    reading,
+    release,
+    settings,
+    shap_values,
+    single_rows,
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +42,12 @@ SECTIONS = {
     "forest": Section(fitting.forest, against_release=release.forest),
     "boosting": Section(boosting.boosting),
     "predict": Section(prediction.predict),
+    "row": Section(single_rows.row, needs=("peers", "workloads", "dt_trees")),
     "threads": Section(fitting.threads),
     "cliffs": Section(settings.cliffs, needs=("workloads",), against_release=release.cliffs),
     "learners": Section(settings.learners, needs=("workloads",), against_release=release.learners),
     "csv": Section(reading.csv, needs=("dt",)),
-    "shap": Section(prediction.shap),
+    "shap": Section(shap_values.shap),
     "python": Section(bindings.python, needs=("workloads", "dt_trees")),
     "growth": Section(limits.growth, needs=()),
     "scaling": Section(limits.scaling, needs=()),

@@ -26,6 +26,7 @@ LEARNERS: list[Variant] = [
     ("absolute error", "absolute_error", ("friedman",)),
     ("outside Gini", "outside_gini", CLASSES),
 ]
+BOUNDED: Variant = ("with gain_per_variance", "bounded_gini", CLASSES)
 
 
 def _multiples(run: Run, title: str, method: str, variants: list[Variant]) -> Table:
@@ -60,8 +61,8 @@ def learners(run: Run) -> Iterator[Table]:
         "Other learners",
         "Multiples of the plain fit of one CART tree, timed in turns with it. Cross-validation has "
         "10 folds. C4.5 includes its pruning. The outside Gini is written in the benchmarks, with "
-        "the public opt-ins.",
-        LEARNERS,
+        "the public shortcuts.",
+        [*LEARNERS, BOUNDED],
     )
     table = Table(
         "The cost-complexity path",

@@ -10,6 +10,7 @@ mod learner;
 mod model;
 mod numbering;
 mod pool;
+mod predict;
 mod rows;
 mod stages;
 mod training;

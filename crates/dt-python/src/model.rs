@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use dt_core::{BoundTable, Observer, Unseen};
+use dt_core::{BoundTable, ColumnKind, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Boosted, Forest, ModelRef, ScoreSource, Tree};
+use dt_model::{Boosted, Forest, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
@@ -17,6 +17,7 @@ use pyo3::prelude::*;
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
+use crate::predict::{Probabilities, Targets};
 use crate::rows::Rows;
 use crate::training::ClassLabel;
 
@@ -96,6 +97,12 @@ impl Model {
         fields.map(|field| (field.name(), field.kind().describe())).collect()
     }
 
+    /// Whether there are so many columns, and all hold numbers.
+    fn has_only_numbers(&self, columns: usize) -> bool {
+        let fields = self.0.schema().fields();
+        fields.len() == columns && fields.iter().all(|it| matches!(it.kind(), ColumnKind::Numeric))
+    }
+
     fn labels(&self) -> Option<Vec<ClassLabel>> {
         Some(self.0.schema().classes()?.labels().iter().map(ClassLabel::from).collect())
     }
@@ -160,10 +167,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, u32>> {
-        let target = self.answer(py, &rows, threads, |table, observer| {
-            Ok(self.borrowed().predict_observed(table, observer)?)
-        })?;
-        Ok(PyArray1::from_slice(py, target.codes()))
+        Ok(PyArray1::from_slice(py, self.predict::<Targets>(py, &rows, threads)?.codes()))
     }
 
     fn predict_numbers<'py>(
@@ -172,10 +176,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
-        let target = self.answer(py, &rows, threads, |table, observer| {
-            Ok(self.borrowed().predict_observed(table, observer)?)
-        })?;
-        Ok(PyArray1::from_slice(py, target.numbers()))
+        Ok(PyArray1::from_slice(py, self.predict::<Targets>(py, &rows, threads)?.numbers()))
     }
 
     fn predict_proba<'py>(
@@ -184,10 +185,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
-        let shares = self.answer(py, &rows, threads, |table, observer| {
-            Ok(self.borrowed().predict_proba_observed(table, observer)?)
-        })?;
-        Ok(shares.into_pyarray(py))
+        Ok(self.predict::<Probabilities>(py, &rows, threads)?.into_pyarray(py))
     }
 
     /// For each tree and row, the number of the node where the row ends.
@@ -270,10 +268,6 @@ impl Model {
 
     pub(crate) fn as_boosted(&self) -> Result<&Boosted> {
         self.0.as_boosted().ok_or_else(|| Self::is_not("boosted"))
-    }
-
-    fn borrowed(&self) -> ModelRef<'_> {
-        (&self.0).into()
     }
 
     fn as_tree(&self) -> Result<&Tree> {

@@ -1,7 +1,7 @@
 //! Runs work without the GIL, on threads that live for one call.
 //!
 //! rayon's global pool must never start: a forked child would inherit it without its threads,
-//! and wait for them for ever. So every call into the other crates goes through here.
+//! and wait for them for ever. So every call that could use rayon goes through here.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};

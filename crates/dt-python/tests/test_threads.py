@@ -36,6 +36,19 @@ def test_the_number_of_threads_changes_no_bit(numbers):
     assert np.array_equal(one, every)
 
 
+@pytest.mark.parametrize("dtype", ["<f4", "<f8", ">f8"])
+def test_a_row_gets_the_same_bits_alone_however_it_is_stored(numbers, dtype):
+    X, y = numbers
+    X = np.asarray(X, dtype)
+    forest = RandomForestRegressor(60, random_state=0, n_jobs=2).fit(X, y)
+    together = forest.predict(X)
+    for stored in (X, np.asfortranarray(X)):
+        assert [forest.predict(stored[[at]])[0] for at in range(9)] == together[:9].tolist()
+        assert forest.predict(stored[3:4])[0] == together[3]
+    with pytest.raises(ValueError, match="features"):
+        forest.predict(X[:1, 1:])
+
+
 def test_joblibs_configuration_decides_only_where_n_jobs_is_none():
     assert threads(None) == 1
     with joblib.parallel_config(n_jobs=3):
@@ -158,7 +171,8 @@ def test_no_call_leaves_a_thread_and_all_of_them_work_after_a_fork(tmp_path):
             DecisionTreeRegressor().cost_complexity_pruning_path(rows, y[:300])
             boosted = HistGradientBoostingRegressor(max_iter=3, early_stopping=True)
             list(boosted.fit(rows, y[:300]).staged_predict(rows)), boosted.shap_values(rows)
-            return forest.predict(rows).tolist()
+            few = [boosted.predict(rows[:count, ::-1]) for count in (1, 30)]
+            return np.concatenate([forest.predict(rows[:1]), forest.predict(rows), *few]).tolist()
 
         before = set(os.listdir("/proc/self/task"))
         expected = everything()

@@ -22,6 +22,7 @@ pub(crate) struct Fit {
     regression: bool,
     variant: Variant,
     forest: Option<ForestSize>,
+    boosted: bool,
     /// Where the model is left for the jobs that use one.
     file: PathBuf,
 }
@@ -62,7 +63,7 @@ impl Fit {
     }
 
     fn fit(&self, data: &Dataset) -> dt_core::Result<Model> {
-        if self.variant == Variant::Boosted {
+        if self.boosted {
             // LightGBM's defaults.
             let learner = BoostLearner::new().rounds(100).learning_rate(0.1).l2(0.0).max_leaves(31);
             return learner

@@ -33,13 +33,27 @@ struct Request {
 #[serde(rename_all = "snake_case")]
 enum Job {
     Fit(fit::Fit),
-    Dataset { workload: Workload, regression: bool },
-    PredictBatch(using::Use),
+    Dataset {
+        workload: Workload,
+        regression: bool,
+    },
+    PredictBatch {
+        #[serde(flatten)]
+        job: using::Use,
+        variant: variant::Variant,
+    },
     PredictRows(using::Use),
     Shap(using::Use),
-    PruningPath { model: PathBuf },
-    ReadCsv { file: PathBuf },
-    Scale { dimension: scale::Dimension, size: usize },
+    PruningPath {
+        model: PathBuf,
+    },
+    ReadCsv {
+        file: PathBuf,
+    },
+    Scale {
+        dimension: scale::Dimension,
+        size: usize,
+    },
     CheapestVisit {},
 }
 
@@ -49,7 +63,9 @@ impl Job {
             Self::Fit(fit) => return fit.run(repeats),
             Self::Scale { dimension, size } => return scale::run(dimension, size, repeats),
             Self::Dataset { workload, regression } => fit::dataset(&workload, regression, repeats)?,
-            Self::PredictBatch(job) => job.time(using::batch, repeats)?,
+            Self::PredictBatch { job, variant } => {
+                job.time(|model, x, repeats| using::batch(model, x, variant, repeats), repeats)?
+            }
             Self::PredictRows(job) => job.time(using::per_row, repeats)?,
             Self::Shap(job) => job.time(using::shap, repeats)?,
             Self::PruningPath { model } => using::pruning_path(&model, repeats)?,

@@ -4,13 +4,15 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use dt_core::internal::Random;
 use dt_core::ndarray::{Array2, Axis};
 use dt_explain::Shap;
-use dt_model::Model;
+use dt_model::{Field, Model};
 use dt_prune::{Cost, CostComplexityPath};
 use serde::Deserialize;
 
 use crate::repeats::Repeats;
+use crate::variant::{Variant, with_gaps};
 use crate::workload::Workload;
 
 /// A model's file, and the first test rows of a workload.
@@ -24,7 +26,7 @@ pub(crate) struct Use {
 impl Use {
     pub(crate) fn time(
         &self,
-        work: fn(&Model, &Array2<f32>, Repeats) -> Result<f64>,
+        work: impl Fn(&Model, &Array2<f32>, Repeats) -> Result<f64>,
         repeats: Repeats,
     ) -> Result<f64> {
         let x = self.workload.x("test")?.slice_axis(Axis(0), (..self.rows).into()).to_owned();
@@ -32,16 +34,29 @@ impl Use {
     }
 }
 
-pub(crate) fn batch(model: &Model, x: &Array2<f32>, repeats: Repeats) -> Result<f64> {
+/// Text and f64 values are predicted from a table, and all else from an array.
+pub(crate) fn batch(
+    model: &Model,
+    x: &Array2<f32>,
+    variant: Variant,
+    repeats: Repeats,
+) -> Result<f64> {
+    let random = &mut Random::new(1);
+    let x = if variant == Variant::Missing { &with_gaps(x.view(), random) } else { x };
+    if matches!(variant, Variant::Categories | Variant::FullPrecision) {
+        let table = variant.table(x.view(), random)?;
+        return Ok(repeats.time(|| model.predict(&table))?.0);
+    }
     Ok(repeats.time(|| model.predict(x))?.0)
 }
 
 /// For each row, alone.
 pub(crate) fn per_row(model: &Model, x: &Array2<f32>, repeats: Repeats) -> Result<f64> {
-    let widen = |index| x.row(index).iter().copied().map(f64::from).collect();
-    let singles: Vec<Vec<f64>> = (0..x.nrows()).map(widen).collect();
-    let mut out = vec![0.0; model.schema().class_count().max(1)];
-    let predict = || singles.iter().try_for_each(|row| model.predict_row(row, black_box(&mut out)));
+    let singles = Vec::from_iter(x.rows().into_iter().map(|row| row.to_vec()));
+    let mut named =
+        model.named_row(&Vec::from_iter(model.schema().fields().iter().map(Field::name)))?;
+    let predict =
+        || singles.iter().try_for_each(|row| named.predict(row).map(|it| _ = black_box(it)));
     Ok(repeats.time(predict)?.0 / x.nrows() as f64)
 }
 

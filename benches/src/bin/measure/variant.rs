@@ -4,7 +4,7 @@ use std::f64::consts::{E, PI};
 
 use dt_core::criterion::{AbsoluteError, Entropy, Shortcuts, SplitCriterion, Statistic, Sums};
 use dt_core::internal::Random;
-use dt_core::ndarray::ArrayView2;
+use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Column, Dataset, Result, Table, Target};
 use dt_tree::{Pruning, TreeLearner};
 use serde::Deserialize;
@@ -24,9 +24,9 @@ pub(crate) enum Variant {
     Entropy,
     AbsoluteError,
     OutsideGini,
+    BoundedGini,
     C45,
     CrossValidated,
-    Boosted,
 }
 
 impl Variant {
@@ -35,30 +35,35 @@ impl Variant {
         match self {
             Self::Entropy => cart.criterion(Entropy::new()),
             Self::AbsoluteError => cart.criterion(AbsoluteError),
-            Self::OutsideGini => cart.criterion(OutsideGini),
+            Self::OutsideGini => cart.criterion(OutsideGini { gain_per_variance: None }),
+            Self::BoundedGini => cart.criterion(OutsideGini { gain_per_variance: Some(1.0) }),
             Self::C45 => TreeLearner::c45(),
             Self::CrossValidated => cart.prune(Pruning::cross_validated()),
             _ => cart,
         }
     }
 
-    pub(crate) fn dataset(self, x: ArrayView2<'_, f32>, target: Target) -> Result<Dataset> {
-        let mut random = Random::new(0);
-        let table = match self {
-            Self::Missing => {
-                let gap = |value| if random.unit() < MISSING_SHARE { f32::NAN } else { value };
-                Table::from_array(x.mapv(gap).view())
-            }
+    pub(crate) fn table(self, x: ArrayView2<'_, f32>, random: &mut Random) -> Result<Table> {
+        match self {
+            Self::Missing => Table::from_array(with_gaps(x, random).view()),
             Self::FullPrecision => Table::from_array(x.mapv(|it| PI * f64::from(it) + E).view()),
             Self::Categories => with_categories(x),
             _ => Table::from_array(x),
-        };
-        let data = Dataset::new(table?, "y", target)?;
+        }
+    }
+
+    pub(crate) fn dataset(self, x: ArrayView2<'_, f32>, target: Target) -> Result<Dataset> {
+        let mut random = Random::new(0);
+        let data = Dataset::new(self.table(x, &mut random)?, "y", target)?;
         match self {
             Self::Weights => data.with_weights((0..x.nrows()).map(|_| 0.5 + random.unit())),
             _ => Ok(data),
         }
     }
+}
+
+pub(crate) fn with_gaps(x: ArrayView2<'_, f32>, random: &mut Random) -> Array2<f32> {
+    x.mapv(|value| if random.unit() < MISSING_SHARE { f32::NAN } else { value })
 }
 
 fn with_categories(x: ArrayView2<'_, f32>) -> Result<Table> {
@@ -74,7 +79,9 @@ fn with_categories(x: ArrayView2<'_, f32>) -> Result<Table> {
 }
 
 /// Gini as a user would write it from the textbook, with the promises that are true of it.
-struct OutsideGini;
+struct OutsideGini {
+    gain_per_variance: Option<f64>,
+}
 
 impl SplitCriterion for OutsideGini {
     fn statistic(&self) -> Statistic<'_> {
@@ -88,7 +95,7 @@ impl SplitCriterion for OutsideGini {
     }
 
     fn gain_per_variance(&self, _: Sums<'_>, _: usize) -> Option<f64> {
-        Some(1.0)
+        self.gain_per_variance
     }
 
     fn shortcuts(&self) -> Shortcuts {

@@ -18,6 +18,8 @@ from ._training import Training, read_training
 Table: TypeAlias = Any
 """A two-dimensional array or list, or a pandas or polars frame."""
 
+_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+
 
 class ShapValues(NamedTuple):
     """Each column's part in each prediction. A row's values and the base add up to it.
@@ -99,9 +101,23 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _input(self, X: Table) -> tuple[Rows, int]:
         """Return the rows to answer for, and the number of threads to do it with."""
+        if self._takes_as_it_is(X):
+            return X, 1 if len(X) == 1 else threads(self.n_jobs)
         table = as_table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
         return read_rows(table, self._model.fields()), threads(self.n_jobs)
+
+    def _takes_as_it_is(self, X: Table) -> bool:
+        """Tell whether `X` can skip the checks, which take longer than predicting a row."""
+        return (
+            type(X) is np.ndarray
+            and X.dtype in _FLOATS
+            and X.ndim == 2
+            and X.size > 0
+            and X.flags.aligned
+            and not hasattr(self, "feature_names_in_")
+            and self._model.has_only_numbers(X.shape[1])
+        )
 
     def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
         """Become fitted. Nothing changes before this, so a failed fit leaves the last one whole."""

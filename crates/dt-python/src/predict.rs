@@ -1,0 +1,74 @@
+//! Prediction, which reads an array where it lies, and starts no threads for a few rows.
+
+use dt_core::internal::Unobserved;
+use dt_core::ndarray::{Array2, ArrayView2};
+use dt_core::{Input, Number, Observer, Target};
+use dt_model::ModelRef;
+use pyo3::prelude::*;
+
+use crate::error::Result;
+use crate::model::Model;
+use crate::pool;
+use crate::rows::Rows;
+
+/// What is asked of a model, for any kind of rows.
+pub(crate) trait Question {
+    type Answer: Send;
+
+    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer)
+    -> Result<Self::Answer>;
+}
+
+pub(crate) struct Targets;
+
+impl Question for Targets {
+    type Answer = Target;
+
+    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
+        Ok(model.predict_observed(rows, observer)?)
+    }
+}
+
+pub(crate) struct Probabilities;
+
+impl Question for Probabilities {
+    type Answer = Array2<f64>;
+
+    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer) -> Result<Array2<f64>> {
+        Ok(model.predict_proba_observed(rows, observer)?)
+    }
+}
+
+impl Model {
+    pub(crate) fn predict<Q: Question>(
+        &self,
+        py: Python<'_>,
+        rows: &Rows<'_>,
+        threads: usize,
+    ) -> Result<Q::Answer> {
+        let model = ModelRef::from(&self.0);
+        match rows {
+            Rows::Doubles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
+            Rows::Singles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
+            Rows::Columns(_) => {
+                self.answer(py, rows, threads, |table, it| Q::ask(model, table, it))
+            }
+        }
+    }
+}
+
+fn of_array<Q: Question, T: Number + Clone + Send + Sync>(
+    py: Python<'_>,
+    model: ModelRef<'_>,
+    array: ArrayView2<'_, T>,
+    threads: usize,
+) -> Result<Q::Answer> {
+    if !model.is_worth_threads(array.nrows()) {
+        let array = array.as_standard_layout();
+        // Any other array would be bound, on rayon's global pool.
+        if array.by_row(model.schema()).is_some() {
+            return py.detach(|| Q::ask(model, &array, &Unobserved));
+        }
+    }
+    pool::run(py, threads, |observer| Q::ask(model, &array, observer))
+}
