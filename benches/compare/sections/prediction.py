@@ -25,10 +25,10 @@ Fitter = Callable[..., ours.Fit]
 
 
 def _ours(run: Run, workload: Workload, fit: ours.Fit, variant: str = "plain") -> float:
-    job = {"model": fit.file, "workload": run.folder(workload), "variant": variant}
     rows = len(run.arrays(workload, "test")[1])
+    job = {"model": fit.file, "workload": run.folder(workload), "rows": rows, "variant": variant}
     # The first prediction also lays the trees out, and a median of three leaves that out.
-    return float(ours.measure(replace(run, runs=3), "predict_batch", rows=rows, **job))
+    return float(ours.measure(replace(run, runs=3), "predict_batch", CORES, **job))
 
 
 def _race(
