@@ -8,7 +8,20 @@ import pytest
 from command import Dt
 from engines import DuckDb, OnnxRuntime, Postgres, Sqlite
 
-DATABASES = ["sqlite", "postgres", "duckdb"]
+GENERAL = ["sqlite", "postgres", "duckdb"]
+PLAIN = [pytest.param(f"plain {name}", marks=pytest.mark.plain) for name in GENERAL]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "plain: runs the plain form of SQL")
+    config.addinivalue_line("markers", "not_plain: asks for more than the plain form promises")
+
+
+def pytest_collection_modifyitems(items):
+    def applies(item):
+        return not (item.get_closest_marker("plain") and item.get_closest_marker("not_plain"))
+
+    items[:] = filter(applies, items)
 
 
 @pytest.fixture
@@ -25,16 +38,27 @@ def psql():
 
 
 def _engine(request):
-    if request.param == "postgres":
-        return Postgres(request.getfixturevalue("psql"))
-    return {"sqlite": Sqlite, "duckdb": DuckDb, "onnx": OnnxRuntime}[request.param]()
+    name = request.param.removeprefix("plain ")
+    if name == "onnx":
+        return OnnxRuntime()
+    if name == "postgres":
+        database = Postgres(request.getfixturevalue("psql"))
+    else:
+        database = {"sqlite": Sqlite, "duckdb": DuckDb}[name]()
+    database.plain = name != request.param
+    return database
 
 
-@pytest.fixture(params=DATABASES)
+@pytest.fixture(params=PLAIN)
+def plain(request):
+    return _engine(request)
+
+
+@pytest.fixture(params=[*GENERAL, *PLAIN])
 def database(request):
     return _engine(request)
 
 
-@pytest.fixture(params=[*DATABASES, "onnx"])
+@pytest.fixture(params=[*GENERAL, *PLAIN, "onnx"])
 def engine(request):
     return _engine(request)

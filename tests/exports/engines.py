@@ -36,6 +36,8 @@ def _by_name(names: list[str], rows: list[Any]) -> Result:
 class Engine(ABC):
     name: str
     suffix: str
+    plain = False
+    """Whether it is given the plain form of SQL."""
 
     @abstractmethod
     def flags(self, table_name: str, probabilities: bool) -> list[str]:
@@ -51,7 +53,8 @@ class Database(Engine):
     failure: type[Exception]
 
     def flags(self, table_name: str, probabilities: bool) -> list[str]:
-        return ["--dialect", self.name, "--table", table_name] + ["--proba"] * probabilities
+        switches = ["--proba"] * probabilities + ["--plain"] * self.plain
+        return ["--dialect", self.name, "--table", table_name, *switches]
 
     def run(self, export: Path, table_name: str, table: Table) -> Result:
         # A database may store rows in any order, so they carry a key through the query.

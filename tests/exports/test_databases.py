@@ -1,7 +1,7 @@
 """Tables as databases really hold them, and the query among a user's own."""
 
 import pytest
-from engines import DuckDb, Postgres, Sqlite
+from engines import DuckDb, Postgres, Sqlite, quoted
 from tables import DATA, read
 
 
@@ -25,9 +25,23 @@ def test_the_result_keeps_the_tables_columns_and_fits_in_a_view(dt, database):
         INSERT INTO t VALUES ('first', 5), ('second', 1), ('third', 5);
         CREATE TEMPORARY VIEW scored AS {query}"""
     found = database.execute(setup, "SELECT * FROM scored")
-    assert list(found) == ["prediction", "dt_row", "id", "x"]
+    assert list(found) == ["prediction", *["dt_row"] * (not database.plain), "id", "x"]
     assert found["id"] == ["first", "second", "third"]
     assert found["prediction"] == ["high", "low", "high"]
+
+
+def test_a_schema_reaches_a_table_outside_the_search_path(dt, database):
+    name = f'{dt.folder.name}."far"'
+    model = dt.train(NUMBERS, "--prune", "none")
+    # With a schema, a table may even have the name of a step.
+    flags = [*database.flags("dt_input", probabilities=False), "--schema", name]
+    create = "ATTACH ':memory:' AS" if database.name == "sqlite" else "CREATE SCHEMA"
+    setup = f"""
+        {create} {quoted(name)};
+        CREATE TABLE {quoted(name)}.dt_input AS SELECT 5 AS x;
+        CREATE TEMPORARY TABLE dt_input AS SELECT 1 AS x"""
+    query = dt.run("export", model, "--format", "sql", *flags)
+    assert database.execute(setup, query)["prediction"] == ["high"]
 
 
 def test_an_absent_column_is_an_error(dt, database):
@@ -35,17 +49,22 @@ def test_an_absent_column_is_an_error(dt, database):
         database.execute("CREATE TEMPORARY TABLE t (z float8)", query_for(dt, database, NUMBERS))
 
 
-@pytest.mark.parametrize("column", ["integer", "real", "numeric(5, 2)", "text"])
+@pytest.mark.parametrize(
+    "column",
+    ["integer", "real", "numeric(5, 2)", pytest.param("text", marks=pytest.mark.not_plain)],
+)
 def test_numbers_may_have_any_type(dt, database, column):
     query = query_for(dt, database, NUMBERS)
     assert predictions(database, column, [3, 4, "NULL"], query) == ["low", "high", "gap"]
 
 
+@pytest.mark.not_plain
 def test_text_among_numbers_is_an_error(dt, database):
     with pytest.raises(database.failure, match="1,200"):
         predictions(database, "text", ["'1'", "'1,200'"], query_for(dt, database, NUMBERS))
 
 
+@pytest.mark.not_plain
 def test_the_gaps_of_a_file_loaded_as_text_are_missing(dt, database):
     query = query_for(dt, database, NUMBERS)
     assert predictions(database, "text", ["''", "'NA'", "'0'"], query) == ["gap", "gap", "low"]
@@ -87,7 +106,12 @@ def test_levels_that_were_loaded_as_another_type_are_found(dt, database, levels,
 
 
 @pytest.mark.parametrize(
-    ("column", "cells"), [("boolean", ["false", "true"]), ("text", ["'False'", "' TRUE'"])]
+    ("column", "cells"),
+    [
+        ("boolean", ["false", "true"]),
+        ("numeric(5, 2)", [0.5, 0.51]),
+        pytest.param("text", ["'False'", "' TRUE'"], marks=pytest.mark.not_plain),
+    ],
 )
 def test_booleans_among_numbers_are_0_and_1(dt, database, column, cells):
     table = {"x": [0.0, 1.0, None], "y": ["no", "yes", "gap"]}
@@ -95,12 +119,18 @@ def test_booleans_among_numbers_are_0_and_1(dt, database, column, cells):
     assert predictions(database, column, [*cells, "NULL"], query) == table["y"]
 
 
-def test_durations_are_seconds_and_a_real_widens_exactly(dt, database):
+@pytest.mark.not_plain
+def test_durations_are_seconds(dt, database):
     if database.name == "sqlite":
-        pytest.skip("SQLite has neither type")
+        pytest.skip("SQLite has no intervals")
     query = query_for(dt, database, {"x": [86_400.0, 86_401.0], "y": ["low", "high"]})
     waits = ["'1 day'", "'24:00:00.75'"]
     assert predictions(database, "interval", waits, query) == ["low", "high"]
+
+
+def test_a_real_widens_exactly(dt, database):
+    if database.name == "sqlite":
+        pytest.skip("SQLite's reals are doubles")
     # 0.1 in 32 bits is 0.10000000149.
     query = query_for(dt, database, {"x": [0.1, 0.100000001], "y": ["low", "high"]})
     assert predictions(database, "real", [0.1], query) == ["high"]
@@ -117,6 +147,7 @@ def test_postgres_keeps_long_class_names_apart(dt, psql):
     assert shares == {"p(a)": 0, f"p({stem[:29]}~2": 0, f"p({stem[:29]}~3": 1}
 
 
+@pytest.mark.not_plain
 def test_a_saved_models_blank_and_padded_levels_are_found(dt, database):
     table = {"x": ["p", "q", "r", "s", None], "y": ["1st", "2nd", "3rd", "4th", "gap"]}
     file = dt.folder / "saved.json"
@@ -138,9 +169,10 @@ def test_a_columns_collation_does_not_merge_levels(dt, database):
     )
 
 
+@pytest.mark.parametrize("database", ["duckdb", "plain duckdb"], indirect=True)
 @pytest.mark.parametrize("name", ["credit", "soybean", "vote"])
-def test_duckdb_may_choose_the_types_of_a_file(dt, name):
+def test_duckdb_may_choose_the_types_of_a_file(dt, database, name):
     table = read(DATA / f"{name}.csv")
-    query = query_for(dt, DuckDb(), table)
-    found = DuckDb().execute(f"CREATE VIEW t AS FROM '{DATA / name}.csv'", query)
+    query = query_for(dt, database, table)
+    found = database.execute(f"CREATE VIEW t AS FROM '{DATA / name}.csv'", query)
     assert found["prediction"] == dt.predict(dt.folder / "model.dt", table, False)["prediction"]

@@ -72,6 +72,10 @@ def test_onnx_refuses_a_deeper_chain_and_writes_nothing(dt):
 def test_a_full_tree_runs_on_either_side_of_the_limit_on_nesting(dt, database, depth):
     xs = [float(x) for x in range(2**depth)]
     model = dt.train({"x": xs, "y": [x + 0.5 for x in xs]}, "--prune", "none")
+    if (database.name, database.plain, depth) == ("sqlite", True, 9):
+        with pytest.raises(RuntimeError, match="more than 8 levels of CASE in SQLite; use the gen"):
+            dt.export(model, database)
+        return
     export = dt.export(model, database)
     export.write_text(f"SELECT * FROM (SELECT * FROM ({export.read_text()}) AS a) AS b")
     found = database.run(export, "t", {"x": xs})["prediction"]
@@ -140,7 +144,9 @@ def test_scores_tied_up_to_rounding_go_to_the_first_class(dt, engine, link, scor
     assert first < second
 
 
-@pytest.mark.parametrize(("rounds", "classes"), [(2000, 3), (2, 1200)])
+@pytest.mark.parametrize(
+    ("rounds", "classes"), [(2000, 3), (2, 126), pytest.param(2, 1200, marks=pytest.mark.not_plain)]
+)
 def test_thousands_of_boosted_trees_run(dt, engine, rounds, classes):
     draw = random.Random(0)
     stumps = [[draw.uniform(-0.1, 0.1) for _ in range(3)] for _ in range(rounds * classes)]

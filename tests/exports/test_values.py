@@ -8,12 +8,12 @@ import pytest
 
 TREE = ["--prune", "none"]
 # A tree is written in one way, a forest in a second, and a tree that divides rows in a third.
-SHAPES = {
-    "tree": TREE,
-    "forest": ["--trees", "2", "--bootstrap", "none"],
-    "id3": ["--algorithm", "id3"],
-}
-shapes = pytest.mark.parametrize("flags", SHAPES.values(), ids=SHAPES)
+SHAPES = [
+    pytest.param(TREE, id="tree"),
+    pytest.param(["--trees", "2", "--bootstrap", "none"], id="forest"),
+    pytest.param(["--algorithm", "id3"], id="id3", marks=pytest.mark.not_plain),
+]
+shapes = pytest.mark.parametrize("flags", SHAPES)
 
 
 def alternating(count):
@@ -35,6 +35,8 @@ def test_a_value_on_a_threshold_goes_left_and_the_next_double_right(dt, engine, 
 def test_infinities_are_values_and_nan_is_a_gap(dt, engine, flags):
     table = {"x": [-math.inf, 0.0, math.inf, None] * 2, "y": list("abcd") * 2}
     rows = {"x": [-math.inf, -1.7e308, -0.0, 1.7e308, math.inf, math.nan, None], "z": ["z"] * 7}
+    if engine.plain:
+        rows["x"][5] = None
     found = dt.check(dt.train(table, *flags), engine, rows)["prediction"]
     assert (found[0], found[2], found[4]) == ("a", "b", "c")
     assert found[5] == found[6]
@@ -50,6 +52,7 @@ def test_dates_compare_to_the_microsecond(dt, engine, flags):
 
 
 @shapes
+@pytest.mark.not_plain
 def test_levels_match_in_another_case_unless_that_is_ambiguous(dt, engine, flags):
     spellings = {
         "Red": "rED",
@@ -72,6 +75,7 @@ def test_levels_match_in_another_case_unless_that_is_ambiguous(dt, engine, flags
 
 
 @shapes
+@pytest.mark.not_plain
 def test_levels_match_whatever_their_padding_accents_and_digits(dt, engine, flags):
     spellings = {
         "clerk": [" clerk", "CLERK\t\n", "\ufeff\u3000clerk\xa0\u200b"],
@@ -100,10 +104,12 @@ def test_thousands_of_levels_keep_their_codes(dt, engine, flags):
     levels = [f"Level number {at}" for at in range(2500)]
     table = {"x": levels, "y": ["ab"[at % 3 == 0] for at in range(len(levels))]}
     model = dt.train(table, "--categorical", "x", *flags)
-    rows = {"x": [*levels[::50], *(level.upper() for level in levels[::250]), "unseen"]}
+    capitals = [] if engine.plain else [level.upper() for level in levels[::250]]
+    rows = {"x": [*levels[::50], *capitals, "unseen"]}
     dt.check(model, engine, rows)
 
 
+@pytest.mark.not_plain
 def test_a_level_without_a_branch_takes_the_nodes_own_answer(dt, engine):
     table = {"first": list("pppqqqq"), "second": list("uuvuvww"), "y": list("aabcccc")}
     rows = {"first": list("ppp"), "second": ["u", "v", "w"]}

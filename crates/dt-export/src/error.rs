@@ -16,6 +16,9 @@ pub enum Error {
     NoColumns,
     #[error("the model needs {found} {what}, but {format} allows {limit}")]
     Limit { format: &'static str, what: &'static str, found: usize, limit: usize },
+    /// The model is beyond [the plain form](crate::SqlOptions::plain).
+    #[error("plain SQL cannot express {what}; use the general form, which is the default")]
+    NotPlain { what: String },
     /// A name, level or label has no place in the query.
     #[error("{text:?} cannot be written for {}: {problem}", dialect.product())]
     Text { dialect: Dialect, text: String, problem: String },

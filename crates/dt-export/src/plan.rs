@@ -1,5 +1,7 @@
 //! A model reduced to what every format can say: two-way forks, and the ends they lead to.
 
+use std::ops::Range;
+
 use dt_model::internal::Combination;
 use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
 
@@ -114,6 +116,15 @@ impl<'a> Plan<'a> {
             Place::End(end) => end,
             Place::Fork(fork) => self.ends.len() + fork,
         }
+    }
+
+    /// The positions of a tree's forks. They follow those of the trees before it, and end in its root.
+    pub(crate) fn forks_of(&self, tree: usize) -> Range<usize> {
+        let count = |roots: &[Place]| {
+            let after = |root: &Place| if let Place::Fork(it) = root { Some(it + 1) } else { None };
+            roots.iter().rev().find_map(after).unwrap_or(0)
+        };
+        count(&self.roots[..tree])..count(&self.roots[..=tree])
     }
 
     /// The position of a fork's column among [`Self::columns`].

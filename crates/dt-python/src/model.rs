@@ -246,9 +246,14 @@ impl Model {
         table: &str,
         dialect: &str,
         probabilities: bool,
+        plain: bool,
+        schema: Option<&str>,
     ) -> Result<String> {
-        let options =
-            SqlOptions::new().table(table).dialect(dialect.parse()?).probabilities(probabilities);
+        let mut options = SqlOptions::new().table(table).dialect(dialect.parse()?);
+        if let Some(schema) = schema {
+            options = options.schema(schema);
+        }
+        let options = options.probabilities(probabilities).plain(plain);
         pool::run(py, 1, |_| Ok(dt_export::to_sql(&self.0, &options)?))
     }
 

@@ -53,12 +53,16 @@ def test_shap_values_add_up_to_the_probabilities(penguins):
     assert_allclose(values.sum(axis=1) + base, forest.predict_proba(X), atol=1e-9)
 
 
-def test_the_query_predicts_what_the_model_does(penguins):
+@pytest.mark.parametrize("plain", [False, True])
+def test_the_query_predicts_what_the_model_does(penguins, plain):
     X, y = penguins
     tree = DecisionTreeClassifier().fit(X, y)
     with closing(sqlite3.connect(":memory:")) as database:
         X.to_sql("birds", database)
-        answers = pd.read_sql(tree.to_sql("birds", probabilities=True), database)
+        query = tree.to_sql("birds", probabilities=True, plain=plain, schema="main")
+        answers = pd.read_sql(query, database)
+    assert 'FROM "main"."birds"' in query
+    assert ("dt_row" in answers) != plain
     assert list(answers["prediction"]) == list(tree.predict(X))
     assert_allclose(answers["p(Gentoo)"], tree.predict_proba(X)[:, 2])
     with pytest.raises(ValueError, match="no SQL dialect"):

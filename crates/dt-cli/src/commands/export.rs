@@ -15,7 +15,8 @@ An export predicts exactly what the model does. Where a format cannot, it is ref
 
 Examples:
   dt export loans.dt -o loans.onnx
-  dt export loans.dt -o loans.sql --table applicants --dialect postgres")]
+  dt export loans.dt -o loans.sql --table applicants --dialect postgres
+  dt export loans.dt -o loans.sql --plain --schema lending --table applicants")]
 pub(crate) struct Export {
     /// A model that `dt train` saved
     model: PathBuf,
@@ -32,6 +33,10 @@ pub(crate) struct Export {
     #[arg(long, value_name = "NAME", default_value = TABLE, help_heading = "SQL")]
     table: String,
 
+    /// The schema that holds the table [default: wherever the database looks]
+    #[arg(long, value_name = "NAME", help_heading = "SQL")]
+    schema: Option<String>,
+
     /// The database that will run the query
     #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, help_heading = "SQL")]
     #[arg(value_parser = one_of::<Dialect>(Dialect::ALL.iter().map(|dialect| dialect.name())))]
@@ -40,6 +45,12 @@ pub(crate) struct Export {
     /// Add a column p(CLASS) for each class
     #[arg(long, help_heading = "SQL")]
     proba: bool,
+
+    /// Write each tree as a short, fast CASE that trusts the columns' types
+    ///
+    /// A gap must then be NULL, and a level spelled as in training.
+    #[arg(long, help_heading = "SQL")]
+    plain: bool,
 }
 
 const TABLE: &str = "data";
@@ -62,8 +73,10 @@ impl Export {
         if format != Format::Sql {
             let flags = [
                 ("--table", self.table != TABLE),
+                ("--schema", self.schema.is_some()),
                 ("--dialect", self.dialect != Dialect::default()),
                 ("--proba", self.proba),
+                ("--plain", self.plain),
             ];
             refuse_any(&flags, "is only for SQL")?;
         }
@@ -84,8 +97,12 @@ impl Export {
                         "the query reads the table {TABLE:?}; --table names another"
                     ));
                 }
-                let options = SqlOptions::new().table(self.table).dialect(self.dialect);
-                dt_export::to_sql(&model, &options.probabilities(self.proba))?.into_bytes()
+                let mut options = SqlOptions::new().table(self.table).dialect(self.dialect);
+                if let Some(schema) = self.schema {
+                    options = options.schema(schema);
+                }
+                let options = options.probabilities(self.proba).plain(self.plain);
+                dt_export::to_sql(&model, &options)?.into_bytes()
             }
         };
         if !output.is_terminal() {

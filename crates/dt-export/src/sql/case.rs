@@ -3,19 +3,31 @@
 //! SQLite's parser nests only about 20 of them. So of a fork's two arms the shallower is nested
 //! and the other continues the same `CASE`, which keeps the nesting within log₂(leaves).
 
-use super::Query;
-use crate::Result;
-use crate::plan::{Arm, Fork, Place, Plan, Test};
+use crate::plan::{Arm, Fork, Place, Plan};
 
 /// Leaves SQLite's parser room for the query around the expression, and the user's around that.
-const MOST_NESTING: usize = 8;
-/// Beyond this, planning the expression costs more than walking a table of forks.
-const MOST_FORKS: usize = 5000;
+pub(super) const MOST_NESTING: usize = 8;
 
+/// A tree that keeps rows whole.
 pub(super) struct Case<'a> {
     plan: &'a Plan<'a>,
-    /// For each fork, how many levels of `CASE` it takes.
-    nesting: Vec<usize>,
+    root: Place,
+    first_fork: usize,
+    /// For each of the tree's forks, the place that is written for it, and how many levels of
+    /// `CASE` that takes.
+    shapes: Vec<(Place, usize)>,
+    /// Whether, of two arms that nest alike, gaps are left to the `ELSE`.
+    is_terse: bool,
+}
+
+/// The arm of a fork that a `WHEN` asks for.
+#[derive(Clone, Copy)]
+pub(super) struct When {
+    /// The fork's position in the plan.
+    pub(super) fork: usize,
+    /// Whether it is the arm on which the fork's test holds.
+    pub(super) holds: bool,
+    pub(super) takes_gaps: bool,
 }
 
 /// What remains to be written, at some level of nesting.
@@ -26,48 +38,45 @@ enum Piece {
 }
 
 impl<'a> Case<'a> {
-    /// `None` unless the plan is one tree of moderate size that keeps rows whole.
-    pub(super) fn new(plan: &'a Plan<'a>) -> Option<Self> {
-        if plan.roots.len() > 1 || plan.divides_rows || plan.forks.len() > MOST_FORKS {
-            return None;
+    /// With a `WHEN` for each fork.
+    pub(super) fn whole(plan: &'a Plan<'a>, tree: usize) -> Self {
+        Self { is_terse: false, ..Self::terse(plan, tree, |end| end) }
+    }
+
+    /// Without the forks whose ends all have one value.
+    pub(super) fn terse<V: PartialEq>(
+        plan: &'a Plan<'a>,
+        tree: usize,
+        value_of: impl Fn(usize) -> V,
+    ) -> Self {
+        let (root, forks) = (plan.roots[tree], plan.forks_of(tree));
+        let mut case =
+            Self { plan, root, first_fork: forks.start, shapes: Vec::new(), is_terse: true };
+        for fork in forks {
+            let Fork { yes, no, .. } = &plan.forks[fork];
+            case.shapes.push(match (case.shape(yes.to), case.shape(no.to)) {
+                ((Place::End(a), _), (Place::End(b), _)) if value_of(a) == value_of(b) => {
+                    (Place::End(a), 0)
+                }
+                ((_, yes), (_, no)) => (Place::Fork(fork), yes.max(no).max(yes.min(no) + 1)),
+            });
         }
-        let mut case = Self { plan, nesting: Vec::new() };
-        for fork in &plan.forks {
-            let (yes, no) = (case.nesting(fork.yes.to), case.nesting(fork.no.to));
-            case.nesting.push(yes.max(no).max(yes.min(no) + 1));
-        }
-        (case.nesting(plan.roots[0]) <= MOST_NESTING).then_some(case)
+        case
     }
 
-    /// Adds `dt_predictions`, with the labels or numbers written into the expression.
-    pub(super) fn add_predictions(&self, query: &mut Query<'_>) -> Result<()> {
-        let labels = query.labels()?;
-        let prediction = self.expression(query, |end| {
-            let (class, number) = self.plan.ends[end].verdict();
-            labels.get(class).cloned().unwrap_or_else(|| query.dialect.number(number))
-        });
-        let select = format!("SELECT x.dt_row, {prediction}\nFROM dt_input AS x");
-        query.add("dt_predictions(dt_row, prediction)", &select);
-        Ok(())
+    pub(super) fn nesting(&self) -> usize {
+        self.shape(self.root).1
     }
 
-    /// Adds `dt_ends`: the number of each row's end.
-    pub(super) fn add_ends(&self, query: &mut Query<'_>) {
-        let end = self.expression(query, |end| end.to_string());
-        let select = format!("SELECT x.dt_row, {end}, 1\nFROM dt_input AS x");
-        query.add_stored("dt_ends(dt_row, place, share)", &select);
-    }
-
-    fn nesting(&self, place: Place) -> usize {
-        match place {
-            Place::Fork(fork) => self.nesting[fork],
-            Place::End(_) => 0,
-        }
-    }
-
-    fn expression(&self, query: &Query<'_>, value_of: impl Fn(usize) -> String) -> String {
+    /// The expression, for a line that is indented by `level`.
+    pub(super) fn write(
+        &self,
+        level: usize,
+        condition: impl Fn(When) -> String,
+        value_of: impl Fn(usize) -> String,
+    ) -> String {
         let mut text = String::new();
-        let mut pending = vec![(Piece::Expression(self.plan.roots[0]), 0)];
+        let mut pending = vec![(Piece::Expression(self.shape(self.root).0), level)];
         while let Some((piece, level)) = pending.pop() {
             let line = format!("\n{}", "  ".repeat(level));
             match piece {
@@ -80,31 +89,47 @@ impl<'a> Case<'a> {
                     text += &format!("{line}  ELSE {}{line}END", value_of(end));
                 }
                 Piece::Continuation(Place::Fork(fork)) => {
-                    let fork = &self.plan.forks[fork];
-                    let holds = self.nesting(fork.yes.to) <= self.nesting(fork.no.to);
-                    let (nested, rest) =
-                        if holds { (fork.yes, fork.no) } else { (fork.no, fork.yes) };
-                    text += &format!("{line}  WHEN {} THEN ", takes(query, fork, holds, nested));
-                    pending.push((Piece::Continuation(rest.to), level));
-                    pending.push((Piece::Expression(nested.to), level + 1));
+                    let (when, nested, rest) = self.divide(fork);
+                    text += &format!("{line}  WHEN {} THEN ", condition(when));
+                    pending.push((Piece::Continuation(rest), level));
+                    pending.push((Piece::Expression(nested), level + 1));
                 }
             }
         }
         text
     }
+
+    /// The arm to nest, where it leads, and where the other does.
+    fn divide(&self, fork: usize) -> (When, Place, Place) {
+        let Fork { yes, no, .. } = self.plan.forks[fork];
+        let cost = |arm: Arm| (self.shape(arm.to).1, self.is_terse && arm.gap > 0.0);
+        let holds = cost(yes) <= cost(no);
+        let (nested, rest) = if holds { (yes, no) } else { (no, yes) };
+        let when = When { fork, holds, takes_gaps: nested.gap > 0.0 };
+        (when, self.shape(nested.to).0, self.shape(rest.to).0)
+    }
+
+    fn shape(&self, place: Place) -> (Place, usize) {
+        match place {
+            Place::Fork(fork) => self.shapes[fork - self.first_fork],
+            Place::End(_) => (place, 0),
+        }
+    }
 }
 
-/// The condition under which a row takes `arm`, the one where the fork's test `holds` or not.
-fn takes(query: &Query<'_>, fork: &Fork, holds: bool, arm: Arm) -> String {
-    let value = format!("x.{}", query.names[query.plan.input_of(fork)]);
-    let known = match &fork.test {
-        Test::AtMost(top) => {
-            format!("{value} {} {}", if holds { "<=" } else { ">" }, query.dialect.number(*top))
-        }
-        Test::Among(codes) => {
-            let codes: Vec<String> = codes.iter().map(u32::to_string).collect();
-            format!("{value} {} ({})", if holds { "IN" } else { "NOT IN" }, codes.join(", "))
-        }
-    };
-    if arm.gap > 0.0 { format!("{known} OR {value} IS NULL") } else { known }
+impl When {
+    /// The condition that `value` is at most `top`, or else above it.
+    pub(super) fn compare(self, value: &str, top: &str) -> String {
+        format!("{value} {} {top}", if self.holds { "<=" } else { ">" })
+    }
+
+    /// The condition that `value` is among `members`, or else not.
+    pub(super) fn look_up(self, value: &str, members: &[String]) -> String {
+        format!("{value} {} ({})", if self.holds { "IN" } else { "NOT IN" }, members.join(", "))
+    }
+
+    /// Extends a condition on the `known` values of a cell to its gaps.
+    pub(super) fn with_gaps(self, known: String, cell: &str) -> String {
+        if self.takes_gaps { format!("{known} OR {cell} IS NULL") } else { known }
+    }
 }

@@ -56,6 +56,22 @@ impl Dialect {
         }
     }
 
+    /// The functions for the least and the greatest of their arguments.
+    pub(super) fn extremes(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Sqlite => ("min", "max"),
+            Self::Postgres | Self::DuckDb => ("least", "greatest"),
+        }
+    }
+
+    /// Comment lines for the start of a large query.
+    pub(super) fn advice(self) -> &'static str {
+        match self {
+            Self::Postgres => "-- Starts sooner after SET jit = off.\n",
+            Self::Sqlite | Self::DuckDb => "",
+        }
+    }
+
     pub(super) fn refuse(self, text: &str, problem: impl Into<String>) -> Error {
         Error::Text { dialect: self, text: text.into(), problem: problem.into() }
     }
@@ -115,6 +131,24 @@ impl Dialect {
         }
     }
 
+    /// A number in its shortest digits, which is exactly that double wherever it meets one.
+    pub(super) fn plain_number(self, number: f64) -> String {
+        let digits = format!("{number:?}");
+        let short = digits.trim_end_matches(".0");
+        match self {
+            _ if number.is_infinite() => self.number(number),
+            Self::Sqlite if sqlite_reads_shortest(number) => digits,
+            Self::Sqlite => self.number(number),
+            Self::DuckDb if !short.contains('e') => format!("{short}e0"),
+            Self::DuckDb | Self::Postgres => short.into(),
+        }
+    }
+
+    /// A [plain number](Self::plain_number) that is a double even where it meets none.
+    pub(super) fn plain_double(self, number: f64) -> String {
+        self.plain_number(number) + if self == Self::Postgres { "::float8" } else { "" }
+    }
+
     /// A query whose result is these columns, which have one length and at least one row.
     pub(super) fn constants(self, columns: &[Constants]) -> String {
         if self == Self::Sqlite {
@@ -147,6 +181,30 @@ fn sqlite_number(mut number: f64) -> String {
         scaling += &format!(" {} {SQLITE_SCALE:.16e}", if is_small { '/' } else { '*' });
     }
     format!("{number:.16e}{scaling}")
+}
+
+/// SQLite rounds twice as it reads, so digits that are all but halfway between two doubles can give
+/// the wrong one. These must give the right one even if they are off by a few roundings of 64 bits.
+fn sqlite_reads_shortest(number: f64) -> bool {
+    const DIGITS: usize = 25;
+    let (size, shortest) = (number.abs(), format!("{:e}", number.abs()));
+    let (digits, exponent) = shortest.split_once('e').unwrap_or_default();
+    let digits: u128 = format!("{:0<DIGITS$}", digits.replace('.', "")).parse().unwrap_or(0);
+    let exponent = exponent.parse().unwrap_or(0) + 1 - DIGITS as i32;
+    let gives_it = |digits: u128| format!("{digits}e{exponent}").parse() == Ok(size);
+    let error = digits >> 59;
+    size == 0.0
+        || SQLITE_RANGE.contains(&size) && gives_it(digits - error) && gives_it(digits + error)
+}
+
+/// ISO 8601 text as seconds since 1970. `unixepoch` rounds to milliseconds, so the fraction of a
+/// second is read apart.
+pub(super) fn sqlite_seconds(cell: &str) -> String {
+    let tail = format!("substr({cell}, 20)");
+    format!(
+        "unixepoch(substr({cell}, 1, 19) || ltrim({tail}, '.0123456789'))\n      \
+         + iif({tail} GLOB '.*', CAST({tail} AS REAL), 0.0)"
+    )
 }
 
 /// A column of a constant table.

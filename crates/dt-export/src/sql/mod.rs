@@ -1,14 +1,11 @@
-//! One query of named steps: number the rows, read the tested columns, find where each row
-//! ends, and turn that into a prediction.
+//! A model as one query, in the [`general`] or the [`plain`] form.
 
+mod answers;
 mod case;
 mod dialect;
-mod input;
-mod levels;
-mod link;
-mod means;
-mod query;
-mod walk;
+mod general;
+mod names;
+mod plain;
 
 use dt_model::{ModelRef, Task};
 
@@ -16,23 +13,31 @@ use crate::error::check_limit;
 use crate::plan::Plan;
 use crate::{Error, Result};
 pub use dialect::Dialect;
-use query::Query;
 
 /// SQLite's limit on a statement, and just under PostgreSQL's.
 const MOST_BYTES: usize = 1_000_000_000;
 
-/// What [`to_sql`] writes. By default: for SQLite, over the table `data`, without probabilities.
+/// What [`to_sql`] writes. By default: the general form for SQLite, over the table `data`, without
+/// probabilities.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct SqlOptions {
     dialect: Dialect,
+    schema: Option<String>,
     table: String,
     probabilities: bool,
+    plain: bool,
 }
 
 impl Default for SqlOptions {
     fn default() -> Self {
-        Self { dialect: Dialect::default(), table: "data".into(), probabilities: false }
+        Self {
+            dialect: Dialect::default(),
+            schema: None,
+            table: "data".into(),
+            probabilities: false,
+            plain: false,
+        }
     }
 }
 
@@ -52,44 +57,41 @@ impl SqlOptions {
         Self { table: name.into(), ..self }
     }
 
+    /// The schema that holds the table, if the database would not find it by itself.
+    pub fn schema(self, name: impl Into<String>) -> Self {
+        Self { schema: Some(name.into()), ..self }
+    }
+
     /// Whether to add a column `p(CLASS)` for each class.
     pub fn probabilities(self, probabilities: bool) -> Self {
         Self { probabilities, ..self }
+    }
+
+    /// Whether to write the plain form: each tree as a `CASE` in the model's own names, which is
+    /// short and fast and lets a filter reach the table. It trusts the columns' types, so a gap
+    /// must be NULL, and a level spelled as in training.
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
     }
 }
 
 /// One `SELECT` statement that predicts every row of a table.
 ///
-/// It returns `prediction`, the probabilities if asked for, the row's position as `dt_row`, and
-/// the table's own columns. It has no closing semicolon, so it also fits in a view or a subquery.
+/// It returns `prediction`, the probabilities if asked for, in the general form the row's position
+/// as `dt_row`, and the table's own columns. It has no closing semicolon, so it also fits in a view
+/// or a subquery.
 ///
 /// # Errors
 /// If probabilities are asked of a regression model, the database cannot hold or tell apart
-/// some name or text, or the query would pass one of its limits.
+/// some name or text, the query would pass one of its limits, or the plain form is asked for and
+/// cannot express the model.
 pub fn to_sql<'a>(model: impl Into<ModelRef<'a>>, options: &SqlOptions) -> Result<String> {
     let plan = Plan::new(model.into());
-    let SqlOptions { dialect, ref table, probabilities } = *options;
-    if probabilities && plan.schema.task() == Task::Regression {
+    if options.probabilities && plan.schema.task() == Task::Regression {
         return Err(Error::NoProbabilities);
     }
-    let outputs = 1 + if probabilities { plan.labels().len() } else { 0 };
-    let columns = outputs + 1 + plan.columns.len();
-    check_limit(dialect.product(), "columns in a result", columns, dialect.most_columns())?;
-
-    let mut query = Query::new(dialect, &plan, table)?;
-    input::add_steps(&mut query)?;
-    match case::Case::new(&plan) {
-        Some(case) if plan.is_mean() && !probabilities => case.add_predictions(&mut query)?,
-        Some(case) => {
-            case.add_ends(&mut query);
-            means::add_steps(&mut query, probabilities)?;
-        }
-        None => {
-            walk::add_steps(&mut query);
-            means::add_steps(&mut query, probabilities)?;
-        }
-    }
-    let text = query.finish(probabilities)?;
-    check_limit(dialect.product(), "bytes in a query", text.len(), MOST_BYTES)?;
+    let write = if options.plain { plain::write } else { general::write };
+    let text = write(&plan, options)?;
+    check_limit(options.dialect.product(), "bytes in a query", text.len(), MOST_BYTES)?;
     Ok(text)
 }

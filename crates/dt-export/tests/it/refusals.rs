@@ -43,6 +43,17 @@ fn probabilities_need_classes_and_room_in_the_result() {
 }
 
 #[test]
+fn the_plain_form_reserves_no_name() {
+    let options = SqlOptions::new().plain(true).table("dt_input");
+    assert!(to_sql(&chain(numeric(&["dt_row"]), 1, false), &options).is_ok());
+}
+
+#[test]
+fn a_schema_needs_a_name() {
+    assert!(matches!(to_sql(&leaf(2), &SqlOptions::new().schema("")), Err(Error::Text { .. })));
+}
+
+#[test]
 fn onnx_takes_a_depth_of_ten_thousand_and_no_more() {
     assert!(to_onnx(&chain(numeric(&["x"]), 10_000, false)).is_ok());
     let error = to_onnx(&chain(numeric(&["x"]), 10_001, false)).unwrap_err();

@@ -74,9 +74,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         *,
         dialect: Literal["sqlite", "postgres", "duckdb"] = "sqlite",
         probabilities: bool = False,
+        plain: bool = False,
+        schema: str | None = None,
     ) -> str:
-        """Return a query that predicts the rows of `table`, in a column `prediction`."""
-        return self._fitted().sql(table, dialect, probabilities)
+        """Return a query that predicts the rows of `table`, in a column `prediction`.
+
+        With `plain`, each tree is a short, fast `CASE` that trusts the columns' types: a gap must
+        be NULL, and a level spelled as in training. `schema` is the one that holds the table.
+        """
+        return self._fitted().sql(table, dialect, probabilities, plain, schema)
 
     def to_onnx(self) -> bytes:
         """Return the contents of an ONNX file that predicts what the model does."""

@@ -1,11 +1,10 @@
 //! The frame of the query: its first step, its list of steps, and its result.
 
-use std::collections::HashMap;
-
-use super::Dialect;
-use super::dialect::Constants;
 use crate::Result;
 use crate::plan::Plan;
+use crate::sql::dialect::Constants;
+use crate::sql::names::Names;
+use crate::sql::{Dialect, SqlOptions};
 
 /// The names of all steps, which would hide a table of the same name.
 const STEPS: [&str; 10] = [
@@ -26,23 +25,19 @@ const STEPS: [&str; 10] = [
 pub(super) struct Query<'a> {
     pub(super) dialect: Dialect,
     pub(super) plan: &'a Plan<'a>,
-    /// The quoted name of each of the plan's columns.
-    pub(super) names: Vec<String>,
+    pub(super) names: Names,
     steps: Vec<String>,
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn new(dialect: Dialect, plan: &'a Plan<'a>, table: &str) -> Result<Self> {
-        if STEPS.contains(&dialect.identity(table).as_str()) {
+    pub(super) fn new(plan: &'a Plan<'a>, options: &SqlOptions) -> Result<Self> {
+        let SqlOptions { dialect, ref table, .. } = *options;
+        if options.schema.is_none() && STEPS.contains(&dialect.identity(table).as_str()) {
             return Err(dialect.refuse(table, "the query uses this name itself"));
         }
-        let names = || plan.columns.iter().map(|&column| plan.schema.fields()[column].name());
-        check_apart(dialect, names().chain(["dt_row"]))?;
-        let names = names().map(|name| dialect.identifier(name)).collect::<Result<_>>()?;
-
+        let names = Names::new(plan, options, &["dt_row"])?;
+        let rows = format!("SELECT row_number() OVER () AS dt_row, t.* FROM {} AS t", names.table);
         let mut query = Self { dialect, plan, names, steps: Vec::new() };
-        let table = dialect.identifier(table)?;
-        let rows = format!("SELECT row_number() OVER () AS dt_row, t.* FROM {table} AS t");
         query.add_stored("dt_source", &rows);
         Ok(query)
     }
@@ -73,47 +68,20 @@ impl<'a> Query<'a> {
         self.steps.push(format!("{head} AS {manner}(\n{body}\n)"));
     }
 
-    /// Each class's label as a literal.
-    pub(super) fn labels(&self) -> Result<Vec<String>> {
-        match self.plan.integer_labels() {
-            Some(integers) => Ok(integers.iter().map(i64::to_string).collect()),
-            None => self.plan.labels().iter().map(|l| self.dialect.text(&l.to_string())).collect(),
-        }
-    }
-
-    pub(super) fn finish(self, probabilities: bool) -> Result<String> {
-        let mut outputs = String::new();
-        let labels = if probabilities { self.plan.labels() } else { &[] };
-        let names = labels.iter().map(|label| format!("p({label})")).collect();
-        for (class, name) in self.dialect.kept_apart(names).iter().enumerate() {
-            outputs += &format!(" p.p{class} AS {},", self.dialect.identifier(name)?);
-        }
-        let advice = match self.dialect {
-            Dialect::Postgres => "-- Starts sooner after SET jit = off.\n",
-            Dialect::Sqlite | Dialect::DuckDb => "",
-        };
-        Ok(format!(
+    pub(super) fn finish(self) -> String {
+        let output = |(class, name)| format!(" p.p{class} AS {name},");
+        let outputs: String = self.names.probabilities.iter().enumerate().map(output).collect();
+        let advice = self.dialect.advice();
+        format!(
             "{advice}WITH RECURSIVE\n{}\n\
              SELECT p.prediction,{outputs} s.*\n\
              FROM dt_predictions AS p JOIN dt_source AS s ON s.dt_row = p.dt_row\n\
              ORDER BY s.dt_row\n",
             self.steps.join(",\n")
-        ))
+        )
     }
 }
 
 fn name(head: &str) -> &str {
     head.split_once('(').map_or(head, |(name, _)| name)
-}
-
-/// Refuses two names that the database would take for one, and so read from one column.
-fn check_apart<'a>(dialect: Dialect, names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let mut seen = HashMap::new();
-    for name in names {
-        if let Some(first) = seen.insert(dialect.identity(name), name) {
-            let problem = format!("the query could not tell it from its other column {name:?}");
-            return Err(dialect.refuse(first, problem));
-        }
-    }
-    Ok(())
 }

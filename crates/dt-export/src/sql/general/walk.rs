@@ -1,8 +1,8 @@
 //! Any model as a table of forks, and a recursive query that walks every row through it.
 
-use super::dialect::Constants::{Integers, Numbers, Words};
 use super::{Dialect, Query};
 use crate::plan::{Fork, Test};
+use crate::sql::dialect::Constants::{Integers, Numbers, Words};
 
 /// Adds the steps up to `dt_ends`: each place where a row ends, and the share of it that does.
 pub(super) fn add_steps(query: &mut Query<'_>) {
@@ -68,7 +68,8 @@ fn stride(query: &Query<'_>) -> String {
 fn holds(query: &Query<'_>) -> String {
     let find = if query.dialect == Dialect::Postgres { "strpos" } else { "instr" };
     let mut arms = String::new();
-    for (input, (&column, name)) in query.plan.columns.iter().zip(&query.names).enumerate() {
+    for (input, (&column, name)) in query.plan.columns.iter().zip(&query.names.columns).enumerate()
+    {
         let mut test = format!("x.{name} <= f.top");
         if query.plan.schema.fields()[column].levels().is_some() {
             let listed = format!("{find}(f.codes, '/' || x.{name} || '/') > 0");

@@ -5,6 +5,7 @@ use dt_model::{ColumnKind, Field};
 
 use super::{Dialect, Query, levels};
 use crate::Result;
+use crate::sql::dialect::sqlite_seconds;
 
 /// What is left of a missing value when a file is loaded as text.
 const GAPS: &str = "'', 'na', 'n/a', '#n/a', 'nan', 'null', '?'";
@@ -12,7 +13,7 @@ const GAPS: &str = "'', 'na', 'n/a', '#n/a', 'nan', 'null', '?'";
 pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     let dialect = query.dialect;
     let (mut values, mut codes) = (String::new(), String::new());
-    for (&column, name) in query.plan.columns.iter().zip(&query.names) {
+    for (&column, name) in query.plan.columns.iter().zip(&query.names.columns) {
         // Qualified, because SQLite reads the bare name of an absent column as text.
         let (field, cell) = (&query.plan.schema.fields()[column], format!("s.{name}"));
         let (value, code) = match field.levels() {
@@ -75,13 +76,8 @@ fn sqlite_number(field: &Field, cell: &str) -> Result<String> {
     ];
     if *kind == ColumnKind::Date {
         arms.push(format!("WHEN lower(trim({cell})) IN ({GAPS}) THEN NULL"));
-        // `unixepoch` rounds to milliseconds, so the fraction of a second is read apart.
-        let tail = format!("substr({cell}, 20)");
-        arms.push(format!(
-            "WHEN unixepoch({cell}) IS NOT NULL\n      \
-             THEN unixepoch(substr({cell}, 1, 19) || ltrim({tail}, '.0123456789'))\n      \
-             + iif({tail} GLOB '.*', CAST({tail} AS REAL), 0.0)"
-        ));
+        let seconds = sqlite_seconds(cell);
+        arms.push(format!("WHEN unixepoch({cell}) IS NOT NULL\n      THEN {seconds}"));
     } else {
         arms.push(words(cell));
     }

@@ -1,0 +1,129 @@
+//! From the ends that each row reaches to its *means*, a number or probabilities, and its
+//! prediction.
+
+use dt_model::internal::Combination;
+
+use super::{Dialect, Query};
+use crate::Result;
+use crate::sql::answers::{self, Layout, Summary};
+use crate::sql::dialect::Constants::{Integers, Numbers};
+
+/// Adds the steps from `dt_ends` to `dt_predictions`.
+pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
+    add_amounts(query);
+    let (dialect, probabilities) = (query.dialect, !query.names.probabilities.is_empty());
+    let scores = Means { dialect, probabilities, select: scores(query) };
+    let (means, predictions) = answers::from_scores(dialect, query.plan, scores)?;
+    query.add("dt_means", &means);
+    query.add("dt_predictions", &predictions);
+    Ok(())
+}
+
+/// A row for each class that an end has, so that the size is not classes × ends.
+fn add_amounts(query: &mut Query<'_>) {
+    let (mut places, mut classes, mut amounts) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, end) in query.plan.ends.iter().enumerate() {
+        for (class, amount) in end.amounts() {
+            places.push(place);
+            classes.push(class);
+            amounts.push(amount);
+        }
+    }
+    let columns = [Integers(places), Integers(classes), Numbers(amounts)];
+    query.add_constants("dt_amounts(place, class, amount)", &columns);
+}
+
+/// Adds up in the model's order, so that the sums round alike, and the same on every run.
+fn scores(query: &Query<'_>) -> String {
+    let (in_sum, in_terms) = match query.dialect {
+        Dialect::Sqlite => ("", "\n  ORDER BY e.dt_row, a.class, e.place LIMIT -1"),
+        Dialect::Postgres | Dialect::DuckDb => (" ORDER BY place", ""),
+    };
+    let Combination { start, divisor, .. } = query.plan.combination;
+    let start = plus_start(query.dialect, start);
+    format!(
+        "SELECT dt_row, class, sum(term{in_sum}) / {divisor}{start} AS mean\nFROM (\n  \
+         SELECT e.dt_row, a.class, e.place, e.share * a.amount AS term\n  \
+         FROM dt_ends AS e JOIN dt_amounts AS a ON a.place = e.place{in_terms}\n\
+         ) AS terms\nGROUP BY dt_row, class"
+    )
+}
+
+fn plus_start(dialect: Dialect, start: &[f64]) -> String {
+    let arm = |(class, &score)| format!("\n    WHEN {class} THEN {}", dialect.number(score));
+    let arms: String = start.iter().enumerate().map(arm).collect();
+    if arms.is_empty() { arms } else { format!(" + CASE class{arms}\n  END") }
+}
+
+/// A row's numbers one below the other, so that any number of classes fits.
+struct Means {
+    dialect: Dialect,
+    probabilities: bool,
+    /// Gives `dt_row, class, mean`.
+    select: String,
+}
+
+impl Means {
+    fn replace(&mut self, class: &str, mean: &str) {
+        let from = &self.select;
+        self.select =
+            format!("SELECT dt_row, {class},\n  {mean} AS mean\nFROM (\n{from}\n) AS scores");
+    }
+}
+
+fn window(summary: Summary) -> &'static str {
+    match summary {
+        Summary::Highest => "max(mean) OVER (PARTITION BY dt_row)",
+        Summary::Total => {
+            "sum(mean) OVER (PARTITION BY dt_row ORDER BY class\n    \
+             ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)"
+        }
+    }
+}
+
+impl Layout for Means {
+    /// The queries of `dt_means` and `dt_predictions`.
+    type Answers = (String, String);
+
+    fn number(&self, number: f64) -> String {
+        self.dialect.number(number)
+    }
+
+    fn map(&mut self, formula: impl Fn(&str) -> String) {
+        self.replace("class", &formula("mean"));
+    }
+
+    fn relate(&mut self, _: &'static str, to: Summary, formula: impl Fn(&str, &str) -> String) {
+        self.map(|own| formula(own, window(to)));
+    }
+
+    fn mirror(&mut self, _: &'static str, formula: impl Fn(&str) -> String) {
+        self.replace("side.class", &formula("side.sign * mean"));
+        self.select += "\nCROSS JOIN (SELECT 0 AS class, 1 AS sign UNION ALL SELECT 1, -1) AS side";
+    }
+
+    fn only(self) -> Self::Answers {
+        (self.select, "SELECT dt_row, mean AS prediction FROM dt_means".into())
+    }
+
+    fn first(self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Self::Answers {
+        let (mut arms, mut outputs) = (String::new(), String::new());
+        for (class, label) in labels.iter().enumerate() {
+            arms += &format!("\n    WHEN {class} THEN {label}");
+            if self.probabilities {
+                outputs += &format!(
+                    ",\n  max(CASE class WHEN {class} THEN mean ELSE 0.0 END) AS p{class}"
+                );
+            }
+        }
+        let (wins, highest) = (wins("mean", "highest"), window(Summary::Highest));
+        let predictions = format!(
+            "SELECT dt_row,\n  \
+             CASE min(CASE WHEN {wins} THEN class END){arms}\n  \
+             END AS prediction{outputs}\n\
+             FROM (SELECT *, {highest} AS highest FROM dt_means) AS m\n\
+             GROUP BY dt_row"
+        );
+        (self.select, predictions)
+    }
+}

@@ -1,0 +1,103 @@
+//! The plain form: each tree is a `CASE` over the table's own columns, and several are a sum.
+
+mod conditions;
+mod dates;
+mod steps;
+
+use dt_model::internal::Combination;
+
+use super::case::{Case, MOST_NESTING};
+use super::names::Names;
+use super::{Dialect, SqlOptions, answers};
+use crate::plan::Plan;
+use crate::{Error, Result};
+use conditions::Conditions;
+use steps::{Answers, Steps};
+
+/// The longest sum in one expression. SQLite and DuckDB stop at a depth of 1,000, and each term
+/// adds 1.
+const MOST_TERMS: usize = 500;
+/// A function of SQLite takes 127 arguments, and one is given the prediction and every class.
+const MOST_SQLITE_CLASSES: usize = 126;
+
+pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
+    if plan.divides_rows {
+        return Err(refuse("a row that goes down several branches, as gaps do in ID3 and C4.5"));
+    }
+    let dialect = options.dialect;
+    let names = Names::new(plan, options, &[])?;
+    let trees = Trees { dialect, plan, conditions: Conditions::new(dialect, plan, &names)? };
+    let answers = match answers::of_ends(dialect, plan, |number| dialect.plain_double(number))? {
+        Some(predictions) => {
+            let shares = (0..names.probabilities.len()).map(|class| trees.amount(0, class));
+            let prediction = trees.case(0, |end| &predictions[end], String::clone)?;
+            Answers::direct(dialect, prediction, shares.collect::<Result<_>>()?)
+        }
+        None => answers::from_scores(dialect, plan, trees.scores()?)?,
+    };
+    let advice = if plan.roots.len() > 1 { dialect.advice() } else { "" };
+    let select = answers.select(&names);
+    Ok(format!("-- A gap must be NULL, and a level spelled as in training.\n{advice}{select}"))
+}
+
+fn refuse(what: impl Into<String>) -> Error {
+    Error::NotPlain { what: what.into() }
+}
+
+struct Trees<'a> {
+    dialect: Dialect,
+    plan: &'a Plan<'a>,
+    conditions: Conditions<'a>,
+}
+
+impl Trees<'_> {
+    /// Adds up in the model's order, so that the sums round alike.
+    fn scores(&self) -> Result<Steps> {
+        let (dialect, plan) = (self.dialect, self.plan);
+        let most = if dialect == Dialect::Sqlite { MOST_SQLITE_CLASSES } else { MOST_TERMS };
+        if plan.labels().len() > most {
+            let product = dialect.product();
+            return Err(refuse(format!("sums for more than {most} classes in {product}")));
+        }
+        let mut terms = vec![Vec::new(); plan.slots()];
+        for tree in 0..plan.roots.len() {
+            let own = plan.combination.score_of(tree);
+            for slot in if plan.is_mean() { 0..plan.slots() } else { own..own + 1 } {
+                terms[slot].push(self.amount(tree, slot)?);
+            }
+        }
+        let Combination { start, divisor, .. } = plan.combination;
+        Ok(Steps::sum(dialect, terms, |slot, mut sum| {
+            if divisor != 1.0 {
+                sum = format!("({sum}) / {divisor}");
+            }
+            if let Some(&start) = start.get(slot) {
+                sum += &format!("\n  + {}", dialect.plain_double(start));
+            }
+            sum
+        }))
+    }
+
+    /// What a tree adds to one of a row's sums.
+    fn amount(&self, tree: usize, slot: usize) -> Result<String> {
+        let amount = |end: usize| {
+            let found = self.plan.ends[end].amounts().find(|&(to, _)| to == slot);
+            found.map_or(0.0, |(_, amount)| amount)
+        };
+        self.case(tree, amount, |amount| self.dialect.plain_double(amount))
+    }
+
+    fn case<V: PartialEq>(
+        &self,
+        tree: usize,
+        value_of: impl Fn(usize) -> V,
+        literal: impl Fn(V) -> String,
+    ) -> Result<String> {
+        let case = Case::terse(self.plan, tree, &value_of);
+        if self.dialect == Dialect::Sqlite && case.nesting() > MOST_NESTING {
+            let what = format!("a tree that nests more than {MOST_NESTING} levels of CASE");
+            return Err(refuse(format!("{what} in SQLite")));
+        }
+        Ok(case.write(1, |when| self.conditions.write(when), |end| literal(value_of(end))))
+    }
+}

@@ -1,0 +1,185 @@
+//! A row's numbers side by side, and the `SELECT` around them.
+//!
+//! Numbers that are read more than once get names in a *step*: a subquery of one row, computed for
+//! each row of the table. So no tree is written or run twice, and nothing comes between the table
+//! and a filter on the result.
+
+use super::MOST_TERMS;
+use crate::sql::Dialect;
+use crate::sql::answers::{Layout, Summary};
+use crate::sql::names::Names;
+
+pub(super) struct Steps {
+    dialect: Dialect,
+    /// Each one's name and `SELECT`, which outside DuckDB reads only the table and the step before.
+    steps: Vec<(String, String)>,
+    /// What the numbers are.
+    name: String,
+    numbers: Vec<String>,
+    /// Whether they may read the table.
+    reads_table: bool,
+}
+
+/// Expressions over the table and the last step.
+pub(super) struct Answers {
+    dialect: Dialect,
+    steps: Vec<(String, String)>,
+    prediction: String,
+    probabilities: Vec<String>,
+}
+
+impl Steps {
+    /// Adds up each list of terms, and has `score` finish the sum at each position. A long sum
+    /// continues from step to step, as brackets would change how it rounds.
+    pub(super) fn sum(
+        dialect: Dialect,
+        mut terms: Vec<Vec<String>>,
+        score: impl Fn(usize, String) -> String,
+    ) -> Self {
+        let mut sums = Self {
+            dialect,
+            steps: vec![],
+            name: String::new(),
+            numbers: vec![],
+            reads_table: true,
+        };
+        // It searches each partial sum for repeats, which takes longer than to run a sum of trees.
+        if dialect == Dialect::DuckDb {
+            (sums.name, sums.numbers) = ("trees".into(), terms.concat());
+            terms.iter_mut().flatten().zip(sums.store()).for_each(|(term, name)| *term = name);
+        }
+        let longest = terms.iter().map(Vec::len).max().unwrap_or(0);
+        for done in (0..longest).step_by(MOST_TERMS) {
+            let so_far = if done == 0 { Vec::new() } else { sums.store() };
+            let continued = |(slot, terms): (usize, &Vec<String>)| {
+                let next = terms.iter().skip(done).take(MOST_TERMS);
+                let all = so_far.get(slot).into_iter().chain(next);
+                all.map(String::as_str).collect::<Vec<_>>().join("\n  + ")
+            };
+            sums.numbers = terms.iter().enumerate().map(continued).collect();
+            sums.name = format!("first_{}", done + MOST_TERMS);
+        }
+        let numbers = sums.numbers.into_iter().enumerate().map(|(slot, sum)| score(slot, sum));
+        Self { name: "scores".into(), numbers: numbers.collect(), ..sums }
+    }
+
+    /// Makes a step of the numbers, and returns their names.
+    fn store(&mut self) -> Vec<String> {
+        let columns = self.numbers.iter().enumerate().map(|(at, it)| format!("{it} AS c{at}"));
+        let mut select = format!("SELECT\n  {}", columns.collect::<Vec<_>>().join(",\n  "));
+        let last = self.steps.last().map(|(name, _)| name.as_str());
+        // An offset keeps these two from copying a number's expression to each place that reads it.
+        match (self.dialect, last) {
+            // It makes a key of every mention of an outer column, and fails beyond 1,664 of them.
+            (Dialect::Postgres, _) => {
+                let outer = self.reads_table.then_some("t").into_iter().chain(last);
+                let copies: Vec<_> = outer.map(|it| format!("(SELECT {it}.*) AS {it}")).collect();
+                select += &format!("\n  FROM {} OFFSET 0", copies.join(", "));
+            }
+            (Dialect::Sqlite, Some(last)) => select += &format!("\n  FROM {last} LIMIT 1 OFFSET 0"),
+            _ => {}
+        }
+        self.steps.push((self.name.clone(), select));
+        (0..self.numbers.len()).map(|at| format!("{}.c{at}", self.name)).collect()
+    }
+
+    /// Goes on with numbers that read only the last step.
+    fn derive(&mut self, name: &str, numbers: Vec<String>) {
+        (self.name, self.numbers, self.reads_table) = (name.into(), numbers, false);
+    }
+
+    fn summary(&self, summary: Summary, numbers: &[String]) -> String {
+        match (summary, numbers) {
+            // Of one argument, SQLite's `max` is an aggregate.
+            (_, [only]) => only.clone(),
+            (Summary::Highest, _) => {
+                format!("{}({})", self.dialect.extremes().1, numbers.join(", "))
+            }
+            (Summary::Total, _) => format!("({})", numbers.join(" + ")),
+        }
+    }
+}
+
+impl Layout for Steps {
+    type Answers = Answers;
+
+    fn number(&self, number: f64) -> String {
+        self.dialect.plain_number(number)
+    }
+
+    fn map(&mut self, formula: impl Fn(&str) -> String) {
+        self.numbers.iter_mut().for_each(|number| *number = formula(number));
+    }
+
+    fn relate(&mut self, name: &'static str, to: Summary, formula: impl Fn(&str, &str) -> String) {
+        let stored = self.store();
+        let summary = self.summary(to, &stored);
+        self.derive(name, stored.iter().map(|own| formula(own, &summary)).collect());
+    }
+
+    fn mirror(&mut self, name: &'static str, formula: impl Fn(&str) -> String) {
+        let score = self.store().remove(0);
+        self.derive(name, vec![formula(&score), formula(&format!("-{score}"))]);
+    }
+
+    fn only(mut self) -> Answers {
+        let prediction = self.numbers.remove(0);
+        Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities: vec![] }
+    }
+
+    fn first(mut self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Answers {
+        let probabilities = self.store();
+        let highest = self.summary(Summary::Highest, &probabilities);
+        let arm =
+            |(own, label): (&String, _)| format!("\n    WHEN {} THEN {label}", wins(own, &highest));
+        let arms: String = probabilities.iter().zip(labels).map(arm).collect();
+        let prediction = format!("CASE{arms}\n  END");
+        Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities }
+    }
+}
+
+impl Answers {
+    /// Answers that need no step.
+    pub(super) fn direct(dialect: Dialect, prediction: String, probabilities: Vec<String>) -> Self {
+        Self { dialect, steps: Vec::new(), prediction, probabilities }
+    }
+
+    pub(super) fn select(mut self, names: &Names) -> String {
+        self.probabilities.truncate(names.probabilities.len());
+        let joins = match self.dialect {
+            Dialect::Sqlite => self.absorb_steps(),
+            Dialect::Postgres | Dialect::DuckDb => {
+                let join = |(name, select): &_| format!(",\nLATERAL ({select}\n) AS {name}");
+                self.steps.iter().map(join).collect()
+            }
+        };
+        let column = |(share, name)| format!("\n  {share} AS {name},");
+        let shares: String =
+            self.probabilities.iter().zip(&names.probabilities).map(column).collect();
+        format!(
+            "SELECT\n  {} AS prediction,{shares}\n  t.*\nFROM {} AS t{joins}\n",
+            self.prediction, names.table
+        )
+    }
+
+    /// SQLite has no `LATERAL`, so the steps move into a subquery of one value. Several answers
+    /// are a JSON array there, and what is returned joins that to the table.
+    fn absorb_steps(&mut self) -> String {
+        let Some((last, _)) = self.steps.last() else { return String::new() };
+        let steps = self.steps.iter().map(|(name, select)| format!("{name} AS ({select}\n)"));
+        let steps = steps.collect::<Vec<_>>().join(",\n");
+        let subquery = |value: &str| format!("(WITH\n{steps}\nSELECT\n  {value}\nFROM {last})");
+        if self.probabilities.is_empty() {
+            self.prediction = subquery(&self.prediction);
+            return String::new();
+        }
+        let mut array = std::mem::replace(&mut self.prediction, "answers.value ->> 0".into());
+        for (share, at) in self.probabilities.iter_mut().zip(1..) {
+            // Left to itself, JSON would keep only 15 digits.
+            array += &format!(",\n  json(quote({share}))");
+            *share = format!("answers.value ->> {at}");
+        }
+        let row = subquery(&format!("json_array(json_array({array}))"));
+        format!(",\njson_each({row}) AS answers")
+    }
+}
