@@ -16,6 +16,7 @@ from . import (
     settings,
     shap_values,
     single_rows,
+    sql,
 )
 
 
@@ -47,6 +48,7 @@ SECTIONS = {
     "cliffs": Section(settings.cliffs, needs=("workloads",), against_release=release.cliffs),
     "learners": Section(settings.learners, needs=("workloads",), against_release=release.learners),
     "csv": Section(reading.csv, needs=("dt",)),
+    "sql": Section(sql.sql, needs=("dt",)),
     "shap": Section(shap_values.shap),
     "python": Section(bindings.python, needs=("workloads", "dt_trees")),
     "growth": Section(limits.growth, needs=()),
