@@ -108,7 +108,9 @@ impl<'a> ModelRef<'a> {
         self.pack();
         Ok(NamedRow { model: self, columns, values: vec![0.0; tested.len()], prediction })
     }
+}
 
+impl ModelRef<'_> {
     /// Predicts one row of `(name, value)` pairs. For many, make a [`named_row`](Self::named_row).
     ///
     /// # Errors

@@ -162,7 +162,7 @@ fn check(case: Case, layouts: &str) {
 fn packed_trees_answer_as_their_conditions_say() {
     for kind in [Kind::Classes, Kind::Numbers] {
         for (numbers, levels, trees) in
-            [(1, 0, 1), (4, 0, 5), (3, 31, 4), (2, 32, 3), (200, 300, 9)]
+            [(1, 0, 1), (4, 0, 5), (2, 30, 6), (3, 31, 4), (2, 32, 3), (200, 300, 9)]
         {
             check(Case { kind, numbers, levels, depth: 11, trees }, r#"["packed"]"#);
         }

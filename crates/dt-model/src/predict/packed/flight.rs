@@ -5,8 +5,8 @@
 use std::hint::{cold_path, select_unpredictable};
 use std::ops::Range;
 
-use super::Packed;
 use super::keys::Keys;
+use super::{Packed, Subsets};
 use crate::predict::machine::{prefetch, with_vectors};
 
 /// The descents in flight: enough to hide a cache miss, and few enough that a byte numbers them.
@@ -47,11 +47,10 @@ impl Flight {
             }
             descent += rows.len();
         }
-        match (packed.sets.len() > 1, keys.may_tie) {
-            (false, false) => self.descend::<false, false>(packed, keys, count),
-            (false, true) => self.descend::<false, true>(packed, keys, count),
-            (true, false) => self.descend::<true, false>(packed, keys, count),
-            (true, true) => self.descend::<true, true>(packed, keys, count),
+        match packed.subsets {
+            None => self.descend::<false, false>(packed, keys, count),
+            Some(Subsets::InLimits) => self.descend::<true, false>(packed, keys, count),
+            Some(Subsets::Apart) => self.descend::<false, true>(packed, keys, count),
         }
         if keys.may_tie && self.tied[..count].iter().fold(false, |any, &tied| any | tied) {
             for descent in (0..count).filter(|&it| std::mem::take(&mut self.tied[it])) {
@@ -62,7 +61,7 @@ impl Flight {
         &self.places[..count]
     }
 
-    fn descend<const SETS: bool, const TIES: bool>(
+    fn descend<const IN_LIMITS: bool, const APART: bool>(
         &mut self,
         packed: &Packed,
         keys: Keys<'_>,
@@ -70,12 +69,15 @@ impl Flight {
     ) {
         with_vectors(
             #[inline(always)]
-            || self.land::<SETS, TIES>(packed, keys, count),
+            || match keys.may_tie {
+                true => self.land::<IN_LIMITS, APART, true>(packed, keys, count),
+                false => self.land::<IN_LIMITS, APART, false>(packed, keys, count),
+            },
         );
     }
 
     #[inline(always)]
-    fn land<const SETS: bool, const TIES: bool>(
+    fn land<const IN_LIMITS: bool, const APART: bool, const TIES: bool>(
         &mut self,
         packed: &Packed,
         keys: Keys<'_>,
@@ -92,16 +94,14 @@ impl Flight {
             // SAFETY: the start is that of a row, and the mask leaves less than its stride.
             let key =
                 unsafe { *keys.get_unchecked((starts[descent] + (hop.link & mask)) as usize) };
-            let mut ahead = (hop.link >> shift) + u32::from(key > hop.limit);
-            if SETS {
-                let word = select_unpredictable(
-                    hop.link & subset != 0,
-                    (key / 32).wrapping_sub(hop.limit),
-                    0,
-                );
+            let is_subset = hop.link & subset != 0;
+            let raised = key | select_unpredictable(IN_LIMITS & is_subset, hop.limit, 0);
+            let mut ahead = (hop.link >> shift) + u32::from(raised > hop.limit);
+            if APART {
+                let word = select_unpredictable(is_subset, (key / 32).wrapping_sub(hop.limit), 0);
                 // SAFETY: a subset's column has levels, and its set a bit for each of their keys.
-                // Those are below its limit, so only this bit can send them right.
-                ahead += unsafe { sets.get_unchecked(word as usize) }.wrapping_shr(key) & 1;
+                let word = unsafe { *sets.get_unchecked(word as usize) };
+                ahead += u32::from(word & 1 << (key % 32) != 0);
             }
             if TIES && key == hop.limit {
                 cold_path();
@@ -112,10 +112,7 @@ impl Flight {
         };
         // Until about half have landed, a list of the others would not pay.
         for _ in 0..packed.depth {
-            places[..count]
-                .iter_mut()
-                .enumerate()
-                .for_each(|(descent, place)| step(descent, place));
+            places[..count].iter_mut().enumerate().for_each(|(at, place)| step(at, place));
         }
         let (mut flying, mut count) = (std::array::from_fn::<u8, FLIGHT, _>(|it| it as u8), count);
         let mut goes_on = [false; FLIGHT];

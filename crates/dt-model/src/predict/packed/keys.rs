@@ -1,12 +1,13 @@
 //! Values as *keys*: 32-bit integers in the same order, which a node of 8 bytes can be tested with.
 //!
-//! A number's key is that of the nearest `f32` at or below it, and a level's is its code. Unequal
+//! A number's key is that of the nearest `f32` at or below it, and unequal
 //! keys compare as their numbers do. Equal ones are a *tie*, unless the value is an `f32`: it is
 //! then at most the threshold.
 
-use dt_core::Schema;
 use dt_core::internal::Floats;
 
+use super::Subsets;
+use crate::ModelRef;
 use crate::predict::machine::with_vectors;
 use crate::predict::source::{Source, Values};
 
@@ -21,12 +22,6 @@ pub(super) fn of_number(value: f64) -> u32 {
     let bits = (near + 0.0).to_bits().cast_signed();
     let key = (bits ^ (bits >> 31 | i32::MIN)).cast_unsigned();
     if value.is_nan() { GAP } else { key - u32::from(f64::from(near) > value) }
-}
-
-/// A gap comes after the last of the `levels`, as does any code beyond it.
-#[inline(always)]
-fn of_level(value: f64, levels: u32) -> u32 {
-    if value.is_nan() { levels } else { (value as u32).min(levels) }
 }
 
 /// What some values ask of the kernel.
@@ -67,15 +62,27 @@ pub(super) struct Keys<'a> {
 pub(super) struct Coder {
     pub(super) columns: usize,
     pub(super) gaps_left: u32,
-    /// The number of levels of each column that has them.
+    /// The number of levels of each tested column that has them.
     levels: Vec<(usize, u32)>,
+    pub(super) subsets: Subsets,
 }
 
 impl Coder {
-    pub(super) fn new(schema: &Schema) -> Self {
-        let (fields, columns) = (schema.fields().iter().enumerate(), schema.fields().len().max(1));
-        let levels = fields.filter_map(|(at, it)| Some((at, it.levels()?.names().len() as u32)));
-        Self { columns, gaps_left: columns.next_power_of_two() as u32, levels: levels.collect() }
+    pub(super) fn new(model: ModelRef<'_>) -> Self {
+        let (fields, tested) = (model.schema().fields(), model.tested_columns());
+        let count = |at: usize| Some((at, fields[at].levels()?.names().len() as u32));
+        let levels = Vec::from_iter((0..fields.len()).filter(|&at| tested[at]).filter_map(count));
+        let subsets =
+            if levels.iter().all(|it| it.1 < 31) { Subsets::InLimits } else { Subsets::Apart };
+        let columns = fields.len().max(1);
+        Self { columns, gaps_left: columns.next_power_of_two() as u32, levels, subsets }
+    }
+
+    /// A gap comes after the last of the `levels`, as does any code beyond it.
+    #[inline(always)]
+    fn of_level(&self, value: f64, levels: u32) -> u32 {
+        let code = if value.is_nan() { levels } else { (value as u32).min(levels) };
+        if self.subsets == Subsets::InLimits { 1 << code } else { code }
     }
 
     /// The most keys of a row.
@@ -90,7 +97,7 @@ impl Coder {
             #[inline(always)]
             || needs.code(row, room),
         );
-        self.levels.iter().for_each(|&(at, levels)| room[at] = of_level(row[at], levels));
+        self.levels.iter().for_each(|&(at, levels)| room[at] = self.of_level(row[at], levels));
         self.finish(1, needs, room)
     }
 
@@ -138,7 +145,7 @@ impl Coder {
                 }
                 match levels {
                     Some(levels) => {
-                        pairs.zip(values).for_each(|(key, it)| *key = of_level(*it, levels))
+                        pairs.zip(values).for_each(|(key, it)| *key = self.of_level(*it, levels))
                     }
                     None => needs.code(values, &mut own),
                 }

@@ -23,12 +23,21 @@ const MIXED: u32 = keys::GAP + 1;
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 struct Hop {
-    /// A higher key goes right, and no key is as high as a leaf's. For a subset it is the negated
-    /// place of the set.
+    /// A higher key goes right, and no key is as high as a leaf's. For a subset, see [`Subsets`].
     limit: u32,
     /// From the lowest bits up: the column, whether gaps go left, whether it tests a subset, and how
     /// far ahead the left child is. All are 0 in a leaf.
     link: u32,
+}
+
+/// Where a model's sets of levels are.
+#[derive(Clone, Copy, PartialEq)]
+enum Subsets {
+    /// No column has more than 30 levels, so a level's key is one bit. A limit has all bits but those
+    /// that go right, which are the ones that would raise it.
+    InLimits,
+    /// A level's key is its code. A limit is the negated place of its set, and so above them all.
+    Apart,
 }
 
 pub(super) struct Packed {
@@ -36,8 +45,9 @@ pub(super) struct Packed {
     roots: Vec<u32>,
     /// For each tree, the numbers of its leaves. They are closer together than the stored ones.
     numbers: Vec<Vec<f64>>,
-    /// A word of zeros; and then for each subset a bit for each level that goes right, and one
-    /// for a gap.
+    subsets: Option<Subsets>,
+    /// A word of zeros; and then for each set that is apart, a bit for each level that goes right,
+    /// and one for a gap.
     sets: Vec<u32>,
     coder: Coder,
     /// The mean length of a training row's descent.
@@ -50,10 +60,17 @@ impl Packed {
         // The first choice allocates, which a single row must not.
         Isa::chosen();
         let count: usize = model.trees().iter().map(|nodes| nodes.count()).sum();
-        let (coder, mut depths) = (Coder::new(model.schema()), 0.0);
+        let (coder, mut depths) = (Coder::new(model), 0.0);
         let hops = Vec::with_capacity(u32::try_from(count).ok()? as usize);
-        let mut new =
-            Self { hops, roots: Vec::new(), numbers: Vec::new(), sets: vec![0], coder, depth: 0 };
+        let mut new = Self {
+            hops,
+            roots: Vec::new(),
+            numbers: Vec::new(),
+            subsets: None,
+            sets: vec![0],
+            coder,
+            depth: 0,
+        };
         let most_words = (MOST_WORDS_PER_NODE * count).clamp(1 << 20, 1 << 30);
         for nodes in model.trees() {
             new.roots.push(new.hops.len() as u32);
@@ -95,7 +112,12 @@ impl Packed {
                 let start = self.sets.len();
                 self.sets.resize(start + all / 32 + 1, others.wrapping_neg());
                 levels.iter().for_each(|&it| self.sets[start + it as usize / 32] ^= 1 << (it % 32));
-                ((start as u32).wrapping_neg(), self.subset_flag())
+                let limit = match self.subsets.insert(self.coder.subsets) {
+                    // No level has the top bit, so with it the limit never ties with a key.
+                    Subsets::InLimits => !self.sets.pop()? | 1 << 31,
+                    Subsets::Apart => (start as u32).wrapping_neg(),
+                };
+                (limit, self.subset_flag())
             }
             _ => return None,
         };
