@@ -3,16 +3,31 @@
 use dt_core::ndarray::{ArrayView1, ArrayView2};
 use dt_core::{BoundTable, Column, Result, Table};
 use dt_model::Model;
-use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 /// `dt_trees._rows.Rows`.
-#[derive(FromPyObject)]
 pub(crate) enum Rows<'py> {
     Doubles(PyReadonlyArray2<'py, f64>),
     Singles(PyReadonlyArray2<'py, f32>),
     Columns(Vec<NamedColumn<'py>>),
+}
+
+// Derived, it would make an exception for each variant that does not fit. That takes longer than
+// predicting a row.
+impl<'py> FromPyObject<'_, 'py> for Rows<'py> {
+    type Error = PyErr;
+
+    fn extract(rows: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if let Ok(array) = rows.cast::<PyArray2<f64>>() {
+            Ok(Self::Doubles(array.try_readonly()?))
+        } else if let Ok(array) = rows.cast::<PyArray2<f32>>() {
+            Ok(Self::Singles(array.try_readonly()?))
+        } else {
+            rows.extract().map(Self::Columns)
+        }
+    }
 }
 
 /// `dt_trees._columns.Column`.
