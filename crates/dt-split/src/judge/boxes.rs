@@ -5,7 +5,7 @@
 
 use super::finals::{Finals, MOST_CUTS};
 use crate::context::Context;
-use crate::kernels::ceiling::{self, UNIT};
+use crate::kernels::ceiling;
 use crate::node::{Form, Pair};
 
 /// Fewer cuts than this are scored as soon as the corners of their box.
@@ -28,8 +28,10 @@ pub(super) fn bound(
     let second = -i64::from(context.node.layout.form == Form::TwoClasses);
     let batches = points.chunks(size * MOST_BOXES).zip(ceilings.chunks_mut(size * MOST_BOXES));
     for (points, ceilings) in batches {
+        let mut are_splits = [false; MOST_BOXES];
         for (number, points) in points.chunks(size).enumerate() {
-            let ends = [points[0], points[points.len() - 1]];
+            let ends = [points[0], points[points.len() - 1]].map(ceiling::cell_of);
+            are_splits[number] = ends.iter().all(|end| finals.scope.admits(end[0]));
             let (firsts, mut lanes) =
                 (ends.map(|[all, lane]| all - (lane & second)), ends.map(|it| it[1]));
             // A weight only rises along a scan, but another lane can fall.
@@ -40,16 +42,18 @@ pub(super) fn bound(
             }
             for corner in 0..4 {
                 let (first, lane) = (firsts[corner / 2], lanes[corner % 2]);
-                let cell = [first + (lane & second) - (UNIT - 1), lane];
+                let cell = [first + (lane & second), lane];
                 finals.write(context, 4 * number + corner, &cell);
             }
         }
         let per_score = finals.scope.per_score;
         let scores = finals.scores(context, 4 * points.len().div_ceil(size));
-        for (corners, ceilings) in scores.chunks(4).zip(ceilings.chunks_mut(size)) {
-            // A corner may be no split at all, and then it bounds nothing.
-            let bound = |&score: &f64| if score.is_finite() { score } else { f64::INFINITY };
-            replace(ceilings, corners.iter().map(bound).fold(0.0, f64::max) * per_score);
+        let boxes = scores.chunks(4).zip(are_splits).zip(ceilings.chunks_mut(size));
+        for ((corners, are_splits), ceilings) in boxes {
+            // A corner with an empty side, or with sums that the criterion rejects, bounds nothing.
+            let bounds = are_splits && corners.iter().all(|score| score.is_finite());
+            let highest = corners.iter().copied().fold(0.0, f64::max);
+            replace(ceilings, if bounds { highest * per_score } else { f64::INFINITY });
         }
     }
 }

@@ -50,6 +50,12 @@ impl Cut {
     }
 }
 
+/// Whether a scan has gaps that go down both sides, so that only its known rows are cut.
+#[inline(always)]
+fn leaves_out_gaps(context: &Context<'_>, scan: &Scan<'_>) -> bool {
+    context.search.rules.is_fractional() && scan.has_gaps()
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Judge {
     screen: Screen,
@@ -81,7 +87,7 @@ impl Judge {
     /// Whether a column can wait for its verdict: if it competes by the score of all rows alone.
     #[inline(always)]
     pub(crate) fn can_wait(context: &Context<'_>, scan: &Scan<'_>) -> bool {
-        context.search.by_score_alone && !(context.search.rules.is_fractional() && scan.has_gaps())
+        context.search.by_score_alone && !leaves_out_gaps(context, scan)
     }
 
     /// Takes in all the cuts of a column that [can wait](Self::can_wait).
@@ -103,16 +109,15 @@ impl Judge {
     /// Takes in the cuts among some steps that leave enough rows on each side.
     #[inline(never)]
     fn sweep(&mut self, context: &Context<'_>, scan: Scan<'_>, steps: Range<usize>, spot: Spot) {
-        let (node, least, mut cuts) = (context.node, context.chooser.least_rows, steps.clone());
+        let (node, mut cuts) = (context.node, steps.clone());
         let gaps = if spot.missing == Some(Missing::Left) { steps.end..scan.len() } else { 0..0 };
         if !gaps.is_empty() {
             cuts.start = scan.step_after(1);
         }
-        if least > 0 {
+        if let Some(legal) = context.chooser.legal_rows() {
             let joining = scan.rows_before(gaps.end) - scan.rows_before(gaps.start);
             let step_with = |rows: usize| scan.step_after(rows.saturating_sub(joining));
-            cuts =
-                cuts.start.max(step_with(least))..cuts.end.min(step_with(node.size() + 1 - least));
+            cuts = cuts.start.max(step_with(legal.start))..cuts.end.min(step_with(legal.end));
         }
         match (context.scoring, scan) {
             _ if cuts.is_empty() => {}
@@ -173,7 +178,7 @@ impl Judge {
         if scan.is_constant() {
             return None;
         }
-        if !(context.search.rules.is_fractional() && scan.has_gaps()) {
+        if !leaves_out_gaps(context, &scan) {
             self.begin(context, to_beat);
             self.hear(context, turn, scan);
             return self.verdict(context);
@@ -223,10 +228,10 @@ impl Judge {
         mut step: impl FnMut(usize, &mut [i64]) -> usize,
     ) -> Option<Cut> {
         self.begin(context, to_beat);
-        let (node, left) = (context.node, self.cell.zeros(context.node.layout.slots));
+        let left = self.cell.zeros(context.node.layout.slots);
         for number in 0..count {
             let rows = step(number, left);
-            if rows.min(node.size() - rows) >= context.chooser.least_rows {
+            if context.chooser.legal_rows().is_none_or(|legal| legal.contains(&rows)) {
                 self.finals.push(context, Spot::of(turn, None).at(number, 0), left);
             }
         }

@@ -45,7 +45,7 @@ impl Scratch {
         let weight = |position: &u32| node.addends[*position as usize][0];
         let (mut ticks, mut legal) = (self.order[..first].iter().map(weight).sum(), 0);
         for (count, step) in (first..).zip(cuts) {
-            if entry::is_new(entries[step]) && scope.admits(ticks) {
+            if scope.is_legal(entries[step], ticks) {
                 let left = node.layout.grid.number(ticks);
                 let sides =
                     [sums(left, forward, count), sums(scope.weight - left, backward, size - count)];

@@ -6,6 +6,7 @@ use crate::context::{Context, Scoring};
 use crate::kernels::ceiling::{Gauge, UNIT};
 use crate::kernels::walk::Classes;
 use crate::node::Form;
+use crate::scan::entry;
 
 #[derive(Debug, Default)]
 pub(super) struct Scope {
@@ -59,6 +60,12 @@ impl Scope {
     #[inline(always)]
     pub(super) fn admits(&self, left: i64) -> bool {
         (left >= self.legal[0]) & (left <= self.legal[1])
+    }
+
+    /// Whether there is a legal cut before the step of this mark. C4.5 charges for each.
+    #[inline(always)]
+    pub(super) fn is_legal(&self, mark: u32, left: i64) -> bool {
+        entry::is_new(mark) & self.admits(left)
     }
 
     #[inline(always)]

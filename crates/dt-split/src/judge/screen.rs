@@ -10,7 +10,7 @@ use crate::kernels::ceiling::{self, Eight, UNIT, bits};
 use crate::kernels::isa::Isa;
 use crate::kernels::walk::{self, Points};
 use crate::node::{Form, Pair, subtract};
-use crate::scan::{Scan, entry};
+use crate::scan::Scan;
 
 /// The steps that can wait: enough to pay for a call, and few enough to stay in cache.
 pub(super) const MOST_POINTS: usize = 512;
@@ -176,11 +176,10 @@ impl Screen {
             Form::Classes => ceiling::of_points::<true>(isa, points, gauge, ceilings),
             _ => ceiling::of_points::<false>(isa, points, gauge, ceilings),
         };
-        let left = |point: usize| [self.points[point][0] - (UNIT - 1), self.points[point][1]];
+        let left = |point: usize| ceiling::cell_of(self.points[point]);
         if context.search.charges_thresholds {
-            let is_legal = |&point: &usize| {
-                entry::is_new(self.marks[point]) & finals.scope.admits(left(point)[0])
-            };
+            let is_legal =
+                |&point: &usize| finals.scope.is_legal(self.marks[point], left(point)[0]);
             self.legal_cuts += (0..count).filter(is_legal).count();
         }
         if finals.scope.by_boxes {

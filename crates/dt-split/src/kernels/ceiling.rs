@@ -17,6 +17,12 @@ pub(crate) const UNIT: i64 = 1 << 32;
 /// Less this, the upper half of an `f64` is the leading bits of an `f32` that is just above it.
 const REBIAS: i32 = ((1023 - 127) << 20) - 1;
 
+/// The cell of a [point](of_points) of pairs.
+#[inline(always)]
+pub(crate) fn cell_of([weight, lane]: Pair) -> Pair {
+    [weight - (UNIT - 1), lane]
+}
+
 /// The ceiling that is nearest to a number.
 #[inline(always)]
 pub(crate) fn bits(ceiling: f64) -> i32 {

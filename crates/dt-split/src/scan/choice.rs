@@ -94,6 +94,12 @@ impl Chooser {
         }
     }
 
+    /// How many rows a cut may have on its left, where the scans count them.
+    #[inline]
+    pub(crate) fn legal_rows(&self) -> Option<std::ops::Range<usize>> {
+        (self.least_rows > 0).then(|| self.least_rows..self.rows + 1 - self.least_rows)
+    }
+
     /// The key that a mark stands for, in the scan of these `keys`.
     #[inline]
     pub(crate) fn key_of(&self, mark: u32, keys: &[u32], highest: u32) -> u32 {

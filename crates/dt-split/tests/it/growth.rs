@@ -271,3 +271,34 @@ fn a_wild_target_without_weight_to_speak_of_moves_no_split() {
     let split = splitter.best_split(&[0, 1, 2, 3]).unwrap().unwrap();
     assert!(matches!(split.condition(), Condition::Threshold { threshold: 1.5, .. }));
 }
+
+/// The squared error without a bound on its gain, and with an answer for no rows.
+struct Guarded;
+
+impl SplitCriterion for Guarded {
+    fn statistic(&self) -> Statistic<'_> {
+        Statistic::Moments
+    }
+
+    fn impurity(&self, sums: Sums<'_>) -> f64 {
+        let (weight, lanes) = (sums.weight(), sums.lanes());
+        if weight == 0.0 { 0.0 } else { lanes[1] / weight - (lanes[0] / weight).powi(2) }
+    }
+
+    fn shortcuts(&self) -> Shortcuts {
+        Shortcuts::NONE.concave().highest_wins().last_lane_cancels()
+    }
+}
+
+#[test]
+fn a_corner_with_an_empty_side_hides_no_outlier() {
+    let data = Dataset::builder()
+        .numeric("rival", (0..40).map(|row| u8::from(row > 2)))
+        .numeric("x", 0..40)
+        .numbers("y", (0..40).map(|row| u8::from(row == 0)))
+        .build()
+        .unwrap();
+    let splitter = Splitter::new(&data, Algorithm::Cart, Guarded).unwrap();
+    let split = splitter.best_split(&Vec::from_iter(0..40)).unwrap().unwrap();
+    assert!(matches!(split.condition(), Condition::Threshold { column: 1, threshold: 0.5, .. }));
+}
