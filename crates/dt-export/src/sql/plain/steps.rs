@@ -9,8 +9,13 @@ use crate::sql::Dialect;
 use crate::sql::answers::{Layout, Summary};
 use crate::sql::names::Names;
 
+/// The column that DuckDB's trees are added to the table as.
+const TREES: &str = "dt_trees";
+
 pub(super) struct Steps {
     dialect: Dialect,
+    /// The fields of [`TREES`], if there is that column.
+    trees: Option<String>,
     /// Each one's name and `SELECT`, which outside DuckDB reads only the table and the step before.
     steps: Vec<(String, String)>,
     /// What the numbers are.
@@ -23,6 +28,7 @@ pub(super) struct Steps {
 /// Expressions over the table and the last step.
 pub(super) struct Answers {
     dialect: Dialect,
+    trees: Option<String>,
     steps: Vec<(String, String)>,
     prediction: String,
     probabilities: Vec<String>,
@@ -38,15 +44,21 @@ impl Steps {
     ) -> Self {
         let mut sums = Self {
             dialect,
+            trees: None,
             steps: vec![],
             name: String::new(),
             numbers: vec![],
             reads_table: true,
         };
-        // It searches each partial sum for repeats, which takes longer than to run a sum of trees.
+        // It searches each partial sum for repeats, which takes longer than to run a sum of trees,
+        // and it is slow to plan a step that reads the table so often.
         if dialect == Dialect::DuckDb {
-            (sums.name, sums.numbers) = ("trees".into(), terms.concat());
-            terms.iter_mut().flatten().zip(sums.store()).for_each(|(term, name)| *term = name);
+            let name = |(at, term): (usize, &mut String)| {
+                format!("c{at}: {}", std::mem::replace(term, format!("{TREES}.c{at}")))
+            };
+            sums.trees = Some(
+                Vec::from_iter(terms.iter_mut().flatten().enumerate().map(name)).join(",\n  "),
+            );
         }
         let longest = terms.iter().map(Vec::len).max().unwrap_or(0);
         for done in (0..longest).step_by(MOST_TERMS) {
@@ -124,7 +136,13 @@ impl Layout for Steps {
 
     fn only(mut self) -> Answers {
         let prediction = self.numbers.remove(0);
-        Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities: vec![] }
+        Answers {
+            dialect: self.dialect,
+            trees: self.trees,
+            steps: self.steps,
+            prediction,
+            probabilities: vec![],
+        }
     }
 
     fn first(mut self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Answers {
@@ -134,14 +152,20 @@ impl Layout for Steps {
             |(own, label): (&String, _)| format!("\n    WHEN {} THEN {label}", wins(own, &highest));
         let arms: String = probabilities.iter().zip(labels).map(arm).collect();
         let prediction = format!("CASE{arms}\n  END");
-        Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities }
+        Answers {
+            dialect: self.dialect,
+            trees: self.trees,
+            steps: self.steps,
+            prediction,
+            probabilities,
+        }
     }
 }
 
 impl Answers {
     /// Answers that need no step.
     pub(super) fn direct(dialect: Dialect, prediction: String, probabilities: Vec<String>) -> Self {
-        Self { dialect, steps: Vec::new(), prediction, probabilities }
+        Self { dialect, trees: None, steps: Vec::new(), prediction, probabilities }
     }
 
     pub(super) fn select(mut self, names: &Names) -> String {
@@ -156,9 +180,16 @@ impl Answers {
         let column = |(share, name)| format!("\n  {share} AS {name},");
         let shares: String =
             self.probabilities.iter().zip(&names.probabilities).map(column).collect();
+        let (own, table) = match (&self.trees, &names.table) {
+            (None, table) => ("t.*".into(), table.clone()),
+            (Some(trees), table) => (
+                format!("t.* EXCLUDE ({TREES})"),
+                format!("(SELECT t.*, {{\n  {trees}\n}} AS {TREES} FROM {table} AS t)"),
+            ),
+        };
         format!(
-            "SELECT\n  {} AS prediction,{shares}\n  t.*\nFROM {} AS t{joins}\n",
-            self.prediction, names.table
+            "SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {table} AS t{joins}\n",
+            self.prediction
         )
     }
 
