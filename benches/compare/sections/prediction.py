@@ -13,7 +13,8 @@ from ..workloads import Workload
 from .fitting import against
 
 BATCH_TITLE = "Predicting a batch"
-METHOD = f"All test rows, from an f32 array, on {CORES} threads."
+TURNS = 5
+METHOD = f"All test rows, from an f32 array, on {CORES} threads, in at least {TURNS} turns."
 # A heading, the `measure` program's name for the kind of data, and the workloads that have it.
 KINDS = [
     ("10% missing", "missing", ("letter", "flights", "friedman", "districts", "dense-100k")),
@@ -22,6 +23,7 @@ KINDS = [
 ]
 
 Fitter = Callable[..., ours.Fit]
+Timer = Callable[[Run], float]
 
 
 def _ours(run: Run, workload: Workload, fit: ours.Fit, variant: str = "plain") -> float:
@@ -31,22 +33,30 @@ def _ours(run: Run, workload: Workload, fit: ours.Fit, variant: str = "plain") -
     return float(ours.measure(replace(run, runs=3), "predict_batch", CORES, **job))
 
 
+def _theirs(run: Run, predict: Callable[[], object]) -> float:
+    return run.time(predict)[0]
+
+
+def _in_turns(run: Run, base: Timer, other: Timer) -> tuple[float, float]:
+    """Take several turns even where the fits run once, as a batch is over in milliseconds."""
+    return replace(run, runs=1 if run.quick else max(run.runs, TURNS)).in_turns(base, other)
+
+
 def _race(
     run: Run, title: str, method: str, fit: Fitter, rivals: dict[str, Callable[..., peers.Fit]]
 ) -> Table:
     columns: dict[str, Unit] = {"rows": "count", "dt": "seconds"}
     for peer in rivals:
-        columns |= {peer: "seconds", against(peer): "ratio"}
+        columns[against(peer)] = "ratio"
     table = Table(title, f"{METHOD} {method}", columns)
     for workload in run.forest_workloads():
         x, _ = run.arrays(workload, "test")
         with table.row(workload.name) as row:
-            models = {peer: rival(run, workload, peer).model for peer, rival in rivals.items()}
-            us = _ours(run, workload, fit(run, workload))
-            row |= {"rows": len(x), "dt": us}
-            for peer, model in models.items():
-                them, _ = replace(run, runs=3).time(partial(model.predict, x))
-                row |= {peer: them, against(peer): them / us}
+            us = partial(_ours, workload=workload, fit=fit(run, workload))
+            for peer, rival in rivals.items():
+                predict = partial(rival(run, workload, peer).model.predict, x)
+                seconds, ratio = _in_turns(run, us, partial(_theirs, predict=predict))
+                row |= {"rows": len(x), "dt": row.get("dt", seconds), against(peer): ratio}
     return table
 
 
@@ -63,7 +73,8 @@ def _kinds(run: Run) -> Table:
         for workload in run.workloads(*names):
             with table.row(workload.name) as row:
                 time = partial(_ours, workload=workload)
-                row[f"{model}, {kind}"] = run.in_turns(
+                row[f"{model}, {kind}"] = _in_turns(
+                    run,
                     partial(time, fit=fit(run, workload)),
                     partial(time, fit=fit(once, workload, variant=variant), variant=variant),
                 )[1]

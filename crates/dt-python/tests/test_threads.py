@@ -171,6 +171,8 @@ def test_no_call_leaves_a_thread_and_all_of_them_work_after_a_fork(tmp_path):
             DecisionTreeRegressor().cost_complexity_pruning_path(rows, y[:300])
             boosted = HistGradientBoostingRegressor(max_iter=3, early_stopping=True)
             list(boosted.fit(rows, y[:300]).staged_predict(rows)), boosted.shap_values(rows)
+            classes = DecisionTreeClassifier(max_depth=1).fit(X[:4000, :1], np.arange(4000) % 2000)
+            classes.predict_proba(X[:15, :1]), classes.predict_proba(X[:200, :1])
             few = [boosted.predict(rows[:count, ::-1]) for count in (1, 30)]
             return np.concatenate([forest.predict(rows[:1]), forest.predict(rows), *few]).tolist()
 

@@ -8,15 +8,20 @@ use super::kernel::Kernel;
 use super::source::Source;
 use crate::ModelRef;
 
-/// Fewer descents than this are done before another thread could help.
+/// Less work than this many descents is done before another thread could help.
 const FEWEST_DESCENTS: usize = 4096;
+/// In descents: what a row costs by itself, and how many values and answers cost as much as one.
+const DESCENTS_PER_ROW: usize = 16;
+const NUMBERS_PER_DESCENT: usize = 8;
 
 impl ModelRef<'_> {
     /// Unless this is true, that many rows of an array of floats in standard order are predicted
     /// without a call to rayon.
     #[doc(hidden)]
     pub fn is_worth_threads(self, rows: usize) -> bool {
-        rows > 1 && rows.saturating_mul(self.trees().len()) > FEWEST_DESCENTS
+        let numbers = self.schema().fields().len() + self.width();
+        let per_row = DESCENTS_PER_ROW + self.trees().len() + numbers / NUMBERS_PER_DESCENT;
+        rows > 1 && rows.saturating_mul(per_row) > FEWEST_DESCENTS
     }
 }
 
@@ -39,7 +44,7 @@ impl<'a> Batch<'a> {
     /// Every row's probabilities or number, row after row.
     pub(super) fn answers(&self) -> Result<Vec<f64>> {
         let width = self.model.width();
-        let mut answers = internal::zeros(&[(self.source.rows, "rows"), (width, "outputs")])?;
+        let mut answers = self.zeros(width)?;
         self.for_each_block(&mut answers, width, |first, sums, keys| {
             self.answer(first, sums, keys)
         })?;
@@ -48,7 +53,7 @@ impl<'a> Batch<'a> {
 
     /// A summary of each row's answer, without holding all the answers at once.
     pub(super) fn summaries(&self, summary: impl Fn(&[f64]) -> u32 + Sync) -> Result<Vec<u32>> {
-        let (mut summaries, width) = (vec![0; self.source.rows], self.model.width());
+        let (mut summaries, width) = (self.zeros(1)?, self.model.width());
         self.for_each_block(&mut summaries, 1, |first, summaries, keys| {
             let mut sums = vec![0.0; summaries.len() * width];
             self.answer(first, &mut sums, keys)?;
@@ -57,6 +62,15 @@ impl<'a> Batch<'a> {
             Ok(())
         })?;
         Ok(summaries)
+    }
+
+    fn zeros<T: Copy + Default + Send + Sync>(&self, per_row: usize) -> Result<Vec<T>> {
+        match self.source.rows {
+            rows if self.model.is_worth_threads(rows) => {
+                internal::zeros(&[(rows, "rows"), (per_row, "outputs")])
+            }
+            rows => Ok(vec![T::default(); rows * per_row]),
+        }
     }
 
     /// Shows `work` each block's first row, its part of `out`, and room for a kernel's keys.

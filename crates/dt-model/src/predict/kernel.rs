@@ -92,7 +92,7 @@ impl<'a> Kernel<'a> {
     /// The most rows of a block.
     pub(super) fn block_rows(self, model: ModelRef<'_>, source: &Source<'_>) -> usize {
         let values = match self {
-            Self::Sweep(_) => 0,
+            Self::Sweep(_) => return Sweep::BLOCK_ROWS,
             Self::Packed(packed) => packed.row_bytes(),
             Self::Stored => source.row_bytes(model),
         };

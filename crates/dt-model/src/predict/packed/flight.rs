@@ -94,6 +94,7 @@ impl Flight {
             // SAFETY: the start is that of a row, and the mask leaves less than its stride.
             let key =
                 unsafe { *keys.get_unchecked((starts[descent] + (hop.link & mask)) as usize) };
+            // `Subsets` says how the two kinds of set are tested.
             let is_subset = hop.link & subset != 0;
             let raised = key | select_unpredictable(IN_LIMITS & is_subset, hop.limit, 0);
             let mut ahead = (hop.link >> shift) + u32::from(raised > hop.limit);

@@ -36,6 +36,9 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
+    /// Whole tiles, and enough of them to pay for their room.
+    pub(super) const BLOCK_ROWS: usize = 4 * TILE;
+
     /// `None` unless all the trees are small, hold numbers, and send each row down one branch.
     pub(super) fn new(model: ModelRef<'_>) -> Option<Self> {
         let suits = |nodes: &Nodes| nodes.count() < 2 * MOST_LEAVES && nodes.ranges.is_empty();
