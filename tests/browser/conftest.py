@@ -36,13 +36,12 @@ def awkward_names():
 
 
 @pytest.fixture(scope="session")
-def models(tmp_path_factory, awkward_names):
-    """Trains a model by its name here, once."""
-    folder = tmp_path_factory.mktemp("models")
-    awkward = folder / "awkward.csv"
+def recipes(tmp_path_factory, awkward_names):
+    """For each model's name, its table and the flags that train it."""
+    awkward = tmp_path_factory.mktemp("tables") / "awkward.csv"
     with awkward.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([awkward_names[:2], *([name, name] for name in awkward_names)])
-    recipes = {
+    return {
         "loan": [DATA / "loan.csv", "--algorithm", "id3"],
         "penguins": [DATA / "penguins.csv"],
         "credit": [DATA / "credit.csv", "--class-weight", "bad=5,good=1", "--prune", "none"],
@@ -54,6 +53,12 @@ def models(tmp_path_factory, awkward_names):
         "boosted": [DATA / "penguins.csv", "--boost"],
         "awkward": [awkward, "--algorithm", "id3"],
     }
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory, recipes):
+    """Trains a model by its name, once."""
+    folder = tmp_path_factory.mktemp("models")
 
     @cache
     def train(name):
@@ -69,6 +74,17 @@ def text_of(models):
 
 
 @pytest.fixture(scope="session")
+def on_its_table(models, recipes):
+    """The arguments that name a model and the table that it was trained on."""
+    return lambda name: [models(name), recipes[name][0]]
+
+
+@pytest.fixture(scope="session")
+def command():
+    return dt
+
+
+@pytest.fixture(scope="session")
 def browser():
     found = next(filter(None, map(shutil.which, BROWSERS)), None)
     assert found, f"none of {BROWSERS} is on PATH"
@@ -77,8 +93,8 @@ def browser():
 
 
 @pytest.fixture
-def show(browser, models, tmp_path):
-    """Opens a model in a format. A console message, a dialog or a request fails the test."""
+def visit(browser, tmp_path):
+    """Opens what a command writes. A console message, a dialog or a request fails the test."""
     page = browser.new_page(viewport={"width": 1400, "height": 1000}, offline=True)
     faults, opened = [], []
     page.on("console", lambda message: faults.append(message.text))
@@ -86,16 +102,22 @@ def show(browser, models, tmp_path):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url in opened or faults.append(request.url))
 
-    def open_model(name, extension, *flags):
-        path = tmp_path / f"{name}.{extension}"
-        dt("show", models(name), *flags, "-o", path)
+    def open_output(extension, *arguments):
+        path = tmp_path / f"{len(opened)}.{extension}"
+        dt(*arguments, "-o", path)
         opened.append(path.as_uri())
         page.goto(path.as_uri())
         return page
 
-    yield open_model
+    yield open_output
     page.close()
     assert faults == []
+
+
+@pytest.fixture
+def show(visit, models):
+    """Opens a model in a format."""
+    return lambda name, extension, *flags: visit(extension, "show", models(name), *flags)
 
 
 @pytest.fixture(scope="session")

@@ -70,10 +70,25 @@ impl Output {
     pub(crate) fn format<F: ValueEnum>(&self, given: Option<F>) -> Result<Option<F>> {
         let (None, Some(extension)) = (&given, self.extension()) else { return Ok(given) };
         F::from_str(&extension, true).map(Some).map_err(|_| {
-            let formats = F::value_variants().iter().filter_map(F::to_possible_value);
-            let formats = crate::report::list(formats.map(|format| format.get_name().to_owned()));
-            usage!("there is no format for .{extension} files; --format takes {formats}")
+            usage!("there is no format for .{extension} files; --format takes {}", formats::<F>())
         })
+    }
+
+    /// For a command without `--format`: the format that the extension names, which must be the
+    /// one that `--json` asks for, if it was given.
+    pub(crate) fn format_or_json<F: ValueEnum + PartialEq>(
+        &self,
+        json: Option<F>,
+    ) -> Result<Option<F>> {
+        let Some(extension) = self.extension() else { return Ok(json) };
+        match F::from_str(&extension, true) {
+            Ok(named) if json.as_ref().is_none_or(|json| *json == named) => Ok(Some(named)),
+            Ok(_) => Err(usage!("--output names a .{extension} file, but --json writes JSON")),
+            Err(_) => Err(usage!(
+                "there is no format for .{extension} files; --output may end in {}",
+                formats::<F>()
+            )),
+        }
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
@@ -105,6 +120,11 @@ impl Output {
     pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.write_with(|out| Ok(out.write_all(bytes.as_ref())?))
     }
+}
+
+fn formats<F: ValueEnum>() -> String {
+    let formats = F::value_variants().iter().filter_map(F::to_possible_value);
+    crate::report::list(formats.map(|format| format.get_name().to_owned()))
 }
 
 fn fill_and_flush(

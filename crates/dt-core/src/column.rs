@@ -13,7 +13,9 @@ pub struct Column {
 }
 
 impl Column {
-    pub(crate) fn new(name: impl Into<String>, kind: ColumnKind, values: Arc<Vec<f64>>) -> Self {
+    /// The codes of a column of text must be those of its levels.
+    #[doc(hidden)]
+    pub fn new(name: impl Into<String>, kind: ColumnKind, values: Arc<Vec<f64>>) -> Self {
         Self { field: Field::new(name, kind), values }
     }
 

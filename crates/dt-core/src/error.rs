@@ -75,7 +75,8 @@ impl Error {
         }
     }
 
-    pub(crate) fn check_weights(weights: &[f64]) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_weights(weights: &[f64]) -> Result<()> {
         match weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
             Some(row) => Err(Self::Weight { row, weight: weights[row] }),
             None => Ok(()),

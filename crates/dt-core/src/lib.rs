@@ -70,6 +70,8 @@ pub mod internal {
     pub use crate::levels::Alias;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::brier;
+    pub use crate::metrics::ranking::{Ranking, Tie};
+    pub use crate::metrics::regression::Outcome;
     pub use crate::names::{find_name, nearest_name};
     pub use crate::observer::Unobserved;
     pub use crate::random::{Random, mix};

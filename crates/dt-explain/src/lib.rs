@@ -2,8 +2,10 @@
 //!
 //! - [`TreeView`] writes one tree as text, rules, SVG or DOT.
 //! - [`Report`] writes an HTML page about a tree, a forest or a boosted model.
+//! - [`EvaluationReport`] writes one about its scores on a table, with their curves.
 //! - [`explain_row`] puts one prediction into words.
 //! - [`Shap`] divides predictions among the columns, exactly.
+//! - [`PartialDependence`] finds how the mean prediction changes with one column.
 //!
 //! The model can come from a learner or a file. This one is written out by hand:
 //!
@@ -37,7 +39,11 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod chart;
+mod effect;
+mod evaluation;
 mod footnotes;
+mod groups;
 mod outline;
 mod picture;
 mod region;
@@ -53,6 +59,8 @@ mod words;
 pub use dt_core::{Error, Input, Observer, Result, ndarray};
 pub use dt_model::{self, Boosted, Forest, Model, ModelRef, Tree};
 
+pub use effect::{Effect, PartialDependence};
+pub use evaluation::EvaluationReport;
 pub use report::Report;
 pub use row::explain_row;
 pub use shap::{Shap, ShapValues};
@@ -61,8 +69,9 @@ pub use view::TreeView;
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::evaluation::grids::Grid;
     pub use crate::words::{
-        counted, decimals_for, is_plain, loss_of_curve, number, plain, plain_up_to, scale,
-        shown_tree, split_in_words,
+        counted, fixed, is_plain, loss_of_curve, metric_value, number, plain, plain_up_to, scale,
+        shown_tree, split_in_words, weight,
     };
 }

@@ -1,9 +1,13 @@
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use dt_core::metrics::Evaluator;
+use dt_explain::EvaluationReport;
+use dt_model::{Dataset, Evaluation, Model, ModelRef};
 
-use crate::failure::Result;
-use crate::flags::{ReadingFlags, RoundsFlag, WeightFlag};
+use crate::failure::{Failure, Result};
+use crate::flags::{ReadingFlags, RoundsFlag, WeightFlag, class_named};
+use crate::output::Output;
 use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, list};
 use crate::{console, input};
@@ -12,14 +16,24 @@ use crate::{console, input};
 #[command(after_help = "\
 Each score stands beside the best that one answer for every row could reach.
 
-Example:
-  dt eval loans.dt next-quarter.csv")]
+Examples:
+  dt eval loans.dt next-quarter.csv
+  dt eval loans.dt next-quarter.csv --class bad -o report.html")]
 pub(crate) struct Eval {
     /// A model that `dt train` saved
     model: PathBuf,
 
     /// Rows that the model did not see, with its target column
     table: PathBuf,
+
+    /// The file to write: .html for a page with charts, .json or .txt [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The class that AUC, average precision, KS and the curves rank against the rest [default: the
+    /// second of two]
+    #[arg(long)]
+    class: Option<String>,
 
     #[command(flatten)]
     weight: WeightFlag,
@@ -35,11 +49,37 @@ pub(crate) struct Eval {
     reading: ReadingFlags,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[value(alias = "htm")]
+    Html,
+    Json,
+    Txt,
+}
+
 impl Eval {
     pub(crate) fn run(self) -> Result<()> {
+        let output = Output::new(self.output.as_deref(), &[&self.model, &self.table])?;
+        let format = output.format_or_json(self.json.then_some(Format::Json))?;
         let model = self.rounds.cut(input::model(&self.model)?)?;
+        let class = class_named(&model, self.class.as_deref())?;
         let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
-        let scores = model.evaluate(&data)?;
+        let (scores, result) = match format.unwrap_or(Format::Txt) {
+            Format::Html => EvaluationReport::new(&model).class(class).scores_and_html(&data)?,
+            format => {
+                let scores = evaluate(&model, &data, class)?;
+                let result = match format {
+                    Format::Json => report::json_text(&evaluation::json(&scores)),
+                    _ => text(&model, &scores),
+                };
+                (scores, result)
+            }
+        };
+        if let (Some(name), None) = (&self.class, scores.positive_class()) {
+            return Err(Failure::Failed(format!(
+                "--class needs some rows of {name:?} and some of another of the model's classes"
+            )));
+        }
         let labels = scores.confusion().map_or(&[][..], |confusion| confusion.labels());
         if let new @ [_, ..] = &labels[model.schema().class_count()..] {
             console::warning(format!(
@@ -47,13 +87,22 @@ impl Eval {
                 list(new)
             ));
         }
-        if self.json {
-            return report::print_json(&evaluation::json(&scores));
-        }
-        let mut report = Report::default();
-        let rows = counted(scores.rows(), "row", "rows");
-        report.lines([format!("Scored {} on {rows}", model.schema().target_name())]);
-        evaluation::add(&mut report, &scores);
-        report.print()
+        output.write(result)
     }
+}
+
+fn evaluate(model: &Model, data: &Dataset, class: Option<usize>) -> dt_core::Result<Evaluation> {
+    let model = ModelRef::from(model);
+    let mut evaluator =
+        class.into_iter().try_fold(model.evaluator()?, Evaluator::with_positive_class)?;
+    model.evaluate_into(data, &mut evaluator)?;
+    evaluator.finish()
+}
+
+fn text(model: &Model, scores: &Evaluation) -> String {
+    let mut report = Report::default();
+    let rows = counted(scores.rows(), "row", "rows");
+    report.lines([format!("Scored {} on {rows}", model.schema().target_name())]);
+    evaluation::add(&mut report, scores);
+    report.into_text()
 }

@@ -1,6 +1,7 @@
 //! The groups of flags that several commands share, and what they mean to the libraries.
 
 mod boost;
+mod class;
 mod columns;
 mod forest;
 mod growth;
@@ -14,6 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dt_model::Metric;
 
 pub(crate) use boost::BoostFlags;
+pub(crate) use class::class_named;
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use learner::{Learner, LearnerFlags};
 pub(crate) use list::{List, items};

@@ -1,14 +1,14 @@
 //! The scores of a model on a table.
 
-use dt_model::{Confusion, Evaluation, Metric};
+use dt_explain::internal::Grid;
+pub(crate) use dt_explain::internal::metric_value as value;
+use dt_model::{Evaluation, Metric};
 use serde_json::{Map, Value, json};
 
-use super::numbers::{fixed, fixed_or_dash, significant, weight};
 use super::{Report, model};
 
 /// With more classes the matrix outgrows a screen, and the commonest mistakes say more.
 const MATRIX_CLASSES: usize = 12;
-const LISTED_MISTAKES: usize = 10;
 
 /// A metric's name in JSON.
 pub(crate) fn key(metric: Metric) -> String {
@@ -22,58 +22,20 @@ pub(crate) fn key(metric: Metric) -> String {
     }
 }
 
-/// A metric's value for people. Errors are in the target's unit, so they have any size.
-pub(crate) fn value(metric: Metric, value: f64) -> String {
-    match metric {
-        Metric::MeanSquaredError | Metric::RootMeanSquaredError | Metric::MeanAbsoluteError => {
-            significant(value)
-        }
-        _ => fixed(value),
-    }
-}
-
 pub(crate) fn add(report: &mut Report, evaluation: &Evaluation) {
-    let row = |metric| {
-        let cell = |number: Option<f64>| number.map(|it| value(metric, it)).unwrap_or_default();
-        vec![format!("{metric}"), cell(evaluation.get(metric)), cell(evaluation.baseline(metric))]
-    };
-    let shown = evaluation.metrics().filter(|&metric| metric != Metric::MeanSquaredError);
-    report.grid("<", &["", "model", "always guessing"], shown.map(row));
-
+    add_grid(report, Grid::scores(evaluation));
     let Some(confusion) = evaluation.confusion() else { return };
-    let labels = confusion.labels().iter().enumerate();
-    let class = |(class, label): (usize, _)| {
-        let shares = [confusion.precision(class), confusion.recall(class)].map(fixed_or_dash);
-        [format!("{label}"), weight(confusion.support(class))].into_iter().chain(shares).collect()
-    };
-    report.grid("<", &["class", "rows", "precision", "recall"], labels.map(class));
+    add_grid(report, Grid::classes(confusion, 0..confusion.labels().len()));
     if confusion.labels().len() <= MATRIX_CLASSES {
-        add_matrix(report, confusion);
-    } else {
-        add_mistakes(report, confusion);
-    }
-}
-
-fn add_matrix(report: &mut Report, confusion: &Confusion) {
-    let names: Vec<String> = confusion.labels().iter().map(ToString::to_string).collect();
-    let row = |(truth, name): (usize, &String)| {
-        let cells = (0..names.len()).map(|predicted| weight(confusion.weight(truth, predicted)));
-        std::iter::once(name.clone()).chain(cells).collect()
-    };
-    let header = [&["true ↓  predicted →".to_owned()], &names[..]].concat();
-    report.grid("<", &header, names.iter().enumerate().map(row));
-}
-
-fn add_mistakes(report: &mut Report, confusion: &Confusion) {
-    let mut mistakes: Vec<_> = confusion.cells().filter(|cell| cell.0 != cell.1).collect();
-    mistakes.sort_by(|a, b| b.2.total_cmp(&a.2));
-    mistakes.truncate(LISTED_MISTAKES);
-    if !mistakes.is_empty() {
+        add_grid(report, Grid::matrix(confusion));
+    } else if let Some(mistakes) = Grid::mistakes(confusion) {
         report.lines(["The commonest mistakes (--json has the whole confusion matrix):"]);
-        let name = |class: usize| confusion.labels()[class].to_string();
-        let rows = mistakes.iter().map(|cell| vec![name(cell.0), name(cell.1), weight(cell.2)]);
-        report.grid("<<", &["true", "predicted", "rows"], rows);
+        add_grid(report, mistakes);
     }
+}
+
+fn add_grid(report: &mut Report, grid: Grid) {
+    report.grid(&"<".repeat(grid.names), &grid.header, grid.rows);
 }
 
 pub(crate) fn json(evaluation: &Evaluation) -> Value {
@@ -95,6 +57,7 @@ pub(crate) fn json(evaluation: &Evaluation) -> Value {
             })
         };
         let cell = |(truth, predicted, weight)| json!({ "true": label(truth), "predicted": label(predicted), "weight": weight });
+        object["positive_class"] = evaluation.positive_class().map(label).into();
         object["classes"] = (0..confusion.labels().len()).map(class).collect();
         object["confusion"] = confusion.cells().map(cell).collect();
     }

@@ -14,6 +14,9 @@ fn eval_reports_classes_beside_always_guessing() {
         ("accuracy", 0.8),
         ("balanced_accuracy", 5.0 / 6.0),
         ("auc", 5.0 / 6.0),
+        // The 6 with a house all got it, and the other 3 come with all the rest.
+        ("average_precision", 6.0 / 9.0 + 3.0 / 9.0 * 0.6),
+        ("ks", 6.0 / 9.0),
         ("cost_per_row", 0.2),
     ] {
         assert_near(&scores[key], value, 1e-12);
@@ -23,6 +26,50 @@ fn eval_reports_classes_beside_always_guessing() {
     let (report, notes) = shell.both("eval m.dt data/loan.csv");
     assert_has(&report, &["always guessing", "log loss", "precision", "0.6667", "predicted"]);
     assert_has(&notes, &["trained on"]);
+}
+
+#[test]
+fn eval_ranks_the_class_that_is_named() {
+    let shell = Shell::new();
+    shell.dt("train data/loan.csv --max-depth 1 -o two.dt");
+    assert_has(&shell.dt("eval two.dt data/loan.csv"), &["average precision (是)", "\nKS  "]);
+    let refused = shell.json("eval two.dt data/loan.csv --class 否");
+    assert_eq!(refused["positive_class"], "否");
+    assert_near(&refused["average_precision"], 6.0 / 9.0, 1e-12);
+    assert_near(&refused["baseline"]["average_precision"], 0.4, 1e-12);
+
+    shell.dt("train data/penguins.csv -o three.dt");
+    assert!(shell.json("eval three.dt data/penguins.csv")["ks"].is_null());
+    assert_has(&shell.dt("eval three.dt data/penguins.csv --class Gentoo"), &["KS (Gentoo)"]);
+    shell.refuses("eval three.dt data/penguins.csv --class Emu", 2, &["\"Emu\"", "Adelie"]);
+}
+
+#[test]
+fn eval_refuses_a_class_that_it_cannot_rank() {
+    let shell = Shell::new();
+    shell.write("t.csv", "v,t\n1,a\n2,b\n");
+    shell.write("one.csv", "v,t\n1,a\n");
+    shell.dt("train t.csv -o m.dt");
+    shell.refuses("eval m.dt one.csv --class b -o r.html", 1, &["--class", "\"b\""]);
+    assert!(!shell.path("r.html").exists());
+    shell.dt("train t.csv --target v --task regress --categorical t -o numbers.dt");
+    shell.refuses("eval numbers.dt t.csv --class a", 2, &["--class", "numbers"]);
+}
+
+#[test]
+fn eval_writes_the_format_that_its_output_is_named_for() {
+    let shell = Shell::new();
+    shell.dt("train data/loan.csv -o m.dt");
+    let eval = "eval m.dt data/loan.csv";
+    for (file, flag) in [("r.txt", ""), ("r.json", "--json")] {
+        assert_eq!(shell.dt(&format!("{eval} -o {file}")), "");
+        assert_eq!(shell.read(file), shell.dt(&format!("{eval} {flag}")).as_bytes());
+    }
+    shell.dt(&format!("{eval} -o r.HTML"));
+    assert!(shell.read("r.HTML").starts_with(b"<!doctype html>"));
+    shell.refuses(&format!("{eval} -o r.pdf"), 2, &[".pdf", "html, json, txt"]);
+    shell.refuses(&format!("{eval} -o r.html --json"), 2, &[".html", "--json"]);
+    shell.refuses(&format!("{eval} -o m.dt"), 2, &["also an input"]);
 }
 
 #[test]

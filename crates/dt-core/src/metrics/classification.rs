@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{Confusion, Metric, Scored};
+use super::{Confusion, Evaluation, Metric, Ranking, Scored, Tie};
 use crate::internal::{brier, first_highest};
 use crate::measures::entropy;
 use crate::{Classes, Label, Target};
@@ -16,15 +16,17 @@ pub(super) struct ClassTally {
     cells: BTreeMap<(usize, usize), f64>,
     log_loss: f64,
     brier: f64,
-    /// With two classes: each row's probability of the second, its class and its weight.
-    ranking: Vec<(f64, usize, f64)>,
+    /// The classes that are ranked against the rest, each with a tie of its own for every row.
+    /// One that is alone here is the positive class.
+    pub(super) ranked: Vec<(usize, Vec<Tie>)>,
 }
 
 impl ClassTally {
     pub(super) fn new(classes: Classes) -> Self {
         let (strangers, cells) = (BTreeMap::new(), BTreeMap::new());
         let (log_loss, brier) = (0.0, 0.0);
-        Self { classes, costs: None, strangers, cells, log_loss, brier, ranking: Vec::new() }
+        let ranked = Vec::from_iter((classes.labels().len() == 2).then(|| (1, Vec::new())));
+        Self { classes, costs: None, strangers, cells, log_loss, brier, ranked }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -49,8 +51,9 @@ impl ClassTally {
             let share = shares.get(class).copied().unwrap_or(0.0);
             self.log_loss -= weight * libm::log(share.max(f64::EPSILON));
             self.brier += weight * brier(shares.iter().map(|p| p * p).sum(), share, width);
-            if width == 2 && class < 2 {
-                self.ranking.push((shares[1], class, weight));
+            for (ranked, ties) in self.ranked.iter_mut().filter(|_| class < width) {
+                let (hits, misses) = if class == *ranked { (weight, 0.0) } else { (0.0, weight) };
+                ties.push(Tie { probability: shares[*ranked], hits, misses });
             }
         }
     }
@@ -60,7 +63,7 @@ impl ClassTally {
         *self.strangers.entry(label.clone()).or_insert(next)
     }
 
-    pub(super) fn finish(self) -> (Vec<Scored>, Confusion) {
+    pub(super) fn finish(self, rows: usize) -> Evaluation {
         let mut strangers: Vec<(Label, usize)> = self.strangers.into_iter().collect();
         strangers.sort_by_key(|&(_, number)| number);
         let known = self.classes.labels().iter().cloned();
@@ -84,7 +87,8 @@ impl ClassTally {
             Scored::new(Metric::LogLoss, self.log_loss / total, prior_loss),
             Scored::new(Metric::Brier, self.brier / total, prior_brier),
         ];
-        scores.extend(auc(self.ranking).map(|auc| Scored::new(Metric::Auc, auc, 0.5)));
+        let positive = <[_; 1]>::try_from(self.ranked).ok().and_then(|[only]| Ranking::new(only));
+        scores.extend(positive.iter().flat_map(Ranking::scores));
         if let Some(costs) = &self.costs {
             let cost = |class: usize| costs.get(class).copied().unwrap_or(1.0);
             let missed = |class: usize| (actual[class] - confusion.weight(class, class)).max(0.0);
@@ -93,23 +97,11 @@ impl ClassTally {
             let guessing = at_stake.iter().sum::<f64>() - highest(&at_stake);
             scores.push(Scored::new(Metric::CostPerRow, paid / total, guessing / total));
         }
-        (scores, confusion)
+        let positive_class = positive.map(|ranking| ranking.class);
+        Evaluation { rows, scores, confusion: Some(confusion), positive_class }
     }
 }
 
 fn highest(weights: &[f64]) -> f64 {
     weights.iter().copied().fold(0.0, f64::max)
-}
-
-/// The chance that a row of the second class outranks one of the first; a tie counts half.
-fn auc(mut ranking: Vec<(f64, usize, f64)>) -> Option<f64> {
-    ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut below, mut pairs) = ([0.0; 2], 0.0);
-    for tied in ranking.chunk_by(|a, b| a.0 == b.0) {
-        let mut here = [0.0; 2];
-        tied.iter().for_each(|&(_, class, weight)| here[class] += weight);
-        pairs += here[1] * (below[0] + here[0] / 2.0);
-        below = [below[0] + here[0], below[1] + here[1]];
-    }
-    (below[0] > 0.0 && below[1] > 0.0).then(|| pairs / below[0] / below[1])
 }

@@ -3,10 +3,11 @@ use super::{Confusion, Metric};
 /// The scores of a model on some rows, each row counted by its weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evaluation {
-    rows: usize,
+    pub(super) rows: usize,
     /// The headline comes first.
-    scores: Vec<Scored>,
-    confusion: Option<Confusion>,
+    pub(super) scores: Vec<Scored>,
+    pub(super) confusion: Option<Confusion>,
+    pub(super) positive_class: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,10 +24,6 @@ impl Scored {
 }
 
 impl Evaluation {
-    pub(super) fn new(rows: usize, scores: Vec<Scored>, confusion: Option<Confusion>) -> Self {
-        Self { rows, scores, confusion }
-    }
-
     /// The number of rows that had any weight.
     pub fn rows(&self) -> usize {
         self.rows
@@ -71,6 +68,13 @@ impl Evaluation {
     /// Which classes were taken for which, unless the target is numeric.
     pub fn confusion(&self) -> Option<&Confusion> {
         self.confusion.as_ref()
+    }
+
+    /// The class that the AUC, the average precision and KS rank against the rest: the second of
+    /// two, or [the one that was chosen](super::Evaluator::with_positive_class). There is none,
+    /// and none of those metrics, unless some rows have it and some another of the model's classes.
+    pub fn positive_class(&self) -> Option<usize> {
+        self.positive_class
     }
 
     fn find(&self, metric: Metric) -> Option<&Scored> {

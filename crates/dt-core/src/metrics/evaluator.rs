@@ -1,5 +1,5 @@
 use super::classification::ClassTally;
-use super::{Evaluation, Outcome, regression};
+use super::{Evaluation, Outcome, Ranking, regression};
 use crate::{Classes, Error, Result, Target, Task};
 
 /// Collects predictions in any number of batches, such as blocks of a table or the folds of a
@@ -40,6 +40,32 @@ impl Evaluator {
         Error::check_weights(weights)?;
         tally.costs = Some(weights.to_vec());
         Ok(self)
+    }
+
+    /// Makes the class with this number the [positive one](Evaluation::positive_class), however
+    /// many there are.
+    ///
+    /// # Errors
+    /// If there is no such class, or rows were added already.
+    pub fn with_positive_class(self, class: usize) -> Result<Self> {
+        self.with_ranked_classes(&[class])
+    }
+
+    /// Keeps the [`rankings`](Self::rankings) of these classes. Of several, none is positive.
+    #[doc(hidden)]
+    pub fn with_ranked_classes(mut self, classes: &[usize]) -> Result<Self> {
+        let problem = match &mut self.tally {
+            Tally::Numbers(_) => "does not apply to a target of numbers",
+            Tally::Classes(_) if self.rows > 0 => "must be chosen before rows are added",
+            Tally::Classes(tally) if classes.iter().any(|&class| class >= tally.width()) => {
+                "is beyond the last of the classes"
+            }
+            Tally::Classes(tally) => {
+                tally.ranked = classes.iter().map(|&class| (class, Vec::new())).collect();
+                return Ok(self);
+            }
+        };
+        Err(Error::setting("class", problem))
     }
 
     /// Adds a batch. For each row of `truth` in turn, `answers` has the predicted number, or
@@ -85,13 +111,26 @@ impl Evaluator {
         if self.rows == 0 {
             return Err(Error::NoRows);
         }
-        let (scores, confusion) = match self.tally {
-            Tally::Classes(tally) => {
-                let (scores, confusion) = tally.finish();
-                (scores, Some(confusion))
+        let rows = self.rows;
+        Ok(match self.tally {
+            Tally::Classes(tally) => tally.finish(rows),
+            Tally::Numbers(outcomes) => {
+                let scores = regression::scores(outcomes);
+                Evaluation { rows, scores, confusion: None, positive_class: None }
             }
-            Tally::Numbers(outcomes) => (regression::scores(outcomes), None),
-        };
-        Ok(Evaluation::new(self.rows, scores, confusion))
+        })
+    }
+
+    /// The rows so far, by each ranked class that some of them have and some lack.
+    #[doc(hidden)]
+    pub fn rankings(&self) -> Vec<Ranking> {
+        let Tally::Classes(tally) = &self.tally else { return Vec::new() };
+        tally.ranked.iter().cloned().filter_map(Ranking::new).collect()
+    }
+
+    /// The rows so far, if the target is numeric.
+    #[doc(hidden)]
+    pub fn outcomes(&self) -> &[Outcome] {
+        if let Tally::Numbers(outcomes) = &self.tally { outcomes } else { &[] }
     }
 }

@@ -19,20 +19,32 @@ pub enum Metric {
     BalancedAccuracy,
     /// The mean of −ln p, where p is the probability of the true class, and at least 2⁻⁵².
     LogLoss,
-    /// For two classes that both occur, the area under the ROC curve.
+    /// The area under the ROC curve of the [positive class](super::Evaluation::positive_class).
     Auc,
     /// The mean cost of a row, where a mistake costs the class weight of the true class.
     CostPerRow,
     /// The mean squared distance between the probabilities and the truth, summed over the
     /// classes. With two classes, only one of them counts.
     Brier,
+    /// The mean, over the rows of the [positive class](super::Evaluation::positive_class), of the
+    /// precision among all rows that have at least their probability of it.
+    AveragePrecision,
+    /// The greatest distance between two distributions of the probability of the
+    /// [positive class](super::Evaluation::positive_class): in its own rows, and in the others.
+    KolmogorovSmirnov,
 }
 
 impl Metric {
     /// Whether a lower value is better.
     #[doc(hidden)]
     pub fn is_loss(self) -> bool {
-        !matches!(self, Self::Accuracy | Self::R2 | Self::BalancedAccuracy | Self::Auc)
+        !(self.ranks() || matches!(self, Self::Accuracy | Self::R2 | Self::BalancedAccuracy))
+    }
+
+    /// Whether it scores the order of the rows by their probability of the positive class.
+    #[doc(hidden)]
+    pub fn ranks(self) -> bool {
+        matches!(self, Self::Auc | Self::AveragePrecision | Self::KolmogorovSmirnov)
     }
 }
 
@@ -49,6 +61,8 @@ impl fmt::Display for Metric {
             Self::Auc => "AUC",
             Self::CostPerRow => "cost per row",
             Self::Brier => "Brier score",
+            Self::AveragePrecision => "average precision",
+            Self::KolmogorovSmirnov => "KS",
         })
     }
 }

@@ -21,7 +21,8 @@ mod confusion;
 mod evaluation;
 mod evaluator;
 mod metric;
-mod regression;
+pub(crate) mod ranking;
+pub(crate) mod regression;
 
 pub use confusion::Confusion;
 pub use evaluation::Evaluation;
@@ -29,4 +30,5 @@ pub use evaluator::Evaluator;
 pub use metric::Metric;
 
 use evaluation::Scored;
+use ranking::{Ranking, Tie};
 use regression::Outcome;

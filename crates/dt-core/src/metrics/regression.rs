@@ -1,13 +1,16 @@
 use super::{Metric, Scored};
-
-/// One row's target and prediction.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
-    pub(super) truth: f64,
-    pub(super) predicted: f64,
-    pub(super) weight: f64,
-}
 use crate::measures::weighted_variance;
+
+/// One row of a numeric target.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// Its target.
+    pub truth: f64,
+    /// Its prediction.
+    pub predicted: f64,
+    /// How much it counts.
+    pub weight: f64,
+}
 
 /// `outcomes` must not be empty.
 pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {

@@ -46,6 +46,9 @@ fn class_metrics_count_each_row_by_its_weight() {
     assert_scored(&found, Metric::LogLoss, loss, -0.375 * 0.375f64.ln() - 0.625 * 0.625f64.ln());
     // Of 15 pairs, 5 are in order and 8 are tied.
     assert_scored(&found, Metric::Auc, 9.0 / 15.0, 0.5);
+    // The cut-off at 0.75 takes 4 of the 5 good and 2 of the 3 bad; the next takes the last good.
+    assert_scored(&found, Metric::AveragePrecision, 0.8 * 4.0 / 6.0 + 0.2 * 5.0 / 7.0, 5.0 / 8.0);
+    assert_scored(&found, Metric::KolmogorovSmirnov, 1.0 - 2.0 / 3.0, 0.0);
     // The cheapest guess is "bad", although "good" is commoner.
     assert_scored(&found, Metric::CostPerRow, 11.0 / 8.0, 5.0 / 8.0);
 
@@ -53,6 +56,35 @@ fn class_metrics_count_each_row_by_its_weight() {
     let cells: Vec<_> = confusion.cells().collect();
     assert_eq!(cells, [(0, 0, 1.0), (0, 1, 2.0), (1, 0, 1.0), (1, 1, 4.0)]);
     assert_eq!((confusion.precision(0), confusion.recall(1)), (Some(0.5), Some(0.8)));
+}
+
+#[test]
+fn any_class_can_be_ranked_against_the_rest() {
+    let three = || Evaluator::classification(Classes::new(["a", "b", "c"]).unwrap());
+    let scored = |mut evaluator: Evaluator| {
+        let truth = Target::from_labels(["b", "a", "c", "a"]).unwrap();
+        let answers = [0.8, 0.6, 0.4, 0.2].map(|first| [first, 1.0 - first, 0.0]);
+        evaluator.add(&truth, answers.as_flattened(), None).unwrap();
+        evaluator.finish().unwrap()
+    };
+    let found = scored(three().with_positive_class(0).unwrap());
+    assert_eq!(found.positive_class(), Some(0));
+    assert_scored(&found, Metric::Auc, 0.25, 0.5);
+    assert_scored(&found, Metric::AveragePrecision, 0.5, 0.5);
+    // The order is worse than chance, and a distance has no sign.
+    assert_scored(&found, Metric::KolmogorovSmirnov, 0.5, 0.0);
+
+    let unchosen = scored(three());
+    assert_eq!((unchosen.positive_class(), unchosen.get(Metric::AveragePrecision)), (None, None));
+}
+
+#[test]
+fn a_positive_class_must_exist_and_come_before_the_rows() {
+    assert_refused(two_classes().with_positive_class(2), "beyond the last");
+    assert_refused(Evaluator::regression().with_positive_class(0), "target of numbers");
+    let mut evaluator = two_classes();
+    add(&mut evaluator, &LOANS);
+    assert_refused(evaluator.with_positive_class(0), "before rows");
 }
 
 #[test]

@@ -3,19 +3,19 @@
 use unicode_width::UnicodeWidthChar;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Font {
-    pub(super) size: f64,
-    pub(super) bold: bool,
+pub(crate) struct Font {
+    pub(crate) size: f64,
+    pub(crate) bold: bool,
 }
 
 impl Font {
     /// The width in pixels, erring on the wide side for the common sans-serif fonts.
-    pub(super) fn width(self, text: &str) -> f64 {
+    pub(crate) fn width(self, text: &str) -> f64 {
         text.chars().map(|character| self.advance(character)).sum()
     }
 
     /// The text, ending in `…` if it had to be cut to fit.
-    pub(super) fn fit(self, text: &str, width: f64) -> String {
+    pub(crate) fn fit(self, text: &str, width: f64) -> String {
         if self.width(text) <= width {
             return text.into();
         }

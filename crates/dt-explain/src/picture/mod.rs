@@ -8,7 +8,8 @@ mod palette;
 pub(crate) mod svg;
 
 use card::Card;
-pub(crate) use palette::Palette;
+pub(crate) use measure::Font;
+pub(crate) use palette::{COLOURS, Palette};
 
 /// The width in pixels of a branch that this share of all rows takes.
 pub(crate) fn stroke_width(share: f64) -> f64 {

@@ -2,12 +2,13 @@
 
 use dt_model::Tree;
 
+use crate::groups::heaviest;
 use crate::tally::{Counter, Tally, Verdict};
 use crate::words::{Words, counted};
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart, then
 /// three dark ones from Paul Tol's muted scheme.
-const COLOURS: [&str; 10] = [
+pub(crate) const COLOURS: [&str; 10] = [
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#332288",
     "#882255", "#999933",
 ];
@@ -34,11 +35,7 @@ impl Palette {
             .classes
             .iter()
             .for_each(|&(class, own)| rows[class] = own);
-        let mut classes: Vec<usize> = (0..rows.len()).collect();
-        classes.sort_by(|&a, &b| rows[b].total_cmp(&rows[a]));
-        classes.truncate(COLOURS.len());
-        classes.sort_unstable();
-        Self::Classes(classes)
+        Self::Classes(heaviest(&rows, COLOURS.len()))
     }
 
     pub(crate) fn class_colour(&self, class: usize) -> &'static str {

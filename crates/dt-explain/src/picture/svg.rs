@@ -9,9 +9,10 @@ use super::{Card, Palette, escape, layout, stroke_width};
 use crate::outline::Outline;
 use crate::words::{Room, Words};
 
-const FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif";
+pub(crate) const FAMILY: &str =
+    "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif";
 const INK: &str = "#1f2328";
-const FAINT_INK: &str = "#59636e";
+pub(crate) const FAINT_INK: &str = "#59636e";
 const LINE: &str = "#c3cbd4";
 /// The empty part of a bar, which shows on any card.
 const TRACK: &str = "fill-opacity=\".1\"";

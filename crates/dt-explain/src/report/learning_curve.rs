@@ -2,8 +2,8 @@
 
 use dt_model::Boosted;
 
-use super::chart::{self, Point};
 use super::panels::score_text;
+use super::size_curve::{self, Point};
 use crate::picture::escape;
 use crate::words::{counted, loss_of_curve};
 
@@ -20,6 +20,6 @@ pub(super) fn render(model: &Boosted) -> Option<String> {
             score_text(None, dot.score),
         )
     };
-    let svg = chart::render(&points, dot, "rounds", |loss| score_text(None, loss))?;
+    let svg = size_curve::render(&points, dot, "rounds", |loss| score_text(None, loss))?;
     Some(svg + &dot.map(caption).unwrap_or_default())
 }

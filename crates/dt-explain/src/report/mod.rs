@@ -1,20 +1,18 @@
 //! One HTML page about a model. Rust writes every word; the script only places and folds nodes.
 
-mod chart;
 mod learning_curve;
+pub(crate) mod page;
 mod panels;
 mod pruning_curve;
+mod size_curve;
 mod tree_data;
 
 use dt_core::Result;
 use dt_model::ModelRef;
 
-use crate::picture::escape;
-use crate::words::{counted, plain};
+use crate::words::counted;
+use page::Page;
 use tree_data::TreeData;
-
-/// Even if users' text got past the escaping, the page could load and send nothing.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// A self-contained HTML page about a tree, a forest or a boosted model.
 ///
@@ -54,27 +52,21 @@ impl<'a> Report<'a> {
     /// If the leaves of one of its trees do not add up to its inner nodes.
     pub fn html(&self) -> Result<String> {
         let data = TreeData::new(self.model, self.max_depth)?;
-        let title = escape(&plain(&self.title.clone().unwrap_or_else(|| self.usual_title())));
-        Ok(format!(
-            include_str!("page.html"),
-            policy = POLICY,
-            title = title,
-            style = include_str!("page.css"),
-            facts = panels::facts(self.model),
+        let lead = format!(
+            include_str!("tree.html"),
             picker = self.picker(data.trees()),
-            panels = panels::all(self.model),
             data = data.into_script(),
-            script = include_str!("page.js"),
-        ))
-    }
-
-    fn usual_title(&self) -> String {
-        let kind = match self.model {
-            ModelRef::Tree(_) => "decision tree",
-            ModelRef::Boosted(_) => "boosted model",
-            _ => "forest",
+            script = include_str!("tree.js"),
+        );
+        let usual_title = || format!("A {}", page::subject(self.model));
+        let page = Page {
+            title: self.title.clone().unwrap_or_else(usual_title),
+            facts: panels::facts(self.model),
+            style: include_str!("tree.css"),
+            lead,
+            panels: panels::all(self.model),
         };
-        format!("A {kind} for {}", self.model.schema().target_name())
+        Ok(page.html())
     }
 
     fn picker(&self, held: usize) -> String {

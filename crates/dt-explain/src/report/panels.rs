@@ -2,6 +2,7 @@
 
 use dt_model::{Metric, ModelRef, ScoreSource};
 
+use super::page::section;
 use super::{learning_curve, pruning_curve};
 use crate::picture::escape;
 use crate::words::{self, Room, counted, plain};
@@ -12,12 +13,12 @@ const MOST_BARS: usize = 20;
 const MOST_WEIGHTS: usize = 50;
 
 /// The line under the heading.
-pub(super) fn facts(model: ModelRef<'_>) -> String {
+pub(super) fn facts(model: ModelRef<'_>) -> Vec<String> {
     let schema = model.schema();
     let tested = model.tested_columns().iter().filter(|&&tested| tested).count();
     let rows = model.record().rows as usize;
     let facts = [
-        Some(format!("predicts {}", escape(&plain(schema.target_name())))),
+        Some(format!("predicts {}", schema.target_name())),
         schema.classes().map(|_| counted(schema.class_count(), "class", "classes")),
         model.as_boosted().map(|boosted| counted(boosted.rounds(), "round", "rounds")),
         model.as_tree().is_none().then(|| counted(model.trees().len(), "tree", "trees")),
@@ -26,7 +27,7 @@ pub(super) fn facts(model: ModelRef<'_>) -> String {
         Some(format!("tests {tested} of {}", counted(schema.fields().len(), "column", "columns"))),
         (rows > 0).then(|| counted(rows, "training row", "training rows")),
     ];
-    facts.into_iter().flatten().map(|fact| format!("<li>{fact}</li>")).collect()
+    facts.into_iter().flatten().collect()
 }
 
 pub(super) fn all(model: ModelRef<'_>) -> String {
@@ -63,7 +64,7 @@ pub(super) fn all(model: ModelRef<'_>) -> String {
         ("settings", "Settings", "How the model was trained.", settings(model)),
     ];
     let panel = |(id, heading, about, body): (&str, &str, &str, Option<String>)| {
-        Some(format!("<section id=\"{id}\"><h2>{heading}</h2><p>{about}</p>{}</section>\n", body?))
+        Some(section(id, heading, about, &body?))
     };
     panels.into_iter().filter_map(panel).collect()
 }

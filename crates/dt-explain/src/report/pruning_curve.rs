@@ -2,8 +2,8 @@
 
 use dt_model::{PruningStep, Record, ScoreSource};
 
-use super::chart::{self, Point};
 use super::panels::score_text;
+use super::size_curve::{self, Point};
 use crate::words::{counted, significant};
 
 /// The chart, if the record has a table to draw.
@@ -26,7 +26,7 @@ pub(super) fn render(record: &Record) -> Option<String> {
             score_text(metric, dot.score),
         )
     };
-    let svg = chart::render(&points, dot, "leaves", |score| score_text(metric, score))?;
+    let svg = size_curve::render(&points, dot, "leaves", |score| score_text(metric, score))?;
     Some(svg + &record.alpha.zip(dot).map(caption).unwrap_or_default())
 }
 

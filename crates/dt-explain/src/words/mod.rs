@@ -8,6 +8,7 @@ mod gaps;
 mod lone_split;
 mod names;
 mod numbers;
+mod scores;
 mod thresholds;
 
 use dt_model::{Node, Tree};
@@ -20,8 +21,12 @@ use ends::Ends;
 pub use lone_split::split_in_words;
 pub(crate) use names::{Room, column_name};
 pub use names::{is_plain, plain, plain_up_to};
-pub use numbers::{counted, decimals_for, number};
-pub(crate) use numbers::{number_to, percent, percent_decimals, row_count, rows, significant};
+pub use numbers::{counted, number};
+pub(crate) use numbers::{
+    decimals_for, number_to, percent, percent_decimals, row_count, rows, significant,
+};
+pub(crate) use scores::fixed_or_dash;
+pub use scores::{fixed, metric_value, weight};
 pub(crate) use thresholds::Thresholds;
 
 /// Marks a class that won only through its weight.

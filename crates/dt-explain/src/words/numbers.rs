@@ -42,7 +42,7 @@ fn magnitude(value: f64) -> f64 {
 }
 
 /// The decimals that show two significant digits of a small amount, within reason.
-pub fn decimals_for(amount: f64) -> usize {
+pub(crate) fn decimals_for(amount: f64) -> usize {
     if amount == 0.0 { 0 } else { ((1.0 - magnitude(amount)) as usize).min(MOST_DECIMALS) }
 }
 

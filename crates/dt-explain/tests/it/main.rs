@@ -2,6 +2,8 @@
 
 mod amounts;
 mod boosted;
+mod effect;
+mod evaluation;
 mod pictures;
 mod report;
 mod row;

@@ -1,0 +1,81 @@
+//! The tables of an evaluation, which a terminal and a page both show.
+
+use dt_model::{Confusion, Evaluation, Metric};
+
+use crate::words::{fixed_or_dash, metric_value, plain_up_to, weight};
+
+const LISTED_MISTAKES: usize = 10;
+/// The characters of a class beside the name of a metric.
+const LONGEST_CLASS: usize = 24;
+
+/// A table whose cells may hold users' text as it came.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// How many columns hold names. The rest hold numbers.
+    pub names: usize,
+    /// A heading for each column.
+    pub header: Vec<String>,
+    /// The cells, row by row.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Grid {
+    pub(super) fn new(
+        names: usize,
+        header: &[&str],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Self {
+        Self { names, header: header.iter().map(|&it| it.into()).collect(), rows: rows.collect() }
+    }
+
+    /// Each score beside that of always guessing.
+    pub fn scores(evaluation: &Evaluation) -> Self {
+        let labels = evaluation.confusion().map_or(&[][..], Confusion::labels);
+        let name = |metric: Metric| match evaluation.positive_class() {
+            // Either of two classes has the same AUC and KS.
+            Some(class)
+                if metric == Metric::AveragePrecision || metric.ranks() && labels.len() > 2 =>
+            {
+                format!("{metric} ({})", plain_up_to(LONGEST_CLASS, &labels[class].to_string()))
+            }
+            _ => metric.to_string(),
+        };
+        let row = |metric| {
+            let cell = |it: Option<f64>| it.map(|it| metric_value(metric, it)).unwrap_or_default();
+            vec![name(metric), cell(evaluation.get(metric)), cell(evaluation.baseline(metric))]
+        };
+        let shown = evaluation.metrics().filter(|&metric| metric != Metric::MeanSquaredError);
+        Self::new(1, &["", "model", "always guessing"], shown.map(row))
+    }
+
+    /// The precision and the recall of these classes.
+    pub fn classes(confusion: &Confusion, classes: impl Iterator<Item = usize>) -> Self {
+        let row = |class: usize| {
+            let shares = [confusion.precision(class), confusion.recall(class)].map(fixed_or_dash);
+            let name = confusion.labels()[class].to_string();
+            [name, weight(confusion.support(class))].into_iter().chain(shares).collect()
+        };
+        Self::new(1, &["class", "rows", "precision", "recall"], classes.map(row))
+    }
+
+    /// The whole confusion matrix.
+    pub fn matrix(confusion: &Confusion) -> Self {
+        let names: Vec<String> = confusion.labels().iter().map(ToString::to_string).collect();
+        let row = |(truth, name): (usize, &String)| {
+            let cells = (0..names.len()).map(|guess| weight(confusion.weight(truth, guess)));
+            std::iter::once(name.clone()).chain(cells).collect()
+        };
+        let header = [&["true ↓  predicted →".to_owned()], &names[..]].concat();
+        Self { names: 1, header, rows: names.iter().enumerate().map(row).collect() }
+    }
+
+    /// The commonest mistakes, if there are any.
+    pub fn mistakes(confusion: &Confusion) -> Option<Self> {
+        let mut mistakes: Vec<_> = confusion.cells().filter(|cell| cell.0 != cell.1).collect();
+        mistakes.sort_by(|a, b| b.2.total_cmp(&a.2));
+        mistakes.truncate(LISTED_MISTAKES);
+        let name = |class: usize| confusion.labels()[class].to_string();
+        let rows = mistakes.iter().map(|cell| vec![name(cell.0), name(cell.1), weight(cell.2)]);
+        (!mistakes.is_empty()).then(|| Self::new(2, &["true", "predicted", "rows"], rows))
+    }
+}

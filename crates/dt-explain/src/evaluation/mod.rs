@@ -1,0 +1,107 @@
+//! One HTML page about a model's scores on a table.
+
+mod curves;
+pub(crate) mod grids;
+mod residuals;
+mod tables;
+
+use dt_core::{Dataset, Result};
+use dt_model::{Evaluation, ModelRef};
+
+use crate::groups::heaviest;
+use crate::picture::COLOURS;
+use crate::report::page::{self, Page};
+use crate::words::counted;
+
+const CHART_HEIGHT: f64 = 280.0;
+
+/// A self-contained HTML page about how well a model predicts rows whose target is known.
+///
+/// Beside the scores it has, for classes, the confusion matrix and the curves of ROC, precision
+/// and recall, calibration and lift; and for numbers, predicted against true and the residuals.
+/// Each row counts by its weight. The page has no script, and does not grow with the rows.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct EvaluationReport<'a> {
+    model: ModelRef<'a>,
+    class: Option<usize>,
+}
+
+impl<'a> EvaluationReport<'a> {
+    /// A report with curves for the second of two classes. Of more, the ten commonest in the rows
+    /// are each ranked against the rest.
+    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
+        Self { model: model.into(), class: None }
+    }
+
+    /// Makes the class with this number in the schema the
+    /// [positive one](Evaluation::positive_class), and draws only its curves.
+    pub fn class(mut self, class: impl Into<Option<usize>>) -> Self {
+        self.class = class.into();
+        self
+    }
+
+    /// The page for these rows.
+    ///
+    /// # Errors
+    /// As [`ModelRef::evaluate`], and if the model has no such class.
+    pub fn html(&self, data: &Dataset) -> Result<String> {
+        Ok(self.scores_and_html(data)?.1)
+    }
+
+    /// As [`html`](Self::html), with the scores that the page shows.
+    #[doc(hidden)]
+    pub fn scores_and_html(&self, data: &Dataset) -> Result<(Evaluation, String)> {
+        let classes = self.model.schema().class_count();
+        let mut evaluator = self.model.evaluator()?;
+        if let Some(class) = self.class {
+            evaluator = evaluator.with_positive_class(class)?;
+        } else if classes > 2 {
+            evaluator = evaluator.with_ranked_classes(&self.commonest_classes(data)?)?;
+        }
+        self.model.evaluate_into(data, &mut evaluator)?;
+        let rankings = evaluator.rankings();
+        let mut panels = match classes {
+            0 => residuals::sections(evaluator.outcomes()),
+            _ => curves::sections(self.model, &rankings),
+        };
+        let evaluation = evaluator.finish()?;
+
+        let mut summary = tables::scores(&evaluation, classes);
+        if let Some(confusion) = evaluation.confusion() {
+            summary += &tables::classes(confusion);
+            if rankings.len() > 1 {
+                summary += &tables::rankings(confusion, &rankings);
+            }
+            summary += &tables::confusion(confusion);
+            summary = format!("<div id=\"summary\">\n{summary}</div>\n");
+        } else {
+            panels.insert_str(0, &std::mem::take(&mut summary));
+        }
+        let facts = [
+            Some(counted(evaluation.rows(), "row", "rows")),
+            data.weights().map(|_| "each counted by its weight".into()),
+        ];
+        let page = Page {
+            title: format!("The scores of a {}", page::subject(self.model)),
+            facts: facts.into_iter().flatten().collect(),
+            style: include_str!("page.css"),
+            lead: summary,
+            panels,
+        };
+        Ok((evaluation, page.html()))
+    }
+
+    /// As many as there are colours.
+    fn commonest_classes(&self, data: &Dataset) -> Result<Vec<usize>> {
+        let schema = self.model.schema();
+        data.check_task(schema.task())?;
+        let mut weights = vec![0.0; schema.class_count()];
+        for (row, class) in data.target().values_in(schema).into_iter().enumerate() {
+            if !class.is_nan() {
+                weights[class as usize] += data.weight(row);
+            }
+        }
+        Ok(heaviest(&weights, COLOURS.len()))
+    }
+}

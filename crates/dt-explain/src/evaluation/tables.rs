@@ -1,0 +1,102 @@
+//! The tables of the page.
+
+use dt_core::internal::Ranking;
+use dt_model::{Confusion, Evaluation, Metric};
+
+use super::grids::Grid;
+use crate::groups::heaviest;
+use crate::picture::escape;
+use crate::report::page::section;
+use crate::words::{counted, fixed, plain_up_to};
+
+/// With more classes the matrix outgrows a screen, and the commonest mistakes say more.
+const MOST_CLASSES: usize = 30;
+const LONGEST_CELL: usize = 60;
+/// Where the headings of the matrix have more characters together, they are set on end.
+const WIDEST_HEADER: usize = 100;
+
+/// `classes` is how many the model has.
+pub(super) fn scores(evaluation: &Evaluation, classes: usize) -> String {
+    let mut about =
+        "Always guessing is the best that one answer for all these rows could reach.".to_owned();
+    let labels = evaluation.confusion().map_or(0, |confusion| confusion.labels().len());
+    if labels > classes {
+        let new = counted(labels - classes, "label", "labels");
+        about += &format!(
+            " The rows of {new} that the model never saw count as mistakes, and are in no curve."
+        );
+    }
+    section("scores", "Scores", &about, &table(&Grid::scores(evaluation)))
+}
+
+pub(super) fn classes(confusion: &Confusion) -> String {
+    let all = confusion.labels().len();
+    let weights: Vec<f64> = (0..all).map(|class| confusion.support(class)).collect();
+    let grid = Grid::classes(confusion, heaviest(&weights, MOST_CLASSES).into_iter());
+    let mut about = "Precision is the share of a class's predictions that are right, and recall \
+                     the share of its rows that are found."
+        .to_owned();
+    if all > MOST_CLASSES {
+        about += &format!(" These are the {MOST_CLASSES} commonest of {all}.");
+    }
+    section("classes", "Classes", &about, &table(&grid))
+}
+
+/// The scores of several rankings, which the evaluation itself lacks.
+pub(super) fn rankings(confusion: &Confusion, rankings: &[Ranking]) -> String {
+    let row = |it: &Ranking| {
+        let scores = [it.auc(), it.average_precision(), it.kolmogorov_smirnov()].map(fixed);
+        std::iter::once(confusion.labels()[it.class].to_string()).chain(scores).collect()
+    };
+    let [auc, precision, ks] =
+        [Metric::Auc, Metric::AveragePrecision, Metric::KolmogorovSmirnov].map(|it| it.to_string());
+    let grid = Grid::new(1, &["class", &auc, &precision, &ks], rankings.iter().map(row));
+    let about = match confusion.labels().len() {
+        all if all > rankings.len() => {
+            format!("The {} commonest of {all} classes have curves.", rankings.len())
+        }
+        _ => "The scores of the curves below.".into(),
+    };
+    section("ranked", "Each class against the rest", &about, &table(&grid))
+}
+
+pub(super) fn confusion(confusion: &Confusion) -> String {
+    if confusion.labels().len() > MOST_CLASSES {
+        let body = Grid::mistakes(confusion).map_or("There are none.".into(), |it| table(&it));
+        let about = "There are too many classes to draw the confusion matrix.";
+        return section("confusion", "The commonest mistakes", about, &body);
+    }
+    let grid = Grid::matrix(confusion);
+    let share = |truth, guess| confusion.weight(truth, guess) / confusion.support(truth);
+    let length: usize = grid.header.iter().map(|name| name.chars().count()).sum();
+    let style = if length > WIDEST_HEADER { "matrix upright" } else { "matrix" };
+    let about = "A cell is shaded by its share of the true class.";
+    section("confusion", "Confusion matrix", about, &shaded_table(&grid, style, share))
+}
+
+fn table(grid: &Grid) -> String {
+    shaded_table(grid, "list", |_, _| 0.0)
+}
+
+/// `shade` is from 0 to 1, for a row and a column of the numbers.
+fn shaded_table(grid: &Grid, style: &str, shade: impl Fn(usize, usize) -> f64) -> String {
+    let cell = |row: Option<usize>, column: usize, text: &str| {
+        let text = escape(&plain_up_to(LONGEST_CELL, text));
+        match (row, column.checked_sub(grid.names)) {
+            (_, None) => format!("<th>{text}</th>"),
+            (Some(row), Some(column)) if shade(row, column) > 0.0 => {
+                format!("<td style=\"--shade:{:.2}\">{text}</td>", shade(row, column).sqrt())
+            }
+            _ => format!("<td>{text}</td>"),
+        }
+    };
+    let line = |row: Option<usize>, cells: &[String]| {
+        let cells = cells.iter().enumerate().map(|(column, text)| cell(row, column, text));
+        format!("<tr>{}</tr>", cells.collect::<String>())
+    };
+    let rows: String = grid.rows.iter().enumerate().map(|(at, row)| line(Some(at), row)).collect();
+    format!(
+        "<div class=\"{style}\"><table><thead>{}</thead><tbody>{rows}</tbody></table></div>",
+        line(None, &grid.header)
+    )
+}
