@@ -21,7 +21,8 @@ from .workloads import WORKLOADS
 RACED = [name for name, section in SECTIONS.items() if section.against_release]
 NAMES = [workload.name for workload in WORKLOADS]
 QUICK_NOTE = " A quick run: its figures mean nothing, and dt stands in for its release."
-PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap", "pandas"]
+PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap"]
+PEERS += ["pandas", "polars", "pyarrow"]
 
 
 def parse() -> argparse.Namespace:

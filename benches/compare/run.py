@@ -30,7 +30,7 @@ class Run:
     programs: Path
     """The folder of `measure` and `dt`."""
     release: Path | None
-    """The folder of the last release's `measure`, if the checkout's history has it."""
+    """The folder of the last release's programs, if the checkout's history has it."""
     scratch: Path
     chosen: tuple[str, ...]
     """The names of the workloads to measure."""

@@ -8,6 +8,7 @@ from ..table import Table
 from . import (
     bindings,
     boosting,
+    explaining,
     fitting,
     limits,
     prediction,
@@ -50,6 +51,7 @@ SECTIONS = {
     "csv": Section(reading.csv, needs=("dt",)),
     "sql": Section(sql.sql, needs=("dt",)),
     "shap": Section(shap_values.shap),
+    "explain": Section(explaining.explain, needs=("dt", "release_dt")),
     "python": Section(bindings.python, needs=("workloads", "dt_trees")),
     "growth": Section(limits.growth, needs=()),
     "scaling": Section(limits.scaling, needs=()),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from .. import ours
 from ..run import CORES, Run
@@ -14,10 +15,15 @@ RATIO = "against the release"
 METHOD = f"Both on {CORES} threads, in turns. A ratio is the median of the turns' ratios."
 
 
-def _race(run: Run, workload: Workload, variant: str = "plain", trees: int = 0) -> dict[str, Value]:
+def released(run: Run) -> Path:
+    """Return the folder of the release's programs."""
     if run.release is None:
         raise UnavailableError("the release is not in this checkout's history")
-    programs = {"dt": run.programs, "release": run.release}
+    return run.release
+
+
+def _race(run: Run, workload: Workload, variant: str = "plain", trees: int = 0) -> dict[str, Value]:
+    programs = {"dt": run.programs, "release": released(run)}
     fits: dict[str, ours.Fit] = {}
 
     def seconds(side: str, once: Run) -> float:

@@ -118,7 +118,10 @@ impl NodesBuilder {
     fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {
         match value {
             Value::Number(number) => {
-                set(&mut self.nodes.numbers, at, number);
+                // They are kept only if every node has one, which in a forest the root has not.
+                if at == 0 || !self.nodes.numbers.is_empty() {
+                    set(&mut self.nodes.numbers, at, number);
+                }
                 self.numbers += 1;
                 number
             }

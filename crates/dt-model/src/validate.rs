@@ -19,27 +19,30 @@ pub(crate) fn nodes(
     compact: bool,
     tested: &mut [bool],
 ) -> Result<()> {
+    let class_count = schema.class_count();
     for node in nodes.iter() {
-        if let Some(fault) = fault(node, schema, compact) {
+        let in_condition = || {
+            let condition = node.condition()?;
+            condition_fault(&condition, schema).or_else(|| {
+                tested[condition.column()] = true;
+                None
+            })
+        };
+        let in_value = || value_fault(node, class_count, compact);
+        if let Some(fault) = amount_fault(node).or_else(in_condition).or_else(in_value) {
             return Err(Error::InvalidModel(format!("node {} {fault}", node.id().index())));
-        }
-        if let Some(condition) = node.condition() {
-            tested[condition.column()] = true;
         }
     }
     Ok(())
 }
 
 #[inline]
-fn fault(node: Node<'_>, schema: &Schema, compact: bool) -> Option<&'static str> {
+fn amount_fault(node: Node<'_>) -> Option<&'static str> {
     if !is_positive(node.weight()) {
         return Some("has a weight that is not positive and finite");
     }
-    if node.impurity().is_some_and(|impurity| !impurity.is_finite()) {
-        return Some("has an impurity that is not finite");
-    }
-    let in_condition = node.condition().and_then(|condition| condition_fault(&condition, schema));
-    in_condition.or_else(|| value_fault(node, schema.class_count(), compact))
+    let is_infinite = node.impurity().is_some_and(|impurity| !impurity.is_finite());
+    is_infinite.then_some("has an impurity that is not finite")
 }
 
 #[inline]

@@ -1,3 +1,4 @@
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -105,7 +106,8 @@ impl Explain {
         let Question { shap, leaves, importance, .. } = self.question;
         let open = if shap || leaves { Output::csv } else { Output::new };
         let output = open(self.output.as_deref(), &[&self.model, &self.table])?;
-        let model = input::model(&self.model)?;
+        // The process ends next, which frees a large forest faster than dropping it would.
+        let model = ManuallyDrop::new(input::model(&self.model)?);
         match () {
             () if shap => self.shap(&model, &output),
             () if leaves => self.leaves(&model, &output),

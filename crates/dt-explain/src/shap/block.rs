@@ -1,61 +1,59 @@
-//! Rows that are explained together, and what they have been credited so far.
+//! Rows that are explained together.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use dt_core::BoundTable;
-use dt_core::ndarray::{Array3, ArrayView3};
 
-use super::plan::Plan;
+use super::account::Account;
+use super::plan::{Plan, Term};
 use super::quadrature::Quadrature;
 use super::sweep::Sweep;
 
-#[derive(Debug)]
-pub(super) struct Block<'a> {
+pub(super) struct Block<'a, A> {
     table: &'a BoundTable,
-    pub(super) rows: Range<usize>,
-    /// By column, output and row, so that a branch adds to neighbouring cells.
-    sums: Array3<f64>,
+    rows: Range<usize>,
+    pub(super) account: A,
     /// For each column, the depth of its last test on the current path, or 0.
     pub(super) last_test: Vec<usize>,
+    /// The last tree's, kept for its memory.
+    plan: Plan,
+    /// By the most columns on a path.
+    rules: BTreeMap<usize, Quadrature>,
 }
 
-impl<'a> Block<'a> {
+impl<'a, A: Account> Block<'a, A> {
     pub(super) fn new(
         table: &'a BoundTable,
         rows: Range<usize>,
         columns: usize,
-        outputs: usize,
+        account: A,
     ) -> Self {
-        let sums = Array3::zeros((columns, outputs, rows.len()));
-        Self { table, rows, sums, last_test: vec![0; columns] }
+        let (plan, rules) = Default::default();
+        Self { table, rows, account, last_test: vec![0; columns], plan, rules }
     }
 
-    pub(super) fn add_tree(&mut self, plan: &Plan<'_>, quadrature: &Quadrature) {
-        for points in quadrature.sweeps() {
+    pub(super) fn add_tree(&mut self, term: &Term<'_>) {
+        let (mut plan, mut rules) =
+            (std::mem::take(&mut self.plan), std::mem::take(&mut self.rules));
+        plan.make(term);
+        plan.add_base(term, &mut self.account);
+        let columns = plan.most_columns;
+        for points in rules.entry(columns).or_insert_with(|| Quadrature::new(columns)).sweeps() {
             match points.len() {
-                2 => Sweep::<2>::new(self, points).run(plan),
-                4 => Sweep::<4>::new(self, points).run(plan),
-                6 => Sweep::<6>::new(self, points).run(plan),
-                8 => Sweep::<8>::new(self, points).run(plan),
-                10 => Sweep::<10>::new(self, points).run(plan),
-                _ => Sweep::<12>::new(self, points).run(plan),
+                2 => Sweep::<A, 2>::new(self, points).run(term, &plan),
+                4 => Sweep::<A, 4>::new(self, points).run(term, &plan),
+                6 => Sweep::<A, 6>::new(self, points).run(term, &plan),
+                8 => Sweep::<A, 8>::new(self, points).run(term, &plan),
+                10 => Sweep::<A, 10>::new(self, points).run(term, &plan),
+                _ => Sweep::<A, 12>::new(self, points).run(term, &plan),
             }
         }
-    }
-
-    /// The sums over the trees so far, by row, column and output.
-    pub(super) fn sums(&self) -> ArrayView3<'_, f64> {
-        self.sums.view().permuted_axes([2, 0, 1])
-    }
-
-    pub(super) fn values(&self, column: usize) -> &'a [f64] {
-        self.table.column(column).map_or(&[], |values| &values[self.rows.clone()])
+        (self.plan, self.rules) = (plan, rules);
     }
 
     #[inline]
-    pub(super) fn credit(&mut self, column: usize, output: usize) -> &mut [f64] {
-        let (_, outputs, rows) = self.sums.dim();
-        let all = self.sums.as_slice_mut().unwrap_or_default();
-        &mut all[(column * outputs + output) * rows..][..rows]
+    pub(super) fn values(&self, column: usize) -> &'a [f64] {
+        self.table.column(column).map_or(&[], |values| &values[self.rows.clone()])
     }
 }

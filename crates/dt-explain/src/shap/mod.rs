@@ -13,31 +13,34 @@
 //! and at a fixed point the product can be carried down the tree one branch at a time
 //! ([`sweep`]).
 
+mod account;
 mod block;
 mod plan;
 mod quadrature;
 mod sweep;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
-use dt_core::{Error, Input, Observer, Result};
+use dt_core::{BoundTable, Error, Input, Observer, Result};
 use dt_model::internal::Combination;
 use dt_model::{Link, ModelRef};
 use rayon::prelude::*;
 
+use account::{Ledger, Sums};
 use block::Block;
-use plan::Plan;
-use quadrature::Quadrature;
+use plan::Term;
 
 /// Rows that go through a tree together. More share the work that is done per branch; fewer
 /// keep a path's products in the cache.
 const BLOCK_ROWS: usize = 128;
 /// The most rows × depth in a block, which bounds the memory that a very deep tree takes.
 const BLOCK_CELLS: usize = 1 << 18;
+/// The trees of a lone row that each thread takes between two settlements. More even out their
+/// sizes; fewer keep less in the ledgers.
+const TREES_PER_THREAD: usize = 2;
 
 /// Divides each prediction among the columns, by exact path-dependent TreeSHAP.
 ///
@@ -55,8 +58,8 @@ const BLOCK_CELLS: usize = 1 << 18;
 /// | logistic | 1 | the log odds of the second class |
 /// | softmax | one for each class | its score |
 ///
-/// Rows are explained in parallel, and a row's values do not depend on the other rows or on the
-/// number of threads.
+/// Threads share the rows, or the trees if there is one row. A row's values do not depend on the
+/// other rows or on the number of threads.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Shap<'a> {
@@ -133,38 +136,29 @@ impl<'a> Shap<'a> {
         let is_negated = combination.link == Link::Logistic && self.class == Some(0);
         let sign = if is_negated { -1.0 } else { 1.0 };
 
-        let plan = |(tree, nodes)| {
+        let term = |(tree, nodes)| {
             let score = if is_added_up { combination.score_of(tree) } else { swept.start };
-            swept.contains(&score).then(|| Plan::new(nodes, swept.clone(), score - swept.start))
+            let term = || Term { nodes, outputs: swept.clone(), own_output: score - swept.start };
+            swept.contains(&score).then(term)
         };
-        let plans: Vec<Plan> = trees.par_iter().enumerate().filter_map(plan).collect();
-        let mut rules = BTreeMap::new();
-        for plan in &plans {
-            rules.entry(plan.most_columns).or_insert_with(|| Quadrature::new(plan.most_columns));
-        }
-        let block_rows = (table.rows().div_ceil(rayon::current_num_threads()))
-            .min(BLOCK_CELLS / (plans.iter().map(|plan| plan.depth).max().unwrap_or(0) + 1))
-            .clamp(1, BLOCK_ROWS);
+        let terms = trees.iter().enumerate().filter_map(term).collect();
+        let job = Job { table: &table, terms, columns, outputs: swept.len(), observer };
 
         let mut values = zeros((table.rows(), columns, outputs.len()))?;
         let done = AtomicUsize::new(0);
+        let block_rows = job.block_rows();
         let explain = |(index, out): (usize, ArrayViewMut3<'_, f64>)| {
             let rows = index * block_rows..index * block_rows + out.len_of(Axis(0));
-            let mut block = Block::new(&table, rows.clone(), columns, swept.len());
-            for plan in &plans {
-                observer.check()?;
-                block.add_tree(plan, &rules[&plan.most_columns]);
-            }
-            write_divided(block.sums(), sign * combination.divisor, out);
+            let sums = if table.rows() == 1 { job.lone_row() } else { job.block(rows.clone()) }?;
+            write_divided(sums.view(), sign * combination.divisor, out);
             let done = done.fetch_add(rows.len(), Ordering::Relaxed) + rows.len();
             observer.progress(done as f64 / table.rows() as f64);
-            Ok(())
+            Ok(sums.base)
         };
         let blocks: Vec<_> = values.axis_chunks_iter_mut(Axis(0), block_rows).collect();
-        blocks.into_par_iter().enumerate().try_for_each(explain)?;
-
-        let mut base = vec![0.0; swept.len()];
-        plans.iter().for_each(|plan| plan.add_base(&mut base));
+        // Every block finds the same base, even one without rows.
+        let base = blocks.into_par_iter().enumerate().map(explain).try_reduce_with(|it, _| Ok(it));
+        let mut base = base.unwrap_or_else(|| job.block(0..0).map(|sums| sums.base))?;
         let start = combination.start.get(swept).unwrap_or_default();
         Combination { start, ..combination }.scores(&mut base);
         base.iter_mut().for_each(|base| *base *= sign);
@@ -185,6 +179,49 @@ impl<'a> Shap<'a> {
                 Err(Error::setting("class", format!("is beyond the model's {classes} classes")))
             }
         }
+    }
+}
+
+/// The rows and the trees of one call.
+struct Job<'a> {
+    table: &'a BoundTable,
+    terms: Vec<Term<'a>>,
+    columns: usize,
+    outputs: usize,
+    observer: &'a dyn Observer,
+}
+
+impl Job<'_> {
+    fn block_rows(&self) -> usize {
+        let rows = self.table.rows().div_ceil(rayon::current_num_threads()).clamp(1, BLOCK_ROWS);
+        // A tree is less than half as deep as it has nodes, which spares most from being walked.
+        let large =
+            self.terms.par_iter().filter(|term| rows * term.nodes.count() / 2 > BLOCK_CELLS);
+        let depth = if rows > 1 { large.map(|term| term.nodes.depth()).max() } else { None };
+        (BLOCK_CELLS / (depth.unwrap_or(0) + 1)).clamp(1, rows)
+    }
+
+    fn block(&self, rows: Range<usize>) -> Result<Sums> {
+        let sums = Sums::new(rows.len(), self.columns, self.outputs);
+        let mut block = Block::new(self.table, rows, self.columns, sums);
+        for term in &self.terms {
+            self.observer.check()?;
+            block.add_tree(term);
+        }
+        Ok(block.account)
+    }
+
+    fn lone_row(&self) -> Result<Sums> {
+        let mut sums = Sums::new(1, self.columns, self.outputs);
+        let at_once = (TREES_PER_THREAD * rayon::current_num_threads()).min(self.terms.len());
+        let block = |_| Block::new(self.table, 0..1, self.columns, Ledger::default());
+        let mut blocks = Vec::from_iter((0..at_once).map(block));
+        for terms in self.terms.chunks(at_once.max(1)) {
+            self.observer.check()?;
+            blocks.par_iter_mut().zip(terms).for_each(|(block, term)| block.add_tree(term));
+            blocks.iter_mut().for_each(|block| sums.settle(&mut block.account));
+        }
+        Ok(sums)
     }
 }
 

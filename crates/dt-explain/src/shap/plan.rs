@@ -1,90 +1,150 @@
-//! What is worked out about a tree once, for all rows.
+//! What one walk finds out about a tree, before any row goes through it.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use dt_model::{Node, Nodes};
+use dt_core::Condition;
+use dt_model::{Node, NodeId, Nodes};
 
-#[derive(Debug)]
-pub(super) struct Plan<'a> {
+use super::account::Account;
+
+/// A tree, and what of it is explained.
+pub(super) struct Term<'a> {
     pub(super) nodes: &'a Nodes,
-    pub(super) depth: usize,
-    /// The most distinct columns that one path tests.
-    pub(super) most_columns: usize,
-    /// The classes or scores that are explained; `0..1` for a number.
-    outputs: Range<usize>,
+    /// The classes or scores; `0..1` for a number.
+    pub(super) outputs: Range<usize>,
     /// Which of them a predicted number adds to, from 0.
-    own_output: usize,
-    /// For each node, whether anything at or below it adds to those outputs.
-    matters: Vec<bool>,
-    /// Taken off each predicted number. That changes no Shapley value, and keeps the digits of
-    /// a target that varies little around a large mean.
-    centre: f64,
+    pub(super) own_output: usize,
 }
 
-impl<'a> Plan<'a> {
-    pub(super) fn new(nodes: &'a Nodes, outputs: Range<usize>, own_output: usize) -> Self {
-        let (depth, most_columns) = longest_paths(nodes);
-        let matters = vec![false; nodes.count()];
-        let mut plan =
-            Self { nodes, depth, most_columns, outputs, own_output, matters, centre: 0.0 };
-        for node in nodes.iter().rev() {
-            plan.matters[node.id().index()] =
-                plan.answer(node).next().is_some() || node.children().any(|it| plan.matters(it));
+impl<'a> Term<'a> {
+    /// What a row that ends at a node adds to the outputs, which are numbered from 0. `centre` is
+    /// taken off a number.
+    #[inline]
+    pub(super) fn answer(&self, node: Node<'a>, centre: f64, mut add: impl FnMut(usize, f64)) {
+        if let Some(number) = node.number() {
+            return add(self.own_output, number - centre);
         }
-        let mut mean = 0.0;
-        blind_walk(nodes, |leaf, share| mean += share * leaf.number().unwrap_or(0.0));
-        Self { centre: mean, ..plan }
+        for entry in node.class_totals() {
+            if self.outputs.contains(&(entry.class as usize)) {
+                add(entry.class as usize - self.outputs.start, entry.weight / node.weight());
+            }
+        }
     }
+}
 
-    #[inline]
-    pub(super) fn matters(&self, node: Node<'_>) -> bool {
-        self.matters[node.id().index()]
-    }
+/// A way on from a node. Stopping at it counts as a branch that no training weight took.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub(super) parent: NodeId,
+    /// The child, or the parent again for a stop.
+    pub(super) end: NodeId,
+    /// Which of the parent's branches it is.
+    pub(super) number: u32,
+    /// The parent's.
+    pub(super) depth: u32,
+    pub(super) share: f64,
+}
 
-    /// What a row that ends at a node adds to the outputs, which are numbered from 0.
-    #[inline]
-    pub(super) fn answer(&self, node: Node<'a>) -> impl Iterator<Item = (usize, f64)> {
-        let wanted = node.class_totals().iter().filter_map(move |entry| {
-            let class = Some(entry.class as usize).filter(|class| self.outputs.contains(class))?;
-            Some((class - self.outputs.start, entry.weight / node.weight()))
-        });
-        wanted.chain(node.number().map(|number| (self.own_output, number - self.centre)))
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Those that lead to some of the outputs, each followed by those below it.
+    pub(super) branches: Vec<Branch>,
+    /// The most distinct columns that one path tests.
+    pub(super) most_columns: usize,
+    /// Taken off each predicted number. That changes no Shapley value, and keeps the digits of
+    /// a target that varies little around a large mean.
+    pub(super) centre: f64,
+    /// Each with the share that it gets of a row that goes down every branch.
+    leaves: Vec<(NodeId, f64)>,
+    path: Path,
+}
+
+impl Plan {
+    /// Becomes the plan of another tree.
+    pub(super) fn make(&mut self, term: &Term<'_>) {
+        self.branches.clear();
+        self.leaves.clear();
+        // Counting also brings the nodes into the cache in order, which the walk would do at random.
+        self.leaves.reserve(term.nodes.leaves());
+        (self.most_columns, self.centre) = (0, 0.0);
+        let (mut node, mut depth, mut reach) = (term.nodes.root(), 0, 1.0);
+        let mut pending = Vec::new();
+        loop {
+            if let Some(condition) = node.condition() {
+                let columns = self.path.enter(depth as usize, condition.column());
+                self.most_columns = self.most_columns.max(columns);
+                let parent = node.id();
+                if let Condition::Multiway { .. } = *condition {
+                    self.branches.push(Branch {
+                        parent,
+                        end: parent,
+                        number: 0,
+                        depth,
+                        share: 0.0,
+                    });
+                }
+                for (number, (child, share)) in (0..).zip(node.shares()) {
+                    pending.push((Branch { parent, end: child.id(), number, depth, share }, reach));
+                }
+            } else {
+                self.leaves.push((node.id(), reach));
+                self.centre += reach * node.number().unwrap_or(0.0);
+            }
+            let Some((branch, above)) = pending.pop() else { break };
+            self.branches.push(branch);
+            (node, depth, reach) =
+                (term.nodes.node(branch.end), branch.depth + 1, above * branch.share);
+        }
+        // The last leaf tells what all hold, and every number matters.
+        if node.number().is_none() {
+            let matters = mattering(term);
+            self.branches.retain(|branch| matters[branch.end.index()]);
+        }
     }
 
     /// Adds what the tree predicts when no column is known.
-    pub(super) fn add_base(&self, base: &mut [f64]) {
-        base[self.own_output] += self.centre;
-        blind_walk(self.nodes, |leaf, share| {
-            self.answer(leaf).for_each(|(output, value)| base[output] += share * value);
-        });
+    pub(super) fn add_base(&self, term: &Term<'_>, account: &mut impl Account) {
+        account.credit_base(term.own_output, self.centre);
+        for &(leaf, reach) in &self.leaves {
+            let add = |output, value| account.credit_base(output, reach * value);
+            term.answer(term.nodes.node(leaf), self.centre, add);
+        }
     }
 }
 
-/// Visits each leaf with the share that it gets of a row that goes down every branch.
-fn blind_walk<'a>(nodes: &'a Nodes, mut visit: impl FnMut(Node<'a>, f64)) {
-    let mut pending = vec![(nodes.root(), 1.0)];
-    while let Some((node, share)) = pending.pop() {
-        if node.is_leaf() {
-            visit(node, share);
-        }
-        pending.extend(node.shares().map(|(child, part)| (child, share * part)));
+/// For each node, whether anything at or below it adds to the outputs.
+fn mattering(term: &Term<'_>) -> Vec<bool> {
+    let mut matters = vec![false; term.nodes.count()];
+    for node in term.nodes.iter().rev() {
+        let mut adds = node.children().any(|child| matters[child.id().index()]);
+        term.answer(node, 0.0, |_, _| adds = true);
+        matters[node.id().index()] = adds;
     }
+    matters
 }
 
-/// The most tests, and the most distinct columns, on any path.
-fn longest_paths(nodes: &Nodes) -> (usize, usize) {
-    let (mut deepest, mut most_columns) = (0, 0);
-    let mut tested = HashSet::new();
-    // For each ancestor, its column if it was the first to test it.
-    let mut firsts: Vec<Option<usize>> = Vec::new();
-    for (node, depth) in nodes.walk() {
-        let Some(condition) = node.condition() else { continue };
-        for column in firsts.drain(depth..).flatten() {
-            tested.remove(&column);
+/// The tests above a node, in a walk that takes each subtree whole.
+#[derive(Default)]
+struct Path {
+    /// Each one's column, and how many distinct columns there are down to it.
+    tests: Vec<(usize, usize)>,
+    /// For a column that is on the path, the depth of its first test. Other entries are stale.
+    first_test: Vec<usize>,
+}
+
+impl Path {
+    /// Goes on from `depth` with a test of `column`, and returns the number of distinct columns.
+    #[inline]
+    fn enter(&mut self, depth: usize, column: usize) -> usize {
+        self.tests.truncate(depth);
+        if column >= self.first_test.len() {
+            self.first_test.resize(column + 1, 0);
         }
-        firsts.push(Some(condition.column()).filter(|&column| tested.insert(column)));
-        (deepest, most_columns) = (deepest.max(depth + 1), most_columns.max(tested.len()));
+        let first = &mut self.first_test[column];
+        let is_new = self.tests.get(*first).is_none_or(|test| test.0 != column);
+        *first = if is_new { depth } else { *first };
+        let columns = self.tests.last().map_or(0, |test| test.1) + usize::from(is_new);
+        self.tests.push((column, columns));
+        columns
     }
-    (deepest, most_columns)
 }

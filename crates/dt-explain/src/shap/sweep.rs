@@ -10,8 +10,9 @@ use std::array::from_fn;
 use dt_core::{Condition, Route};
 use dt_model::Node;
 
+use super::account::Account;
 use super::block::Block;
-use super::plan::Plan;
+use super::plan::{Plan, Term};
 use super::quadrature::Point;
 
 /// How a row stands to the tests of one column so far. Its `o` follows from this alone, so a
@@ -24,96 +25,80 @@ enum Case {
     Missing,
 }
 
+const CASES: [Case; 4] = [Case::Passes, Case::FailsHere, Case::FailedBefore, Case::Missing];
+
 /// A number for each point.
 type Lanes<const N: usize> = [f64; N];
 
-/// A way on from a node. Stopping at it counts as a branch that no training weight took.
-#[derive(Clone, Copy, Debug)]
-struct Branch<'a> {
-    parent: Node<'a>,
-    route: Route,
-    /// The child, or the parent again for a stop.
-    end: Node<'a>,
-    share: f64,
-    depth: usize,
-}
-
 /// A branch on the current path. Level 0 stands for a column that has not been tested.
-#[derive(Debug)]
-struct Level<const N: usize> {
+struct Level<A: Account, const N: usize> {
     column: usize,
     /// The level of the column's previous test.
     previous: usize,
     /// The column's `z`.
     cover: f64,
-    /// The column's `o` for a missing value.
+    /// The column's `o` for a missing value, if a row has one.
     gap: f64,
-    /// For each case, what the column is credited per unit of the sums.
+    /// For each case that a row is in, what the column is credited per unit of the sums.
     gains: [Lanes<N>; 4],
-    cases: Vec<Case>,
-    products: Vec<Lanes<N>>,
+    cases: A::PerRow<Case>,
+    products: A::PerRow<Lanes<N>>,
     /// For each output that the leaves below add to, in rising order: each row's sum of value ×
     /// product. Most subtrees have few of the classes, and cost only those.
-    sums: Vec<(usize, Vec<Lanes<N>>)>,
+    sums: Vec<(usize, A::PerRow<Lanes<N>>)>,
 }
 
-pub(super) struct Sweep<'s, 'a, const N: usize> {
-    block: &'s mut Block<'a>,
+pub(super) struct Sweep<'s, 'a, A: Account, const N: usize> {
+    block: &'s mut Block<'a, A>,
     at: Lanes<N>,
     /// The path is `levels[..=depth]`; the rest keep their memory for the next descent.
-    levels: Vec<Level<N>>,
+    levels: Vec<Level<A, N>>,
     depth: usize,
-    spare: Vec<Vec<Lanes<N>>>,
-    dots: Vec<f64>,
+    /// For each case that a row is in, what the latest branch multiplies its product by.
+    ratios: [Lanes<N>; 4],
+    spare: Vec<A::PerRow<Lanes<N>>>,
+    dots: A::PerRow<f64>,
 }
 
-impl<'s, 'a, const N: usize> Sweep<'s, 'a, N> {
-    pub(super) fn new(block: &'s mut Block<'a>, points: &[Point]) -> Self {
-        let rows = block.rows.len();
+impl<'s, 'a, A: Account, const N: usize> Sweep<'s, 'a, A, N> {
+    pub(super) fn new(block: &'s mut Block<'a, A>, points: &[Point]) -> Self {
         let root = Level {
             column: 0,
             previous: 0,
             cover: 1.0,
             gap: 1.0,
             gains: [[0.0; N]; 4],
-            cases: vec![Case::Passes; rows],
-            products: vec![from_fn(|lane| points[lane].weight); rows],
+            cases: block.account.per_row(Case::Passes),
+            products: block.account.per_row(from_fn(|lane| points[lane].weight)),
             sums: Vec::new(),
         };
-        let at = from_fn(|lane| points[lane].at);
-        Self { block, at, levels: vec![root], depth: 0, spare: Vec::new(), dots: vec![0.0; rows] }
+        let (at, dots) = (from_fn(|lane| points[lane].at), block.account.per_row(0.0));
+        let ratios = [[0.0; N]; 4];
+        Self { block, at, levels: vec![root], depth: 0, ratios, spare: Vec::new(), dots }
     }
 
-    pub(super) fn run(mut self, plan: &Plan<'_>) {
-        let mut pending = Vec::new();
-        self.push_branches(plan, plan.nodes.root(), &mut pending);
-        while let Some(branch) = pending.pop() {
-            self.return_to(branch.depth - 1);
-            self.enter(branch);
-            if branch.route == Route::Stop || branch.end.is_leaf() {
-                self.leave_leaf(plan.answer(branch.end));
-            } else {
-                self.push_branches(plan, branch.end, &mut pending);
+    pub(super) fn run(mut self, term: &Term<'_>, plan: &Plan) {
+        for branch in &plan.branches {
+            let Some(condition) = term.nodes.node(branch.parent).condition() else { continue };
+            let stops = branch.end == branch.parent;
+            let route = if stops { Route::Stop } else { Route::Branch(branch.number as usize) };
+            let values = self.block.values(condition.column());
+            if stops && !values.iter().any(|&value| condition.route(value) == route) {
+                continue;
+            }
+            self.return_to(branch.depth as usize);
+            self.enter(&condition, values, route, branch.share);
+            let end = term.nodes.node(branch.end);
+            if stops || end.is_leaf() {
+                self.leave_leaf(term, end, plan.centre);
             }
         }
         self.return_to(0);
     }
 
-    fn push_branches<'n>(&self, plan: &Plan<'_>, parent: Node<'n>, pending: &mut Vec<Branch<'n>>) {
-        let branch =
-            |route, end, share| Branch { parent, route, end, share, depth: self.depth + 1 };
-        let children = parent.shares().enumerate().filter(|(_, (child, _))| plan.matters(*child));
-        pending
-            .extend(children.map(|(at, (child, share))| branch(Route::Branch(at), child, share)));
-        if let Some(test @ Condition::Multiway { column, .. }) = parent.condition().as_deref()
-            && self.block.values(*column).iter().any(|&value| test.route(value) == Route::Stop)
-        {
-            pending.push(branch(Route::Stop, parent, 0.0));
-        }
-    }
-
-    fn enter(&mut self, branch: Branch<'_>) {
-        let Some(condition) = branch.parent.condition() else { return };
+    /// Goes down the branch that has this route and share. `values` are of the tested column.
+    #[inline(always)]
+    fn enter(&mut self, condition: &Condition, values: &[f64], route: Route, share: f64) {
         self.depth += 1;
         if self.depth == self.levels.len() {
             self.levels.push(self.levels[0].clone_buffers());
@@ -123,79 +108,94 @@ impl<'s, 'a, const N: usize> Sweep<'s, 'a, N> {
         level.column = column;
         level.previous = std::mem::replace(&mut self.block.last_test[column], self.depth);
         let previous = &above[level.previous];
-        level.cover = previous.cover * branch.share;
-        level.gap = match condition.route(f64::NAN) {
-            Route::All => previous.gap * branch.share,
-            route if route == branch.route => previous.gap,
-            _ => 0.0,
-        };
+        level.cover = previous.cover * share;
 
-        let (values, cases) = (self.block.values(column), &mut level.cases);
+        let (cases, before) = (level.cases.as_mut(), previous.cases.as_ref());
         match *condition {
             // Apart, so that the commonest test is compiled without a dispatch per row.
             Condition::Threshold { threshold, .. } => {
-                let right = branch.route == Route::Branch(1);
-                classify(cases, &previous.cases, values, |value| (value > threshold) == right);
+                let right = route == Route::Branch(1);
+                classify(cases, before, values, |value| (value > threshold) == right);
             }
-            _ => classify(cases, &previous.cases, values, |it| condition.route(it) == branch.route),
+            _ => classify(cases, before, values, |value| condition.route(value) == route),
         }
 
         let factor = |cover, passed| Factor::new(cover, passed, &self.at);
-        let (passed, failed) = (factor(previous.cover, 1.0), factor(level.cover, 0.0));
-        let changes = [
-            passed.change_to(&factor(level.cover, 1.0)),
-            passed.change_to(&failed),
-            ([branch.share; N], [0.0; N]),
-            factor(previous.cover, previous.gap).change_to(&factor(level.cover, level.gap)),
-        ];
-        level.gains = changes.map(|change| change.1);
-        let rows = level.products.iter_mut().zip(&above[self.depth - 1].products).zip(&level.cases);
-        for ((product, parent), &case) in rows {
-            let ratio = &changes[case as usize].0;
+        for &case in if cases.len() < CASES.len() { &*cases } else { &CASES } {
+            let (passed_before, passed) = match case {
+                Case::FailedBefore => {
+                    // Its gain is always 0.
+                    self.ratios[case as usize] = [share; N];
+                    continue;
+                }
+                Case::Missing => {
+                    level.gap = match condition.route(f64::NAN) {
+                        Route::All => previous.gap * share,
+                        taken if taken == route => previous.gap,
+                        _ => 0.0,
+                    };
+                    (previous.gap, level.gap)
+                }
+                _ => (1.0, f64::from(u8::from(case == Case::Passes))),
+            };
+            (self.ratios[case as usize], level.gains[case as usize]) =
+                factor(previous.cover, passed_before).change_to(&factor(level.cover, passed));
+        }
+        let parents = above[self.depth - 1].products.as_ref();
+        for ((product, parent), &case) in
+            level.products.as_mut().iter_mut().zip(parents).zip(&*cases)
+        {
+            let ratio = &self.ratios[case as usize];
             *product = from_fn(|lane| parent[lane] * ratio[lane]);
         }
     }
 
-    /// Leaves a branch that ends in this answer. Its sums would all be multiples of its
+    /// Leaves a branch that ends in the answer of `end`. Its sums would all be multiples of its
     /// products, so one dot product serves every class.
-    fn leave_leaf(&mut self, answer: impl Iterator<Item = (usize, f64)>) {
+    #[inline(always)]
+    fn leave_leaf<'n>(&mut self, term: &Term<'n>, end: Node<'n>, centre: f64) {
         let (above, below) = self.levels.split_at_mut(self.depth);
         let (parent, level) = (&mut above[self.depth - 1], &below[0]);
-        for ((out, product), &case) in self.dots.iter_mut().zip(&level.products).zip(&level.cases) {
-            *out = dot(product, &level.gains[case as usize]);
-        }
-        for (output, value) in answer {
-            for (credit, dot) in self.block.credit(level.column, output).iter_mut().zip(&self.dots)
-            {
-                *credit += value * dot;
-            }
-            match parent.sums.binary_search_by_key(&output, |entry| entry.0) {
-                Ok(at) => add_scaled(&mut parent.sums[at].1, &level.products, value),
-                Err(at) => {
-                    let mut sums = self.spare.pop().unwrap_or_default();
-                    sums.clear();
-                    sums.extend(level.products.iter().map(|it| from_fn(|lane| value * it[lane])));
-                    parent.sums.insert(at, (output, sums));
+        let (products, dots) = (level.products.as_ref(), self.dots.as_mut());
+        dots.iter_mut().zip(level.gains_on(products)).for_each(|(out, dot)| *out = dot);
+        term.answer(
+            end,
+            centre,
+            #[inline(always)]
+            |output, value| {
+                self.block.account.credit(level.column, output, dots.iter().map(|dot| value * dot));
+                match parent.sums.binary_search_by_key(&output, |entry| entry.0) {
+                    Ok(at) => add_scaled(parent.sums[at].1.as_mut(), products, value),
+                    Err(at) => {
+                        let mut sums = self.spare.pop().unwrap_or_else(|| level.products.clone());
+                        for (sum, product) in sums.as_mut().iter_mut().zip(products) {
+                            *sum = from_fn(|lane| value * product[lane]);
+                        }
+                        parent.sums.insert(at, (output, sums));
+                    }
                 }
-            }
-        }
+            },
+        );
         self.block.last_test[level.column] = level.previous;
         self.depth -= 1;
     }
 
     /// Leaves the branches below `depth`, whose subtrees are done.
+    #[inline(always)]
     fn return_to(&mut self, depth: usize) {
         while self.depth > depth {
             let (above, below) = self.levels.split_at_mut(self.depth);
             let (parent, level) = (&mut above[self.depth - 1], &mut below[0]);
-            for (output, sums) in level.sums.drain(..) {
-                let credits = self.block.credit(level.column, output);
-                for ((credit, sum), &case) in credits.iter_mut().zip(&sums).zip(&level.cases) {
-                    *credit += dot(sum, &level.gains[case as usize]);
-                }
+            for (output, sums) in &level.sums {
+                self.block.account.credit(level.column, *output, level.gains_on(sums.as_ref()));
+            }
+            if parent.sums.is_empty() {
+                std::mem::swap(&mut parent.sums, &mut level.sums);
+            }
+            while let Some((output, sums)) = level.sums.pop() {
                 match parent.sums.binary_search_by_key(&output, |entry| entry.0) {
                     Ok(at) => {
-                        add_scaled(&mut parent.sums[at].1, &sums, 1.0);
+                        add_scaled(parent.sums[at].1.as_mut(), sums.as_ref(), 1.0);
                         self.spare.push(sums);
                     }
                     Err(at) => parent.sums.insert(at, (output, sums)),
@@ -207,7 +207,8 @@ impl<'s, 'a, const N: usize> Sweep<'s, 'a, N> {
     }
 }
 
-impl<const N: usize> Level<N> {
+impl<A: Account, const N: usize> Level<A, N> {
+    #[cold]
     fn clone_buffers(&self) -> Self {
         Self {
             cases: self.cases.clone(),
@@ -215,6 +216,14 @@ impl<const N: usize> Level<N> {
             sums: Vec::new(),
             ..*self
         }
+    }
+
+    /// What the column is credited for each row's sums.
+    #[inline(always)]
+    fn gains_on(&self, sums: &[Lanes<N>]) -> impl Iterator<Item = f64> {
+        sums.iter()
+            .zip(self.cases.as_ref())
+            .map(|(sum, &case)| dot(sum, &self.gains[case as usize]))
     }
 }
 

@@ -242,12 +242,20 @@ fn one_class_alone_gets_the_values_that_it_has_among_all() {
 #[test]
 fn a_row_gets_the_same_values_alone_and_in_a_batch() {
     let mut random = Random::new(3);
-    let forest = random_forest(schema(6, 3), 2, 5, &mut random);
-    let table = random_table(forest.schema(), 300, &mut random);
-    let batch = Shap::new(&forest).values(&table).unwrap().into_values();
-    for row in [0, 127, 128, 299] {
-        let alone = Shap::new(&forest).values(&table.select(&[row]).unwrap()).unwrap();
-        assert_eq!(alone.values().index_axis(Axis(0), 0), batch.index_axis(Axis(0), row));
+    for classes in [0, 3] {
+        let forest = random_forest(schema(6, classes), 7, 5, &mut random);
+        let table = random_table(forest.schema(), 300, &mut random);
+        let batch = Shap::new(&forest).values(&table).unwrap();
+        for (row, threads) in [(0, 1), (127, 2), (128, 3), (299, 8)] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let rows = table.select(&[row]).unwrap();
+            let alone = pool.install(|| Shap::new(&forest).values(&rows)).unwrap();
+            let among = batch.values().index_axis(Axis(0), row);
+            assert_eq!(alone.values().index_axis(Axis(0), 0), among);
+            assert_eq!(alone.base(), batch.base());
+        }
+        let no_rows = Shap::new(&forest).values(&table.select(&[]).unwrap()).unwrap();
+        assert_eq!(no_rows.base(), batch.base());
     }
 }
 

@@ -113,9 +113,10 @@ impl Encoder {
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Nodes> {
     let mut decoder = Decoder(bytes);
-    let mut builder = NodesBuilder::new();
+    let count = decoder.length()?;
+    let mut builder = NodesBuilder::with_capacity(count);
     let mut classes = Vec::new();
-    for _ in 0..decoder.length()? {
+    for _ in 0..count {
         decoder.node(&mut builder, &mut classes)?;
     }
     if !decoder.0.is_empty() {
@@ -128,7 +129,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Nodes> {
 struct Decoder<'a>(&'a [u8]);
 
 impl Decoder<'_> {
-    #[inline]
+    #[inline(always)]
     fn take<T: Decode<()>>(&mut self) -> Result<T> {
         let (value, used) = bincode::decode_from_slice(self.0, standard()).map_err(undecodable)?;
         self.0 = &self.0[used..];
@@ -176,6 +177,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn weight(&mut self, whole: bool) -> Result<f64> {
         if whole { self.take::<u32>().map(f64::from) } else { self.take() }
     }
