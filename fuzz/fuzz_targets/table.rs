@@ -1,5 +1,7 @@
-//! Text tables. The first byte picks options, and the rest is the file.
+//! Text tables, plain or compressed. The first byte picks options, and the rest is the file.
 #![no_main]
+
+use std::io::Read;
 
 use dt_io::{Decimal, Roles, Source, TableReader, Task};
 
@@ -18,6 +20,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (again, _) = reader.labelled(source(), schema, &needed, &roles).expect("it was read once");
     assert_eq!(again.table(), data.table());
     assert_eq!(again.target(), data.target());
+
+    // Its archive reads the same, unless it was one already. With a byte less it is refused.
+    if let Some(packed) = packed(choice, file) {
+        let read = |file| reader.dataset(Source::reader("table", file), &roles);
+        match read(&packed[..]) {
+            Ok((unpacked, _)) => assert_eq!(unpacked, data),
+            Err(error) => assert!(error.to_string().contains("another archive"), "{error}"),
+        }
+        assert_printable(read(&packed[..packed.len() - 1]).expect_err("it is cut short"));
+    }
 
     // Blocks also have the rows without a target, and those may hold anything.
     let blocks = reader.blocks(source(), schema, &needed, &[schema.target_name()]);
@@ -41,7 +53,7 @@ fn options(choice: u8) -> (TableReader, Roles) {
         10 => reader.ignore_case(true),
         _ => reader,
     };
-    let roles = match choice / 16 {
+    let roles = match choice / 16 % 8 {
         1 => roles.task(Task::Classification),
         2 => roles.task(Task::Regression),
         3 => roles.weight("w"),
@@ -49,6 +61,18 @@ fn options(choice: u8) -> (TableReader, Roles) {
         _ => roles,
     };
     (reader, roles)
+}
+
+/// Mutation seldom leaves an archive sound, so half of the choices pack the text themselves.
+fn packed(choice: u8, text: &[u8]) -> Option<Vec<u8>> {
+    let mut encoder: Box<dyn Read> = match (choice >= 128, text.len() % 2) {
+        (false, _) => return None,
+        (true, 0) => Box::new(flate2::read::GzEncoder::new(text, flate2::Compression::fast())),
+        (true, _) => Box::new(zstd::stream::read::Encoder::new(text, 1).expect("it is a level")),
+    };
+    let mut packed = Vec::new();
+    encoder.read_to_end(&mut packed).expect("memory can be read");
+    Some(packed)
 }
 
 /// A message is one line, which cannot steer a terminal.

@@ -1,22 +1,31 @@
-"""From a CSV file: the reader against pandas, and the memory of the whole `dt train`."""
+"""From a CSV file: the reader against its peers, and the memory of the whole `dt train`."""
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 import polars as pl
+import pyarrow.csv
 
 from .. import ours, peak_memory
 from ..run import CORES, Run
-from ..table import Table
+from ..table import Table, Unit
 from ..workloads import Workload
 from .fitting import against
 
+READERS: dict[str, Callable[[Path], object]] = {
+    "pandas": pd.read_csv,
+    "polars": pl.read_csv,
+    "pyarrow": pyarrow.csv.read_csv,
+}
 
-def _csv_file(run: Run, workload: Workload) -> Path:
+
+def csv_file(run: Run, workload: Workload) -> Path:
     file = run.folder(workload) / "train.csv"
     if not file.exists():
         x, y = run.arrays(workload, "train")
@@ -26,27 +35,34 @@ def _csv_file(run: Run, workload: Workload) -> Path:
     return file
 
 
+def _race(run: Run, file: Path) -> dict[str, float]:
+    once = replace(run, runs=1)
+    turns = [
+        {"dt": ours.measure(once, "read_csv", file=file)}
+        | {peer: once.time(partial(read, file))[0] for peer, read in READERS.items()}
+        for _ in range(run.runs)
+    ]
+    cells = {name: median(turn[name] for turn in turns) for name in turns[0]}
+    return cells | {against(peer): median(t[peer] / t["dt"] for t in turns) for peer in READERS}
+
+
 def csv(run: Run) -> Iterator[Table]:
-    """reading a CSV file against pandas; the peak memory of `dt train`"""
+    """reading a CSV file against pandas, polars and pyarrow; the peak memory of `dt train`"""
+    columns: dict[str, Unit] = {"file": "bytes", "dt": "seconds"}
+    columns |= dict.fromkeys(READERS, "seconds")
+    columns |= {against(peer): "ratio" for peer in READERS}
+    columns["peak of dt train"] = "bytes"
     table = Table(
         "Reading CSV",
-        f"From a file in the page cache to a `Dataset` on {CORES} threads, and `pandas.read_csv` "
-        "with its defaults. The peak is the resident memory of `dt train --prune none`.",
-        {
-            "file": "bytes",
-            "dt": "seconds",
-            "pandas": "seconds",
-            against("pandas"): "ratio",
-            "peak of dt train": "bytes",
-        },
+        f"From a file in the page cache to a `Dataset` on {CORES} threads, and each peer's "
+        "`read_csv` with its defaults, in turns. A ratio is the median of the turns' ratios. The "
+        "peak is the resident memory of `dt train --prune none`.",
+        columns,
     )
     for workload in run.workloads("dense-1m"):
         with table.row(workload.name) as row:
-            file = _csv_file(run, workload)
-            us = ours.measure(run, "read_csv", file=file)
-            them = run.time(partial(pd.read_csv, file))[0]
-            row |= {"file": file.stat().st_size, "dt": us, "pandas": them}
-            row[against("pandas")] = them / us
+            file = csv_file(run, workload)
+            row |= {"file": file.stat().st_size} | _race(run, file)
             dt, model = run.programs / "dt", run.scratch / "csv.dt"
             train = [str(dt), "train", str(file), "--prune", "none", "--quiet", "-o", str(model)]
             peak = subprocess.check_output([sys.executable, "-I", peak_memory.__file__, *train])

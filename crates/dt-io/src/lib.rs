@@ -32,6 +32,7 @@
 //! | `bincode` (default) | `.dt` model files |
 //! | `json` (default) | `.json` model files |
 //! | `csv` | `TableReader` for delimited text |
+//! | `compression` | text that is compressed with gzip or Zstandard, in the same reader |
 //! | `parquet`, `xlsx` | those formats, in the same reader |
 #![forbid(unsafe_code)]
 

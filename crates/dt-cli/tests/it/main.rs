@@ -2,6 +2,7 @@
 
 mod awkward_tables;
 mod boosting;
+mod compressed;
 mod conventions;
 #[cfg(unix)]
 mod descriptors;

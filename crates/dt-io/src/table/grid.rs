@@ -118,7 +118,7 @@ impl<'a> Row<'a> {
     }
 
     /// The cell's value, if it is a number as programs write it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_number(self, column: usize) -> Option<f64> {
         let known = self.numbers.get(column).copied().filter(|number| !number.is_nan());
         known.or_else(|| match self.cell(column) {

@@ -10,7 +10,8 @@ pub enum Decimal {
     Comma,
 }
 
-/// Reads delimited text, Parquet and xlsx, whichever a file's first bytes say it is.
+/// Reads delimited text, Parquet and xlsx, whichever a file's first bytes say it is. Text may be
+/// compressed with gzip or Zstandard.
 ///
 /// It works out the layout and each column's kind, and tells what it decided in [`Note`]s. Where
 /// a file is ambiguous it is refused, and one of the options here settles it. An option that a

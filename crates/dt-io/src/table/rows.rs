@@ -1,15 +1,16 @@
 //! The data rows of a table of any format.
 
-use super::formats::{self, Opened, Shape};
+use super::formats::{self, Archive, Opened, Shape};
 use super::grid::{Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::Origin;
 use super::values::Grammar;
 use super::{Note, TableReader, merged};
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
+    archive: Option<Archive<'a>>,
     pub(super) header: Header,
     /// The latest rows, and whether they have been handed out.
     grids: Vec<Grid>,
@@ -22,12 +23,23 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
         let grammar = Grammar::new(options)?;
-        let mut opened = formats::open(origin, options)?;
+        let (opened, archive) = formats::open(origin, options)?;
+        match Self::below_header(opened, options, &grammar) {
+            Ok(rows) => Ok(Self { archive, ..rows }),
+            Err(error) => Err(cause_of(error, archive.as_ref())),
+        }
+    }
+
+    fn below_header(
+        mut opened: Opened<'a>,
+        options: &TableReader,
+        grammar: &Grammar,
+    ) -> Result<Self> {
         let mut grids = (opened.next)(Vec::new())?;
         let mut find = |grids: &[Grid]| {
             let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
             let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
-            Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)
+            Header::find(&sample, &opened.shape, options, grammar, &mut opened.notes)
         };
         let header = match (&opened.shape, &mut grids[..]) {
             (Shape::Sheet { merged, .. }, [sheet]) if !merged.is_empty() => {
@@ -43,7 +55,7 @@ impl<'a> Rows<'a> {
             let columns = Vec::from_iter(names.filter(|name| !name.is_empty()).cloned());
             opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
         }
-        Ok(Self { opened, header, grids, spent: false, gap: 0, skipped: 0 })
+        Ok(Self { opened, archive: None, header, grids, spent: false, gap: 0, skipped: 0 })
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
@@ -54,12 +66,16 @@ impl<'a> Rows<'a> {
 
     /// Passes the next batch of rows to `visit`, or returns `false` at the end.
     pub(super) fn next(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
+        self.advance(visit).map_err(|error| cause_of(error, self.archive.as_ref()))
+    }
+
+    fn advance(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
         if std::mem::replace(&mut self.spent, true) {
             self.grids = (self.opened.next)(std::mem::take(&mut self.grids))?;
         }
         let grids = &self.grids;
         let expected = self.header.names.len();
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(grids.iter().map(|grid| grid.ends.len()).sum());
         for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > self.header.line) {
             match self.opened.shape {
                 Shape::Delimited { .. } | Shape::Sheet { .. } if row.is_empty() => {
@@ -86,5 +102,12 @@ impl<'a> Rows<'a> {
     pub(super) fn notes(&self) -> Vec<Note> {
         let skipped = (self.skipped > 0).then_some(Note::EmptyRows { rows: self.skipped });
         self.opened.notes.iter().cloned().chain(skipped).collect()
+    }
+}
+
+fn cause_of(error: Error, archive: Option<&Archive<'_>>) -> Error {
+    match archive {
+        Some(archive) => archive.cause_of(error),
+        None => error,
     }
 }

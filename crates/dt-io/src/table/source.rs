@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -58,6 +58,29 @@ impl<'a> Origin<'a> {
         let file = File::open(path)?;
         let regular = file.metadata()?.is_file();
         Ok(if regular { Self::Stored(Stored::File(file)) } else { Self::Stream(Box::new(file)) })
+    }
+
+    /// The same origin, and up to `length` of the bytes that it starts with.
+    pub(super) fn peek(self, length: u64) -> Result<(Self, Vec<u8>)> {
+        let mut opening = Vec::new();
+        let origin = match self {
+            Self::Stored(stored) => {
+                stored.reader()?.take(length).read_to_end(&mut opening)?;
+                Self::Stored(stored)
+            }
+            Self::Stream(mut reader) => {
+                reader.by_ref().take(length).read_to_end(&mut opening)?;
+                Self::Stream(Box::new(Cursor::new(opening.clone()).chain(reader)))
+            }
+        };
+        Ok((origin, opening))
+    }
+
+    pub(super) fn into_reader(self) -> Result<Box<dyn Read + 'a>> {
+        Ok(match self {
+            Self::Stored(stored) => stored.reader()?,
+            Self::Stream(reader) => reader,
+        })
     }
 
     /// The same origin, and a way to read it again once it has been read to its end. A stream is
@@ -124,7 +147,7 @@ impl Stored {
     pub(super) fn reader(&self) -> Result<Box<dyn ReadSeek>> {
         let mut reader: Box<dyn ReadSeek> = match self.again()? {
             Self::File(file) => Box::new(file),
-            Self::Memory(bytes) => Box::new(std::io::Cursor::new(bytes)),
+            Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
         };
         reader.rewind()?;
         Ok(reader)

@@ -1,5 +1,6 @@
 //! The crate as its users see it.
 
+mod compressed;
 mod csv_output;
 mod format_1;
 mod layout;

@@ -217,3 +217,18 @@ fn levels_are_trimmed_and_composed_but_keep_their_case() {
     let similar = |note: &Note| matches!(note, Note::SimilarSpellings { .. });
     assert!(notes(&column(["Oslo", "Ｏｓｌｏ."])).iter().any(similar));
 }
+
+#[test]
+fn an_unquoted_number_of_any_length_is_rounded_correctly() {
+    let digits = "900719925474099312345";
+    let mut cells = Vec::from(["-0", "1e5", "1.5E-3", "+2.5"].map(String::from));
+    for end in 1..=digits.len() {
+        for (whole, fraction) in (0..=end).map(|point| digits[..end].split_at(point)) {
+            cells.extend([format!("{whole}.{fraction}"), format!("-{whole}.{fraction}")]);
+        }
+        cells.push(digits[..end].into());
+    }
+    let data = read(&format!("x,y\n{},A\n", cells.join(",A\n")));
+    let found = data.table().columns()[0].values();
+    assert_eq!(found, Vec::from_iter(cells.iter().map(|cell| cell.parse::<f64>().unwrap())));
+}

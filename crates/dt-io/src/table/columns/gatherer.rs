@@ -74,22 +74,31 @@ impl Gatherer {
         self.converting
     }
 
-    #[inline]
-    pub(super) fn survey(&mut self, row: Row<'_>, grammar: &Grammar) {
-        let seen = match self.wanted {
-            Wanted::Text | Wanted::Labels => Seen::Text,
-            _ => self.survey.add(row, self.column, grammar),
-        };
-        match (&mut self.store, seen) {
-            (Store::Values(values), Seen::Ready(value)) => values.push(value),
-            (Store::Closed, _) => {}
-            (_, seen) => self.store(row.cell(self.column), seen),
+    pub(super) fn survey(&mut self, mut rows: &[Row<'_>], grammar: &Grammar) {
+        loop {
+            let Self { survey, column, .. } = self;
+            let familiar = match &mut self.store {
+                Store::Values(values) => {
+                    survey.add_familiar(rows, *column, grammar, |number| values.push(number))
+                }
+                Store::Closed => survey.add_familiar(rows, *column, grammar, drop),
+                Store::Gaps(_) | Store::Texts(_) => 0,
+            };
+            let Some((row, rest)) = rows[familiar..].split_first() else { return };
+            let cell = row.cell(self.column);
+            let seen = match self.wanted {
+                Wanted::Text | Wanted::Labels => Seen::Text,
+                _ => self.survey.examine(cell, row.line, grammar),
+            };
+            self.store(cell, seen);
+            rows = rest;
         }
     }
 
     /// Keeps a cell as the first in its column suggested, or gives up until the second pass.
     fn store(&mut self, cell: Cell<'_>, seen: Seen) {
         match (&mut self.store, seen) {
+            (Store::Values(values), Seen::Ready(value)) => values.push(value),
             (Store::Values(values), Seen::Missing) => values.push(f64::NAN),
             (Store::Texts(texts), _)
                 if self.wanted == Wanted::Labels && texts.len() > MOST_LABELS =>

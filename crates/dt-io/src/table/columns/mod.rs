@@ -20,6 +20,8 @@ use survey::{Context, Reading};
 
 /// A thread takes this many neighbouring columns down the rows, so that it uses whole cache lines.
 const STRIP_COLUMNS: usize = 8;
+/// A column is surveyed for this many rows at a time, whose cells stay in the cache for the next.
+const TILE_ROWS: usize = 64;
 
 pub(super) struct Columns {
     pub(super) gatherers: Vec<Gatherer>,
@@ -42,8 +44,8 @@ impl Columns {
     pub(super) fn survey(&mut self, rows: &[Row<'_>]) {
         let grammar = &self.grammar;
         in_strips(&mut self.gatherers, |strip| {
-            for &row in rows {
-                strip.iter_mut().for_each(|gatherer| gatherer.survey(row, grammar));
+            for rows in rows.chunks(TILE_ROWS) {
+                strip.iter_mut().for_each(|gatherer| gatherer.survey(rows, grammar));
             }
         });
     }
@@ -93,6 +95,6 @@ impl Columns {
 }
 
 fn in_strips(gatherers: &mut [Gatherer], work: impl Fn(&mut [Gatherer]) + Sync + Send) {
-    let width = (gatherers.len() / (2 * rayon::current_num_threads())).clamp(1, STRIP_COLUMNS);
+    let width = gatherers.len().div_ceil(2 * rayon::current_num_threads()).clamp(1, STRIP_COLUMNS);
     gatherers.par_chunks_mut(width).for_each(work);
 }

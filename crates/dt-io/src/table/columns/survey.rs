@@ -168,24 +168,36 @@ impl Survey {
         Self { takes_booleans, ..Self::default() }
     }
 
+    /// Takes the rows up to the first whose cell may teach something, and tells how many they are.
+    /// Once a column has shown that it holds plain numbers, another teaches nothing.
     #[inline]
-    pub(super) fn add(&mut self, row: Row<'_>, column: usize, grammar: &Grammar) -> Seen {
-        // Once a column has shown that it holds plain numbers, another teaches nothing.
-        let has_point = || matches!(row.cell(column), Cell::Text(text) if text.contains('.'));
-        if self.bare.is_some()
-            && self.dates.stray.is_some()
-            && let Some(number) = row.plain_number(column)
-            && !grammar.is_missing_number(number)
-            && (self.numbers.only[POINT].is_some() || !has_point())
-        {
-            self.filled += 1;
-            self.numbers.cells += 1;
-            return Seen::Ready(number);
+    pub(super) fn add_familiar(
+        &mut self,
+        rows: &[Row<'_>],
+        column: usize,
+        grammar: &Grammar,
+        mut keep: impl FnMut(f64),
+    ) -> usize {
+        if self.bare.is_none() || self.dates.stray.is_none() {
+            return 0;
         }
-        self.examine(row.cell(column), row.line, grammar)
+        let knows_point = self.numbers.only[POINT].is_some();
+        let familiar = |row: &Row<'_>| {
+            let has_point = || matches!(row.cell(column), Cell::Text(text) if text.contains('.'));
+            let number = row.plain_number(column)?;
+            (!grammar.is_missing_number(number) && (knows_point || !has_point())).then_some(number)
+        };
+        let mut count = 0;
+        for number in rows.iter().map_while(familiar) {
+            keep(number);
+            count += 1;
+        }
+        self.filled += count;
+        self.numbers.cells += count;
+        count
     }
 
-    fn examine(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {
+    pub(super) fn examine(&mut self, cell: Cell<'_>, line: u64, grammar: &Grammar) -> Seen {
         if grammar.is_missing(cell) {
             self.add_missing(&cell.text(), 1, line);
             return Seen::Missing;

@@ -1,5 +1,6 @@
 //! Each format's way from bytes to cells.
 
+mod archive;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod text;
@@ -7,13 +8,14 @@ mod text;
 mod xlsx;
 
 use std::cell::Cell;
-use std::io::{Cursor, Read};
 
 use super::grid::Grid;
 use super::merged::Merged;
 use super::source::Origin;
 use super::{Note, TableReader};
 use crate::{ErrorKind, Result};
+pub(super) use archive::Archive;
+use archive::Codec;
 
 /// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
 /// list back, because fresh memory costs about as much as parsing.
@@ -36,45 +38,75 @@ pub(super) enum Shape {
     Named { names: Vec<String>, index: Vec<usize> },
 }
 
-pub(super) fn open<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened<'a>> {
-    let mut magic = Vec::new();
-    let origin = match origin {
-        Origin::Stored(stored) => {
-            stored.reader()?.take(8).read_to_end(&mut magic)?;
-            Origin::Stored(stored)
-        }
-        Origin::Stream(mut reader) => {
-            reader.by_ref().take(8).read_to_end(&mut magic)?;
-            Origin::Stream(Box::new(Cursor::new(magic.clone()).chain(reader)))
-        }
-    };
-    let refusal = match magic[..] {
-        // The fifth byte starts a Thrift record, and tells Parquet from a column named PAR1.
-        #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1', 0x15, ..] => return parquet::open(origin.store()?),
-        #[cfg(not(feature = "parquet"))]
-        [b'P', b'A', b'R', b'1', 0x15, ..] => ErrorKind::FeatureOff { feature: "parquet" },
-        #[cfg(feature = "xlsx")]
-        [b'P', b'K', 3, 4, ..] => return xlsx::open(&origin.store()?, options),
-        #[cfg(not(feature = "xlsx"))]
-        [b'P', b'K', 3, 4, ..] => ErrorKind::FeatureOff { feature: "xlsx" },
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => ErrorKind::NotATable("an xls or an encrypted workbook"),
-        [0x1f, 0x8b, ..] => ErrorKind::NotATable("a file compressed with gzip"),
-        [b'{', b'"' | b'\n' | b'\r', ..] | [b'[', b'{' | b'\n' | b'\r', ..] => {
-            ErrorKind::NotATable("JSON")
-        }
-        [0x89, b'd', b't', b'm', ..] => ErrorKind::NotATable("a model"),
-        _ => {
-            return match origin {
-                Origin::Stored(stored) => text::open(stored.reader()?, options),
-                Origin::Stream(reader) => text::open(reader, options),
-            };
-        }
-    };
-    Err(refusal.into())
+/// Enough to tell the formats apart. A tar archive's mark comes last.
+const OPENING_BYTES: u64 = 262;
+
+#[derive(PartialEq)]
+enum Format {
+    Text,
+    Parquet,
+    Xlsx,
+    Compressed(Codec),
 }
 
-#[cfg(any(feature = "parquet", feature = "xlsx"))]
+impl Format {
+    fn of(opening: &[u8]) -> Result<Self> {
+        let refuse = |what| Err(ErrorKind::NotATable(what).into());
+        match opening {
+            // The fifth byte starts a Thrift record, and tells Parquet from a column named PAR1.
+            [b'P', b'A', b'R', b'1', 0x15, ..] => Ok(Self::Parquet),
+            [b'P', b'K', 3, 4, ..] => Ok(Self::Xlsx),
+            [0x1f, 0x8b, ..] => Ok(Self::Compressed(Codec::Gzip)),
+            // The second is a frame to be skipped, with which pzstd starts.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Ok(Self::Compressed(Codec::Zstd))
+            }
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => refuse("a file compressed with bzip2"),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => refuse("a file compressed with xz"),
+            [.., 0, b'u', b's', b't', b'a', b'r'] => refuse("a tar archive"),
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse("an xls or an encrypted workbook"),
+            [b'{', b'"' | b'\n' | b'\r', ..] | [b'[', b'{' | b'\n' | b'\r', ..] => refuse("JSON"),
+            [0x89, b'd', b't', b'm', ..] => refuse("a model"),
+            _ => Ok(Self::Text),
+        }
+    }
+}
+
+/// Opens a table, and gives with it the archive that it is in, if any.
+pub(super) fn open<'a>(
+    origin: Origin<'a>,
+    options: &TableReader,
+) -> Result<(Opened<'a>, Option<Archive<'a>>)> {
+    let (origin, opening) = origin.peek(OPENING_BYTES)?;
+    let opened = match Format::of(&opening)? {
+        Format::Text => text::open(origin.into_reader()?, options)?,
+        #[cfg(feature = "parquet")]
+        Format::Parquet => parquet::open(origin.store()?)?,
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet => return Err(ErrorKind::FeatureOff { feature: "parquet" }.into()),
+        #[cfg(feature = "xlsx")]
+        Format::Xlsx => xlsx::open(&origin.store()?, options)?,
+        #[cfg(not(feature = "xlsx"))]
+        Format::Xlsx => return Err(ErrorKind::FeatureOff { feature: "xlsx" }.into()),
+        Format::Compressed(codec) => {
+            let archive = Archive::open(codec, origin.into_reader()?)?;
+            let opened = open_unpacked(Origin::Stream(Box::new(archive.clone())), options);
+            return Ok((opened.map_err(|error| archive.cause_of(error))?, Some(archive)));
+        }
+    };
+    Ok((opened, None))
+}
+
+/// Only text is read from an archive: the other formats would have to be unpacked into memory.
+fn open_unpacked<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened<'a>> {
+    let (origin, opening) = origin.peek(OPENING_BYTES)?;
+    if Format::of(&opening)? != Format::Text {
+        let problem = "it holds Parquet, a workbook or another archive; unpack it first";
+        return Err(unreadable("compressed text", problem));
+    }
+    text::open(origin.into_reader()?, options)
+}
+
 fn unreadable(format: &'static str, problem: impl ToString) -> crate::Error {
     // A library's message may quote the file.
     let problem = problem.to_string().replace(char::is_control, " ");

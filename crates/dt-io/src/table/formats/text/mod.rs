@@ -3,6 +3,7 @@
 mod chunks;
 mod delimiter;
 mod quotes;
+mod short_decimal;
 mod split;
 
 use std::io::Read;

@@ -4,7 +4,7 @@
 //! Each value is judged alone, so it reads the same in any file and wherever the file is cut. No
 //! other backslash is touched: the writers disagree on those, and `"C:\"` is standard.
 
-use memchr::{memchr, memchr2, memchr3, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 const ESCAPED_QUOTE: &str = "\\\"";
 
@@ -71,12 +71,12 @@ fn standard_length(text: &[u8]) -> (Option<usize>, bool) {
 /// A quote after an odd number of backslashes does not close.
 fn escaped_length(text: &[u8]) -> Option<usize> {
     let backslashes = |at: usize| text[..at].iter().rev().take_while(|&&it| it == b'\\').count();
-    memchr::memchr_iter(b'"', text).find(|&at| backslashes(at) % 2 == 0).map(|at| at + 1)
+    memchr_iter(b'"', text).find(|&at| backslashes(at) % 2 == 0).map(|at| at + 1)
 }
 
 /// The same rows, with each value that has an escaped quote written as the standard has it.
 pub(super) fn standardised(text: String, delimiter: u8) -> String {
-    if memmem::find(text.as_bytes(), ESCAPED_QUOTE.as_bytes()).is_none() {
+    if !memchr_iter(b'\\', text.as_bytes()).any(|at| text[at..].starts_with(ESCAPED_QUOTE)) {
         return text;
     }
     let (mut written, mut rest) = (String::with_capacity(text.len()), &text[..]);

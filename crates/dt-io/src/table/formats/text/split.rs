@@ -1,10 +1,12 @@
 //! Splits whole rows into cells.
 
+use std::ops::Range;
+
 use csv_core::ReadFieldResult;
 use dt_core::limits;
 use memchr::{memchr, memchr3};
 
-use super::{LINE_LIMIT, line_ends, line_too_long, quotes};
+use super::{LINE_LIMIT, line_ends, line_too_long, quotes, short_decimal};
 use crate::table::grid::{Grid, Slot};
 use crate::{ErrorKind, Result};
 
@@ -29,7 +31,7 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
             lines += line_ends(&bytes[start..end]).count() as u64;
             grid.numbers.resize(grid.slots.len(), f64::NAN);
         } else {
-            cut_row(&bytes[..end], start, delimiter, grid);
+            cut_row(bytes, start..end, delimiter, grid);
         }
         if end - start > LINE_LIMIT {
             return Err(line_too_long(line));
@@ -49,20 +51,35 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
     Ok(())
 }
 
-/// Cuts the row from `start` to the end of `text`. Parsing a number finds where it ends.
-fn cut_row(text: &[u8], mut start: usize, delimiter: u8, grid: &mut Grid) {
-    for _ in 0..=limits::COLUMNS {
-        let Some(rest) = text.get(start..) else { return };
-        let (number, length) = match fast_float2::parse_partial(rest) {
-            Ok((number, length)) if rest.get(length).is_none_or(|&next| next == delimiter) => {
-                (number, length)
-            }
-            _ => (f64::NAN, memchr(delimiter, rest).unwrap_or(rest.len())),
-        };
+/// Cuts a row of `text`. Parsing a number finds where it ends. Compiled apart, as is `any_cell`, so
+/// that the loop's values stay in registers.
+#[inline(never)]
+fn cut_row(text: &[u8], row: Range<usize>, delimiter: u8, grid: &mut Grid) {
+    let Range { mut start, end } = row;
+    for _ in 0..limits::COLUMNS + 1 {
+        let Some(rest) = text.get(start..end) else { return };
+        let short = text[start..].first_chunk().and_then(short_decimal::parse);
+        let (number, length) = short
+            .filter(|&(_, length)| ends_at(rest, length, delimiter))
+            .unwrap_or_else(|| any_cell(rest, delimiter));
         grid.slots.push(Slot::span(start..start + length));
         grid.numbers.push(number);
         start += length + 1;
     }
+}
+
+/// The number in the first cell of `rest`, or else NaN, and the cell's length.
+#[inline(never)]
+fn any_cell(rest: &[u8], delimiter: u8) -> (f64, usize) {
+    match fast_float2::parse_partial(rest) {
+        Ok((number, length)) if ends_at(rest, length, delimiter) => (number, length),
+        _ => (f64::NAN, memchr(delimiter, rest).unwrap_or(rest.len())),
+    }
+}
+
+#[inline]
+fn ends_at(rest: &[u8], length: usize, delimiter: u8) -> bool {
+    rest.get(length).is_none_or(|&next| next == delimiter)
 }
 
 struct QuotedRows {

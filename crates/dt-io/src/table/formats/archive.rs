@@ -1,0 +1,84 @@
+//! Text that is compressed, and is unpacked as it is read.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::rc::Rc;
+
+use super::unreadable;
+use crate::{Error, Result};
+
+/// How much more is unpacked to see whether a faulty row comes of damage. A stream may be endless.
+const SEARCHED_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Codec {
+    Gzip,
+    Zstd,
+}
+
+impl Codec {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Gzip => "gzip",
+            Self::Zstd => "Zstandard",
+        }
+    }
+
+    /// Either decoder goes on through all the members or frames of a file.
+    #[cfg(feature = "compression")]
+    fn decoder<'a>(self, packed: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
+        Ok(match self {
+            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(packed)),
+            Self::Zstd => Box::new(zstd::Decoder::new(packed)?),
+        })
+    }
+
+    #[cfg(not(feature = "compression"))]
+    fn decoder<'a>(self, _: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
+        Err(crate::ErrorKind::FeatureOff { feature: "compression" }.into())
+    }
+}
+
+/// The unpacked bytes. Clones share their position.
+#[derive(Clone)]
+pub(in crate::table) struct Archive<'a>(Rc<RefCell<Unpacking<'a>>>);
+
+struct Unpacking<'a> {
+    codec: Codec,
+    decoder: Box<dyn Read + 'a>,
+    fault: Option<String>,
+}
+
+impl<'a> Archive<'a> {
+    pub(super) fn open(codec: Codec, packed: impl Read + 'a) -> Result<Self> {
+        let decoder = codec.decoder(packed)?;
+        Ok(Self(Rc::new(RefCell::new(Unpacking { codec, decoder, fault: None }))))
+    }
+
+    /// What to report for an error that ended the reading: the archive's own fault, if it has one.
+    /// Damage may garble rows long before the checksum tells of it.
+    pub(in crate::table) fn cause_of(&self, error: Error) -> Error {
+        if error.line().is_some() && self.0.borrow().fault.is_none() {
+            // Reading notes the fault.
+            drop(io::copy(&mut self.clone().take(SEARCHED_BYTES), &mut io::sink()));
+        }
+        let Unpacking { codec, fault, .. } = &*self.0.borrow();
+        fault.as_ref().map_or(error, |fault| unreadable(codec.name(), fault))
+    }
+}
+
+impl Read for Archive<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Unpacking { decoder, fault, .. } = &mut *self.0.borrow_mut();
+        decoder.read(buffer).inspect_err(|error| {
+            *fault = match error.kind() {
+                io::ErrorKind::UnexpectedEof => Some("it is cut short".into()),
+                io::ErrorKind::InvalidInput | io::ErrorKind::Other => {
+                    Some(format!("it is damaged ({error})"))
+                }
+                // The decoders pass on what the source of their bytes reports.
+                _ => None,
+            };
+        })
+    }
+}
