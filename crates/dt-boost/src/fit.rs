@@ -112,6 +112,7 @@ impl BoostLearner {
         let mut record = Record::default();
         record.rows = problem.data.rows_with_weight().len() as u64;
         record.settings = self.settings(&problem.loss, record.rows as usize);
+        record.settings.extend(data.held_back_by());
         record.columns_with_gaps = problem.table.columns_with_gaps();
         (record.class_weights, record.fingerprint) = (class_weights, Some(fingerprint));
         if let Some(model) = earlier {

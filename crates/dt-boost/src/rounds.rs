@@ -1,5 +1,6 @@
 //! Runs the rounds, and chooses how many.
 
+use dt_core::internal::Fold;
 use dt_core::{Error, Observer, Result, limits};
 use dt_model::Nodes;
 use dt_model::internal::Credit;
@@ -39,7 +40,7 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
         Rounds::Auto if validation.is_some() => {
             let rounds = search(
                 problem,
-                &mut [Run::new(problem, &[], validation, 1)],
+                &mut [Run::new(problem, None, validation, 1)],
                 &mut grown,
                 1.0,
                 observer,
@@ -50,7 +51,7 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
         Rounds::Auto => by_own_rows(problem, &mut grown, observer)?,
     };
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
-    let mut runs = [Run::new(problem, &[], validation, 1)];
+    let mut runs = [Run::new(problem, None, validation, 1)];
     for round in 1..=rounds {
         grown.trees.extend(runs[0].round(observer)?);
         grown.curve.extend(mean_loss(problem, &runs)?);
@@ -68,11 +69,12 @@ fn by_own_rows(
     let (data, seed, rows) = (&problem.data, problem.learner.seed, problem.data.rows_with_weight());
     let (name, parts) = match rows.len() {
         ..2 => return Ok((1, 0.0)),
-        LARGE.. => ("tenth", vec![data.split_rows(&rows, 0.1, seed)?.1]),
+        LARGE.. => ("tenth", vec![data.split_rows(&rows, 0.1, seed)?]),
         count => ("folds", data.fold_rows(&rows, FOLDS.min(count), seed)?),
     };
-    let run = |part: &Vec<usize>| {
-        Ok(Run::new(problem, part, Some(HeldBack::new(problem, data.select(part)?)), parts.len()))
+    let run = |part: &Fold| {
+        let held_back = HeldBack::new(problem, data.select(part.test())?);
+        Ok(Run::new(problem, Some(part), Some(held_back), parts.len()))
     };
     let mut runs = parts.iter().map(run).collect::<Result<Vec<_>>>()?;
     let share = parts.len() as f64 / (parts.len() + 1) as f64;

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use dt_core::internal::{Random, mix};
+use dt_core::internal::{Fold, Random, mix};
 use dt_core::{Observer, Result};
 use dt_model::internal::{Credit, exp};
 use dt_model::{Link, Nodes};
@@ -29,15 +29,15 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// A run on all rows but the `left_out`, as one of so many `runs` at a time.
+    /// A run on all rows or on the training rows of a `fold`, as one of so many `runs` at a time.
     pub(crate) fn new(
         problem: &'a Problem<'a>,
-        left_out: &[usize],
+        fold: Option<&Fold>,
         held_back: Option<HeldBack<'a>>,
         runs: usize,
     ) -> Self {
-        let mut weights = problem.weights().to_vec();
-        left_out.iter().for_each(|&row| weights[row] = 0.0);
+        let all = problem.weights();
+        let weights = fold.map_or_else(|| all.to_vec(), |fold| fold.training_weights(all));
         let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0).collect();
         let with_exps = |scores: Vec<f64>| {
             let exps = if problem.link == Link::Softmax {

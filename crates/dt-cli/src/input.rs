@@ -57,9 +57,9 @@ impl ReadingFlags {
         &self,
         path: &Path,
         schema: &Schema,
-        weight: &WeightFlag,
+        roles: &Roles,
     ) -> Result<Dataset> {
-        self.labelled(path, schema, &vec![true; schema.fields().len()], &weight.roles())
+        self.labelled(path, schema, &vec![true; schema.fields().len()], roles)
     }
 
     /// Rows with their target, to judge `model` by. They should be new to it.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use ndarray::ArrayView2;
 
 use crate::cell::numbers;
+use crate::row_splits::Blocks;
 use crate::{
     Column, DatasetBuilder, Error, Input, Label, Number, Result, Schema, Table, Target, Task,
 };
@@ -19,6 +20,7 @@ pub struct Dataset {
     schema: Arc<Schema>,
     /// The levels were given from outside, so they stay even where no row has them.
     fixed_levels: bool,
+    pub(crate) blocks: Option<Blocks>,
 }
 
 impl Dataset {
@@ -47,7 +49,7 @@ impl Dataset {
         }
         let fields = table.columns().iter().map(|column| column.field().clone()).collect();
         let schema = Arc::new(Schema::new(fields, name, target.classes().cloned())?);
-        Ok(Self { table, target, weights: None, schema, fixed_levels: false })
+        Ok(Self { table, target, weights: None, schema, fixed_levels: false, blocks: None })
     }
 
     /// An array of numbers in any layout, and a label for each of its rows.
@@ -116,7 +118,8 @@ impl Dataset {
             None => self.target.clone(),
         };
         let data = Self::new(Table::new(columns.collect())?, schema.target_name(), target)?;
-        Ok(Self { weights: self.weights.clone(), fixed_levels: true, ..data })
+        let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
+        Ok(Self { weights, blocks, fixed_levels: true, ..data })
     }
 
     /// A dataset of these rows. It keeps every class, but only the levels that occur.
@@ -130,7 +133,8 @@ impl Dataset {
             self.table.select(rows)?
         };
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.select(rows))?;
-        let data = Self { fixed_levels: self.fixed_levels, ..data };
+        let blocks = self.blocks.as_ref().map(|blocks| blocks.select(rows));
+        let data = Self { fixed_levels: self.fixed_levels, blocks, ..data };
         match &self.weights {
             Some(weights) => data.with_weights(rows.iter().map(|&row| weights[row])),
             None => Ok(data),
@@ -159,7 +163,7 @@ impl Dataset {
             table = table.map(|column| column.with_levels_of(rows.iter().copied()));
         }
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.clone())?;
-        Ok(Self { weights: self.weights.clone(), ..data })
+        Ok(Self { weights: self.weights.clone(), blocks: self.blocks.clone(), ..data })
     }
 
     #[doc(hidden)]

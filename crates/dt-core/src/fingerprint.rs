@@ -16,14 +16,18 @@ impl Dataset {
     }
 }
 
+/// Every NaN is the same gap, and adding 0 makes −0 the same as 0.
+#[inline]
+pub(crate) fn bits(value: f64) -> u64 {
+    if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
+}
+
 fn hash<T: Copy + Into<f64>>(values: &[T]) -> u64 {
     // Independent streams hide the latency of the multiplication.
     let mut streams = [1u64; 8];
     let mut absorb = |chunk: &[T]| {
         for (stream, &value) in streams.iter_mut().zip(chunk) {
-            // Every NaN is the same gap, and adding 0 makes −0 the same as 0.
-            let value: f64 = value.into();
-            let bits = if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
+            let bits = bits(value.into());
             *stream = (*stream ^ bits).rotate_left(29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         }
     };

@@ -75,6 +75,7 @@ pub mod internal {
     pub use crate::names::{find_name, nearest_name};
     pub use crate::observer::Unobserved;
     pub use crate::random::{Random, mix};
+    pub use crate::row_splits::Fold;
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
     };

@@ -6,7 +6,7 @@ use dt_tree::internal::Tasks;
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
-use crate::out_of_bag::Voters;
+use crate::out_of_bag::{Voters, require_lone_rows};
 use crate::permutation::Shuffler;
 use crate::sampling::{Purpose, Sampler};
 use crate::{Bootstrap, ForestLearner};
@@ -47,8 +47,12 @@ impl ForestLearner {
             let problem = "needs rows that trees leave out: use a bootstrap or a smaller sample";
             return Err(Error::setting("oob_importance", problem));
         }
+        if self.permutes {
+            require_lone_rows("oob_importance", data)?;
+        }
         let shuffler = self.permutes.then(|| Shuffler::new(data, weights, learner.chosen_score()));
-        let scores = self.scores_out_of_bag && !sampler.takes_every_row();
+        let scores =
+            self.scores_out_of_bag && !sampler.takes_every_row() && data.held_back_by().is_none();
 
         let tasks = Tasks::new(observer, range.len());
         let grow = |index: usize| {

@@ -81,8 +81,8 @@ impl ForestLearner {
         Self { size: SampleSize::Rows(rows), ..self }
     }
 
-    /// Whether the record gets an out-of-bag score, where the draws leave rows out. It does by
-    /// default; without it, fitting is a little faster.
+    /// Whether the record gets an out-of-bag score, where the draws leave rows out and those have
+    /// no groups or times. It does by default; without it, fitting is a little faster.
     pub fn oob_score(self, oob_score: bool) -> Self {
         Self { scores_out_of_bag: oob_score, ..self }
     }

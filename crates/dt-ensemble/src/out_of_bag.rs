@@ -54,9 +54,10 @@ impl ForestLearner {
     /// from the seed, so `forest` may also be merged from shards or loaded from a file.
     ///
     /// # Errors
-    /// If `forest` was not grown from `data` with this learner's seed and sampling, or every
-    /// tree got every row.
+    /// If `forest` was not grown from `data` with this learner's seed and sampling, every
+    /// tree got every row, or the rows have groups or times.
     pub fn out_of_bag(&self, forest: &Forest, data: &Dataset) -> Result<OutOfBag> {
+        require_lone_rows("out_of_bag", data)?;
         let (record, sampling) = (forest.record(), self.sampling());
         let agrees = |(name, value): &(String, String)| record.settings.get(name) == Some(value);
         if record.fingerprint != Some(data.fingerprint()) || !sampling.settings().iter().all(agrees)
@@ -84,6 +85,15 @@ impl ForestLearner {
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
         Ok(OutOfBag { predictions, scores: scorer.finish() })
     }
+}
+
+/// A tree draws single rows, so it has seen the group and the future of those that it leaves out.
+pub(crate) fn require_lone_rows(setting: &'static str, data: &Dataset) -> Result<()> {
+    data.held_back_by().map_or(Ok(()), |(kind, column)| {
+        let problem =
+            format!("cannot respect the {kind} column {column:?}: trees draw single rows");
+        Err(Error::setting(setting, problem))
+    })
 }
 
 /// A forest's trees in their order, each with the rows that it answers for.

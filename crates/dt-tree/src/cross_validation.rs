@@ -1,5 +1,6 @@
 //! Chooses cost-complexity pruning's α by cross-validation.
 
+use dt_core::internal::Fold;
 use dt_core::{Observer, Result, SplitCriterion, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
 use dt_prune::internal::{Loss, Rows};
@@ -7,7 +8,7 @@ use dt_prune::{Cost, CostComplexityPath, PathStep};
 use rayon::prelude::*;
 
 use crate::internal::Prepared;
-use crate::pruner::{hold_back, rows_with_weight};
+use crate::pruner::rows_with_weight;
 use crate::tasks::Tasks;
 
 /// Mean losses this close, as a share of the lower, differ only by rounding.
@@ -34,7 +35,7 @@ impl ChosenAlpha {
 }
 
 /// The path of one fold's tree, with each step's mean loss on the fold's held-out rows.
-struct Fold {
+struct FoldTree {
     path: CostComplexityPath,
     losses: Vec<f64>,
     /// Empty unless they choose α.
@@ -65,18 +66,18 @@ impl CrossValidation {
         let (loss, metric) = measure(prepared.data().task(), prepared.criterion());
         let by_brier = metric == Metric::Accuracy && prepared.learner.score != Some(metric);
 
-        let tasks = Tasks::new(observer, self.folds + 1);
+        let tasks = Tasks::new(observer, tests.len() + 1);
         let grow = |weights: &[f64]| -> Result<_> {
             let nodes = tasks
                 .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
             Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, nodes))
         };
-        let fold = |test: &Vec<usize>| {
-            let (training, held_back) = hold_back(weights, test);
-            let (path, nodes) = grow(&training)?;
+        let fold = |fold: &Fold| {
+            let (path, nodes) = grow(&fold.training_weights(weights))?;
+            let held_back = fold.test_weights(weights);
             let losses = |loss| path.losses(&nodes, &self.rows, &held_back, loss);
             let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
-            Ok(Fold { losses: losses(loss), brier_scores, path })
+            Ok(FoldTree { losses: losses(loss), brier_scores, path })
         };
         let folds = || tests.par_iter().with_max_len(1).map(fold).collect::<Result<Vec<_>>>();
         let (full, folds) = rayon::join(|| grow(weights), folds);
@@ -96,7 +97,8 @@ impl CrossValidation {
             table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
         }
         let nodes = path.cut(&nodes, table[chosen].alpha)?;
-        Ok((nodes, ChosenAlpha { table, chosen, metric, rows: rows.len() }))
+        let rows = tests.iter().map(|fold| fold.test().len()).sum();
+        Ok((nodes, ChosenAlpha { table, chosen, metric, rows }))
     }
 
     /// The smallest tree whose loss is as good as the least.
@@ -120,8 +122,8 @@ fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
 /// The folds' mean loss for each tree on the full tree's path.
 fn losses_along(
     path: &CostComplexityPath,
-    folds: &[Fold],
-    of: fn(&Fold) -> &[f64],
+    folds: &[FoldTree],
+    of: fn(&FoldTree) -> &[f64],
 ) -> Vec<PruningStep> {
     let (steps, count) = (path.steps(), folds.len() as f64);
     let mut losses = Vec::with_capacity(folds.len());
@@ -135,7 +137,7 @@ fn losses_along(
         // Relative to the mean, since the square of a squared error may overflow.
         let relative = |loss: &f64| if mean > 0.0 { loss / mean - 1.0 } else { 0.0 };
         let squares: f64 = losses.iter().map(relative).map(|off| off * off).sum();
-        let standard_error = mean * (squares / (count - 1.0) / count).sqrt();
+        let standard_error = mean * (squares / (count - 1.0).max(1.0) / count).sqrt();
         PruningStep::new(steps[at].alpha, steps[at].leaves as u64, mean, standard_error)
     };
     (0..steps.len()).map(scored).collect()

@@ -119,6 +119,7 @@ impl Prepared {
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.settings = self.learner.settings(&self.criterion);
+        record.settings.extend(self.data.held_back_by());
         self.learner.directions.write(&mut record.settings);
         self.learner.chosen_pruning().write(&mut record);
         record.class_weights.clone_from(&self.class_weights);

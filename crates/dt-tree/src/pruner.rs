@@ -84,10 +84,9 @@ impl Prepared {
                 return Ok(Fitted { nodes, choice: Some(choice) });
             }
             Pruner::HeldBack { rows } => {
-                let (_, test) =
-                    self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
-                let (training, held_back) = hold_back(weights, &test);
-                internal::reduced_error(&grow(&training)?, rows, &held_back)?
+                let fold = self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
+                let nodes = grow(&fold.training_weights(weights))?;
+                internal::reduced_error(&nodes, rows, &fold.test_weights(weights))?
             }
             Pruner::Validated { rows, weights: validation } => {
                 internal::reduced_error(&grow(weights)?, rows, validation)?
@@ -103,11 +102,4 @@ impl Prepared {
 
 pub(crate) fn rows_with_weight(weights: &[f64]) -> Vec<usize> {
     (0..weights.len()).filter(|&row| weights[row] > 0.0).collect()
-}
-
-/// The weights without these rows, and the weights of these rows alone.
-pub(crate) fn hold_back(weights: &[f64], rows: &[usize]) -> (Vec<f64>, Vec<f64>) {
-    let (mut training, mut held_back) = (weights.to_vec(), vec![0.0; weights.len()]);
-    rows.iter().for_each(|&row| held_back[row] = std::mem::take(&mut training[row]));
-    (training, held_back)
 }

@@ -7,7 +7,7 @@ use dt_model::{Boosted, Evaluation, ModelRef};
 use serde_json::json;
 
 use crate::failure::Result;
-use crate::flags::{Learner, LearnerFlags, ReadingFlags};
+use crate::flags::{Learner, LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::progress;
 use crate::report::numbers::{counted, fixed};
 use crate::report::{self, Report, evaluation, model};
@@ -21,7 +21,8 @@ Each fold is predicted by a model that was trained, and pruned, on the other fol
 Examples:
   dt cv loans.csv --target repaid
   dt cv loans.csv --target repaid --trees 100 --folds 5
-  dt cv loans.csv --target repaid --boost"
+  dt cv loans.csv --target repaid --boost
+  dt cv snapshots.csv --target repaid --group loan_id"
 )]
 pub(crate) struct Cv {
     /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
@@ -59,6 +60,7 @@ impl Cv {
         let (pooled, folds) = progress::watch("Cross-validating", |observer| {
             self.score(&learner, &data, seed, observer)
         })?;
+        warn_of_twins(&data);
         let scores: Vec<f64> = folds.iter().map(|fold| fold.evaluation.score()).collect();
         let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
 
@@ -82,19 +84,22 @@ impl Cv {
             format!("  {name}: {:.1} on average", total as f64 / folds.len() as f64)
         };
         let rounds = folds.iter().map(|fold| fold.rounds).sum::<Option<usize>>();
+        let by = data.held_back_by().map(|(kind, column)| format!(" by {kind} ({column})"));
         let lines = [
-            format!(
-                "Cross-validated {} on {rows} in {} folds",
+            Some(format!(
+                "Cross-validated {} on {rows} in {}{}",
                 model::target(data.schema()),
-                folds.len()
-            ),
-            format!(
-                "  {headline} by fold: {lowest} to {highest}, standard error {}",
-                fixed(standard_error)
-            ),
-            mean("leaves", folds.iter().map(|fold| fold.leaves).sum()),
+                counted(folds.len(), "fold", "folds"),
+                by.unwrap_or_default()
+            )),
+            (folds.len() > 1).then(|| {
+                let error = fixed(standard_error);
+                format!("  {headline} by fold: {lowest} to {highest}, standard error {error}")
+            }),
+            Some(mean("leaves", folds.iter().map(|fold| fold.leaves).sum())),
+            rounds.map(|total| mean("rounds", total)),
         ];
-        report.lines(lines.into_iter().chain(rounds.map(|total| mean("rounds", total))));
+        report.lines(lines.into_iter().flatten());
         evaluation::add(&mut report, &pooled);
         report.print()
     }
@@ -108,9 +113,11 @@ impl Cv {
         observer: &dyn Observer,
     ) -> dt_core::Result<(Evaluation, Vec<Fold>)> {
         let (mut pooled, mut folds) = (None::<Evaluator>, Vec::new());
-        for pair in data.folds(self.folds, seed)? {
+        let pairs = data.folds(self.folds, seed)?;
+        let of = pairs.len();
+        for pair in pairs {
             let (training, test) = pair?;
-            let part = progress::Part { observer, index: folds.len(), of: self.folds };
+            let part = progress::Part { observer, index: folds.len(), of };
             let model = learner.fit(&training, &part)?;
             let model = ModelRef::from(&model);
             model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;

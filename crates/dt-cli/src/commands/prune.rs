@@ -130,7 +130,8 @@ impl Prune {
                     ));
                     return Ok(pruned);
                 };
-                let training = self.reading.every_column(table, tree.schema(), &self.weight)?;
+                let training =
+                    self.reading.every_column(table, tree.schema(), &self.weight.roles())?;
                 Ok(dt_prune::error_based_with_raising(tree, confidence, &training, &*criterion)?)
             }
         }

@@ -7,7 +7,7 @@ use dt_core::Dataset;
 use dt_model::{Boosted, Evaluation, Model, Score, ScoreSource};
 
 use crate::failure::{Result, usage};
-use crate::flags::{BoostFlags, Learner, LearnerFlags, ReadingFlags};
+use crate::flags::{BoostFlags, Learner, LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
 use crate::report::{self, Report, columns, curve, evaluation, importances, model};
@@ -103,8 +103,8 @@ impl Train {
         self.settings.forest.require_trees(&own)?;
 
         let earlier = self.add_to.as_deref().map(boosted_model).transpose()?;
-        let mut data = self.settings.training(&self.table, &self.reading, earlier.as_ref())?;
-        let mut test = None;
+        let all = self.settings.training(&self.table, &self.reading, earlier.as_ref())?;
+        let (mut data, mut test) = (all.clone(), None);
         if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
             let (training, held_back) =
                 data.split(fraction, self.settings.seed(earlier.as_ref())?)?;
@@ -125,6 +125,9 @@ impl Train {
         })?;
         let tested = test.map(|rows| model.evaluate(&rows)).transpose()?;
         let model = tested.iter().try_fold(model, with_test_score)?;
+        if has_held_rows_back(&model) {
+            warn_of_twins(&all);
+        }
 
         if let Some(output) = &output {
             output.save(&model)?;
@@ -166,6 +169,15 @@ fn boosted_model(path: &Path) -> Result<Boosted> {
             model::noun(&other)
         )),
     }
+}
+
+/// Whether some of the table's own rows have scored the model or chosen its size.
+fn has_held_rows_back(model: &Model) -> bool {
+    let record = model.record();
+    let setting = |name: &str| record.settings.get(name).map(String::as_str);
+    !record.scores.is_empty()
+        || setting("validation") == Some("held back")
+        || setting("held_back").is_some_and(|rows| rows != "validation")
 }
 
 fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> {

@@ -10,6 +10,7 @@ use dt_tree::{Algorithm, Alpha, ClassWeights, Pruning, TreeLearner};
 use super::boost::Recorded;
 use super::forest::ForestFlags;
 use super::growth::GrowthFlags;
+use super::holding::HoldingFlags;
 use super::{AlphaFlag, BoostFlags, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, score};
 use crate::console;
 use crate::failure::{Result, usage};
@@ -28,6 +29,9 @@ pub(crate) struct LearnerFlags {
     /// out-of-bag importances]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
     score: Option<Metric>,
+
+    #[command(flatten)]
+    holding: HoldingFlags,
 
     #[command(flatten)]
     pub(super) growth: GrowthFlags,
@@ -107,10 +111,15 @@ impl LearnerFlags {
         self.boost.exclude(&self.pruning.not_for_boosting())?;
         self.boost.exclude(&[("--score", self.score.is_some())])?;
         let Some(model) = earlier else {
-            return reading.training(path, &self.columns.roles(self.boost.task()?));
+            let roles = self.columns.roles(self.boost.task()?);
+            return reading.training(path, &self.holding.add_to(roles));
         };
         self.columns.require_those_of(model.schema())?;
-        reading.every_column(path, model.schema(), &self.columns.weight)
+        reading.every_column(
+            path,
+            model.schema(),
+            &self.holding.add_to(self.columns.weight.roles()),
+        )
     }
 
     /// The learner for `data`. `folds` is the number that choose α, if it was given.
@@ -142,7 +151,7 @@ impl LearnerFlags {
     }
 
     fn validation(&self, data: &Dataset, reading: &ReadingFlags) -> Result<Option<Dataset>> {
-        let read = |path| reading.every_column(path, data.schema(), &self.columns.weight);
+        let read = |path| reading.every_column(path, data.schema(), &self.columns.weight.roles());
         self.pruning.validation.as_deref().map(read).transpose()
     }
 

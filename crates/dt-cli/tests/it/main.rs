@@ -8,6 +8,7 @@ mod conventions;
 mod descriptors;
 mod explaining;
 mod forests;
+mod holding_back;
 mod limits;
 mod manual;
 mod pruning;

@@ -7,7 +7,7 @@ use super::grid::{Cell, Row};
 use super::rows::Rows;
 use super::source::{Origin, Replay};
 use super::values::{Grammar, clean};
-use super::{Note, TableReader};
+use super::{Note, Roles, TableReader};
 use crate::{Dataset, ErrorKind, Result, Table};
 
 /// A table that is open at its first row, and can be read again.
@@ -24,7 +24,11 @@ pub(super) struct Labelled {
     pub(super) lines: Vec<u64>,
     pub(super) notes: Vec<Note>,
     target: usize,
+    /// The columns that say how rows are held back, each with the method that it is for.
+    keys: Vec<(Column, Attach)>,
 }
+
+type Attach = fn(Dataset, &Column) -> dt_core::Result<Dataset>;
 
 impl<'a> Whole<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &'a TableReader) -> Result<Self> {
@@ -37,6 +41,7 @@ impl<'a> Whole<'a> {
         self,
         wanted: &[Wanted],
         target: usize,
+        roles: &Roles,
         is_class: impl Fn(&str) -> bool,
     ) -> Result<Labelled> {
         let Self { options, replay, mut rows } = self;
@@ -44,7 +49,18 @@ impl<'a> Whole<'a> {
         let name = names[target].clone();
         let labels =
             if wanted[target] == Wanted::Numbers { Wanted::Nothing } else { Wanted::Labels };
-        let all = wanted.iter().copied().enumerate().chain([(target, labels)]);
+        // Groups and times get gatherers of their own, since a model may read them otherwise.
+        let (mut of_keys, mut methods) = (Vec::new(), Vec::new());
+        for (role, column, wanted, attach) in [
+            ("group", &roles.group, Wanted::Text, Dataset::with_groups as Attach),
+            ("time", &roles.time, Wanted::Anything, Dataset::with_times),
+        ] {
+            let column = column.as_ref().map(|name| rows.header.position(name)).transpose()?;
+            check_free(role, column, target)?;
+            of_keys.extend(column.map(|column| (column, wanted)));
+            methods.extend(column.map(|_| attach));
+        }
+        let all = wanted.iter().copied().enumerate().chain([(target, labels)]).chain(of_keys);
         let gatherers = all.map(|(at, wanted)| Gatherer::new(&names[at], at, wanted)).collect();
         let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
 
@@ -80,7 +96,23 @@ impl<'a> Whole<'a> {
                 Ok(())
             })? {}
         }
-        Ok(Labelled { columns, lines, notes, target })
+        let mut keys = Vec::new();
+        for (mut gatherer, attach) in columns.gatherers.drain(wanted.len() + 1..).zip(methods) {
+            let column = match gatherer.take(&columns.grammar, |_| false) {
+                Values::Numbers(values) | Values::Dates(values) => {
+                    Column::numeric(gatherer.name(), values)
+                }
+                Values::Texts(mut texts) => {
+                    if options.ignore_case {
+                        texts.reconcile(gatherer.name(), true);
+                    }
+                    texts.into_column(gatherer.name())?
+                }
+                Values::None => continue,
+            };
+            keys.push((column, attach));
+        }
+        Ok(Labelled { columns, lines, notes, target, keys })
     }
 }
 
@@ -147,17 +179,16 @@ impl Labelled {
             self.require(column, &weights, usable, "a weight must be finite and not negative")?;
             data = data.with_weights(weights)?;
         }
+        data = self.keys.iter().try_fold(data, |data, (column, attach)| attach(data, column))?;
         self.notes.extend(self.columns.notes());
         Ok((data, self.notes))
     }
 }
 
-/// A column cannot be the target and the weight at once.
-pub(super) fn check_weight(weight: Option<usize>, target: usize) -> Result<()> {
-    if weight == Some(target) {
-        return Err(
-            ErrorKind::Setting { name: "weight", problem: "names the target".into() }.into()
-        );
+/// A column cannot be the target and have the role `name` too.
+pub(super) fn check_free(name: &'static str, column: Option<usize>, target: usize) -> Result<()> {
+    if column == Some(target) {
+        return Err(ErrorKind::Setting { name, problem: "names the target".into() }.into());
     }
     Ok(())
 }

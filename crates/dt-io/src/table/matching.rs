@@ -7,7 +7,7 @@ use dt_core::{Column, ColumnKind, Field, Levels};
 
 use super::columns::{Columns, Texts, Values, Wanted};
 use super::header::Header;
-use super::labelled::{Whole, check_weight};
+use super::labelled::{Whole, check_free};
 use super::note::SHOWN;
 use super::source::Origin;
 use super::values::clean;
@@ -26,7 +26,7 @@ pub(super) fn dataset(
     let mut matched = Matched::new(header, schema, needed, options)?;
     let target = header.position(roles.target.as_deref().unwrap_or(schema.target_name()))?;
     let weight = roles.weight.as_ref().map(|name| header.position(name)).transpose()?;
-    check_weight(weight, target)?;
+    check_free("weight", weight, target)?;
     let classes = schema.classes().map(|classes| {
         Known::new(Levels::new(classes.labels().iter().map(ToString::to_string)), options)
     });
@@ -44,7 +44,7 @@ pub(super) fn dataset(
     }
 
     let is_class = |text: &str| classes.as_ref().is_some_and(|known| known.overrides_marker(text));
-    let mut table = whole.read(&wanted, target, is_class)?;
+    let mut table = whole.read(&wanted, target, roles, is_class)?;
     let columns = matched.take(&mut table.columns)?;
     let target = match (table.take(target), classes) {
         (Values::Numbers(numbers), None) => table.numeric_target(numbers)?,

@@ -8,6 +8,8 @@ pub struct Roles {
     pub(super) target: Option<String>,
     pub(super) task: Option<Task>,
     pub(super) weight: Option<String>,
+    pub(super) group: Option<String>,
+    pub(super) time: Option<String>,
     pub(super) ignore: Vec<String>,
     pub(super) categorical: Vec<String>,
 }
@@ -32,6 +34,17 @@ impl Roles {
     /// The column that holds each row's weight.
     pub fn weight(self, column: impl Into<String>) -> Self {
         Self { weight: Some(column.into()), ..self }
+    }
+
+    /// The column that names each row's [group](crate::Dataset::with_groups). It is not learned from.
+    pub fn group(self, column: impl Into<String>) -> Self {
+        Self { group: Some(column.into()), ..self }
+    }
+
+    /// The column that holds each row's [time](crate::Dataset::with_times). It is also learned from,
+    /// unless it is ignored.
+    pub fn time(self, column: impl Into<String>) -> Self {
+        Self { time: Some(column.into()), ..self }
     }
 
     /// Adds columns to leave out.

@@ -4,7 +4,7 @@ use dt_core::{Column, Target};
 
 use super::columns::{Texts, Values, Wanted};
 use super::header::{BEYOND_CHANCE, Header, is_index_name};
-use super::labelled::{Labelled, Whole, check_weight};
+use super::labelled::{Labelled, Whole, check_free};
 use super::source::Origin;
 use super::values::{is_quantity, numbers};
 use super::{Note, Roles, TableReader};
@@ -28,7 +28,7 @@ pub(super) fn dataset(
         return Err(ErrorKind::OneColumn(only.clone()).into());
     }
     let plan = Plan::new(&header, roles)?;
-    let mut table = whole.read(&plan.wanted, plan.target, |_| false)?;
+    let mut table = whole.read(&plan.wanted, plan.target, roles, |_| false)?;
     check_unnamed(&header, &plan, &mut table)?;
 
     let name = &header.names[plan.target];
@@ -71,7 +71,9 @@ impl Plan {
         let one =
             |name: &Option<String>| name.as_ref().map(|name| header.position(name)).transpose();
         let (named_target, weight) = (one(&roles.target)?, one(&roles.weight)?);
-        let (ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
+        let (mut ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
+        let (group, time) = (one(&roles.group)?, one(&roles.time)?);
+        ignored.extend(group.filter(|_| group != named_target));
 
         let is_unnamed = |column: usize| header.names[column].is_empty() || header.is_index(column);
         let mut wanted: Vec<_> = (0..header.names.len())
@@ -79,10 +81,11 @@ impl Plan {
             .collect();
         categorical.iter().for_each(|&column| wanted[column] = Wanted::Text);
         ignored.iter().chain(&weight).for_each(|&column| wanted[column] = Wanted::Nothing);
-        let last = || wanted.iter().rposition(|&wanted| wanted != Wanted::Nothing);
+        let last =
+            || (0..wanted.len()).rfind(|&at| wanted[at] != Wanted::Nothing && Some(at) != time);
         let target = named_target.or_else(last).ok_or(dt_core::Error::NoTarget)?;
 
-        check_weight(weight, target)?;
+        check_free("weight", weight, target)?;
         let clash =
             |name| Err(ErrorKind::Setting { name, problem: "names the target".into() }.into());
         wanted[target] = match (roles.task, categorical.contains(&target)) {
