@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use dt_core::Result;
+use dt_core::{Error, Result};
 use dt_model::{Nodes, Record, Tree};
 
 use crate::Cost;
@@ -52,4 +52,14 @@ impl Applied {
 
 fn earlier_pruning(record: &Record) -> Option<&str> {
     record.settings.get("prune").map(String::as_str).filter(|&name| name != "none")
+}
+
+/// Refuses a tree whose class totals are predictions, and no longer counts of its training rows.
+pub(crate) fn require_counts(tree: &Tree, needed_by: &str) -> Result<()> {
+    if tree.record().settings.contains_key("shrink") {
+        return Err(Error::Unsuitable(format!(
+            "{needed_by} counts training errors, which a shrunk tree does not keep; prune it as it is trained"
+        )));
+    }
+    Ok(())
 }

@@ -31,6 +31,7 @@ struct TreeSettings {
     class_weights: Option<Vec<(ClassLabel, f64)>>,
     pruning: Option<String>,
     alpha: Option<f64>,
+    shrink: f64,
     scores_by_accuracy: bool,
     seed: u64,
 }
@@ -71,6 +72,7 @@ impl TreeSettings {
             .random_thresholds(self.random_thresholds)
             .increasing(&self.increasing)
             .decreasing(&self.decreasing)
+            .shrink(self.shrink)
             .seed(self.seed)
             .given(criterion, TreeLearner::criterion)
             .given(self.max_depth, TreeLearner::max_depth)

@@ -65,7 +65,8 @@ def test_parameters_have_scikit_learns_names_and_defaults(name):
     assert ours >= parameters(theirs(name))
     added = {parameter[0] for parameter in ours - parameters(theirs(name))}
     for_classes = {"prune_score"} if name.endswith("Classifier") else set()
-    assert added | {"n_jobs"} == {"algorithm", "level_charge", "prune", "n_jobs"} | for_classes
+    own = {"algorithm", "level_charge", "prune", "shrink", "n_jobs"}
+    assert added | {"n_jobs"} == own | for_classes
 
 
 def test_a_grid_search_over_a_pipeline_takes_text_and_runs_in_processes(penguins):

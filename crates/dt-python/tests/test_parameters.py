@@ -178,3 +178,14 @@ def test_a_rare_class_keeps_its_split_unless_accuracy_prunes(tmp_path):
         assert tree.fit(X, y).get_n_leaves() == leaves
         tree.save(tmp_path / "tree.dt")
         assert load(tmp_path / "tree.dt").prune_score == score
+
+
+def test_shrink_pulls_leaves_toward_the_root(tmp_path):
+    X, y = [[0], [0], [1], [1]], [0.0, 0.0, 8.0, 8.0]
+    forest = RandomForestRegressor(3, bootstrap=False, shrink=4)
+    for estimator in DecisionTreeRegressor(shrink=4), forest:
+        assert_allclose(estimator.fit(X, y).predict([[0], [1]]), [2, 6])
+        estimator.save(tmp_path / "model.dt")
+        assert load(tmp_path / "model.dt").shrink == 4
+    with pytest.raises(ValueError, match="shrink must be"):
+        DecisionTreeRegressor(shrink=-1).fit(X, y)

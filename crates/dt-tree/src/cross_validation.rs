@@ -70,7 +70,7 @@ impl CrossValidation {
         let grow = |weights: &[f64]| -> Result<_> {
             let nodes = tasks
                 .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
-            Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, nodes))
+            Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, prepared.shrink(nodes)?))
         };
         let fold = |fold: &Fold| {
             let (path, nodes) = grow(&fold.training_weights(weights))?;

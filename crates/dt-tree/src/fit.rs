@@ -7,7 +7,7 @@ use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
 
 use crate::pruner::{Fitted, Pruner};
-use crate::{Algorithm, MaxFeatures, TreeLearner, grow};
+use crate::{Algorithm, MaxFeatures, TreeLearner, grow, shrinkage};
 
 impl TreeLearner {
     /// Grows and prunes a tree.
@@ -113,6 +113,12 @@ impl Prepared {
             Algorithm::C45 => dt_prune::internal::collapse(&nodes),
             _ => Ok(nodes),
         }
+    }
+
+    /// Shrinks the predictions, if the learner does. Pruning after this changes no prediction of a
+    /// node that stays.
+    pub(crate) fn shrink(&self, nodes: Nodes) -> Result<Nodes> {
+        shrinkage::shrink(nodes, self.learner.shrink.unwrap_or(0.0))
     }
 
     /// The record of any of these trees, without what cross-validation finds.

@@ -30,6 +30,7 @@ pub struct TreeLearner {
     pub(crate) directions: Directions,
     pub(crate) class_weights: Option<ClassWeights>,
     pub(crate) pruning: Option<Pruning>,
+    pub(crate) shrink: Option<f64>,
     pub(crate) score: Option<Metric>,
     pub(crate) seed: u64,
 }
@@ -141,6 +142,12 @@ impl TreeLearner {
     /// at all; [`Pruning::recommended`] gives a better default for CART.
     pub fn prune(self, pruning: Pruning) -> Self {
         Self { pruning: Some(pruning), ..self }
+    }
+
+    /// Pulls each node's prediction toward its ancestors'. The step from a node of weight n to its
+    /// children is scaled by n / (n + `strength`), so 0, the default, changes nothing.
+    pub fn shrink(self, strength: f64) -> Self {
+        Self { shrink: Some(strength), ..self }
     }
 
     /// How classes are scored on rows that a tree did not see: by [`Metric::Brier`] or

@@ -30,6 +30,7 @@ mod max_features;
 mod pruner;
 mod pruning;
 mod settings;
+mod shrinkage;
 mod tasks;
 
 pub use dt_core::{

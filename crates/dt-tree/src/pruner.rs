@@ -74,10 +74,10 @@ impl Prepared {
     ) -> Result<Fitted> {
         let grow = |weights: &[f64]| self.grow(weights, seed, in_parallel, observer);
         let nodes = match &self.pruner {
-            Pruner::None => grow(weights)?,
+            Pruner::None => self.shrink(grow(weights)?)?,
             Pruner::FixedAlpha { alpha, cost } => {
                 let nodes = grow(weights)?;
-                CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?
+                self.shrink(CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?)?
             }
             Pruner::CrossValidated(plan) => {
                 let (nodes, choice) = plan.fit(self, weights, seed, observer)?;
@@ -85,15 +85,15 @@ impl Prepared {
             }
             Pruner::HeldBack { rows } => {
                 let fold = self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
-                let nodes = grow(&fold.training_weights(weights))?;
+                let nodes = self.shrink(grow(&fold.training_weights(weights))?)?;
                 internal::reduced_error(&nodes, rows, &fold.test_weights(weights))?
             }
             Pruner::Validated { rows, weights: validation } => {
-                internal::reduced_error(&grow(weights)?, rows, validation)?
+                internal::reduced_error(&self.shrink(grow(weights)?)?, rows, validation)?
             }
             Pruner::ErrorBased { rows, confidence } => {
-                let criterion = self.criterion();
-                internal::error_based(&grow(weights)?, *confidence, rows, weights, criterion)?
+                let (nodes, criterion) = (grow(weights)?, self.criterion());
+                self.shrink(internal::error_based(&nodes, *confidence, rows, weights, criterion)?)?
             }
         };
         Ok(Fitted { nodes, choice: None })

@@ -72,6 +72,7 @@ impl TreeLearner {
                 "finite and not negative",
             ),
             ("level_charge", self.level_charge, f64::MAX, "finite and not negative"),
+            ("shrink", self.shrink, f64::MAX, "finite and not negative"),
             ("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0.5, "from 0 to 0.5"),
         ];
         for (name, amount, most, range) in amounts {
@@ -128,6 +129,7 @@ impl TreeLearner {
             ("max_features", text(self.max_features)),
             ("random_thresholds", text(self.random_thresholds.then_some(true))),
             ("class_weight", text(class_weights)),
+            ("shrink", text(self.shrink.filter(|&strength| strength > 0.0))),
             ("score", text(score)),
             ("seed", text(Some(self.seed))),
         ];

@@ -54,6 +54,11 @@ pub(super) struct GrowthFlags {
     #[arg(long, value_name = "X")]
     pub(super) level_charge: Option<f64>,
 
+    /// Pull each node's prediction toward its ancestors': halfway below a node of X rows
+    /// [default: 0]
+    #[arg(long, value_name = "X")]
+    shrink: Option<f64>,
+
     /// Columns that the prediction may only rise with: the number, or the probability of the second
     /// of two classes
     #[arg(long, value_name = "A,B")]
@@ -71,7 +76,7 @@ fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
 
 impl GrowthFlags {
     /// The `(flag, is set)` pairs that boosting has no use for.
-    pub(super) fn not_for_boosting(&self) -> [(&str, bool); 6] {
+    pub(super) fn not_for_boosting(&self) -> [(&str, bool); 7] {
         [
             ("--algorithm", self.algorithm != Algorithm::Cart),
             ("--criterion", self.criterion.is_some()),
@@ -79,6 +84,7 @@ impl GrowthFlags {
             ("--min-samples-split", self.min_samples_split.is_some()),
             ("--min-gain", self.min_gain.is_some()),
             ("--min-impurity-decrease", self.min_impurity_decrease.is_some()),
+            ("--shrink", self.shrink.is_some_and(|it| it != 0.0)),
         ]
     }
 
@@ -91,6 +97,7 @@ impl GrowthFlags {
         tree = self.min_samples_split.into_iter().fold(tree, TreeLearner::min_samples_split);
         tree = self.min_samples_leaf.into_iter().fold(tree, TreeLearner::min_samples_leaf);
         tree = self.min_gain.into_iter().fold(tree, TreeLearner::min_gain);
+        tree = self.shrink.into_iter().fold(tree, TreeLearner::shrink);
         tree = self.level_charge.into_iter().fold(tree, TreeLearner::level_charge);
         self.min_impurity_decrease.into_iter().fold(tree, TreeLearner::min_impurity_decrease)
     }

@@ -91,3 +91,34 @@ fn the_brier_score_chooses_alpha_and_the_accuracy_keeps_its_keys() {
     };
     assert!(importance("") == 0.0 && importance("--score brier") > 0.01);
 }
+
+#[test]
+fn a_shrunk_model_is_saved_explained_and_pruned_as_it_predicts() {
+    let (shell, table) = (Shell::new(), "data/penguins.csv");
+    let train = format!("train {table} --shrink 20");
+    let numbers = |call: String, name: &str| {
+        Vec::from_iter(shell.column(&call, name).iter().map(|it| it.parse::<f64>().unwrap()))
+    };
+    let predict = |model: &str| numbers(format!("predict {model} {table} --proba"), "p(Gentoo)");
+    for flags in ["--trees 3", "--algorithm c45", "--prune none"] {
+        assert_eq!(shell.json(&format!("{train} {flags} -o m.dt"))["settings"]["shrink"], "20");
+        shell.dt("export m.dt -o m.json");
+        let shares = predict("m.dt");
+        assert!(shares.iter().all(|share| (0.001..0.999).contains(share)), "{flags}");
+        assert_eq!(shares, predict("m.json"));
+        let shap = shell.dt(&format!("explain m.dt {table} --shap"));
+        for (line, share) in shap.lines().skip(1).zip(shares) {
+            let sum: f64 = line.split(',').map(|it| it.parse::<f64>().unwrap()).sum();
+            assert!((sum - share).abs() < 1e-9, "{flags}");
+        }
+    }
+    shell.dt("prune m.dt --alpha 0.02 -o after.dt");
+    shell.dt(&format!("{train} --alpha 0.02 -o during.dt"));
+    assert_eq!(predict("after.dt"), predict("during.dt"));
+
+    shell.refuses("prune m.dt --prune error-based -o x.dt", 1, &["shrunk"]);
+    shell.refuses(&format!("prune m.dt {table} --prune error-based -o x.dt"), 1, &["shrunk"]);
+    shell.refuses("prune m.dt --path --cost error", 1, &["shrunk"]);
+    shell.refuses(&format!("{train} --boost"), 2, &["--shrink", "--boost"]);
+    shell.refuses(&format!("train {table} --shrink -1"), 2, &["--shrink must be finite"]);
+}

@@ -8,7 +8,7 @@ use dt_core::{Error, Result};
 use dt_model::{Nodes, Tree};
 
 use crate::cut::cut;
-use crate::record::Applied;
+use crate::record::{Applied, require_counts};
 pub use cost::Cost;
 
 /// αs this close, as a share of the lower, are one step: only rounding sets them apart.
@@ -59,10 +59,13 @@ impl CostComplexityPath {
     /// Finds the whole path, in O(n log n) for n nodes.
     ///
     /// # Errors
-    /// If the cost is the error rate and the tree predicts numbers, or the cost is the impurity
-    /// and the tree was taken from a forest, which keeps none.
+    /// If the cost is the error rate and the tree predicts numbers or is shrunk, or the cost is the
+    /// impurity and the tree was taken from a forest, which keeps none.
     pub fn new(tree: &Tree, cost: Cost) -> Result<Self> {
         cost.check(tree.schema().task())?;
+        if cost == Cost::Error {
+            require_counts(tree, "the error rate as a cost")?;
+        }
         Self::of_nodes(tree.nodes(), cost)
     }
 

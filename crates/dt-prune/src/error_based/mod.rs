@@ -9,7 +9,7 @@ use dt_core::{Dataset, Error, Result, SplitCriterion, Task};
 use dt_model::{Nodes, Tree};
 
 use crate::cut::{cut, over_children};
-use crate::record::Applied;
+use crate::record::{Applied, require_counts};
 use crate::rows::Rows;
 use draft::Draft;
 use estimate::{Estimator, is_about_as_good};
@@ -22,9 +22,9 @@ pub const DEFAULT_CONFIDENCE: f64 = 0.25;
 /// errors, so weights count as numbers of rows.
 ///
 /// # Errors
-/// If the tree predicts numbers, or `confidence` is not above 0 and at most 0.5.
+/// If the tree predicts numbers or is shrunk, or `confidence` is not above 0 and at most 0.5.
 pub fn error_based(tree: &Tree, confidence: f64) -> Result<Tree> {
-    check_confidence(confidence, tree.schema().task())?;
+    check(tree, confidence)?;
     let (nodes, estimator) = (tree.nodes(), Estimator::new(confidence));
     let mut pruned = vec![0.0; nodes.count()];
     let mut goes = vec![false; nodes.count()];
@@ -53,7 +53,7 @@ pub fn error_based_with_raising(
     training: &Dataset,
     criterion: &dyn SplitCriterion,
 ) -> Result<Tree> {
-    check_confidence(confidence, tree.schema().task())?;
+    check(tree, confidence)?;
     let refuse = |problem: String| Err(Error::Criterion { name: criterion.name().into(), problem });
     if criterion.statistic().task() != Task::Classification {
         return refuse("it is for regression, and the tree predicts classes".into());
@@ -66,6 +66,11 @@ pub fn error_based_with_raising(
     let draft = Draft::new(tree.nodes(), &rows, &weights, criterion);
     let nodes = draft.prune(Estimator::new(confidence), true)?;
     Applied::ErrorBased { confidence, raising: true }.finish(tree, nodes)
+}
+
+fn check(tree: &Tree, confidence: f64) -> Result<()> {
+    check_confidence(confidence, tree.schema().task())?;
+    require_counts(tree, "error-based pruning")
 }
 
 /// Error-based pruning with raising, given the rows and weights that grew `nodes`.

@@ -32,6 +32,7 @@ _PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("min_weight_fraction_leaf", "min_weight_fraction_leaf", float),
     ("min_impurity_decrease", "min_impurity_decrease", float),
     ("level_charge", "level_charge", float),
+    ("shrink", "shrink", float),
     ("score", "prune_score", str),
     ("seed", "random_state", int),
     ("bootstrap", "bootstrap", lambda name: name != "none"),

@@ -40,6 +40,7 @@ class TreeSettings(NamedTuple):
     class_weights: list[tuple[int | str, float]] | None
     pruning: str | None
     alpha: float | None
+    shrink: float
     scores_by_accuracy: bool
     seed: int
 
@@ -81,6 +82,7 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
         class_weights=given_weights(class_weight, training.target),
         pruning=_pruning(estimator.prune, alpha),
         alpha=alpha,
+        shrink=amount("shrink", estimator.shrink),
         scores_by_accuracy=choice("prune_score", score, ("brier", "accuracy")) == "accuracy",
         seed=seed,
     )

@@ -22,6 +22,7 @@ class TreeParameters(Estimator):
     random_state: int | np.random.RandomState | None = None
     algorithm: Literal["cart", "id3", "c45"] = "cart"
     prune: str | None = None
+    shrink: float = 0.0
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

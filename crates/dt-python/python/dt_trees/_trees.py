@@ -131,6 +131,9 @@ class DecisionTreeClassifier(TreeClassifier, Tree):
         pruned error-based, and the others only by `ccp_alpha`.
     prune_score : {"brier", "accuracy"}, default="brier"
         What cross-validation chooses the pruned tree by.
+    shrink : float, default=0.0
+        Pulls each node's prediction toward its ancestors'. The step from a node of weight n to
+        its children is scaled by n / (n + shrink).
     level_charge : float, default=None
         What CART charges a split on a column of more than 64 levels, as a multiple of the gain
         that chance would give it. None is 1.25, and 0 charges nothing.
@@ -144,8 +147,8 @@ class DecisionTreeClassifier(TreeClassifier, Tree):
 class DecisionTreeRegressor(TreeRegressor, Tree):
     """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
-    `prune`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based pruning
-    is for classes only, as is every `algorithm` but "cart".
+    `prune`, `shrink`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based
+    pruning is for classes only, as is every `algorithm` but "cart".
     """
 
 

@@ -7,4 +7,5 @@ mod growth;
 mod many_levels;
 mod pruning;
 mod samples;
+mod shrinkage;
 mod stopping;
