@@ -89,6 +89,17 @@ impl BoostLearner {
         self.run(Some(model), &data.with_schema(model.schema())?, observer)
     }
 
+    /// The loss that a fit would minimise, and each row's weight times that of its class.
+    #[doc(hidden)]
+    pub fn aim(&self, data: &Dataset) -> Result<(AnyLoss, Vec<f64>)> {
+        let weights = data.weights_times(self.class_factors(data)?.as_deref());
+        Ok((choose_loss(self, data, &rows_of(data))?.0, weights))
+    }
+
+    fn class_factors(&self, data: &Dataset) -> Result<Option<Vec<f64>>> {
+        self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()
+    }
+
     fn run(
         &self,
         earlier: Option<&Boosted>,
@@ -96,8 +107,7 @@ impl BoostLearner {
         observer: &dyn Observer,
     ) -> Result<Boosted> {
         self.check()?;
-        let class_weights =
-            self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
+        let class_weights = self.class_factors(data)?;
         // Inside the pool, the many short tasks of a round are handed over more quickly.
         let fit = || {
             let problem = Problem::new(self, earlier, data, class_weights.as_deref())?;
@@ -143,10 +153,6 @@ impl<'a> Problem<'a> {
         let weighted =
             |data: &Dataset| data.clone().with_weights(data.weights_times(class_weights));
         let data = weighted(data)?.with_learned_levels()?;
-        let row = |data: &Dataset, row| Row::new(row, data.weight(row), data.target().value(row));
-        let rows_of = |data: &Dataset| {
-            Vec::from_iter(data.rows_with_weight().into_iter().map(|it| row(data, it)))
-        };
         let mut rows = rows_of(&data);
         if rows.is_empty() {
             return Err(Error::NoRows);
@@ -166,7 +172,7 @@ impl<'a> Problem<'a> {
         let weights = data.weights().unwrap_or_default();
         let by_depth = learner.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
         let most_leaves =
-            learner.max_leaves.min(by_depth).min(rows.len() / learner.least_rows(rows.len()));
+            learner.most_leaves().min(by_depth).min(rows.len() / learner.least_rows(rows.len()));
         reserved::<[f64; 2]>(&[(data.rows(), "rows"), (data.schema().outputs(), "scores")])?;
         let mut problem = Self {
             learner,
@@ -246,6 +252,12 @@ impl<'a> Problem<'a> {
         }
         scores
     }
+}
+
+/// The rows that have weight, as a loss takes them.
+fn rows_of(data: &Dataset) -> Vec<Row> {
+    let row = |row| Row::new(row, data.weight(row), data.target().value(row));
+    data.rows_with_weight().into_iter().map(row).collect()
 }
 
 fn choose_loss(learner: &BoostLearner, data: &Dataset, rows: &[Row]) -> Result<(AnyLoss, Link)> {

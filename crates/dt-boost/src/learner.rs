@@ -53,7 +53,7 @@ pub struct BoostLearner {
     pub(crate) validation: Option<Dataset>,
     pub(crate) learning_rate: f64,
     pub(crate) l2: f64,
-    pub(crate) max_leaves: usize,
+    pub(crate) max_leaves: Option<usize>,
     pub(crate) max_depth: Option<usize>,
     pub(crate) min_samples_leaf: Option<usize>,
     pub(crate) max_features: MaxFeatures,
@@ -74,7 +74,7 @@ impl Default for BoostLearner {
             validation: None,
             learning_rate: 0.1,
             l2: 1.0,
-            max_leaves: 31,
+            max_leaves: None,
             max_depth: None,
             min_samples_leaf: None,
             max_features: MaxFeatures::Third,
@@ -125,7 +125,7 @@ impl BoostLearner {
 
     /// The most leaves of a tree. The default is 31.
     pub fn max_leaves(self, leaves: usize) -> Self {
-        Self { max_leaves: leaves, ..self }
+        Self { max_leaves: Some(leaves), ..self }
     }
 
     /// The greatest depth of a leaf; the root is at 0.
@@ -186,5 +186,28 @@ impl BoostLearner {
     /// Seeds every draw: columns, thresholds, rows and folds. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+}
+
+/// What a tuner needs to know of a learner.
+#[doc(hidden)]
+impl BoostLearner {
+    /// Whether a setting that a tuner might change was named.
+    pub fn gives(&self, setting: &str) -> bool {
+        match setting {
+            "max_leaves" => self.max_leaves.is_some(),
+            "random_thresholds" => self.random_thresholds,
+            _ => true,
+        }
+    }
+
+    pub fn chosen_seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Lets these rows choose the rounds, if nothing else does.
+    pub fn stopping_by(self, rows: &Dataset) -> Self {
+        let is_open = self.rounds == Rounds::Auto && self.validation.is_none();
+        if is_open { self.validation(rows.clone()) } else { self }
     }
 }

@@ -12,7 +12,7 @@ impl BoostLearner {
         let rounds = if let Rounds::Count(count) = self.rounds { count } else { 1 };
         let counts = [
             ("rounds", rounds, 1),
-            ("max_leaves", self.max_leaves, 2),
+            ("max_leaves", self.most_leaves(), 2),
             ("max_depth", self.max_depth.unwrap_or(1), 1),
             ("min_samples_leaf", self.min_samples_leaf.unwrap_or(1), 1),
             ("max_bins", self.max_bins.unwrap_or(2), 2),
@@ -42,6 +42,10 @@ impl BoostLearner {
             }
             None => Ok(()),
         }
+    }
+
+    pub(crate) fn most_leaves(&self) -> usize {
+        self.max_leaves.unwrap_or(31)
     }
 
     /// The fewest rows in a leaf, for a table of so many.
@@ -83,7 +87,7 @@ impl BoostLearner {
             ("rounds", text(self.rounds)),
             ("learning_rate", text(self.learning_rate)),
             ("l2", text(self.l2)),
-            ("max_leaves", text(self.max_leaves)),
+            ("max_leaves", text(self.most_leaves())),
             ("max_depth", self.max_depth.and_then(text)),
             ("min_samples_leaf", text(self.least_rows(rows))),
             ("max_features", text(self.max_features)),

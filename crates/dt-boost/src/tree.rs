@@ -97,7 +97,7 @@ impl<'a> Grower<'a> {
         self.nodes.clear();
         self.nodes.push(Node { seed, ..Node::default() });
         self.is_full = false;
-        best_first(self, self.problem.learner.max_leaves)?;
+        best_first(self, self.problem.learner.most_leaves())?;
 
         let leaves =
             Vec::from_iter((0..self.nodes.len()).filter(|&node| self.nodes[node].split.is_none()));

@@ -82,7 +82,7 @@ impl Failure {
 }
 
 /// The flag for a library's setting, which is named after its builder method.
-fn flag(setting: &str) -> String {
+pub(crate) fn flag(setting: &str) -> String {
     let name = match setting {
         "fraction" => "test-fraction",
         "random_thresholds" => "extra-trees",

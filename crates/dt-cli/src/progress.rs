@@ -56,16 +56,3 @@ fn draw<T>(template: &str, work: impl FnOnce(ProgressBar) -> T) -> T {
         work(bar)
     })
 }
-
-/// One of several equal parts of the work that `observer` watches.
-pub(crate) struct Part<'a> {
-    pub(crate) observer: &'a dyn Observer,
-    pub(crate) index: usize,
-    pub(crate) of: usize,
-}
-
-impl Observer for Part<'_> {
-    fn progress(&self, done: f64) {
-        self.observer.progress((self.index as f64 + done) / self.of as f64);
-    }
-}

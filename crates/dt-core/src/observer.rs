@@ -23,3 +23,22 @@ impl dyn Observer + '_ {
 pub struct Unobserved;
 
 impl Observer for Unobserved {}
+
+/// One of several equal parts of the work that `observer` watches.
+#[allow(missing_debug_implementations, reason = "an observer need not be Debug")]
+#[doc(hidden)]
+pub struct Part<'a> {
+    pub observer: &'a dyn Observer,
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Observer for Part<'_> {
+    fn progress(&self, done: f64) {
+        self.observer.progress((self.index as f64 + done) / self.of as f64);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.observer.is_cancelled()
+    }
+}

@@ -2,7 +2,7 @@ use dt_core::internal::Unobserved;
 use dt_core::{Dataset, Error, Observer, Result};
 use dt_model::Forest;
 use dt_model::internal::Credit;
-use dt_tree::internal::Tasks;
+use dt_tree::internal::{Prepared, Tasks};
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
@@ -25,11 +25,23 @@ impl ForestLearner {
     /// # Errors
     /// As [`fit`](Self::fit), and [`Error::Cancelled`].
     pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Forest> {
-        let (range, sampling) = (self.range()?, self.sampling());
-        let learner = self.tree_learner(data.task());
-        let prepared = learner.prepare(data)?;
+        self.range()?;
+        let prepared = self.tree_learner(data.task()).prepare(data)?;
+        self.fit_prepared(&prepared, data, prepared.weights(), observer)
+    }
+
+    /// Grows the forest on the rows of `data` that have `weights`, which include the class weights.
+    #[doc(hidden)]
+    pub fn fit_prepared(
+        &self,
+        prepared: &Prepared,
+        data: &Dataset,
+        weights: &[f64],
+        observer: &dyn Observer,
+    ) -> Result<Forest> {
+        let (range, sampling, learner) = (self.range()?, self.sampling(), self.tree());
         // Scores go by the rows' own weights, and draws by those with the class weights.
-        let (data, weights) = (&data.with_schema(prepared.data().schema())?, prepared.weights());
+        let data = &data.with_schema(prepared.data().schema())?;
         let mut record = prepared.record();
         record.settings.extend(sampling.settings());
         record.settings.insert("trees".into(), self.trees.to_string());

@@ -121,9 +121,33 @@ impl ForestLearner {
         let bootstrap = self.bootstrap.unwrap_or(usual);
         Sampling { bootstrap, size: self.size, seed: self.tree.chosen_seed() }
     }
+}
+
+/// What a tuner needs to know of a learner.
+#[doc(hidden)]
+impl ForestLearner {
+    pub fn tree(&self) -> &TreeLearner {
+        &self.tree
+    }
+
+    pub fn map_tree(self, change: impl FnOnce(TreeLearner) -> TreeLearner) -> Self {
+        Self { tree: change(self.tree), ..self }
+    }
+
+    pub fn tree_count(&self) -> usize {
+        self.trees
+    }
+
+    /// As [`TreeLearner::gives`]. Extra trees are also settled by what needs the bootstrap, which
+    /// they would turn off.
+    pub fn gives(&self, setting: &str) -> bool {
+        let is_part = matches!(self.size, SampleSize::Fraction(..=1.0));
+        let needs_bootstrap = self.bootstrap.is_none() && (self.permutes || !is_part);
+        self.tree.gives(setting) || setting == "random_thresholds" && needs_bootstrap
+    }
 
     /// The tree learner, with a forest's defaults for what it leaves open.
-    pub(crate) fn tree_learner(&self, task: Task) -> TreeLearner {
+    pub fn tree_learner(&self, task: Task) -> TreeLearner {
         let columns = match task {
             Task::Classification => MaxFeatures::Sqrt,
             Task::Regression => MaxFeatures::Third,

@@ -1,7 +1,7 @@
 //! Chooses cost-complexity pruning's α by cross-validation.
 
 use dt_core::internal::Fold;
-use dt_core::{Observer, Result, SplitCriterion, Task};
+use dt_core::{Observer, Result, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
 use dt_prune::internal::{Loss, Rows};
 use dt_prune::{Cost, CostComplexityPath, PathStep};
@@ -35,8 +35,9 @@ impl ChosenAlpha {
 }
 
 /// The path of one fold's tree, with each step's mean loss on the fold's held-out rows.
-struct FoldTree {
-    path: CostComplexityPath,
+#[derive(Debug)]
+pub(crate) struct Curve {
+    pub(crate) path: CostComplexityPath,
     losses: Vec<f64>,
     /// Empty unless they choose α.
     brier_scores: Vec<f64>,
@@ -63,29 +64,26 @@ impl CrossValidation {
     ) -> Result<(Nodes, ChosenAlpha)> {
         let rows = rows_with_weight(weights);
         let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
-        let (loss, metric) = measure(prepared.data().task(), prepared.criterion());
-        let by_brier = metric == Metric::Accuracy && prepared.learner.score != Some(metric);
+        let (_, metric) = measure(prepared);
 
         let tasks = Tasks::new(observer, tests.len() + 1);
-        let grow = |weights: &[f64]| -> Result<_> {
+        let grow = |weights: &[f64]| {
             let nodes = tasks
                 .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
-            Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, prepared.shrink(nodes)?))
+            self.path(prepared, nodes)
         };
         let fold = |fold: &Fold| {
             let (path, nodes) = grow(&fold.training_weights(weights))?;
-            let held_back = fold.test_weights(weights);
-            let losses = |loss| path.losses(&nodes, &self.rows, &held_back, loss);
-            let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
-            Ok(FoldTree { losses: losses(loss), brier_scores, path })
+            Ok(self.curve(prepared, path, &nodes, &fold.test_weights(weights)))
         };
         let folds = || tests.par_iter().with_max_len(1).map(fold).collect::<Result<Vec<_>>>();
         let (full, folds) = rayon::join(|| grow(weights), folds);
         let ((path, nodes), folds) = (full?, folds?);
+        let folds = Vec::from_iter(&folds);
 
         let mut table = losses_along(&path, &folds, |fold| &fold.losses);
         let mut chosen = self.choose(&table);
-        if by_brier {
+        if prepared.metric() == Metric::Brier {
             let scores = losses_along(&path, &folds, |fold| &fold.brier_scores);
             chosen = self.choose(&scores);
             for (step, brier) in table.iter_mut().zip(scores) {
@@ -101,6 +99,37 @@ impl CrossValidation {
         Ok((nodes, ChosenAlpha { table, chosen, metric, rows }))
     }
 
+    /// The path of a grown tree, and that tree as it predicts.
+    pub(crate) fn path(
+        &self,
+        prepared: &Prepared,
+        nodes: Nodes,
+    ) -> Result<(CostComplexityPath, Nodes)> {
+        Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, prepared.shrink(nodes)?))
+    }
+
+    pub(crate) fn curve(
+        &self,
+        prepared: &Prepared,
+        path: CostComplexityPath,
+        nodes: &Nodes,
+        held_back: &[f64],
+    ) -> Curve {
+        let losses = |loss| path.losses(nodes, &self.rows, held_back, loss);
+        let by_brier = prepared.metric() == Metric::Brier;
+        let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
+        Curve { losses: losses(measure(prepared).0), brier_scores, path }
+    }
+
+    /// The α that these folds choose without a full tree, from the path of the first.
+    pub(crate) fn alpha_of(&self, folds: &[&Curve]) -> f64 {
+        let Some(Curve { path, .. }) = folds.first() else { return 0.0 };
+        let losses = losses_along(path, folds, |fold| {
+            if fold.brier_scores.is_empty() { &fold.losses } else { &fold.brier_scores }
+        });
+        typical_alpha(path.steps(), self.choose(&losses))
+    }
+
     /// The smallest tree whose loss is as good as the least.
     fn choose(&self, losses: &[PruningStep]) -> usize {
         let smallest = |limit: f64| {
@@ -111,10 +140,25 @@ impl CrossValidation {
     }
 }
 
-fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
-    match task {
+impl Prepared {
+    /// What these trees are compared by on rows that they did not see.
+    pub fn metric(&self) -> Metric {
+        match measure(self).1 {
+            Metric::Accuracy => self.learner.score.unwrap_or(Metric::Brier),
+            other => other,
+        }
+    }
+}
+
+/// Every α up to the next step's gives the tree `at` a step, and their geometric mean stands for them.
+fn typical_alpha(steps: &[PathStep], at: usize) -> f64 {
+    steps.get(at + 1).map_or(f64::INFINITY, |next| steps[at].alpha.sqrt() * next.alpha.sqrt())
+}
+
+fn measure(prepared: &Prepared) -> (Loss, Metric) {
+    match prepared.data().task() {
         Task::Classification => (Loss::Errors, Metric::Accuracy),
-        _ if criterion.predicts_medians() => (Loss::Absolute, Metric::MeanAbsoluteError),
+        _ if prepared.criterion().predicts_medians() => (Loss::Absolute, Metric::MeanAbsoluteError),
         _ => (Loss::Squared, Metric::MeanSquaredError),
     }
 }
@@ -122,15 +166,13 @@ fn measure(task: Task, criterion: &dyn SplitCriterion) -> (Loss, Metric) {
 /// The folds' mean loss for each tree on the full tree's path.
 fn losses_along(
     path: &CostComplexityPath,
-    folds: &[FoldTree],
-    of: fn(&FoldTree) -> &[f64],
+    folds: &[&Curve],
+    of: fn(&Curve) -> &[f64],
 ) -> Vec<PruningStep> {
     let (steps, count) = (path.steps(), folds.len() as f64);
     let mut losses = Vec::with_capacity(folds.len());
     let scored = |at: usize| {
-        // Every α up to the next step's gives this tree, and their geometric mean stands for them.
-        let middle = |next: &PathStep| steps[at].alpha.sqrt() * next.alpha.sqrt();
-        let alpha = steps.get(at + 1).map_or(f64::INFINITY, middle);
+        let alpha = typical_alpha(steps, at);
         losses.clear();
         losses.extend(folds.iter().map(|fold| of(fold)[fold.path.step_at(alpha)]));
         let mean = losses.iter().sum::<f64>() / count;

@@ -36,6 +36,13 @@ impl TreeLearner {
     /// Checks the settings, and does the work that all trees on this dataset share.
     #[doc(hidden)]
     pub fn prepare(&self, data: &Dataset) -> Result<Prepared> {
+        self.prepare_beside(data, None)
+    }
+
+    /// As [`prepare`](Self::prepare), with the sorted columns of an `other` learner on the same
+    /// dataset, if it weighs the classes alike.
+    #[doc(hidden)]
+    pub fn prepare_beside(&self, data: &Dataset, other: Option<&Prepared>) -> Result<Prepared> {
         self.check(data.task())?;
         let columns = data.table().columns().len();
         if columns == 0 {
@@ -49,11 +56,18 @@ impl TreeLearner {
         let directions = self.directions(data, &criterion)?;
         let class_weights =
             self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
-        let weights = data.weights_times(class_weights.as_deref());
-        let weighted = data.clone().with_weights(weights)?.with_learned_levels()?;
+        let other = other.filter(|other| other.class_weights == class_weights);
+        let weigh = || {
+            let weights = data.weights_times(class_weights.as_deref());
+            data.clone().with_weights(weights)?.with_learned_levels()
+        };
+        let weighted = other.map_or_else(weigh, |other| Ok(other.data.clone()))?;
         let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
         let table = || RankedTable::new(weighted.table(), |row| weighted.weight(row) > 0.0);
-        let (table, fingerprint) = rayon::join(table, || data.fingerprint());
+        let (table, fingerprint) = match other {
+            Some(other) => (Ok(Arc::clone(&other.table)), other.fingerprint),
+            None => rayon::join(|| table().map(Arc::new), || data.fingerprint()),
+        };
         Ok(Prepared {
             learner: self.clone(),
             criterion,
@@ -75,7 +89,7 @@ impl TreeLearner {
 pub struct Prepared {
     pub(crate) learner: TreeLearner,
     pub(crate) criterion: Criterion,
-    pub(crate) table: RankedTable,
+    pub(crate) table: Arc<RankedTable>,
     data: Dataset,
     pub(crate) pruner: Pruner,
     pub(crate) searched_columns: usize,

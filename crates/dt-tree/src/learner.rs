@@ -163,7 +163,7 @@ impl TreeLearner {
     }
 }
 
-/// What a forest needs to know of its trees' learner.
+/// What a forest and a tuner need to know of a learner.
 #[doc(hidden)]
 impl TreeLearner {
     /// Fills in these settings where none was named.
@@ -171,6 +171,27 @@ impl TreeLearner {
         self.max_features.get_or_insert(columns);
         self.pruning.get_or_insert(pruning);
         self
+    }
+
+    /// Whether a setting that a tuner might change was named.
+    pub fn gives(&self, setting: &str) -> bool {
+        match setting {
+            "criterion" => self.criterion.is_some(),
+            "max_features" => self.max_features.is_some(),
+            "min_samples_leaf" => self.min_samples_leaf.is_some(),
+            "prune" => self.pruning.is_some(),
+            "random_thresholds" => self.random_thresholds,
+            "shrink" => self.shrink.is_some(),
+            _ => true,
+        }
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    pub fn searched_columns(&self) -> Option<MaxFeatures> {
+        self.max_features
     }
 
     pub fn has_random_thresholds(&self) -> bool {

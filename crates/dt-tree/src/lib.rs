@@ -24,6 +24,7 @@ mod class_weights;
 mod cross_validation;
 mod directions;
 mod fit;
+mod fold_tree;
 mod grow;
 mod learner;
 mod max_features;
@@ -51,6 +52,7 @@ pub use pruning::{Alpha, Pruning};
 pub mod internal {
     pub use crate::directions::Directions;
     pub use crate::fit::Prepared;
+    pub use crate::fold_tree::FoldTree;
     pub use crate::grow::{Columns, Growth, best_first};
     pub use crate::settings::USUAL_LEVEL_CHARGE;
     pub use crate::tasks::Tasks;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::process::{Run, command};
 
 /// Between them these print every key. They run in order, in a folder that has the tables.
-const RUNS: [&str; 16] = [
+const RUNS: [&str; 17] = [
     "train vote.csv --class-weight balanced --test-fraction 0.2 -o classes.dt",
     "train penguins.csv --target body_mass_g --test-fraction 0.2 -o numbers.dt",
     "train vote.csv --trees 4 --oob-importance -o forest.dt",
@@ -17,6 +17,7 @@ const RUNS: [&str; 16] = [
     "eval numbers.dt penguins.csv",
     "cv vote.csv --class-weight balanced --prune none",
     "cv penguins.csv --target body_mass_g --prune none",
+    "tune vote.csv --try max-depth=1,2 --test-fraction 0.2",
     "rank vote.csv",
     "rank penguins.csv --target body_mass_g",
     "prune classes.dt --path",

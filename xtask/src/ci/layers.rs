@@ -17,16 +17,17 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("dt-tree", &["dt-split", "dt-prune"]),
     ("dt-ensemble", &["dt-tree"]),
     ("dt-boost", &["dt-tree"]),
+    ("dt-tune", &["dt-ensemble", "dt-boost"]),
     ("dt-io", &["dt-model"]),
     ("dt-explain", &["dt-model"]),
     ("dt-export", &["dt-model"]),
-    ("dt-cli", &["dt-ensemble", "dt-boost", "dt-io", "dt-explain", "dt-export"]),
+    ("dt-cli", &["dt-tune", "dt-io", "dt-explain", "dt-export"]),
     ("dt-python", &["dt-ensemble", "dt-boost", "dt-io", "dt-explain", "dt-export"]),
 ];
 
 /// Training, table and terminal code, none of which a program that only predicts may compile.
 const NOT_FOR_SERVING: &[&[&str]] = &[
-    &["dt-split", "dt-prune", "dt-tree", "dt-ensemble", "dt-boost"],
+    &["dt-split", "dt-prune", "dt-tree", "dt-ensemble", "dt-boost", "dt-tune"],
     &["csv", "csv-core", "encoding_rs", "calamine", "parquet"],
     &["clap", "indicatif", "console", "comfy-table", "anstream"],
 ];

@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use dt_core::internal::Part;
 use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observer, measures};
 use dt_model::{Boosted, Evaluation, ModelRef};
+use dt_tune::Learner;
 use serde_json::json;
 
 use crate::failure::Result;
-use crate::flags::{Learner, LearnerFlags, ReadingFlags, warn_of_twins};
+use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::progress;
 use crate::report::numbers::{counted, fixed};
 use crate::report::{self, Report, evaluation, model};
@@ -51,6 +53,7 @@ struct Fold {
 
 impl Cv {
     pub(crate) fn run(self) -> Result<()> {
+        self.settings.check()?;
         let data = self.settings.training(&self.table, &self.reading, None)?;
         let learner = match self.settings.learner(&data, None, &self.reading, None)? {
             Learner::Forest(forest) => Learner::Forest(forest.oob_score(false)),
@@ -117,8 +120,8 @@ impl Cv {
         let of = pairs.len();
         for pair in pairs {
             let (training, test) = pair?;
-            let part = progress::Part { observer, index: folds.len(), of };
-            let model = learner.fit(&training, &part)?;
+            let part = Part { observer, index: folds.len(), of };
+            let model = learner.fit_observed(&training, &part)?;
             let model = ModelRef::from(&model);
             model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
             let rounds = model.as_boosted().map(Boosted::rounds);

@@ -5,6 +5,7 @@ mod cv;
 mod eval;
 mod explain;
 mod export;
+mod fit;
 mod info;
 mod merge;
 mod predict;
@@ -12,6 +13,7 @@ mod prune;
 mod rank;
 mod show;
 mod train;
+mod tune;
 
 use clap::Subcommand;
 
@@ -21,6 +23,8 @@ use crate::failure::Result;
 pub(crate) enum Command {
     /// Fit a tree, a forest with --trees, or boosted trees with --boost
     Train(train::Train),
+    /// Train, after searching the settings that are not given
+    Tune(tune::Tune),
     /// Predict each row of a table, as CSV
     Predict(predict::Predict),
     /// Score a model on a table whose answers are known
@@ -49,6 +53,7 @@ impl Command {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::Train(command) => command.run(),
+            Self::Tune(command) => command.run(),
             Self::Predict(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Cv(command) => command.run(),

@@ -1,11 +1,12 @@
 use std::path::Path;
+use std::sync::Once;
 
 use clap::Args;
 use dt_boost::BoostLearner;
-use dt_core::{Dataset, Observer};
-use dt_ensemble::ForestLearner;
-use dt_model::{Boosted, Metric, Model};
+use dt_core::Dataset;
+use dt_model::{Boosted, Metric};
 use dt_tree::{Algorithm, Alpha, ClassWeights, Pruning, TreeLearner};
+use dt_tune::Learner;
 
 use super::boost::Recorded;
 use super::forest::ForestFlags;
@@ -15,7 +16,7 @@ use super::{AlphaFlag, BoostFlags, ColumnFlags, List, Pruner, PruningFlags, Read
 use crate::console;
 use crate::failure::{Result, usage};
 
-/// The settings that `dt train` and `dt cv` share.
+/// The settings that `dt train`, `dt tune` and `dt cv` share.
 #[derive(Debug, Args)]
 pub(crate) struct LearnerFlags {
     #[command(flatten)]
@@ -64,27 +65,6 @@ fn class_weights(text: &str) -> Result<ClassWeights, &'static str> {
     pairs.map(ClassWeights::given).ok_or("expected balanced, or CLASS=WEIGHT pairs with commas")
 }
 
-#[derive(Debug)]
-pub(crate) enum Learner {
-    Tree(TreeLearner),
-    Forest(ForestLearner),
-    /// With the model that its rounds are added to.
-    Boost(BoostLearner, Option<Box<Boosted>>),
-}
-
-impl Learner {
-    pub(crate) fn fit(&self, data: &Dataset, observer: &dyn Observer) -> dt_core::Result<Model> {
-        match self {
-            Self::Tree(tree) => tree.fit_observed(data, observer).map(Model::from),
-            Self::Forest(forest) => forest.fit_observed(data, observer).map(Model::from),
-            Self::Boost(boost, None) => boost.fit_observed(data, observer).map(Model::from),
-            Self::Boost(boost, Some(earlier)) => {
-                boost.add_rounds_observed(earlier, data, observer).map(Model::from)
-            }
-        }
-    }
-}
-
 impl LearnerFlags {
     /// Every table that will be read, given the one to train on.
     pub(crate) fn tables<'a>(&'a self, training: &'a Path) -> Vec<&'a Path> {
@@ -96,20 +76,24 @@ impl LearnerFlags {
         Ok(Recorded(earlier).or(self.seed, "seed")?.unwrap_or(0))
     }
 
-    /// Reads the table to train on, once the flags are known to suit the kind of model.
-    pub(crate) fn training(
-        &self,
-        path: &Path,
-        reading: &ReadingFlags,
-        earlier: Option<&Boosted>,
-    ) -> Result<Dataset> {
+    /// Refuses the flags that do not suit the kind of model.
+    pub(crate) fn check(&self) -> Result<()> {
         if !self.boost.boost {
             self.boost.refuse_own()?;
         }
         self.boost.exclude(&self.growth.not_for_boosting())?;
         self.boost.exclude(&self.forest.not_for_boosting())?;
         self.boost.exclude(&self.pruning.not_for_boosting())?;
-        self.boost.exclude(&[("--score", self.score.is_some())])?;
+        self.boost.exclude(&[("--score", self.score.is_some())])
+    }
+
+    /// Reads the table to train on.
+    pub(crate) fn training(
+        &self,
+        path: &Path,
+        reading: &ReadingFlags,
+        earlier: Option<&Boosted>,
+    ) -> Result<Dataset> {
         let Some(model) = earlier else {
             let roles = self.columns.roles(self.boost.task()?);
             return reading.training(path, &self.holding.add_to(roles));
@@ -128,7 +112,7 @@ impl LearnerFlags {
         data: &Dataset,
         folds: Option<usize>,
         reading: &ReadingFlags,
-        earlier: Option<Boosted>,
+        earlier: Option<&Boosted>,
     ) -> Result<Learner> {
         if let (Some(ClassWeights::Given(given)), Some(classes)) =
             (&self.class_weight, data.schema().classes())
@@ -138,10 +122,10 @@ impl LearnerFlags {
             }
         }
         if self.boost.boost {
-            let boost = self.booster(Recorded(earlier.as_ref()))?;
+            let boost = self.booster(Recorded(earlier))?;
             let boost =
                 self.validation(data, reading)?.into_iter().fold(boost, BoostLearner::validation);
-            return Ok(Learner::Boost(boost, earlier.map(Box::new)));
+            return Ok(boost.into());
         }
         let mut tree = self.growth.learner().seed(self.seed(None)?);
         tree = self.score.into_iter().fold(tree, TreeLearner::score);
@@ -187,7 +171,11 @@ impl LearnerFlags {
         }
         let pruning = Pruning::recommended(self.growth.algorithm, data);
         if self.growth.algorithm == Algorithm::Cart && matches!(pruning, Pruning::None) {
-            console::note("the rows are too few to choose α well, so the tree is not pruned");
+            // A search makes many learners.
+            static SAID: Once = Once::new();
+            SAID.call_once(|| {
+                console::note("the rows are too few to choose α well, so the tree is not pruned")
+            });
         }
         pruning
     }

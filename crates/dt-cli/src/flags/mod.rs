@@ -19,7 +19,7 @@ pub(crate) use boost::BoostFlags;
 pub(crate) use class::class_named;
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use holding::warn_of_twins;
-pub(crate) use learner::{Learner, LearnerFlags};
+pub(crate) use learner::LearnerFlags;
 pub(crate) use list::{List, items};
 pub(crate) use pruning::{AlphaFlag, Pruner, PruningFlags};
 pub(crate) use reading::ReadingFlags;

@@ -1,0 +1,208 @@
+//! What `dt train` and `dt tune` share: all that comes before and after the fit itself.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use dt_core::{Dataset, Observer};
+use dt_model::{Boosted, Evaluation, Model, Score, ScoreSource};
+use dt_tune::Learner;
+use serde_json::{Map, Value};
+
+use crate::failure::Result;
+use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
+use crate::output::ModelOutput;
+use crate::report::numbers::{counted, significant};
+use crate::report::{self, Report, columns, curve, evaluation, importances, model};
+use crate::{console, progress};
+
+#[derive(Debug, Args)]
+pub(super) struct FitFlags {
+    /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
+    table: PathBuf,
+
+    /// Save the model: as JSON if the name ends in .json, else in binary
+    #[arg(short, long, value_name = "MODEL")]
+    output: Option<PathBuf>,
+
+    /// Hold this share of the rows back, and score the model on them
+    #[arg(long, value_name = "X")]
+    test_fraction: Option<f64>,
+
+    /// Print one JSON object in place of the report
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    pub(super) settings: LearnerFlags,
+
+    /// Cost-complexity: the folds that choose α [default: 10]
+    #[arg(long, value_name = "N", help_heading = crate::flags::PruningFlags::HEADING)]
+    folds: Option<usize>,
+
+    /// Also measure each column's importance by shuffling it in the out-of-bag rows
+    #[arg(long, help_heading = "Forest")]
+    oob_importance: bool,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+/// A table that has been read and divided, and waits for its model.
+pub(super) struct Fit<'a> {
+    flags: &'a FitFlags,
+    output: Option<ModelOutput>,
+    all: Dataset,
+    pub(super) training: Dataset,
+    test: Option<Dataset>,
+    time: Duration,
+}
+
+/// What a search adds to the model's object, and to the report.
+pub(super) struct Searched {
+    pub(super) keys: Map<String, Value>,
+    pub(super) report: Report,
+}
+
+impl FitFlags {
+    /// Refuses the flags that do not suit the kind of model.
+    pub(super) fn check(&self) -> Result<()> {
+        self.for_forests(("--oob-importance", self.oob_importance))?;
+        self.settings.boost.exclude(&[("--folds", self.folds.is_some())])?;
+        self.settings.check()
+    }
+
+    /// Refuses a `(flag, is set)` pair unless there is a forest.
+    pub(super) fn for_forests(&self, flag: (&str, bool)) -> Result<()> {
+        self.settings.boost.exclude(&[flag])?;
+        self.settings.forest.require_trees(&[flag])
+    }
+
+    pub(super) fn start(&self, earlier: Option<&Boosted>) -> Result<Fit<'_>> {
+        let tables = self.settings.tables(&self.table);
+        let output =
+            self.output.as_ref().map(|path| ModelOutput::new(path, &tables)).transpose()?;
+        let all = self.settings.training(&self.table, &self.reading, earlier)?;
+        let (mut training, mut test) = (all.clone(), None);
+        if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
+            let (kept, held_back) = all.split(fraction, self.settings.seed(earlier)?)?;
+            (training, test) = (kept, Some(held_back));
+            if earlier.is_some_and(|it| it.record().fingerprint != Some(training.fingerprint())) {
+                console::warning(
+                    "the earlier rounds learned from other rows; any test rows among them flatter the model",
+                );
+            }
+        }
+        Ok(Fit { flags: self, output, all, training, test, time: Duration::ZERO })
+    }
+
+    pub(super) fn learner(&self, data: &Dataset, earlier: Option<&Boosted>) -> Result<Learner> {
+        Ok(match self.settings.learner(data, self.folds, &self.reading, earlier)? {
+            Learner::Forest(forest) => forest.oob_importance(self.oob_importance).into(),
+            other => other,
+        })
+    }
+}
+
+impl Fit<'_> {
+    /// Times some work on the training rows, and shows its progress.
+    pub(super) fn run<T>(
+        &mut self,
+        doing: &str,
+        work: impl FnOnce(&Dataset, &dyn Observer) -> dt_core::Result<T>,
+    ) -> Result<T> {
+        Ok(progress::watch(doing, |observer| {
+            let start = Instant::now();
+            work(&self.training, observer).inspect(|_| self.time = start.elapsed())
+        })?)
+    }
+
+    /// Tests, saves and describes the model.
+    pub(super) fn finish(self, model: Model, searched: Option<Searched>) -> Result<()> {
+        let tested = self.test.map(|rows| model.evaluate(&rows)).transpose()?;
+        let model = tested.iter().try_fold(model, with_test_score)?;
+        if searched.is_some() || has_held_rows_back(&model) {
+            warn_of_twins(&self.all);
+        }
+        if let Some(output) = &self.output {
+            output.save(&model)?;
+        }
+        if self.flags.json {
+            let mut object = model::json(&model);
+            object["fit_seconds"] = self.time.as_secs_f64().into();
+            object["test"] = tested.as_ref().map(evaluation::json).into();
+            searched
+                .into_iter()
+                .flat_map(|it| it.keys)
+                .for_each(|(key, value)| object[key] = value);
+            return report::print_json(&object);
+        }
+        let mut report = describe(&model, &self.training, tested.as_ref());
+        searched.into_iter().for_each(|it| report.text(&it.report.into_text()));
+        report.print()?;
+        console::note(
+            self.output.map_or("the model was not saved; -o model.dt saves it".into(), |output| {
+                format!("saved the model as {output}")
+            }),
+        );
+        Ok(())
+    }
+}
+
+/// Whether some of the table's own rows have scored the model or chosen its size.
+fn has_held_rows_back(model: &Model) -> bool {
+    let record = model.record();
+    let setting = |name: &str| record.settings.get(name).map(String::as_str);
+    !record.scores.is_empty()
+        || setting("validation") == Some("held back")
+        || setting("held_back").is_some_and(|rows| rows != "validation")
+}
+
+fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> {
+    let mut record = model.record().clone();
+    record.scores.push(Score::new(
+        ScoreSource::Test,
+        tested.metric(),
+        tested.score(),
+        tested.rows() as u64,
+    ));
+    model.with_record(record)
+}
+
+fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Report {
+    /// Enough to see what matters most, on one screen.
+    const COLUMNS: usize = 10;
+
+    let (schema, record) = (model.schema(), model.record());
+    let mut report = Report::default();
+    let rows = counted(record.rows as usize, "row", "rows");
+    let target = format!("Learned {} from {rows}", model::target(schema));
+    report.lines(std::iter::once(target).chain(columns::describe(data)));
+
+    match (model, model.oob_importances()) {
+        (Model::Tree(tree), _) => report.text(&(model::top_of(tree) + columns::way_of_gaps(tree))),
+        (_, Some(shuffled)) => {
+            importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
+        }
+        _ => {
+            let shares = model.importances();
+            importances::add(&mut report, importances::IMPURITY, schema, &shares, COLUMNS);
+            report.text("This favours columns with many values; `dt explain --importance` on new rows does not.");
+        }
+    }
+    curve::add(&mut report, model);
+
+    let mut size = format!("Grew {}", model::size(model));
+    if let (Some(alpha), Some(full)) = (record.alpha, record.pruning.first())
+        && full.leaves as usize > model.leaves()
+    {
+        size += &format!(", pruned from {} leaves at α = {}", full.leaves, significant(alpha));
+    }
+    let mut scores = model::scores(model, tested);
+    if scores.is_empty() {
+        let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
+        scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
+    }
+    report.lines(std::iter::once(size).chain(scores));
+    report
+}

@@ -1,0 +1,122 @@
+mod call;
+mod tries;
+
+use clap::Args;
+use dt_tune::{Trial, Tuned, Tuner};
+use serde_json::{Map, Value, json};
+
+use super::fit::{FitFlags, Searched};
+use crate::failure::{Result, flag};
+use crate::report::Report;
+use crate::report::numbers::{counted, significant};
+use call::{Settings, TrainCall};
+use tries::Try;
+
+#[derive(Debug, Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Every trial is scored on the same folds, and those that fall behind are dropped. The winner is
+then fitted to all rows, as the printed `dt train` line would.
+
+Examples:
+  dt tune loans.csv --target repaid -o loans.dt
+  dt tune loans.csv --trees 100 --group customer --test-fraction 0.2 -o forest.dt
+  dt tune loans.csv --try max-depth=3,5,8 --try criterion=gini,entropy"
+)]
+pub(crate) struct Tune {
+    /// Try these values of a flag in place of the usual search; repeat it for every combination
+    #[arg(long = "try", value_name = "FLAG=A,B")]
+    tries: Vec<Try>,
+
+    #[command(flatten)]
+    flags: FitFlags,
+}
+
+impl Tune {
+    pub(crate) fn run(self) -> Result<()> {
+        let call = TrainCall::of_this_program();
+        let own = tries::combinations(&self.tries, &call)?;
+        // Each combination is read as the call that would repeat it.
+        let flags = own.iter().map(|settings| call.flags(settings)).collect::<Result<Vec<_>>>()?;
+        flags.iter().try_for_each(FitFlags::check)?;
+
+        let mut fit = self.flags.start(None)?;
+        let learners = flags.iter().map(|flags| flags.learner(&fit.training, None));
+        let mut learners = learners.collect::<Result<Vec<_>>>()?;
+        let is_usual = self.tries.is_empty();
+        let tuner = if is_usual { Tuner::new(learners.remove(0)) } else { Tuner::among(learners) };
+        let tuned = fit.run("Tuning", |data, observer| tuner.fit_observed(data, observer))?;
+
+        let settings = if is_usual { tuned.trials.iter().map(as_flags).collect() } else { own };
+        let line = call.line(&settings[tuned.winner]);
+        let searched = Searched {
+            keys: keys(&tuned, &settings, &line),
+            report: report(&tuned, &settings, &line),
+        };
+        fit.finish(tuned.model, Some(searched))
+    }
+}
+
+fn as_flags(trial: &Trial) -> Settings {
+    Settings(trial.settings.iter().map(|(name, value)| (flag(name), value.clone())).collect())
+}
+
+fn keys(tuned: &Tuned, settings: &[Settings], line: &str) -> Map<String, Value> {
+    let trial = |(at, (trial, Settings(settings))): (usize, (&Trial, &Settings))| {
+        let named =
+            settings.iter().map(|(flag, value)| (flag[2..].replace('-', "_"), json!(value)));
+        json!({
+            "settings": Map::from_iter(named),
+            "folds": trial.folds,
+            "rows": trial.rows,
+            "metric": tuned.loss_name,
+            "loss": trial.loss,
+            "behind": trial.behind,
+            "standard_error": trial.standard_error,
+            "winner": at == tuned.winner,
+        })
+    };
+    let trials = tuned.trials.iter().zip(settings).enumerate().map(trial).collect();
+    Map::from_iter([("trials".into(), trials), ("command".into(), line.into())])
+}
+
+fn report(tuned: &Tuned, settings: &[Settings], line: &str) -> Report {
+    let Tuned { trials, winner, loss_name, .. } = tuned;
+    let mut order = Vec::from_iter(0..trials.len());
+    let standing = |at: usize| (at != *winner, std::cmp::Reverse(trials[at].folds));
+    order.sort_by(|&a, &b| {
+        standing(a).cmp(&standing(b)).then(trials[a].behind.total_cmp(&trials[b].behind))
+    });
+    let is_guarded = order.get(1).is_some_and(|&next| {
+        trials[next].behind < 0.0 && trials[next].folds == trials[*winner].folds
+    });
+
+    let row = |&at: &usize| {
+        let (Trial { folds, loss, behind, standard_error, .. }, words) =
+            (&trials[at], settings[at].words());
+        let mut row = vec![
+            if words.is_empty() { "as given".into() } else { words.join(" ") },
+            folds.to_string(),
+            significant(*loss),
+        ];
+        let rounded =
+            |number: &f64| significant(format!("{number:.1e}").parse().unwrap_or(*number));
+        row.extend(if at == *winner {
+            ["winner".into(), String::new()]
+        } else {
+            [behind, standard_error].map(rounded)
+        });
+        row
+    };
+    let mut report = Report::default();
+    let count = counted(trials.len(), "trial", "trials");
+    report.lines([format!(
+        "Ran {count}. Each is compared with the winner on its own folds; lower is better."
+    )]);
+    report.grid("<", &["settings", "folds", loss_name, "behind", "±"], order.iter().map(row));
+    let guard =
+        is_guarded.then_some("The best lead is within its standard error, so nothing is changed.");
+    report.lines(guard.into_iter().chain(["This fits the winner again:", &format!("  {line}")]));
+    report
+}

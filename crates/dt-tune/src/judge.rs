@@ -1,0 +1,91 @@
+//! The folds and the loss that all candidates are scored by.
+
+use dt_boost::AnyLoss;
+use dt_boost::loss::{AbsoluteError, SquaredError};
+use dt_core::internal::{Fold, brier, first_highest};
+use dt_model::{Metric, ModelRef};
+
+use crate::{Dataset, Result};
+
+/// What an answer costs.
+pub(crate) enum Loss {
+    Brier,
+    Errors,
+    Numbers(AnyLoss),
+}
+
+impl Loss {
+    pub(crate) fn of(metric: Metric) -> Self {
+        match metric {
+            Metric::Brier => Self::Brier,
+            Metric::Accuracy => Self::Errors,
+            Metric::MeanAbsoluteError => Self::Numbers(AbsoluteError.into()),
+            _ => Self::Numbers(SquaredError.into()),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Brier => "brier",
+            Self::Errors => "error-rate",
+            Self::Numbers(loss) => loss.name(),
+        }
+    }
+
+    fn value(&self, target: f64, answer: &[f64]) -> f64 {
+        match self {
+            Self::Brier => {
+                let squares = answer.iter().map(|share| share * share).sum();
+                brier(squares, answer[target as usize], answer.len())
+            }
+            Self::Errors => {
+                f64::from(first_highest(answer.iter().copied()) != Some(target as usize))
+            }
+            // Boosting halves the square, and a reader expects the whole.
+            Self::Numbers(loss) if loss.name() == "squared-error" => {
+                (target - answer[0]) * (target - answer[0])
+            }
+            Self::Numbers(loss) => loss.value(target, answer[0]),
+        }
+    }
+}
+
+/// Scores answers for the test rows of one fold. Those are added up by unit: a group, or else a
+/// row. Units are taken to be independent.
+pub(crate) struct Judge<'a> {
+    pub(crate) fold: Fold,
+    pub(crate) test: Dataset,
+    loss: &'a Loss,
+    /// For each test row, its unit and its weight times that of its class.
+    rows: Vec<(usize, f64)>,
+    pub(crate) unit_weights: Vec<f64>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(fold: Fold, data: &Dataset, weights: &[f64], loss: &'a Loss) -> Result<Self> {
+        let test = data.select(fold.test())?;
+        let mut rows = Vec::from_iter(fold.test().iter().map(|&row| weights[row]).enumerate());
+        let groups = test.groups_of(&Vec::from_iter(0..rows.len()));
+        for (unit, group) in groups.iter().flatten().enumerate() {
+            group.iter().for_each(|&row| rows[row].0 = unit);
+        }
+        let mut unit_weights = vec![0.0; groups.map_or(rows.len(), |groups| groups.len())];
+        rows.iter().for_each(|&(unit, weight)| unit_weights[unit] += weight);
+        Ok(Self { fold, test, loss, rows, unit_weights })
+    }
+
+    /// For each test row in turn, its number or the probability of each class.
+    pub(crate) fn answers<'m>(&self, model: impl Into<ModelRef<'m>>) -> Result<Vec<f64>> {
+        model.into().answers(&self.test)
+    }
+
+    /// Each unit's loss, times its weight.
+    pub(crate) fn losses(&self, answers: &[f64]) -> Vec<f64> {
+        let mut losses = vec![0.0; self.unit_weights.len()];
+        let answers = answers.chunks(self.test.schema().outputs());
+        for (row, (&(unit, weight), answer)) in self.rows.iter().zip(answers).enumerate() {
+            losses[unit] += weight * self.loss.value(self.test.target().value(row), answer);
+        }
+        losses
+    }
+}

@@ -1,0 +1,144 @@
+//! Takes the candidates through the folds in stages, and drops those that fall behind.
+
+use std::collections::BTreeMap;
+
+use dt_core::internal::Part;
+use dt_tree::internal::Tasks;
+use rayon::prelude::*;
+
+use crate::candidate::Candidate;
+use crate::judge::Judge;
+use crate::{Dataset, Error, Learner, Result, Trial};
+
+/// A stage has one fold, or for single trees, which are cheap and vary much, two.
+pub(crate) const STAGES: usize = 5;
+/// A candidate is dropped once it is this many standard errors behind the leader.
+const HOPELESS: f64 = 2.5;
+/// A standard error from fewer rows or groups is too uncertain to drop anything by.
+const LEAST_UNITS: usize = 30;
+/// In the usual search, the leader needs this many standard errors to displace the first candidate.
+const CONVINCING: f64 = 1.0;
+
+pub(crate) struct Outcome {
+    pub(crate) winner: usize,
+    pub(crate) trials: Vec<Trial>,
+    pub(crate) loss_name: String,
+}
+
+/// The usual search keeps to a budget, and prefers its first learner. `part` watches a stage.
+pub(crate) fn run<'a>(
+    learners: &[Learner],
+    is_usual: bool,
+    data: &Dataset,
+    part: impl Fn(usize) -> Part<'a>,
+) -> Result<Outcome> {
+    let mut candidates: Vec<Candidate<'_>> = Vec::new();
+    for learner in learners {
+        candidates.push(Candidate::new(learner, data, is_usual, candidates.first())?);
+    }
+    let (loss, weights) = candidates[0].aim()?;
+    let rows = Vec::from_iter((0..data.rows()).filter(|&row| weights[row] > 0.0));
+    if rows.len() < 2 {
+        return Err(Error::Unsuitable(format!("tuning needs at least 2 rows, not {}", rows.len())));
+    }
+    let per_stage = if learners.iter().all(|it| matches!(it, Learner::Tree(_))) { 2 } else { 1 };
+    let mut folds =
+        data.fold_rows(&rows, rows.len().min(STAGES * per_stage), learners[0].seed())?;
+    // Of folds by time, the last are most like the final fit.
+    folds.reverse();
+
+    let mut race = Race { field: (0..candidates.len()).collect(), candidates, judges: Vec::new() };
+    for (stage, folds) in folds.chunks(per_stage).enumerate() {
+        let judges = folds.iter().map(|fold| Judge::new(fold.clone(), data, &weights, &loss));
+        race.run_stage(judges.collect::<Result<_>>()?, &part(stage))?;
+        race.drop_losers(is_usual.then(|| learners.len().div_ceil(stage + 1)));
+        if race.field.len() == 1 {
+            break;
+        }
+    }
+    let leader = race.field[0];
+    let (lead, error) = race.difference(0, leader);
+    let stays = is_usual && race.field.contains(&0) && lead <= CONVINCING * error;
+    let winner = if stays { 0 } else { leader };
+    let trials = (0..learners.len()).map(|at| race.trial(at, winner)).collect();
+    Ok(Outcome { winner, trials, loss_name: loss.name().into() })
+}
+
+struct Race<'a> {
+    candidates: Vec<Candidate<'a>>,
+    /// Those that are still in it, the leader first.
+    field: Vec<usize>,
+    /// Of the folds so far.
+    judges: Vec<Judge<'a>>,
+}
+
+impl<'a> Race<'a> {
+    fn run_stage(&mut self, judges: Vec<Judge<'a>>, observer: &Part<'_>) -> Result<()> {
+        let (earlier, field) = (self.judges.len(), &self.field);
+        let tasks = Tasks::new(observer, field.len() * judges.len());
+        self.judges.extend(judges);
+        let judges = &self.judges;
+        let run = |(_, candidate): (usize, &mut Candidate<'_>)| {
+            let attempt =
+                |judge| tasks.run(|in_parallel, it| candidate.attempt(judge, in_parallel, it));
+            let attempts: Vec<_> = judges[earlier..].par_iter().map(attempt).collect();
+            candidate.add(attempts.into_iter().collect::<Result<_>>()?, judges)
+        };
+        let running = self.candidates.par_iter_mut().with_max_len(1).enumerate();
+        let results: Vec<_> = running.filter(|(at, _)| field.contains(at)).map(run).collect();
+        results.into_iter().collect()
+    }
+
+    /// Under a budget, the `most` best stay, and the first candidate unless it is hopeless.
+    fn drop_losers(&mut self, most: Option<usize>) {
+        let mut field = std::mem::take(&mut self.field);
+        let losses = Vec::from_iter((0..self.candidates.len()).map(|at| self.loss(at)));
+        field.sort_by(|&a, &b| losses[a].total_cmp(&losses[b]).then(a.cmp(&b)));
+        let can_tell = self.weights(self.judges.len()).count() >= LEAST_UNITS;
+        for (place, &at) in field.iter().enumerate() {
+            let (behind, error) = self.difference(at, field[0]);
+            let has_room = at == 0 || most.is_none_or(|most| place < most);
+            if has_room && !(can_tell && behind > HOPELESS * error) {
+                self.field.push(at);
+            } else {
+                self.candidates[at].retire();
+            }
+        }
+    }
+
+    /// The weight of each unit of the first `folds`.
+    fn weights(&self, folds: usize) -> impl Iterator<Item = f64> + Clone {
+        self.judges[..folds].iter().flat_map(|judge| judge.unit_weights.iter().copied())
+    }
+
+    fn loss(&self, at: usize) -> f64 {
+        let losses = &self.candidates[at].losses;
+        losses.iter().flatten().sum::<f64>() / self.weights(losses.len()).sum::<f64>()
+    }
+
+    /// One candidate's mean loss less an `other`'s on the folds of the former, and its standard error.
+    fn difference(&self, at: usize, other: usize) -> (f64, f64) {
+        let [own, others] = [at, other].map(|at| &self.candidates[at].losses);
+        let differences = own.iter().flatten().zip(others.iter().flatten()).map(|(a, b)| a - b);
+        let weights = self.weights(own.len());
+        let (total, units) = (weights.clone().sum::<f64>(), weights.clone().count() as f64);
+        let mean = differences.clone().sum::<f64>() / total;
+        let offsets = differences.zip(weights).map(|(own, weight)| (own - mean * weight) / total);
+        let squares: f64 = offsets.map(|offset| offset * offset).sum();
+        (mean, if units > 1.0 { (squares * units / (units - 1.0)).sqrt() } else { f64::INFINITY })
+    }
+
+    fn trial(&self, at: usize, winner: usize) -> Trial {
+        let folds = self.candidates[at].losses.len();
+        let rows = self.judges[..folds].iter().map(|judge| judge.test.rows()).sum();
+        let (behind, standard_error) = self.difference(at, winner);
+        Trial {
+            settings: BTreeMap::new(),
+            folds,
+            rows,
+            loss: self.loss(at),
+            behind,
+            standard_error,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use std::collections::BTreeMap;
+
+use dt_core::internal::{Part, Unobserved};
+
+use crate::race::{self, STAGES};
+use crate::{Dataset, Error, Learner, Model, Observer, Result, grid};
+
+/// Which learners to try. All are scored on the same folds, and those that fall behind are dropped.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tuner(Search);
+
+#[derive(Clone, Debug)]
+enum Search {
+    Around(Box<Learner>),
+    Among(Vec<Learner>),
+}
+
+/// The outcome of a search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// What the winner makes of all rows.
+    pub model: Model,
+    /// The winner.
+    pub learner: Learner,
+    /// Its position among the trials.
+    pub winner: usize,
+    /// One for each learner that was tried, in their order.
+    pub trials: Vec<Trial>,
+    /// What the trials' losses are: `brier`, `error-rate`, `squared-error`, `absolute-error`, or the
+    /// name of boosting's loss for numbers.
+    pub loss_name: String,
+}
+
+/// How one learner did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// What [`Tuner::new`] changed, named as in a model's record.
+    pub settings: BTreeMap<String, String>,
+    /// The folds that it was scored on before it was dropped or the search ended.
+    pub folds: usize,
+    /// The test rows of those.
+    pub rows: usize,
+    /// Its mean loss on them. The winner's is slightly hopeful, being the best of many.
+    pub loss: f64,
+    /// That loss less the winner's on the same rows.
+    pub behind: f64,
+    /// The standard error of that difference.
+    pub standard_error: f64,
+}
+
+impl Tuner {
+    /// Searches the settings that matter most, of those that `learner` leaves open. The first trial
+    /// changes nothing, and wins unless another is better by more than its standard error. A single
+    /// tree that names no pruning gets the [recommended](dt_tree::Pruning::recommended) one.
+    pub fn new(learner: impl Into<Learner>) -> Self {
+        Self(Search::Around(Box::new(learner.into())))
+    }
+
+    /// Tries these learners as they are, and the lowest loss wins. The first gives the seed of the
+    /// folds, the loss and the class weights.
+    pub fn among(learners: impl IntoIterator<Item = impl Into<Learner>>) -> Self {
+        Self(Search::Among(learners.into_iter().map(Into::into).collect()))
+    }
+
+    /// Runs the trials, and fits the winner to all rows.
+    ///
+    /// # Errors
+    /// If there is no learner, one cannot be fitted, or there are fewer than two rows.
+    pub fn fit(&self, data: &Dataset) -> Result<Tuned> {
+        self.fit_observed(data, &Unobserved)
+    }
+
+    /// As [`fit`](Self::fit), with an observer that follows the work and can cancel it.
+    ///
+    /// # Errors
+    /// Also if it is cancelled.
+    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tuned> {
+        let (mut learners, settings): (Vec<_>, Vec<_>) = match &self.0 {
+            Search::Around(learner) => grid::around(learner, data)?.into_iter().unzip(),
+            Search::Among(learners) => {
+                learners.iter().map(|it| (it.clone(), BTreeMap::new())).unzip()
+            }
+        };
+        if learners.is_empty() {
+            return Err(Error::Unsuitable("there is no learner to try".into()));
+        }
+        let part = |index| Part { observer, index, of: STAGES + 1 };
+        let is_usual = matches!(self.0, Search::Around(_));
+        let race::Outcome { winner, mut trials, loss_name } =
+            race::run(&learners, is_usual, data, part)?;
+        trials.iter_mut().zip(settings).for_each(|(trial, settings)| trial.settings = settings);
+        let learner = learners.swap_remove(winner);
+        let model = learner.fit_observed(data, &part(STAGES))?;
+        Ok(Tuned { model, learner, winner, trials, loss_name })
+    }
+}

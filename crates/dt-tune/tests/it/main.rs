@@ -1,0 +1,5 @@
+//! Tuning, as its users see it.
+
+mod losses;
+mod search;
+mod tables;
