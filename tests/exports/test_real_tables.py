@@ -57,3 +57,21 @@ def test_gaps_unseen_levels_and_capitals_match(dt, engine, kind):
         for at, (name, cells) in enumerate(table.items())
     }
     dt.check(model, engine, rows)
+
+
+@pytest.mark.parametrize(
+    "kind", ["tree", "forest", "boosted", pytest.param("c45", marks=pytest.mark.not_plain)]
+)
+@pytest.mark.parametrize(
+    ("training", "cut_off"),
+    [
+        ("--calibrate", ""),
+        ("--target sex", "--threshold 0.2"),
+        ("--target sex --calibrate --class-weight male=4", "--class female --threshold 0.7"),
+    ],
+)
+def test_calibrations_and_thresholds_match_on_every_row(dt, engine, kind, training, cut_off):
+    table = read(DATA / "penguins.csv")
+    model, decided = dt.train(table, *MODELS[kind], *training.split()), dt.folder / "decided.dt"
+    dt.run("export", model, "-o", decided, *cut_off.split())
+    dt.check(decided, engine, table)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dt_core::criterion::Row;
-use dt_core::internal::{Unobserved, reserved};
+use dt_core::internal::{Fold, Unobserved, reserved};
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::exp;
 use dt_model::{Boosted, Link, Record};
@@ -239,9 +239,20 @@ impl<'a> Problem<'a> {
         self.data.weights().unwrap_or_default()
     }
 
+    /// The scores that a fold starts from. A random one has the targets of the whole, near enough,
+    /// but other groups and later times must stay unseen.
+    pub(crate) fn start_of(&self, fold: &Fold) -> Result<Vec<f64>> {
+        if self.data.held_back_by().is_none() {
+            return Ok(self.start.clone());
+        }
+        let own = self.data.clone().with_weights(fold.training_weights(self.weights()))?;
+        // Counts that are all 0 in the fold have no logarithm.
+        Ok(start(&self.loss, self.link, &own, &mut rows_of(&own)).unwrap_or(self.start.clone()))
+    }
+
     /// For each score, that of every row before the first new round.
-    pub(crate) fn earlier_scores(&self, data: &Dataset) -> Vec<Vec<f64>> {
-        let mut scores = Vec::from_iter(self.start.iter().map(|&start| vec![start; data.rows()]));
+    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<Vec<f64>> {
+        let mut scores = Vec::from_iter(start.iter().map(|&start| vec![start; data.rows()]));
         if let Some(model) = self.earlier {
             let columns =
                 Vec::from_iter(data.table().columns().iter().map(|column| column.values()));

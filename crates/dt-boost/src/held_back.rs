@@ -17,10 +17,10 @@ pub(crate) struct HeldBack<'a> {
 }
 
 impl<'a> HeldBack<'a> {
-    pub(crate) fn new(problem: &'a Problem<'a>, data: Dataset) -> Self {
+    pub(crate) fn new(problem: &'a Problem<'a>, start: &[f64], data: Dataset) -> Self {
         Self {
             problem,
-            scores: problem.earlier_scores(&data),
+            scores: problem.earlier_scores(start, &data),
             rows: (0..data.rows()).collect(),
             data,
         }

@@ -29,7 +29,8 @@ pub(crate) struct Grown {
 }
 
 pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grown> {
-    let validation = problem.validation.clone().map(|rows| HeldBack::new(problem, rows));
+    let validation =
+        problem.validation.clone().map(|rows| HeldBack::new(problem, &problem.start, rows));
     let mut grown = Grown {
         trees: Vec::new(),
         curve: Vec::new(),
@@ -40,7 +41,7 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
         Rounds::Auto if validation.is_some() => {
             let rounds = search(
                 problem,
-                &mut [Run::new(problem, None, validation, 1)],
+                &mut [Run::new(problem, (None, &problem.start), validation, 1)],
                 &mut grown,
                 1.0,
                 observer,
@@ -51,7 +52,7 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
         Rounds::Auto => by_own_rows(problem, &mut grown, observer)?,
     };
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
-    let mut runs = [Run::new(problem, None, validation, 1)];
+    let mut runs = [Run::new(problem, (None, &problem.start), validation, 1)];
     for round in 1..=rounds {
         grown.trees.extend(runs[0].round(observer)?);
         grown.curve.extend(mean_loss(problem, &runs)?);
@@ -73,8 +74,9 @@ fn by_own_rows(
         count => ("folds", data.fold_rows(&rows, FOLDS.min(count), seed)?),
     };
     let run = |part: &Fold| {
-        let held_back = HeldBack::new(problem, data.select(part.test())?);
-        Ok(Run::new(problem, Some(part), Some(held_back), parts.len()))
+        let start = problem.start_of(part)?;
+        let held_back = HeldBack::new(problem, &start, data.select(part.test())?);
+        Ok(Run::new(problem, (Some(part), &start), Some(held_back), parts.len()))
     };
     let mut runs = parts.iter().map(run).collect::<Result<Vec<_>>>()?;
     let share = parts.len() as f64 / (parts.len() + 1) as f64;

@@ -32,7 +32,7 @@ impl<'a> Run<'a> {
     /// A run on all rows or on the training rows of a `fold`, as one of so many `runs` at a time.
     pub(crate) fn new(
         problem: &'a Problem<'a>,
-        fold: Option<&Fold>,
+        (fold, start): (Option<&Fold>, &[f64]),
         held_back: Option<HeldBack<'a>>,
         runs: usize,
     ) -> Self {
@@ -48,7 +48,7 @@ impl<'a> Run<'a> {
             [scores, exps]
         };
         let scores: Vec<_> =
-            problem.earlier_scores(&problem.data).into_iter().map(with_exps).collect();
+            problem.earlier_scores(start, &problem.data).into_iter().map(with_exps).collect();
         let threads = rayon::current_num_threads().div_ceil(runs * scores.len());
         let round = problem.earlier.map_or(0, |model| model.rounds());
         Self {

@@ -55,6 +55,7 @@ impl BoostLearner {
 
     /// Checks that rounds with this `loss` can be added to a model. Its trees keep no new direction.
     pub(crate) fn check_addition(&self, model: &Boosted, loss: &AnyLoss, link: Link) -> Result<()> {
+        model.decision().refuse("adding rounds")?;
         let (own, earlier) = (self.settings(loss, 0), &model.record().settings);
         // A parameter that was not given comes from the rows, and these may be others.
         let is_given = self.loss.as_ref().is_some_and(|loss| loss.parameter().is_some());

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use dt_core::{Dataset, Schema};
+use dt_core::{Column, Dataset, Field, Input, Schema, Table};
 use dt_io::{Blocks, Note, Roles, Source};
 use dt_model::{Model, ScoreSource};
 
@@ -102,6 +102,25 @@ impl ReadingFlags {
         roles: &Roles,
     ) -> Result<Dataset> {
         read_whole(path, |source| self.reader().labelled(source, schema, needed, roles))
+    }
+
+    /// All the rows, in the `needed` columns of `schema` and without a target.
+    pub(crate) fn whole(&self, path: &Path, schema: &Schema, needed: &[bool]) -> Result<Table> {
+        let mut blocks = self.reader().blocks(source(path), schema, needed, &[])?;
+        let mut columns = vec![Vec::new(); needed.len()];
+        for block in &mut blocks {
+            let bound = block?.table().bind(schema, needed)?;
+            for (at, values) in columns.iter_mut().enumerate() {
+                values.extend(bound.column(at).unwrap_or_default());
+            }
+        }
+        tell(&blocks.notes());
+        let column = |(field, values): (&Field, Vec<f64>)| {
+            Column::new(field.name(), field.kind().clone(), values.into())
+        };
+        let read =
+            schema.fields().iter().zip(columns).zip(needed).filter(|(_, is_needed)| **is_needed);
+        Ok(Table::new(read.map(|(it, _)| column(it)).collect())?)
     }
 
     /// Rows for `model` to predict, with the text of the columns in `keep`.

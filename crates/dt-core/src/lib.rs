@@ -79,5 +79,5 @@ pub mod internal {
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
     };
-    pub use crate::ties::{C45_SLACK, TIE_MARGIN, first_highest};
+    pub use crate::ties::{C45_SLACK, CutOff, TIE_MARGIN, first_highest, predicted_class};
 }

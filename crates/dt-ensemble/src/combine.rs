@@ -12,7 +12,8 @@ use dt_model::{Forest, Record};
 /// [`ForestLearner::out_of_bag`](crate::ForestLearner::out_of_bag) gives that of the result.
 ///
 /// # Errors
-/// If there is no shard, two have a tree in common, or they differ in data or settings.
+/// If there is no shard, two have a tree in common, they differ in data or settings, or one is
+/// calibrated or has a threshold.
 pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let refuse =
         |why: String| Err(Error::Unsuitable(format!("the shards cannot be merged: {why}")));
@@ -20,6 +21,7 @@ pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let first = shards.first().ok_or_else(nothing)?;
     let (schema, mut record) = (first.schema().clone(), first.record().clone());
     for shard in &shards {
+        shard.decision().refuse("merging")?;
         let other = shard.record();
         if other.fingerprint.is_none() || !other.settings.contains_key("seed") {
             return refuse("one is not from a single run, and can only be joined".into());
@@ -58,7 +60,8 @@ pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
 /// one schema, see [`Dataset::with_schema`](crate::Dataset::with_schema).
 ///
 /// # Errors
-/// If there is no forest, their columns, levels or classes differ, or there are too many trees.
+/// If there is no forest, their columns, levels or classes differ, only some have kept their targets,
+/// one is calibrated or has a threshold, or there are too many trees.
 pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let forests = match <[Forest; 1]>::try_from(Vec::from_iter(forests)) {
         Ok([only]) => return Ok(only),
@@ -68,6 +71,11 @@ pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let schema = first.schema().clone();
     if forests.iter().any(|forest| *forest.schema() != schema) {
         let problem = "the forests cannot be joined: their columns, levels or classes differ";
+        return Err(Error::Unsuitable(problem.into()));
+    }
+    forests.iter().try_for_each(|forest| forest.decision().refuse("joining"))?;
+    if forests.iter().any(|forest| forest.has_kept_targets() != first.has_kept_targets()) {
+        let problem = "the forests cannot be joined: only some have kept their targets";
         return Err(Error::Unsuitable(problem.into()));
     }
     let mut record = common_record(first.record(), &forests);

@@ -1,7 +1,7 @@
 use dt_core::internal::Unobserved;
-use dt_core::{Dataset, Error, Observer, Result};
-use dt_model::Forest;
-use dt_model::internal::Credit;
+use dt_core::{Dataset, Error, Observer, Result, Task};
+use dt_model::internal::{Credit, KeptTargets};
+use dt_model::{Forest, Nodes};
 use dt_tree::internal::{Prepared, Tasks};
 use rayon::prelude::*;
 
@@ -49,6 +49,15 @@ impl ForestLearner {
             // Shards that were pruned on different rows must not merge.
             record.settings.insert("validation".into(), format!("{:016x}", rows.fingerprint()));
         }
+        if self.keeps_targets {
+            if data.task() != Task::Regression {
+                return Err(Error::setting(
+                    "keep_targets",
+                    "is for numbers, and the target has classes",
+                ));
+            }
+            record.settings.insert("keep_targets".into(), true.to_string());
+        }
 
         let sampler = Sampler::new(sampling, data, weights)?;
         if sampling.bootstrap == Bootstrap::Balanced && record.class_weights.is_some() {
@@ -80,6 +89,8 @@ impl ForestLearner {
             credit.permutation = shuffler.as_ref().map(|shuffler| {
                 shuffler.losses(&nodes, &drawn, sampling.seed_of(index, Purpose::Permutation))
             });
+            credit.targets =
+                self.keeps_targets.then(|| targets(&nodes, data, &drawn)).transpose()?;
             Ok(((nodes, credit), scores.then(|| LeftOut::new(&drawn))))
         };
         let (trees, left_out): (Vec<_>, Vec<_>) =
@@ -92,4 +103,13 @@ impl ForestLearner {
         }
         Forest::new(data.schema().clone(), trees, record)
     }
+}
+
+/// Those of the rows that have `weights`.
+fn targets(nodes: &Nodes, data: &Dataset, weights: &[f64]) -> Result<KeptTargets> {
+    let (columns, targets) = (data.table().columns(), data.target().numbers());
+    let rows = (0..data.rows()).filter(|&row| weights[row] > 0.0);
+    let rows =
+        rows.map(|row| (nodes.end(|at| columns[at].values()[row]), targets[row], weights[row]));
+    KeptTargets::of_rows(nodes, rows.collect())
 }

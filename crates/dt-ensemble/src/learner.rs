@@ -20,6 +20,7 @@ pub struct ForestLearner {
     size: SampleSize,
     pub(crate) scores_out_of_bag: bool,
     pub(crate) permutes: bool,
+    pub(crate) keeps_targets: bool,
 }
 
 impl Default for ForestLearner {
@@ -42,6 +43,7 @@ impl ForestLearner {
             size: SampleSize::Fraction(1.0),
             scores_out_of_bag: true,
             permutes: false,
+            keeps_targets: false,
         }
     }
 
@@ -95,6 +97,12 @@ impl ForestLearner {
         Self { permutes: oob_importance, ..self }
     }
 
+    /// Whether each tree of numbers keeps the targets of the rows that it drew, so that the forest
+    /// can [predict quantiles](crate::Forest::predict_quantiles).
+    pub fn keep_targets(self, keep_targets: bool) -> Self {
+        Self { keeps_targets: keep_targets, ..self }
+    }
+
     /// Grows only this range of the [trees](Self::trees), to be [merged](crate::merge) with the
     /// others later.
     pub fn shard(self, trees: Range<usize>) -> Self {
@@ -132,6 +140,11 @@ impl ForestLearner {
 
     pub fn map_tree(self, change: impl FnOnce(TreeLearner) -> TreeLearner) -> Self {
         Self { tree: change(self.tree), ..self }
+    }
+
+    /// The same trees, without the work that changes no prediction.
+    pub fn bare(self) -> Self {
+        self.oob_score(false).oob_importance(false).keep_targets(false)
     }
 
     pub fn tree_count(&self) -> usize {

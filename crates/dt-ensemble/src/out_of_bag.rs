@@ -8,9 +8,9 @@ use dt_core::{Dataset, Error, Observer, Result};
 use dt_model::{Forest, Nodes, Score, ScoreSource};
 use rayon::prelude::*;
 
-use crate::ForestLearner;
 use crate::left_out::LeftOut;
-use crate::sampling::Sampler;
+use crate::sampling::{SampleSize, Sampler};
+use crate::{Bootstrap, ForestLearner};
 
 /// The values and answers of a block of rows. A larger block reads each tree fewer times, and a
 /// smaller one stays in the cache.
@@ -84,6 +84,20 @@ impl ForestLearner {
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
         Ok(OutOfBag { predictions, scores: scorer.finish() })
+    }
+
+    /// Whether the out-of-bag predictions are spread as those for new rows will be. That takes many
+    /// trees for each row, and as many for one row as for another: a heavy row is seldom left out.
+    #[doc(hidden)]
+    pub fn out_of_bag_is_typical(&self, forest: &Forest, data: &Dataset) -> bool {
+        const LEAST_TREES: usize = 100;
+        let sampling = self.sampling();
+        sampling.bootstrap == Bootstrap::Plain
+            && matches!(sampling.size, SampleSize::Fraction(..=1.0))
+            && forest.trees().len() >= LEAST_TREES
+            && forest.record().class_weights.is_none()
+            && data.weights().is_none()
+            && data.held_back_by().is_none()
     }
 }
 

@@ -71,7 +71,7 @@ pub use view::TreeView;
 pub mod internal {
     pub use crate::evaluation::grids::Grid;
     pub use crate::words::{
-        counted, fixed, is_plain, loss_of_curve, metric_value, number, plain, plain_up_to, scale,
-        shown_tree, split_in_words, weight,
+        counted, cut_off, fixed, is_plain, loss_of_curve, metric_value, number, plain, plain_up_to,
+        scale, shown_tree, split_in_words, weight,
     };
 }

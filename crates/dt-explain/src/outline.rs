@@ -3,11 +3,7 @@
 use dt_model::{Node, Tree};
 
 use crate::region::Region;
-use crate::words::counted;
-
-/// Said of a model with class weights, whose shares are not its probabilities.
-pub(crate) const WEIGHTED: &str =
-    "Shares are of the rows; the model's probabilities also count the class weights.";
+use crate::words::{counted, notes_on_shares};
 
 /// A node, and how it is reached.
 #[derive(Clone, Copy, Debug)]
@@ -109,9 +105,8 @@ impl<'a> Outline<'a> {
         is_cut.then(|| self.leaves[place.node.id().index()])
     }
 
-    /// What a reader must know of the whole: that classes were weighted, and what is left out.
+    /// What a reader must know of the whole: how classes are decided, and what is left out.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let weighted = self.tree.record().class_weights.is_some().then(|| WEIGHTED.into());
         let (shown, all) = (self.first_branches.len(), self.tree.root().children().len());
         let narrowed = (shown < all)
             .then(|| format!("Shows the largest {shown} of the root's {all} branches."));
@@ -120,6 +115,6 @@ impl<'a> Outline<'a> {
         let cut = (shown < depth).then(|| {
             format!("Cut at depth {shown}; the whole tree has {leaves} and depth {depth}.")
         });
-        [weighted, narrowed, cut].into_iter().flatten().collect()
+        notes_on_shares(self.tree.into()).into_iter().chain(narrowed).chain(cut).collect()
     }
 }

@@ -1,11 +1,10 @@
 //! One prediction in words.
 
 use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route, Table};
-use dt_model::dt_core::internal::first_highest;
 use dt_model::{ModelRef, Node, Tree};
 
 use crate::Shap;
-use crate::outline::{Outline, Place, WEIGHTED};
+use crate::outline::{Outline, Place};
 use crate::region::{Region, thresholds};
 use crate::tally::share;
 use crate::words::{self, Clause, Room, Thresholds, Values, Words, counted, percent};
@@ -37,7 +36,7 @@ pub fn explain_row<'a>(
     let values = table.row(index);
     let mut answer = vec![0.0; model.schema().outputs()];
     model.predict_row(&values, &mut answer)?;
-    let class = model.schema().classes().and(first_highest(answer.iter().copied()));
+    let class = model.schema().classes().map(|_| model.decision().class(&answer));
     let answer = class.map_or(answer[0], |class| share(answer[class], answer.iter().copied()));
     let row = Row { model, table: &table, values, class, answer };
     let lines = match model {
@@ -63,8 +62,11 @@ impl Row<'_> {
         let Some(class) = self.class else {
             return format!("{target} = {answer}");
         };
-        let weighted = self.model.record().class_weights.is_some();
-        let note = if weighted { ", class weights included" } else { "" };
+        let note = match (self.model.is_calibrated(), self.model.has_weighted_probabilities()) {
+            (true, _) => ", calibrated",
+            (_, true) => ", class weights included",
+            _ => "",
+        };
         let class = ROOM.class(schema, class);
         format!("{target} = {class}  (probability {answer}{note})")
     }
@@ -138,7 +140,7 @@ impl Row<'_> {
             lines
                 .push(format!("That is {part} of the row. The prediction mixes all of its parts."));
         }
-        lines.extend(tree.record().class_weights.is_some().then(|| WEIGHTED.into()));
+        lines.extend(words::notes_on_shares(self.model));
         lines
     }
 
@@ -214,6 +216,7 @@ impl Row<'_> {
         lines.extend(
             table.iter().map(|(part, fact)| format!("  {:>width$}  {fact}", amount(*part))),
         );
+        lines.extend(words::cut_off(self.model).map(words::sentence));
         Ok(lines)
     }
 

@@ -37,7 +37,7 @@ impl<'a> Counter<'a> {
     }
 
     pub(crate) fn tally(&self, node: Node<'_>) -> Tally {
-        let Some(class) = node.class() else {
+        let Some(class) = self.class(node) else {
             let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
             return Tally { rows: node.weight(), classes: Vec::new(), verdict };
         };
@@ -46,9 +46,24 @@ impl<'a> Counter<'a> {
         let rows: f64 = classes.iter().map(|entry| entry.1).sum();
         let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
         let commonest = first_highest(classes.iter().map(|entry| entry.1));
-        let by_weight = commonest.is_some_and(|at| classes[at].0 != class);
+        let by_weight =
+            tree.decision().is_plain() && commonest.is_some_and(|at| classes[at].0 != class);
         let share = share(own, classes.iter().map(|entry| entry.1));
         Tally { rows, classes, verdict: Verdict::Class { class, share, by_weight } }
+    }
+
+    /// What the model predicts for a row that ends at this node.
+    fn class(&self, node: Node<'_>) -> Option<usize> {
+        let decision = self.tree.decision();
+        if decision.is_plain() {
+            return node.class();
+        }
+        let mut shares = vec![0.0; self.tree.schema().class_count()];
+        node.class_totals()
+            .iter()
+            .for_each(|it| shares[it.class as usize] = it.weight / node.weight());
+        decision.calibrate(&mut shares);
+        Some(decision.class(&shares))
     }
 }
 

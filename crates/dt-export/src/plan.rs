@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dt_model::internal::Combination;
+use dt_model::internal::{Combination, Decision};
 use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
 
 /// A probability of at least this share of the highest is tied with it, as in
@@ -59,11 +59,11 @@ impl End<'_> {
         shares.chain(node.number().map(|number| (self.slot, number)))
     }
 
-    /// The likeliest class and its probability, or the number and its slot.
-    pub(crate) fn verdict(self) -> (usize, f64) {
-        let best =
-            dt_model::dt_core::internal::first_highest(self.amounts().map(|(_, amount)| amount));
-        self.amounts().nth(best.unwrap_or(0)).unwrap_or_default()
+    /// The same for each of so many sums, whether it adds to them or not.
+    pub(crate) fn all_amounts(self, slots: usize) -> Vec<f64> {
+        let mut amounts = vec![0.0; slots];
+        self.amounts().for_each(|(slot, amount)| amounts[slot] = amount);
+        amounts
     }
 }
 
@@ -72,6 +72,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) schema: &'a Schema,
     /// From a row's sums to its prediction.
     pub(crate) combination: Combination<'a>,
+    pub(crate) decision: &'a Decision,
     /// The columns that some fork tests, in rising order.
     pub(crate) columns: Vec<usize>,
     /// Where each tree starts.
@@ -90,6 +91,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             schema: model.schema(),
             combination: model.combination(),
+            decision: model.decision(),
             columns: (0..tested.len()).filter(|&column| tested[column]).collect(),
             roots: Vec::new(),
             forks: Vec::new(),
@@ -108,6 +110,13 @@ impl<'a> Plan<'a> {
     /// How many sums a row has.
     pub(crate) fn slots(&self) -> usize {
         if self.is_mean() { self.labels().len().max(1) } else { self.combination.start.len() }
+    }
+
+    /// In a single tree, the number or the probabilities for a row that comes whole to an end.
+    pub(crate) fn answer(&self, end: End<'_>) -> Vec<f64> {
+        let mut answer = end.all_amounts(self.slots());
+        self.decision.calibrate(&mut answer);
+        answer
     }
 
     /// One numbering of all places: the ends, then the forks.

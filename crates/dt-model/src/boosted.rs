@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use dt_core::{Error, Result, Schema};
 
+use crate::decision::Decision;
 use crate::trees::{Credit, Trees};
 use crate::validate::{self, require};
 use crate::{Link, Nodes, Record, Tree};
@@ -13,6 +14,7 @@ pub struct Boosted {
     pub(crate) schema: Arc<Schema>,
     pub(crate) trees: Trees,
     pub(crate) record: Record,
+    pub(crate) decision: Decision,
     start: Vec<f64>,
     link: Link,
 }
@@ -42,7 +44,7 @@ impl Boosted {
         require(trees.len().is_multiple_of(scores), "the last round lacks trees")?;
         validate::record(&record, &schema)?;
         let trees = Trees::new(&of_numbers(&schema)?, trees)?;
-        Ok(Self { schema, trees, record, start, link })
+        Ok(Self { schema, trees, record, decision: Decision::default(), start, link })
     }
 
     /// From the scores to the prediction.
@@ -64,12 +66,13 @@ impl Boosted {
     /// The model as it was after this many rounds.
     ///
     /// # Errors
-    /// If that is none, or more than it has.
+    /// If that is none or more than it has, or the model is calibrated or has a threshold.
     pub fn first_rounds(&self, rounds: usize) -> Result<Self> {
         if !(1..=self.rounds()).contains(&rounds) {
             let problem = format!("must be from 1 to the model's {}, not {rounds}", self.rounds());
             return Err(Error::setting("rounds", problem));
         }
+        self.decision.refuse("leaving rounds out")?;
         let trees = self.trees_with_credits().take(rounds * self.start.len()).collect();
         let mut record = self.record.clone();
         if rounds < self.rounds() {

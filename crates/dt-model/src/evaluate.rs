@@ -19,11 +19,13 @@ impl ModelRef<'_> {
         evaluator.finish()
     }
 
-    /// An empty evaluator for this model's classes and class weights.
+    /// An empty evaluator for this model's classes, class weights and threshold.
     #[doc(hidden)]
     pub fn evaluator(self) -> Result<Evaluator> {
         let Some(classes) = self.schema().classes() else { return Ok(Evaluator::regression()) };
         let evaluator = Evaluator::classification(classes.clone());
+        let evaluator =
+            self.decision().cut_off.into_iter().try_fold(evaluator, Evaluator::with_cut_off)?;
         match &self.record().class_weights {
             Some(weights) => evaluator.with_class_weights(weights),
             None => Ok(evaluator),

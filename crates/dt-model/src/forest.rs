@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use dt_core::{Result, Schema};
 
+use crate::decision::Decision;
 use crate::trees::{Credit, Trees};
 use crate::validate::{self, require};
 use crate::{Nodes, Record, Tree};
@@ -12,6 +13,7 @@ pub struct Forest {
     pub(crate) schema: Arc<Schema>,
     pub(crate) trees: Trees,
     pub(crate) record: Record,
+    pub(crate) decision: Decision,
 }
 
 impl Forest {
@@ -28,7 +30,15 @@ impl Forest {
         let schema = schema.into();
         require(!trees.is_empty(), "the forest has no trees")?;
         validate::record(&record, &schema)?;
-        Ok(Self { trees: Trees::new(&schema, trees)?, schema, record })
+        let keepers = trees.iter().filter(|(_, credit)| credit.targets.is_some()).count();
+        let is_whole = keepers == trees.len() && schema.classes().is_none();
+        require(keepers == 0 || is_whole, "targets are kept, but not by every tree of numbers")?;
+        Ok(Self {
+            trees: Trees::new(&schema, trees)?,
+            schema,
+            record,
+            decision: Decision::default(),
+        })
     }
 
     /// Each tree's number and importances.

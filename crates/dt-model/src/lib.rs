@@ -23,6 +23,7 @@
 mod boosted;
 mod builder;
 mod datum;
+mod decision;
 mod evaluate;
 mod forest;
 mod importance;
@@ -32,6 +33,7 @@ mod named_row;
 mod node;
 mod nodes;
 mod predict;
+mod quantiles;
 mod record;
 mod shared_methods;
 mod tree;
@@ -54,12 +56,15 @@ pub use model::{Model, ModelRef};
 pub use named_row::{NamedRow, Prediction};
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
+pub use quantiles::Coverage;
 pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use tree::Tree;
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
+    pub use crate::quantiles::{KeptTargets, Rung};
     pub use crate::trees::Credit;
 }

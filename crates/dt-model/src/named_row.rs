@@ -1,6 +1,6 @@
 //! Prediction for one row of named values, as a service receives it.
 
-use dt_core::internal::{first_highest, tidy};
+use dt_core::internal::{CutOff, predicted_class, tidy};
 use dt_core::{Classes, Error, Label, Result, Unseen};
 
 use crate::{Datum, ModelRef};
@@ -9,17 +9,15 @@ use crate::{Datum, ModelRef};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prediction {
     classes: Option<Classes>,
+    cut_off: Option<CutOff>,
     answer: Vec<f64>,
     unseen: Vec<Unseen>,
 }
 
 impl Prediction {
-    /// The likeliest class, unless the model predicts numbers.
+    /// The predicted class, unless the model predicts numbers.
     pub fn label(&self) -> Option<&Label> {
-        Some(
-            &self.classes.as_ref()?.labels()
-                [first_highest(self.answer.iter().copied()).unwrap_or(0)],
-        )
+        Some(&self.classes.as_ref()?.labels()[predicted_class(&self.answer, self.cut_off)])
     }
 
     /// The probability of each class of the schema; empty if the model predicts numbers.
@@ -104,7 +102,8 @@ impl<'a> ModelRef<'a> {
             columns[positions[column].ok_or_else(absent)?] = Some(column);
         }
         let (classes, answer) = (schema.classes().cloned(), vec![0.0; self.width()]);
-        let prediction = Prediction { classes, answer, unseen: Vec::new() };
+        let cut_off = self.decision().cut_off;
+        let prediction = Prediction { classes, cut_off, answer, unseen: Vec::new() };
         self.pack();
         Ok(NamedRow { model: self, columns, values: vec![0.0; tested.len()], prediction })
     }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Dataset, Input, Observer, Result, Schema, Target};
 
+use crate::decision::Decision;
 use crate::{
-    Boosted, Datum, Evaluation, Forest, Metric, Model, ModelRef, NamedRow, NodeId, Nodes,
+    Boosted, Coverage, Datum, Evaluation, Forest, Metric, Model, ModelRef, NamedRow, NodeId, Nodes,
     Prediction, Record, Tree,
 };
 
@@ -35,11 +36,19 @@ macro_rules! shared_methods {
                 fn leaves() -> usize;
                 /// The depth of the deepest leaf.
                 fn depth() -> usize;
+                /// Whether the probabilities were calibrated on held-back rows.
+                fn is_calibrated() -> bool;
+                /// The class that is predicted from some probability on, and that probability.
+                fn threshold() -> Option<(usize, f64)>;
+                /// What is done with the trees' probabilities.
+                #[doc(hidden)]
+                fn decision() -> &Decision;
                 /// Matches rows to the schema, and tells which levels are unseen.
                 fn bind(rows: &impl Input) -> Result<BoundTable>;
                 /// The class or number for each row.
                 fn predict(rows: &impl Input) -> Result<Target>;
-                /// The probability of each class, for each row, with any class weights included.
+                /// The probability of each class, for each row, with any class weights included
+                /// unless the model is calibrated.
                 fn predict_proba(rows: &impl Input) -> Result<Array2<f64>>;
                 /// The probabilities or the number for one row, without allocating.
                 fn predict_row(row: &[f64], out: &mut [f64]) -> Result<()>;
@@ -83,17 +92,25 @@ macro_rules! methods_of_many_trees {
 
 methods_of_many_trees!(Forest, Boosted, Model);
 
-impl Forest {
-    forward! {
-        /// Each column's permutation importance, if a forest measured it in training.
-        fn oob_importances() -> Option<Vec<f64>>;
-    }
+macro_rules! methods_of_forests {
+    ($($model:ty),*) => {$(
+        impl $model {
+            forward! {
+                /// Each column's permutation importance, if a forest measured it in training.
+                fn oob_importances() -> Option<Vec<f64>>;
+                /// Some quantiles of each row's target, from a forest that kept its targets.
+                fn predict_quantiles(rows: &impl Input, quantiles: &[f64]) -> Result<Array2<f64>>;
+                /// How those hold on rows whose target is known.
+                fn coverage(data: &Dataset, quantiles: &[f64]) -> Result<Coverage>;
+            }
+        }
+    )*};
 }
+
+methods_of_forests!(Forest, Model);
 
 impl Model {
     forward! {
-        /// Each column's permutation importance, if a forest measured it in training.
-        fn oob_importances() -> Option<Vec<f64>>;
         /// The boosted model, if it is one.
         fn as_boosted() -> Option<&Boosted>;
         /// The tree, if the model is a single one.

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use dt_core::{Input, Result, Schema};
 
+use crate::decision::Decision;
 use crate::{Node, NodeId, Nodes, Record, predict, validate};
 
 /// One fitted tree. Every node keeps its value, so that the tree can be read and pruned.
@@ -10,6 +11,7 @@ pub struct Tree {
     pub(crate) schema: Arc<Schema>,
     pub(crate) nodes: Nodes,
     pub(crate) record: Record,
+    pub(crate) decision: Decision,
     pub(crate) tested: Vec<bool>,
     pub(crate) layouts: predict::Layouts,
 }
@@ -24,7 +26,8 @@ impl Tree {
         let mut tested = vec![false; schema.fields().len()];
         validate::nodes(&nodes, &schema, false, &mut tested)?;
         validate::record(&record, &schema)?;
-        Ok(Self { schema, nodes, record, tested, layouts: predict::Layouts::default() })
+        let (decision, layouts) = Default::default();
+        Ok(Self { schema, nodes, record, decision, tested, layouts })
     }
 
     /// The nodes.

@@ -6,6 +6,7 @@ use dt_core::{Error, Result, Schema, limits};
 use rayon::prelude::*;
 
 use crate::predict::Layouts;
+use crate::quantiles::KeptTargets;
 use crate::validate::{self, require};
 use crate::{ClassTotal, Nodes, NodesBuilder, Record, Tree, Value};
 
@@ -22,6 +23,8 @@ pub struct Credit {
     /// For each tested column, in rising order: how much worse the tree scored on its
     /// out-of-bag rows with that column shuffled. `None` if that was not measured.
     pub permutation: Option<Vec<(u32, f64)>>,
+    /// The targets in its leaves, if a forest kept them.
+    pub targets: Option<KeptTargets>,
 }
 
 /// They keep values only where a row can end.

@@ -37,6 +37,7 @@ impl Applied {
 
     /// The model that this pruner made of `tree`, without the scores that no longer hold.
     pub(crate) fn finish(self, tree: &Tree, nodes: Nodes) -> Result<Tree> {
+        tree.decision().refuse("pruning")?;
         let mut record = tree.record().clone();
         let changed = nodes != *tree.nodes();
         if changed {

@@ -42,6 +42,7 @@ struct ForestSettings {
     trees: usize,
     bootstrap: bool,
     sample_rows: Option<usize>,
+    keep_targets: bool,
 }
 
 pub(crate) trait Builder: Sized {
@@ -124,15 +125,17 @@ impl Learner {
         shard: Option<(usize, usize)>,
     ) -> Result<Self> {
         let tree = tree.learner()?;
-        let forest = forest.map(|ForestSettings { trees, bootstrap, sample_rows }| {
-            let (first, end) = shard.unwrap_or((0, trees));
-            ForestLearner::new(tree.clone())
-                .trees(trees)
-                .shard(first..end)
-                .bootstrap(if bootstrap { Bootstrap::Plain } else { Bootstrap::None })
-                .oob_score(false)
-                .given(sample_rows, ForestLearner::sample_rows)
-        });
+        let forest =
+            forest.map(|ForestSettings { trees, bootstrap, sample_rows, keep_targets }| {
+                let (first, end) = shard.unwrap_or((0, trees));
+                ForestLearner::new(tree.clone())
+                    .trees(trees)
+                    .shard(first..end)
+                    .bootstrap(if bootstrap { Bootstrap::Plain } else { Bootstrap::None })
+                    .oob_score(false)
+                    .keep_targets(keep_targets)
+                    .given(sample_rows, ForestLearner::sample_rows)
+            });
         Ok(Self { tree, forest })
     }
 

@@ -8,7 +8,7 @@ use dt_core::{BoundTable, ColumnKind, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Boosted, Forest, ScoreSource, Tree};
+use dt_model::{Boosted, Forest, ModelRef, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
@@ -186,6 +186,19 @@ impl Model {
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
         Ok(self.predict::<Probabilities>(py, &rows, threads)?.into_pyarray(py))
+    }
+
+    fn predict_quantiles<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+        quantiles: Vec<f64>,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let found = self.answer(py, &rows, threads, |table, observer| {
+            Ok(ModelRef::from(&self.0).predict_quantiles_observed(table, &quantiles, observer)?)
+        })?;
+        Ok(found.into_pyarray(py))
     }
 
     /// For each tree and row, the number of the node where the row ends.

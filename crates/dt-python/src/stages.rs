@@ -50,6 +50,9 @@ impl Stages {
         let Self { model, table, threads, done, sums } = self;
         let model = model.get().as_boosted()?;
         let rounds = *done..done.saturating_add(rounds).min(model.rounds());
+        if linked {
+            model.decision().refuse("leaving rounds out")?;
+        }
         *done = rounds.end;
         let answers = pool::run(py, *threads, |observer| {
             add_rounds(model, rounds, table, sums, observer)?;

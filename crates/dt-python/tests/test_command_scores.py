@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ks_2samp
 from sklearn import metrics
+from sklearn.inspection import partial_dependence
 
 MODELS = {
     "tree": ["--max-depth", 4, "--prune", "none"],
@@ -68,3 +69,25 @@ def test_the_scores_are_scikit_learns_and_scipys(dt, case):
         }
         found = json.loads(dt("eval", *arguments, *flags))
         assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("column", ["debt", "job"])
+def test_partial_dependence_is_scikit_learns(dt, case, column):
+    estimator, X, _, weights, arguments = case
+    *points, gap = json.loads(dt("explain", *arguments, "--effect", column))["points"]
+    assert gap["value"] is None
+    values = np.array([point["value"] for point in points], object if column == "job" else float)
+    expected = partial_dependence(
+        estimator,
+        X.astype({"job": object}),
+        [column],
+        sample_weight=weights,
+        method="brute",
+        custom_values={column: values},
+    )["average"]
+    # Of two classes, scikit-learn gives only the second.
+    found = np.array([point["means"] for point in points]).T[-len(expected) :]
+    np.testing.assert_allclose(found, expected, rtol=1e-12)

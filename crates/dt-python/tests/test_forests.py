@@ -1,5 +1,6 @@
 """What forests have besides their predictions."""
 
+import dt_trees
 import numpy as np
 import pytest
 import sklearn.ensemble
@@ -66,3 +67,24 @@ def test_only_a_verbose_forest_prints(classes, capfd):
     assert capfd.readouterr() == ("", "")
     RandomForestClassifier(3, verbose=1).fit(*classes)
     assert capfd.readouterr().err.endswith("RandomForestClassifier: 3/3 trees\n")
+
+
+@pytest.mark.parametrize("kind", [dt_trees.RandomForestRegressor, dt_trees.ExtraTreesRegressor])
+def test_quantiles_are_those_of_the_targets_and_survive_a_file(kind, penguins, tmp_path):
+    X, y = penguins[0], np.arange(344.0) ** 2
+    stumps = kind(3, bootstrap=False, min_samples_split=999, keep_targets=True).fit(X, y)
+    wanted = [0, 0.05, 0.5, 1]
+    expected = np.quantile(y, wanted, method="inverted_cdf")
+    np.testing.assert_array_equal(stumps.predict_quantiles(X[:2], wanted), [expected, expected])
+
+    forest = kind(10, min_samples_leaf=4, keep_targets=True).fit(X, y)
+    forest.save(tmp_path / "forest.dt")
+    again = dt_trees.load(tmp_path / "forest.dt")
+    assert again.keep_targets
+    np.testing.assert_array_equal(
+        again.predict_quantiles(X, 0.5), forest.predict_quantiles(X, [0.5])[:, 0]
+    )
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        forest.predict_quantiles(X, [5, 95])
+    with pytest.raises(ValueError, match="keep_targets=True"):
+        kind(2).fit(X, y).predict_quantiles(X, [0.5])

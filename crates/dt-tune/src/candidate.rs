@@ -81,8 +81,7 @@ impl<'a> Candidate<'a> {
             }
             &Fitter::Forest { forest, ref prepared, in_parts } => {
                 let weights = judge.fold.training_weights(prepared.weights());
-                let (trees, forest) =
-                    (forest.tree_count(), forest.clone().oob_score(false).oob_importance(false));
+                let (trees, forest) = (forest.tree_count(), forest.clone().bare());
                 let answers = |trees| {
                     let part = forest.clone().shard(trees);
                     judge.answers(&part.fit_prepared(prepared, self.data, &weights, observer)?)

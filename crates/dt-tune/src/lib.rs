@@ -17,10 +17,13 @@
 //! # Ok::<(), dt_tune::Error>(())
 //! ```
 //!
+//! [`Learner::calibrate`] then makes the probabilities of a model ones to go by.
+//!
 //! The folds follow the dataset's [groups](Dataset::with_groups) or [times](Dataset::with_times).
 //! The result is the same on any number of threads.
 #![forbid(unsafe_code)]
 
+mod calibration;
 mod candidate;
 mod grid;
 mod judge;

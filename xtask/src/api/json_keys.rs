@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::process::{Run, command};
 
 /// Between them these print every key. They run in order, in a folder that has the tables.
-const RUNS: [&str; 17] = [
+const RUNS: [&str; 22] = [
     "train vote.csv --class-weight balanced --test-fraction 0.2 -o classes.dt",
     "train penguins.csv --target body_mass_g --test-fraction 0.2 -o numbers.dt",
     "train vote.csv --trees 4 --oob-importance -o forest.dt",
@@ -26,6 +26,11 @@ const RUNS: [&str; 17] = [
     "info forest.dt",
     "explain classes.dt vote.csv --importance",
     "explain numbers.dt penguins.csv --importance",
+    "explain classes.dt vote.csv --effect crime",
+    "explain numbers.dt penguins.csv --effect bill_depth_mm",
+    "train penguins.csv --target body_mass_g --trees 4 --keep-targets -o kept.dt",
+    "eval kept.dt penguins.csv --quantiles 0.1,0.9",
+    "train vote.csv --boost --rounds 2",
     "merge forest.dt -o merged.dt",
 ];
 

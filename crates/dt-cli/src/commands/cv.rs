@@ -121,7 +121,10 @@ impl Cv {
         for pair in pairs {
             let (training, test) = pair?;
             let part = Part { observer, index: folds.len(), of };
-            let model = learner.fit_observed(&training, &part)?;
+            let mut model = learner.fit_observed(&training, &part)?;
+            if self.settings.calibrate {
+                model = learner.calibrate(model, &training)?;
+            }
             let model = ModelRef::from(&model);
             model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
             let rounds = model.as_boosted().map(Boosted::rounds);

@@ -3,10 +3,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
-use dt_model::{Dataset, Evaluation, Model, ModelRef};
+use dt_explain::internal::Grid;
+use dt_model::{Coverage, Dataset, Evaluation, Model, ModelRef};
+use serde_json::json;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{ReadingFlags, RoundsFlag, WeightFlag, class_named};
+use crate::flags::{
+    QuantilesFlag, ReadingFlags, RoundsFlag, ThresholdFlag, WeightFlag, class_named,
+};
 use crate::output::Output;
 use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, list};
@@ -18,7 +22,8 @@ Each score stands beside the best that one answer for every row could reach.
 
 Examples:
   dt eval loans.dt next-quarter.csv
-  dt eval loans.dt next-quarter.csv --class bad -o report.html")]
+  dt eval loans.dt next-quarter.csv --class bad --threshold 0.2 -o report.html
+  dt eval prices.dt sold.csv --quantiles 0.05,0.95")]
 pub(crate) struct Eval {
     /// A model that `dt train` saved
     model: PathBuf,
@@ -30,10 +35,16 @@ pub(crate) struct Eval {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The class that AUC, average precision, KS and the curves rank against the rest [default: the
-    /// second of two]
+    /// The class that AUC, average precision, KS and the curves rank against the rest, and that
+    /// --threshold is for [default: the second of two]
     #[arg(long)]
     class: Option<String>,
+
+    #[command(flatten)]
+    threshold: ThresholdFlag,
+
+    #[command(flatten)]
+    quantiles: QuantilesFlag,
 
     #[command(flatten)]
     weight: WeightFlag,
@@ -62,15 +73,23 @@ impl Eval {
         let output = Output::new(self.output.as_deref(), &[&self.model, &self.table])?;
         let format = output.format_or_json(self.json.then_some(Format::Json))?;
         let model = self.rounds.cut(input::model(&self.model)?)?;
+        let model = self.threshold.apply(model, self.class.as_deref())?;
+        let quantiles = self.quantiles.of(&model)?;
         let class = class_named(&model, self.class.as_deref())?;
         let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
         let (scores, result) = match format.unwrap_or(Format::Txt) {
-            Format::Html => EvaluationReport::new(&model).class(class).scores_and_html(&data)?,
+            Format::Html => EvaluationReport::new(&model)
+                .class(class)
+                .quantiles(quantiles)
+                .scores_and_html(&data)?,
             format => {
                 let scores = evaluate(&model, &data, class)?;
+                let coverage = (!quantiles.is_empty())
+                    .then(|| model.coverage(&data, quantiles))
+                    .transpose()?;
                 let result = match format {
-                    Format::Json => report::json_text(&evaluation::json(&scores)),
-                    _ => text(&model, &scores),
+                    Format::Json => json(&scores, coverage.as_ref()),
+                    _ => text(&model, &scores, coverage.as_ref()),
                 };
                 (scores, result)
             }
@@ -99,10 +118,24 @@ fn evaluate(model: &Model, data: &Dataset, class: Option<usize>) -> dt_core::Res
     evaluator.finish()
 }
 
-fn text(model: &Model, scores: &Evaluation) -> String {
+fn json(scores: &Evaluation, coverage: Option<&Coverage>) -> String {
+    let mut object = evaluation::json(scores);
+    if let Some(Coverage { quantiles, at_or_below, covered, width, .. }) = coverage {
+        let one = |(quantile, share)| json!({ "quantile": quantile, "at_or_below": share });
+        object["quantiles"] = quantiles.iter().zip(at_or_below).map(one).collect();
+        if quantiles.len() > 1 {
+            (object["coverage"], object["width"]) = (json!(covered), json!(width));
+        }
+    }
+    report::json_text(&object)
+}
+
+fn text(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> String {
     let mut report = Report::default();
     let rows = counted(scores.rows(), "row", "rows");
-    report.lines([format!("Scored {} on {rows}", model.schema().target_name())]);
+    let heading = format!("Scored {} on {rows}", model.schema().target_name());
+    report.lines(std::iter::once(heading).chain(report::model::decision(model)));
     evaluation::add(&mut report, scores);
+    coverage.into_iter().for_each(|it| evaluation::add_grid(&mut report, Grid::coverage(it)));
     report.into_text()
 }

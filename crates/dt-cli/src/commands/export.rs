@@ -5,7 +5,7 @@ use dt_export::{Dialect, SqlOptions};
 use dt_io::ModelFormat;
 
 use crate::failure::{Result, usage};
-use crate::flags::{one_of, refuse_any};
+use crate::flags::{CutOffFlags, one_of, refuse_any};
 use crate::output::Output;
 use crate::{console, input, report};
 
@@ -14,7 +14,7 @@ use crate::{console, input, report};
 An export predicts exactly what the model does. Where a format cannot, it is refused.
 
 Examples:
-  dt export loans.dt -o loans.onnx
+  dt export loans.dt -o loans.onnx --class bad --threshold 0.2
   dt export loans.dt -o loans.sql --table applicants --dialect postgres
   dt export loans.dt -o loans.sql --plain --schema lending --table applicants")]
 pub(crate) struct Export {
@@ -28,6 +28,9 @@ pub(crate) struct Export {
     /// What to write [default: by the extension of --output]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+
+    #[command(flatten)]
+    cut_off: CutOffFlags,
 
     /// The table or view that the query reads
     #[arg(long, value_name = "NAME", default_value = TABLE, help_heading = "SQL")]
@@ -83,7 +86,7 @@ impl Export {
         if matches!(format, Format::Dt | Format::Onnx) && output.is_terminal() {
             return Err(usage!("this format is not text; name a file with --output"));
         }
-        let model = input::model(&self.model)?;
+        let model = self.cut_off.apply(input::model(&self.model)?)?;
         if self.proba {
             report::model::note_class_weights(&model);
         }

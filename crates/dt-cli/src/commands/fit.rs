@@ -44,6 +44,10 @@ pub(super) struct FitFlags {
     #[arg(long, help_heading = "Forest")]
     oob_importance: bool,
 
+    /// Keep the targets in the leaves of a forest of numbers, for `dt predict --quantiles`
+    #[arg(long, help_heading = "Forest")]
+    keep_targets: bool,
+
     #[command(flatten)]
     reading: ReadingFlags,
 }
@@ -68,6 +72,7 @@ impl FitFlags {
     /// Refuses the flags that do not suit the kind of model.
     pub(super) fn check(&self) -> Result<()> {
         self.for_forests(("--oob-importance", self.oob_importance))?;
+        self.for_forests(("--keep-targets", self.keep_targets))?;
         self.settings.boost.exclude(&[("--folds", self.folds.is_some())])?;
         self.settings.check()
     }
@@ -98,7 +103,9 @@ impl FitFlags {
 
     pub(super) fn learner(&self, data: &Dataset, earlier: Option<&Boosted>) -> Result<Learner> {
         Ok(match self.settings.learner(data, self.folds, &self.reading, earlier)? {
-            Learner::Forest(forest) => forest.oob_importance(self.oob_importance).into(),
+            Learner::Forest(forest) => {
+                forest.oob_importance(self.oob_importance).keep_targets(self.keep_targets).into()
+            }
             other => other,
         })
     }
@@ -113,12 +120,21 @@ impl Fit<'_> {
     ) -> Result<T> {
         Ok(progress::watch(doing, |observer| {
             let start = Instant::now();
-            work(&self.training, observer).inspect(|_| self.time = start.elapsed())
+            work(&self.training, observer).inspect(|_| self.time += start.elapsed())
         })?)
     }
 
-    /// Tests, saves and describes the model.
-    pub(super) fn finish(self, model: Model, searched: Option<Searched>) -> Result<()> {
+    /// Calibrates, tests, saves and describes the model that `learner` fitted.
+    pub(super) fn finish(
+        mut self,
+        learner: &Learner,
+        mut model: Model,
+        searched: Option<Searched>,
+    ) -> Result<()> {
+        if self.flags.settings.calibrate {
+            model =
+                self.run("Calibrating", |data, it| learner.calibrate_observed(model, data, it))?;
+        }
         let tested = self.test.map(|rows| model.evaluate(&rows)).transpose()?;
         let model = tested.iter().try_fold(model, with_test_score)?;
         if searched.is_some() || has_held_rows_back(&model) {
@@ -154,6 +170,7 @@ fn has_held_rows_back(model: &Model) -> bool {
     let record = model.record();
     let setting = |name: &str| record.settings.get(name).map(String::as_str);
     !record.scores.is_empty()
+        || model.is_calibrated()
         || setting("validation") == Some("held back")
         || setting("held_back").is_some_and(|rows| rows != "validation")
 }
@@ -203,6 +220,6 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
     }
-    report.lines(std::iter::once(size).chain(scores));
+    report.lines(std::iter::once(size).chain(model::decision(model)).chain(scores));
     report
 }

@@ -59,7 +59,8 @@ fn describe(model: &Model) -> Report {
             counted(record.rows as usize, "row", "rows")
         ),
     ];
-    report.lines(summary.into_iter().chain(model::scores(model, None)));
+    report
+        .lines(summary.into_iter().chain(model::decision(model)).chain(model::scores(model, None)));
     curve::add(&mut report, model);
 
     let mut settings = record.settings.clone();

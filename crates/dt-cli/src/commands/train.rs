@@ -7,7 +7,7 @@ use dt_tune::Learner;
 
 use super::fit::FitFlags;
 use crate::failure::{Result, usage};
-use crate::flags::BoostFlags;
+use crate::flags::{BoostFlags, refuse_any};
 use crate::input;
 use crate::report::model;
 
@@ -68,6 +68,13 @@ impl Train {
         self.flags.settings.boost.boost |= self.add_to.is_some();
         self.flags.for_forests(("--shard", self.shard.is_some()))?;
         self.flags.check()?;
+        if self.flags.settings.calibrate {
+            let parts = [("--shard", self.shard.is_some()), ("--add-to", self.add_to.is_some())];
+            refuse_any(
+                &parts,
+                "does not go with --calibrate, which needs all the trees of one run",
+            )?;
+        }
         let earlier = self.add_to.as_deref().map(boosted_model).transpose()?;
         let mut fit = self.flags.start(earlier.as_ref())?;
         let learner = match (self.flags.learner(&fit.training, earlier.as_ref())?, self.shard) {
@@ -83,7 +90,7 @@ impl Train {
             }
             _ => learner.fit_observed(data, observer),
         })?;
-        fit.finish(model, None)
+        fit.finish(&learner, model, None)
     }
 }
 

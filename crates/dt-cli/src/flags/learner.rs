@@ -26,6 +26,11 @@ pub(crate) struct LearnerFlags {
     #[arg(long, value_name = "balanced|CLASS=X,…", value_parser = class_weights)]
     pub(super) class_weight: Option<ClassWeights>,
 
+    /// Fit a map of the probabilities on held-back rows, so that they can be taken at their word;
+    /// this undoes class weights
+    #[arg(long)]
+    pub(crate) calibrate: bool,
+
     /// How classes are scored on held-out rows [default: brier to choose α, accuracy for
     /// out-of-bag importances]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
@@ -114,6 +119,9 @@ impl LearnerFlags {
         reading: &ReadingFlags,
         earlier: Option<&Boosted>,
     ) -> Result<Learner> {
+        if self.calibrate {
+            Learner::check_calibration(data)?;
+        }
         if let (Some(ClassWeights::Given(given)), Some(classes)) =
             (&self.class_weight, data.schema().classes())
         {

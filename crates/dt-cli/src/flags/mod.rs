@@ -1,5 +1,6 @@
 //! The groups of flags that several commands share, and what they mean to the libraries.
 
+mod answers;
 mod boost;
 mod class;
 mod columns;
@@ -15,6 +16,7 @@ mod rounds;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dt_model::Metric;
 
+pub(crate) use answers::{CutOffFlags, QuantilesFlag, ThresholdFlag};
 pub(crate) use boost::BoostFlags;
 pub(crate) use class::class_named;
 pub(crate) use columns::{ColumnFlags, WeightFlag};

@@ -34,7 +34,7 @@ pub(crate) fn add(report: &mut Report, evaluation: &Evaluation) {
     }
 }
 
-fn add_grid(report: &mut Report, grid: Grid) {
+pub(crate) fn add_grid(report: &mut Report, grid: Grid) {
     report.grid(&"<".repeat(grid.names), &grid.header, grid.rows);
 }
 

@@ -1,8 +1,9 @@
 //! What a model says of itself.
 
 use dt_explain::TreeView;
+use dt_explain::internal::cut_off;
 use dt_model::{
-    ColumnKind, Evaluation, Field, Label, Metric, Model, Schema, Score, ScoreSource, Tree,
+    ColumnKind, Evaluation, Field, Label, Metric, Model, ModelRef, Schema, Score, ScoreSource, Tree,
 };
 use serde_json::{Value, json};
 
@@ -35,7 +36,7 @@ pub(crate) fn noun(model: &Model) -> &'static str {
 
 /// Says that the probabilities being written are weighted ones, if they are.
 pub(crate) fn note_class_weights(model: &Model) {
-    if model.record().class_weights.is_some() {
+    if ModelRef::from(model).has_weighted_probabilities() {
         console::note(
             "the probabilities include the class weights, so they overstate the heavier classes",
         );
@@ -80,6 +81,9 @@ pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> 
         if source != ScoreSource::Test && record.class_weights.is_some() {
             line += ", with the class weights";
         }
+        if source != ScoreSource::Test && model.is_calibrated() {
+            line += ", before calibration";
+        }
         let is_headline = matches!(metric, Metric::Accuracy | Metric::R2);
         let guessing = match source {
             // The pruning table ends with the lone root.
@@ -114,6 +118,17 @@ pub(crate) fn label_json(label: &Label) -> Value {
     }
 }
 
+fn threshold_json(model: &Model) -> Option<Value> {
+    let (classes, (class, least)) = model.schema().classes().zip(model.threshold())?;
+    Some(json!({ "class": label_json(&classes.labels()[class]), "at_least": least }))
+}
+
+/// A line for each thing that is done with the trees' probabilities.
+pub(crate) fn decision(model: &Model) -> impl Iterator<Item = String> {
+    let calibrated = model.is_calibrated().then(|| "Calibrated on held-back rows".into());
+    calibrated.into_iter().chain(cut_off(model.into()).map(|rule| format!("Threshold: {rule}")))
+}
+
 /// What every command that makes or describes a model reports of it.
 pub(crate) fn json(model: &Model) -> Value {
     let (schema, record) = (model.schema(), model.record());
@@ -139,6 +154,8 @@ pub(crate) fn json(model: &Model) -> Value {
         "target": schema.target_name(),
         "classes": schema.classes().map(|it| it.labels().iter().map(label_json).collect::<Value>()),
         "class_weights": record.class_weights,
+        "calibrated": model.is_calibrated(),
+        "threshold": threshold_json(model),
         "columns": schema.fields().iter().map(column).collect::<Value>(),
         "trees": model.trees().len(),
         "leaves": model.leaves(),

@@ -1,3 +1,3 @@
 //! How numbers are written for people.
 
-pub(crate) use dt_explain::internal::{counted, fixed, number as significant};
+pub(crate) use dt_explain::internal::{counted, fixed, number as significant, weight};

@@ -4,11 +4,14 @@ mod awkward_tables;
 mod boosting;
 mod compressed;
 mod conventions;
+mod decisions;
 #[cfg(unix)]
 mod descriptors;
+mod effects;
 mod explaining;
 mod forests;
 mod holding_back;
+mod intervals;
 mod limits;
 mod manual;
 mod pruning;

@@ -50,12 +50,21 @@ fn the_reference_lists_exactly_the_flags_of_each_command() {
     }
 }
 
-/// After a deliberate change of output, run this with `UPDATE_DOCS=1` and review the diff.
 #[test]
 fn the_tutorial_shows_what_its_commands_print() {
-    let (shell, tutorial) = (Shell::new(), page("tutorial.md"));
+    replay("tutorial.md");
+}
+
+#[test]
+fn the_page_on_choosing_shows_what_its_commands_print() {
+    replay("choosing.md");
+}
+
+/// After a deliberate change of output, run the tests with `UPDATE_DOCS=1` and review the diff.
+fn replay(name: &str) {
+    let (shell, text) = (Shell::new(), page(name));
     let (mut replayed, mut in_console, mut commands) = (String::new(), false, 0);
-    for line in tutorial.lines() {
+    for line in text.lines() {
         if line.starts_with("```") {
             in_console = line == "```console";
         } else if let Some(arguments) = line.strip_prefix("$ dt ").filter(|_| in_console) {
@@ -70,10 +79,10 @@ fn the_tutorial_shows_what_its_commands_print() {
     }
     assert!(commands > 0);
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        return fs::write(repository("docs/tutorial.md"), replayed).unwrap();
+        return fs::write(repository("docs").join(name), replayed).unwrap();
     }
-    for (number, (shown, printed)) in (1..).zip(tutorial.lines().zip(replayed.lines())) {
-        assert_eq!(shown, printed, "docs/tutorial.md:{number}");
+    for (number, (shown, printed)) in (1..).zip(text.lines().zip(replayed.lines())) {
+        assert_eq!(shown, printed, "docs/{name}:{number}");
     }
-    assert_eq!(tutorial.lines().count(), replayed.lines().count());
+    assert_eq!(text.lines().count(), replayed.lines().count());
 }

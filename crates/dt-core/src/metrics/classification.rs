@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Confusion, Evaluation, Metric, Ranking, Scored, Tie};
-use crate::internal::{brier, first_highest};
+use crate::internal::{CutOff, brier, predicted_class};
 use crate::measures::entropy;
 use crate::{Classes, Label, Target};
 
@@ -10,6 +10,7 @@ use crate::{Classes, Label, Target};
 pub(super) struct ClassTally {
     classes: Classes,
     pub(super) costs: Option<Vec<f64>>,
+    pub(super) cut_off: Option<CutOff>,
     /// The labels beyond the classes, with the numbers that they were given.
     strangers: BTreeMap<Label, usize>,
     /// The weight of each `(truth, prediction)` that occurs.
@@ -26,7 +27,7 @@ impl ClassTally {
         let (strangers, cells) = (BTreeMap::new(), BTreeMap::new());
         let (log_loss, brier) = (0.0, 0.0);
         let ranked = Vec::from_iter((classes.labels().len() == 2).then(|| (1, Vec::new())));
-        Self { classes, costs: None, strangers, cells, log_loss, brier, ranked }
+        Self { classes, costs: None, cut_off: None, strangers, cells, log_loss, brier, ranked }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -46,7 +47,7 @@ impl ClassTally {
         for (row, weight) in rows {
             let class = known[row].map_or_else(|| self.stranger(labels[row]), |at| at as usize);
             let shares = &answers[row * width..][..width];
-            let predicted = first_highest(shares.iter().copied()).unwrap_or(0);
+            let predicted = predicted_class(shares, self.cut_off);
             *self.cells.entry((class, predicted)).or_default() += weight;
             let share = shares.get(class).copied().unwrap_or(0.0);
             self.log_loss -= weight * libm::log(share.max(f64::EPSILON));

@@ -1,5 +1,6 @@
 use super::classification::ClassTally;
 use super::{Evaluation, Outcome, Ranking, regression};
+use crate::internal::CutOff;
 use crate::{Classes, Error, Result, Target, Task};
 
 /// Collects predictions in any number of batches, such as blocks of a table or the folds of a
@@ -49,6 +50,15 @@ impl Evaluator {
     /// If there is no such class, or rows were added already.
     pub fn with_positive_class(self, class: usize) -> Result<Self> {
         self.with_ranked_classes(&[class])
+    }
+
+    /// Predicts by a cut-off between the two classes, whose own becomes the positive one.
+    #[doc(hidden)]
+    pub fn with_cut_off(mut self, cut_off: CutOff) -> Result<Self> {
+        if let Tally::Classes(tally) = &mut self.tally {
+            tally.cut_off = Some(cut_off);
+        }
+        self.with_positive_class(cut_off.class)
     }
 
     /// Keeps the [`rankings`](Self::rankings) of these classes. Of several, none is positive.

@@ -3,6 +3,7 @@
 mod combining;
 mod determinism;
 mod out_of_bag;
+mod quantiles;
 mod sampling;
 mod settings;
 mod tables;

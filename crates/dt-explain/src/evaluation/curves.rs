@@ -57,7 +57,7 @@ pub(super) fn sections(model: ModelRef<'_>, rankings: &[Ranking]) -> String {
         "The rows in up to {CALIBRATION_GROUPS} groups by their probability. Where that can be \
          taken at its word, the dots lie on the dashes."
     );
-    if model.record().class_weights.is_some() {
+    if model.has_weighted_probabilities() {
         about += " The model was trained with class weights, which move them off.";
     }
     html += &section("calibration", "Calibration", &about, &chart.element());

@@ -1,8 +1,8 @@
 //! The tables of an evaluation, which a terminal and a page both show.
 
-use dt_model::{Confusion, Evaluation, Metric};
+use dt_model::{Confusion, Coverage, Evaluation, Metric};
 
-use crate::words::{fixed_or_dash, metric_value, plain_up_to, weight};
+use crate::words::{fixed, fixed_or_dash, metric_value, number, plain_up_to, weight};
 
 const LISTED_MISTAKES: usize = 10;
 /// The characters of a class beside the name of a metric.
@@ -46,6 +46,21 @@ impl Grid {
         };
         let shown = evaluation.metrics().filter(|&metric| metric != Metric::MeanSquaredError);
         Self::new(1, &["", "model", "always guessing"], shown.map(row))
+    }
+
+    /// How many rows each quantile bounds, and their interval covers.
+    pub fn coverage(coverage: &Coverage) -> Self {
+        let Coverage { quantiles, at_or_below, covered, width, .. } = coverage;
+        let row = |name: String, found: f64, meant: f64| vec![name, fixed(found), fixed(meant)];
+        let each = quantiles.iter().zip(at_or_below);
+        let mut rows = Vec::from_iter(
+            each.map(|(&it, &share)| row(format!("at or below q({it})"), share, it)),
+        );
+        if let [low, .., high] = quantiles[..] {
+            rows.push(row(format!("from q({low}) to q({high})"), *covered, coverage.nominal()));
+            rows.push(vec!["mean width".into(), number(*width), String::new()]);
+        }
+        Self::new(1, &["rows", "found", "meant"], rows.into_iter())
     }
 
     /// The precision and the recall of these classes.

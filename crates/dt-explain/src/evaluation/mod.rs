@@ -11,7 +11,7 @@ use dt_model::{Evaluation, ModelRef};
 use crate::groups::heaviest;
 use crate::picture::COLOURS;
 use crate::report::page::{self, Page};
-use crate::words::counted;
+use crate::words::{Room, counted};
 
 const CHART_HEIGHT: f64 = 280.0;
 
@@ -25,13 +25,14 @@ const CHART_HEIGHT: f64 = 280.0;
 pub struct EvaluationReport<'a> {
     model: ModelRef<'a>,
     class: Option<usize>,
+    quantiles: &'a [f64],
 }
 
 impl<'a> EvaluationReport<'a> {
     /// A report with curves for the second of two classes. Of more, the ten commonest in the rows
     /// are each ranked against the rest.
     pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
-        Self { model: model.into(), class: None }
+        Self { model: model.into(), class: None, quantiles: &[] }
     }
 
     /// Makes the class with this number in the schema the
@@ -41,10 +42,16 @@ impl<'a> EvaluationReport<'a> {
         self
     }
 
+    /// Adds the [coverage](ModelRef::coverage) of these quantiles.
+    pub fn quantiles(mut self, quantiles: &'a [f64]) -> Self {
+        self.quantiles = quantiles;
+        self
+    }
+
     /// The page for these rows.
     ///
     /// # Errors
-    /// As [`ModelRef::evaluate`], and if the model has no such class.
+    /// As [`ModelRef::evaluate`], and if the model has no such class or cannot give the quantiles.
     pub fn html(&self, data: &Dataset) -> Result<String> {
         Ok(self.scores_and_html(data)?.1)
     }
@@ -68,6 +75,9 @@ impl<'a> EvaluationReport<'a> {
         let evaluation = evaluator.finish()?;
 
         let mut summary = tables::scores(&evaluation, classes);
+        if !self.quantiles.is_empty() {
+            summary += &tables::coverage(&self.model.coverage(data, self.quantiles)?);
+        }
         if let Some(confusion) = evaluation.confusion() {
             summary += &tables::classes(confusion);
             if rankings.len() > 1 {
@@ -81,6 +91,12 @@ impl<'a> EvaluationReport<'a> {
         let facts = [
             Some(counted(evaluation.rows(), "row", "rows")),
             data.weights().map(|_| "each counted by its weight".into()),
+            self.model.threshold().map(|(class, least)| {
+                format!(
+                    "{} from a probability of {least}",
+                    Room::BRIEF.class(self.model.schema(), class)
+                )
+            }),
         ];
         let page = Page {
             title: format!("The scores of a {}", page::subject(self.model)),

@@ -1,7 +1,7 @@
 //! The tables of the page.
 
 use dt_core::internal::Ranking;
-use dt_model::{Confusion, Evaluation, Metric};
+use dt_model::{Confusion, Coverage, Evaluation, Metric};
 
 use super::grids::Grid;
 use crate::groups::heaviest;
@@ -27,6 +27,11 @@ pub(super) fn scores(evaluation: &Evaluation, classes: usize) -> String {
         );
     }
     section("scores", "Scores", &about, &table(&Grid::scores(evaluation)))
+}
+
+pub(super) fn coverage(coverage: &Coverage) -> String {
+    let about = "The share of the rows that each predicted quantile bounds, and that their interval covers.";
+    section("quantiles", "Quantiles", about, &table(&Grid::coverage(coverage)))
 }
 
 pub(super) fn classes(confusion: &Confusion) -> String {

@@ -25,6 +25,7 @@ pub(super) fn facts(model: ModelRef<'_>) -> Vec<String> {
         Some(counted(model.leaves(), "leaf", "leaves")),
         Some(format!("depth {}", model.depth())),
         Some(format!("tests {tested} of {}", counted(schema.fields().len(), "column", "columns"))),
+        model.is_calibrated().then(|| "calibrated".into()),
         (rows > 0).then(|| counted(rows, "training row", "training rows")),
     ];
     facts.into_iter().flatten().collect()
@@ -86,7 +87,10 @@ fn scores(model: ModelRef<'_>) -> String {
         // The folds choose α, so they count each row by its class's weight.
         let weighted =
             score.source == ScoreSource::CrossValidation && model.record().class_weights.is_some();
-        let note = if weighted { ", class weights included" } else { "" };
+        let mut note = String::from(if weighted { ", class weights included" } else { "" });
+        if model.is_calibrated() && score.source != ScoreSource::Test {
+            note += ", before calibration";
+        }
         format!("<div class=\"score\"><b>{value}</b> {name}, on {rows}{note}</div>")
     });
     scores.reduce(|all, next| all + &next).unwrap_or_else(|| "None was measured.".into())
@@ -126,6 +130,9 @@ fn settings(model: ModelRef<'_>) -> Option<String> {
     let row = |(name, value): (String, String)| {
         format!("<tr><th>{}</th><td>{}</td></tr>", escape(&name), escape(&value))
     };
-    let rows: String = settings.chain(weights).chain(rest).map(row).collect();
+    let threshold = model.threshold().map(|(class, least)| {
+        (format!("threshold of {}", Room::BRIEF.class(model.schema(), class)), least.to_string())
+    });
+    let rows: String = settings.chain(threshold).chain(weights).chain(rest).map(row).collect();
     (!rows.is_empty()).then(|| format!("<table>{rows}</table>"))
 }

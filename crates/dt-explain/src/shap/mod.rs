@@ -46,7 +46,8 @@ const TREES_PER_THREAD: usize = 2;
 ///
 /// A column that is left out of a coalition sends the row down every branch of its tests, in
 /// proportion to their training weight. What is explained is what the model predicts: the
-/// probability of a class, class weights included, or the number.
+/// probability of a class, class weights included, or the number. A calibrated model is explained
+/// before its calibration.
 ///
 /// A boosted model is explained before its [`Link`], where its trees add up. It has an output for
 /// each score, and the base includes the start:

@@ -11,12 +11,14 @@ pub fn scale(model: ModelRef<'_>, class: Option<usize>) -> Option<String> {
     let schema = model.schema();
     let name =
         class.map_or_else(|| plain(schema.target_name()), |it| Room::BRIEF.class(schema, it));
-    match model.combination().link {
-        Link::Exp => Some(format!("logarithm of {name}")),
-        Link::Logistic => Some(format!("log odds of {name}")),
-        Link::Softmax => Some(format!("softmax score of {name}")),
-        _ => None,
-    }
+    let score = match model.combination().link {
+        Link::Exp => "logarithm",
+        Link::Logistic => "log odds",
+        Link::Softmax => "softmax score",
+        _ if model.is_calibrated() => "probability",
+        _ => return None,
+    };
+    Some(format!("{}{score} of {name}", if model.is_calibrated() { "uncalibrated " } else { "" }))
 }
 
 /// One tree of a model, to be shown. A boosted model's does not predict the target, so it gets

@@ -3,6 +3,7 @@
 mod boosting;
 mod clause;
 mod decimal;
+mod decision;
 mod ends;
 mod gaps;
 mod lone_split;
@@ -17,6 +18,8 @@ use crate::outline::Outline;
 use crate::tally::{Counter, Tally, Verdict};
 pub use boosting::{loss_of_curve, scale, shown_tree};
 pub(crate) use clause::{Clause, Values};
+pub use decision::cut_off;
+pub(crate) use decision::{notes_on_shares, sentence};
 use ends::Ends;
 pub use lone_split::split_in_words;
 pub(crate) use names::{Room, column_name};

@@ -6,8 +6,8 @@ use dt_model::internal::Combination;
 use super::graph::{Graph, Value};
 use super::input::Input;
 use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
-use super::{Parts, link};
-use crate::plan::{Plan, TIED_SHARE};
+use super::{Parts, decision, link};
+use crate::plan::Plan;
 
 /// The names of the outputs.
 pub(super) struct Outputs {
@@ -35,13 +35,16 @@ impl Outputs {
         };
         let classes = plan.labels().len();
         let shape = graph.constant(Tensor::integers([-1, classes as i64]));
-        graph.node("Reshape", &[&means, &shape], &[&probabilities], Vec::new());
+        let shares = graph.apply("Reshape", &[&means, &shape]);
+        let shares = decision::calibrated(graph, plan, shares);
+        graph.node("Identity", &[&shares], &[&probabilities], Vec::new());
 
         let (labels, element) = match plan.integer_labels() {
             Some(integers) => (Tensor::integers(integers), Element::Integer),
             None => (Tensor::texts(plan.labels().iter().map(ToString::to_string)), Element::Text),
         };
-        let (labels, class) = (graph.constant(labels), likeliest(graph, &probabilities, classes));
+        let (labels, class) =
+            (graph.constant(labels), decision::class(graph, plan, &probabilities));
         graph.node("Gather", &[&labels, &class], &[&self.prediction], Vec::new());
         graph.output(ValueInfo::new(&self.prediction, element, vec![Dimension::rows()]));
         let shape = vec![Dimension::rows(), Dimension::fixed(classes)];
@@ -88,17 +91,4 @@ fn sums(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Valu
     let zeros = graph.apply("Expand", &[&zero, &length]);
     let adding = Attribute::string("reduction", "add");
     graph.apply_with("ScatterElements", &[&zeros, &cells, &terms], [adding])
-}
-
-/// The first class that is tied for the highest probability.
-fn likeliest(graph: &mut Graph, probabilities: &str, classes: usize) -> Value {
-    // A vector, because onnxruntime optimises away a scalar factor that is 1 in single precision.
-    let tied = graph.constant(Tensor::doubles(vec![TIED_SHARE; classes]));
-    let across = graph.constant(Tensor::integers([1]));
-    let highest = graph.apply("ReduceMax", &[probabilities, &across]);
-    let least = graph.apply("Mul", &[&highest, &tied]);
-    let is_tied = graph.apply("GreaterOrEqual", &[probabilities, &least]);
-    let is_tied = graph.cast(&is_tied, Element::Double);
-    let attributes = [Attribute::int("axis", 1), Attribute::int("keepdims", 0)];
-    graph.apply_with("ArgMax", &[&is_tied], attributes)
 }

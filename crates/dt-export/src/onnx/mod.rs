@@ -1,6 +1,7 @@
 //! One graph in three parts: read the columns, find where each row ends, and turn that into a
 //! prediction. Everything is in doubles.
 
+mod decision;
 mod ensemble;
 mod graph;
 mod input;

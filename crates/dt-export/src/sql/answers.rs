@@ -1,9 +1,9 @@
-//! From a row's scores to its answers: the link, and the choice of a class.
+//! From a row's scores to its answers: the link, the calibration and the choice of a class.
 //!
 //! Every form of query takes this step from here. A form only supplies a [`Layout`].
 
 use dt_model::Link;
-use dt_model::internal::MOST_EXPONENT;
+use dt_model::internal::{Calibration, MOST_EXPONENT};
 
 use super::Dialect;
 use crate::Result;
@@ -28,6 +28,9 @@ pub(super) trait Layout {
     /// Replaces each number.
     fn map(&mut self, formula: impl Fn(&str) -> String);
 
+    /// Adds its own constant to each number.
+    fn shift(&mut self, by: &[f64]);
+
     /// Replaces each number, given a summary of them all too.
     fn relate(&mut self, name: &'static str, to: Summary, formula: impl Fn(&str, &str) -> String);
 
@@ -40,9 +43,12 @@ pub(super) trait Layout {
     /// Answers with the label of the first number that `wins`, given the highest, and with the
     /// numbers as probabilities. Some number always does.
     fn first(self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Self::Answers;
+
+    /// Answers with a formula of the number of one `class` of two, and with both as probabilities.
+    fn by_one(self, class: usize, formula: impl Fn(&str) -> String) -> Self::Answers;
 }
 
-/// [`Link::apply`], and then the likeliest class if there are classes.
+/// [`Link::apply`], and then the decision if there are classes.
 pub(super) fn from_scores<L: Layout>(
     dialect: Dialect,
     plan: &Plan<'_>,
@@ -53,20 +59,36 @@ pub(super) fn from_scores<L: Layout>(
     let exp = |power: &str| {
         format!("exp({least}({greatest}({power}, -{MOST_EXPONENT}), {MOST_EXPONENT}))")
     };
+    let softmax = |numbers: &mut L, [powers, shares]: [&'static str; 2]| {
+        numbers.relate(powers, Summary::Highest, |own, top| exp(&format!("{own} - {top}")));
+        numbers.relate(shares, Summary::Total, |own, total| format!("{own} / {total}"));
+    };
     match plan.combination.link {
         Link::Identity => {}
         Link::Exp => numbers.map(exp),
         Link::Logistic => numbers.mirror("shares", |score| format!("1 / (1 + {})", exp(score))),
-        Link::Softmax => {
-            numbers.relate("powers", Summary::Highest, |own, top| exp(&format!("{own} - {top}")));
-            numbers.relate("shares", Summary::Total, |own, total| format!("{own} / {total}"));
-        }
+        Link::Softmax => softmax(&mut numbers, ["powers", "shares"]),
         _ => unreachable!("a valid model has no other link"),
     }
-    let tied = numbers.number(TIED_SHARE);
-    Ok(match &labels(dialect, plan)?[..] {
-        [] => numbers.only(),
-        labels => numbers.first(labels, |own, highest| format!("{own} >= {highest} * {tied}")),
+    if let Some(Calibration { floor, slope, offsets }) = &plan.decision.calibration {
+        let (floor, slope) = (numbers.number(*floor), numbers.number(*slope));
+        numbers.map(|share| format!("{slope} * ln({share} + {floor})"));
+        numbers.shift(offsets);
+        softmax(&mut numbers, ["calibrated_powers", "calibrated"]);
+    }
+    Ok(match (&labels(dialect, plan)?[..], plan.decision.cut_off) {
+        ([], _) => numbers.only(),
+        (labels, Some(cut)) => {
+            let lowest = numbers.number(cut.lowest());
+            let (own, other) = (&labels[cut.class], &labels[1 - cut.class]);
+            let case =
+                |share: &str| format!("CASE WHEN {share} >= {lowest} THEN {own} ELSE {other} END");
+            numbers.by_one(cut.class, case)
+        }
+        (labels, None) => {
+            let tied = numbers.number(TIED_SHARE);
+            numbers.first(labels, |own, highest| format!("{own} >= {highest} * {tied}"))
+        }
     })
 }
 
@@ -80,8 +102,11 @@ pub(super) fn of_ends(
         return Ok(None);
     }
     let labels = labels(dialect, plan)?;
-    let literal = |(class, amount)| labels.get(class).cloned().unwrap_or_else(|| number(amount));
-    Ok(Some(plan.ends.iter().map(|end| end.verdict()).map(literal).collect()))
+    let literal = |answer: Vec<f64>| match &labels[..] {
+        [] => number(answer[0]),
+        labels => labels[plan.decision.class(&answer)].clone(),
+    };
+    Ok(Some(plan.ends.iter().map(|&end| literal(plan.answer(end))).collect()))
 }
 
 /// Each class's label as a literal.

@@ -1,89 +1,80 @@
 //! All of a model but its nodes, as both formats store it. The order of these fields and variants
 //! is the binary format, and their names are the JSON format: neither may change within a version.
-//! Only `Step` and `Boosting` differ between the versions.
+//! Only `Step` and `Added` differ between the versions.
 
 use std::collections::BTreeMap;
 
-use dt_model::internal::Credit;
+use dt_model::internal::{Credit, Decision, KeptTargets};
 use dt_model::{
     Boosted, Classes, ColumnKind, Field, Levels, Metric, Nodes, PruningStep, Record, Schema, Score,
     ScoreSource,
 };
 use serde::{Deserialize, Serialize};
 
+use super::additions::{Additions, StoredBoosting, StoredTargets};
 use super::damaged;
 use super::scalars::{Number, StoredLabel, Text};
 use crate::{Error, Forest, Model, ModelRef, Result, Tree};
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>, Boosting: Deserialize<'de>"))]
-pub(super) struct Description<'a, Step = StoredStep, Boosting = Option<StoredBoosting<'a>>> {
+#[serde(bound(deserialize = "'de: 'a, Step: Deserialize<'de>, Added: Deserialize<'de>"))]
+pub(super) struct Description<'a, Step = StoredStep, Added = Additions<'a>> {
     pub(super) schema: StoredSchema<'a>,
     pub(super) record: StoredRecord<'a, Step>,
     /// One for each of many trees. A single tree has none.
     pub(super) credits: Option<Vec<StoredCredit>>,
-    pub(super) boosting: Boosting,
+    pub(super) additions: Added,
 }
 
 impl<'a> Description<'a> {
     pub(super) fn of(model: ModelRef<'a>) -> Result<Self> {
         let credits =
             model.as_forest().map(Forest::credits).or(model.as_boosted().map(Boosted::credits));
-        let boosting = model.as_boosted().map(|boosted| StoredBoosting {
-            link: Text(boosted.link().to_string().into()),
-            start: boosted.start().to_vec(),
-            curve: boosted.record().curve.clone(),
-        });
         Ok(Self {
             schema: StoredSchema::of(model.schema())?,
             record: StoredRecord::of(model.record())?,
             credits: credits.map(|credits| credits.iter().map(Into::into).collect()),
-            boosting,
+            additions: Additions::of(model),
         })
     }
 }
 
-impl<'a, Step: Into<PruningStep>, Boosting: Into<Option<StoredBoosting<'a>>>>
-    Description<'a, Step, Boosting>
-{
+impl<'a, Step: Into<PruningStep>, Added: Into<Additions<'a>>> Description<'a, Step, Added> {
     pub(super) fn into_model(self, mut trees: Vec<Nodes>) -> Result<Model> {
         let (schema, mut record) = (self.schema.restore()?, self.record.restore()?);
-        match (self.credits, self.boosting.into()) {
-            (None, None) if trees.len() == 1 => {
-                Ok(Tree::new(schema, trees.remove(0), record)?.into())
+        let Additions { boosting, calibration, threshold, targets } = self.additions.into();
+        let model: Model = match (self.credits, boosting, targets) {
+            (None, None, None) if trees.len() == 1 => {
+                Tree::new(schema, trees.remove(0), record)?.into()
             }
-            (Some(credits), boosting) if credits.len() == trees.len() => {
-                let trees = trees.into_iter().zip(credits.into_iter().map(Into::into)).collect();
-                let Some(StoredBoosting { link, start, curve }) = boosting else {
-                    return Ok(Forest::new(schema, trees, record)?.into());
-                };
+            (Some(credits), None, targets) => {
+                Forest::new(schema, credited(trees, credits, targets)?, record)?.into()
+            }
+            (Some(credits), Some(StoredBoosting { link, start, curve }), None) => {
                 record.curve = curve;
-                Ok(Boosted::new(schema, link.0.parse()?, start, trees, record)?.into())
+                let trees = credited(trees, credits, None)?;
+                Boosted::new(schema, link.0.parse()?, start, trees, record)?.into()
             }
-            _ => Err(damaged("it has neither one tree, nor a credit for each tree")),
-        }
+            _ => return Err(damaged("it has neither one tree, nor a credit for each tree")),
+        };
+        let (calibration, cut_off) = (calibration.map(Into::into), threshold.map(Into::into));
+        model.with_decision(Decision { calibration, cut_off }).map_err(damaged)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"), deny_unknown_fields)]
-pub(super) struct StoredBoosting<'a> {
-    link: Text<'a>,
-    start: Vec<f64>,
-    #[serde(default)]
-    curve: Vec<f64>,
-}
-
-/// Version 1 has no boosting, and the binary format no bytes for that.
-#[cfg(feature = "bincode")]
-#[derive(Deserialize)]
-pub(super) struct NoBoosting;
-
-#[cfg(feature = "bincode")]
-impl From<NoBoosting> for Option<StoredBoosting<'_>> {
-    fn from(_: NoBoosting) -> Self {
-        None
+fn credited(
+    trees: Vec<Nodes>,
+    credits: Vec<StoredCredit>,
+    targets: Option<Vec<StoredTargets>>,
+) -> Result<Vec<(Nodes, Credit)>> {
+    if credits.len() != trees.len() || targets.as_ref().is_some_and(|it| it.len() != trees.len()) {
+        return Err(damaged("it has neither one tree, nor a credit for each tree"));
     }
+    let mut trees = Vec::from_iter(trees.into_iter().zip(credits.into_iter().map(Credit::from)));
+    for ((nodes, credit), leaves) in trees.iter_mut().zip(targets.into_iter().flatten()) {
+        credit.targets = Some(KeptTargets::new(nodes, &leaves)?);
+    }
+    Ok(trees)
 }
 
 /// For a variant that the in-memory types have gained since this format was fixed.
@@ -353,8 +344,8 @@ pub(super) struct StoredCredit {
 
 impl From<&Credit> for StoredCredit {
     fn from(credit: &Credit) -> Self {
-        let Credit { index, impurity, permutation, .. } = credit.clone();
-        Self { index, impurity, permutation }
+        let Credit { index, impurity, permutation, .. } = credit;
+        Self { index: *index, impurity: impurity.clone(), permutation: permutation.clone() }
     }
 }
 

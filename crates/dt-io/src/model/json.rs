@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::description::{
-    Description, StoredBoosting, StoredCredit, StoredRecord, StoredSchema, unstorable,
+use super::additions::{
+    Additions, StoredBoosting, StoredCalibration, StoredTargets, StoredThreshold,
 };
+use super::description::{Description, StoredCredit, StoredRecord, StoredSchema, unstorable};
 use super::scalars::{Number, Text};
 use super::{FORMAT_VERSION, check_version, damaged};
 use crate::{ErrorKind, Model, ModelRef, Result};
@@ -34,16 +35,34 @@ struct Document<'a> {
     credits: Option<Vec<StoredCredit>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boosting: Option<StoredBoosting<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calibration: Option<StoredCalibration>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threshold: Option<StoredThreshold>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    targets: Option<Vec<StoredTargets>>,
     trees: Vec<StoredTree<'a>>,
 }
 
 pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
-    let Description { schema, record, credits, boosting } = Description::of(model)?;
+    let Description { schema, record, credits, additions } = Description::of(model)?;
+    let Additions { boosting, calibration, threshold, targets } = additions;
     let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes))).collect();
     let (format, version) = (FORMAT_NAME.into(), FORMAT_VERSION);
-    Document { format, version, schema, record, credits, boosting, trees }
-        .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
-        .map_err(io::Error::from)?;
+    Document {
+        format,
+        version,
+        schema,
+        record,
+        credits,
+        boosting,
+        calibration,
+        threshold,
+        targets,
+        trees,
+    }
+    .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
+    .map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }
 
@@ -53,10 +72,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         return Err(ErrorKind::NotAModel.into());
     }
     check_version(u32::deserialize(envelope.version.unwrap_or_default()).map_err(damaged)?)?;
-    let Document { schema, record, credits, boosting, trees, .. } =
-        serde_json::from_slice(bytes).map_err(damaged)?;
+    let Document {
+        schema, record, credits, boosting, calibration, threshold, targets, trees, ..
+    } = serde_json::from_slice(bytes).map_err(damaged)?;
     let trees = trees.into_iter().map(|tree| tree.0.into_owned()).collect();
-    Description { schema, record, credits, boosting }.into_model(trees)
+    let additions = Additions { boosting, calibration, threshold, targets };
+    Description { schema, record, credits, additions }.into_model(trees)
 }
 
 /// Gives each column and node a line, for `diff` and `grep`, without the bulk of indentation.

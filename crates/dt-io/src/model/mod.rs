@@ -1,5 +1,6 @@
 //! Model files. `docs/model-format.md` describes both formats.
 
+mod additions;
 #[cfg(feature = "bincode")]
 mod binary;
 mod description;

@@ -16,7 +16,6 @@ use dt_core::{BoundTable, Error, Input, Observer, Result, Target};
 
 use crate::ModelRef;
 use batch::Batch;
-use dt_core::internal::first_highest;
 pub(crate) use kernel::Layouts;
 use source::Source;
 pub(crate) use walk::ends;
@@ -31,7 +30,8 @@ impl ModelRef<'_> {
         rows.bind(self.schema(), self.tested_columns())
     }
 
-    /// The class or number for each row. Of classes that are equally likely, the first wins.
+    /// The class or number for each row. Without a [threshold](Self::threshold), the class is the
+    /// likeliest, and of equally likely ones the first.
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
@@ -47,14 +47,14 @@ impl ModelRef<'_> {
         let Some(classes) = self.schema().classes() else {
             return Ok(Target::from_numbers(batch.answers()?));
         };
-        let likeliest = |shares: &[f64]| first_highest(shares.iter().copied()).unwrap_or(0) as u32;
-        Target::from_codes(classes.clone(), batch.summaries(likeliest)?)
+        let class = |shares: &[f64]| self.decision().class(shares) as u32;
+        Target::from_codes(classes.clone(), batch.summaries(class)?)
     }
 
     /// The probabilities: a row for each row, and a column for each class of the schema.
     ///
     /// With [class weights](crate::Record::class_weights) they are shares of the weighted rows,
-    /// and so overstate the heavier classes.
+    /// and so overstate the heavier classes, unless they are [calibrated](Self::is_calibrated).
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
@@ -106,13 +106,14 @@ impl ModelRef<'_> {
 
     /// Turns the sums of the trees' answers for some rows into the model's.
     fn finish(self, sums: &mut [f64]) {
-        let combination = self.combination();
-        if combination.start.is_empty() {
+        let (combination, decision) = (self.combination(), self.decision());
+        if combination.start.is_empty() && decision.calibration.is_none() {
             return combination.scores(sums);
         }
         for answer in sums.chunks_exact_mut(self.width()) {
             combination.scores(answer);
             combination.link.apply(answer);
+            decision.calibrate(answer);
         }
     }
 }

@@ -54,7 +54,9 @@ impl Nodes {
         self.end(|column| table.value(row, column))
     }
 
-    pub(super) fn end(&self, value_of: impl Fn(usize) -> f64) -> NodeId {
+    /// The same, for a row whose value in a column `value_of` gives.
+    #[doc(hidden)]
+    pub fn end(&self, value_of: impl Fn(usize) -> f64) -> NodeId {
         let mut node = self.root();
         while let Some(child) = node.follow(&value_of) {
             node = child;

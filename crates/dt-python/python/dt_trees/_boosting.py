@@ -181,7 +181,10 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
     loss: Literal["log_loss"] = field(default="log_loss", kw_only=False)
 
     def decision_function(self, X: Table) -> NDArray[np.float64]:
-        """Return each row's log odds of the second of two classes, or else each class's score."""
+        """Return each row's log odds of the second of two classes, or else each class's score.
+
+        They are the trees' own: a loaded model's calibration comes after them.
+        """
         return _squeezed(Stages(self._fitted(), *self._input(X)).advance(self.n_iter_, False))
 
     def staged_decision_function(self, X: Table) -> Iterator[NDArray[np.float64]]:

@@ -147,7 +147,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     class_weight: dict[Any, float] | str | None = None
 
     def predict(self, X: Table) -> NDArray[Any]:
-        """Return each row's likeliest class, and of equally likely ones the first."""
+        """Return each row's likeliest class, unless a loaded model has a threshold."""
         codes = self._fitted().predict_codes(*self._input(X))
         return self.classes_[codes]
 

@@ -152,6 +152,25 @@ class _Trees(Sequence[Tree]):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
+class ForestRegressor(TreeRegressor, Forest):
+    """A forest of either kind, for numbers."""
+
+    max_features: int | float | Literal["sqrt", "log2"] | None = 1.0
+    keep_targets: bool = False
+
+    def predict_quantiles(self, X: Table, quantiles: ArrayLike) -> NDArray[np.float64]:
+        """Return, by row and quantile, where the target falls; [0.05, 0.95] bound a 90% interval.
+
+        The forest must have been fitted with `keep_targets=True`.
+        """
+        model, wanted = self._fitted(), np.asarray(quantiles, np.float64)
+        if "keep_targets" not in model.settings():
+            raise ValueError("predict_quantiles needs a forest fitted with keep_targets=True")
+        found = model.predict_quantiles(*self._input(X), wanted.ravel().tolist())
+        return found.reshape(len(found), *wanted.shape)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
 class RandomForestClassifier(TreeClassifier, Forest):
     """A random forest for classes, with the parameters of scikit-learn's.
 
@@ -163,13 +182,11 @@ class RandomForestClassifier(TreeClassifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestRegressor(TreeRegressor, Forest):
+class RandomForestRegressor(ForestRegressor):
     """A random forest for numbers, with the parameters of scikit-learn's.
 
-    It adds the same ones as `DecisionTreeRegressor`.
+    It adds the same ones as `DecisionTreeRegressor`, and `keep_targets` for `predict_quantiles`.
     """
-
-    max_features: int | float | Literal["sqrt", "log2"] | None = 1.0
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -186,7 +203,7 @@ class ExtraTreesClassifier(TreeClassifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ExtraTreesRegressor(TreeRegressor, Forest):
+class ExtraTreesRegressor(ForestRegressor):
     """Extremely randomised trees for numbers: one random split is tried in each drawn column.
 
     The parameters are those of `RandomForestRegressor`, with no bootstrap by default.
@@ -194,5 +211,4 @@ class ExtraTreesRegressor(TreeRegressor, Forest):
 
     _random_thresholds: ClassVar[bool] = True
 
-    max_features: int | float | Literal["sqrt", "log2"] | None = 1.0
     bootstrap: bool = False

@@ -38,6 +38,7 @@ _PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
     ("bootstrap", "bootstrap", lambda name: name != "none"),
     ("sample_fraction", "max_samples", lambda share: None if float(share) == 1 else float(share)),
     ("sample_rows", "max_samples", int),
+    ("keep_targets", "keep_targets", lambda kept: kept == "true"),
     ("loss", "loss", lambda name: name.replace("-", "_")),
     ("rounds", "max_iter", lambda rounds: rounds if rounds == "auto" else int(rounds)),
     ("learning_rate", "learning_rate", float),

@@ -51,6 +51,7 @@ class ForestSettings(NamedTuple):
     trees: int
     bootstrap: bool
     sample_rows: int | None
+    keep_targets: bool
 
 
 def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int) -> TreeSettings:
@@ -105,6 +106,7 @@ def forest_settings(forest: Any, training: Training, tree: TreeSettings) -> Fore
         trees=count("n_estimators", forest.n_estimators, 1),
         bootstrap=bootstrap,
         sample_rows=_sample_rows(forest.max_samples, training, tree),
+        keep_targets=flag("keep_targets", getattr(forest, "keep_targets", False)),
     )
 
 

@@ -1,5 +1,6 @@
 //! Tuning, as its users see it.
 
+mod calibration;
 mod losses;
 mod search;
 mod tables;

@@ -19,11 +19,18 @@ pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A row for each class that an end has, so that the size is not classes × ends.
+/// A row for each class that an end has, so that the size is not classes × ends. Calibration gives
+/// a share to the others too, so then the first tree's ends list them all.
 fn add_amounts(query: &mut Query<'_>) {
     let (mut places, mut classes, mut amounts) = (Vec::new(), Vec::new(), Vec::new());
-    for (place, end) in query.plan.ends.iter().enumerate() {
-        for (class, amount) in end.amounts() {
+    let plan = query.plan;
+    let lists_all = plan.is_mean() && plan.decision.calibration.is_some();
+    for (place, end) in plan.ends.iter().enumerate() {
+        let listed: Vec<_> = match end.tree {
+            0 if lists_all => end.all_amounts(plan.slots()).into_iter().enumerate().collect(),
+            _ => end.amounts().collect(),
+        };
+        for (class, amount) in listed {
             places.push(place);
             classes.push(class);
             amounts.push(amount);
@@ -40,7 +47,7 @@ fn scores(query: &Query<'_>) -> String {
         Dialect::Postgres | Dialect::DuckDb => (" ORDER BY place", ""),
     };
     let Combination { start, divisor, .. } = query.plan.combination;
-    let start = plus_start(query.dialect, start);
+    let start = plus_by_class(query.dialect, start);
     format!(
         "SELECT dt_row, class, sum(term{in_sum}) / {divisor}{start} AS mean\nFROM (\n  \
          SELECT e.dt_row, a.class, e.place, e.share * a.amount AS term\n  \
@@ -49,9 +56,9 @@ fn scores(query: &Query<'_>) -> String {
     )
 }
 
-fn plus_start(dialect: Dialect, start: &[f64]) -> String {
+fn plus_by_class(dialect: Dialect, constants: &[f64]) -> String {
     let arm = |(class, &score)| format!("\n    WHEN {class} THEN {}", dialect.number(score));
-    let arms: String = start.iter().enumerate().map(arm).collect();
+    let arms: String = constants.iter().enumerate().map(arm).collect();
     if arms.is_empty() { arms } else { format!(" + CASE class{arms}\n  END") }
 }
 
@@ -69,6 +76,20 @@ impl Means {
         self.select =
             format!("SELECT dt_row, {class},\n  {mean} AS mean\nFROM (\n{from}\n) AS scores");
     }
+
+    /// With a `prediction` that aggregates each row's numbers in the table `from`.
+    fn answer(self, classes: usize, prediction: &str, from: &str) -> (String, String) {
+        let classes = (0..classes).filter(|_| self.probabilities);
+        let shares: String = classes.map(|it| format!(",\n  {} AS p{it}", share_of(it))).collect();
+        let predictions = format!(
+            "SELECT dt_row,\n  {prediction} AS prediction{shares}\nFROM {from}\nGROUP BY dt_row"
+        );
+        (self.select, predictions)
+    }
+}
+
+fn share_of(class: usize) -> String {
+    format!("max(CASE class WHEN {class} THEN mean ELSE 0.0 END)")
 }
 
 fn window(summary: Summary) -> &'static str {
@@ -93,6 +114,11 @@ impl Layout for Means {
         self.replace("class", &formula("mean"));
     }
 
+    fn shift(&mut self, by: &[f64]) {
+        let constants = plus_by_class(self.dialect, by);
+        self.map(|own| format!("{own}{constants}"));
+    }
+
     fn relate(&mut self, _: &'static str, to: Summary, formula: impl Fn(&str, &str) -> String) {
         self.map(|own| formula(own, window(to)));
     }
@@ -107,23 +133,15 @@ impl Layout for Means {
     }
 
     fn first(self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Self::Answers {
-        let (mut arms, mut outputs) = (String::new(), String::new());
-        for (class, label) in labels.iter().enumerate() {
-            arms += &format!("\n    WHEN {class} THEN {label}");
-            if self.probabilities {
-                outputs += &format!(
-                    ",\n  max(CASE class WHEN {class} THEN mean ELSE 0.0 END) AS p{class}"
-                );
-            }
-        }
+        let arm = |(class, label)| format!("\n    WHEN {class} THEN {label}");
+        let arms: String = labels.iter().enumerate().map(arm).collect();
         let (wins, highest) = (wins("mean", "highest"), window(Summary::Highest));
-        let predictions = format!(
-            "SELECT dt_row,\n  \
-             CASE min(CASE WHEN {wins} THEN class END){arms}\n  \
-             END AS prediction{outputs}\n\
-             FROM (SELECT *, {highest} AS highest FROM dt_means) AS m\n\
-             GROUP BY dt_row"
-        );
-        (self.select, predictions)
+        let prediction = format!("CASE min(CASE WHEN {wins} THEN class END){arms}\n  END");
+        let from = format!("(SELECT *, {highest} AS highest FROM dt_means) AS m");
+        self.answer(labels.len(), &prediction, &from)
+    }
+
+    fn by_one(self, class: usize, formula: impl Fn(&str) -> String) -> Self::Answers {
+        self.answer(2, &formula(&share_of(class)), "dt_means")
     }
 }

@@ -29,7 +29,10 @@ pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
     let trees = Trees { dialect, plan, conditions: Conditions::new(dialect, plan, &names)? };
     let answers = match answers::of_ends(dialect, plan, |number| dialect.plain_double(number))? {
         Some(predictions) => {
-            let shares = (0..names.probabilities.len()).map(|class| trees.amount(0, class));
+            let ends = plan.ends.iter().filter(|_| options.probabilities);
+            let ends = Vec::from_iter(ends.map(|&end| plan.answer(end)));
+            let shares = (0..names.probabilities.len())
+                .map(|class| trees.case(0, |end| ends[end][class], |it| dialect.plain_double(it)));
             let prediction = trees.case(0, |end| &predictions[end], String::clone)?;
             Answers::direct(dialect, prediction, shares.collect::<Result<_>>()?)
         }

@@ -100,6 +100,11 @@ impl Steps {
         (self.name, self.numbers, self.reads_table) = (name.into(), numbers, false);
     }
 
+    fn answer(self, prediction: String, probabilities: Vec<String>) -> Answers {
+        let Self { dialect, trees, steps, .. } = self;
+        Answers { dialect, trees, steps, prediction, probabilities }
+    }
+
     fn summary(&self, summary: Summary, numbers: &[String]) -> String {
         match (summary, numbers) {
             // Of one argument, SQLite's `max` is an aggregate.
@@ -123,6 +128,12 @@ impl Layout for Steps {
         self.numbers.iter_mut().for_each(|number| *number = formula(number));
     }
 
+    fn shift(&mut self, by: &[f64]) {
+        let numbers = self.numbers.iter_mut().zip(by);
+        numbers
+            .for_each(|(number, &by)| *number += &format!(" + {}", self.dialect.plain_number(by)));
+    }
+
     fn relate(&mut self, name: &'static str, to: Summary, formula: impl Fn(&str, &str) -> String) {
         let stored = self.store();
         let summary = self.summary(to, &stored);
@@ -136,13 +147,7 @@ impl Layout for Steps {
 
     fn only(mut self) -> Answers {
         let prediction = self.numbers.remove(0);
-        Answers {
-            dialect: self.dialect,
-            trees: self.trees,
-            steps: self.steps,
-            prediction,
-            probabilities: vec![],
-        }
+        self.answer(prediction, Vec::new())
     }
 
     fn first(mut self, labels: &[String], wins: impl Fn(&str, &str) -> String) -> Answers {
@@ -151,14 +156,12 @@ impl Layout for Steps {
         let arm =
             |(own, label): (&String, _)| format!("\n    WHEN {} THEN {label}", wins(own, &highest));
         let arms: String = probabilities.iter().zip(labels).map(arm).collect();
-        let prediction = format!("CASE{arms}\n  END");
-        Answers {
-            dialect: self.dialect,
-            trees: self.trees,
-            steps: self.steps,
-            prediction,
-            probabilities,
-        }
+        self.answer(format!("CASE{arms}\n  END"), probabilities)
+    }
+
+    fn by_one(mut self, class: usize, formula: impl Fn(&str) -> String) -> Answers {
+        let probabilities = self.store();
+        self.answer(formula(&probabilities[class]), probabilities)
     }
 }
 

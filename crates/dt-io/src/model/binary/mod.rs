@@ -10,7 +10,8 @@ use dt_model::PruningStep;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::description::{Description, NoBoosting, StepOfVersion1, StoredBoosting, StoredStep};
+use super::additions::{Additions, NoAdditions};
+use super::description::{Description, StepOfVersion1, StoredStep};
 use super::{FORMAT_VERSION, MAGIC, check_version, damaged};
 use crate::{Model, ModelRef, Result};
 
@@ -35,17 +36,17 @@ pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     match payload(bytes)? {
-        (1, payload) => decode::<StepOfVersion1, NoBoosting>(payload),
-        (_, payload) => decode::<StoredStep, Option<StoredBoosting<'_>>>(payload),
+        (1, payload) => decode::<StepOfVersion1, NoAdditions>(payload),
+        (_, payload) => decode::<StoredStep, Additions<'_>>(payload),
     }
 }
 
-fn decode<'a, Step, Boosting>(payload: &'a [u8]) -> Result<Model>
+fn decode<'a, Step, Added>(payload: &'a [u8]) -> Result<Model>
 where
     Step: Deserialize<'a> + Into<PruningStep>,
-    Boosting: Deserialize<'a> + Into<Option<StoredBoosting<'a>>>,
+    Added: Deserialize<'a> + Into<Additions<'a>>,
 {
-    let ((description, lengths), used): ((Description<'_, Step, Boosting>, Vec<usize>), _) =
+    let ((description, lengths), used): ((Description<'_, Step, Added>, Vec<usize>), _) =
         bincode::serde::borrow_decode_from_slice(payload, standard()).map_err(undecodable)?;
     dt_core::Error::check_limit("trees", lengths.len(), limits::TREES)?;
 

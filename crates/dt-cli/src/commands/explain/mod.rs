@@ -1,3 +1,6 @@
+mod effect;
+mod importance;
+
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -6,27 +9,23 @@ use clap::Args;
 use dt_core::Table;
 use dt_explain::internal::scale;
 use dt_explain::{Shap, explain_row};
-use dt_model::{Label, Metric, Model};
-use serde_json::json;
+use dt_model::Model;
 
 use crate::failure::{Result, usage};
-use crate::flags::{ReadingFlags, WeightFlag, refuse_any, score};
+use crate::flags::{ReadingFlags, WeightFlag, class_named, refuse_any};
 use crate::output::Output;
 use crate::report::csv::{Answers, CsvFlags, Stream};
-use crate::report::numbers::{counted, fixed};
-use crate::report::{self, Report, evaluation, importances};
+use crate::report::{self, numbers::counted};
 use crate::{console, input, progress};
-
-const REPEATS: usize = 5;
-/// With this share of the rows in one class, few predictions change when a column is shuffled.
-const DOMINANT_CLASS: f64 = 0.9;
+use importance::Shuffling;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   dt explain loans.dt applicants.csv --row 7
   dt explain loans.dt applicants.csv --shap --class bad --keep id -o reasons.csv
-  dt explain loans.dt next-quarter.csv --importance")]
+  dt explain loans.dt next-quarter.csv --importance
+  dt explain loans.dt applicants.csv --effect age -o age.svg")]
 pub(crate) struct Explain {
     /// A model that `dt train` saved
     model: PathBuf,
@@ -38,12 +37,23 @@ pub(crate) struct Explain {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// The class that --shap or --effect is about [default: for --shap, the last]
+    #[arg(long)]
+    class: Option<String>,
+
+    /// The most values of the column that --effect tries [default: 20]
+    #[arg(long, value_name = "N")]
+    points: Option<usize>,
+
+    #[command(flatten)]
+    weight: WeightFlag,
+
+    /// For --importance and --effect, print one JSON object
+    #[arg(long)]
+    json: bool,
+
     #[command(flatten)]
     question: Question,
-
-    /// The class whose probability or score --shap divides [default: the last]
-    #[arg(long, help_heading = "SHAP values")]
-    class: Option<String>,
 
     #[command(flatten)]
     shuffling: Shuffling,
@@ -75,29 +85,11 @@ struct Question {
     /// How far the score falls when each column is shuffled; the table needs the target
     #[arg(long)]
     importance: bool,
-}
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Importance")]
-struct Shuffling {
-    /// How often each column is shuffled
-    #[arg(long, value_name = "N", default_value_t = REPEATS)]
-    repeats: usize,
-
-    /// Decides the shuffles
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-
-    /// The score for classes; brier also sees changes in a rare class [default: accuracy]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
-    score: Option<Metric>,
-
-    #[command(flatten)]
-    weight: WeightFlag,
-
-    /// Print one JSON object in place of the chart
-    #[arg(long)]
-    json: bool,
+    /// The mean prediction with this column set to each of its values in turn, as a table or, with
+    /// -o FILE.svg, a chart
+    #[arg(long, value_name = "COLUMN")]
+    effect: Option<String>,
 }
 
 impl Explain {
@@ -108,34 +100,41 @@ impl Explain {
         let output = open(self.output.as_deref(), &[&self.model, &self.table])?;
         // The process ends next, which frees a large forest faster than dropping it would.
         let model = ManuallyDrop::new(input::model(&self.model)?);
-        match () {
-            () if shap => self.shap(&model, &output),
-            () if leaves => self.leaves(&model, &output),
-            () if importance => output.write(self.importance(&model)?),
-            () => output.write(self.row(&model)?),
+        match &self.question.effect {
+            Some(column) => self.effect(&model, column, &output),
+            _ if shap => self.shap(&model, &output),
+            _ if leaves => self.leaves(&model, &output),
+            _ if importance => {
+                let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
+                output.write(self.shuffling.report(&model, &data, self.json)?)
+            }
+            _ => output.write(self.row(&model)?),
         }
     }
 
     fn refuse_other_flags(&self) -> Result<()> {
-        let Self { question, shuffling, csv, .. } = self;
-        refuse_any(&[("--class", self.class.is_some() && !question.shap)], "is only for --shap")?;
-        if !question.shap && !question.leaves {
-            let flags = [("--keep", !csv.keep.is_empty()), ("--raw", csv.raw)];
-            refuse_any(&flags, "is only for --shap and --leaves")?;
-        }
-        let flags = [
-            ("--repeats", shuffling.repeats != REPEATS),
-            ("--seed", shuffling.seed != 0),
-            ("--score", shuffling.score.is_some()),
-            ("--weight", shuffling.weight.column.is_some()),
-            ("--json", shuffling.json),
-        ];
-        if question.importance { Ok(()) } else { refuse_any(&flags, "is only for --importance") }
+        let Question { shap, leaves, importance, ref effect, .. } = self.question;
+        let only_for = |is_asked: bool, questions: &str, flags: &[(&str, bool)]| {
+            if is_asked { Ok(()) } else { refuse_any(flags, &format!("is only for {questions}")) }
+        };
+        let (effect, csv) = (effect.is_some(), &self.csv);
+        only_for(shap || effect, "--shap and --effect", &[("--class", self.class.is_some())])?;
+        only_for(
+            shap || leaves,
+            "--shap and --leaves",
+            &[("--keep", !csv.keep.is_empty()), ("--raw", csv.raw)],
+        )?;
+        only_for(importance, "--importance", &self.shuffling.given())?;
+        only_for(effect, "--effect", &[("--points", self.points.is_some())])?;
+        let flags = [("--weight", self.weight.column.is_some()), ("--json", self.json)];
+        only_for(importance || effect, "--importance and --effect", &flags)
     }
 
     fn row(&self, model: &Model) -> Result<String> {
         if self.question.row.is_none() {
-            console::note("this is the first row; see also --row, --shap and --importance");
+            console::note(
+                "this is the first row; see also --row, --shap, --importance and --effect",
+            );
         }
         let number = self.question.row.map_or(1, NonZeroUsize::get);
         let mut blocks = self.reading.blocks(&self.table, model, &[])?;
@@ -156,7 +155,8 @@ impl Explain {
     }
 
     fn shap(&self, model: &Model, output: &Output) -> Result<()> {
-        let class = self.class(model)?;
+        let class = class_named(model, self.class.as_deref())?;
+        let class = class.or(model.schema().class_count().checked_sub(1));
         self.note_scale(model, class);
         let shap = Shap::new(model).class(class);
         report::model::note_class_weights(model);
@@ -171,22 +171,6 @@ impl Explain {
             }
             Ok(Answers { codes: Vec::new(), numbers })
         })
-    }
-
-    fn class(&self, model: &Model) -> Result<Option<usize>> {
-        match (model.schema().classes(), &self.class) {
-            (None, None) => Ok(None),
-            (None, Some(_)) => Err(usage!("--class does not apply: this model predicts numbers")),
-            (Some(classes), Some(name)) => {
-                classes.find(&Label::from(name)).map(Some).map_err(|_| {
-                    usage!(
-                        "--class is {name:?}, but the classes are {}",
-                        report::list(classes.labels())
-                    )
-                })
-            }
-            (Some(classes), None) => Ok(Some(classes.labels().len() - 1)),
-        }
     }
 
     /// Says what the SHAP values divide, unless the user has said it.
@@ -209,38 +193,5 @@ impl Explain {
             let ends = (0..rows.rows()).flat_map(|row| trees.iter().map(move |ends| ends[row]));
             Ok(Answers { codes: Vec::new(), numbers: ends.map(|id| id.index() as f64).collect() })
         })
-    }
-
-    fn importance(&self, model: &Model) -> Result<String> {
-        let Shuffling { repeats, seed, score, ref weight, json } = self.shuffling;
-        let data = self.reading.unseen_rows(&self.table, model, weight)?;
-        let scores = model.evaluate(&data)?;
-        let metric = score.unwrap_or(scores.metric());
-        let falls = progress::watch("Shuffling", |observer| {
-            model.permutation_importances_by(metric, &data, repeats, seed, observer)
-        })?;
-        if score.is_none() && scores.baseline(Metric::Accuracy) > Some(DOMINANT_CLASS) {
-            console::note("one class has most rows, so --score brier sees more than the accuracy");
-        }
-        let score = scores.get(metric).unwrap_or(f64::NAN);
-        if json {
-            let mut object = json!({ "rows": scores.rows(), "importances": importances::json(model.schema(), &falls) });
-            object[evaluation::key(metric)] = score.into();
-            return Ok(report::json_text(&object));
-        }
-        let mut report = Report::default();
-        let rows = counted(scores.rows(), "row", "rows");
-        report.lines([format!(
-            "The {metric} on {rows} is {}. With one column shuffled:",
-            fixed(score)
-        )]);
-        importances::add(
-            &mut report,
-            &format!("{} in {metric}", if metric.is_loss() { "rise" } else { "fall" }),
-            model.schema(),
-            &falls,
-            usize::MAX,
-        );
-        Ok(report.into_text())
     }
 }

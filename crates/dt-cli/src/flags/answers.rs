@@ -1,0 +1,75 @@
+//! What is asked of a saved model besides its usual answer.
+
+use clap::Args;
+use dt_model::{Model, ModelRef};
+
+use super::class_named;
+use crate::console;
+use crate::failure::{Result, usage};
+use crate::report::model::noun;
+
+#[derive(Debug, Args)]
+pub(crate) struct ThresholdFlag {
+    /// Of two classes, predict the one that --class names where its probability is at least this
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    threshold: Option<f64>,
+}
+
+impl ThresholdFlag {
+    /// Without a name, the class is that of the model's own threshold, or else the second.
+    pub(crate) fn apply(&self, model: Model, name: Option<&str>) -> Result<Model> {
+        let Some(threshold) = self.threshold else { return Ok(model) };
+        let class = class_named(&model, name)?.or(model.threshold().map(|(class, _)| class));
+        let model = model.with_threshold(class.unwrap_or(1), threshold)?;
+        if let (None, Some(rule)) = (name, dt_explain::internal::cut_off((&model).into())) {
+            console::note(format!("{rule}; --class picks the other"));
+        }
+        Ok(model)
+    }
+}
+
+/// For a command in which a class has no other use.
+#[derive(Debug, Args)]
+pub(crate) struct CutOffFlags {
+    #[command(flatten)]
+    threshold: ThresholdFlag,
+
+    /// The class that --threshold is for [default: the second]
+    #[arg(long, requires = "threshold")]
+    class: Option<String>,
+}
+
+impl CutOffFlags {
+    pub(crate) fn apply(&self, model: Model) -> Result<Model> {
+        self.threshold.apply(model, self.class.as_deref())
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct QuantilesFlag {
+    /// Quantiles of the target, such as 0.05,0.95, from a forest that was trained with --keep-targets
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| text.trim().parse::<f64>())]
+    quantiles: Vec<f64>,
+}
+
+impl QuantilesFlag {
+    /// Those that were asked for, if the model can give them.
+    pub(crate) fn of(&self, model: &Model) -> Result<&[f64]> {
+        let advice = "train one with --trees 100 --keep-targets";
+        match model {
+            _ if self.quantiles.is_empty() => Ok(&[]),
+            _ if model.schema().classes().is_some() => {
+                Err(usage!("--quantiles does not apply: this model predicts classes"))
+            }
+            Model::Forest(forest) if forest.has_kept_targets() => {
+                ModelRef::from(model).targets_for(&self.quantiles)?;
+                Ok(&self.quantiles)
+            }
+            Model::Forest(_) => {
+                Err(usage!("--quantiles needs a forest that has kept its targets; {advice}"))
+            }
+            _ => Err(usage!("--quantiles is for a forest, and this is {}; {advice}", noun(model))),
+        }
+    }
+}
