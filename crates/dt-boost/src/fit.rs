@@ -6,7 +6,7 @@ use dt_core::criterion::Row;
 use dt_core::internal::{Fold, Unobserved, reserved};
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::exp;
-use dt_model::{Boosted, Link, Record};
+use dt_model::{Boosted, Link, Nodes, Record};
 use dt_split::internal::{BinnedRules, BinnedTable};
 
 use crate::derivatives::{Derivatives, Scores, diverged};
@@ -107,6 +107,7 @@ impl BoostLearner {
         observer: &dyn Observer,
     ) -> Result<Boosted> {
         self.check()?;
+        data.check_one_target("boosting")?;
         let class_weights = self.class_factors(data)?;
         // Inside the pool, the many short tasks of a round are handed over more quickly.
         let fit = || {
@@ -254,15 +255,19 @@ impl<'a> Problem<'a> {
     pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<Vec<f64>> {
         let mut scores = Vec::from_iter(start.iter().map(|&start| vec![start; data.rows()]));
         if let Some(model) = self.earlier {
-            let columns =
-                Vec::from_iter(data.table().columns().iter().map(|column| column.values()));
             let rows = Vec::from_iter(0..data.rows());
             for (tree, nodes) in model.trees().iter().enumerate() {
-                nodes.add_answers(&columns, &rows, 1, &mut scores[tree % self.start.len()]);
+                add_answers(nodes, data, &rows, &mut scores[tree % self.start.len()]);
             }
         }
         scores
     }
+}
+
+/// Adds a tree's answers for some `rows` of `data` to their `scores`.
+pub(crate) fn add_answers(nodes: &Nodes, data: &Dataset, rows: &[usize], scores: &mut [f64]) {
+    let columns = data.table().columns();
+    nodes.add_answers(|row, column| columns[column].kept()[row], rows, 1, scores);
 }
 
 /// The rows that have weight, as a loss takes them.

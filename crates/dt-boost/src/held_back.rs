@@ -5,7 +5,7 @@ use dt_model::internal::Credit;
 use dt_model::{Link, Nodes};
 use rayon::prelude::*;
 
-use crate::fit::Problem;
+use crate::fit::{Problem, add_answers};
 
 pub(crate) struct HeldBack<'a> {
     problem: &'a Problem<'a>,
@@ -28,10 +28,8 @@ impl<'a> HeldBack<'a> {
 
     /// Adds a round.
     pub(crate) fn add(&mut self, trees: &[(Nodes, Credit)]) {
-        let columns =
-            Vec::from_iter(self.data.table().columns().iter().map(|column| column.values()));
         let add = |(scores, (nodes, _)): (&mut Vec<f64>, &(Nodes, _))| {
-            nodes.add_answers(&columns, &self.rows, 1, scores)
+            add_answers(nodes, &self.data, &self.rows, scores)
         };
         self.scores.par_iter_mut().zip(trees).for_each(add);
     }

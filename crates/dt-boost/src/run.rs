@@ -10,7 +10,7 @@ use dt_split::internal::with_vectors;
 use rayon::prelude::*;
 
 use crate::derivatives::Scores;
-use crate::fit::Problem;
+use crate::fit::{Problem, add_answers};
 use crate::held_back::HeldBack;
 use crate::tree::Grower;
 
@@ -88,12 +88,7 @@ impl<'a> Run<'a> {
                 grower.grow(rows, problem.typical[number], mix(seed, number as u64), scores)?;
             growers().push(grower);
             if !others.is_empty() {
-                nodes.add_answers(
-                    &Vec::from_iter(problem.data.table().columns().iter().map(|it| it.values())),
-                    others,
-                    1,
-                    scores,
-                );
+                add_answers(&nodes, &problem.data, others, scores);
             }
             with_vectors(
                 #[inline(always)]

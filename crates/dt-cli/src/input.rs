@@ -1,11 +1,15 @@
 //! Reads models and tables, and passes the reader's notes on.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
+use dt_core::internal::Values;
 use dt_core::{Column, Dataset, Field, Input, Schema, Table};
+use dt_io::internal::joint_from_bytes;
 use dt_io::{Blocks, Note, Roles, Source};
-use dt_model::{Model, ScoreSource};
+use dt_model::{Joint, Model, ScoreSource};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{List, ReadingFlags, WeightFlag, items};
@@ -13,21 +17,52 @@ use crate::{console, progress};
 
 const STDIN: &str = "standard input";
 
+/// The bytes of the table, if they were [held](hold).
+static HELD: OnceLock<Vec<u8>> = OnceLock::new();
+
 pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// For a command that takes one target.
 pub(crate) fn model(path: &Path) -> Result<Model> {
+    let [model] = joint(path)?.into_models().try_into().map_err(|_| {
+        let advice = "`dt export --target` saves one of them as a model of its own";
+        Failure::Failed(format!("{}: this model has several targets; {advice}", path.display()))
+    })?;
+    Ok(model)
+}
+
+pub(crate) fn joint(path: &Path) -> Result<Joint> {
     if !is_dash(path) {
-        return Ok(dt_io::load(path)?);
+        return Ok(dt_io::load_joint(path)?);
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
-    dt_io::from_bytes(&bytes).map_err(|error| Failure::Failed(format!("{STDIN}: {error}")))
+    joint_from_bytes(&bytes).map_err(|error| Failure::Failed(format!("{STDIN}: {error}")))
+}
+
+/// Readies a table for being read once for each target of a model. A pipe can be read only once.
+pub(crate) fn hold(path: &Path, joint: &Joint) -> Result<()> {
+    if joint.models().len() > 1 && (is_dash(path) || path.exists() && !path.is_file()) {
+        let mut bytes = Vec::new();
+        if is_dash(path) {
+            io::stdin().read_to_end(&mut bytes)
+        } else {
+            File::open(path)?.read_to_end(&mut bytes)
+        }?;
+        HELD.get_or_init(|| bytes);
+    }
+    Ok(())
 }
 
 fn source(path: &Path) -> Source<'static> {
-    if is_dash(path) { Source::reader(STDIN, io::stdin()) } else { path.into() }
+    let name = if is_dash(path) { Path::new(STDIN) } else { path };
+    match HELD.get() {
+        Some(bytes) => Source::reader(name, &bytes[..]),
+        None if is_dash(path) => Source::reader(name, io::stdin()),
+        None => path.into(),
+    }
 }
 
 pub(crate) fn tell(notes: &[Note]) {
@@ -110,13 +145,13 @@ impl ReadingFlags {
         let mut columns = vec![Vec::new(); needed.len()];
         for block in &mut blocks {
             let bound = block?.table().bind(schema, needed)?;
-            for (at, values) in columns.iter_mut().enumerate() {
-                values.extend(bound.column(at).unwrap_or_default());
+            for (at, parts) in columns.iter_mut().enumerate() {
+                parts.extend(bound.kept(at).cloned());
             }
         }
         tell(&blocks.notes());
-        let column = |(field, values): (&Field, Vec<f64>)| {
-            Column::new(field.name(), field.kind().clone(), values.into())
+        let column = |(field, parts): (&Field, Vec<Values>)| {
+            Column::new(field.name(), field.kind().clone(), Values::joined(&parts))
         };
         let read =
             schema.fields().iter().zip(columns).zip(needed).filter(|(_, is_needed)| **is_needed);

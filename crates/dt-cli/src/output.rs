@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::ValueEnum;
 use dt_io::ModelFormat;
 use dt_io::internal::OutputFile;
-use dt_model::Model;
+use dt_model::Joint;
 use same_file::Handle;
 
 use crate::failure::{Failure, Result, usage};
@@ -169,8 +169,9 @@ impl ModelOutput {
         Err(usage!("--output must name a model file, such as model.dt or model.json; {instead}"))
     }
 
-    pub(crate) fn save(&self, model: &Model) -> Result<()> {
-        Output::File(self.0.clone()).write(dt_io::to_bytes(model, ModelFormat::of_path(&self.0))?)
+    pub(crate) fn save(&self, joint: &Joint) -> Result<()> {
+        Output::File(self.0.clone())
+            .write(dt_io::internal::joint_to_bytes(joint, ModelFormat::of_path(&self.0))?)
     }
 }
 

@@ -1,11 +1,9 @@
 //! The one place where a table's names and levels are matched to a model's schema.
 
-use std::sync::Arc;
-
 use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::column::recode;
-use crate::internal::Floats;
+use crate::internal::{Floats, SparseRows, Values};
 use crate::table::array_columns;
 use crate::text::trim;
 use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Number, Result, Schema, Table};
@@ -61,7 +59,7 @@ impl Unseen {
 /// Rows in a schema's own column order and level codes.
 #[derive(Clone, Debug)]
 pub struct BoundTable {
-    columns: Vec<Option<(Field, Arc<Vec<f64>>)>>,
+    columns: Vec<Option<(Field, Values)>>,
     rows: usize,
     unseen: Vec<Unseen>,
 }
@@ -75,13 +73,26 @@ impl BoundTable {
     /// The values of a column of the schema, if it was needed.
     #[inline]
     pub fn column(&self, column: usize) -> Option<&[f64]> {
-        self.columns.get(column)?.as_ref().map(|(_, values)| &values[..])
+        self.kept(column).map(Values::as_slice)
+    }
+
+    /// The same, in the form that they are kept in.
+    #[doc(hidden)]
+    #[inline]
+    pub fn kept(&self, column: usize) -> Option<&Values> {
+        self.columns.get(column)?.as_ref().map(|(_, values)| values)
+    }
+
+    /// The table by rows, if any of its columns is sparse.
+    #[doc(hidden)]
+    pub fn sparse_rows(&self) -> Option<SparseRows> {
+        SparseRows::new((0..self.columns.len()).map(|column| self.kept(column)))
     }
 
     /// One value; NaN where it is missing, or the table has no such cell.
     #[inline]
     pub fn value(&self, row: usize, column: usize) -> f64 {
-        self.column(column).and_then(|values| values.get(row)).map_or(f64::NAN, |&value| value)
+        self.kept(column).filter(|_| row < self.rows).map_or(f64::NAN, |values| values[row])
     }
 
     /// One row, with a value for each column of the schema.
@@ -94,18 +105,22 @@ impl BoundTable {
         &self.unseen
     }
 
-    pub(crate) fn shared_values(&self, column: usize) -> Arc<Vec<f64>> {
-        self.columns[column].as_ref().map(|(_, values)| Arc::clone(values)).unwrap_or_default()
+    /// The columns that were needed, under the schema's names.
+    pub(crate) fn into_columns(self) -> Vec<Column> {
+        let column = |(field, values): (Field, Values)| {
+            Column::new(field.name(), field.kind().clone(), values)
+        };
+        self.columns.into_iter().flatten().map(column).collect()
     }
 
     fn push(&mut self, field: &Field, column: &Column) -> Result<()> {
         let values = match (field.kind(), column.field().kind()) {
-            (ours, theirs) if ours == theirs => column.shared_values(),
+            (ours, theirs) if ours == theirs => column.kept().clone(),
             (ColumnKind::Categorical(ours), ColumnKind::Categorical(theirs)) => {
-                Arc::new(self.recode(field.name(), column.values(), theirs, ours))
+                self.recode(field.name(), column.values(), theirs, ours).into()
             }
             // A column with nothing in it has no kind to disagree about.
-            _ if column.is_blank() => Arc::new(vec![f64::NAN; self.rows]),
+            _ if column.is_blank() => vec![f64::NAN; self.rows].into(),
             (ColumnKind::Categorical(ours), ColumnKind::Numeric) if ours.has_numbers() => {
                 return self.push(field, &column.spelled());
             }
@@ -171,10 +186,7 @@ impl Input for Dataset {
 
 impl Input for BoundTable {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        let column = |(field, values): &(Field, Arc<Vec<f64>>)| {
-            Column::new(field.name(), field.kind().clone(), Arc::clone(values))
-        };
-        let columns: Vec<Column> = self.columns.iter().flatten().map(column).collect();
+        let columns = self.clone().into_columns();
         let mut bound = bind_by_name(&columns, self.rows, schema, needed)?;
         bound.unseen.extend_from_slice(&self.unseen);
         Ok(bound)

@@ -21,6 +21,11 @@ impl Classes {
         Ok(Self(distinct.into_iter().collect()))
     }
 
+    /// Classes that are only to be shown, and so need not be sorted.
+    pub(crate) fn in_order(names: &[String]) -> Self {
+        Self(names.iter().map(Label::from).collect())
+    }
+
     /// The labels, in order.
     pub fn labels(&self) -> &[Label] {
         &self.0

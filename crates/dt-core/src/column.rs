@@ -1,32 +1,32 @@
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use crate::cell::numbers;
 use crate::text::{tidy, trim};
+use crate::values::{Selection, Values};
 use crate::{ColumnKind, Error, Field, Levels, Number, Result, Text};
 
 /// A named column of numbers, dates or text. Clones share their values.
 #[derive(Clone, Debug)]
 pub struct Column {
     field: Field,
-    values: Arc<Vec<f64>>,
+    values: Values,
 }
 
 impl Column {
     /// The codes of a column of text must be those of its levels.
     #[doc(hidden)]
-    pub fn new(name: impl Into<String>, kind: ColumnKind, values: Arc<Vec<f64>>) -> Self {
-        Self { field: Field::new(name, kind), values }
+    pub fn new(name: impl Into<String>, kind: ColumnKind, values: impl Into<Values>) -> Self {
+        Self { field: Field::new(name, kind), values: values.into() }
     }
 
     /// A column of numbers, where NaN or `None` is missing. A `Vec<f64>` is not copied.
     pub fn numeric(name: impl Into<String>, values: impl IntoIterator<Item = impl Number>) -> Self {
-        Self::new(name, ColumnKind::Numeric, Arc::new(numbers(values)))
+        Self::new(name, ColumnKind::Numeric, numbers(values))
     }
 
     /// A column of dates, as seconds since 1970-01-01 00:00 UTC, where NaN or `None` is missing.
     pub fn date(name: impl Into<String>, seconds: impl IntoIterator<Item = impl Number>) -> Self {
-        Self::new(name, ColumnKind::Date, Arc::new(numbers(seconds)))
+        Self::new(name, ColumnKind::Date, numbers(seconds))
     }
 
     /// A column of text, where `None` is missing. It holds the text as it is; a learner trims it and
@@ -85,13 +85,13 @@ impl Column {
         let levels = Levels::new(entries.clone().filter(|entry| entry.1).map(|entry| entry.0));
         let new_codes: Vec<_> =
             entries.map(|(text, used)| used.then(|| levels.code(text)).flatten()).collect();
-        Self::new(name, ColumnKind::Categorical(levels), Arc::new(recode(codes, &new_codes)))
+        Self::new(name, ColumnKind::Categorical(levels), recode(codes, &new_codes))
     }
 
     /// The same column, knowing only the levels of `rows`.
     pub(crate) fn with_levels_of(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self.field.levels() {
-            Some(levels) => Self::sorted(self.name().into(), levels.names(), &self.values, rows),
+            Some(levels) => Self::sorted(self.name().into(), levels.names(), self.values(), rows),
             None => self.clone(),
         }
     }
@@ -104,14 +104,14 @@ impl Column {
         }
         let levels = Levels::tidied(names.iter().map(String::as_str));
         let new_codes: Vec<_> = names.iter().map(|name| levels.code(name)).collect();
-        let codes = Arc::new(recode(&self.values, &new_codes));
+        let codes = recode(self.values(), &new_codes);
         Self::new(self.name(), ColumnKind::Categorical(levels), codes)
     }
 
     /// A column of numbers as the text that they are written with.
     pub(crate) fn spelled(&self) -> Self {
         let text = |value: &f64| (!value.is_nan()).then(|| value.to_string());
-        Self::categorical(self.name(), self.values.iter().map(text))
+        Self::categorical(self.name(), self.values.to_dense().iter().map(text))
     }
 
     /// Whether every row is missing or blank.
@@ -119,12 +119,12 @@ impl Column {
         let names = self.field.levels().map(Levels::names);
         let is_blank =
             |code: f64| names.is_some_and(|names| trim(&names[code as usize]).is_empty());
-        self.values.iter().all(|&value| value.is_nan() || is_blank(value))
+        self.values.sparse().is_none()
+            && self.values().iter().all(|&value| value.is_nan() || is_blank(value))
     }
 
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        let values = rows.iter().map(|&row| self.values[row]).collect();
-        Self { field: self.field.clone(), values: Arc::new(values) }
+    pub(crate) fn select(&self, rows: &Selection<'_>) -> Self {
+        Self { field: self.field.clone(), values: self.values.select(rows) }
     }
 
     /// The column's name.
@@ -137,13 +137,17 @@ impl Column {
         &self.field
     }
 
-    /// One value per row, as [`ColumnKind`] describes.
+    /// One value per row, as [`ColumnKind`] describes. A column of a [sparse](crate::Table::from_csr)
+    /// table takes the memory of a dense one from then on.
     pub fn values(&self) -> &[f64] {
-        &self.values
+        self.values.as_slice()
     }
 
-    pub(crate) fn shared_values(&self) -> Arc<Vec<f64>> {
-        Arc::clone(&self.values)
+    /// The values, in the form that they are kept in.
+    #[doc(hidden)]
+    #[inline]
+    pub fn kept(&self) -> &Values {
+        &self.values
     }
 }
 
@@ -152,8 +156,8 @@ impl PartialEq for Column {
     fn eq(&self, other: &Self) -> bool {
         let same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
         self.field == other.field
-            && self.values.len() == other.values.len()
-            && self.values.iter().zip(other.values()).all(same)
+            && self.values.rows() == other.values.rows()
+            && self.values.to_dense().iter().zip(other.values.to_dense().iter()).all(same)
     }
 }
 

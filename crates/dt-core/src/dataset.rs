@@ -21,6 +21,8 @@ pub struct Dataset {
     /// The levels were given from outside, so they stay even where no row has them.
     fixed_levels: bool,
     pub(crate) blocks: Option<Blocks>,
+    /// The targets after the first, with their names.
+    pub(crate) further: Vec<(String, Target)>,
 }
 
 impl Dataset {
@@ -40,16 +42,21 @@ impl Dataset {
     #[doc(hidden)]
     pub fn for_scoring(table: Table, name: impl Into<String>, target: Target) -> Result<Self> {
         let name = name.into();
-        Error::check_length(format!("target {name:?}"), target.rows(), table.rows())?;
+        target.check(&name, table.rows())?;
         if table.rows() == 0 {
             return Err(Error::NoRows);
         }
-        if let Some(row) = target.numbers().iter().position(|value| !value.is_finite()) {
-            return Err(Error::Target { name, row, value: target.numbers()[row] });
-        }
         let fields = table.columns().iter().map(|column| column.field().clone()).collect();
         let schema = Arc::new(Schema::new(fields, name, target.classes().cloned())?);
-        Ok(Self { table, target, weights: None, schema, fixed_levels: false, blocks: None })
+        Ok(Self {
+            table,
+            target,
+            weights: None,
+            schema,
+            fixed_levels: false,
+            blocks: None,
+            further: Vec::new(),
+        })
     }
 
     /// An array of numbers in any layout, and a label for each of its rows.
@@ -103,9 +110,6 @@ impl Dataset {
     /// If a column is absent or of another kind, or the target does not fit the schema.
     pub fn with_schema(&self, schema: &Schema) -> Result<Self> {
         let bound = self.bind(schema, &vec![true; schema.fields().len()])?;
-        let columns = schema.fields().iter().enumerate().map(|(column, field)| {
-            Column::new(field.name(), field.kind().clone(), bound.shared_values(column))
-        });
         self.check_task(schema.task())?;
         let target = match schema.classes() {
             Some(classes) => {
@@ -117,9 +121,13 @@ impl Dataset {
             }
             None => self.target.clone(),
         };
-        let data = Self::new(Table::new(columns.collect())?, schema.target_name(), target)?;
+        let data = Self::new(
+            Table::with_rows(bound.into_columns(), self.rows())?,
+            schema.target_name(),
+            target,
+        )?;
         let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
-        Ok(Self { weights, blocks, fixed_levels: true, ..data })
+        Ok(Self { weights, blocks, fixed_levels: true, further: self.further.clone(), ..data })
     }
 
     /// A dataset of these rows. It keeps every class, but only the levels that occur.
@@ -134,7 +142,9 @@ impl Dataset {
         };
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.select(rows))?;
         let blocks = self.blocks.as_ref().map(|blocks| blocks.select(rows));
-        let data = Self { fixed_levels: self.fixed_levels, blocks, ..data };
+        let further =
+            self.further.iter().map(|(name, it)| (name.clone(), it.select(rows))).collect();
+        let data = Self { fixed_levels: self.fixed_levels, blocks, further, ..data };
         match &self.weights {
             Some(weights) => data.with_weights(rows.iter().map(|&row| weights[row])),
             None => Ok(data),
@@ -147,7 +157,7 @@ impl Dataset {
         let mut columns = self.table.columns().to_vec();
         let permuted = Table::new(vec![columns[column].clone()])?.select_keeping_levels(order)?;
         columns[column] = permuted.columns()[0].clone();
-        Ok(Self { table: Table::new(columns)?, ..self.clone() })
+        Ok(Self { table: Table::with_rows(columns, self.rows())?, ..self.clone() })
     }
 
     /// The same rows at the same indices, with the levels that a model is to have: tidied, and
@@ -162,8 +172,15 @@ impl Dataset {
             let rows = self.rows_with_weight();
             table = table.map(|column| column.with_levels_of(rows.iter().copied()));
         }
-        let data = Self::for_scoring(table, self.schema.target_name(), self.target.clone())?;
-        Ok(Self { weights: self.weights.clone(), blocks: self.blocks.clone(), ..data })
+        let data = self.with_parts(table, self.schema.target_name(), &self.target)?;
+        Ok(Self { further: self.further.clone(), ..data })
+    }
+
+    /// The same rows, with other columns and one target.
+    pub(crate) fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {
+        let data = Self::for_scoring(table, name, target.clone())?;
+        let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
+        Ok(Self { weights, blocks, fixed_levels: self.fixed_levels, ..data })
     }
 
     #[doc(hidden)]
@@ -190,7 +207,7 @@ impl Dataset {
         &self.table
     }
 
-    /// What is to be predicted.
+    /// What is to be predicted; of [several targets](Self::and_target), the first.
     pub fn target(&self) -> &Target {
         &self.target
     }

@@ -1,15 +1,19 @@
 use rayon::prelude::*;
 
-use crate::Dataset;
 use crate::random::mix;
+use crate::{Column, Dataset};
 
 impl Dataset {
     /// A hash of the values, targets and weights, which tells whether two models were trained
     /// on the same rows. It guards against mistakes, not against forgery.
     pub fn fingerprint(&self) -> u64 {
+        let of_column = |column: &Column| match column.kept().sparse() {
+            Some(sparse) => mix(hash(&sparse.rows), hash(&sparse.values)),
+            None => hash(column.values()),
+        };
         let columns = self.table().columns().par_iter();
-        let mut parts: Vec<u64> = columns.map(|column| hash(column.values())).collect();
-        parts.extend([hash(self.target().codes()), hash(self.target().numbers())]);
+        let mut parts: Vec<u64> = columns.map(of_column).collect();
+        parts.extend(self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.numbers())]));
         let weights = self.weights().filter(|weights| weights.iter().any(|&weight| weight != 1.0));
         parts.extend(weights.map(hash));
         parts.into_iter().fold(0, mix)

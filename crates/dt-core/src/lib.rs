@@ -37,10 +37,13 @@ mod observer;
 mod random;
 mod row_splits;
 mod schema;
+mod several_targets;
+mod sparse;
 mod table;
 mod target;
 mod text;
 mod ties;
+mod values;
 
 pub use ndarray;
 
@@ -76,8 +79,10 @@ pub mod internal {
     pub use crate::observer::{Part, Unobserved};
     pub use crate::random::{Random, mix};
     pub use crate::row_splits::Fold;
+    pub use crate::sparse::SparseRows;
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
     };
     pub use crate::ties::{C45_SLACK, CutOff, TIE_MARGIN, first_highest, predicted_class};
+    pub use crate::values::{Runs, Sparse, Values};
 }

@@ -78,7 +78,7 @@ impl Schema {
         target: impl Into<String>,
         classes: Option<Classes>,
     ) -> Result<Self> {
-        Error::check_limit("columns", fields.len(), limits::COLUMNS)?;
+        Error::check_limit("columns", fields.len(), limits::SPARSE_COLUMNS)?;
         check_distinct(fields.iter().map(Field::name))?;
         if classes.as_ref().is_some_and(|classes| classes.labels().is_empty()) {
             return Err(Error::Unsuitable("classification needs at least one class".into()));
@@ -119,6 +119,22 @@ impl Schema {
     /// The column of this name, in another letter case if that is unambiguous.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.index.get_or_init(|| NameIndex::new(self.fields.iter().map(Field::name))).find(name)
+    }
+
+    /// The same under other names, which are for showing: the classes keep their order.
+    #[doc(hidden)]
+    pub fn renamed(&self, columns: Option<&[String]>, classes: Option<&[String]>) -> Result<Self> {
+        let (mut fields, mut own) = (self.fields.clone(), self.classes.clone());
+        if let Some(names) = columns {
+            Error::check_length("the list of column names", names.len(), fields.len())?;
+            fields.iter_mut().zip(names).for_each(|(field, name)| field.name.clone_from(name));
+        }
+        if let Some(names) = classes {
+            Error::check_length("the list of class names", names.len(), self.class_count())?;
+            check_distinct(names.iter().map(String::as_str))?;
+            own = own.map(|_| Classes::in_order(names));
+        }
+        Self::new(fields, &self.target, own)
     }
 
     /// For each column of the schema, its position among `names`. An exact name wins;

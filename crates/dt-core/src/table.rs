@@ -3,7 +3,8 @@ use rayon::prelude::*;
 
 use crate::internal::find_name;
 use crate::names::check_distinct;
-use crate::{Column, Error, Number, Result, limits, memory};
+use crate::values::Selection;
+use crate::{Column, ColumnKind, Error, Field, Number, Result, Schema, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
@@ -22,19 +23,21 @@ impl Table {
     /// # Errors
     /// If their lengths differ, a name is repeated, or a [limit](limits) is passed.
     pub fn new(columns: Vec<Column>) -> Result<Self> {
-        let rows = columns.first().map_or(0, |column| column.values().len());
+        let rows = columns.first().map_or(0, |column| column.kept().rows());
+        let dense = columns.iter().filter(|column| column.kept().sparse().is_none());
+        Error::check_limit("columns", dense.count(), limits::COLUMNS)?;
         Self::with_rows(columns, rows)
     }
 
-    /// As [`Table::new`], for a table that may have rows but no columns.
+    /// As [`Table::new`], for a table that may have rows but no columns, or as many as any model.
     #[doc(hidden)]
     pub fn with_rows(columns: Vec<Column>, rows: usize) -> Result<Self> {
         Error::check_limit("rows", rows, limits::ROWS)?;
-        Error::check_limit("columns", columns.len(), limits::COLUMNS)?;
+        Error::check_limit("columns", columns.len(), limits::SPARSE_COLUMNS)?;
         check_distinct(columns.iter().map(Column::name))?;
-        if let Some(column) = columns.iter().find(|column| column.values().len() != rows) {
+        if let Some(column) = columns.iter().find(|column| column.kept().rows() != rows) {
             let what = format!("column {:?}", column.name());
-            return Err(Error::Length { what, found: column.values().len(), expected: rows });
+            return Err(Error::Length { what, found: column.kept().rows(), expected: rows });
         }
         Ok(Self { columns, rows })
     }
@@ -94,12 +97,33 @@ impl Table {
         Ok(self.select_keeping_levels(rows)?.map(|column| column.with_levels_of(0..rows.len())))
     }
 
+    /// The same values as the columns of `schema`, by position, as those of an array are taken.
+    #[doc(hidden)]
+    pub fn named_as(&self, schema: &Schema) -> Result<Self> {
+        Error::check_length("a row of the matrix", self.columns.len(), schema.fields().len())?;
+        let named = |(field, column): (&Field, &Column)| match field.kind() {
+            ColumnKind::Categorical(_) => Err(Error::ColumnType {
+                name: field.name().into(),
+                found: "numbers",
+                expected: "text",
+            }),
+            kind => Ok(Column::new(field.name(), kind.clone(), column.kept().clone())),
+        };
+        let columns =
+            schema.fields().iter().zip(&self.columns).map(named).collect::<Result<_>>()?;
+        Ok(Self { columns, rows: self.rows })
+    }
+
     pub(crate) fn select_keeping_levels(&self, rows: &[usize]) -> Result<Self> {
         if let Some(row) = rows.iter().find(|&&row| row >= self.rows) {
             let problem = format!("there is no row at index {row} among {} rows", self.rows);
             return Err(Error::Unsuitable(problem));
         }
-        Self::with_rows(self.columns.iter().map(|column| column.select(rows)).collect(), rows.len())
+        let selection = Selection::new(rows);
+        Self::with_rows(
+            self.columns.iter().map(|column| column.select(&selection)).collect(),
+            rows.len(),
+        )
     }
 
     pub(crate) fn map(&self, change: impl Fn(&Column) -> Column) -> Self {

@@ -56,6 +56,15 @@ impl Target {
         Self { classes: None, codes: Arc::default(), numbers }
     }
 
+    /// Whether it can be the truth for so many rows.
+    pub(crate) fn check(&self, name: &str, rows: usize) -> Result<()> {
+        Error::check_length(format!("target {name:?}"), self.rows(), rows)?;
+        match self.numbers.iter().position(|value| !value.is_finite()) {
+            Some(row) => Err(Error::Target { name: name.into(), row, value: self.numbers[row] }),
+            None => Ok(()),
+        }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.codes.len() + self.numbers.len()

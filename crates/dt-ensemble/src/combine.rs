@@ -84,6 +84,21 @@ pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     Forest::new(schema, trees, record)
 }
 
+/// Joins a forest and the [shard](crate::ForestLearner::shard) of the trees that follow its own. A
+/// seed that both have stays on record, so that their draws can be repeated.
+///
+/// # Errors
+/// As [`join`].
+pub fn extend(earlier: Forest, later: Forest) -> Result<Forest> {
+    let [first, second] = [&earlier, &later].map(|it| it.record().settings.get("seed").cloned());
+    let whole = join([earlier, later])?;
+    let (schema, mut record) = (whole.schema().clone(), whole.record().clone());
+    record
+        .settings
+        .extend(first.filter(|it| Some(it) == second.as_ref()).map(|it| ("seed".into(), it)));
+    Forest::new(schema, whole.into_trees(), record)
+}
+
 fn common_record(first: &Record, forests: &[Forest]) -> Record {
     let records = || forests.iter().map(Forest::record);
     let mut common = Record::default();

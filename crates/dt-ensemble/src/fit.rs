@@ -1,14 +1,14 @@
 use dt_core::internal::Unobserved;
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::{Credit, KeptTargets};
-use dt_model::{Forest, Nodes};
+use dt_model::{Forest, Joint, Model, Nodes, Record};
 use dt_tree::internal::{Prepared, Tasks};
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
 use crate::out_of_bag::{Voters, require_lone_rows};
 use crate::permutation::Shuffler;
-use crate::sampling::{Purpose, Sampler};
+use crate::sampling::{Purpose, Sampler, balanced};
 use crate::{Bootstrap, ForestLearner};
 
 impl ForestLearner {
@@ -25,12 +25,35 @@ impl ForestLearner {
     /// # Errors
     /// As [`fit`](Self::fit), and [`Error::Cancelled`].
     pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Forest> {
+        data.check_one_target("fit, unlike fit_joint,")?;
+        Ok(self.fit_each(data, observer)?.remove(0))
+    }
+
+    /// Grows one forest for all the targets of `data`, of trees as from
+    /// [`TreeLearner::fit_joint`](crate::TreeLearner::fit_joint).
+    ///
+    /// # Errors
+    /// As there, and if there are several targets and the bootstrap is balanced.
+    pub fn fit_joint(&self, data: &Dataset) -> Result<Joint> {
+        self.fit_joint_observed(data, &Unobserved)
+    }
+
+    /// As [`fit_joint`](Self::fit_joint), with an observer that hears of each tree and can cancel.
+    ///
+    /// # Errors
+    /// Also if it is cancelled.
+    pub fn fit_joint_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Joint> {
+        Joint::new(self.fit_each(data, observer)?.into_iter().map(Model::from).collect())
+    }
+
+    fn fit_each(&self, data: &Dataset, observer: &dyn Observer) -> Result<Vec<Forest>> {
         self.range()?;
         let prepared = self.tree_learner(data.task()).prepare(data)?;
         self.fit_prepared(&prepared, data, prepared.weights(), observer)
     }
 
-    /// Grows the forest on the rows of `data` that have `weights`, which include the class weights.
+    /// Grows the forest on the rows of `data` that have `weights`, which include the class weights, and
+    /// returns it for each target.
     #[doc(hidden)]
     pub fn fit_prepared(
         &self,
@@ -38,78 +61,103 @@ impl ForestLearner {
         data: &Dataset,
         weights: &[f64],
         observer: &dyn Observer,
-    ) -> Result<Forest> {
-        let (range, sampling, learner) = (self.range()?, self.sampling(), self.tree());
+    ) -> Result<Vec<Forest>> {
+        let (range, sampling, mut records) = (self.range()?, self.sampling(), prepared.records());
         // Scores go by the rows' own weights, and draws by those with the class weights.
         let data = &data.with_schema(prepared.data().schema())?;
-        let mut record = prepared.record();
-        record.settings.extend(sampling.settings());
-        record.settings.insert("trees".into(), self.trees.to_string());
-        if let Some(rows) = learner.validation_rows() {
-            // Shards that were pruned on different rows must not merge.
-            record.settings.insert("validation".into(), format!("{:016x}", rows.fingerprint()));
-        }
-        if self.keeps_targets {
-            if data.task() != Task::Regression {
-                return Err(Error::setting(
-                    "keep_targets",
-                    "is for numbers, and the target has classes",
-                ));
-            }
-            record.settings.insert("keep_targets".into(), true.to_string());
-        }
-
-        let sampler = Sampler::new(sampling, data, weights)?;
-        if sampling.bootstrap == Bootstrap::Balanced && record.class_weights.is_some() {
-            let problem = "cannot be balanced together with class weights, which it would undo";
-            return Err(Error::setting("bootstrap", problem));
-        }
-        if self.permutes && sampler.takes_every_row() {
-            let problem = "needs rows that trees leave out: use a bootstrap or a smaller sample";
-            return Err(Error::setting("oob_importance", problem));
-        }
-        if self.permutes {
-            require_lone_rows("oob_importance", data)?;
-        }
-        let shuffler = self.permutes.then(|| Shuffler::new(data, weights, learner.chosen_score()));
+        let sampler = Sampler::new(sampling, data.target().codes(), weights)?;
+        self.check(data, &sampler, &records[0])?;
+        records.iter_mut().for_each(|record| self.write(record));
+        let (targets, score) = (data.by_target()?, self.tree().chosen_score());
+        let shuffler = |data| self.permutes.then(|| Shuffler::new(data, weights, score));
+        let shufflers = Vec::from_iter(targets.iter().map(shuffler));
         let scores =
             self.scores_out_of_bag && !sampler.takes_every_row() && data.held_back_by().is_none();
 
         let tasks = Tasks::new(observer, range.len());
         let grow = |index: usize| {
-            let drawn = sampler.draw(index);
+            let mut drawn = sampler.draw(index);
+            let left_out = scores.then(|| LeftOut::new(&drawn));
+            if self.balances_draws {
+                drawn = balanced(&drawn, data).into();
+            }
             let seed = sampling.seed_of(index, Purpose::Growth);
             let fitted = tasks
-                .run(|in_parallel, observer| prepared.fit(&drawn, seed, in_parallel, observer));
-            let mut nodes = fitted?.nodes;
-            let mut credit = Credit::default();
-            credit.index = index as u32;
-            credit.impurity = nodes.impurity_credit();
-            nodes.compact();
-            credit.permutation = shuffler.as_ref().map(|shuffler| {
-                shuffler.losses(&nodes, &drawn, sampling.seed_of(index, Purpose::Permutation))
-            });
-            credit.targets =
-                self.keeps_targets.then(|| targets(&nodes, data, &drawn)).transpose()?;
-            Ok(((nodes, credit), scores.then(|| LeftOut::new(&drawn))))
+                .run(|in_parallel, observer| prepared.fit(&drawn, seed, in_parallel, observer))?;
+            let credited = |((mut nodes, data), shuffler): ((Nodes, _), &Option<Shuffler<'_>>)| {
+                let mut credit = Credit::default();
+                credit.index = index as u32;
+                credit.impurity = nodes.impurity_credit();
+                nodes.compact();
+                credit.permutation = shuffler.as_ref().map(|shuffler| {
+                    shuffler.losses(&nodes, &drawn, sampling.seed_of(index, Purpose::Permutation))
+                });
+                credit.targets =
+                    self.keeps_targets.then(|| kept(&nodes, data, &drawn)).transpose()?;
+                Ok((nodes, credit))
+            };
+            let each = fitted.each.into_iter().zip(&targets).zip(&shufflers).map(credited);
+            Ok((each.collect::<Result<Vec<_>>>()?.into_iter(), left_out))
         };
-        let (trees, left_out): (Vec<_>, Vec<_>) =
+        let (mut grown, left_out): (Vec<_>, Vec<_>) =
             range.into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
 
-        if scores {
-            let pairs = trees.iter().zip(left_out.into_iter().flatten());
-            let voters = Voters(pairs.map(|((nodes, _), rows)| (nodes, rows)).collect());
-            record.scores.extend(voters.scores(data, weights, observer)?);
-        }
-        Forest::new(data.schema().clone(), trees, record)
+        let forest = |(data, mut record): (&Dataset, Record)| {
+            let trees = Vec::from_iter(grown.iter_mut().filter_map(Iterator::next));
+            if scores {
+                let voters =
+                    Voters::new(trees.iter().map(|it| &it.0).zip(left_out.iter().flatten()), data);
+                record.scores.extend(voters.scores(weights, observer)?);
+            }
+            Forest::new(data.schema().clone(), trees, record)
+        };
+        targets.iter().zip(records).map(forest).collect()
+    }
+
+    fn check(&self, data: &Dataset, sampler: &Sampler<'_>, record: &Record) -> Result<()> {
+        let is_balanced = self.sampling().bootstrap == Bootstrap::Balanced;
+        let (setting, problem) = if self.keeps_targets && data.task() != Task::Regression {
+            ("keep_targets", "is for numbers, and the target has classes")
+        } else if is_balanced && data.has_several_targets() {
+            ("bootstrap", "cannot be balanced for several targets")
+        } else if is_balanced && record.class_weights.is_some() {
+            ("bootstrap", "cannot be balanced together with class weights, which it would undo")
+        } else if self.permutes && sampler.takes_every_row() {
+            (
+                "oob_importance",
+                "needs rows that trees leave out: use a bootstrap or a smaller sample",
+            )
+        } else if self.permutes {
+            return require_lone_rows("oob_importance", data);
+        } else {
+            return Ok(());
+        };
+        Err(Error::setting(setting, problem))
+    }
+
+    /// Adds the forest's settings to those of its trees.
+    fn write(&self, record: &mut Record) {
+        // Shards that were pruned on different rows must not merge.
+        let validation =
+            self.tree().validation_rows().map(|it| format!("{:016x}", it.fingerprint()));
+        let own = [
+            ("trees", Some(self.trees.to_string())),
+            ("validation", validation),
+            ("keep_targets", self.keeps_targets.then(|| true.to_string())),
+            ("class_weight", self.balances_draws.then(|| "balanced-subsample".into())),
+        ];
+        record.settings.extend(self.sampling().settings());
+        record
+            .settings
+            .extend(own.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
     }
 }
 
-/// Those of the rows that have `weights`.
-fn targets(nodes: &Nodes, data: &Dataset, weights: &[f64]) -> Result<KeptTargets> {
+/// The targets of the rows that have `weights`.
+fn kept(nodes: &Nodes, data: &Dataset, weights: &[f64]) -> Result<KeptTargets> {
     let (columns, targets) = (data.table().columns(), data.target().numbers());
     let rows = (0..data.rows()).filter(|&row| weights[row] > 0.0);
     let rows =
-        rows.map(|row| (nodes.end(|at| columns[at].values()[row]), targets[row], weights[row]));
+        rows.map(|row| (nodes.end(|at| columns[at].kept()[row]), targets[row], weights[row]));
     KeptTargets::of_rows(nodes, rows.collect())
 }

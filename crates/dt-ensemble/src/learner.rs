@@ -4,7 +4,7 @@ use dt_core::{Error, Result, Task, limits};
 use dt_tree::{MaxFeatures, Pruning, TreeLearner};
 
 use crate::Bootstrap;
-use crate::sampling::{SampleSize, Sampling};
+use crate::sampling::{Purpose, SampleSize, Sampler, Sampling};
 
 /// Grows a forest. By default it is a random forest of 100 trees, with an out-of-bag score.
 ///
@@ -21,6 +21,7 @@ pub struct ForestLearner {
     pub(crate) scores_out_of_bag: bool,
     pub(crate) permutes: bool,
     pub(crate) keeps_targets: bool,
+    pub(crate) balances_draws: bool,
 }
 
 impl Default for ForestLearner {
@@ -44,6 +45,7 @@ impl ForestLearner {
             scores_out_of_bag: true,
             permutes: false,
             keeps_targets: false,
+            balances_draws: false,
         }
     }
 
@@ -166,5 +168,28 @@ impl ForestLearner {
             Task::Regression => MaxFeatures::Third,
         };
         self.tree.clone().with_defaults(columns, Pruning::None)
+    }
+}
+
+/// What scikit-learn's forests offer besides.
+#[doc(hidden)]
+impl ForestLearner {
+    /// Whether each tree weighs the rows that it drew so that its classes count equally.
+    pub fn balance_draws(self, balances_draws: bool) -> Self {
+        Self { balances_draws, ..self }
+    }
+
+    /// For each tree, the weights that it draws from rows of these `weights`.
+    pub fn draws<'a>(
+        &self,
+        weights: &'a [f64],
+    ) -> Result<impl Iterator<Item = Vec<f64>> + use<'a>> {
+        let sampler = Sampler::new(self.sampling(), &[], weights)?;
+        Ok(self.range()?.map(move |tree| sampler.draw(tree).into_owned()))
+    }
+
+    /// The seed with which a single tree grows as this one of the forest, given its draw.
+    pub fn seed_of_tree(&self, tree: usize) -> u64 {
+        self.sampling().seed_of(tree, Purpose::Growth)
     }
 }

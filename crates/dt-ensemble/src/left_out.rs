@@ -15,6 +15,10 @@ impl LeftOut {
         Self(drawn.chunks(Self::WORD).map(word).collect())
     }
 
+    pub(crate) fn has(&self, row: usize) -> bool {
+        self.0[row / Self::WORD] >> (row % Self::WORD) & 1 == 1
+    }
+
     pub(crate) fn among(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {
         rows.step_by(Self::WORD).flat_map(|first| {
             let mut word = self.0[first / Self::WORD];

@@ -37,10 +37,16 @@ mod sampling;
 mod urn;
 
 pub use dt_core::{Dataset, Error, Observer, Result, ndarray};
-pub use dt_model::{self, Forest, Score};
+pub use dt_model::{self, Forest, Joint, Score};
 pub use dt_tree::{self, MaxFeatures, TreeLearner};
 
 pub use bootstrap::Bootstrap;
 pub use combine::{join, merge};
 pub use learner::ForestLearner;
 pub use out_of_bag::OutOfBag;
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::combine::extend;
+}

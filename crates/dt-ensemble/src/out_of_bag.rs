@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dt_core::internal::SparseRows;
 use dt_core::metrics::{Evaluator, Metric};
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Dataset, Error, Observer, Result};
@@ -67,18 +68,18 @@ impl ForestLearner {
         }
         let data = &data.with_schema(forest.schema())?;
         let weights = data.weights_times(record.class_weights.as_deref());
-        let sampler = Sampler::new(sampling, data, &weights)?;
+        let sampler = Sampler::new(sampling, data.target().codes(), &weights)?;
         if sampler.takes_every_row() {
             return Err(Error::setting("bootstrap", "is none, so no row is out of the bag"));
         }
 
-        let left_out = |index: u32| LeftOut::new(&sampler.draw(index as usize));
-        let trees = forest.trees().par_iter().zip(forest.credits());
-        let voters = Voters(trees.map(|(nodes, credit)| (nodes, left_out(credit.index))).collect());
+        let draws = forest.credits().par_iter().map(|credit| sampler.draw(credit.index as usize));
+        let left_out: Vec<_> = draws.map(|drawn| LeftOut::new(&drawn)).collect();
+        let voters = Voters::new(forest.trees().iter().zip(&left_out), data);
         let (blocks, width) = (blocks(data), data.schema().outputs());
         let mut answers = dt_core::internal::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
         let parts = answers.par_chunks_mut(blocks[0].len() * width).zip(blocks);
-        parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(data, rows)));
+        parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(rows)));
         let mut scorer = Scorer::new(data, &weights);
         scorer.add(0..data.rows(), &answers)?;
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
@@ -111,21 +112,28 @@ pub(crate) fn require_lone_rows(setting: &'static str, data: &Dataset) -> Result
 }
 
 /// A forest's trees in their order, each with the rows that it answers for.
-pub(crate) struct Voters<'a>(pub(crate) Vec<(&'a Nodes, LeftOut)>);
+pub(crate) struct Voters<'a> {
+    trees: Vec<(&'a Nodes, &'a LeftOut)>,
+    data: &'a Dataset,
+    sparse: Option<SparseRows>,
+}
 
-impl Voters<'_> {
+impl<'a> Voters<'a> {
+    pub(crate) fn new(
+        trees: impl Iterator<Item = (&'a Nodes, &'a LeftOut)>,
+        data: &'a Dataset,
+    ) -> Self {
+        let sparse = SparseRows::new(data.table().columns().iter().map(|it| Some(it.kept())));
+        Self { trees: trees.collect(), data, sparse }
+    }
+
     /// The scores alone, without holding rows × classes in memory.
-    pub(crate) fn scores(
-        &self,
-        data: &Dataset,
-        weights: &[f64],
-        observer: &dyn Observer,
-    ) -> Result<Vec<Score>> {
-        let mut scorer = Scorer::new(data, weights);
-        for blocks in blocks(data).chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
+    pub(crate) fn scores(&self, weights: &[f64], observer: &dyn Observer) -> Result<Vec<Score>> {
+        let mut scorer = Scorer::new(self.data, weights);
+        for blocks in blocks(self.data).chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
             observer.check()?;
             let answers: Vec<Vec<f64>> =
-                blocks.par_iter().map(|rows| self.answers(data, rows.clone())).collect();
+                blocks.par_iter().map(|rows| self.answers(rows.clone())).collect();
             for (rows, answers) in blocks.iter().zip(answers) {
                 scorer.add(rows.clone(), &answers)?;
             }
@@ -134,17 +142,28 @@ impl Voters<'_> {
     }
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
-    fn answers(&self, data: &Dataset, rows: Range<usize>) -> Vec<f64> {
-        let columns = data.table().columns().iter();
-        let columns: Vec<&[f64]> = columns.map(|column| &column.values()[rows.clone()]).collect();
-        let width = data.schema().outputs();
+    fn answers(&self, rows: Range<usize>) -> Vec<f64> {
+        let width = self.data.schema().outputs();
         let (mut sums, mut votes) = (vec![0.0; rows.len() * width], vec![0.0; rows.len()]);
-        let mut voted_on = Vec::with_capacity(rows.len());
-        for (nodes, left_out) in &self.0 {
-            voted_on.clear();
-            left_out.among(rows.clone()).for_each(|row| voted_on.push(row - rows.start));
-            nodes.add_answers(&columns, &voted_on, width, &mut sums);
-            voted_on.iter().for_each(|&row| votes[row] += 1.0);
+        if let Some(sparse) = &self.sparse {
+            sparse.for_each(rows.clone(), |row, values| {
+                let at = row - rows.start;
+                for (nodes, _) in self.trees.iter().filter(|(_, left_out)| left_out.has(row)) {
+                    nodes.add_answer(|column| values[column], &mut sums[at * width..][..width]);
+                    votes[at] += 1.0;
+                }
+            });
+        } else {
+            let columns = self.data.table().columns().iter();
+            let columns: Vec<&[f64]> =
+                columns.map(|column| &column.values()[rows.clone()]).collect();
+            let mut voted_on = Vec::with_capacity(rows.len());
+            for (nodes, left_out) in &self.trees {
+                voted_on.clear();
+                left_out.among(rows.clone()).for_each(|row| voted_on.push(row - rows.start));
+                nodes.add_answers(|row, column| columns[column][row], &voted_on, width, &mut sums);
+                voted_on.iter().for_each(|&row| votes[row] += 1.0);
+            }
         }
         for (sums, votes) in sums.chunks_mut(width).zip(votes) {
             sums.iter_mut().for_each(|sum| *sum /= votes);

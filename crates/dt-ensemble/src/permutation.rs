@@ -46,7 +46,7 @@ impl<'a> Shuffler<'a> {
         for (&row, &donor) in rows.iter().zip(&donors) {
             let own = |column: usize| {
                 asked.borrow_mut().push(column);
-                columns[column].values()[row]
+                columns[column].kept()[row]
             };
             let intact = self.loss(nodes, row, own, &mut answer);
             let mut asked = asked.borrow_mut();
@@ -54,7 +54,7 @@ impl<'a> Shuffler<'a> {
             asked.dedup();
             for shuffled in asked.drain(..) {
                 let value = |column: usize| {
-                    columns[column].values()[if column == shuffled { donor } else { row }]
+                    columns[column].kept()[if column == shuffled { donor } else { row }]
                 };
                 let rise = self.loss(nodes, row, value, &mut answer) - intact;
                 *losses[shuffled].get_or_insert(0.0) += self.data.weight(row) / total * rise;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use dt_core::internal::{Random, mix};
-use dt_core::{Dataset, Error, Result, Task, limits};
+use dt_core::{Dataset, Error, Result, limits};
+use dt_tree::ClassWeights;
 
 use crate::Bootstrap;
 use crate::urn::Urn;
@@ -77,17 +78,16 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// `weights` include the class weights, and some are positive.
-    pub(crate) fn new(sampling: Sampling, data: &Dataset, weights: &'a [f64]) -> Result<Self> {
-        let mut rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
+    /// `weights` include the class weights, and some are positive. A numeric target has no `classes`.
+    pub(crate) fn new(sampling: Sampling, classes: &[u32], weights: &'a [f64]) -> Result<Self> {
+        let mut rows: Vec<usize> = (0..weights.len()).filter(|&row| weights[row] > 0.0).collect();
         let most = if sampling.bootstrap == Bootstrap::None { rows.len() } else { limits::ROWS };
-        let urns: Vec<Urn> = match (sampling.bootstrap, data.task()) {
-            (Bootstrap::Balanced, Task::Regression) => {
+        let urns: Vec<Urn> = match (sampling.bootstrap, classes) {
+            (Bootstrap::Balanced, []) => {
                 let problem = "can be balanced only for classes, and the target is numeric";
                 return Err(Error::setting("bootstrap", problem));
             }
             (Bootstrap::Balanced, _) => {
-                let classes = data.target().codes();
                 rows.sort_by_key(|&row| classes[row]);
                 let groups = rows.chunk_by(|&a, &b| classes[a] == classes[b]);
                 groups.map(|rows| Urn::new(rows.to_vec(), weights)).collect()
@@ -126,4 +126,23 @@ impl<'a> Sampler<'a> {
         }
         Cow::Owned(drawn)
     }
+}
+
+/// What one tree has drawn, with equal totals for the classes that it has.
+pub(crate) fn balanced(drawn: &[f64], data: &Dataset) -> Vec<f64> {
+    let mut weights = drawn.to_vec();
+    for (_, target) in data.targets() {
+        let mut totals = vec![0.0; target.classes().map_or(0, |it| it.labels().len())];
+        target
+            .codes()
+            .iter()
+            .zip(drawn)
+            .for_each(|(&class, weight)| totals[class as usize] += weight);
+        let factors = ClassWeights::balancing(&totals);
+        weights
+            .iter_mut()
+            .zip(target.codes())
+            .for_each(|(it, &class)| *it *= factors[class as usize]);
+    }
+    weights
 }

@@ -1,6 +1,6 @@
 //! The part of a tree that is shown, walked in reading order.
 
-use dt_model::{Node, Tree};
+use dt_model::{Model, Node, Tree};
 
 use crate::region::Region;
 use crate::words::{counted, notes_on_shares};
@@ -36,6 +36,8 @@ pub(crate) fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
 #[derive(Debug)]
 pub(crate) struct Outline<'a> {
     pub(crate) tree: &'a Tree,
+    /// The same tree for each target after the first.
+    further: &'a [Model],
     max_depth: usize,
     /// For each node, the leaves at or below it.
     leaves: Vec<usize>,
@@ -50,7 +52,16 @@ impl<'a> Outline<'a> {
             leaves[node.id().index()] = node.children().map(|c| leaves[c.id().index()]).sum();
         }
         let first_branches = (0..tree.root().children().len()).collect();
-        Self { tree, max_depth, leaves, first_branches }
+        Self { tree, further: &[], max_depth, leaves, first_branches }
+    }
+
+    pub(crate) fn with_further(self, further: &'a [Model]) -> Self {
+        Self { further, ..self }
+    }
+
+    /// The same part of the tree, for each target after the first.
+    pub(crate) fn further(&self) -> impl Iterator<Item = Self> {
+        self.further.iter().filter_map(Model::as_tree).map(|tree| Self::new(tree, self.max_depth))
     }
 
     /// Cut at the depth that leaves at most `ends`. The root's children are shown even if they are

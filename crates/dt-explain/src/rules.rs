@@ -33,6 +33,7 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         let (target, prediction) = (words.target(), words.prediction(&tally));
         text += &format!("{} {target} = {prediction}", premise(&words, region, &mut footnotes));
         text += &format!("  ({})", words.support(&tally));
+        text.extend(words.further(place.node).map(|it| format!("; {it}")));
         text.extend(hidden.map(|leaves| format!("  … {}", counted(leaves, "leaf", "leaves"))));
         text.push('\n');
     });

@@ -31,6 +31,7 @@ pub(crate) fn render(outline: &Outline<'_>, room: Room) -> String {
         } else {
             format!(": {}", words.summary(&tally))
         };
+        text.extend(words.further(place.node).map(|it| format!("; {it}")));
         if let Some(leaves) = outline.hidden_leaves(place) {
             text += &format!("  … {}", counted(leaves, "leaf", "leaves"));
         }

@@ -1,4 +1,4 @@
-use dt_model::Tree;
+use dt_model::{Error, Joint, Model, Result, Tree};
 
 use crate::outline::Outline;
 use crate::picture::{dot, svg};
@@ -19,6 +19,7 @@ const PICTURE_BRANCHES: usize = 100;
 #[must_use]
 pub struct TreeView<'a> {
     tree: &'a Tree,
+    further: &'a [Model],
     max_depth: Option<usize>,
 }
 
@@ -26,7 +27,18 @@ impl<'a> TreeView<'a> {
     /// A view of the whole tree, except that a picture is cut at the greatest depth that leaves
     /// it 24 ends at most. A root with more branches shows its largest 100.
     pub fn new(tree: &'a Tree) -> Self {
-        Self { tree, max_depth: None }
+        Self { tree, further: &[], max_depth: None }
+    }
+
+    /// The same for a single tree of one target or several. Each node tells what it predicts for all.
+    ///
+    /// # Errors
+    /// If it is a forest or a boosted model.
+    pub fn of_joint(joint: &'a Joint) -> Result<Self> {
+        let (first, further) = (joint.models()[0].as_tree(), &joint.models()[1..]);
+        let tree =
+            first.ok_or_else(|| Error::Unsuitable("the model is not a single tree".into()))?;
+        Ok(Self { further, ..Self::new(tree) })
     }
 
     /// Shows no node below this depth; the root is at 0. A view that is cut says so.
@@ -62,13 +74,14 @@ impl<'a> TreeView<'a> {
     }
 
     fn picture_outline(&self) -> Outline<'a> {
-        match self.max_depth {
+        let outline = match self.max_depth {
             Some(depth) => Outline::new(self.tree, depth),
             None => Outline::fitted(self.tree, PICTURE_LEAVES, PICTURE_BRANCHES),
-        }
+        };
+        outline.with_further(self.further)
     }
 
     fn outline(&self) -> Outline<'a> {
-        Outline::new(self.tree, self.max_depth.unwrap_or(usize::MAX))
+        Outline::new(self.tree, self.max_depth.unwrap_or(usize::MAX)).with_further(self.further)
     }
 }

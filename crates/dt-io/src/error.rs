@@ -141,6 +141,12 @@ impl Error {
         self.0.line
     }
 
+    #[cfg(feature = "csv")]
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.0.path = Some(path.into());
         self

@@ -31,7 +31,7 @@
 //! | --- | --- |
 //! | `bincode` (default) | `.dt` model files |
 //! | `json` (default) | `.json` model files |
-//! | `csv` | `TableReader` for delimited text |
+//! | `csv` | `TableReader` for delimited text and svmlight |
 //! | `compression` | text that is compressed with gzip or Zstandard, in the same reader |
 //! | `parquet`, `xlsx` | those formats, in the same reader |
 #![forbid(unsafe_code)]
@@ -45,11 +45,15 @@ mod output_file;
 #[cfg(feature = "csv")]
 mod table;
 
-pub use dt_model::{self, Boosted, Dataset, Forest, Model, ModelRef, Schema, Table, Task, Tree};
+pub use dt_model::{
+    self, Boosted, Dataset, Forest, Joint, Model, ModelRef, Schema, Table, Task, Tree,
+};
 
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "bincode", feature = "json"))]
-pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, save, to_bytes};
+pub use model::{
+    FORMAT_VERSION, ModelFormat, from_bytes, load, load_joint, save, save_joint, to_bytes,
+};
 #[cfg(feature = "csv")]
 pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
 
@@ -58,6 +62,8 @@ pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
 pub mod internal {
     #[cfg(feature = "csv")]
     pub use crate::csv_writer::CsvWriter;
+    #[cfg(any(feature = "bincode", feature = "json"))]
+    pub use crate::model::{joint_from_bytes, joint_to_bytes};
     pub use crate::output_file::OutputFile;
     #[cfg(feature = "csv")]
     pub use crate::table::panic_is_contained;

@@ -35,6 +35,7 @@ impl ModelRef<'_> {
     /// Adds the predictions for `data`, so that several folds can be scored together.
     #[doc(hidden)]
     pub fn evaluate_into(self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
+        data.check_one_target("the score of one model")?;
         data.check_task(self.schema().task())?;
         for block in data.rows_with_weight().chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
             let block = if block.len() == data.rows() { data.clone() } else { data.select(block)? };

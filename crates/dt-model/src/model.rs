@@ -142,6 +142,22 @@ impl<'a> ModelRef<'a> {
 }
 
 impl Model {
+    /// The same model under [other names](Schema::renamed), to be shown or exported.
+    #[doc(hidden)]
+    pub fn renamed(
+        mut self,
+        columns: Option<&[String]>,
+        classes: Option<&[String]>,
+    ) -> Result<Self> {
+        let schema = Arc::new(self.schema().renamed(columns, classes)?);
+        match &mut self {
+            Self::Tree(tree) => tree.schema = schema,
+            Self::Forest(forest) => forest.schema = schema,
+            Self::Boosted(boosted) => boosted.schema = schema,
+        }
+        Ok(self)
+    }
+
     /// The same model with another record.
     ///
     /// # Errors

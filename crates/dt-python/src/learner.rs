@@ -1,13 +1,16 @@
 //! Settings from Python as a tree or forest learner.
 
+use dt_core::Dataset;
+use dt_ensemble::internal::extend;
 use dt_ensemble::{Bootstrap, ForestLearner};
 use dt_tree::{Alpha, ClassWeights, Cost, Criterion, Metric, Pruning, TreeLearner};
-use numpy::{IntoPyArray, PyArray2};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::Result;
 use crate::model::Model;
+use crate::numbering::rows_in_nodes;
 use crate::pool;
 use crate::training::{ClassLabel, Training};
 
@@ -43,6 +46,7 @@ struct ForestSettings {
     bootstrap: bool,
     sample_rows: Option<usize>,
     keep_targets: bool,
+    balances_draws: bool,
 }
 
 pub(crate) trait Builder: Sized {
@@ -125,8 +129,8 @@ impl Learner {
         shard: Option<(usize, usize)>,
     ) -> Result<Self> {
         let tree = tree.learner()?;
-        let forest =
-            forest.map(|ForestSettings { trees, bootstrap, sample_rows, keep_targets }| {
+        let forest = forest.map(
+            |ForestSettings { trees, bootstrap, sample_rows, keep_targets, balances_draws }| {
                 let (first, end) = shard.unwrap_or((0, trees));
                 ForestLearner::new(tree.clone())
                     .trees(trees)
@@ -134,45 +138,116 @@ impl Learner {
                     .bootstrap(if bootstrap { Bootstrap::Plain } else { Bootstrap::None })
                     .oob_score(false)
                     .keep_targets(keep_targets)
+                    .balance_draws(balances_draws)
                     .given(sample_rows, ForestLearner::sample_rows)
-            });
+            },
+        );
         Ok(Self { tree, forest })
     }
 
-    #[pyo3(signature = (training, threads, report = None))]
-    fn fit(
+    /// The model of each target. A weighted tree comes with the number of rows in each node.
+    fn fit_tree(
+        &self,
+        py: Python<'_>,
+        training: Training<'_>,
+        threads: usize,
+    ) -> Result<(Vec<Model>, Option<Py<PyArray1<isize>>>)> {
+        let dataset = training.dataset()?;
+        let (joint, counts) = pool::run(py, threads, |observer| {
+            let data = dataset()?;
+            let joint = self.tree.fit_joint_observed(&data, observer)?;
+            let counts = rows_in_nodes(&joint.models()[0], &data)?;
+            Ok((joint, counts))
+        })?;
+        let counts = counts.map(|it| it.into_pyarray(py).unbind());
+        Ok((joint.into_models().into_iter().map(Model).collect(), counts))
+    }
+
+    /// The model of each target: a new forest, or the `earlier` one with this shard after its trees.
+    #[pyo3(signature = (training, threads, report = None, earlier = Vec::new()))]
+    fn fit_forest(
         &self,
         py: Python<'_>,
         training: Training<'_>,
         threads: usize,
         report: Option<Py<PyAny>>,
-    ) -> Result<Model> {
-        let dataset = training.dataset()?;
+        earlier: Vec<Py<Model>>,
+    ) -> Result<Vec<Model>> {
+        let (learner, dataset) = (self.forest()?, training.dataset()?);
         pool::run_reporting(py, threads, report.as_ref(), |observer| {
-            let data = dataset()?;
-            Ok(Model(match &self.forest {
-                Some(forest) => forest.fit_observed(&data, observer)?.into(),
-                None => self.tree.fit_observed(&data, observer)?.into(),
-            }))
+            let earlier = Vec::from_iter(earlier.iter().map(Py::get));
+            let later =
+                learner.fit_joint_observed(&in_terms_of(&earlier, dataset()?)?, observer)?;
+            let later = later.into_models().into_iter().map(Model);
+            if earlier.is_empty() {
+                return Ok(later.collect());
+            }
+            let whole = |(earlier, later): (&Model, Model)| {
+                Ok(Model(extend(earlier.as_forest()?.clone(), later.as_forest()?.clone())?.into()))
+            };
+            earlier.into_iter().zip(later).map(whole).collect()
         })
     }
 
-    /// The forest with its out-of-bag score on record, and the predictions behind that score.
+    /// For each target: its forest with the out-of-bag score on record, and the predictions behind that.
     fn out_of_bag<'py>(
         &self,
         py: Python<'py>,
-        model: &Model,
+        models: Vec<Py<Model>>,
         training: Training<'_>,
         threads: usize,
-    ) -> Result<(Model, Bound<'py, PyArray2<f64>>)> {
-        let learner = self.forest.as_ref().ok_or_else(|| Model::is_not("a forest"))?;
-        let dataset = training.dataset()?;
-        let (model, predictions) = pool::run(py, threads, |_| {
-            let out_of_bag = learner.out_of_bag(model.as_forest()?, &dataset()?)?;
-            let mut record = model.0.record().clone();
-            record.scores.extend(out_of_bag.scores());
-            Ok((model.0.clone().with_record(record)?, out_of_bag.into_predictions()))
+    ) -> Result<Vec<(Model, Bound<'py, PyArray2<f64>>)>> {
+        let (learner, dataset) = (self.forest()?, training.dataset()?);
+        let each = pool::run(py, threads, |_| {
+            let scored = |(model, data): (&Py<Model>, Dataset)| {
+                let (model, forest) = (&model.get().0, model.get().as_forest()?);
+                let out_of_bag = learner.out_of_bag(forest, &data)?;
+                let mut record = model.record().clone();
+                record.scores = out_of_bag.scores().into();
+                Ok((Model(model.clone().with_record(record)?), out_of_bag.into_predictions()))
+            };
+            models.iter().zip(dataset()?.by_target()?).map(scored).collect::<Result<Vec<_>>>()
         })?;
-        Ok((Model(model), predictions.into_pyarray(py)))
+        Ok(each.into_iter().map(|(model, answers)| (model, answers.into_pyarray(py))).collect())
     }
+
+    /// For each tree of a `shard`, the rows that its bootstrap draws from those of these weights.
+    #[staticmethod]
+    fn draws<'py>(
+        py: Python<'py>,
+        seed: u64,
+        sample_rows: Option<usize>,
+        shard: (usize, usize),
+        weights: PyReadonlyArray1<'_, f64>,
+    ) -> Result<Vec<Bound<'py, PyArray1<i32>>>> {
+        let forest = ForestLearner::default().seed(seed).trees(shard.1).shard(shard.0..shard.1);
+        let forest = forest.given(sample_rows, ForestLearner::sample_rows);
+        let rows = |times: Vec<f64>| {
+            let rows =
+                (0..).zip(times).flat_map(|(row, times)| std::iter::repeat_n(row, times as usize));
+            PyArray1::from_iter(py, rows)
+        };
+        Ok(forest.draws(&weights.as_array().to_vec())?.map(rows).collect())
+    }
+
+    #[staticmethod]
+    fn seed_of_tree(seed: u64, tree: usize) -> u64 {
+        ForestLearner::default().seed(seed).seed_of_tree(tree)
+    }
+}
+
+impl Learner {
+    fn forest(&self) -> Result<&ForestLearner> {
+        self.forest.as_ref().ok_or_else(|| Model::is_not("a forest"))
+    }
+}
+
+/// The rows under the columns, levels and classes of the `earlier` models, if there are any.
+fn in_terms_of(earlier: &[&Model], data: Dataset) -> dt_core::Result<Dataset> {
+    let parts = data.by_target()?.into_iter().zip(earlier);
+    let mut parts = parts.map(|(part, model)| part.with_schema(model.0.schema()));
+    let Some(first) = parts.next() else { return Ok(data) };
+    parts.try_fold(first?, |all, part| {
+        part.and_then(|part| all.and_target(part.schema().target_name(), part.target().clone()))
+    })
 }

@@ -4,6 +4,7 @@
 //! The module is private to the package; `python/dt_trees/_native.pyi` lists what it offers.
 #![forbid(unsafe_code)]
 
+mod arrays;
 mod booster;
 mod error;
 mod learner;

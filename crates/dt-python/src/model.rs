@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use dt_core::{BoundTable, ColumnKind, Observer, Unseen};
+use dt_core::{BoundTable, ColumnKind, Input, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Boosted, Forest, ModelRef, ScoreSource, Tree};
+use dt_model::{Boosted, Forest, Joint, ModelRef, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 
+use crate::arrays::Arrays;
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
@@ -26,7 +27,7 @@ const UNSEEN_SHOWN: usize = 3;
 
 type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
-#[pyclass(frozen, module = "dt_trees._native")]
+#[pyclass(frozen, weakref, module = "dt_trees._native")]
 #[derive(Debug)]
 pub(crate) struct Model(pub(crate) dt_model::Model);
 
@@ -43,13 +44,31 @@ impl Model {
         pool::run(py, 1, |_| Ok((dt_io::to_bytes(&self.0, ModelFormat::Binary)?,)))
     }
 
+    /// The model of each target.
     #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self(dt_io::load(path)?)))
+    fn load(py: Python<'_>, path: PathBuf) -> Result<Vec<Self>> {
+        pool::run(py, 1, |_| {
+            Ok(dt_io::load_joint(path)?.into_models().into_iter().map(Self).collect())
+        })
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, threads: usize) -> Result<()> {
-        pool::run(py, threads, |_| Ok(dt_io::save(&self.0, path)?))
+    #[pyo3(signature = (path, threads, further = Vec::new()))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        threads: usize,
+        further: Vec<Py<Self>>,
+    ) -> Result<()> {
+        pool::run(py, threads, |_| match further[..] {
+            [] => Ok(dt_io::save(&self.0, path)?),
+            _ => Ok(dt_io::save_joint(&self.with(&further)?, path)?),
+        })
+    }
+
+    /// A copy to be shown or exported under other names.
+    fn renamed(&self, columns: Option<Vec<String>>, classes: Option<Vec<String>>) -> Result<Self> {
+        Ok(Self(self.0.clone().renamed(columns.as_deref(), classes.as_deref())?))
     }
 
     // Forests from forests
@@ -103,6 +122,11 @@ impl Model {
         fields.len() == columns && fields.iter().all(|it| matches!(it.kind(), ColumnKind::Numeric))
     }
 
+    /// Whether the trees' answers are the model's, without a calibration or a threshold.
+    fn is_plain(&self) -> bool {
+        self.0.decision().is_plain()
+    }
+
     fn labels(&self) -> Option<Vec<ClassLabel>> {
         Some(self.0.schema().classes()?.labels().iter().map(ClassLabel::from).collect())
     }
@@ -145,6 +169,10 @@ impl Model {
     /// For each tree, each node's parent, in scikit-learn's numbers. The root's is −1.
     fn parents<'py>(&self, py: Python<'py>) -> Vec<Vector<'py, isize>> {
         self.0.trees().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>) -> Result<Option<Arrays<'py>>> {
+        Arrays::of(py, self.as_tree()?)
     }
 
     fn importances<'py>(&self, py: Python<'py>) -> Result<Vector<'py, f64>> {
@@ -227,26 +255,45 @@ impl Model {
         Ok((shap.into_values().into_pyarray(py), base))
     }
 
+    /// For each row, the mean prediction given its columns, which may be any of the model's.
+    fn means_given(&self, py: Python<'_>, rows: Rows<'_>) -> Result<Vec<f64>> {
+        let (rows, schema) = (rows.view(), self.0.schema());
+        pool::run(py, 1, |_| {
+            let table = rows.table()?;
+            let names = Vec::from_iter(table.columns().iter().map(|column| column.name()));
+            let given = Vec::from_iter(schema.positions(&names).iter().map(Option::is_some));
+            let table = table.bind(schema, &given)?;
+            let mean = |row| {
+                ModelRef::from(&self.0).mean_given(|at| given[at].then(|| table.value(row, at)))
+            };
+            Ok((0..table.rows()).map(mean).collect())
+        })
+    }
+
     fn explain_row(&self, py: Python<'_>, rows: Rows<'_>, index: usize) -> Result<String> {
         self.answer(py, &rows, 1, |table, _| Ok(dt_explain::explain_row(&self.0, table, index)?))
     }
 
     // Views and exports
 
-    fn text(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        self.view(py, max_depth, |view| view.text())
-    }
-
-    fn rules(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        self.view(py, max_depth, |view| view.rules())
-    }
-
-    fn svg(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        self.view(py, max_depth, |view| view.svg())
-    }
-
-    fn dot(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        self.view(py, max_depth, |view| view.dot())
+    /// A single tree as `text`, `rules`, `svg` or `dot`, with what it predicts for the `further` targets.
+    fn view(
+        &self,
+        py: Python<'_>,
+        form: &str,
+        max_depth: Option<usize>,
+        further: Vec<Py<Self>>,
+    ) -> Result<String> {
+        pool::run(py, 1, |_| {
+            let joint = self.with(&further)?;
+            let view = TreeView::of_joint(&joint)?.max_depth(max_depth);
+            Ok(match form {
+                "rules" => view.rules(),
+                "svg" => view.svg(),
+                "dot" => view.dot(),
+                _ => view.text(),
+            })
+        })
     }
 
     fn html(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
@@ -292,13 +339,9 @@ impl Model {
         self.0.as_tree().ok_or_else(|| Self::is_not("a single tree"))
     }
 
-    fn view(
-        &self,
-        py: Python<'_>,
-        max_depth: Option<usize>,
-        render: fn(TreeView<'_>) -> String,
-    ) -> Result<String> {
-        pool::run(py, 1, |_| Ok(render(TreeView::new(self.as_tree()?).max_depth(max_depth))))
+    fn with(&self, further: &[Py<Self>]) -> Result<Joint> {
+        let models = std::iter::once(self).chain(further.iter().map(Py::get));
+        Ok(Joint::new(models.map(|model| model.0.clone()).collect())?)
     }
 
     /// Binds `rows` for `work`, and warns of the levels that training never saw.

@@ -2,15 +2,15 @@
 
 use dt_core::internal;
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Observer, Result};
-use dt_model::Nodes;
+use dt_core::{BoundTable, Dataset, Error, Observer, Result};
+use dt_model::{Model, Nodes};
 use rayon::prelude::*;
 
 /// The rows that go down one tree between two looks for Ctrl-C.
 const BLOCK_ROWS: usize = 1 << 12;
 
 /// Each node's place in the order of printing.
-fn preorder(nodes: &Nodes) -> Vec<isize> {
+pub(crate) fn preorder(nodes: &Nodes) -> Vec<isize> {
     let mut numbers = vec![0; nodes.count()];
     for (number, (node, _)) in (0..).zip(nodes.walk()) {
         numbers[node.id().index()] = number;
@@ -48,4 +48,23 @@ pub(crate) fn ends(
     })?;
     Array2::from_shape_vec((trees.len(), table.rows()), ends)
         .map_err(|error| Error::Unsuitable(error.to_string()))
+}
+
+/// How many of the rows that have weight reach each node of a tree, unless its weights tell that.
+pub(crate) fn rows_in_nodes(tree: &Model, data: &Dataset) -> Result<Option<Vec<isize>>> {
+    let factors = tree.record().class_weights.as_deref();
+    if data.weights().is_none() && factors.is_none() {
+        return Ok(None);
+    }
+    let weights = data.weights_times(factors);
+    let (nodes, table) = (&tree.trees()[0], tree.bind(data)?);
+    let rows = (0..data.rows()).into_par_iter().filter(|&row| weights[row] > 0.0);
+    let ends: Vec<_> = rows.map(|row| nodes.end_of(&table, row)).collect();
+    let mut counts = vec![0; nodes.count()];
+    ends.iter().for_each(|end| counts[end.index()] += 1);
+    for node in nodes.iter().rev() {
+        counts[node.id().index()] +=
+            node.children().map(|it| counts[it.id().index()]).sum::<isize>();
+    }
+    Ok(Some(nodes.walk().map(|(node, _)| counts[node.id().index()]).collect()))
 }

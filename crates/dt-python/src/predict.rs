@@ -50,7 +50,7 @@ impl Model {
         match rows {
             Rows::Doubles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
             Rows::Singles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
-            Rows::Columns(_) => {
+            Rows::Columns(_) | Rows::Sparse(_) => {
                 self.answer(py, rows, threads, |table, it| Q::ask(model, table, it))
             }
         }

@@ -5,6 +5,7 @@ use dt_core::{BoundTable, Column, Result, Table};
 use dt_model::Model;
 use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 use rayon::prelude::*;
 
 /// `dt_trees._rows.Rows`.
@@ -12,6 +13,7 @@ pub(crate) enum Rows<'py> {
     Doubles(PyReadonlyArray2<'py, f64>),
     Singles(PyReadonlyArray2<'py, f32>),
     Columns(Vec<NamedColumn<'py>>),
+    Sparse(Compressed<'py>),
 }
 
 // Derived, it would make an exception for each variant that does not fit. That takes longer than
@@ -24,8 +26,10 @@ impl<'py> FromPyObject<'_, 'py> for Rows<'py> {
             Ok(Self::Doubles(array.try_readonly()?))
         } else if let Ok(array) = rows.cast::<PyArray2<f32>>() {
             Ok(Self::Singles(array.try_readonly()?))
-        } else {
+        } else if rows.is_instance_of::<PyList>() {
             rows.extract().map(Self::Columns)
+        } else {
+            rows.extract().map(Self::Sparse)
         }
     }
 }
@@ -39,11 +43,30 @@ pub(crate) struct NamedColumn<'py> {
     levels: Vec<String>,
 }
 
+/// `dt_trees._sparse.Compressed`.
+#[derive(FromPyObject)]
+pub(crate) struct Compressed<'py> {
+    is_by_row: bool,
+    shape: (usize, usize),
+    starts: PyReadonlyArray1<'py, i64>,
+    indices: PyReadonlyArray1<'py, i64>,
+    values: PyReadonlyArray1<'py, f64>,
+}
+
 /// The same rows, in a form that threads without the GIL can read.
 pub(crate) enum RowsView<'a> {
     Doubles(ArrayView2<'a, f64>),
     Singles(ArrayView2<'a, f32>),
     Columns(Vec<ColumnView<'a>>),
+    Sparse(CompressedView<'a>),
+}
+
+pub(crate) struct CompressedView<'a> {
+    is_by_row: bool,
+    shape: (usize, usize),
+    starts: &'a [i64],
+    indices: &'a [i64],
+    values: &'a [f64],
 }
 
 pub(crate) struct ColumnView<'a> {
@@ -61,6 +84,14 @@ impl Rows<'_> {
             Self::Columns(columns) => {
                 RowsView::Columns(columns.iter().map(NamedColumn::view).collect())
             }
+            // An array with a stride, which the package never sends, is refused for its length.
+            Self::Sparse(it) => RowsView::Sparse(CompressedView {
+                is_by_row: it.is_by_row,
+                shape: it.shape,
+                starts: it.starts.as_slice().unwrap_or_default(),
+                indices: it.indices.as_slice().unwrap_or_default(),
+                values: it.values.as_slice().unwrap_or_default(),
+            }),
         }
     }
 }
@@ -80,6 +111,10 @@ impl RowsView<'_> {
             Self::Columns(columns) => {
                 Table::new(columns.par_iter().map(ColumnView::column).collect::<Result<_>>()?)
             }
+            Self::Sparse(it) if it.is_by_row => {
+                Table::from_csr(it.shape.1, it.starts, it.indices, it.values)
+            }
+            Self::Sparse(it) => Table::from_csc(it.shape.0, it.starts, it.indices, it.values),
         }
     }
 
@@ -89,6 +124,7 @@ impl RowsView<'_> {
             Self::Doubles(array) => model.bind(array),
             Self::Singles(array) => model.bind(array),
             Self::Columns(_) => model.bind(&self.table()?),
+            Self::Sparse(_) => model.bind(&self.table()?.named_as(model.schema())?),
         }
     }
 }

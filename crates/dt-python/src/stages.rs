@@ -69,16 +69,13 @@ fn add_rounds(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) -> dt_core::Result<()> {
-    let (rows, untested) = (Vec::from_iter(0..BLOCK_ROWS), vec![0.0; BLOCK_ROWS]);
+    let rows = Vec::from_iter(0..BLOCK_ROWS);
     sums.par_chunks_mut(table.rows().max(1)).enumerate().try_for_each(|(score, sums)| {
         sums.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, sums)| {
-            let values = |column| {
-                table.column(column).map_or(&untested[..], |all| &all[block * BLOCK_ROWS..])
-            };
-            let columns = Vec::from_iter((0..model.schema().fields().len().max(1)).map(values));
+            let value = |row, column| table.value(block * BLOCK_ROWS + row, column);
             rounds.clone().try_for_each(|round| {
                 let nodes = &model.trees()[round * model.start().len() + score];
-                nodes.add_answers(&columns, &rows[..sums.len()], 1, sums);
+                nodes.add_answers(value, &rows[..sums.len()], 1, sums);
                 observer.check()
             })
         })

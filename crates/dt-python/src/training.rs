@@ -10,7 +10,7 @@ use crate::rows::Rows;
 #[derive(FromPyObject)]
 pub(crate) struct Training<'py> {
     rows: Rows<'py>,
-    target: NamedTarget<'py>,
+    targets: Vec<NamedTarget<'py>>,
     weights: Option<PyReadonlyArray1<'py, f64>>,
     /// For a part of a larger table: the levels that each column has in the whole.
     levels: Option<Vec<Vec<String>>>,
@@ -58,11 +58,14 @@ impl From<&Label> for ClassLabel {
 impl Training<'_> {
     /// A job that makes the dataset. It is for the pool, since the table is copied in parallel.
     pub(crate) fn dataset(&self) -> Result<impl FnOnce() -> Result<Dataset> + Send + '_> {
-        let (name, target) = (&self.target.name, self.target.target()?);
+        let targets = self.targets.iter().map(|it| Ok((&it.name, it.target()?)));
+        let mut targets = targets.collect::<Result<Vec<_>>>()?.into_iter();
         let (rows, levels) = (self.rows.view(), self.levels.as_deref());
         let weights = self.weights.as_ref().map(PyReadonlyArray1::as_array);
         Ok(move || {
-            let mut data = Dataset::new(rows.table()?, name, target)?;
+            let (name, target) = targets.next().ok_or(dt_core::Error::NoTarget)?;
+            let data = Dataset::new(rows.table()?, name, target)?;
+            let mut data = targets.try_fold(data, |data, (name, it)| data.and_target(name, it))?;
             if let Some(weights) = weights {
                 data = data.with_weights(weights.iter().copied())?;
             }

@@ -89,8 +89,14 @@ impl<'a> Search<'a> {
             [value(entry::position(left[left.len() - 1])), value(entry::position(right[0]))]
         } else {
             table.gather(column, members, branches);
-            let (above, gap) =
-                (work.chooser.key_of(spot.mark, branches, ranked.distinct), ranked.distinct);
+            let gap = ranked.distinct;
+            let above = match work.chooser.sparse(ranked) {
+                Some(sparse) => {
+                    work.scans.sparse.find(node, sparse);
+                    work.scans.sparse.ranks.get(spot.step as usize).copied().unwrap_or(gap)
+                }
+                None => work.chooser.key_of(spot.mark, branches, gap),
+            };
             let below = above
                 - 1
                 - vectorised!(

@@ -4,8 +4,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use dt_core::criterion::{AbsoluteError, Entropy, GainRatio, Gini, Poisson, SquaredError};
-use dt_core::{Error, Result, SplitCriterion};
+use dt_core::internal::reserved;
+use dt_core::{Dataset, Error, Result, SplitCriterion};
 
+use crate::joint::Joint;
 use crate::kernels::score::Scorer;
 
 /// Any [`SplitCriterion`], with the search's inner loop compiled for it and its type erased.
@@ -13,9 +15,25 @@ use crate::kernels::score::Scorer;
 /// Make one with `.into()`, or parse the name of a built-in: `gini`, `entropy`, `gain-ratio`,
 /// `squared-error`, `absolute-error` or `poisson`.
 #[derive(Clone)]
-pub struct Criterion(pub(crate) Arc<dyn Scorer>);
+pub struct Criterion(pub(crate) Arc<dyn Scorer>, Option<Arc<Joint>>);
 
 impl Criterion {
+    /// Its mean over the targets of `data`, for CART.
+    #[doc(hidden)]
+    pub fn over_targets(self, data: &Dataset) -> Result<Self> {
+        if !data.has_several_targets() {
+            return Ok(self);
+        }
+        let joint = Arc::new(Joint::new(self, data));
+        reserved::<[f64; 2]>(&[(data.rows(), "rows"), (joint.lanes, "sums of the targets")])?;
+        Ok(Self(joint.clone(), Some(joint)))
+    }
+
+    #[inline]
+    pub(crate) fn joint(&self) -> Option<&Joint> {
+        self.1.as_deref()
+    }
+
     pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
         Error::Criterion { name: self.name().into(), problem: problem.into() }
     }
@@ -29,7 +47,7 @@ impl Criterion {
 
 impl<C: SplitCriterion> From<C> for Criterion {
     fn from(criterion: C) -> Self {
-        Self(Arc::new(criterion))
+        Self(Arc::new(criterion), None)
     }
 }
 

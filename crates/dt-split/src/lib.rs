@@ -29,6 +29,7 @@
 //! | `standings` | compares the columns |
 //! | `divide` | makes the winner a condition, and hands the rows to the children |
 //!
+//! `joint` lets a criterion serve several targets.
 //! `binned` is the search that boosting uses, and stands apart from these.
 //!
 //! The inner loops are compiled for AVX2 and portably, and both give the same bits. AVX2 is used
@@ -43,6 +44,7 @@ mod direction;
 mod divide;
 mod erased;
 mod grid;
+mod joint;
 mod judge;
 mod kernels;
 mod node;

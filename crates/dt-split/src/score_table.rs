@@ -90,7 +90,8 @@ impl ColumnScore {
             // Adding 0 turns −0 into 0.
             _ => Some((value + 0.0).to_bits()),
         };
-        let rows = column.values().iter().zip(data.target().codes()).enumerate();
+        let values = column.kept().to_dense();
+        let rows = values.iter().zip(data.target().codes()).enumerate();
         let rows = rows.map(|(row, (&value, &class))| (branch(value), class, data.weight(row)));
         let counts = ClassCounts::new(rows.filter(|&(.., weight)| weight > 0.0));
         let (gain, information) = (counts.gain(), counts.split_information());

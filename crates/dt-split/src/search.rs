@@ -137,8 +137,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The same search where columns have directions. It must be for CART, and for two classes or
-    /// the mean of [`Statistic::Moments`].
+    /// The same search where columns have directions. It must be for CART, and for two classes,
+    /// the mean of [`Statistic::Moments`] or a median.
     pub fn with_directions(self, directions: &'a [i8]) -> Self {
         Self { directions, ..self }
     }
@@ -154,15 +154,17 @@ impl<'a> Search<'a> {
     pub fn best_split(
         &self,
         node: &mut Node,
-        mut turns: impl Iterator<Item = Turn>,
+        turns: impl Iterator<Item = Turn>,
         seed: u64,
         in_parallel: bool,
         work: &mut Workspace,
     ) -> Result<Option<Winner>> {
         node.encode(self);
-        (work.chooser, work.in_parallel) = (Chooser::new(self, node), in_parallel);
+        let has_directory = node.directory.enter(self.table, &node.rows.members, self.wanted);
+        (work.chooser, work.in_parallel) = (Chooser::new(self, node, has_directory), in_parallel);
         Kept::update(self, node, work);
         let context = &Context::new(self, node, work.chooser, seed);
+        let mut turns = turns.filter(|turn| !node.directory.is_empty_in(turn.column()));
         self.check_forced_scan(context)?;
 
         if in_parallel {

@@ -24,13 +24,13 @@ pub(crate) struct ChosenAlpha {
 }
 
 impl ChosenAlpha {
-    pub(crate) fn write(self, record: &mut Record) {
+    pub(crate) fn write(&self, record: &mut Record) {
         let step = self.table[self.chosen];
         let source = ScoreSource::CrossValidation;
         let score = |metric, value| Score::new(source, metric, value, self.rows as u64);
         record.scores.push(score(self.metric, step.score));
         record.scores.extend(step.brier.map(|value| score(Metric::Brier, value)));
-        (record.alpha, record.pruning) = (Some(step.alpha), self.table);
+        (record.alpha, record.pruning) = (Some(step.alpha), self.table.clone());
     }
 }
 
@@ -46,7 +46,8 @@ pub(crate) struct Curve {
 /// How α is to be chosen.
 #[derive(Debug)]
 pub(crate) struct CrossValidation {
-    pub(crate) rows: Rows,
+    /// For each target.
+    pub(crate) rows: Vec<Rows>,
     pub(crate) folds: usize,
     pub(crate) cost: Cost,
     /// By how many standard errors a smaller tree may fall short of the best.
@@ -61,7 +62,7 @@ impl CrossValidation {
         weights: &[f64],
         seed: u64,
         observer: &dyn Observer,
-    ) -> Result<(Nodes, ChosenAlpha)> {
+    ) -> Result<(Vec<Nodes>, ChosenAlpha)> {
         let rows = rows_with_weight(weights);
         let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
         let (_, metric) = measure(prepared);
@@ -70,7 +71,7 @@ impl CrossValidation {
         let grow = |weights: &[f64]| {
             let nodes = tasks
                 .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
-            self.path(prepared, nodes)
+            self.path(prepared, nodes, weights)
         };
         let fold = |fold: &Fold| {
             let (path, nodes) = grow(&fold.training_weights(weights))?;
@@ -94,28 +95,40 @@ impl CrossValidation {
         if metric == Metric::Accuracy {
             table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
         }
-        let nodes = path.cut(&nodes, table[chosen].alpha)?;
+        let nodes =
+            nodes.iter().map(|it| path.cut(it, table[chosen].alpha)).collect::<Result<_>>()?;
         let rows = tests.iter().map(|fold| fold.test().len()).sum();
         Ok((nodes, ChosenAlpha { table, chosen, metric, rows }))
     }
 
-    /// The path of a grown tree, and that tree as it predicts.
+    /// The path of a grown tree, and that tree as it predicts each target.
     pub(crate) fn path(
         &self,
         prepared: &Prepared,
         nodes: Nodes,
-    ) -> Result<(CostComplexityPath, Nodes)> {
-        Ok((CostComplexityPath::of_nodes(&nodes, self.cost)?, prepared.shrink(nodes)?))
+        weights: &[f64],
+    ) -> Result<(CostComplexityPath, Vec<Nodes>)> {
+        Ok((
+            CostComplexityPath::of_nodes(&nodes, self.cost)?,
+            prepared.for_each_target(nodes, weights)?,
+        ))
     }
 
     pub(crate) fn curve(
         &self,
         prepared: &Prepared,
         path: CostComplexityPath,
-        nodes: &Nodes,
+        each: &[Nodes],
         held_back: &[f64],
     ) -> Curve {
-        let losses = |loss| path.losses(nodes, &self.rows, held_back, loss);
+        let losses = |loss| {
+            let mut means = vec![0.0; path.steps().len()];
+            for (nodes, rows) in each.iter().zip(&self.rows) {
+                let own = means.iter_mut().zip(path.losses(nodes, rows, held_back, loss));
+                own.for_each(|(mean, loss)| *mean += loss / each.len() as f64);
+            }
+            means
+        };
         let by_brier = prepared.metric() == Metric::Brier;
         let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
         Curve { losses: losses(measure(prepared).0), brier_scores, path }

@@ -6,7 +6,7 @@ use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
 
-use crate::pruner::{Fitted, Pruner};
+use crate::pruner::Pruner;
 use crate::{Algorithm, MaxFeatures, TreeLearner, grow, shrinkage};
 
 impl TreeLearner {
@@ -23,14 +23,13 @@ impl TreeLearner {
     /// # Errors
     /// Also if it is cancelled.
     pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tree> {
-        let prepared = self.prepare(data)?;
-        let Fitted { nodes, choice } =
-            prepared.fit(prepared.weights(), self.seed, true, observer)?;
-        let mut record = prepared.record();
-        if let Some(choice) = choice {
-            choice.write(&mut record);
-        }
-        Tree::new(Arc::clone(prepared.data().schema()), nodes, record)
+        data.check_one_target("fit, unlike fit_joint,")?;
+        Ok(self.fit_each(data, observer)?.remove(0))
+    }
+
+    /// The criterion that was named, or else the preset's.
+    pub(crate) fn chosen_criterion(&self, data: &Dataset) -> Criterion {
+        self.criterion.clone().unwrap_or_else(|| self.algorithm.default_criterion(data.task()))
     }
 
     /// Checks the settings, and does the work that all trees on this dataset share.
@@ -49,35 +48,50 @@ impl TreeLearner {
             return Err(dt_core::Error::NoColumns);
         }
         let searched_columns = self.max_features.unwrap_or(MaxFeatures::All).of(columns)?;
-        let criterion =
-            self.criterion.clone().unwrap_or_else(|| self.algorithm.default_criterion(data.task()));
-        Search::check(data, &criterion, &self.rules(0.0))?;
-
+        if data.has_several_targets() {
+            self.check_several_targets()?;
+        }
+        let (criterion, alone) = (self.chosen_criterion(data), data.by_target()?);
+        alone.iter().try_for_each(|data| Search::check(data, &criterion, &self.rules(0.0)))?;
         let directions = self.directions(data, &criterion)?;
-        let class_weights =
-            self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()?;
+
+        let factors = self.class_weights.as_ref().map(|weights| weights.resolve_each(&alone));
+        let factors = factors.transpose()?.unwrap_or_default();
+        // No target's weights can be divided out of the product of several.
+        let class_weights = factors.first().cloned().filter(|_| factors.len() == 1);
         let other = other.filter(|other| other.class_weights == class_weights);
         let weigh = || {
-            let weights = data.weights_times(class_weights.as_deref());
+            let mut weights = data.weights_times(None);
+            for (data, factors) in alone.iter().zip(&factors) {
+                let rows = weights.iter_mut().zip(data.target().codes());
+                rows.for_each(|(weight, &class)| *weight *= factors[class as usize]);
+            }
             data.clone().with_weights(weights)?.with_learned_levels()
         };
         let weighted = other.map_or_else(weigh, |other| Ok(other.data.clone()))?;
-        let pruner = Pruner::new(&self.chosen_pruning(), &weighted, class_weights.as_deref())?;
+        let targets = weighted.by_target()?;
+        let pruner = Pruner::new(&self.chosen_pruning(), &targets, class_weights.as_deref())?;
         let table = || RankedTable::new(weighted.table(), |row| weighted.weight(row) > 0.0);
-        let (table, fingerprint) = match other {
-            Some(other) => (Ok(Arc::clone(&other.table)), other.fingerprint),
-            None => rayon::join(|| table().map(Arc::new), || data.fingerprint()),
+        // Where the record cannot tell the weights, a fingerprint that includes them does.
+        let marked = if factors.len() > 1 { &targets } else { &alone };
+        let (table, fingerprints) = match other {
+            Some(other) => (Ok(Arc::clone(&other.table)), other.fingerprints.clone()),
+            None => rayon::join(
+                || table().map(Arc::new),
+                || marked.iter().map(Dataset::fingerprint).collect(),
+            ),
         };
         Ok(Prepared {
             learner: self.clone(),
-            criterion,
+            criterion: criterion.over_targets(&weighted)?,
+            targets,
             table: table?,
             data: weighted,
             pruner,
             searched_columns,
             directions,
             class_weights,
-            fingerprint,
+            fingerprints,
         })
     }
 }
@@ -95,13 +109,20 @@ pub struct Prepared {
     pub(crate) searched_columns: usize,
     pub(crate) directions: Vec<i8>,
     class_weights: Option<Vec<f64>>,
-    fingerprint: u64,
+    /// For each target, `data` with that alone, and the fingerprint of those rows.
+    targets: Vec<Dataset>,
+    fingerprints: Vec<u64>,
 }
 
 impl Prepared {
     /// The dataset with [`weights`](Self::weights), and only the levels that have any.
     pub fn data(&self) -> &Dataset {
         &self.data
+    }
+
+    /// The same for each target alone.
+    pub fn targets(&self) -> &[Dataset] {
+        &self.targets
     }
 
     /// Each row's weight times that of its class.
@@ -135,8 +156,8 @@ impl Prepared {
         shrinkage::shrink(nodes, self.learner.shrink.unwrap_or(0.0))
     }
 
-    /// The record of any of these trees, without what cross-validation finds.
-    pub fn record(&self) -> Record {
+    /// For each target, the record of any of these trees, without what cross-validation finds.
+    pub fn records(&self) -> Vec<Record> {
         let mut record = Record::default();
         record.settings = self.learner.settings(&self.criterion);
         record.settings.extend(self.data.held_back_by());
@@ -145,7 +166,14 @@ impl Prepared {
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.counted_rows() as u64;
         record.columns_with_gaps = self.table.columns_with_gaps();
-        record.fingerprint = Some(self.fingerprint);
-        record
+        if self.data.has_several_targets() {
+            let names = Vec::from_iter(self.data.targets().map(|(name, _)| name));
+            record.settings.insert("targets".into(), names.join(","));
+        }
+        let own = |&fingerprint: &u64| {
+            record.fingerprint = Some(fingerprint);
+            record.clone()
+        };
+        self.fingerprints.iter().map(own).collect()
     }
 }

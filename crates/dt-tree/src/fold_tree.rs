@@ -10,7 +10,7 @@ use crate::cross_validation::Curve;
 use crate::internal::Prepared;
 use crate::pruner::Pruner;
 
-/// The tree of one fold. If α is to be cross-validated, these same folds choose it, so the tree
+/// The tree of one fold, for one target. If α is to be cross-validated, these same folds choose it, so the tree
 /// waits unpruned.
 #[derive(Debug)]
 #[doc(hidden)]
@@ -29,13 +29,14 @@ impl Prepared {
         let (weights, seed) = (fold.training_weights(self.weights()), self.learner.seed);
         let Pruner::CrossValidated(plan) = &self.pruner else {
             return Ok(FoldTree {
-                nodes: self.fit(&weights, seed, in_parallel, observer)?.nodes,
+                nodes: self.fit(&weights, seed, in_parallel, observer)?.each.remove(0),
                 curve: None,
             });
         };
-        let (path, nodes) = plan.path(self, self.grow(&weights, seed, in_parallel, observer)?)?;
-        let curve = plan.curve(self, path, &nodes, &fold.test_weights(self.weights()));
-        Ok(FoldTree { nodes, curve: Some(curve) })
+        let (path, mut each) =
+            plan.path(self, self.grow(&weights, seed, in_parallel, observer)?, &weights)?;
+        let curve = plan.curve(self, path, &each, &fold.test_weights(self.weights()));
+        Ok(FoldTree { nodes: each.remove(0), curve: Some(curve) })
     }
 
     /// The folds' trees, pruned at the α that is best for all of them together.

@@ -121,7 +121,8 @@ impl TreeLearner {
     }
 
     /// The columns that the prediction may only rise with, for any row: the number, or the
-    /// probability of the second of two classes. It needs CART, and for numbers squared error.
+    /// probability of the second of two classes. It needs CART, and for numbers squared or
+    /// absolute error.
     pub fn increasing(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.directions.increasing = columns.into_iter().map(Into::into).collect();
         self

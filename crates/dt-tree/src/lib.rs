@@ -26,6 +26,7 @@ mod directions;
 mod fit;
 mod fold_tree;
 mod grow;
+mod joint;
 mod learner;
 mod max_features;
 mod pruner;
@@ -38,7 +39,7 @@ pub use dt_core::{
     Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
     Task, criterion, ndarray,
 };
-pub use dt_model::{self, Metric, Tree};
+pub use dt_model::{self, Joint, Metric, Tree};
 pub use dt_prune::Cost;
 pub use dt_split::{Algorithm, Criterion};
 

@@ -26,14 +26,17 @@ pub(crate) enum Pruner {
 impl Pruner {
     pub(crate) fn new(
         pruning: &Pruning,
-        data: &Dataset,
+        targets: &[Dataset],
         class_weights: Option<&[f64]>,
     ) -> Result<Self> {
+        let (data, schema) = (&targets[0], targets[0].schema());
         pruning.check(data.task())?;
-        let schema = data.schema();
-        let bind = |rows| Rows::new(rows, schema, &vec![true; schema.fields().len()]);
+        let all = vec![true; schema.fields().len()];
+        let bind = |rows| Rows::new(rows, schema, &all);
         let cross_validated = |folds, cost, allowance| {
-            Ok(Self::CrossValidated(CrossValidation { rows: bind(data)?, folds, cost, allowance }))
+            let rows =
+                targets.iter().map(|it| Rows::new(it, it.schema(), &all)).collect::<Result<_>>()?;
+            Ok(Self::CrossValidated(CrossValidation { rows, folds, cost, allowance }))
         };
         match *pruning {
             Pruning::None => Ok(Self::None),
@@ -58,7 +61,8 @@ impl Pruner {
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Fitted {
-    pub nodes: Nodes,
+    /// For each target.
+    pub each: Vec<Nodes>,
     pub(crate) choice: Option<ChosenAlpha>,
 }
 
@@ -73,15 +77,17 @@ impl Prepared {
         observer: &dyn Observer,
     ) -> Result<Fitted> {
         let grow = |weights: &[f64]| self.grow(weights, seed, in_parallel, observer);
+        let finish =
+            |nodes| Ok(Fitted { each: self.for_each_target(nodes, weights)?, choice: None });
         let nodes = match &self.pruner {
-            Pruner::None => self.shrink(grow(weights)?)?,
+            Pruner::None => return finish(grow(weights)?),
             Pruner::FixedAlpha { alpha, cost } => {
                 let nodes = grow(weights)?;
-                self.shrink(CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?)?
+                return finish(CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?);
             }
             Pruner::CrossValidated(plan) => {
-                let (nodes, choice) = plan.fit(self, weights, seed, observer)?;
-                return Ok(Fitted { nodes, choice: Some(choice) });
+                let (each, choice) = plan.fit(self, weights, seed, observer)?;
+                return Ok(Fitted { each, choice: Some(choice) });
             }
             Pruner::HeldBack { rows } => {
                 let fold = self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
@@ -96,7 +102,7 @@ impl Prepared {
                 self.shrink(internal::error_based(&nodes, *confidence, rows, weights, criterion)?)?
             }
         };
-        Ok(Fitted { nodes, choice: None })
+        Ok(Fitted { each: vec![nodes], choice: None })
     }
 }
 

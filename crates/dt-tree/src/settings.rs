@@ -35,14 +35,17 @@ impl TreeLearner {
     pub(crate) fn directions(&self, data: &Dataset, criterion: &Criterion) -> Result<Vec<i8>> {
         let has_own_value =
             || criterion.leaf_value(&mut [Row::new(0, 1.0, 1.0)].into_iter()).is_some();
-        let is_of_means = match criterion.statistic() {
+        let is_known = match criterion.statistic() {
             Statistic::Classes => true,
             Statistic::Moments => !has_own_value(),
+            Statistic::Prefixes(_) => criterion.predicts_medians(),
             _ => false,
         };
         if self.algorithm != Algorithm::Cart {
             self.directions.refuse(&format!("is for cart, and not for {}", self.algorithm))?;
-        } else if !is_of_means {
+        } else if data.has_several_targets() {
+            self.directions.refuse("cannot be used with several targets")?;
+        } else if !is_known {
             self.directions
                 .refuse(&format!("cannot be used with the criterion {}", criterion.name()))?;
         } else if matches!(self.chosen_pruning(), Pruning::ErrorBased { .. }) {

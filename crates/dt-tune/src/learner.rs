@@ -1,4 +1,5 @@
 use dt_core::internal::Unobserved;
+use dt_model::Joint;
 
 use crate::{BoostLearner, Dataset, ForestLearner, Model, Observer, Result, TreeLearner};
 
@@ -32,6 +33,16 @@ impl Learner {
             Self::Tree(tree) => tree.fit_observed(data, observer).map(Model::from),
             Self::Forest(forest) => forest.fit_observed(data, observer).map(Model::from),
             Self::Boost(boost) => boost.fit_observed(data, observer).map(Model::from),
+        }
+    }
+
+    /// Fits a model of one target, or a tree or forest of several.
+    #[doc(hidden)]
+    pub fn fit_joint_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Joint> {
+        match self {
+            Self::Tree(tree) => tree.fit_joint_observed(data, observer),
+            Self::Forest(forest) => forest.fit_joint_observed(data, observer),
+            Self::Boost(_) => self.fit_observed(data, observer).map(Joint::from),
         }
     }
 

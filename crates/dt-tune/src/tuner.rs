@@ -78,6 +78,7 @@ impl Tuner {
     /// # Errors
     /// Also if it is cancelled.
     pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tuned> {
+        data.check_one_target("tuning")?;
         let (mut learners, settings): (Vec<_>, Vec<_>) = match &self.0 {
             Search::Around(learner) => grid::around(learner, data)?.into_iter().unzip(),
             Search::Among(learners) => {

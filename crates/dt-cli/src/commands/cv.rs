@@ -6,7 +6,7 @@ use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observer, measures};
 use dt_model::{Boosted, Evaluation, ModelRef};
 use dt_tune::Learner;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
@@ -60,25 +60,86 @@ impl Cv {
             other => other,
         };
         let seed = self.settings.seed(None)?;
-        let (pooled, folds) = progress::watch("Cross-validating", |observer| {
+        let each = progress::watch("Cross-validating", |observer| {
             self.score(&learner, &data, seed, observer)
         })?;
         warn_of_twins(&data);
-        let scores: Vec<f64> = folds.iter().map(|fold| fold.evaluation.score()).collect();
-        let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
 
+        let each = data.by_target()?.into_iter().zip(each);
         if self.json {
-            let fold = |Fold { evaluation, leaves, rounds }: &Fold| {
-                let mut fold = json!({ "rows": evaluation.rows(), "score": evaluation.score(), "leaves": leaves });
-                rounds.iter().for_each(|&rounds| fold["rounds"] = rounds.into());
-                fold
-            };
-            let mut object = evaluation::json(&pooled);
-            object["standard_error"] = standard_error.into();
-            object["folds"] = folds.iter().map(fold).collect();
-            return report::print_json(&object);
+            return report::print_json(&report::by_target(each.map(|(data, it)| it.json(&data))));
         }
         let mut report = Report::default();
+        each.for_each(|(data, scored)| scored.add_to(&mut report, &data));
+        report.print()
+    }
+
+    /// For each target, its scores.
+    fn score(
+        &self,
+        learner: &Learner,
+        data: &Dataset,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> dt_core::Result<Vec<Scored>> {
+        let mut each = Vec::from_iter(data.targets().map(|_| (None::<Evaluator>, Vec::new())));
+        let pairs = data.folds(self.folds, seed)?;
+        let of = pairs.len();
+        for (index, pair) in pairs.enumerate() {
+            let (training, test) = pair?;
+            let joint = learner.fit_joint_observed(&training, &Part { observer, index, of })?;
+            let parts = joint.into_models().into_iter().zip(test.by_target()?);
+            for ((pooled, folds), (mut model, test)) in each.iter_mut().zip(parts) {
+                if self.settings.calibrate {
+                    model = learner.calibrate(model, &training)?;
+                }
+                let model = ModelRef::from(&model);
+                model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
+                let rounds = model.as_boosted().map(Boosted::rounds);
+                folds.push(Fold {
+                    evaluation: model.evaluate(&test)?,
+                    leaves: model.leaves(),
+                    rounds,
+                });
+            }
+        }
+        let scored = |(pooled, folds): (Option<Evaluator>, _)| {
+            Ok(Scored { pooled: pooled.ok_or(dt_core::Error::NoRows)?.finish()?, folds })
+        };
+        each.into_iter().map(scored).collect()
+    }
+}
+
+/// The scores of one target: on all the held-out rows together, and in each fold.
+struct Scored {
+    pooled: Evaluation,
+    folds: Vec<Fold>,
+}
+
+impl Scored {
+    /// The headline score of each fold, and the standard error of their mean.
+    fn by_fold(&self) -> (Vec<f64>, f64) {
+        let scores: Vec<f64> = self.folds.iter().map(|fold| fold.evaluation.score()).collect();
+        let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
+        (scores, standard_error)
+    }
+
+    fn json(&self, data: &Dataset) -> Value {
+        let fold = |Fold { evaluation, leaves, rounds }: &Fold| {
+            let mut fold =
+                json!({ "rows": evaluation.rows(), "score": evaluation.score(), "leaves": leaves });
+            rounds.iter().for_each(|&rounds| fold["rounds"] = rounds.into());
+            fold
+        };
+        let mut object = evaluation::json(&self.pooled);
+        object["target"] = data.schema().target_name().into();
+        object["standard_error"] = self.by_fold().1.into();
+        object["folds"] = self.folds.iter().map(fold).collect();
+        object
+    }
+
+    fn add_to(&self, report: &mut Report, data: &Dataset) {
+        let (Self { pooled, folds }, (scores, standard_error)) = (self, self.by_fold());
         let rows = counted(pooled.rows(), "row", "rows");
         let headline = pooled.metric();
         let [lowest, highest] =
@@ -103,33 +164,6 @@ impl Cv {
             rounds.map(|total| mean("rounds", total)),
         ];
         report.lines(lines.into_iter().flatten());
-        evaluation::add(&mut report, &pooled);
-        report.print()
-    }
-
-    /// The scores of all the held-out rows together, and of each fold.
-    fn score(
-        &self,
-        learner: &Learner,
-        data: &Dataset,
-        seed: u64,
-        observer: &dyn Observer,
-    ) -> dt_core::Result<(Evaluation, Vec<Fold>)> {
-        let (mut pooled, mut folds) = (None::<Evaluator>, Vec::new());
-        let pairs = data.folds(self.folds, seed)?;
-        let of = pairs.len();
-        for pair in pairs {
-            let (training, test) = pair?;
-            let part = Part { observer, index: folds.len(), of };
-            let mut model = learner.fit_observed(&training, &part)?;
-            if self.settings.calibrate {
-                model = learner.calibrate(model, &training)?;
-            }
-            let model = ModelRef::from(&model);
-            model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
-            let rounds = model.as_boosted().map(Boosted::rounds);
-            folds.push(Fold { evaluation: model.evaluate(&test)?, leaves: model.leaves(), rounds });
-        }
-        Ok((pooled.ok_or(dt_core::Error::NoRows)?.finish()?, folds))
+        evaluation::add(report, pooled);
     }
 }

@@ -5,11 +5,12 @@ use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
 use dt_explain::internal::Grid;
 use dt_model::{Coverage, Dataset, Evaluation, Model, ModelRef};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{
-    QuantilesFlag, ReadingFlags, RoundsFlag, ThresholdFlag, WeightFlag, class_named,
+    QuantilesFlag, ReadingFlags, RoundsFlag, TargetFlag, ThresholdFlag, WeightFlag, class_named,
+    for_each_target, one_target,
 };
 use crate::output::Output;
 use crate::report::numbers::counted;
@@ -39,6 +40,9 @@ pub(crate) struct Eval {
     /// --threshold is for [default: the second of two]
     #[arg(long)]
     class: Option<String>,
+
+    #[command(flatten)]
+    target: TargetFlag,
 
     #[command(flatten)]
     threshold: ThresholdFlag,
@@ -72,28 +76,44 @@ impl Eval {
     pub(crate) fn run(self) -> Result<()> {
         let output = Output::new(self.output.as_deref(), &[&self.model, &self.table])?;
         let format = output.format_or_json(self.json.then_some(Format::Json))?;
-        let model = self.rounds.cut(input::model(&self.model)?)?;
-        let model = self.threshold.apply(model, self.class.as_deref())?;
-        let quantiles = self.quantiles.of(&model)?;
-        let class = class_named(&model, self.class.as_deref())?;
-        let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
-        let (scores, result) = match format.unwrap_or(Format::Txt) {
-            Format::Html => EvaluationReport::new(&model)
-                .class(class)
-                .quantiles(quantiles)
-                .scores_and_html(&data)?,
-            format => {
-                let scores = evaluate(&model, &data, class)?;
-                let coverage = (!quantiles.is_empty())
-                    .then(|| model.coverage(&data, quantiles))
-                    .transpose()?;
-                let result = match format {
-                    Format::Json => json(&scores, coverage.as_ref()),
-                    _ => text(&model, &scores, coverage.as_ref()),
-                };
-                (scores, result)
+        let joint = for_each_target(self.target.read(&self.model)?, |it| self.rounds.cut(it))?;
+        let joint = self.threshold.apply(joint, self.class.as_deref())?;
+        input::hold(&self.table, &joint)?;
+        let format = format.unwrap_or(Format::Txt);
+        if format == Format::Html {
+            let model = one_target(&joint, "the page")?;
+            let (quantiles, class, data) = self.ask(model)?;
+            let page = EvaluationReport::new(model).class(class).quantiles(quantiles);
+            let (scores, html) = page.scores_and_html(&data)?;
+            return self.check(model, &scores).and_then(|()| output.write(html));
+        }
+        let (mut objects, mut texts) = (Vec::new(), Vec::new());
+        for model in joint.models() {
+            let (quantiles, class, data) = self.ask(model)?;
+            let scores = evaluate(model, &data, class)?;
+            self.check(model, &scores)?;
+            let coverage = (!quantiles.is_empty()).then(|| model.coverage(&data, quantiles));
+            match (format, coverage.transpose()?) {
+                (Format::Json, coverage) => objects.push(json(model, &scores, coverage.as_ref())),
+                (_, coverage) => texts.push(text(model, &scores, coverage.as_ref())),
             }
-        };
+        }
+        output.write(if format == Format::Json {
+            report::json_text(&report::by_target(objects))
+        } else {
+            texts.join("\n")
+        })
+    }
+
+    /// The quantiles and the class that the flags name, and the rows.
+    fn ask(&self, model: &Model) -> Result<(&[f64], Option<usize>, Dataset)> {
+        let (quantiles, class) =
+            (self.quantiles.of(model)?, class_named(model, self.class.as_deref())?);
+        Ok((quantiles, class, self.reading.unseen_rows(&self.table, model, &self.weight)?))
+    }
+
+    /// Tells of rows that do not suit the flags or the model.
+    fn check(&self, model: &Model, scores: &Evaluation) -> Result<()> {
         if let (Some(name), None) = (&self.class, scores.positive_class()) {
             return Err(Failure::Failed(format!(
                 "--class needs some rows of {name:?} and some of another of the model's classes"
@@ -106,7 +126,7 @@ impl Eval {
                 list(new)
             ));
         }
-        output.write(result)
+        Ok(())
     }
 }
 
@@ -118,8 +138,9 @@ fn evaluate(model: &Model, data: &Dataset, class: Option<usize>) -> dt_core::Res
     evaluator.finish()
 }
 
-fn json(scores: &Evaluation, coverage: Option<&Coverage>) -> String {
+fn json(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> Value {
     let mut object = evaluation::json(scores);
+    object["target"] = model.schema().target_name().into();
     if let Some(Coverage { quantiles, at_or_below, covered, width, .. }) = coverage {
         let one = |(quantile, share)| json!({ "quantile": quantile, "at_or_below": share });
         object["quantiles"] = quantiles.iter().zip(at_or_below).map(one).collect();
@@ -127,7 +148,7 @@ fn json(scores: &Evaluation, coverage: Option<&Coverage>) -> String {
             (object["coverage"], object["width"]) = (json!(covered), json!(width));
         }
     }
-    report::json_text(&object)
+    object
 }
 
 fn text(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> String {

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use dt_export::{Dialect, SqlOptions};
 use dt_io::ModelFormat;
+use dt_io::internal::joint_to_bytes;
 
 use crate::failure::{Result, usage};
-use crate::flags::{CutOffFlags, one_of, refuse_any};
+use crate::flags::{CutOffFlags, TargetFlag, one_of, one_target, refuse_any};
 use crate::output::Output;
-use crate::{console, input, report};
+use crate::{console, report};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -28,6 +29,9 @@ pub(crate) struct Export {
     /// What to write [default: by the extension of --output]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+
+    #[command(flatten)]
+    target: TargetFlag,
 
     #[command(flatten)]
     cut_off: CutOffFlags,
@@ -86,15 +90,16 @@ impl Export {
         if matches!(format, Format::Dt | Format::Onnx) && output.is_terminal() {
             return Err(usage!("this format is not text; name a file with --output"));
         }
-        let model = self.cut_off.apply(input::model(&self.model)?)?;
+        let joint = self.cut_off.apply(self.target.read(&self.model)?)?;
         if self.proba {
-            report::model::note_class_weights(&model);
+            report::model::note_class_weights(&joint.models()[0]);
         }
         let bytes = match format {
-            Format::Dt => dt_io::to_bytes(&model, ModelFormat::Binary)?,
-            Format::Json => dt_io::to_bytes(&model, ModelFormat::Json)?,
-            Format::Onnx => dt_export::to_onnx(&model)?,
+            Format::Dt => joint_to_bytes(&joint, ModelFormat::Binary)?,
+            Format::Json => joint_to_bytes(&joint, ModelFormat::Json)?,
+            Format::Onnx => dt_export::to_onnx(one_target(&joint, "ONNX")?)?,
             Format::Sql => {
+                let model = one_target(&joint, "SQL")?;
                 if self.table == TABLE {
                     console::note(format!(
                         "the query reads the table {TABLE:?}; --table names another"
@@ -105,7 +110,7 @@ impl Export {
                     options = options.schema(schema);
                 }
                 let options = options.probabilities(self.proba).plain(self.plain);
-                dt_export::to_sql(&model, &options)?.into_bytes()
+                dt_export::to_sql(model, &options)?.into_bytes()
             }
         };
         if !output.is_terminal() {

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use dt_core::{Dataset, Observer};
-use dt_model::{Boosted, Evaluation, Model, Score, ScoreSource};
+use dt_explain::TreeView;
+use dt_model::{Boosted, Evaluation, Joint, Model, Score, ScoreSource};
 use dt_tune::Learner;
 use serde_json::{Map, Value};
 
@@ -18,7 +19,7 @@ use crate::{console, progress};
 
 #[derive(Debug, Args)]
 pub(super) struct FitFlags {
-    /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
+    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input
     table: PathBuf,
 
     /// Save the model: as JSON if the name ends in .json, else in binary
@@ -128,32 +129,43 @@ impl Fit<'_> {
     pub(super) fn finish(
         mut self,
         learner: &Learner,
-        mut model: Model,
+        mut joint: Joint,
         searched: Option<Searched>,
     ) -> Result<()> {
         if self.flags.settings.calibrate {
-            model =
-                self.run("Calibrating", |data, it| learner.calibrate_observed(model, data, it))?;
+            let model = joint.into_models().remove(0);
+            joint = self
+                .run("Calibrating", |data, it| learner.calibrate_observed(model, data, it))?
+                .into();
         }
-        let tested = self.test.map(|rows| model.evaluate(&rows)).transpose()?;
-        let model = tested.iter().try_fold(model, with_test_score)?;
-        if searched.is_some() || has_held_rows_back(&model) {
+        let mut tested = Vec::new();
+        if let Some(rows) = &self.test {
+            tested = joint.evaluate(rows)?;
+            let scored = joint.into_models().into_iter().zip(&tested).map(with_test_score);
+            joint = Joint::new(scored.collect::<dt_core::Result<_>>()?)?;
+        }
+        if searched.is_some() || has_held_rows_back(&joint.models()[0]) {
             warn_of_twins(&self.all);
         }
         if let Some(output) = &self.output {
-            output.save(&model)?;
+            output.save(&joint)?;
         }
+
         if self.flags.json {
-            let mut object = model::json(&model);
+            let mut object =
+                report::by_target(joint.models().iter().enumerate().map(|(at, model)| {
+                    let mut object = model::json(model);
+                    object["test"] = tested.get(at).map(evaluation::json).into();
+                    object
+                }));
             object["fit_seconds"] = self.time.as_secs_f64().into();
-            object["test"] = tested.as_ref().map(evaluation::json).into();
             searched
                 .into_iter()
                 .flat_map(|it| it.keys)
                 .for_each(|(key, value)| object[key] = value);
             return report::print_json(&object);
         }
-        let mut report = describe(&model, &self.training, tested.as_ref());
+        let mut report = describe(&joint, &self.training, &tested);
         searched.into_iter().for_each(|it| report.text(&it.report.into_text()));
         report.print()?;
         console::note(
@@ -175,7 +187,7 @@ fn has_held_rows_back(model: &Model) -> bool {
         || setting("held_back").is_some_and(|rows| rows != "validation")
 }
 
-fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> {
+fn with_test_score((model, tested): (Model, &Evaluation)) -> dt_core::Result<Model> {
     let mut record = model.record().clone();
     record.scores.push(Score::new(
         ScoreSource::Test,
@@ -186,18 +198,21 @@ fn with_test_score(model: Model, tested: &Evaluation) -> dt_core::Result<Model> 
     model.with_record(record)
 }
 
-fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Report {
+fn describe(joint: &Joint, data: &Dataset, tested: &[Evaluation]) -> Report {
     /// Enough to see what matters most, on one screen.
     const COLUMNS: usize = 10;
 
+    let model = &joint.models()[0];
     let (schema, record) = (model.schema(), model.record());
     let mut report = Report::default();
     let rows = counted(record.rows as usize, "row", "rows");
-    let target = format!("Learned {} from {rows}", model::target(schema));
+    let target = format!("Learned {} from {rows}", model::targets(joint));
     report.lines(std::iter::once(target).chain(columns::describe(data)));
 
-    match (model, model.oob_importances()) {
-        (Model::Tree(tree), _) => report.text(&(model::top_of(tree) + columns::way_of_gaps(tree))),
+    match (model.as_tree().zip(TreeView::of_joint(joint).ok()), importances::out_of_bag(joint)) {
+        (Some((tree, view)), _) => {
+            report.text(&(model::top_of(tree, view) + columns::way_of_gaps(tree)))
+        }
         (_, Some(shuffled)) => {
             importances::add(&mut report, importances::OUT_OF_BAG, schema, &shuffled, COLUMNS)
         }
@@ -215,7 +230,7 @@ fn describe(model: &Model, data: &Dataset, tested: Option<&Evaluation>) -> Repor
     {
         size += &format!(", pruned from {} leaves at α = {}", full.leaves, significant(alpha));
     }
-    let mut scores = model::scores(model, tested);
+    let mut scores = model::all_scores(joint, tested);
     if scores.is_empty() {
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_model::{Model, PruningStep};
+use dt_model::{Joint, Model, PruningStep};
 use serde_json::json;
 
 use crate::failure::Result;
@@ -24,8 +24,11 @@ pub(crate) struct Info {
 
 impl Info {
     pub(crate) fn run(self) -> Result<()> {
-        let model = input::model(&self.model)?;
-        if self.json { report::print_json(&json(&model)) } else { describe(&model).print() }
+        let joint = input::joint(&self.model)?;
+        if self.json {
+            return report::print_json(&report::by_target(joint.models().iter().map(json)));
+        }
+        describe(&joint).print()
     }
 }
 
@@ -48,19 +51,18 @@ fn json(model: &Model) -> serde_json::Value {
     object
 }
 
-fn describe(model: &Model) -> Report {
+fn describe(joint: &Joint) -> Report {
+    let model = &joint.models()[0];
     let (schema, record) = (model.schema(), model.record());
     let mut report = Report::default();
+    let rows = counted(record.rows as usize, "row", "rows");
     let summary = [
-        format!("Predicts {}", model::target(schema)),
-        format!(
-            "Holds {}, from {}",
-            model::size(model),
-            counted(record.rows as usize, "row", "rows")
-        ),
+        format!("Predicts {}", model::targets(joint)),
+        format!("Holds {}, from {rows}", model::size(model)),
     ];
-    report
-        .lines(summary.into_iter().chain(model::decision(model)).chain(model::scores(model, None)));
+    report.lines(
+        summary.into_iter().chain(model::decision(model)).chain(model::all_scores(joint, &[])),
+    );
     curve::add(&mut report, model);
 
     let mut settings = record.settings.clone();
@@ -73,7 +75,7 @@ fn describe(model: &Model) -> Report {
     let setting = |(name, value): (String, String)| vec![name.replace('_', " "), value];
     report.grid("<<", &["setting", "value"], settings.into_iter().map(setting));
 
-    let (impurity, shuffled) = (model.importances(), model.oob_importances());
+    let (impurity, shuffled) = (model.importances(), importances::out_of_bag(joint));
     let mut columns: Vec<usize> = (0..schema.fields().len()).collect();
     columns.sort_by(|&a, &b| impurity[b].total_cmp(&impurity[a]));
     let row = |column: usize| {

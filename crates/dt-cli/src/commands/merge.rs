@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_model::{Forest, Model};
+use dt_model::{Forest, Joint, Model};
 
 use crate::failure::{Failure, Result};
 use crate::output::ModelOutput;
@@ -37,23 +37,32 @@ pub(crate) struct Merge {
 impl Merge {
     pub(crate) fn run(self) -> Result<()> {
         let output = ModelOutput::new(&self.output, &[])?;
-        let forest = |path: &PathBuf| match input::model(path)? {
-            Model::Forest(forest) => Ok(forest),
-            other => Err(Failure::Failed(format!(
-                "{}: this is {}, not a forest",
-                path.display(),
-                model::noun(&other)
-            ))),
-        };
-        let forests: Vec<Forest> = self.models.iter().map(forest).collect::<Result<_>>()?;
-        let model = Model::from(if self.join {
-            dt_ensemble::join(forests)?
-        } else {
-            let hint = "--join takes any forests with the same columns, levels and classes";
-            dt_ensemble::merge(forests)
-                .map_err(|error| Failure::Failed(format!("{error}; {hint}")))?
-        });
-        output.save(&model)?;
+        // For each target, its forest from each file.
+        let mut each: Vec<Vec<Forest>> = Vec::new();
+        for path in &self.models {
+            let refuse =
+                |problem: String| Failure::Failed(format!("{}: {problem}", path.display()));
+            let models = input::joint(path)?.into_models();
+            if !each.is_empty() && each.len() != models.len() {
+                return Err(refuse("this has other targets than the first model".into()));
+            }
+            each.resize(models.len(), Vec::new());
+            for (forests, model) in each.iter_mut().zip(models) {
+                match model {
+                    Model::Forest(forest) => forests.push(forest),
+                    other => {
+                        return Err(refuse(format!(
+                            "this is {}, not a forest",
+                            model::noun(&other)
+                        )));
+                    }
+                }
+            }
+        }
+        let joint =
+            Joint::new(each.into_iter().map(|it| self.combine(it)).collect::<Result<_>>()?)?;
+        output.save(&joint)?;
+        let model = &joint.models()[0];
 
         let planned = model.record().settings.get("trees").and_then(|trees| trees.parse().ok());
         if let Some(planned) = planned.filter(|&planned: &usize| planned > model.trees().len()) {
@@ -62,10 +71,19 @@ impl Merge {
             ));
         }
         if self.json {
-            return report::print_json(&model::json(&model));
+            return report::print_json(&report::by_target(joint.models().iter().map(model::json)));
         }
         let mut report = Report::default();
-        report.lines([format!("Saved {} as {output}", model::size(&model))]);
+        report.lines([format!("Saved {} as {output}", model::size(model))]);
         report.print()
+    }
+
+    fn combine(&self, forests: Vec<Forest>) -> Result<Model> {
+        if self.join {
+            return Ok(dt_ensemble::join(forests)?.into());
+        }
+        let hint = "--join takes any forests with the same columns, levels and classes";
+        let merged = dt_ensemble::merge(forests).map(Model::from);
+        merged.map_err(|error| Failure::Failed(format!("{error}; {hint}")))
     }
 }

@@ -5,10 +5,11 @@ use dt_core::Table;
 use dt_model::Model;
 
 use crate::failure::{Result, usage};
-use crate::flags::{CutOffFlags, QuantilesFlag, ReadingFlags, RoundsFlag};
-use crate::input;
+use crate::flags::{
+    CutOffFlags, QuantilesFlag, ReadingFlags, RoundsFlag, TargetFlag, for_each_target,
+};
 use crate::output::Output;
-use crate::report::csv::{Answers, CsvFlags, Stream};
+use crate::report::csv::{Answers, CsvFlags, Stream, heading};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -34,6 +35,9 @@ pub(crate) struct Predict {
     proba: bool,
 
     #[command(flatten)]
+    target: TargetFlag,
+
+    #[command(flatten)]
     cut_off: CutOffFlags,
 
     #[command(flatten)]
@@ -52,30 +56,53 @@ pub(crate) struct Predict {
 impl Predict {
     pub(crate) fn run(self) -> Result<()> {
         let output = Output::csv(self.output.as_deref(), &[&self.model, &self.table])?;
-        let model = self.cut_off.apply(self.rounds.cut(input::model(&self.model)?)?)?;
-        let quantiles = self.quantiles.of(&model)?;
-        let labels = model.schema().classes().map_or(&[][..], |classes| classes.labels());
-        let mut header = vec!["prediction".to_owned()];
+        let joint = for_each_target(self.target.read(&self.model)?, |it| self.rounds.cut(it))?;
+        let joint = self.cut_off.apply(joint)?;
+        let first = &joint.models()[0];
+        let quantiles = self.quantiles.of(first)?;
         if self.proba {
-            if labels.is_empty() {
+            if first.schema().classes().is_none() {
                 return Err(usage!("--proba does not apply: this model predicts numbers"));
             }
-            header.extend(labels.iter().map(|label| format!("p({label})")));
-            crate::report::model::note_class_weights(&model);
+            crate::report::model::note_class_weights(first);
         }
-        header.extend(quantiles.iter().map(|quantile| format!("q({quantile})")));
-        let texts = labels.iter().map(ToString::to_string).collect();
+
+        // The columns of text come first.
+        let (mut header, mut of_numbers) = (Vec::new(), Vec::new());
+        let (mut texts, mut first_texts) = (Vec::new(), Vec::new());
+        for model in joint.models() {
+            let labels = model.schema().classes().map_or(&[][..], |classes| classes.labels());
+            let own = if labels.is_empty() { &mut of_numbers } else { &mut header };
+            own.push(heading(&joint, model, "prediction"));
+            let shares = labels.iter().filter(|_| self.proba).map(|label| format!("p({label})"));
+            let bounds = quantiles.iter().map(|quantile| format!("q({quantile})"));
+            of_numbers.extend(shares.chain(bounds).map(|name| heading(&joint, model, name)));
+            first_texts.push(texts.len() as u32);
+            texts.extend(labels.iter().map(ToString::to_string));
+        }
+        header.append(&mut of_numbers);
+
         let Self { table, reading, csv: flags, .. } = &self;
-        let stream = Stream { model: &model, table, reading, flags, header, texts };
-        stream.write(&output, |rows| match quantiles {
-            [] if self.proba => with_probabilities(&model, rows),
-            [] => {
-                let predicted = model.predict(rows)?;
-                Ok(Answers { codes: predicted.codes().into(), numbers: predicted.numbers().into() })
-            }
-            _ => with_quantiles(&model, rows, quantiles),
+        let stream = Stream { model: first, table, reading, flags, header, texts };
+        stream.write(&output, |rows| {
+            let of_target = |(model, first_text): (&Model, &u32)| {
+                let mut answers = match quantiles {
+                    [] if self.proba => with_probabilities(model, rows),
+                    [] => plain(model, rows),
+                    _ => with_quantiles(model, rows, quantiles),
+                }?;
+                answers.codes.iter_mut().for_each(|code| *code += first_text);
+                Ok(answers)
+            };
+            let each = joint.models().iter().zip(&first_texts).map(of_target);
+            Ok(Answers::beside(rows.rows(), each.collect::<dt_core::Result<_>>()?))
         })
     }
+}
+
+fn plain(model: &Model, rows: &Table) -> dt_core::Result<Answers> {
+    let predicted = model.predict(rows)?;
+    Ok(Answers { codes: predicted.codes().into(), numbers: predicted.numbers().into() })
 }
 
 fn with_probabilities(model: &Model, rows: &Table) -> dt_core::Result<Answers> {

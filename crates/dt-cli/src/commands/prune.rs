@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use dt_explain::TreeView;
 use dt_model::{Model, Tree};
 use dt_prune::{CostComplexityPath, PathStep};
 use dt_tree::Criterion;
@@ -72,9 +73,9 @@ impl Prune {
         let table = self.table.as_deref().or(self.pruning.validation.as_deref());
         let output = ModelOutput::new(output, table.as_slice())?;
         let pruned = self.prune(&model, tree, table)?;
-        let top = model::top_of(&pruned);
+        let top = model::top_of(&pruned, TreeView::new(&pruned));
         let pruned = Model::from(pruned);
-        output.save(&pruned)?;
+        output.save(&pruned.clone().into())?;
 
         if self.json {
             let mut object = model::json(&pruned);

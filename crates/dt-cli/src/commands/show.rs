@@ -6,10 +6,11 @@ use dt_explain::internal::shown_tree;
 use dt_explain::{Report, TreeView};
 use dt_model::{Model, Tree};
 
+use crate::console;
 use crate::failure::{Result, usage};
+use crate::flags::{TargetFlag, for_each_target, one_target};
 use crate::output::Output;
 use crate::report::numbers::counted;
-use crate::{console, input};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -37,6 +38,9 @@ pub(crate) struct Show {
     /// Which tree of a forest or a boosted model, from 1 [default: 1; in html, a picker]
     #[arg(long, value_name = "I")]
     tree: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    target: TargetFlag,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -55,18 +59,27 @@ impl Show {
     pub(crate) fn run(self) -> Result<()> {
         let output = Output::new(self.output.as_deref(), &[&self.model])?;
         let format = output.format(self.format)?.unwrap_or(Format::Text);
-        let model = input::model(&self.model)?;
-        if format == Format::Html && self.tree.is_none() {
-            return output.write(Report::new(&model).max_depth(self.depth).html()?);
+        let joint = self.target.read(&self.model)?;
+        if format == Format::Html {
+            let model = one_target(&joint, "the page")?;
+            let picked = self.tree.map(|_| self.tree_of(model).map(Model::from)).transpose()?;
+            return output.write(
+                Report::new(picked.as_ref().unwrap_or(model)).max_depth(self.depth).html()?,
+            );
         }
-        let tree = self.tree_of(&model)?;
-        let view = TreeView::new(&tree).max_depth(self.depth);
+
+        let first = &joint.models()[0];
+        if self.tree.is_none() && first.as_tree().is_none() {
+            let trees = counted(first.trees().len(), "tree", "trees");
+            console::note(format!("this is the first of {trees}; --tree picks another"));
+        }
+        let tree = for_each_target(joint, |model| Ok(self.tree_of(&model)?.into()))?;
+        let view = TreeView::of_joint(&tree)?.max_depth(self.depth);
         output.write(match format {
-            Format::Text => view.text(),
             Format::Rules => view.rules(),
             Format::Dot => view.dot(),
             Format::Svg => view.svg(),
-            Format::Html => Report::new(&tree).max_depth(self.depth).html()?,
+            _ => view.text(),
         })
     }
 
@@ -75,9 +88,6 @@ impl Show {
         let trees = counted(model.trees().len(), "tree", "trees");
         if number > model.trees().len() {
             return Err(usage!("--tree is {number}, but the model has {trees}"));
-        }
-        if self.tree.is_none() && model.as_tree().is_none() {
-            console::note(format!("this is the first of {trees}; --tree picks another"));
         }
         Ok(shown_tree(model.into(), number - 1)?)
     }

@@ -84,13 +84,13 @@ impl Train {
             }
             (learner, _) => learner,
         };
-        let model = fit.run("Training", |data, observer| match (&learner, &earlier) {
+        let joint = fit.run("Training", |data, observer| match (&learner, &earlier) {
             (Learner::Boost(boost), Some(earlier)) => {
-                boost.add_rounds_observed(earlier, data, observer).map(Model::from)
+                boost.add_rounds_observed(earlier, data, observer).map(|it| Model::from(it).into())
             }
-            _ => learner.fit_observed(data, observer),
+            _ => learner.fit_joint_observed(data, observer),
         })?;
-        fit.finish(&learner, model, None)
+        fit.finish(&learner, joint, None)
     }
 }
 

@@ -1,9 +1,9 @@
 //! What is asked of a saved model besides its usual answer.
 
 use clap::Args;
-use dt_model::{Model, ModelRef};
+use dt_model::{Joint, Model, ModelRef};
 
-use super::class_named;
+use super::{class_named, one_target};
 use crate::console;
 use crate::failure::{Result, usage};
 use crate::report::model::noun;
@@ -17,14 +17,16 @@ pub(crate) struct ThresholdFlag {
 
 impl ThresholdFlag {
     /// Without a name, the class is that of the model's own threshold, or else the second.
-    pub(crate) fn apply(&self, model: Model, name: Option<&str>) -> Result<Model> {
-        let Some(threshold) = self.threshold else { return Ok(model) };
+    pub(crate) fn apply(&self, joint: Joint, name: Option<&str>) -> Result<Joint> {
+        let Some(threshold) = self.threshold else { return Ok(joint) };
+        one_target(&joint, "--threshold")?;
+        let model = joint.into_models().remove(0);
         let class = class_named(&model, name)?.or(model.threshold().map(|(class, _)| class));
         let model = model.with_threshold(class.unwrap_or(1), threshold)?;
         if let (None, Some(rule)) = (name, dt_explain::internal::cut_off((&model).into())) {
             console::note(format!("{rule}; --class picks the other"));
         }
-        Ok(model)
+        Ok(model.into())
     }
 }
 
@@ -40,8 +42,8 @@ pub(crate) struct CutOffFlags {
 }
 
 impl CutOffFlags {
-    pub(crate) fn apply(&self, model: Model) -> Result<Model> {
-        self.threshold.apply(model, self.class.as_deref())
+    pub(crate) fn apply(&self, joint: Joint) -> Result<Joint> {
+        self.threshold.apply(joint, self.class.as_deref())
     }
 }
 

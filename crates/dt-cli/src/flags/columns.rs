@@ -9,9 +9,9 @@ use crate::failure::Result;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Columns")]
 pub(crate) struct ColumnFlags {
-    /// The column to predict [default: the last]
+    /// The column to predict; give it again for each further target [default: the last]
     #[arg(short, long, value_name = "COLUMN")]
-    target: Option<String>,
+    target: Vec<String>,
 
     /// Predict classes or a number [default: classes for text, and for up to 20 whole numbers]
     #[arg(long)]
@@ -56,7 +56,7 @@ impl ColumnFlags {
     pub(crate) fn roles(&self, implied: Option<Task>) -> Roles {
         let roles =
             self.weight.roles().ignore(items(&self.ignore)).categorical(items(&self.categorical));
-        let roles = self.target.iter().fold(roles, Roles::target);
+        let roles = roles.targets(&self.target);
         self.task.map(Into::into).or(implied).into_iter().fold(roles, Roles::task)
     }
 
@@ -66,7 +66,7 @@ impl ColumnFlags {
         let field = |name: &str| schema.find(name).map(|at| &schema.fields()[at]);
         let is_numeric = |name| field(name).is_some_and(|field| field.levels().is_none());
         let flags = [
-            ("--target", self.target.as_ref().is_some_and(is_other)),
+            ("--target", self.target.iter().any(is_other)),
             ("--task", self.task.is_some_and(|task| schema.task() != task.into())),
             ("--ignore", items(&self.ignore).any(|name| field(name).is_some())),
             ("--categorical", items(&self.categorical).any(is_numeric)),

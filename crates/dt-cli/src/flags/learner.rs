@@ -122,11 +122,13 @@ impl LearnerFlags {
         if self.calibrate {
             Learner::check_calibration(data)?;
         }
-        if let (Some(ClassWeights::Given(given)), Some(classes)) =
-            (&self.class_weight, data.schema().classes())
-        {
+        if let Some(ClassWeights::Given(given)) = &self.class_weight {
             for (label, _) in given {
-                classes.find(label).map_err(|error| usage!("--class-weight: {error}"))?;
+                let found = data.targets().filter_map(|(_, it)| Some(it.classes()?.find(label)));
+                found
+                    .reduce(Result::or)
+                    .transpose()
+                    .map_err(|error| usage!("--class-weight: {error}"))?;
             }
         }
         if self.boost.boost {

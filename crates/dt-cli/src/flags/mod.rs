@@ -12,6 +12,7 @@ mod list;
 mod pruning;
 mod reading;
 mod rounds;
+mod target;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dt_model::Metric;
@@ -26,6 +27,7 @@ pub(crate) use list::{List, items};
 pub(crate) use pruning::{AlphaFlag, Pruner, PruningFlags};
 pub(crate) use reading::ReadingFlags;
 pub(crate) use rounds::RoundsFlag;
+pub(crate) use target::{TargetFlag, for_each_target, one_target};
 
 use crate::failure::{Result, usage};
 

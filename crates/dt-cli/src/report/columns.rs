@@ -32,7 +32,7 @@ pub(crate) fn way_of_gaps(tree: &Tree) -> &'static str {
 }
 
 fn gaps(column: &Column) -> usize {
-    column.values().iter().filter(|value| value.is_nan()).count()
+    column.kept().stored().iter().filter(|value| value.is_nan()).count()
 }
 
 /// A list after its title, wrapped to the width of a screen. An empty one takes no line.

@@ -1,12 +1,13 @@
 //! A row of results for each row of a table, streamed as CSV.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
 use clap::Args;
 use dt_core::Table;
 use dt_io::internal::CsvWriter;
-use dt_model::Model;
+use dt_model::{Joint, Model};
 
 use crate::failure::Result;
 use crate::flags::{List, ReadingFlags};
@@ -30,10 +31,43 @@ pub(crate) struct CsvFlags {
 
 /// The results for a block of rows.
 pub(crate) struct Answers {
-    /// Each row's text, as a position among the stream's `texts`; empty if it has none.
+    /// Each row's texts, as positions among the stream's `texts`, row after row.
     pub(crate) codes: Vec<u32>,
     /// The numbers that follow, row after row.
     pub(crate) numbers: Vec<f64>,
+}
+
+impl Answers {
+    /// Those of some targets for so many `rows`, side by side.
+    pub(crate) fn beside(rows: usize, each: Vec<Self>) -> Self {
+        fn weave<T: Copy>(
+            rows: usize,
+            parts: impl Iterator<Item = impl AsRef<[T]>> + Clone,
+        ) -> Vec<T> {
+            let mut all = Vec::new();
+            for (row, part) in (0..rows).flat_map(|row| parts.clone().map(move |part| (row, part)))
+            {
+                let width = part.as_ref().len() / rows;
+                all.extend(&part.as_ref()[row * width..][..width]);
+            }
+            all
+        }
+        match <[Self; 1]>::try_from(each) {
+            Ok([only]) => only,
+            Err(each) => Self {
+                codes: weave(rows, each.iter().map(|it| &it.codes)),
+                numbers: weave(rows, each.iter().map(|it| &it.numbers)),
+            },
+        }
+    }
+}
+
+/// The name of a column of results. Where a model has several targets, it starts with its own.
+pub(crate) fn heading(joint: &Joint, model: &Model, name: impl Display) -> String {
+    match joint.models() {
+        [_] => name.to_string(),
+        _ => format!("{}: {name}", model.schema().target_name()),
+    }
 }
 
 /// What is written for each row of `table`.
@@ -73,9 +107,11 @@ impl Stream<'_> {
                     } else {
                         answer(&block.table().select(rows)?)?
                     };
-                    let width = numbers.len() / rows.len();
+                    let (width, words) = (numbers.len() / rows.len(), codes.len() / rows.len());
                     for (at, &row) in rows.iter().enumerate() {
-                        let own = codes.get(at).map(|&code| &*self.texts[code as usize]);
+                        let own = codes[at * words..][..words]
+                            .iter()
+                            .map(|&code| &*self.texts[code as usize]);
                         block.kept(row).chain(own).try_for_each(|cell| text(&mut csv, cell))?;
                         numbers[at * width..][..width].iter().try_for_each(|&it| csv.number(it))?;
                         csv.end_row()?;

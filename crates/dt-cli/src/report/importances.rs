@@ -1,6 +1,7 @@
 //! How much a model relies on each column.
 
 use dt_model::Schema;
+use dt_model::{Joint, Model};
 use serde_json::Value;
 
 use super::numbers::fixed;
@@ -43,4 +44,11 @@ pub(crate) fn json(schema: &Schema, importances: &[f64]) -> Value {
     let entry =
         |(name, importance)| serde_json::json!({ "column": name, "importance": importance });
     ranked(schema, importances).into_iter().map(entry).collect()
+}
+
+/// Each column's out-of-bag importance, if that was measured, as a mean over the targets.
+pub(crate) fn out_of_bag(joint: &Joint) -> Option<Vec<f64>> {
+    let each: Vec<_> = joint.models().iter().map(Model::oob_importances).collect::<Option<_>>()?;
+    let mean = |column: usize| each.iter().map(|it| it[column]).sum::<f64>() / each.len() as f64;
+    Some((0..each[0].len()).map(mean).collect())
 }

@@ -70,6 +70,14 @@ impl Report {
     }
 }
 
+/// The object of a model's only target, or else one that lists those of all.
+pub(crate) fn by_target(objects: impl IntoIterator<Item = serde_json::Value>) -> serde_json::Value {
+    match <[_; 1]>::try_from(Vec::from_iter(objects)) {
+        Ok([only]) => only,
+        Err(all) => serde_json::json!({ "targets": all }),
+    }
+}
+
 pub(crate) fn print_json(object: &serde_json::Value) -> Result<()> {
     Output::Stdout.write(json_text(object))
 }

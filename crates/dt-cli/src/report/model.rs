@@ -3,10 +3,12 @@
 use dt_explain::TreeView;
 use dt_explain::internal::cut_off;
 use dt_model::{
-    ColumnKind, Evaluation, Field, Label, Metric, Model, ModelRef, Schema, Score, ScoreSource, Tree,
+    ColumnKind, Evaluation, Field, Joint, Label, Metric, Model, ModelRef, Schema, Score,
+    ScoreSource, Tree,
 };
 use serde_json::{Value, json};
 
+use super::csv::heading;
 use super::numbers::{counted, fixed};
 use super::{evaluation, list};
 use crate::console;
@@ -44,11 +46,11 @@ pub(crate) fn note_class_weights(model: &Model) {
 }
 
 /// As many levels of a tree as fit on a screen.
-pub(crate) fn top_of(tree: &Tree) -> String {
+pub(crate) fn top_of(tree: &Tree, view: TreeView<'_>) -> String {
     const LINES: usize = 24;
     let mut depths: Vec<usize> = tree.nodes().walk().map(|(_, depth)| depth).collect();
     let cut = (depths.len() > LINES).then(|| *depths.select_nth_unstable(LINES).1 - 1);
-    TreeView::new(tree).max_depth(cut).brief_text()
+    view.max_depth(cut).brief_text()
 }
 
 /// `species (3 classes: Adelie, Chinstrap, Gentoo)`.
@@ -57,6 +59,25 @@ pub(crate) fn target(schema: &Schema) -> String {
         format!("{}: {}", counted(schema.class_count(), "class", "classes"), list(classes.labels()))
     });
     format!("{} ({what})", schema.target_name())
+}
+
+/// The same for all the targets of a model.
+pub(crate) fn targets(joint: &Joint) -> String {
+    Vec::from_iter(joint.models().iter().map(|model| target(model.schema()))).join(", ")
+}
+
+/// The [`scores`] of each target in turn. Cross-validation has one for them all.
+pub(crate) fn all_scores(joint: &Joint, tested: &[Evaluation]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (at, model) in joint.models().iter().enumerate() {
+        for (line, score) in scores(model, tested.get(at)).into_iter().zip(&model.record().scores) {
+            match score.source {
+                ScoreSource::CrossValidation => lines.extend((at == 0).then_some(line)),
+                _ => lines.push(heading(joint, model, line)),
+            }
+        }
+    }
+    lines
 }
 
 pub(crate) fn kind(field: &Field) -> &'static str {
@@ -68,7 +89,7 @@ pub(crate) fn kind(field: &Field) -> &'static str {
 }
 
 /// A line for each score on rows that the model did not see. `tested` adds to the test score.
-pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> {
+fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> {
     let record = model.record();
     let line = |&Score { source, metric, value, rows, .. }: &Score| {
         let shown = |value| evaluation::value(metric, value);
@@ -78,6 +99,9 @@ pub(crate) fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> 
             counted(rows as usize, "row", "rows")
         );
         line[..1].make_ascii_uppercase();
+        if source == ScoreSource::CrossValidation && record.settings.contains_key("targets") {
+            line += ", as a mean over the targets";
+        }
         if source != ScoreSource::Test && record.class_weights.is_some() {
             line += ", with the class weights";
         }

@@ -15,6 +15,9 @@ pub enum Statistic<'a> {
     Rows(&'a dyn RowStatistic),
     /// Lanes of a numeric target that are not sums, such as the deviation from a median.
     Prefixes(&'a dyn PrefixStatistic),
+    /// The lanes of several targets, one after another, which the search writes itself.
+    #[doc(hidden)]
+    Joint(Task),
 }
 
 impl Statistic<'_> {
@@ -24,6 +27,7 @@ impl Statistic<'_> {
             Self::Classes => Task::Classification,
             Self::Moments | Self::Prefixes(_) => Task::Regression,
             Self::Rows(statistic) => statistic.task(),
+            Self::Joint(task) => *task,
         }
     }
 }
@@ -35,6 +39,7 @@ impl fmt::Debug for Statistic<'_> {
             Self::Moments => "Moments",
             Self::Rows(_) => "Rows(..)",
             Self::Prefixes(_) => "Prefixes(..)",
+            Self::Joint(_) => "Joint(..)",
         })
     }
 }

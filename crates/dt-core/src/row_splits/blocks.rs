@@ -87,13 +87,17 @@ impl Dataset {
 
     fn with_blocks(mut self, kind: Kind, column: &Column) -> Result<Self> {
         let (column, name) = (column.tidied(), column.name());
-        Error::check_length(format!("column {name:?}"), column.values().len(), self.rows())?;
+        Error::check_length(format!("column {name:?}"), column.kept().rows(), self.rows())?;
         if self.blocks().is_some_and(|other| other.kind != kind) {
             return Err(Error::Unsuitable(
                 "rows are held back by group or by time, not both".into(),
             ));
         }
-        let blocks = Blocks { kind, column: name.into(), keys: column.shared_values() };
+        let blocks = Blocks {
+            kind,
+            column: name.into(),
+            keys: column.kept().to_dense().into_owned().into(),
+        };
         let rows = self.rows_with_weight();
         let gaps = rows.iter().filter(|&&row| blocks.keys[row].is_nan()).count();
         if gaps > 0 {

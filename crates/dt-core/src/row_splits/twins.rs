@@ -35,7 +35,7 @@ impl Dataset {
     pub fn twin_share(&self) -> f64 {
         let (rows, all) = (self.rows_with_weight(), self.table().columns());
         let columns = all.iter().step_by(all.len().div_ceil(MOST_COLUMNS).max(1));
-        let columns = Vec::from_iter(columns.map(|column| column.values()));
+        let columns = Vec::from_iter(columns.map(|column| column.kept().to_dense()));
         let mut random = Random::new(0);
         let sample = Vec::from_iter((0..SAMPLE).map(|_| rows[random.below(rows.len())]));
         let holders: Vec<_> = columns.par_iter().map(|it| holders(it, &rows, &sample)).collect();

@@ -146,10 +146,10 @@ impl<'a> PartialDependence<'a> {
         let total: f64 = rows.iter().map(|row| row.1).sum();
         let column = |at: usize, values: Vec<f64>| {
             let field = &schema.fields()[at];
-            Column::new(field.name(), field.kind().clone(), Arc::new(values))
+            Column::new(field.name(), field.kind().clone(), values)
         };
         let others = (0..schema.fields().len()).filter(|&at| at != varied);
-        let others: Vec<usize> = others.filter(|&at| table.column(at).is_some()).collect();
+        let others: Vec<usize> = others.filter(|&at| table.kept(at).is_some()).collect();
 
         let blocks = rows.chunks(BLOCK_CELLS.div_ceil(others.len() + schema.outputs()));
         let (mut done, steps) = (0.0, blocks.len() as f64 * values.len() as f64);
@@ -158,7 +158,8 @@ impl<'a> PartialDependence<'a> {
             let kept: Vec<Column> = others.iter().map(|&at| column(at, cells(at))).collect();
             for (&value, means) in values.iter().zip(means.chunks_mut(outputs.len())) {
                 let set = column(varied, vec![value; block.len()]);
-                let changed = Table::new(kept.iter().cloned().chain([set]).collect())?;
+                let changed =
+                    Table::with_rows(kept.iter().cloned().chain([set]).collect(), block.len())?;
                 let answers = self.answers(&changed, observer)?;
                 for (answer, &(_, weight)) in answers.chunks(schema.outputs()).zip(block) {
                     let parts = means.iter_mut().zip(&answer[outputs.clone()]);

@@ -64,6 +64,7 @@ impl Card {
             }
         };
         notes.extend(by_weight.then(|| BY_WEIGHT.into()));
+        notes.extend(words.further(place.node).map(|it| SMALL_FONT.fit(&it, WIDEST_NAME)));
         notes.extend(hidden.map(|leaves| format!("… {}", counted(leaves, "leaf", "leaves"))));
         let clause = words.branch(place, region);
         Self {

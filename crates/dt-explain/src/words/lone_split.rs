@@ -13,7 +13,7 @@ pub fn split_in_words(column: &Column, condition: Option<&Condition>) -> String 
         }
         (Some(condition @ &Condition::Threshold { threshold, .. }), _) => {
             let mut shown = Thresholds::new(column.field());
-            shown.respect(threshold, column.values());
+            shown.respect(threshold, &column.kept().to_dense());
             (Values::UpTo(shown.show(threshold)), condition.route(f64::NAN) == Route::Branch(0))
         }
         (Some(Condition::Subset { levels, .. }), Some(all)) => {
@@ -22,6 +22,6 @@ pub fn split_in_words(column: &Column, condition: Option<&Condition>) -> String 
         }
         _ => return name,
     };
-    let or_missing = takes_gaps && column.values().iter().any(|value| value.is_nan());
+    let or_missing = takes_gaps && column.kept().stored().iter().any(|value| value.is_nan());
     Clause { column: name, values, or_missing }.sentence()
 }

@@ -46,6 +46,8 @@ pub(crate) struct Words<'a> {
     pub(crate) marks_gaps: Vec<bool>,
     counter: Counter<'a>,
     ends: Ends,
+    /// For each target after the first.
+    further: Vec<Self>,
 }
 
 impl<'a> Words<'a> {
@@ -60,7 +62,21 @@ impl<'a> Words<'a> {
         });
         let (thresholds, marks_gaps) =
             (Thresholds::of_columns(outline), gaps::marked_columns(tree));
-        Self { tree, room, thresholds, marks_gaps, counter, ends: Ends::new(ends) }
+        let further = outline.further().map(|outline| Self::new(&outline, room)).collect();
+        Self { tree, room, thresholds, marks_gaps, counter, ends: Ends::new(ends), further }
+    }
+
+    /// What a node predicts for each target after the first: `wind = 4.5`, or `rain = no 67%`.
+    pub(crate) fn further(&self, node: Node<'_>) -> impl Iterator<Item = String> {
+        let id = node.id();
+        self.further.iter().map(move |words| {
+            let tally = words.tally(words.tree.nodes().node(id));
+            let said = format!("{} = {}", words.target(), words.prediction(&tally));
+            match tally.verdict {
+                Verdict::Class { share, .. } => format!("{said} {}", words.share(share)),
+                Verdict::Number(_) => said,
+            }
+        })
     }
 
     pub(crate) fn tally(&self, node: Node<'_>) -> Tally {

@@ -42,42 +42,61 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     targets: Option<Vec<StoredTargets>>,
     trees: Vec<StoredTree<'a>>,
+    /// The models of the targets after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    further: Vec<Document<'a>>,
 }
 
-pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
-    let Description { schema, record, credits, additions } = Description::of(model)?;
-    let Additions { boosting, calibration, threshold, targets } = additions;
-    let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes))).collect();
-    let (format, version) = (FORMAT_NAME.into(), FORMAT_VERSION);
-    Document {
-        format,
-        version,
-        schema,
-        record,
-        credits,
-        boosting,
-        calibration,
-        threshold,
-        targets,
-        trees,
+impl<'a> Document<'a> {
+    fn of(model: ModelRef<'a>) -> Result<Self> {
+        let Description { schema, record, credits, additions } = Description::of(model)?;
+        let Additions { boosting, calibration, threshold, targets } = additions;
+        let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes))).collect();
+        let (format, version, further) = (FORMAT_NAME.into(), FORMAT_VERSION, Vec::new());
+        Ok(Self {
+            format,
+            version,
+            schema,
+            record,
+            credits,
+            boosting,
+            calibration,
+            threshold,
+            targets,
+            trees,
+            further,
+        })
     }
-    .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
-    .map_err(io::Error::from)?;
+
+    fn into_model(self) -> Result<Model> {
+        let Self { schema, record, credits, boosting, calibration, threshold, targets, .. } = self;
+        if !self.further.is_empty() {
+            return Err(damaged("a further target has further targets"));
+        }
+        let trees = self.trees.into_iter().map(|tree| tree.0.into_owned()).collect();
+        let additions = Additions { boosting, calibration, threshold, targets };
+        Description { schema, record, credits, additions }.into_model(trees)
+    }
+}
+
+pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
+    let further = models[1..].iter().copied().map(Document::of).collect::<Result<_>>()?;
+    Document { further, ..Document::of(models[0])? }
+        .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
+        .map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model> {
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Model>> {
     let envelope: Envelope = serde_json::from_slice(bytes).map_err(damaged)?;
     if envelope.format.is_none_or(|format| format != FORMAT_NAME) {
         return Err(ErrorKind::NotAModel.into());
     }
     check_version(u32::deserialize(envelope.version.unwrap_or_default()).map_err(damaged)?)?;
-    let Document {
-        schema, record, credits, boosting, calibration, threshold, targets, trees, ..
-    } = serde_json::from_slice(bytes).map_err(damaged)?;
-    let trees = trees.into_iter().map(|tree| tree.0.into_owned()).collect();
-    let additions = Additions { boosting, calibration, threshold, targets };
-    Description { schema, record, credits, additions }.into_model(trees)
+
+    let mut first: Document<'_> = serde_json::from_slice(bytes).map_err(damaged)?;
+    let further = std::mem::take(&mut first.further);
+    std::iter::once(first).chain(further).map(Document::into_model).collect()
 }
 
 /// Gives each column and node a line, for `diff` and `grep`, without the bulk of indentation.

@@ -13,7 +13,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::internal::OutputFile;
-use crate::{Error, ErrorKind, Model, ModelRef, Result};
+use crate::{Error, ErrorKind, Joint, Model, ModelRef, Result};
 
 /// The version of the model format that is written, and the newest that is read.
 pub const FORMAT_VERSION: u32 = 2;
@@ -63,9 +63,24 @@ impl ModelFormat {
 /// # Errors
 /// If the file cannot be written.
 pub fn save<'a>(model: impl Into<ModelRef<'a>>, path: impl AsRef<Path>) -> Result<()> {
-    let path = path.as_ref();
+    save_each(&[model.into()], path.as_ref())
+}
+
+/// As [`save`], for a model of one target or several.
+///
+/// # Errors
+/// The same.
+pub fn save_joint(joint: &Joint, path: impl AsRef<Path>) -> Result<()> {
+    save_each(&each(joint), path.as_ref())
+}
+
+fn each(joint: &Joint) -> Vec<ModelRef<'_>> {
+    joint.models().iter().map(Into::into).collect()
+}
+
+fn save_each(models: &[ModelRef<'_>], path: &Path) -> Result<()> {
     let mut file = OutputFile::create(path)?;
-    write(model.into(), ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
+    write(models, ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
     file.commit()
 }
 
@@ -74,6 +89,14 @@ pub fn save<'a>(model: impl Into<ModelRef<'a>>, path: impl AsRef<Path>) -> Resul
 /// # Errors
 /// If the file cannot be read, and as [`from_bytes`].
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
+    only(load_joint(&path)?).map_err(|error| error.in_file(path.as_ref()))
+}
+
+/// As [`load`], for a model of one target or several.
+///
+/// # Errors
+/// If the file cannot be read, is not a model, is damaged, or is of a newer version.
+pub fn load_joint(path: impl AsRef<Path>) -> Result<Joint> {
     let path = path.as_ref();
     let read = || {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
@@ -81,7 +104,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
         (&mut file).take(OPENING_BYTES).read_to_end(&mut bytes)?;
         ModelFormat::of_bytes(&bytes)?;
         file.read_to_end(&mut bytes)?;
-        from_bytes(&bytes)
+        joint_from_bytes(&bytes)
     };
     read().map_err(|error| error.in_file(path))
 }
@@ -92,31 +115,56 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 /// If the format's cargo feature is off.
 pub fn to_bytes<'a>(model: impl Into<ModelRef<'a>>, format: ModelFormat) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write(model.into(), format, &mut bytes)?;
+    write(&[model.into()], format, &mut bytes)?;
+    Ok(bytes)
+}
+
+#[doc(hidden)]
+pub fn joint_to_bytes(joint: &Joint, format: ModelFormat) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&each(joint), format, &mut bytes)?;
     Ok(bytes)
 }
 
 /// Reads and checks a model of either format. The bytes need not be trusted.
 ///
 /// # Errors
-/// If they are not a model, are damaged, or are of a newer [version](FORMAT_VERSION).
+/// If they are not a model, are damaged, are of a newer [version](FORMAT_VERSION), or have several
+/// targets, which [`load_joint`] takes.
 pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
-    match ModelFormat::of_bytes(bytes)? {
+    only(joint_from_bytes(bytes)?)
+}
+
+fn only(joint: Joint) -> Result<Model> {
+    let [model] = joint.into_models().try_into().map_err(|all: Vec<_>| {
+        dt_core::Error::Unsuitable(format!(
+            "the model has {} targets; load_joint opens it",
+            all.len()
+        ))
+    })?;
+    Ok(model)
+}
+
+#[doc(hidden)]
+pub fn joint_from_bytes(bytes: &[u8]) -> Result<Joint> {
+    let models = match ModelFormat::of_bytes(bytes)? {
         #[cfg(feature = "bincode")]
         ModelFormat::Binary => binary::read(bytes),
         #[cfg(feature = "json")]
         ModelFormat::Json => json::read(without_mark(bytes)),
         #[allow(unreachable_patterns, reason = "reached where a feature is off")]
         format => Err(format.feature_off()),
-    }
+    };
+    Ok(Joint::new(models?)?)
 }
 
-fn write(model: ModelRef<'_>, format: ModelFormat, out: &mut impl Write) -> Result<()> {
+/// There must be a model.
+fn write(models: &[ModelRef<'_>], format: ModelFormat, out: &mut impl Write) -> Result<()> {
     match format {
         #[cfg(feature = "bincode")]
-        ModelFormat::Binary => binary::write(model, out),
+        ModelFormat::Binary => binary::write(models, out),
         #[cfg(feature = "json")]
-        ModelFormat::Json => json::write(model, out),
+        ModelFormat::Json => json::write(models, out),
         #[allow(unreachable_patterns, reason = "reached where a feature is off")]
         format => Err(format.feature_off()),
     }

@@ -7,6 +7,7 @@ use super::grid::Row;
 use super::matching::Matched;
 use super::rows::Rows;
 use super::source::Origin;
+use super::svmlight::{Found, Stream};
 use super::{Note, TableReader};
 use crate::{Result, Schema, Table};
 
@@ -24,6 +25,15 @@ pub struct Block {
 }
 
 impl Block {
+    fn new(table: Table, kept: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let mut block = Self { table, kept: String::new(), ends: Vec::new() };
+        for cell in kept {
+            block.kept.push_str(cell.as_ref());
+            block.ends.push(block.kept.len());
+        }
+        block
+    }
+
     /// The needed columns, under the schema's names.
     pub fn table(&self) -> &Table {
         &self.table
@@ -49,11 +59,16 @@ impl Block {
 /// megabytes at first. A later row that contradicts them is an error.
 pub struct Blocks<'a> {
     name: PathBuf,
-    rows: Rows<'a>,
-    maker: Maker,
+    feed: Feed<'a>,
     kept_names: Vec<String>,
     ready: VecDeque<Block>,
     ended: bool,
+}
+
+enum Feed<'a> {
+    Cells(Box<(Rows<'a>, Maker)>),
+    /// With the most rows of a block.
+    Sparse(Box<Stream<'a>>, usize),
 }
 
 struct Maker {
@@ -72,7 +87,22 @@ impl<'a> Blocks<'a> {
         needed: &[bool],
         keep: &[&str],
     ) -> Result<Self> {
-        let rows = Rows::open(origin, options)?;
+        let new = |feed, kept_names| Self {
+            name,
+            feed,
+            kept_names,
+            ready: VecDeque::new(),
+            ended: false,
+        };
+        let block_rows = |widest: usize| BLOCK_CELLS.div_ceil(widest.max(1)).min(MOST_BLOCK_ROWS);
+        let rows = match Found::at(origin, options)? {
+            Found::Other(origin) => Rows::open(origin, options)?,
+            Found::Svmlight(file) => {
+                let stream = Stream::new(file, schema, needed, keep)?.into();
+                let feed = Feed::Sparse(stream, block_rows(schema.class_count()));
+                return Ok(new(feed, keep.iter().map(|&name| name.into()).collect()));
+            }
+        };
         let header = &rows.header;
         let matched = Matched::new(header, schema, needed, options)?;
         let kept: Vec<_> = keep.iter().map(|name| header.position(name)).collect::<Result<_>>()?;
@@ -80,10 +110,11 @@ impl<'a> Blocks<'a> {
         let wanted = matched.wanted(header).into_iter().enumerate();
         let gatherers = wanted.map(|(at, wanted)| Gatherer::new(&header.names[at], at, wanted));
         let columns = Columns::new(gatherers.collect(), options, rows.may_group_with_points())?;
-        let widest = schema.class_count().max(schema.fields().len()).max(1);
-        let block_rows = BLOCK_CELLS.div_ceil(widest).min(MOST_BLOCK_ROWS);
-        let maker = Maker { columns, matched, kept, block_rows };
-        Ok(Self { name, rows, maker, kept_names, ready: VecDeque::new(), ended: false })
+        let block_rows = block_rows(schema.class_count().max(schema.fields().len()));
+        Ok(new(
+            Feed::Cells(Box::new((rows, Maker { columns, matched, kept, block_rows }))),
+            kept_names,
+        ))
     }
 
     /// The names of the kept columns, as the table spells them.
@@ -94,9 +125,11 @@ impl<'a> Blocks<'a> {
     /// What was decided about the rows so far, and which levels the model lacks. Ask after the
     /// last block.
     pub fn notes(&self) -> Vec<Note> {
-        let mut notes = self.rows.notes();
-        notes.extend(self.maker.columns.notes());
-        notes.extend(self.maker.matched.notes());
+        let Feed::Cells(cells) = &self.feed else { return Vec::new() };
+        let (rows, maker) = &**cells;
+        let mut notes = rows.notes();
+        notes.extend(maker.columns.notes());
+        notes.extend(maker.matched.notes());
         notes
     }
 }
@@ -114,12 +147,8 @@ impl Maker {
             } else {
                 batch.select(&Vec::from_iter(start..start + part.len()))?
             };
-            let mut block = Block { table, kept: String::new(), ends: Vec::new() };
-            for cell in part.iter().flat_map(|row| self.kept.iter().map(|&at| row.cell(at))) {
-                block.kept.push_str(&cell.text());
-                block.ends.push(block.kept.len());
-            }
-            ready.push_back(block);
+            let kept = part.iter().flat_map(|row| self.kept.iter().map(|&at| row.cell(at).text()));
+            ready.push_back(Block::new(table, kept));
         }
         Ok(())
     }
@@ -130,7 +159,16 @@ impl Iterator for Blocks<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.ended {
-            let more = self.rows.next(|rows| self.maker.make(&rows, &mut self.ready));
+            let more = match &mut self.feed {
+                Feed::Cells(cells) => {
+                    let (rows, maker) = &mut **cells;
+                    rows.next(|rows| maker.make(&rows, &mut self.ready))
+                }
+                Feed::Sparse(stream, most) => stream.next(*most).map(|(table, kept)| {
+                    self.ready.extend((table.rows() > 0).then(|| Block::new(table, kept.iter())));
+                    !self.ready.is_empty()
+                }),
+            };
             self.ended = !matches!(more, Ok(true));
             if let Err(error) = more {
                 return Some(Err(error.in_file(&self.name)));

@@ -19,11 +19,11 @@ pub(super) struct Whole<'a> {
 
 /// The rows that have a target.
 pub(super) struct Labelled {
-    /// A gatherer for each column of the table, and then one for the target's labels.
+    /// A gatherer for each column of the table, and then one for each target's labels.
     pub(super) columns: Columns,
     pub(super) lines: Vec<u64>,
     pub(super) notes: Vec<Note>,
-    target: usize,
+    targets: Vec<usize>,
     /// The columns that say how rows are held back, each with the method that it is for.
     keys: Vec<(Column, Attach)>,
 }
@@ -40,15 +40,16 @@ impl<'a> Whole<'a> {
     pub(super) fn read(
         self,
         wanted: &[Wanted],
-        target: usize,
+        targets: &[usize],
         roles: &Roles,
         is_class: impl Fn(&str) -> bool,
     ) -> Result<Labelled> {
         let Self { options, replay, mut rows } = self;
         let names = &rows.header.names;
-        let name = names[target].clone();
-        let labels =
-            if wanted[target] == Wanted::Numbers { Wanted::Nothing } else { Wanted::Labels };
+        let name = Vec::from_iter(targets.iter().map(|&at| &names[at][..])).join(" and ");
+        let labels = targets.iter().map(|&at| {
+            (at, if wanted[at] == Wanted::Numbers { Wanted::Nothing } else { Wanted::Labels })
+        });
         // Groups and times get gatherers of their own, since a model may read them otherwise.
         let (mut of_keys, mut methods) = (Vec::new(), Vec::new());
         for (role, column, wanted, attach) in [
@@ -56,20 +57,21 @@ impl<'a> Whole<'a> {
             ("time", &roles.time, Wanted::Anything, Dataset::with_times),
         ] {
             let column = column.as_ref().map(|name| rows.header.position(name)).transpose()?;
-            check_free(role, column, target)?;
+            check_free(role, column, targets)?;
             of_keys.extend(column.map(|column| (column, wanted)));
             methods.extend(column.map(|_| attach));
         }
-        let all = wanted.iter().copied().enumerate().chain([(target, labels)]).chain(of_keys);
+        let all = wanted.iter().copied().enumerate().chain(labels).chain(of_keys);
         let gatherers = all.map(|(at, wanted)| Gatherer::new(&names[at], at, wanted)).collect();
         let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
 
         let grammar = Grammar::new(options)?;
-        let has_target = |row: &Row<'_>| {
+        let has_value = |row: &Row<'_>, target: usize| {
             row.plain_number(target).is_some_and(|number| !grammar.is_missing_number(number))
                 || !grammar.is_missing(row.cell(target))
                 || is_class(&clean(&row.cell(target).text()))
         };
+        let has_target = |row: &Row<'_>| targets.iter().all(|&target| has_value(row, target));
         let (mut lines, mut all_rows) = (Vec::new(), 0);
         while rows.next(|mut batch| {
             all_rows += batch.len();
@@ -97,7 +99,9 @@ impl<'a> Whole<'a> {
             })? {}
         }
         let mut keys = Vec::new();
-        for (mut gatherer, attach) in columns.gatherers.drain(wanted.len() + 1..).zip(methods) {
+        for (mut gatherer, attach) in
+            columns.gatherers.drain(wanted.len() + targets.len()..).zip(methods)
+        {
             let column = match gatherer.take(&columns.grammar, |_| false) {
                 Values::Numbers(values) | Values::Dates(values) => {
                     Column::numeric(gatherer.name(), values)
@@ -112,7 +116,7 @@ impl<'a> Whole<'a> {
             };
             keys.push((column, attach));
         }
-        Ok(Labelled { columns, lines, notes, target, keys })
+        Ok(Labelled { columns, lines, notes, targets: targets.into(), keys })
     }
 }
 
@@ -121,29 +125,30 @@ impl Labelled {
         self.columns.gatherers[column].take(&self.columns.grammar, |_| false)
     }
 
-    /// The target as it was typed.
-    pub(super) fn labels(&mut self) -> Result<Texts> {
-        let last = self.columns.gatherers.len() - 1;
-        match self.columns.gatherers[last].take(&self.columns.grammar, |_| true) {
+    /// One of the targets as it was typed.
+    pub(super) fn labels(&mut self, target: usize) -> Result<Texts> {
+        let later = self.targets.iter().rev().take_while(|&&other| other != target).count();
+        let own = self.columns.gatherers.len() - 1 - later;
+        match self.columns.gatherers[own].take(&self.columns.grammar, |_| true) {
             Values::Texts(texts) => Ok(texts),
-            _ => Err(self.too_many_classes()),
+            _ => Err(self.too_many_classes(target)),
         }
     }
 
-    pub(super) fn classes(&self, labels: Texts) -> Result<Target> {
+    pub(super) fn classes(&self, target: usize, labels: Texts) -> Result<Target> {
         if labels.counts().len() > limits::CLASSES {
-            return Err(self.too_many_classes());
+            return Err(self.too_many_classes(target));
         }
         labels.into_classes()
     }
 
-    fn too_many_classes(&self) -> crate::Error {
-        let column = self.columns.gatherers[self.target].name().into();
+    fn too_many_classes(&self, target: usize) -> crate::Error {
+        let column = self.columns.gatherers[target].name().into();
         ErrorKind::TooManyClasses { column, limit: limits::CLASSES }.into()
     }
 
-    pub(super) fn numeric_target(&self, numbers: Vec<f64>) -> Result<Target> {
-        self.require(self.target, &numbers, f64::is_finite, "a numeric target must be finite")?;
+    pub(super) fn numeric_target(&self, target: usize, numbers: Vec<f64>) -> Result<Target> {
+        self.require(target, &numbers, f64::is_finite, "a numeric target must be finite")?;
         Ok(Target::from_numbers(numbers))
     }
 
@@ -170,6 +175,7 @@ impl Labelled {
         (name, target): (&str, Target),
         weight: Option<usize>,
     ) -> Result<(Dataset, Vec<Note>)> {
+        dt_core::Error::check_limit("columns", columns.len(), limits::COLUMNS)?;
         let table = Table::with_rows(columns, self.lines.len())?;
         let mut data = Dataset::for_scoring(table, name, target)?;
         if let Some(column) = weight
@@ -186,8 +192,12 @@ impl Labelled {
 }
 
 /// A column cannot be the target and have the role `name` too.
-pub(super) fn check_free(name: &'static str, column: Option<usize>, target: usize) -> Result<()> {
-    if column == Some(target) {
+pub(super) fn check_free(
+    name: &'static str,
+    column: Option<usize>,
+    targets: &[usize],
+) -> Result<()> {
+    if column.is_some_and(|column| targets.contains(&column)) {
         return Err(ErrorKind::Setting { name, problem: "names the target".into() }.into());
     }
     Ok(())

@@ -24,9 +24,16 @@ pub(super) fn dataset(
     let whole = Whole::open(origin, options)?;
     let header = &whole.rows.header;
     let mut matched = Matched::new(header, schema, needed, options)?;
-    let target = header.position(roles.target.as_deref().unwrap_or(schema.target_name()))?;
+    let target = match &roles.targets[..] {
+        [] => header.position(schema.target_name())?,
+        [name] => header.position(name)?,
+        _ => {
+            let problem = "is given more than once, but a schema has one".into();
+            return Err(ErrorKind::Setting { name: "target", problem }.into());
+        }
+    };
     let weight = roles.weight.as_ref().map(|name| header.position(name)).transpose()?;
-    check_free("weight", weight, target)?;
+    check_free("weight", weight, &[target])?;
     let classes = schema.classes().map(|classes| {
         Known::new(Levels::new(classes.labels().iter().map(ToString::to_string)), options)
     });
@@ -44,14 +51,14 @@ pub(super) fn dataset(
     }
 
     let is_class = |text: &str| classes.as_ref().is_some_and(|known| known.overrides_marker(text));
-    let mut table = whole.read(&wanted, target, roles, is_class)?;
+    let mut table = whole.read(&wanted, &[target], roles, is_class)?;
     let columns = matched.take(&mut table.columns)?;
     let target = match (table.take(target), classes) {
-        (Values::Numbers(numbers), None) => table.numeric_target(numbers)?,
+        (Values::Numbers(numbers), None) => table.numeric_target(target, numbers)?,
         (_, classes) => {
-            let mut labels = table.labels()?;
+            let mut labels = table.labels(target)?;
             classes.inspect(|known| known.respell(&mut labels));
-            table.classes(labels)?
+            table.classes(target, labels)?
         }
     };
     table.notes.extend(matched.notes());

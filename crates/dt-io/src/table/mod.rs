@@ -3,6 +3,7 @@
 //! Each of the `formats` yields a `grid` of cells, a few megabytes at a time. `rows` takes off
 //! the `header` and checks the rest. `columns` settles what each column holds, by the grammar in
 //! `values`. From those, `training` makes a dataset, and `matching` a table in a model's terms.
+//! `svmlight` has no cells for its zeros, and goes its own way.
 
 mod blocks;
 mod columns;
@@ -17,6 +18,7 @@ mod reader;
 mod roles;
 mod rows;
 mod source;
+mod svmlight;
 mod training;
 mod values;
 

@@ -1,3 +1,4 @@
+use super::svmlight::Found;
 use super::{Blocks, Note, Roles, Source, matching, training};
 use crate::{Dataset, Result, Schema};
 
@@ -10,7 +11,7 @@ pub enum Decimal {
     Comma,
 }
 
-/// Reads delimited text, Parquet and xlsx, whichever a file's first bytes say it is. Text may be
+/// Reads delimited text, svmlight, Parquet and xlsx, whichever a file's first bytes say it is. Text may be
 /// compressed with gzip or Zstandard.
 ///
 /// It works out the layout and each column's kind, and tells what it decided in [`Note`]s. Where
@@ -107,7 +108,10 @@ impl TableReader {
         source: impl Into<Source<'a>>,
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        source.into().read_with(|origin| training::dataset(self, origin, roles))
+        source.into().read_with(|origin| match Found::at(origin, self)? {
+            Found::Svmlight(file) => file.dataset(roles),
+            Found::Other(origin) => training::dataset(self, origin, roles),
+        })
     }
 
     /// Reads a table with its target, to score or prune a model on.
@@ -125,7 +129,10 @@ impl TableReader {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        source.into().read_with(|origin| matching::dataset(self, origin, schema, needed, roles))
+        source.into().read_with(|origin| match Found::at(origin, self)? {
+            Found::Svmlight(file) => Ok((file.labelled(schema, needed, roles)?, Vec::new())),
+            Found::Other(origin) => matching::dataset(self, origin, schema, needed, roles),
+        })
     }
 
     /// Reads rows to predict, a block at a time; text is read in constant memory.

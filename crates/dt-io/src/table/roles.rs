@@ -5,7 +5,7 @@ use crate::Task;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Roles {
-    pub(super) target: Option<String>,
+    pub(super) targets: Vec<String>,
     pub(super) task: Option<Task>,
     pub(super) weight: Option<String>,
     pub(super) group: Option<String>,
@@ -22,7 +22,13 @@ impl Roles {
 
     /// The column to predict.
     pub fn target(self, column: impl Into<String>) -> Self {
-        Self { target: Some(column.into()), ..self }
+        self.targets([column])
+    }
+
+    /// [Several columns](crate::Dataset::and_target) to predict. A row needs a value in each. Unless the
+    /// task is named, they are classes only if each would be alone.
+    pub fn targets(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { targets: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Whether the target is classes or numbers. By default text is classes, and so are up to 20

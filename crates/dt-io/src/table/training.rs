@@ -28,17 +28,16 @@ pub(super) fn dataset(
         return Err(ErrorKind::OneColumn(only.clone()).into());
     }
     let plan = Plan::new(&header, roles)?;
-    let mut table = whole.read(&plan.wanted, plan.target, roles, |_| false)?;
+    let mut table = whole.read(&plan.wanted, &plan.targets, roles, |_| false)?;
     check_unnamed(&header, &plan, &mut table)?;
 
-    let name = &header.names[plan.target];
+    let name = &header.names[plan.targets[0]];
     table
         .notes
-        .extend(roles.target.is_none().then(|| Note::DefaultTarget { column: name.clone() }));
-    let target = target(&mut table, &plan, name, options)?;
-    if plan.wanted[plan.target] == Wanted::Anything {
-        table.notes.push(Note::InferredTask { column: name.clone(), task: target.task() });
-    }
+        .extend(roles.targets.is_empty().then(|| Note::DefaultTarget { column: name.clone() }));
+    let mut targets = targets(&mut table, &plan, &header, options)?;
+    let target = targets.remove(0);
+
     let columns = features(&mut table, &plan, &header, options)?;
     if columns.is_empty() {
         return Err(
@@ -52,13 +51,17 @@ pub(super) fn dataset(
     }
     table.notes.extend(totals_row(&columns, (name, &target), &table.lines));
     table.notes.extend(repeated_header(&columns, (name, &target), &table.lines));
-    table.finish(columns, (name, target), plan.weight)
+    let (mut data, notes) = table.finish(columns, (name, target), plan.weight)?;
+    for (&column, target) in plan.targets[1..].iter().zip(targets) {
+        data = data.and_target(&header.names[column], target)?;
+    }
+    Ok((data, notes))
 }
 
 /// The roles, as positions in the header.
 struct Plan {
     wanted: Vec<Wanted>,
-    target: usize,
+    targets: Vec<usize>,
     weight: Option<usize>,
     ignored: Vec<usize>,
 }
@@ -70,10 +73,10 @@ impl Plan {
         };
         let one =
             |name: &Option<String>| name.as_ref().map(|name| header.position(name)).transpose();
-        let (named_target, weight) = (one(&roles.target)?, one(&roles.weight)?);
+        let (mut targets, weight) = (all(&roles.targets)?, one(&roles.weight)?);
         let (mut ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
         let (group, time) = (one(&roles.group)?, one(&roles.time)?);
-        ignored.extend(group.filter(|_| group != named_target));
+        ignored.extend(group.filter(|group| !targets.contains(group)));
 
         let is_unnamed = |column: usize| header.names[column].is_empty() || header.is_index(column);
         let mut wanted: Vec<_> = (0..header.names.len())
@@ -83,20 +86,26 @@ impl Plan {
         ignored.iter().chain(&weight).for_each(|&column| wanted[column] = Wanted::Nothing);
         let last =
             || (0..wanted.len()).rfind(|&at| wanted[at] != Wanted::Nothing && Some(at) != time);
-        let target = named_target.or_else(last).ok_or(dt_core::Error::NoTarget)?;
-
-        check_free("weight", weight, target)?;
-        let clash =
-            |name| Err(ErrorKind::Setting { name, problem: "names the target".into() }.into());
-        wanted[target] = match (roles.task, categorical.contains(&target)) {
-            _ if ignored.contains(&target) => return clash("ignore"),
-            (Some(Task::Regression), true) => return clash("categorical"),
-            (Some(Task::Regression), false) => Wanted::Numbers,
-            (Some(Task::Classification), _) | (None, true) => Wanted::Nothing,
-            (None, false) => Wanted::Anything,
-        };
+        if targets.is_empty() {
+            targets.push(last().ok_or(dt_core::Error::NoTarget)?);
+        }
+        check_free("weight", weight, &targets)?;
+        let refuse =
+            |name, problem: &str| Err(ErrorKind::Setting { name, problem: problem.into() }.into());
+        for (earlier, &target) in targets.iter().enumerate() {
+            wanted[target] = match (roles.task, categorical.contains(&target)) {
+                _ if targets[..earlier].contains(&target) => {
+                    return refuse("target", "names a column twice");
+                }
+                _ if ignored.contains(&target) => return refuse("ignore", "names the target"),
+                (Some(Task::Regression), true) => return refuse("categorical", "names the target"),
+                (Some(Task::Regression), false) => Wanted::Numbers,
+                (Some(Task::Classification), _) | (None, true) => Wanted::Nothing,
+                (None, false) => Wanted::Anything,
+            };
+        }
         weight.into_iter().for_each(|column| wanted[column] = Wanted::Numbers);
-        Ok(Self { wanted, target, weight, ignored })
+        Ok(Self { wanted, targets, weight, ignored })
     }
 }
 
@@ -114,7 +123,7 @@ fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<(
         return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
     }
     let is_dropped = |&column: &usize| {
-        let has_role = column == plan.target || plan.ignored.contains(&column);
+        let has_role = plan.targets.contains(&column) || plan.ignored.contains(&column);
         plan.wanted[column] == Wanted::Nothing && !has_role
     };
     let dropped = used.filter(|at| is_unnamed(at) || header.is_index(*at)).filter(is_dropped);
@@ -131,25 +140,38 @@ fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<(
     Ok(())
 }
 
-fn target(table: &mut Labelled, plan: &Plan, name: &str, options: &TableReader) -> Result<Target> {
-    match table.take(plan.target) {
-        Values::Numbers(numbers)
-            if plan.wanted[plan.target] == Wanted::Numbers || !look_like_classes(&numbers) =>
-        {
-            table.numeric_target(numbers)
-        }
-        _ => {
-            let mut labels = table.labels()?;
-            table.notes.extend(labels.reconcile(name, options.ignore_case));
-            if plan.wanted[plan.target] == Wanted::Anything {
-                table.notes.extend(numbers_as_text(table, plan.target, &labels));
+fn targets(
+    table: &mut Labelled,
+    plan: &Plan,
+    header: &Header,
+    options: &TableReader,
+) -> Result<Vec<Target>> {
+    let found = Vec::from_iter(plan.targets.iter().map(|&at| (at, table.take(at))));
+    let are_numbers = found.iter().any(|(at, values)| {
+        matches!(values, Values::Numbers(it) if plan.wanted[*at] == Wanted::Numbers || !look_like_classes(it))
+    });
+    let target = |(at, values): (usize, Values)| {
+        let (name, is_inferred) = (&header.names[at], plan.wanted[at] == Wanted::Anything);
+        let target = match values {
+            Values::Numbers(numbers) if are_numbers => table.numeric_target(at, numbers)?,
+            _ => {
+                let mut labels = table.labels(at)?;
+                table.notes.extend(labels.reconcile(name, options.ignore_case));
+                if is_inferred {
+                    table.notes.extend(numbers_as_text(table, at, &labels));
+                }
+                table.classes(at, labels)?
             }
-            table.classes(labels)
-        }
-    }
+        };
+        table.notes.extend(
+            is_inferred.then(|| Note::InferredTask { column: name.clone(), task: target.task() }),
+        );
+        Ok(target)
+    };
+    found.into_iter().map(target).collect()
 }
 
-fn look_like_classes(numbers: &[f64]) -> bool {
+pub(super) fn look_like_classes(numbers: &[f64]) -> bool {
     let mut distinct = Vec::new();
     numbers.iter().all(|&number| {
         if !distinct.contains(&number) {
@@ -167,7 +189,7 @@ fn features(
 ) -> Result<Vec<Column>> {
     let (mut columns, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
     for (at, name) in header.names.iter().enumerate() {
-        if at == plan.target || Some(at) == plan.weight {
+        if plan.targets.contains(&at) || Some(at) == plan.weight {
             continue;
         }
         let column = match table.take(at) {

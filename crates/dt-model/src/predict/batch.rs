@@ -38,7 +38,7 @@ impl<'a> Batch<'a> {
         source: &'a Source<'a>,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { model, source, kernel: Kernel::choose(model, source.rows), observer }
+        Self { model, source, kernel: Kernel::choose(model, source), observer }
     }
 
     /// Every row's probabilities or number, row after row.

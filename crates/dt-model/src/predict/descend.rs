@@ -33,6 +33,13 @@ pub(super) fn rows_through_trees(
 ) {
     match &source.values {
         Values::Columns(table) => by_column(model, table, first, sums, observer),
+        Values::Sparse(rows) => {
+            let (count, mut sums) = (sums.len() / model.width(), sums.chunks_mut(model.width()));
+            let wanted = (first..first + count).take_while(|_| !observer.is_cancelled());
+            rows.for_each(wanted, |_, row| {
+                row_through_trees(model, row, sums.next().unwrap_or_default())
+            });
+        }
         Values::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),
         Values::Rows(Floats::Double(values)) => by_row(model, values, first, sums, observer),
     }
@@ -122,17 +129,23 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
 }
 
 impl Nodes {
-    /// Adds this tree's answers for some `rows` of the schema's `columns`, of which there must be
-    /// one, to `sums`. That has `width` places for every row of the columns.
+    /// Adds this tree's answers for some `rows` to `sums`, which has `width` places for every row.
+    /// `value` takes a row and a column of the schema, which must have one.
     #[doc(hidden)]
-    pub fn add_answers(&self, columns: &[&[f64]], rows: &[usize], width: usize, sums: &mut [f64]) {
+    pub fn add_answers(
+        &self,
+        value: impl Fn(usize, usize) -> f64,
+        rows: &[usize],
+        width: usize,
+        sums: &mut [f64],
+    ) {
         let mut flight = Flight::new();
         for rows in rows.chunks(FLIGHT) {
-            let value_of = |at: usize, column: usize| columns[column][rows[at]];
+            let value_of = |at: usize, column: usize| value(rows[at], column);
             for (&row, &end) in rows.iter().zip(flight.descend::<false>(self, rows.len(), value_of))
             {
                 let sums = &mut sums[row * width..][..width];
-                self.add_answer_from(end as usize, |column| columns[column][row], sums);
+                self.add_answer_from(end as usize, |column| value(row, column), sums);
             }
         }
     }

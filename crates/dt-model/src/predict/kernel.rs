@@ -6,7 +6,7 @@ use dt_core::Observer;
 
 use super::descend;
 use super::packed::Packed;
-use super::source::Source;
+use super::source::{Source, Values};
 use super::sweep::Sweep;
 use crate::ModelRef;
 
@@ -78,9 +78,12 @@ pub(super) enum Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    /// The fastest that can take this many rows through the model.
-    pub(super) fn choose(model: ModelRef<'a>, rows: usize) -> Self {
-        if rows >= FEWEST_SWEPT_ROWS
+    /// The fastest that can take these rows through the model.
+    pub(super) fn choose(model: ModelRef<'a>, source: &Source<'_>) -> Self {
+        if matches!(source.values, Values::Sparse(_)) {
+            return Self::Stored;
+        }
+        if source.rows >= FEWEST_SWEPT_ROWS
             && let Some(sweep) = made(&model.layouts().sweep, || Sweep::new(model))
         {
             return Self::Sweep(sweep);

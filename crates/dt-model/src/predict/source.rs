@@ -1,6 +1,6 @@
 //! Where a batch's values come from: a table's columns, or an array's rows. Neither is copied.
 
-use dt_core::internal::Floats;
+use dt_core::internal::{Floats, SparseRows};
 use dt_core::{BoundTable, Input, Result};
 
 use crate::ModelRef;
@@ -16,6 +16,8 @@ pub(super) enum Values<'a> {
     Columns(BoundTable),
     /// Row after row, each with a value for every column of the schema. There is one at least.
     Rows(Floats<'a>),
+    /// They are quick to read only a row at a time.
+    Sparse(SparseRows),
 }
 
 impl<'a> Source<'a> {
@@ -24,7 +26,10 @@ impl<'a> Source<'a> {
         let (rows, values) = match rows.by_row(model.schema()) {
             Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
             Some(all @ Floats::Double(values)) => (values.len() / columns, Values::Rows(all)),
-            None => model.bind(rows).map(|table| (table.rows(), Values::Columns(table)))?,
+            None => {
+                let table = model.bind(rows)?;
+                (table.rows(), table.sparse_rows().map_or(Values::Columns(table), Values::Sparse))
+            }
         };
         Ok(Self { values, rows, columns })
     }
@@ -47,6 +52,9 @@ impl<'a> Source<'a> {
                 Some(values) => out.copy_from_slice(&values[first..][..out.len()]),
                 None => out.fill(f64::NAN),
             },
+            Values::Sparse(rows) => rows.for_each(first..first + out.len(), |row, values| {
+                out[row - first] = values[column];
+            }),
             Values::Rows(Floats::Single(values)) => every(self.columns, &values[start..], out),
             Values::Rows(Floats::Double(values)) => every(self.columns, &values[start..], out),
         }
@@ -56,6 +64,7 @@ impl<'a> Source<'a> {
     pub(super) fn row_bytes(&self, model: ModelRef<'_>) -> usize {
         let tested = || model.tested_columns().iter().filter(|&&tested| tested).count();
         match self.values {
+            Values::Sparse(_) => 0,
             Values::Columns(_) => size_of::<f64>() * tested(),
             Values::Rows(Floats::Single(_)) => size_of::<f32>() * self.columns,
             Values::Rows(Floats::Double(_)) => size_of::<f64>() * self.columns,

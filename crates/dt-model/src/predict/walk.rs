@@ -1,10 +1,12 @@
 //! The plain walk of one row down one tree, by [`Condition::route`](dt_core::Condition::route).
 
+use std::borrow::Cow;
+
 use dt_core::internal;
-use dt_core::{BoundTable, Result, Route};
+use dt_core::{BoundTable, Condition, Result, Route};
 
 use crate::nodes::Step;
-use crate::{Node, NodeId, Nodes};
+use crate::{ModelRef, Node, NodeId, Nodes};
 use dt_core::internal::first_highest;
 
 impl<'a> Node<'a> {
@@ -99,6 +101,29 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
             sums[class.class as usize] += share * (class.weight / node.weight());
         }
     });
+}
+
+impl ModelRef<'_> {
+    /// The mean answer of a tree or forest over the training rows, had they all these values in the
+    /// columns that `value_of` knows. Other tests divide the row by training weight.
+    #[doc(hidden)]
+    pub fn mean_given(self, value_of: impl Fn(usize) -> Option<f64>) -> f64 {
+        let mut sum = 0.0;
+        let mut pending = Vec::from_iter(self.trees().iter().map(|nodes| (nodes.root(), 1.0)));
+        while let Some((node, share)) = pending.pop() {
+            let route = |test: Cow<'_, Condition>| {
+                value_of(test.column()).map_or(Route::All, |it| test.route(it))
+            };
+            match node.condition().map_or(Route::Stop, route) {
+                Route::Branch(branch) => pending.push((node.child(branch), share)),
+                Route::All => {
+                    pending.extend(node.shares().map(|(child, part)| (child, share * part)))
+                }
+                Route::Stop => sum += share * node.number().unwrap_or(0.0),
+            }
+        }
+        sum / self.trees().len() as f64
+    }
 }
 
 pub(crate) fn ends(nodes: &Nodes, table: &BoundTable) -> Result<Vec<NodeId>> {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use dt_core::internal::Values;
 use dt_core::{Condition, Route};
 
 /// A row, or the fraction of it that came to a node.
@@ -53,7 +54,7 @@ impl Branch {
 }
 
 /// Divides `parts` by their `values`. Missing rows are shared out as the known ones went.
-pub(super) fn divide(condition: &Condition, values: &[f64], parts: &[Part]) -> Division {
+pub(super) fn divide(condition: &Condition, values: &Values, parts: &[Part]) -> Division {
     if let Condition::Threshold { threshold, .. } = *condition
         && let Some(sides) = halve(threshold, values, parts)
     {
@@ -86,7 +87,7 @@ pub(super) fn divide(condition: &Condition, values: &[f64], parts: &[Part]) -> D
 
 /// The two sides of a threshold, unless a value is missing. Each part is written to both and only
 /// one advances, so that no branch waits for a value to come from memory.
-fn halve(threshold: f64, values: &[f64], parts: &[Part]) -> Option<[Vec<Part>; 2]> {
+fn halve(threshold: f64, values: &Values, parts: &[Part]) -> Option<[Vec<Part>; 2]> {
     let (mut left, mut right) = (parts.to_vec(), parts.to_vec());
     let mut moved = 0;
     for (at, &part) in parts.iter().enumerate() {
@@ -106,7 +107,7 @@ fn halve(threshold: f64, values: &[f64], parts: &[Part]) -> Option<[Vec<Part>; 2
 /// touching the longer one. Returns its branch and its rows.
 pub(super) fn peel(
     condition: &Condition,
-    values: &[f64],
+    values: &Values,
     sorted: &mut VecDeque<Part>,
 ) -> (usize, Vec<Part>) {
     let goes_left = |part: &Part| condition.route(values[part.row as usize]) == Route::Branch(0);

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use dt_core::criterion::{Row, Statistic, Sums};
+use dt_core::internal::Values;
 use dt_core::internal::class_impurity;
 use dt_core::{Condition, Result, Route, SplitCriterion};
 use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
@@ -80,8 +81,8 @@ impl<'a> Draft<'a> {
         let criterion = tree.root().impurity().map(|_| criterion);
         let tested: BTreeSet<usize> =
             tree.iter().filter_map(|node| Some(node.condition()?.column())).collect();
-        let mut columns = tested.into_iter().filter_map(|column| rows.table.column(column));
-        let has_gaps = columns.any(|values| values.iter().any(|value| value.is_nan()));
+        let mut columns = tested.into_iter().filter_map(|column| rows.table.kept(column));
+        let has_gaps = columns.any(|values| values.stored().iter().any(|value| value.is_nan()));
         let mut draft = Self { nodes: nodes.collect(), rows, has_gaps, criterion };
         draft.measure_runs();
         let parts = weights.iter().zip(0..).map(|(&weight, row)| Part { row, weight });
@@ -89,8 +90,8 @@ impl<'a> Draft<'a> {
         draft
     }
 
-    pub(super) fn values(&self, condition: &Condition) -> &'a [f64] {
-        self.rows.table.column(condition.column()).unwrap_or_default()
+    pub(super) fn values(&self, condition: &Condition) -> &'a Values {
+        self.rows.table.kept(condition.column()).unwrap_or_default()
     }
 
     /// Takes the rows of a node to where they end or are shared.
@@ -151,7 +152,7 @@ impl<'a> Draft<'a> {
     fn place_along_run(
         &self,
         mut at: usize,
-        values: &[f64],
+        values: &Values,
         mut parts: Vec<Part>,
         pending: &mut Vec<(usize, Vec<Part>)>,
     ) {

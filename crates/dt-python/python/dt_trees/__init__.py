@@ -18,13 +18,20 @@ from ._forests import (
 )
 from ._load import load
 from ._native import VERSION as _VERSION
-from ._trees import DecisionTreeClassifier, DecisionTreeRegressor
+from ._trees import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    ExtraTreeClassifier,
+    ExtraTreeRegressor,
+)
 
 __version__ = _VERSION
 
 __all__ = [
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "ExtraTreeClassifier",
+    "ExtraTreeRegressor",
     "ExtraTreesClassifier",
     "ExtraTreesRegressor",
     "HistGradientBoostingClassifier",

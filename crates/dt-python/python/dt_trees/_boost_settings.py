@@ -8,20 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
+from ._class_weights import counted_weights, given_weights
 from ._directions import read_directions
 from ._rows import Fields, as_table, column_names, default_names
-from ._settings import (
-    amount,
-    choice,
-    count,
-    counted_weights,
-    flag,
-    given_weights,
-    is_fraction,
-    optional_count,
-    refusal,
-    searched_count,
-)
+from ._settings import searched_count
 from ._training import Training
 
 T = TypeVar("T")

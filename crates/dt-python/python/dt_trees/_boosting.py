@@ -1,7 +1,7 @@
 """Gradient boosting."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Literal, Self, TypeAlias
@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import validate_data
 
 from ._boost_settings import boost_settings, categorical_fields, read_rounds
+from ._checks import count, flag
 from ._estimator import Classifier, Estimator, Regressor, ShapValues, Table
 from ._native import Booster, Model, Stages
 from ._rows import as_table, column_names
-from ._settings import count, draw_seed, flag, threads
+from ._settings import draw_seed, threads
 from ._training import Training
 
 Auto: TypeAlias = Literal["auto"]
@@ -66,6 +67,11 @@ class Boosting(Estimator):
             validate_data(self, X, reset=False, skip_check_array=True)
         fields = earlier.fields() if earlier else categorical_fields(self.categorical_features, X)
         training = self._read(X, y, sample_weight, fields)
+        if training.further:
+            raise ValueError(
+                f"boosting takes one target, and y has {len(training.targets)} columns: "
+                "wrap the estimator in MultiOutputClassifier or MultiOutputRegressor"
+            )
         validation = self._read_validation(training, X_val, y_val, sample_weight_val)
         rounds = read_rounds(self, training.shape[0], has_validation=bool(validation), done=done)
         settings = boost_settings(self, training, rounds, done=done, seed=self._seed(earlier))
@@ -80,9 +86,9 @@ class Boosting(Estimator):
             model = model.first_rounds(int(np.argmin(curve)) + 1 if curve else rounds.most)
         if earlier:
             is_named = hasattr(self, "feature_names_in_")
-            self._adopt(model, getattr(self, "classes_", None), is_named=is_named)
+            self._adopt([model], getattr(self, "classes_", None), is_named=is_named)
         else:
-            self._adopt(model, training.target.classes, is_named=training.is_named)
+            self._adopt([model], training.target.classes, is_named=training.is_named)
         return self
 
     def shap_values(self, X: Table) -> ShapValues:
@@ -134,8 +140,9 @@ class Boosting(Estimator):
         stages = Stages(self._fitted(), *self._input(X))
         return (stages.advance(1, linked) for _ in range(self.n_iter_))
 
-    def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
-        super()._adopt(model, classes, is_named=is_named)
+    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
+        super()._adopt(models, classes, is_named=is_named)
+        model = self._model
         self.n_iter_: int = model.rounds()
         self.n_trees_per_iteration_ = model.trees() // self.n_iter_
         self.validation_score_ = -np.array(model.curve())

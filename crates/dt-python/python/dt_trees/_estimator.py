@@ -1,6 +1,6 @@
 """What all estimators share, and what classifiers and regressors add to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -10,13 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ._checks import count, optional_count, refusal
 from ._native import Model
 from ._rows import Fields, Rows, as_table, read_rows
-from ._settings import count, optional_count, threads
+from ._settings import threads
+from ._sparse import Compressed
 from ._training import Training, read_training
 
 Table: TypeAlias = Any
 """A two-dimensional array or list, or a pandas or polars frame."""
+
+Names: TypeAlias = Sequence[Any] | NDArray[Any] | None
+"""One for each column or class, in their order. Several targets take a list of classes each."""
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 
@@ -49,24 +54,47 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Each column's share of the impurity that the splits removed."""
         return self._fitted().importances()
 
-    def shap_values(self, X: Table) -> ShapValues:
-        """Divide each prediction among the columns, by exact path-dependent TreeSHAP."""
-        values, base = self._fitted().shap(*self._input(X))
-        if is_classifier(self):
-            return ShapValues(values, np.array(base))
-        return ShapValues(values[:, :, 0], base[0])
+    def shap_values(self, X: Table) -> Any:
+        """Divide each prediction among the columns, by exact path-dependent TreeSHAP.
 
-    def explain_row(self, X: Table, row: int = 0) -> str:
+        Returns `ShapValues`, or for several targets a list of them.
+        """
+
+        def of_target(model: Model, rows: Rows, jobs: int) -> ShapValues:
+            values, base = model.shap(rows, jobs)
+            if is_classifier(self):
+                return ShapValues(values, np.array(base))
+            return ShapValues(values[:, :, 0], base[0])
+
+        return self._ask(of_target, X, list)
+
+    def explain_row(
+        self, X: Table, row: int = 0, *, feature_names: Names = None, class_names: Names = None
+    ) -> str:
         """Say in words why the row at this position in `X` gets its prediction."""
-        return self._fitted().explain_row(self._input(X)[0], count("row", row, 0))
+        models, rows = self._named(feature_names, class_names), self._input(X)[0]
+        if isinstance(rows, list):
+            rows = [
+                it._replace(name=name)
+                for it, (name, _) in zip(rows, models[0].fields(), strict=True)
+            ]
+        return "\n".join(model.explain_row(rows, count("row", row, 0)) for model in models)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file for `load`, `dt` and Rust: JSON if it ends in .json, else binary."""
-        self._fitted().save(path, threads(self.n_jobs))
+        self._fitted().save(path, threads(self.n_jobs), self._further())
 
-    def to_html(self, *, max_depth: int | None = None) -> str:
-        """Return a self-contained page for exploring the model."""
-        return self._fitted().html(optional_count("max_depth", max_depth, 0))
+    def to_html(
+        self,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+        target: int | None = None,
+    ) -> str:
+        """Return a self-contained page for exploring the model, or one `target` of several."""
+        model = _pick(self._named(feature_names, class_names), target, "to_html")
+        return model.html(optional_count("max_depth", max_depth, 0))
 
     def to_sql(
         self,
@@ -76,30 +104,65 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         probabilities: bool = False,
         plain: bool = False,
         schema: str | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+        target: int | None = None,
     ) -> str:
         """Return a query that predicts the rows of `table`, in a column `prediction`.
 
         With `plain`, each tree is a short, fast `CASE` that trusts the columns' types: a gap must
         be NULL, and a level spelled as in training. `schema` is the one that holds the table.
         """
-        return self._fitted().sql(table, dialect, probabilities, plain, schema)
+        model = _pick(self._named(feature_names, class_names), target, "to_sql")
+        return model.sql(table, dialect, probabilities, plain, schema)
 
-    def to_onnx(self) -> bytes:
+    def to_onnx(
+        self, *, feature_names: Names = None, class_names: Names = None, target: int | None = None
+    ) -> bytes:
         """Return the contents of an ONNX file that predicts what the model does."""
-        return self._fitted().onnx()
+        return _pick(self._named(feature_names, class_names), target, "to_onnx").onnx()
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in vars(self)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def _fitted(self) -> Model:
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         return self._model
+
+    def _further(self) -> list[Model]:
+        """Return the models of the targets after the first."""
+        further: list[Model] = vars(self).get("_others", [])
+        return further
+
+    def _named(self, feature_names: Names, class_names: Names) -> list[Model]:
+        """Return the model of each target, under any other names."""
+        models = [self._fitted(), *self._further()]
+        if feature_names is None and class_names is None:
+            return models
+        is_shared = class_names is None or len(models) == 1
+        each: Any = [class_names] * len(models) if is_shared else class_names
+        if len(each) != len(models):
+            raise ValueError(f"class_names must have a list for each of the {len(models)} targets")
+        columns = _texts("feature_names", feature_names)
+        return [
+            model.renamed(columns, _texts("class_names", own))
+            for model, own in zip(models, each, strict=True)
+        ]
+
+    def _ask(
+        self, ask: Callable[[Model, Rows, int], Any], X: Table, join: Callable[[Any], Any]
+    ) -> Any:
+        """Return the answer of the only target's model, or `join` those of several."""
+        model, (rows, jobs) = self._fitted(), self._input(X)
+        if self.n_outputs_ == 1:
+            return ask(model, rows, jobs)
+        return join([ask(it, rows, jobs) for it in (model, *self._further())])
 
     def _read(self, X: Table, y: Any, sample_weight: Any, fields: Fields | None = None) -> Training:
         classify = isinstance(self, Classifier)
@@ -111,7 +174,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             return X, 1 if len(X) == 1 else threads(self.n_jobs)
         table = as_table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return read_rows(table, self._model.fields()), threads(self.n_jobs)
+        rows = table if isinstance(table, Compressed) else read_rows(table, self._model.fields())
+        return rows, threads(self.n_jobs)
 
     def _takes_as_it_is(self, X: Table) -> bool:
         """Tell whether `X` can skip the checks, which take longer than predicting a row."""
@@ -125,44 +189,70 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             and self._model.has_only_numbers(X.shape[1])
         )
 
-    def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
+    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
         """Become fitted. Nothing changes before this, so a failed fit leaves the last one whole."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
-        names = [name for name, _ in model.fields()]
-        self._model = model
+        self._model, *self._others = models
+        names = [name for name, _ in self._model.fields()]
         self.n_features_in_ = len(names)
-        self.n_outputs_ = 1
+        self.n_outputs_ = len(models)
         if is_named:
             self.feature_names_in_ = np.array(names, dtype=object)
         if classes is not None:
             self.classes_ = classes
-            self.n_classes_ = len(classes)
+            self.n_classes_ = (
+                len(classes) if len(models) == 1 else np.array(list(map(len, classes)))
+            )
+
+
+def _texts(parameter: str, names: Any) -> list[str] | None:
+    if isinstance(names, str) or not (names is None or hasattr(names, "__len__")):
+        raise refusal(parameter, "a list of names", names)
+    return None if names is None else [str(name) for name in names]
+
+
+def _pick(models: list[Model], target: Any, method: str) -> Model:
+    if target is None and len(models) > 1:
+        raise ValueError(f"{method} is for one target, and there are {len(models)}: pass target=")
+    if target is not None and count("target", target, 0) >= len(models):
+        raise refusal("target", f"below the {len(models)} targets", target)
+    return models[int(target or 0)]
+
+
+def side_by_side(columns: list[NDArray[Any]]) -> NDArray[Any]:
+    """Give each target a column. Classes of different types keep those."""
+    is_mixed = len({column.dtype.kind for column in columns}) > 1
+    return np.stack(columns, axis=1, dtype=object if is_mixed else None)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """An estimator of classes."""
 
-    class_weight: dict[Any, float] | str | None = None
+    class_weight: dict[Any, float] | list[dict[Any, float]] | str | None = None
 
     def predict(self, X: Table) -> NDArray[Any]:
         """Return each row's likeliest class, unless a loaded model has a threshold."""
-        codes = self._fitted().predict_codes(*self._input(X))
-        return self.classes_[codes]
+        codes = self._ask(Model.predict_codes, X, list)
+        if self.n_outputs_ > 1:
+            return side_by_side([it[own] for it, own in zip(self.classes_, codes, strict=True)])
+        classes: NDArray[Any] = self.classes_[codes]
+        return classes
 
-    def predict_proba(self, X: Table) -> NDArray[np.float64]:
-        """Return each row's probability for each of `classes_`.
+    def predict_proba(self, X: Table) -> Any:
+        """Return each row's probability for each of `classes_`, or for several targets a list.
 
         With `class_weight` these are weighted probabilities: shares of the weighted rows, which
         overstate the classes that were weighted up.
         """
-        return self._fitted().predict_proba(*self._input(X))
+        return self._ask(Model.predict_proba, X, list)
 
-    def predict_log_proba(self, X: Table) -> NDArray[np.float64]:
+    def predict_log_proba(self, X: Table) -> Any:
         """Return the natural logarithm of `predict_proba`, which `class_weight` weights."""
+        shares = self.predict_proba(X)
         with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
+            return np.log(shares) if self.n_outputs_ == 1 else list(map(np.log, shares))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -170,5 +260,6 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     """An estimator of numbers."""
 
     def predict(self, X: Table) -> NDArray[np.float64]:
-        """Return each row's number."""
-        return self._fitted().predict_numbers(*self._input(X))
+        """Return each row's number, in a column for each of several targets."""
+        numbers: NDArray[np.float64] = self._ask(Model.predict_numbers, X, side_by_side)
+        return numbers

@@ -4,22 +4,29 @@ import copy
 import dataclasses
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, ClassVar, Literal, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix, hstack
-from sklearn.metrics import accuracy_score, r2_score
+from sklearn import ensemble as theirs
+from sklearn.base import clone
+from sklearn.utils.validation import validate_data
 
-from ._estimator import Classifier, Table
+from ._arrays import NoArraysError, as_sklearn
+from ._checks import count, flag
+from ._class_weights import weights_times
+from ._estimator import Classifier, Table, side_by_side
 from ._native import Learner, Model
+from ._out_of_bag import out_of_bag_attributes
 from ._paths import path_matrix
+from ._rows import Rows
 from ._settings import (
     ForestSettings,
     TreeSettings,
-    count,
     draw_seed,
     forest_settings,
     threads,
@@ -27,7 +34,17 @@ from ._settings import (
 )
 from ._training import Training
 from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
-from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, Tree
+from ._trees import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    ExtraTreeClassifier,
+    ExtraTreeRegressor,
+    Tree,
+)
+
+# For numbers, and for classes.
+_TREES: tuple[type[Tree], ...] = DecisionTreeRegressor, DecisionTreeClassifier
+_EXTRA_TREES: tuple[type[Tree], ...] = ExtraTreeRegressor, ExtraTreeClassifier
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -44,14 +61,54 @@ class Forest(TreeParameters):
     warm_start: bool = False
 
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Grow the trees. `X` may have text, categories, dates and gaps."""
-        training = self._read(X, y, sample_weight)
-        learner = Learner(*self._settings(training, draw_seed(self.random_state)))
-        report = self._reporter()
-        model = learner.fit(training, threads(self.n_jobs), report)
-        report(1.0)
-        self._finish(model, learner, training)
+        """Grow the trees. `X` may be sparse, or have text, dates and gaps.
+
+        With `warm_start`, the trees of the last fit stay, and more are added up to `n_estimators`.
+        """
+        is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
+        models = [self._model, *self._further()] if is_warm else []
+        if is_warm:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        training = self._read(X, y, sample_weight, self._model.fields() if is_warm else None)
+        # Without a number to go by, added trees carry on with the seed of the others.
+        seed = self._seed() if is_warm and not isinstance(self.random_state, Integral) else None
+        settings = self._settings(training, draw_seed(self.random_state) if seed is None else seed)
+        done, trees = len(self) if is_warm else 0, settings[1].trees
+        if is_warm and len(training.targets) != len(models):
+            raise ValueError(f"warm_start needs the {len(models)} targets of the last fit")
+        if trees < done:
+            raise ValueError(
+                f"warm_start keeps {done} trees, which is more than n_estimators={trees}"
+            )
+        if trees == done:
+            warnings.warn(f"warm_start adds no tree: the forest has its {done}", stacklevel=2)
+        else:
+            learner, report = Learner(*settings, (done, trees)), self._reporter()
+            models = learner.fit_forest(training, threads(self.n_jobs), report, models)
+            report(1.0)
+        self._finish(models, settings, training, done)
         return self
+
+    def to_sklearn(self) -> Any:
+        """Return scikit-learn's own estimator with these trees, for tools that go by exact type.
+
+        It rounds `X` to 32 bits, so a value within that rounding of a threshold may change sides.
+        """
+        if not self._fitted().is_plain():
+            raise NoArraysError(
+                "scikit-learn's forests have no calibration or threshold: use to_onnx()"
+            )
+        trees = [tree.to_sklearn() for tree in self]
+        for tree in trees:
+            # Its forests give their trees bare arrays.
+            vars(tree).pop("feature_names_in_", None)
+        return as_sklearn(
+            self._counterpart,
+            self,
+            estimators_=trees,
+            estimator_=clone(trees[0]),
+            n_estimators=len(trees),
+        )
 
     def apply(self, X: Table) -> NDArray[np.intp]:
         """Return, by row and tree, the node where the row ends."""
@@ -68,6 +125,53 @@ class Forest(TreeParameters):
         """The trees, each made into a fitted estimator when it is asked for."""
         self._fitted()
         return _Trees(self)
+
+    @property
+    def estimator(self) -> Tree:
+        """An unfitted tree with the forest's parameters."""
+        kinds = _EXTRA_TREES if self._random_thresholds else _TREES
+        kind = kinds[isinstance(self, Classifier)]
+        names = {field.name for field in dataclasses.fields(kind)} & vars(self).keys()
+        tree = kind(**{name: getattr(self, name) for name in names - {"random_state"}})
+        if isinstance(getattr(tree, "class_weight", None), str):
+            tree.class_weight = "balanced"
+        return tree
+
+    @property
+    def estimator_(self) -> Tree:
+        """The same, once the forest is fitted."""
+        self._fitted()
+        return self.estimator
+
+    @property
+    def estimators_samples_(self) -> list[NDArray[np.int32]]:
+        """For each tree the rows that it drew, in rising order. They are drawn again each time."""
+        samples, trees = [], len(self)
+        for is_drawn, seed, size, shard, weights in vars(self).get("_draws", []):
+            if is_drawn:
+                each = (
+                    np.ones(weights)
+                    if isinstance(weights, int)
+                    else np.require(weights, np.float64, "A")
+                )
+                samples += Learner.draws(seed, size, shard, each)
+            else:
+                samples += [np.arange(weights, dtype=np.int32) for _ in range(*shard)]
+        if len(samples) != trees:
+            raise AttributeError("estimators_samples_ needs trees that fit() grew, not loaded ones")
+        return samples
+
+    def __len__(self) -> int:
+        return self._fitted().trees()
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.estimators_[index]
+
+    def __iter__(self) -> Iterator[Tree]:
+        return iter(self.estimators_)
 
     def _settings(self, training: Training, seed: int) -> tuple[TreeSettings, ForestSettings]:
         tree = tree_settings(self, training, random=self._random_thresholds, seed=seed)
@@ -88,44 +192,57 @@ class Forest(TreeParameters):
 
         return report
 
-    def _finish(self, model: Model, learner: Learner, training: Training) -> None:
-        """Become fitted with a forest that `learner` grew, here or in shards."""
+    def _finish(
+        self,
+        models: list[Model],
+        settings: tuple[TreeSettings, ForestSettings],
+        training: Training,
+        kept: int = 0,
+    ) -> None:
+        """Become fitted with each target's forest, which has `kept` its first trees from earlier."""
         scores: dict[str, Any] = {}
         if self.oob_score:
-            model, answers = learner.out_of_bag(model, training, threads(self.n_jobs))
-            scores = self._out_of_bag_scores(answers, training)
-        self._adopt(model, training.target.classes, is_named=training.is_named)
-        for name, value in scores.items():
-            setattr(self, name, value)
-
-    def _out_of_bag_scores(self, answers: NDArray[np.float64], training: Training) -> Any:
-        known = ~np.isnan(answers[:, 0])
-        if not known.all():
-            warnings.warn(
-                f"{np.count_nonzero(~known)} rows were drawn by every tree and are left out of "
-                "oob_score_; more trees would score them too",
-                stacklevel=4,
+            scored = Learner(*settings).out_of_bag(models, training, threads(self.n_jobs))
+            models = [model for model, _ in scored]
+            scores = out_of_bag_attributes([it for _, it in scored], training, self.oob_score)
+        draws = vars(self).get("_draws", []) if kept else []
+        if kept:
+            self._adopt(
+                models, getattr(self, "classes_", None), is_named=hasattr(self, "feature_names_in_")
             )
-        if training.target.classes is None:
-            name, metric, answers = "oob_prediction_", r2_score, answers[:, 0]
-            predicted = answers[known]
         else:
-            name, metric = "oob_decision_function_", accuracy_score
-            predicted = answers[known].argmax(axis=1)
-        metric = self.oob_score if callable(self.oob_score) else metric
-        score = metric(training.target.values[known], predicted) if known.any() else np.nan
-        return {name: answers, "oob_score_": score}
+            self._adopt(models, training.classes(), is_named=training.is_named)
+        vars(self).update(scores)
+
+        # What repeats the draws of each fit, as plain data. Equal weights need only their number.
+        (tree, forest), factors = settings, self._model.class_weights()
+        is_weighted = forest.bootstrap and (factors or training.weights is not None)
+        weights = (
+            weights_times(training, training.target, factors).copy()
+            if is_weighted
+            else training.shape[0]
+        )
+        own = forest.bootstrap, tree.seed, forest.sample_rows, (kept, forest.trees), weights
+        self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < forest.trees else draws
+
+    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
+        super()._adopt(models, classes, is_named=is_named)
+        self._draws = []
+
+    def _seed(self) -> int | None:
+        seed = self._model.settings().get("seed")
+        return None if seed is None else int(seed)
 
     def _tree(self, index: int) -> Tree:
-        model, removed = self._model.tree(index)
-        kind = DecisionTreeClassifier if isinstance(self, Classifier) else DecisionTreeRegressor
-        names = {field.name for field in dataclasses.fields(kind)} & vars(self).keys()
-        tree = kind(**{name: getattr(self, name) for name in names - {"random_state"}})
-        tree.splitter = "random" if self._random_thresholds else "best"
+        parts = [model.tree(index) for model in (self._model, *self._further())]
+        tree, seed = self.estimator, self._seed()
+        tree.random_state = None if seed is None else Learner.seed_of_tree(seed, index)
         is_named = hasattr(self, "feature_names_in_")
-        tree._adopt(model, getattr(self, "classes_", None), is_named=is_named)
+        tree._adopt(
+            [model for model, _ in parts], getattr(self, "classes_", None), is_named=is_named
+        )
         amounts = np.zeros(self.n_features_in_)
-        for column, amount in removed:
+        for column, amount in parts[0][1]:
             amounts[column] = max(amount, 0.0)
         tree._importances = amounts / (amounts.sum() or 1.0)
         return tree
@@ -161,17 +278,22 @@ class ForestRegressor(TreeRegressor, Forest):
     def predict_quantiles(self, X: Table, quantiles: ArrayLike) -> NDArray[np.float64]:
         """Return, by row and quantile, where the target falls; [0.05, 0.95] bound a 90% interval.
 
-        The forest must have been fitted with `keep_targets=True`.
+        The forest must have been fitted with `keep_targets=True`. Several targets are a second axis.
         """
         model, wanted = self._fitted(), np.asarray(quantiles, np.float64)
         if "keep_targets" not in model.settings():
             raise ValueError("predict_quantiles needs a forest fitted with keep_targets=True")
-        found = model.predict_quantiles(*self._input(X), wanted.ravel().tolist())
-        return found.reshape(len(found), *wanted.shape)
+
+        def of_target(model: Model, rows: Rows, jobs: int) -> NDArray[np.float64]:
+            found = model.predict_quantiles(rows, jobs, wanted.ravel().tolist())
+            return found.reshape(len(found), *wanted.shape)
+
+        found: NDArray[np.float64] = self._ask(of_target, X, side_by_side)
+        return found
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestClassifier(TreeClassifier, Forest):
+class RandomForestClassifier(TreeClassifier, Forest, counterpart=theirs.RandomForestClassifier):
     """A random forest for classes, with the parameters of scikit-learn's.
 
     It adds the same ones as `DecisionTreeClassifier`, but its trees are pruned only if `prune` or
@@ -182,7 +304,7 @@ class RandomForestClassifier(TreeClassifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestRegressor(ForestRegressor):
+class RandomForestRegressor(ForestRegressor, counterpart=theirs.RandomForestRegressor):
     """A random forest for numbers, with the parameters of scikit-learn's.
 
     It adds the same ones as `DecisionTreeRegressor`, and `keep_targets` for `predict_quantiles`.
@@ -190,7 +312,7 @@ class RandomForestRegressor(ForestRegressor):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ExtraTreesClassifier(TreeClassifier, Forest):
+class ExtraTreesClassifier(TreeClassifier, Forest, counterpart=theirs.ExtraTreesClassifier):
     """Extremely randomised trees for classes: one random split is tried in each drawn column.
 
     The parameters are those of `RandomForestClassifier`, with no bootstrap by default.
@@ -203,7 +325,7 @@ class ExtraTreesClassifier(TreeClassifier, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ExtraTreesRegressor(ForestRegressor):
+class ExtraTreesRegressor(ForestRegressor, counterpart=theirs.ExtraTreesRegressor):
     """Extremely randomised trees for numbers: one random split is tried in each drawn column.
 
     The parameters are those of `RandomForestRegressor`, with no bootstrap by default.

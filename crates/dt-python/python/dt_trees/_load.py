@@ -53,7 +53,8 @@ def load(path: str | PathLike[str]) -> Any:
 
     Its parameters are the model's settings, as far as the estimator has names for them.
     """
-    model = Model.load(path)
+    models = Model.load(path)
+    model = models[0]
     labels, settings = model.labels(), model.settings()
     classes = None if labels is None else _classes(labels)
     is_random = "random_thresholds" in settings
@@ -74,8 +75,11 @@ def load(path: str | PathLike[str]) -> Any:
     estimator.set_params(**{k: v for k, v in _parameters(model, classes).items() if k in known})
 
     names = [name for name, _ in model.fields()]
-    estimator._adopt(model, classes, is_named=names != default_names(len(names)))
-    if model.is_forest() and (score := model.oob_score()) is not None:
+    each = [_classes(own) for it in models if (own := it.labels())]
+    estimator._adopt(
+        models, each if len(each) > 1 else classes, is_named=names != default_names(len(names))
+    )
+    if len(models) == 1 and model.is_forest() and (score := model.oob_score()) is not None:
         estimator.oob_score_ = score
     return estimator
 
@@ -95,8 +99,8 @@ def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
         found[LOSS_PARAMETERS[settings["loss"]]] = float(settings["loss_parameter"])
 
     factors = model.class_weights()
-    if settings.get("class_weight") == "balanced":
-        found["class_weight"] = "balanced"
+    if settings.get("class_weight", "").startswith("balanced"):
+        found["class_weight"] = settings["class_weight"].replace("-", "_")
     elif factors is not None and classes is not None:
         found["class_weight"] = dict(zip(classes.tolist(), factors, strict=True))
 

@@ -12,15 +12,19 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
 from ._columns import Column, Kind, from_numpy, from_pandas, from_polars, is_blank
+from ._sparse import Compressed, compress
 
-Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column]
+Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column] | Compressed
 Fields: TypeAlias = Sequence[tuple[str, Kind | None]]
 
 
 def as_table(X: Any) -> Any:
-    """Return a frame as it is and anything else as a two-dimensional array, neither empty."""
+    """Return a frame as it is, a sparse matrix compressed, and anything else as an array.
+
+    It has two dimensions, and is not empty.
+    """
     if issparse(X):
-        raise TypeError("sparse input is not supported: pass X.toarray()")
+        return compress(X)
     if _is_frame(X, "pandas") or _is_frame(X, "polars"):
         if 0 in X.shape:
             raise ValueError(f"X needs a row and a column, but its shape is {X.shape}")
@@ -56,7 +60,7 @@ def _has_long_integers(array: NDArray[Any]) -> bool:
 
 def column_names(X: Any) -> list[str] | None:
     """Return the names that scikit-learn would take as `feature_names_in_`."""
-    if isinstance(X, np.ndarray):
+    if isinstance(X, np.ndarray) or issparse(X):
         return None
     probe = BaseEstimator()
     validate_data(probe, X, skip_check_array=True)
@@ -73,10 +77,16 @@ def read_rows(table: Any, fields: Fields | None) -> Rows:
 
     `fields` gives each column its name, and its kind where a model has settled that.
     """
+    if isinstance(table, Compressed):
+        return table
     is_numeric = isinstance(table, np.ndarray) and table.dtype.kind in "biuf"
     if is_numeric and all(kind == "numbers" for _, kind in fields or ()):
         return np.require(table, np.float32 if table.dtype == np.float32 else np.float64, "A")
-    fields = fields or [(name, None) for name in default_names(table.shape[1])]
+    return read_columns(table, fields or [(name, None) for name in default_names(table.shape[1])])
+
+
+def read_columns(table: Any, fields: Fields) -> list[Column]:
+    """Read a frame or an array column by column, under these names."""
     if _is_frame(table, "pandas"):
         read, columns = from_pandas, (series for _, series in table.items())
     elif _is_frame(table, "polars"):

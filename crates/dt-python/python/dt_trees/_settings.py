@@ -2,14 +2,15 @@
 
 import math
 import sys
-from collections.abc import Collection, Mapping
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
+from ._class_weights import given_weights, weights_times
 from ._directions import read_directions
 from ._target import Target
 from ._training import Training
@@ -52,6 +53,7 @@ class ForestSettings(NamedTuple):
     bootstrap: bool
     sample_rows: int | None
     keep_targets: bool
+    balances_draws: bool
 
 
 def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int) -> TreeSettings:
@@ -59,7 +61,9 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
     increasing, decreasing = read_directions(estimator.monotonic_cst, training)
     rows, columns = training.shape
     alpha = amount("ccp_alpha", estimator.ccp_alpha) or None
-    class_weight = getattr(estimator, "class_weight", None)
+    # That of several targets is in the rows' weights already.
+    is_settled = training.further or balances_draws(estimator)
+    class_weight = None if is_settled else getattr(estimator, "class_weight", None)
     charge, score = estimator.level_charge, getattr(estimator, "prune_score", "brier")
     return TreeSettings(
         algorithm=choice("algorithm", estimator.algorithm, ("cart", "id3", "c45")),
@@ -91,23 +95,24 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
 
 def forest_settings(forest: Any, training: Training, tree: TreeSettings) -> ForestSettings:
     """Translate the parameters that only forests have."""
-    if flag("warm_start", forest.warm_start):
-        raise ValueError("warm_start is not supported: fit again with more n_estimators")
     bootstrap = flag("bootstrap", forest.bootstrap)
     scores = callable(forest.oob_score) or flag("oob_score", forest.oob_score)
     if not bootstrap and (scores or forest.max_samples is not None):
         raise ValueError(f"{'oob_score' if scores else 'max_samples'} needs bootstrap=True")
-    if bootstrap and tree.balanced and forest.class_weight == "balanced_subsample":
-        raise ValueError(
-            "class_weight='balanced_subsample' is not supported with a bootstrap: use 'balanced', "
-            "which gives every class an equal chance in each tree's sample"
-        )
     return ForestSettings(
         trees=count("n_estimators", forest.n_estimators, 1),
         bootstrap=bootstrap,
         sample_rows=_sample_rows(forest.max_samples, training, tree),
         keep_targets=flag("keep_targets", getattr(forest, "keep_targets", False)),
+        balances_draws=balances_draws(forest),
     )
+
+
+def balances_draws(estimator: Any) -> bool:
+    """Tell whether the classes are weighted in each tree's bootstrap, and not in the table."""
+    weighting = getattr(estimator, "class_weight", None)
+    is_named = isinstance(weighting, str) and weighting == "balanced_subsample"
+    return is_named and bool(getattr(estimator, "bootstrap", False))
 
 
 def draw_seed(random_state: Any) -> int:
@@ -129,67 +134,6 @@ def threads(n_jobs: Any) -> int:
         raise refusal("n_jobs", "None or an integer other than 0", n_jobs)
     jobs = int(n_jobs)
     return jobs if jobs > 0 else max(int(joblib.cpu_count()) + 1 + jobs, 1)
-
-
-def balanced_weights(labels: Collection[Any], totals: Any) -> list[tuple[Any, float]]:
-    """Return the factors that give classes of these total weights equal shares."""
-    share = totals.sum() / np.count_nonzero(totals)
-    factors = [float(share / total) if total else 1.0 for total in totals]
-    return list(zip(labels, factors, strict=True))
-
-
-def counted_weights(value: Any, training: Training) -> list[tuple[int | str, float]] | None:
-    """Return the factors of "balanced", unless the learner's own balancing gives the same.
-
-    scikit-learn's trees and boosting, unlike its forests, balance the counts and not the weights.
-    """
-    choice("class_weight", value, ("balanced",))
-    if training.weights is None:
-        return None
-    return balanced_weights(training.target.labels, np.bincount(training.target.values))
-
-
-def choice(name: str, value: Any, options: Collection[str]) -> str:
-    """Return `value`, which must be one of `options`."""
-    if not isinstance(value, str) or value not in options:
-        raise refusal(name, "one of " + ", ".join(map(repr, options)), value)
-    return value
-
-
-def count(name: str, value: Any, least: int) -> int:
-    """Return `value`, which must be an integer from `least` up."""
-    if not isinstance(value, Integral) or int(value) < least:
-        raise refusal(name, f"an integer of at least {least}", value)
-    return min(int(value), sys.maxsize)
-
-
-def optional_count(name: str, value: Any, least: int) -> int | None:
-    """As `count`, but None is allowed."""
-    return None if value is None else count(name, value, least)
-
-
-def amount(name: str, value: Any) -> float:
-    """Return `value`, which must be a finite number from 0 up."""
-    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise refusal(name, "a finite number that is not negative", value)
-    return float(value)
-
-
-def flag(name: str, value: Any) -> bool:
-    """Return `value`, which must be a boolean."""
-    if not isinstance(value, bool | np.bool_):
-        raise refusal(name, "True or False", value)
-    return bool(value)
-
-
-def is_fraction(value: Any, most: float = 1.0) -> bool:
-    """Tell whether `value` is a share: above 0, up to `most`, and not of an integer type."""
-    return isinstance(value, Real) and not isinstance(value, Integral) and 0 < float(value) <= most
-
-
-def refusal(name: str, expected: str, value: Any) -> ValueError:
-    """Return the error for a parameter with a wrong value."""
-    return ValueError(f"{name} must be {expected}, not {value!r}")
 
 
 def _criterion(value: Any, target: Target) -> str | None:
@@ -220,24 +164,6 @@ def searched_count(value: Any, columns: int) -> int | None:
     return max(math.isqrt(columns) if value == "sqrt" else int(math.log2(columns)), 1)
 
 
-def given_weights(value: Any, target: Target) -> list[tuple[int | str, float]] | None:
-    """Return each class's factor, if `class_weight` is a dict."""
-    if isinstance(value, list):
-        raise ValueError("multi-output targets are not supported, so class_weight is not a list")
-    if value is None or target.classes is None:
-        return None
-    if not isinstance(value, Mapping):
-        choice("class_weight", value, ("balanced", "balanced_subsample"))
-        return None
-    classes = list(target.classes)
-    # A fold may lack a class. That is a slip only if some class is left without a weight.
-    strangers = value.keys() - set(classes)
-    if strangers and not value.keys() >= set(classes):
-        raise ValueError(f"class_weight names {strangers}, but y has {target.classes.tolist()}")
-    factors = [amount("each class_weight", value.get(known, 1.0)) for known in classes]
-    return list(zip(target.labels, factors, strict=True))
-
-
 def _pruning(value: Any, alpha: float | None) -> str | None:
     if value is None:
         return "cost-complexity" if alpha else None
@@ -253,7 +179,5 @@ def _sample_rows(value: Any, training: Training, tree: TreeSettings) -> int | No
     if not is_fraction(value, most=sys.float_info.max):
         raise refusal("max_samples", "None, an integer or a fraction above 0", value)
     # As in scikit-learn, it is a fraction of the total weight.
-    weights = np.ones(training.shape[0]) if training.weights is None else training.weights
-    if tree.class_weights:
-        weights = weights * np.array([by for _, by in tree.class_weights])[training.target.values]
+    weights = weights_times(training, training.target, [by for _, by in tree.class_weights or ()])
     return max(int(min(value * weights.sum(), sys.maxsize)), 1)

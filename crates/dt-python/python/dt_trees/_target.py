@@ -23,6 +23,21 @@ class Target(NamedTuple):
     labels: tuple[int | str, ...] = ()
 
 
+def read_targets(y: Any, *, classify: bool) -> list[Target]:
+    """Read each column of `y` as a target."""
+    read = read_classes if classify else read_numbers
+    if issparse(y):
+        raise TypeError("y cannot be sparse: pass y.toarray()")
+    table = y if hasattr(y, "columns") or np.ma.isMaskedArray(y) else np.asarray(y)
+    if len(table.shape) != 2 or table.shape[1] < 2:
+        return [read(y)]
+    if isinstance(table, np.ndarray):
+        return [read(column)._replace(name=f"y{at}") for at, column in enumerate(table.T)]
+    pandas = hasattr(table, "iloc")
+    columns = [table.iloc[:, at] if pandas else table[:, at] for at in range(table.shape[1])]
+    return [read(it)._replace(name=_name(it, f"y{at}")) for at, it in enumerate(columns)]
+
+
 def read_numbers(y: Any) -> Target:
     """Read the target of a regression. Durations are seconds."""
     values = _flat(y)
@@ -61,16 +76,9 @@ def labels_of(classes: NDArray[Any]) -> tuple[int | str, ...]:
 def _flat(y: Any) -> NDArray[Any]:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None")
-    if issparse(y):
-        raise TypeError("sparse input is not supported: pass y as a dense array")
     if np.ma.isMaskedArray(y) and y.mask.any():
         raise _has_gaps()
     values = np.asarray(y)
-    if values.ndim == 2 and values.shape[1] > 1:
-        raise ValueError(
-            f"multi-output targets are not supported, and y has {values.shape[1]} columns: "
-            "wrap the estimator in MultiOutputClassifier or MultiOutputRegressor"
-        )
     if values.ndim != 1 or not values.size or values.dtype.kind == "c":
         values = check_array(values, dtype=None, ensure_2d=False, ensure_all_finite=False)
         values = column_or_1d(values, warn=True)
@@ -85,9 +93,9 @@ def _number(cell: Any) -> Any:
     return seconds_of(cell) if isinstance(cell, DURATIONS) else cell
 
 
-def _name(y: Any) -> str:
+def _name(y: Any, otherwise: str = "y") -> str:
     name = getattr(y, "name", None)
-    return name if isinstance(name, str) and name else "y"
+    return name if isinstance(name, str) and name else otherwise
 
 
 def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint32]]:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._columns import from_numpy
-from ._rows import Fields, Rows, as_table, column_names, default_names, read_rows
-from ._target import Target, read_classes, read_numbers
+from ._rows import Fields, Rows, as_table, column_names, default_names, read_columns, read_rows
+from ._sparse import Compressed
+from ._target import Target, read_targets
 
 
 class Training(NamedTuple):
@@ -19,6 +19,19 @@ class Training(NamedTuple):
     target: Target
     weights: NDArray[np.float64] | None
     levels: list[list[str]] | None = None
+    further: tuple[Target, ...] = ()
+    """The targets after the first."""
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        """All the targets."""
+        return self.target, *self.further
+
+    def classes(self) -> Any:
+        """Return `classes_`: an array, for several targets a list of those, and None for numbers."""
+        if self.target.classes is None or not self.further:
+            return self.target.classes
+        return [target.classes for target in self.targets]
 
     def fields(self) -> Fields:
         """Return the name and the kind of each column."""
@@ -29,13 +42,15 @@ class Training(NamedTuple):
     def aligned(self) -> "Training":
         """Copy the arrays that do not start at a multiple of their item size, as Rust needs."""
         rows = self.rows
+        if isinstance(rows, list):
+            rows = [column._replace(values=_aligned(column.values)) for column in rows]
+        else:
+            rows = rows.aligned() if isinstance(rows, Compressed) else _aligned(rows)
+        target, *further = (it._replace(values=_aligned(it.values)) for it in self.targets)
         return self._replace(
-            rows=(
-                [column._replace(values=_aligned(column.values)) for column in rows]
-                if isinstance(rows, list)
-                else _aligned(rows)
-            ),
-            target=self.target._replace(values=_aligned(self.target.values)),
+            rows=rows,
+            target=target,
+            further=tuple(further),
             weights=None if self.weights is None else _aligned(self.weights),
         )
 
@@ -46,7 +61,7 @@ def read_training(
     """Read the arguments of `fit`, with `fields` for the columns if those are settled."""
     table = as_table(X)
     names = column_names(X)
-    target = read_classes(y) if classify else read_numbers(y)
+    target, *further = read_targets(y, classify=classify)
     count = table.shape[0]
     if len(target.values) != count:
         raise ValueError(f"X has {count} rows, but y has {len(target.values)}")
@@ -56,8 +71,8 @@ def read_training(
     rows = read_rows(table, fields)
     if fields is not None and isinstance(rows, np.ndarray):
         # Training matches columns by name, and an array would have the default names.
-        rows = [from_numpy(name, it, kind) for (name, kind), it in zip(fields, rows.T, strict=True)]
-    return Training(rows, table.shape, names is not None, target, weights)
+        rows = read_columns(rows, fields)
+    return Training(rows, table.shape, names is not None, target, weights, further=tuple(further))
 
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:

@@ -1,28 +1,29 @@
 """Single trees."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NoReturn, Self
+from typing import Any, Literal, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
+from sklearn import tree as theirs
 from sklearn.utils import Bunch
 
-from ._estimator import Table
+from ._arrays import as_sklearn, sklearn_tree
+from ._checks import choice, optional_count
+from ._class_weights import counted_weights
+from ._estimator import Names, Table
 from ._native import Learner, Model
 from ._paths import path_matrix
-from ._settings import (
-    TreeSettings,
-    choice,
-    counted_weights,
-    draw_seed,
-    optional_count,
-    threads,
-    tree_settings,
-)
+from ._settings import TreeSettings, draw_seed, threads, tree_settings
 from ._training import Training
 from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
+
+# `tree_` is often read in a loop. Kept here, it goes with its model and stays out of pickles.
+_ARRAYS: WeakKeyDictionary[Model, Any] = WeakKeyDictionary()
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -32,10 +33,11 @@ class Tree(TreeParameters):
     splitter: Literal["best", "random"] = "best"
 
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Grow and prune the tree. `X` may have text, categories, dates and gaps."""
+        """Grow and prune the tree. `X` may be sparse, or have text, dates and gaps."""
         training = self._read(X, y, sample_weight)
-        model = Learner(self._settings(training)).fit(training, threads(self.n_jobs))
-        self._adopt(model, training.target.classes, is_named=training.is_named)
+        models, rows = Learner(self._settings(training)).fit_tree(training, threads(self.n_jobs))
+        self._adopt(models, training.classes(), is_named=training.is_named)
+        self._rows_in_nodes = rows
         return self
 
     def cost_complexity_pruning_path(
@@ -44,7 +46,7 @@ class Tree(TreeParameters):
         """Grow an unpruned tree, and return its `ccp_alphas` and the `impurities` they leave."""
         training = self._read(X, y, sample_weight)
         learner = Learner(self._settings(training)._replace(pruning="none"))
-        alphas, impurities = learner.fit(training, threads(self.n_jobs)).pruning_path()
+        alphas, impurities = learner.fit_tree(training, threads(self.n_jobs))[0][0].pruning_path()
         return Bunch(ccp_alphas=np.array(alphas), impurities=np.array(impurities))
 
     def apply(self, X: Table) -> NDArray[np.intp]:
@@ -63,21 +65,52 @@ class Tree(TreeParameters):
         """Return the number of leaves."""
         return self._fitted().leaves()
 
-    def to_text(self, *, max_depth: int | None = None) -> str:
+    def to_text(
+        self,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+    ) -> str:
         """Return an indented line for each node."""
-        return self._fitted().text(optional_count("max_depth", max_depth, 0))
+        return self._view("text", max_depth, feature_names, class_names)
 
-    def to_rules(self, *, max_depth: int | None = None) -> str:
+    def to_rules(
+        self,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+    ) -> str:
         """Return a rule for each leaf."""
-        return self._fitted().rules(optional_count("max_depth", max_depth, 0))
+        return self._view("rules", max_depth, feature_names, class_names)
 
-    def to_svg(self, *, max_depth: int | None = None) -> str:
+    def to_svg(
+        self,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+    ) -> str:
         """Return a picture, by default of as many levels as can be read on a screen."""
-        return self._fitted().svg(optional_count("max_depth", max_depth, 0))
+        return self._view("svg", max_depth, feature_names, class_names)
 
-    def to_dot(self, *, max_depth: int | None = None) -> str:
+    def to_dot(
+        self,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+    ) -> str:
         """Return the picture in Graphviz's language."""
-        return self._fitted().dot(optional_count("max_depth", max_depth, 0))
+        return self._view("dot", max_depth, feature_names, class_names)
+
+    def to_sklearn(self) -> Any:
+        """Return scikit-learn's own estimator with this tree, for tools that go by exact type.
+
+        It rounds `X` to 32 bits, so a value within that rounding of a threshold may change sides.
+        """
+        return as_sklearn(self._counterpart, self, tree_=self._sklearn_tree())
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -87,12 +120,19 @@ class Tree(TreeParameters):
         return model.importances() if self._importances is None else self._importances.copy()
 
     @property
-    def tree_(self) -> NoReturn:
-        """Not available: scikit-learn's arrays cannot hold subsets or more than two branches."""
-        raise AttributeError(
-            "dt_trees has no tree_: use to_text(), to_svg(), shap_values() or decision_path(), "
-            "or save('tree.json') for the nodes as data"
-        )
+    def tree_(self) -> Any:
+        """The tree as scikit-learn's arrays. They are a copy, so editing them changes nothing."""
+        if self._fitted() not in _ARRAYS:
+            _ARRAYS[self._model] = self._sklearn_tree()
+        return _ARRAYS[self._model]
+
+    def _sklearn_tree(self) -> Any:
+        models = [self._fitted(), *self._further()]
+        return sklearn_tree(models, self.n_features_in_, vars(self).get("_rows_in_nodes"))
+
+    def _view(self, form: str, max_depth: int | None, columns: Names, classes: Names) -> str:
+        first, *further = self._named(columns, classes)
+        return first.view(form, optional_count("max_depth", max_depth, 0), further)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not self.__sklearn_is_fitted__():
@@ -109,15 +149,15 @@ class Tree(TreeParameters):
             return settings
         return settings._replace(class_weights=counted_weights(self.class_weight, training))
 
-    def _adopt(self, model: Model, classes: NDArray[Any] | None, *, is_named: bool) -> None:
-        super()._adopt(model, classes, is_named=is_named)
+    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
+        super()._adopt(models, classes, is_named=is_named)
         self._importances: NDArray[np.float64] | None = None
-        self.max_features_ = searched_columns(model) or self.n_features_in_
-        self.ccp_alpha_ = model.alpha() or 0.0
+        self.max_features_ = searched_columns(self._model) or self.n_features_in_
+        self.ccp_alpha_ = self._model.alpha() or 0.0
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DecisionTreeClassifier(TreeClassifier, Tree):
+class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTreeClassifier):
     """A decision tree for classes, with the parameters of scikit-learn's and a few more.
 
     Parameters
@@ -144,12 +184,28 @@ class DecisionTreeClassifier(TreeClassifier, Tree):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class DecisionTreeRegressor(TreeRegressor, Tree):
+class DecisionTreeRegressor(TreeRegressor, Tree, counterpart=theirs.DecisionTreeRegressor):
     """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
     `prune`, `shrink`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based
     pruning is for classes only, as is every `algorithm` but "cart".
     """
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ExtraTreeClassifier(DecisionTreeClassifier, counterpart=theirs.ExtraTreeClassifier):
+    """A `DecisionTreeClassifier` that by default tries one random split in each of a few columns."""
+
+    splitter: Literal["best", "random"] = "random"
+    max_features: int | float | Literal["sqrt", "log2"] | None = "sqrt"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ExtraTreeRegressor(DecisionTreeRegressor, counterpart=theirs.ExtraTreeRegressor):
+    """A `DecisionTreeRegressor` that by default tries one random split in each column."""
+
+    splitter: Literal["best", "random"] = "random"
+    max_features: int | float | Literal["sqrt", "log2"] | None = 1.0
 
 
 def searched_columns(model: Model) -> int | None:

@@ -1,5 +1,6 @@
 //! A table's columns in bins of about equal weight.
 
+use dt_core::internal::reserved;
 use dt_core::{Column, Error, Result, Table};
 use rayon::prelude::*;
 
@@ -58,6 +59,8 @@ impl BinnedTable {
     ) -> Result<Self> {
         let rows = table.rows();
         Error::check_limit("rows to train on", rows, entry::MOST_ROWS)?;
+        // A sparse table can have far more cells than there is room for.
+        reserved::<[u8; 2]>(&[(rows, "rows"), (table.columns().len(), "columns")])?;
         let left_out = Vec::from_iter((0..rows).filter(|&row| weights[row] == 0.0));
         let weights = Some(weights).filter(|all| all.iter().any(|&it| it != 0.0 && it != 1.0));
         let bin = |scratch: &mut _, column| {
@@ -97,7 +100,7 @@ impl BinnedTable {
 }
 
 fn bin(column: &Column, coded: Coded, weights: Option<&[f64]>, most_bins: usize) -> BinnedColumn {
-    let (values, distinct) = (column.values(), coded.distinct as usize);
+    let (values, distinct) = (&column.kept().to_dense()[..], coded.distinct as usize);
     let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
     let new =
         |codes, bins, edges| BinnedColumn { codes, bins, edges, place: None, has_gaps: false };

@@ -33,7 +33,19 @@ pub(super) fn share(
     let sides = level_of.iter().map(|&level| usize::from(!is_left(level as usize)));
     let rows =
         sides.zip(node.members()).map(|(side, member)| (side, member, member.weight * per_weight));
-    let explained = if classes > 0 {
+    let joint = context.search.criterion.joint();
+    let explained = if let Some(joint) = joint {
+        let point = |member| joint.point(member, &node.members()[0]);
+        let left: f64 = rows.clone().map(|(side, _, weight)| weight * (1 - side) as f64).sum();
+        // Several targets become a number in the same way as classes do below.
+        let mut line = vec![0.0; joint.lanes];
+        for (side, member, weight) in rows.clone() {
+            let pull = if side == 0 { weight / left } else { -weight / (1.0 - left) };
+            point(member).for_each(|(axis, amount)| line[axis] += pull * amount);
+        }
+        let place = |member| point(member).map(|(axis, amount)| line[axis] * amount).sum();
+        explained(rows.map(|(side, member, weight)| (side, weight, place(member))))
+    } else if classes > 0 {
         let mut shares = vec![[0.0; 2]; classes];
         rows.for_each(|(side, member, weight)| shares[node.label(member)][side] += weight);
         // Classes become a number: their place along the line from one side's shares to the other's.
@@ -54,7 +66,8 @@ pub(super) fn share(
         effective_rows(node, level_of, levels)
     };
     // More classes offer more lines to choose from.
-    let choice = 1.0 + (classes.saturating_sub(2) as f64 / levels as f64).sqrt();
+    let lines = joint.map_or(classes.saturating_sub(1), |joint| joint.dimensions());
+    let choice = 1.0 + (lines.saturating_sub(1) as f64 / levels as f64).sqrt();
     let by_chance = (levels - 2) as f64 * choice * choice / (count - 1.0);
     if explained > 0.0 && count > 1.0 {
         context.search.rules.level_charge * by_chance / explained

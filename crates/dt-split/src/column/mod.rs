@@ -18,6 +18,7 @@ use crate::node::Form;
 use crate::scan::Scan;
 use crate::search::Workspace;
 use crate::standings::{Shape, Standings, Turn};
+use crate::table::SparseColumn;
 
 impl Workspace {
     /// Searches columns until `wanted` were not constant, and returns how many were not.
@@ -40,11 +41,14 @@ impl Workspace {
         while searched < wanted
             && let Some(turn) = turns.next()
         {
-            searched += usize::from(if is_plain && search.table.column(turn.column()).is_numeric {
+            let column = search.table.column(turn.column());
+            searched += usize::from(if !is_plain || !column.is_numeric {
+                self.search_other(context, turn)
+            } else if let Some(sparse) = context.chooser.sparse(column) {
+                self.search_sparse(context, turn, sparse)
+            } else {
                 let scan = self.scans.scan(context, turn.column());
                 threshold(context, turn, scan, &mut self.judge, &mut self.standings)
-            } else {
-                self.search_other(context, turn)
             });
             if searched >= checkpoint && search.shortcuts.concave {
                 checkpoint = checkpoint.saturating_mul(4);
@@ -62,6 +66,15 @@ impl Workspace {
     fn is_unbeatable(&mut self, context: &Context<'_>) -> bool {
         enter_verdicts(context, &mut self.judge, &mut self.standings);
         self.standings.to_beat() >= context.node.impurity() - context.margin / 64.0
+    }
+
+    /// Tells whether the column is not constant.
+    #[inline(never)]
+    fn search_sparse(&mut self, context: &Context<'_>, turn: Turn, column: &SparseColumn) -> bool {
+        self.scans.sparse.find(context.node, column) && {
+            let scan = Scan::Histogram(self.scans.sparse.by_rank(context, column));
+            threshold(context, turn, scan, &mut self.judge, &mut self.standings)
+        }
     }
 
     /// Tells whether the column counts as searched.

@@ -14,7 +14,7 @@ use crate::scan::{self, Histogram, Scan, ScanKind};
 use crate::search::Workspace;
 use crate::standings::{Shape, Turn};
 
-/// With more than two classes no order is sure to hold the best subset, so up to this many
+/// With more than two classes or one target, no order is sure to hold the best subset, so up to this many
 /// levels all of them are tried.
 const MOST_LEVELS_TRIED: usize = 12;
 
@@ -103,10 +103,10 @@ impl Levels {
             let scan =
                 Scan::Histogram(Histogram::new(ordered.as_flattened(), node, 0, count as u32, &[]));
             return judge.best_cut(context, turn, scan, to_beat).map(|cut| (cut, cut.spot.step));
-        } else if context.search.classes <= 2 {
+        } else if context.search.classes <= 2 && context.search.criterion.joint().is_none() {
             scratch.order_by_mean(context, levels, count);
-        } else if count > MOST_LEVELS_TRIED {
-            scratch.order_by(principal::projections(node, levels, count));
+        } else if count > MOST_LEVELS_TRIED || matches!(context.scoring, Scoring::Prefixes(_)) {
+            scratch.order_by(principal::projections(context, levels, count));
         } else {
             scans.keys.room(levels.len()).copy_from_slice(levels);
             let histogram = scans.summed(context, count as u32);

@@ -7,6 +7,7 @@ use dt_core::criterion::{ClassTerms, Partition, Sums};
 use super::{Finals, Spot};
 use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
+use crate::direction::medians;
 use crate::node::Node;
 use crate::scan::entry;
 
@@ -42,10 +43,19 @@ impl Scratch {
             Sums::new(weight, lanes).at_node(&[], node.mean(), false)
         };
 
+        let medians = (!context.search.directions.is_empty()).then(|| {
+            let order = self.order.iter().copied();
+            [medians(&node.by_target, order.clone()), medians(&node.by_target, order.rev())]
+        });
+        let keeps_direction = |count: usize| {
+            medians.as_ref().is_none_or(|[left, right]| {
+                context.keeps_to(spot.turn.column(), [left[count - 1], right[size - count - 1]])
+            })
+        };
         let weight = |position: &u32| node.addends[*position as usize][0];
         let (mut ticks, mut legal) = (self.order[..first].iter().map(weight).sum(), 0);
         for (count, step) in (first..).zip(cuts) {
-            if scope.is_legal(entries[step], ticks) {
+            if scope.is_legal(entries[step], ticks) && keeps_direction(count) {
                 let left = node.layout.grid.number(ticks);
                 let sides =
                     [sums(left, forward, count), sums(scope.weight - left, backward, size - count)];

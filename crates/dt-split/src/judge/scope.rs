@@ -1,5 +1,7 @@
 //! The rows that cuts divide: the node's, or only some of them.
 
+use dt_core::criterion::Sums;
+
 use super::screen::MOST_POINTS;
 use crate::buffer::Buffer;
 use crate::context::{Context, Scoring};
@@ -95,7 +97,8 @@ impl Scope {
             }
             (Form::Lanes, 2, Scoring::Cells) => (criterion.factors(sums, &mut factors[..1]))
                 .then(|| factors[0] * (node.grids[0].number(UNIT) / unit).powi(2)),
-            (Form::Lanes, ..) => None,
+            (Form::Lanes, 2, _) => None,
+            (Form::Lanes, ..) => Some(self.classes.set_for_lanes(context, sums, total).recip()),
             (Form::Classes, ..) => {
                 let (is_promised, mut squares) = (criterion.factors(sums, factors), 0.0);
                 for ((factor, mean), &sum) in
@@ -118,5 +121,32 @@ impl Scope {
         self.by_boxes = factor.is_none() && layout.slots == 2 && context.search.shortcuts.concave;
         let factor = if self.by_boxes { Some(self.impurity.abs()) } else { factor };
         self.per_score = factor.filter(|factor| factor.is_normal()).map_or(0.0, f64::recip);
+    }
+}
+
+impl Classes {
+    /// Takes the slots of a cell of several lanes for its classes. Returns the ceiling that a cut
+    /// needs for each unit of score, or 0 if the criterion promises nothing.
+    #[inline(never)]
+    fn set_for_lanes(&mut self, context: &Context<'_>, sums: Sums<'_>, total: &[i64]) -> f64 {
+        /// No sum of ticks is further from 0.
+        const MOST_TICKS: f64 = i64::MAX as f64;
+        let (node, factors) = (context.node, self.factors.zeros(total.len()));
+        let is_promised = context.search.criterion.0.factors(sums, &mut factors[1..]);
+        for (factor, grid) in factors[1..].iter_mut().zip(node.grids.iter()) {
+            *factor *= (grid.number(UNIT) / node.layout.grid.number(UNIT) / UNIT as f64).powi(2);
+        }
+        // Whatever the size of the targets, a numerator must fit an `f32`.
+        let largest = factors.iter().sum::<f64>() * MOST_TICKS * MOST_TICKS;
+        let scale = if is_promised && largest.is_normal() {
+            (MOST_TICKS / UNIT as f64).powi(2) / largest
+        } else {
+            0.0
+        };
+        factors.iter_mut().for_each(|it| *it = if scale > 0.0 { *it * scale } else { 0.0 });
+        let means = self.means.room(total.len()).iter_mut().zip(total);
+        means.for_each(|(mean, &sum)| *mean = sum as f64 / total[0] as f64);
+        self.slack = 8.0 * f64::EPSILON * (MOST_TICKS / UNIT as f64).powi(2);
+        scale
     }
 }

@@ -8,9 +8,9 @@ use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::kernels::ceiling::{self, Eight, UNIT, bits};
 use crate::kernels::isa::Isa;
-use crate::kernels::walk::{self, Points};
-use crate::node::{Form, Pair, subtract};
-use crate::scan::Scan;
+use crate::kernels::walk::{self, Classes, Points};
+use crate::node::{Form, Node, Pair, subtract};
+use crate::scan::{Scan, entry};
 
 /// The steps that can wait: enough to pay for a call, and few enough to stay in cache.
 pub(super) const MOST_POINTS: usize = 512;
@@ -33,6 +33,7 @@ pub(super) struct Screen {
     /// A cell that moves from one finalist to the next, and one to work in.
     cursor: Buffer<i64>,
     between: Buffer<i64>,
+    spare: Buffer<f64>,
     /// The number of legal cuts, where C4.5 charges for them.
     pub(super) legal_cuts: usize,
 }
@@ -40,7 +41,7 @@ pub(super) struct Screen {
 impl Default for Screen {
     fn default() -> Self {
         let (points, marks, ceilings) = ([[0; 2]; _], [0; _], [[0; 8]; _]);
-        let (cursor, between) = Default::default();
+        let (cursor, between, spare) = Default::default();
         Self {
             points,
             marks,
@@ -49,6 +50,7 @@ impl Default for Screen {
             walks: Vec::new(),
             cursor,
             between,
+            spare,
             legal_cuts: 0,
         }
     }
@@ -115,11 +117,15 @@ impl Screen {
         spot: Spot,
     ) {
         let (node, mut cursor) = (context.node, std::mem::take(&mut self.cursor));
-        let mut between = std::mem::take(&mut self.between);
+        let (mut between, mut spare) =
+            (std::mem::take(&mut self.between), std::mem::take(&mut self.spare));
         while !cuts.is_empty() {
             let (mut at, classes) = (cuts.start, &finals.scope.classes);
             cursor.room(left.len()).copy_from_slice(left);
             match (scan, self.walk(&mut cuts, spot)) {
+                (_, (steps, out)) if node.layout.form == Form::Lanes => {
+                    of_lanes(node, (scan, steps), classes, left, (out, &mut spare));
+                }
                 (Scan::Histogram(it), (steps, out)) => {
                     walk::histogram_of_classes(
                         Isa::chosen(),
@@ -130,17 +136,8 @@ impl Screen {
                         out,
                     );
                 }
-                (Scan::List(entries), (steps, out)) if node.layout.form == Form::Classes => {
-                    walk::list_of_classes(&entries[steps], &node.addends, classes, left, out);
-                }
                 (Scan::List(entries), (steps, out)) => {
-                    walk::list_of_pairs(
-                        &entries[steps.clone()],
-                        &node.addends,
-                        [left[0] + UNIT - 1, 0],
-                        out,
-                    );
-                    scan.add(node, steps, left);
+                    walk::list_of_classes(&entries[steps], &node.addends, classes, left, out);
                 }
             }
             self.settle(context, finals, |finals, spot, _| {
@@ -155,7 +152,7 @@ impl Screen {
                 finals.push(context, spot, &cursor);
             });
         }
-        (self.cursor, self.between) = (cursor, between);
+        (self.cursor, self.between, self.spare) = (cursor, between, spare);
     }
 
     /// Has `pass` enter each waiting cut that could reach the bar. The highest go first, as their
@@ -172,8 +169,8 @@ impl Screen {
         let (isa, gauge, ceilings) =
             (Isa::chosen(), &finals.scope.gauge, &mut self.ceilings[..count.div_ceil(8)]);
         let points = (self.points.as_chunks().0, self.marks.as_chunks().0);
-        let mut highest = match context.node.layout.form {
-            Form::Classes => ceiling::of_points::<true>(isa, points, gauge, ceilings),
+        let mut highest = match context.node.layout.slots {
+            3.. => ceiling::of_points::<true>(isa, points, gauge, ceilings),
             _ => ceiling::of_points::<false>(isa, points, gauge, ceilings),
         };
         let left = |point: usize| ceiling::cell_of(self.points[point]);
@@ -221,5 +218,33 @@ impl Screen {
             range = needed(finals)..range.start;
         }
         self.walks.clear();
+    }
+}
+
+/// Walks some steps of a scan whose cells have several lanes.
+fn of_lanes(
+    node: &Node,
+    (scan, steps): (Scan<'_>, Range<usize>),
+    lanes: &Classes,
+    left: &mut [i64],
+    ((points, marks), spare): (Points<'_>, &mut Buffer<f64>),
+) {
+    match scan {
+        Scan::List(entries) => {
+            marks.copy_from_slice(&entries[steps]);
+            let addends = |slot: usize| {
+                let (ticks, stride) = node.slot(slot);
+                marks.iter().map(move |&it| ticks[entry::position(it) * stride])
+            };
+            walk::of_lanes(addends, lanes, left, (points, spare));
+        }
+        Scan::Histogram(histogram) => {
+            let cells = histogram.cells(steps.clone()).chunks_exact(left.len());
+            for ((mark, cell), rank) in marks.iter_mut().zip(cells.clone()).zip(steps) {
+                *mark = rank as u32 | (entry::NEW * u32::from(cell[0] != 0));
+            }
+            let addends = |slot: usize| cells.clone().map(move |cell| cell[slot]);
+            walk::of_lanes(addends, lanes, left, (points, spare));
+        }
     }
 }

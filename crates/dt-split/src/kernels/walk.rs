@@ -11,7 +11,7 @@ use crate::scan::entry::NEW;
 /// have rows.
 pub(crate) type Points<'a> = (&'a mut [Pair], &'a mut [u32]);
 
-/// For many classes, the numerator is Σ factor·(s − w·mean)², and some slack for its rounding.
+/// For many classes or lanes, the numerator is Σ factor·(s − w·mean)², and some slack for its rounding.
 #[derive(Debug, Default)]
 pub(crate) struct Classes {
     pub(crate) factors: Buffer<f64>,
@@ -79,6 +79,35 @@ pub(crate) fn list_of_classes(
             weight += own;
         });
     }
+}
+
+/// Walks steps of any lanes from the cell `left`. `addends` gives what each step adds to a slot.
+/// `spare` is room for two numbers for each.
+#[inline(always)]
+pub(crate) fn of_lanes<Addends: Iterator<Item = i64>>(
+    addends: impl Fn(usize) -> Addends,
+    lanes: &Classes,
+    left: &mut [i64],
+    (points, spare): (&mut [Pair], &mut Buffer<f64>),
+) {
+    let (numerators, weights) = spare.room(2 * points.len()).split_at_mut(points.len());
+    numerators.fill(lanes.slack);
+    for ((place, before), own) in points.iter_mut().zip(&mut *weights).zip(addends(0)) {
+        (place[0], *before) = (left[0], left[0] as f64);
+        left[0] += own;
+    }
+    for (slot, sum) in left.iter_mut().enumerate().skip(1) {
+        let (factor, mean) = (lanes.factors[slot], lanes.means[slot]);
+        if factor == 0.0 {
+            *sum = addends(slot).fold(*sum, i64::wrapping_add);
+            continue;
+        }
+        for ((numerator, weight), own) in numerators.iter_mut().zip(&*weights).zip(addends(slot)) {
+            *numerator += factor * (*sum as f64 - weight * mean).powi(2);
+            *sum = sum.wrapping_add(own);
+        }
+    }
+    points.iter_mut().zip(numerators).for_each(|(place, it)| *place = point(place[0], *it));
 }
 
 pub(crate) fn histogram_of_classes(

@@ -172,6 +172,25 @@ impl Node {
         }
     }
 
+    /// What the members add to a slot of [`Form::Lanes`], and how far apart that lies.
+    #[inline]
+    pub(crate) fn slot(&self, slot: usize) -> (&[i64], usize) {
+        match slot {
+            ..2 => (&self.addends.as_flattened()[slot..], 2),
+            _ => (&self.further[(slot - 2) * self.size()..], 1),
+        }
+    }
+
+    /// Adds one member to a cell.
+    #[inline(always)]
+    pub(crate) fn add_one(&self, position: usize, cell: &mut [i64]) {
+        match self.addends[position] {
+            [weight, label] if self.layout.form == Form::Classes => cell[label as usize] += weight,
+            pair if cell.len() == 2 => add(cell, &pair),
+            _ => self.add(position..position + 1, cell),
+        }
+    }
+
     /// A member's weight on the grid.
     #[inline]
     pub(crate) fn weight_of(&self, position: usize) -> f64 {

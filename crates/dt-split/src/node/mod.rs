@@ -1,6 +1,7 @@
 //! One node's rows, summed up once for all its columns.
 
 mod addends;
+mod directory;
 mod rows;
 mod summary;
 
@@ -54,6 +55,8 @@ pub struct Node {
     /// Each member's addend, up to a power of two; and any further slots of it, slot after slot.
     pub(crate) addends: Buffer<Pair>,
     further: Buffer<i64>,
+    /// Where the members are, in a table with sparse columns.
+    pub(crate) directory: directory::Directory,
     /// The cell of all the members.
     pub(crate) total: Buffer<i64>,
 }

@@ -59,7 +59,8 @@ impl NodeRows {
         Self::of(members)
     }
 
-    pub(crate) fn of(members: Vec<Member>) -> Box<Self> {
+    /// The rows of a node that is handed no scans.
+    pub fn of(members: Vec<Member>) -> Box<Self> {
         Box::new(Self { members, ..Self::default() })
     }
 

@@ -6,6 +6,7 @@ use dt_core::internal::{COUNT_LIMIT, class_impurity};
 
 use super::{Member, Node, NodeRows, moments};
 use crate::grid::{Grid, power_of_two_below};
+use crate::joint::Joint;
 use crate::kernels::each;
 use crate::kernels::isa::vectorised;
 use crate::search::Search;
@@ -48,8 +49,13 @@ impl Node {
             Statistic::Classes => {}
             Statistic::Prefixes(statistic) => self.sum_prefixes(statistic),
             Statistic::Rows(statistic) => self.sum_rows(statistic),
+            Statistic::Joint(_) => {
+                criterion.joint().into_iter().for_each(|it| self.sum_targets(it))
+            }
             _ => self.sum_moments(),
         }
+        self.is_pure =
+            self.is_pure && criterion.joint().is_none_or(|it| it.is_pure(self.members()));
         let is_classes = matches!(statistic, Statistic::Classes);
         self.counts = is_classes && self.whole_weights && self.weight < COUNT_LIMIT as f64;
         let lanes = if is_classes { &self.class_weights[..] } else { &self.sums };
@@ -180,6 +186,19 @@ impl Node {
                 self.own_lanes[lane * size + position] = addend;
             }
         }
+        self.sum_own_lanes(lanes);
+    }
+
+    #[inline(never)]
+    fn sum_targets(&mut self, joint: &Joint) {
+        let members = &self.rows.members;
+        joint.write(members, self.own_lanes.room(members.len() * joint.lanes));
+        self.sum_own_lanes(joint.lanes);
+    }
+
+    fn sum_own_lanes(&mut self, lanes: usize) {
+        let size = self.size();
+        self.sums.room(lanes);
         self.grids.room(lanes);
         for (lane, addends) in self.own_lanes.chunks_exact(size).enumerate() {
             self.sums[lane] = addends.iter().sum();

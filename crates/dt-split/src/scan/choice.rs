@@ -6,10 +6,13 @@ use super::entry;
 use crate::kernels::isa::Isa;
 use crate::node::Node;
 use crate::search::Search;
-use crate::table::{RankedColumn, RankedTable};
+use crate::table::{RankedColumn, RankedTable, SparseColumn};
 
 /// A histogram is worth its empty cells up to this many slots per row.
 const SLOTS_PER_ROW: usize = 4;
+/// Finding a member among the values of a sparse column costs as much as finding so many of those
+/// among the members.
+const SOUGHT_PER_ROW: usize = 32;
 /// More cells than this do not stay in cache.
 const MOST_CELLS: u32 = 4096;
 /// It is worth keeping only with a row for each slot, and at least this many: below that, reading
@@ -61,21 +64,23 @@ pub(crate) struct Chooser {
     /// that the scans count rows for; the other is 0.
     pub(crate) rows_as_weight: usize,
     pub(crate) least_rows: usize,
+    /// The most values of a sparse column that are looked for among the members.
+    most_sought: Option<usize>,
     /// Whether the members are in the table's order, which its lists keep among equal values.
     by_row: bool,
 }
 
 impl Chooser {
     #[inline(always)]
-    pub(crate) fn new(search: &Search<'_>, node: &Node) -> Self {
+    pub(crate) fn new(search: &Search<'_>, node: &Node, has_directory: bool) -> Self {
         let (rules, rows, slots) = (&search.rules, node.size(), node.layout.slots);
         // In a histogram, a row that is lighter than a tick would leave no trace.
         let any_vanishes = !node.whole_weights && node.addends[..rows].iter().any(|it| it[0] == 0);
         let by_row = !matches!(search.statistic, Statistic::Prefixes(_));
-        let needs_list =
-            !by_row || node.layout.has_further_slots() || rules.multi_interval || any_vanishes;
+        let needs_list = !by_row || rules.multi_interval || any_vanishes;
+        let most_sought = (has_directory && !needs_list).then(|| SOUGHT_PER_ROW * rows);
         let most_slots = match rules.scan {
-            _ if needs_list => 0,
+            _ if needs_list || node.layout.has_further_slots() => 0,
             Some(ScanKind::List) => 0,
             Some(ScanKind::Histogram) => usize::MAX,
             None => SLOTS_PER_ROW * rows,
@@ -90,6 +95,7 @@ impl Chooser {
             lists: node.rows.kept.lists(),
             rows_as_weight,
             least_rows,
+            most_sought,
             by_row,
         }
     }
@@ -115,6 +121,14 @@ impl Chooser {
         let is_dense =
             (highest as usize + 1) * self.slots <= self.most_slots && highest <= MOST_CELLS;
         if is_dense { ScanKind::Histogram } else { ScanKind::List }
+    }
+
+    /// A sparse column that gets a histogram of only the node's values. Any other is scanned as if it
+    /// were dense.
+    #[inline(always)]
+    pub(crate) fn sparse<'a>(&self, column: &'a RankedColumn) -> Option<&'a SparseColumn> {
+        let most = self.most_sought?;
+        column.sparse().filter(|sparse| sparse.by_rank.len() <= most)
     }
 
     /// The scan of a numeric column.

@@ -42,7 +42,11 @@ impl Kept {
     #[inline]
     pub(crate) fn histogram(&self, column: &RankedColumn, slots: usize) -> Option<&[i64]> {
         let start = column.cells_after * slots;
-        self.histograms.as_ref()?.cells.get(start..start + column.cells() * slots)
+        self.histograms
+            .as_ref()?
+            .cells
+            .get(start..start + column.cells() * slots)
+            .filter(|_| column.index().is_some())
     }
 
     /// Gives the node the scans that it is to keep and was not handed.

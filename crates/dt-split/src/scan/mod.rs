@@ -8,6 +8,7 @@ pub(crate) mod entry;
 mod histogram;
 mod kept;
 mod scratch;
+mod sparse;
 mod subtraction;
 
 use std::ops::Range;

@@ -16,6 +16,7 @@ pub(crate) struct Scratch {
     pub(super) entries: Buffer<u32>,
     cells: Buffer<i64>,
     rows_before: Buffer<u32>,
+    pub(crate) sparse: super::sparse::Scratch,
     /// A bit for each [`Technique`] that was used.
     pub(crate) techniques: u32,
 }
@@ -76,7 +77,7 @@ impl Scratch {
             self.keys
                 .iter()
                 .enumerate()
-                .for_each(|(at, &key)| node.add(at..at + 1, &mut cells[cell(key)]));
+                .for_each(|(at, &key)| node.add_one(at, &mut cells[cell(key)]));
         } else {
             fill(&self.keys, &node.addends, &node.layout, cells);
         }

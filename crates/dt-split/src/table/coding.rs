@@ -34,7 +34,7 @@ pub(crate) struct Scratch {
 
 /// The rows that are `left_out` become gaps.
 pub(crate) fn code(column: &Column, left_out: &[usize], scratch: &mut Scratch) -> Coded {
-    let mut values = std::borrow::Cow::from(column.values());
+    let mut values = column.kept().to_dense();
     left_out.iter().for_each(|&row| values.to_mut()[row] = f64::NAN);
     let coded = match column.field().levels() {
         Some(levels) => of_levels(&values, levels.names().len()),

@@ -3,10 +3,12 @@
 
 pub(crate) mod coding;
 mod matrix;
+mod sparse;
 
 use std::sync::OnceLock;
 
-use dt_core::{Result, Table};
+use dt_core::internal::Runs;
+use dt_core::{Column, Result, Table};
 use rayon::prelude::*;
 
 use crate::kernels::each;
@@ -15,6 +17,7 @@ use crate::scan::entry;
 use coding::Coded;
 use matrix::Matrix;
 pub(crate) use matrix::{Ranks, by_row};
+pub(crate) use sparse::SparseColumn;
 
 /// A table, with each column's values replaced by their order.
 #[derive(Debug)]
@@ -24,8 +27,10 @@ pub struct RankedTable {
     columns: Vec<RankedColumn>,
     /// The ranks of the columns that have few values.
     matrix: Matrix,
-    /// The numeric columns, those with the most values first.
+    /// The numeric columns that are not sparse, those with the most values first.
     numeric: Vec<usize>,
+    /// If there are sparse columns: for each row, those in which it is not 0.
+    pub(crate) filled: Option<Runs<u32>>,
     counted_rows: usize,
     least_levels: usize,
 }
@@ -48,9 +53,16 @@ pub(crate) struct RankedColumn {
 #[derive(Debug)]
 enum Form {
     /// Its place in the matrix, and if it is numeric the value of each rank.
-    Few { index: usize, values: Vec<f64> },
+    Few {
+        index: usize,
+        values: Vec<f64>,
+    },
     /// If it is numeric, the list of all rows; and each row's rank, once somebody has asked.
-    Many { list: Vec<u32>, ranks: OnceLock<WideRanks> },
+    Many {
+        list: Vec<u32>,
+        ranks: OnceLock<WideRanks>,
+    },
+    Sparse(SparseColumn),
 }
 
 /// Each row's rank in a column of many values.
@@ -76,48 +88,35 @@ impl RankedTable {
     ///
     /// # Errors
     /// If there are more rows than a list can number.
-    pub fn new(table: &Table, counts: impl Fn(usize) -> bool) -> Result<Self> {
+    pub fn new(table: &Table, counts: impl Fn(usize) -> bool + Sync) -> Result<Self> {
         dt_core::Error::check_limit("rows to train on", table.rows(), entry::MOST_ROWS)?;
         let left_out: Vec<usize> = (0..table.rows()).filter(|&row| !counts(row)).collect();
-        let code = |scratch: &mut _, column| coding::code(column, &left_out, scratch);
-        let coded: Vec<Coded> =
-            table.columns().par_iter().map_init(coding::Scratch::default, code).collect();
-
-        let (mut columns, mut few) = (Vec::new(), Vec::new());
-        for (Coded { distinct, gaps, ranks, values, list }, column) in
-            coded.into_iter().zip(table.columns())
-        {
-            let form = match ranks {
-                Some(_) => Form::Few { index: few.len(), values },
-                None => Form::Many { list, ranks: OnceLock::new() },
-            };
-            few.extend(ranks);
-            let is_numeric = column.field().levels().is_none();
-            let levels = if is_numeric { 0 } else { distinct as usize };
-            let has_gaps = gaps > left_out.len();
-            columns.push(RankedColumn {
-                distinct,
-                levels,
-                is_numeric,
-                place: usize::MAX,
-                cells_after: 0,
-                has_gaps,
-                form,
-            });
-        }
-        let mut numeric: Vec<usize> =
-            (0..columns.len()).filter(|&at| columns[at].is_numeric).collect();
+        let counted_rows = table.rows() - left_out.len();
+        let rank =
+            |scratch: &mut _, column| RankedColumn::new(column, (&counts, &left_out), scratch);
+        let (mut columns, few): (Vec<_>, Vec<_>) =
+            table.columns().par_iter().map_init(coding::Scratch::default, rank).unzip();
+        let indices = columns.iter_mut().filter_map(|column| match &mut column.form {
+            Form::Few { index, .. } => Some(index),
+            _ => None,
+        });
+        indices.enumerate().for_each(|(next, index)| *index = next);
+        let mut numeric: Vec<usize> = (0..columns.len())
+            .filter(|&at| columns[at].is_numeric && columns[at].sparse().is_none())
+            .collect();
         numeric.sort_by_key(|&column| std::cmp::Reverse(columns[column].distinct));
         let mut cells = 0;
         for (place, &column) in numeric.iter().enumerate().rev() {
             (columns[column].place, columns[column].cells_after) = (place, cells);
             cells += columns[column].cells();
         }
+        let sparse = columns.iter().enumerate().filter_map(|(at, it)| Some((at, it.sparse()?)));
         Ok(Self {
+            filled: sparse.clone().next().map(|_| sparse::columns_by_row(sparse)),
             table: table.clone(),
-            matrix: Matrix::new(few),
+            matrix: Matrix::new(few.into_iter().flatten().collect()),
             numeric,
-            counted_rows: table.rows() - left_out.len(),
+            counted_rows,
             least_levels: columns.iter().map(|column| column.levels).min().unwrap_or(0),
             columns,
         })
@@ -134,6 +133,10 @@ impl RankedTable {
 
     pub(crate) fn rows(&self) -> usize {
         self.table.rows()
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.columns.len()
     }
 
     #[inline]
@@ -157,10 +160,13 @@ impl RankedTable {
         first.cells_after + first.cells()
     }
 
-    /// A row's rank in a column of few values.
+    /// A row's rank in a column that has the [value](RankedColumn::values) of each.
     #[inline(always)]
     pub(crate) fn rank(&self, column: usize, row: u32) -> u32 {
-        self.matrix.rank(self.columns[column].index().unwrap_or(0), row as usize)
+        match self.columns[column].sparse() {
+            Some(sparse) => sparse.rank(row),
+            None => self.matrix.rank(self.columns[column].index().unwrap_or(0), row as usize),
+        }
     }
 
     /// A row's value in a numeric column. Those of a column of few stay in cache.
@@ -184,6 +190,7 @@ impl RankedTable {
     pub(crate) fn gather(&self, column: usize, members: &[Member], out: &mut [u32]) {
         match &self.columns[column].form {
             Form::Few { index, .. } => self.matrix.gather(*index, members, out),
+            Form::Sparse(sparse) => sparse.gather(members, out),
             Form::Many { list, ranks } => {
                 match ranks.get_or_init(|| self.rank_rows(column, list)) {
                     WideRanks::Shorts(ranks) => gather(ranks, members, out),
@@ -237,7 +244,9 @@ impl RankedTable {
     /// The largest value of a numeric column that is at most `limit`. There must be one.
     pub(crate) fn value_up_to(&self, column: usize, limit: f64) -> f64 {
         match &self.columns[column].form {
-            Form::Few { values, .. } => values[values.partition_point(|&it| it <= limit) - 1],
+            Form::Few { values, .. } | Form::Sparse(SparseColumn { values, .. }) => {
+                values[values.partition_point(|&it| it <= limit) - 1]
+            }
             Form::Many { list, .. } => {
                 let value = |entry| self.values(column)[entry::position(entry)];
                 let is_low = |&it: &u32| !entry::is_gap(it) && value(it) <= limit;
@@ -248,6 +257,40 @@ impl RankedTable {
 }
 
 impl RankedColumn {
+    /// Its order, and its ranks if it has few. They are yet to get their index.
+    fn new(
+        column: &Column,
+        (counts, left_out): (impl Fn(usize) -> bool, &[usize]),
+        scratch: &mut coding::Scratch,
+    ) -> (Self, Option<Ranks>) {
+        let (distinct, has_gaps, form, ranks) = if let Some(sparse) = column.kept().sparse() {
+            let sparse = SparseColumn::new(sparse, counts, column.kept().rows() - left_out.len());
+            (sparse.values.len() as u32, sparse.has_gaps(), Form::Sparse(sparse), None)
+        } else {
+            let Coded { distinct, gaps, ranks, values, list } =
+                coding::code(column, left_out, scratch);
+            let form = match ranks {
+                Some(_) => Form::Few { index: 0, values },
+                None => Form::Many { list, ranks: OnceLock::new() },
+            };
+            (distinct, gaps > left_out.len(), form, ranks)
+        };
+        let is_numeric = column.field().levels().is_none();
+        let levels = if is_numeric { 0 } else { distinct as usize };
+        (
+            Self {
+                distinct,
+                levels,
+                is_numeric,
+                place: usize::MAX,
+                cells_after: 0,
+                has_gaps,
+                form,
+            },
+            ranks,
+        )
+    }
+
     /// The cells of its histogram.
     #[inline]
     pub(crate) fn cells(&self) -> usize {
@@ -260,10 +303,18 @@ impl RankedColumn {
         if let Form::Few { index, .. } = self.form { Some(index) } else { None }
     }
 
-    /// The value of each rank, if it is numeric and has few.
+    /// The value of each rank, if it is numeric and has few or is sparse.
     #[inline]
     pub(crate) fn values(&self) -> Option<&[f64]> {
-        if let Form::Few { values, .. } = &self.form { Some(values) } else { None }
+        match &self.form {
+            Form::Few { values, .. } | Form::Sparse(SparseColumn { values, .. }) => Some(values),
+            Form::Many { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sparse(&self) -> Option<&SparseColumn> {
+        if let Form::Sparse(sparse) = &self.form { Some(sparse) } else { None }
     }
 
     /// The list of all rows, if it is numeric and has many values.

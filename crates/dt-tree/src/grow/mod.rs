@@ -84,8 +84,8 @@ struct Path {
 
 /// One thread's scratch space.
 #[derive(Default)]
-struct Tools {
-    node: Node,
+pub(crate) struct Tools {
+    pub(crate) node: Node,
     work: Box<Workspace>,
     columns: Columns,
     classes: Vec<ClassTotal>,
@@ -143,7 +143,7 @@ impl Grower<'_> {
 
 impl Tools {
     /// The value of the node that was last examined.
-    fn value(&mut self) -> Value<'_> {
+    pub(crate) fn value(&mut self) -> Value<'_> {
         self.classes.clear();
         self.classes
             .extend(self.node.class_totals().map(|(class, weight)| ClassTotal { class, weight }));

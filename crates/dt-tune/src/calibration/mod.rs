@@ -57,6 +57,7 @@ impl Learner {
     /// Refuses the data that cannot be calibrated on, which need not wait for a fit.
     #[doc(hidden)]
     pub fn check_calibration(data: &Dataset) -> Result<()> {
+        data.check_one_target("calibration")?;
         let problem = match (data.schema().class_count(), data.rows_with_weight().len()) {
             (0, _) => "is for classes, and the target is numeric",
             (1, _) => "needs two classes or more",

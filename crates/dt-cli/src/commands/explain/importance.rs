@@ -1,11 +1,12 @@
 //! `--importance`: how far a score falls when each column is shuffled.
 
 use clap::Args;
-use dt_model::{Dataset, Metric, Model};
-use serde_json::json;
+use dt_model::{Dataset, Joint, Metric, Model};
+use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::flags::score;
+use crate::report::csv::heading;
 use crate::report::numbers::{counted, fixed};
 use crate::report::{self, Report, evaluation, importances};
 use crate::{console, progress};
@@ -40,7 +41,27 @@ impl Shuffling {
         ]
     }
 
-    pub(super) fn report(&self, model: &Model, data: &Dataset, json: bool) -> Result<String> {
+    /// `rows` reads the table for one of the targets.
+    pub(super) fn report<'a>(
+        &self,
+        joint: &'a Joint,
+        rows: impl Fn(&'a Model) -> Result<Dataset>,
+        json: bool,
+    ) -> Result<String> {
+        let (mut objects, mut report) = (Vec::new(), Report::default());
+        for model in joint.models() {
+            objects.push(self.shuffle((joint, model), &rows(model)?, &mut report)?);
+        }
+        Ok(if json { report::json_text(&report::by_target(objects)) } else { report.into_text() })
+    }
+
+    /// Adds one target to the `report`, and returns its object.
+    fn shuffle(
+        &self,
+        (joint, model): (&Joint, &Model),
+        data: &Dataset,
+        report: &mut Report,
+    ) -> Result<Value> {
         let &Self { repeats, seed, score } = self;
         let scores = model.evaluate(data)?;
         let metric = score.unwrap_or(scores.metric());
@@ -51,24 +72,18 @@ impl Shuffling {
             console::note("one class has most rows, so --score brier sees more than the accuracy");
         }
         let score = scores.get(metric).unwrap_or(f64::NAN);
-        if json {
-            let mut object = json!({ "rows": scores.rows(), "importances": importances::json(model.schema(), &falls) });
-            object[evaluation::key(metric)] = score.into();
-            return Ok(report::json_text(&object));
-        }
-        let mut report = Report::default();
         let rows = counted(scores.rows(), "row", "rows");
-        report.lines([format!(
-            "The {metric} on {rows} is {}. With one column shuffled:",
-            fixed(score)
-        )]);
-        importances::add(
-            &mut report,
-            &format!("{} in {metric}", if metric.is_loss() { "rise" } else { "fall" }),
-            model.schema(),
-            &falls,
-            usize::MAX,
-        );
-        Ok(report.into_text())
+        let line = format!("The {metric} on {rows} is {}. With one column shuffled:", fixed(score));
+        report.lines([heading(joint, model, line)]);
+        let change = format!("{} in {metric}", if metric.is_loss() { "rise" } else { "fall" });
+        importances::add(report, &change, model.schema(), &falls, usize::MAX);
+
+        let mut object = json!({
+            "target": model.schema().target_name(),
+            "rows": scores.rows(),
+            "importances": importances::json(model.schema(), &falls),
+        });
+        object[evaluation::key(metric)] = score.into();
+        Ok(object)
     }
 }

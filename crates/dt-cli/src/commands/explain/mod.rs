@@ -9,12 +9,12 @@ use clap::Args;
 use dt_core::Table;
 use dt_explain::internal::scale;
 use dt_explain::{Shap, explain_row};
-use dt_model::Model;
+use dt_model::{Joint, Model};
 
 use crate::failure::{Result, usage};
-use crate::flags::{ReadingFlags, WeightFlag, class_named, refuse_any};
+use crate::flags::{ReadingFlags, TargetFlag, WeightFlag, class_named, one_target, refuse_any};
 use crate::output::Output;
-use crate::report::csv::{Answers, CsvFlags, Stream};
+use crate::report::csv::{Answers, CsvFlags, Stream, heading};
 use crate::report::{self, numbers::counted};
 use crate::{console, input, progress};
 use importance::Shuffling;
@@ -44,6 +44,9 @@ pub(crate) struct Explain {
     /// The most values of the column that --effect tries [default: 20]
     #[arg(long, value_name = "N")]
     points: Option<usize>,
+
+    #[command(flatten)]
+    target: TargetFlag,
 
     #[command(flatten)]
     weight: WeightFlag,
@@ -99,16 +102,17 @@ impl Explain {
         let open = if shap || leaves { Output::csv } else { Output::new };
         let output = open(self.output.as_deref(), &[&self.model, &self.table])?;
         // The process ends next, which frees a large forest faster than dropping it would.
-        let model = ManuallyDrop::new(input::model(&self.model)?);
+        let joint = ManuallyDrop::new(self.target.read(&self.model)?);
         match &self.question.effect {
-            Some(column) => self.effect(&model, column, &output),
-            _ if shap => self.shap(&model, &output),
-            _ if leaves => self.leaves(&model, &output),
+            Some(column) => self.effect(one_target(&joint, "--effect")?, column, &output),
+            _ if shap => self.shap(&joint, &output),
+            _ if leaves => self.leaves(&joint.models()[0], &output),
             _ if importance => {
-                let data = self.reading.unseen_rows(&self.table, &model, &self.weight)?;
-                output.write(self.shuffling.report(&model, &data, self.json)?)
+                input::hold(&self.table, &joint)?;
+                let rows = |model| self.reading.unseen_rows(&self.table, model, &self.weight);
+                output.write(self.shuffling.report(&joint, rows, self.json)?)
             }
-            _ => output.write(self.row(&model)?),
+            _ => output.write(self.row(&joint)?),
         }
     }
 
@@ -130,19 +134,25 @@ impl Explain {
         only_for(importance || effect, "--importance and --effect", &flags)
     }
 
-    fn row(&self, model: &Model) -> Result<String> {
+    fn row(&self, joint: &Joint) -> Result<String> {
         if self.question.row.is_none() {
             console::note(
                 "this is the first row; see also --row, --shap, --importance and --effect",
             );
         }
         let number = self.question.row.map_or(1, NonZeroUsize::get);
-        let mut blocks = self.reading.blocks(&self.table, model, &[])?;
+        let mut blocks = self.reading.blocks(&self.table, &joint.models()[0], &[])?;
         let mut passed = 0;
         while let Some(block) = blocks.next().transpose()? {
             if number <= passed + block.table().rows() {
                 input::tell(&blocks.notes());
-                return Ok(explain_row(model, block.table(), number - 1 - passed)?);
+                let explain = |model| explain_row(model, block.table(), number - 1 - passed);
+                return Ok(joint
+                    .models()
+                    .iter()
+                    .map(explain)
+                    .collect::<dt_core::Result<Vec<_>>>()?
+                    .join("\n"));
             }
             passed += block.table().rows();
         }
@@ -154,22 +164,30 @@ impl Explain {
         Stream { model, table, reading, flags, header, texts: Vec::new() }
     }
 
-    fn shap(&self, model: &Model, output: &Output) -> Result<()> {
-        let class = class_named(model, self.class.as_deref())?;
-        let class = class.or(model.schema().class_count().checked_sub(1));
-        self.note_scale(model, class);
-        let shap = Shap::new(model).class(class);
-        report::model::note_class_weights(model);
-        let names = model.schema().fields().iter().map(|field| field.name());
-        let header = names.chain(["base"]).map(String::from).collect();
-        self.stream(model, header).write(output, |rows| {
-            let found =
-                progress::watch("Explaining", |observer| shap.values_observed(rows, observer))?;
-            let mut numbers = Vec::new();
-            for row in found.values().outer_iter() {
-                numbers.extend(row.iter().chain(found.base()));
-            }
-            Ok(Answers { codes: Vec::new(), numbers })
+    fn shap(&self, joint: &Joint, output: &Output) -> Result<()> {
+        let (mut header, mut each) = (Vec::new(), Vec::new());
+        for model in joint.models() {
+            let class = class_named(model, self.class.as_deref())?;
+            let class = class.or(model.schema().class_count().checked_sub(1));
+            self.note_scale(model, class);
+            report::model::note_class_weights(model);
+            each.push(Shap::new(model).class(class));
+            let names = model.schema().fields().iter().map(|field| field.name());
+            header.extend(names.chain(["base"]).map(|name| heading(joint, model, name)));
+        }
+        self.stream(&joint.models()[0], header).write(output, |rows| {
+            let of_target = |shap: &Shap<'_>| {
+                let found = progress::watch("Explaining", |it| shap.values_observed(rows, it))?;
+                let mut numbers = Vec::new();
+                for row in found.values().outer_iter() {
+                    numbers.extend(row.iter().chain(found.base()));
+                }
+                Ok(Answers { codes: Vec::new(), numbers })
+            };
+            Ok(Answers::beside(
+                rows.rows(),
+                each.iter().map(of_target).collect::<dt_core::Result<_>>()?,
+            ))
         })
     }
 

@@ -46,7 +46,7 @@ impl<'a> Filter<'a> {
     }
 
     fn passes(&self, row: usize) -> bool {
-        let value = self.column.values()[row];
+        let value = self.column.kept()[row];
         !value.is_nan() && (self.compare)(&value, &self.value)
     }
 

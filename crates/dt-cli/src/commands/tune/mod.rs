@@ -54,7 +54,7 @@ impl Tune {
             keys: keys(&tuned, &settings, &line),
             report: report(&tuned, &settings, &line),
         };
-        fit.finish(&tuned.learner, tuned.model, Some(searched))
+        fit.finish(&tuned.learner, tuned.model.into(), Some(searched))
     }
 }
 

@@ -18,46 +18,57 @@ use crate::{Model, ModelRef, Result};
 /// The magic bytes, the version and the payload's length.
 const HEAD_BYTES: usize = MAGIC.len() + 4 + 8;
 
-pub(super) fn write(model: ModelRef<'_>, out: &mut impl Write) -> Result<()> {
-    let trees: Vec<_> = model.trees().par_iter().map(nodes::encode).collect::<Result<_>>()?;
-    let lengths: Vec<usize> = trees.iter().map(Vec::len).collect();
-    let opening = bincode::serde::encode_to_vec((Description::of(model)?, &lengths), standard())
-        .map_err(io::Error::other)?;
-    let length = (opening.len() + lengths.iter().sum::<usize>()) as u64;
-
+/// The payload has the model of each target in turn.
+pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
+    let mut parts = Vec::new();
+    for &model in models {
+        let trees: Vec<_> = model.trees().par_iter().map(nodes::encode).collect::<Result<_>>()?;
+        let lengths: Vec<usize> = trees.iter().map(Vec::len).collect();
+        let opening = bincode::serde::encode_to_vec((Description::of(model)?, lengths), standard());
+        parts.push(opening.map_err(io::Error::other)?);
+        parts.extend(trees);
+    }
+    let length = parts.iter().map(Vec::len).sum::<usize>() as u64;
     let head = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
+
     let mut checksum = crc32fast::Hasher::new();
-    for part in [&head, &opening].into_iter().chain(&trees) {
+    for part in std::iter::once(&head).chain(&parts) {
         checksum.update(part);
         out.write_all(part)?;
     }
     Ok(out.write_all(&checksum.finalize().to_le_bytes())?)
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    match payload(bytes)? {
-        (1, payload) => decode::<StepOfVersion1, NoAdditions>(payload),
-        (_, payload) => decode::<StoredStep, Additions<'_>>(payload),
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Model>> {
+    let ((version, mut rest), mut models) = (payload(bytes)?, Vec::new());
+    while models.is_empty() || !rest.is_empty() {
+        models.push(match version {
+            1 if !models.is_empty() => return Err(uneven()),
+            1 => decode::<StepOfVersion1, NoAdditions>(&mut rest)?,
+            _ => decode::<StoredStep, Additions<'_>>(&mut rest)?,
+        });
     }
+    Ok(models)
 }
 
-fn decode<'a, Step, Added>(payload: &'a [u8]) -> Result<Model>
+/// Takes one model off the `rest` of a payload.
+fn decode<'a, Step, Added>(rest: &mut &'a [u8]) -> Result<Model>
 where
     Step: Deserialize<'a> + Into<PruningStep>,
     Added: Deserialize<'a> + Into<Additions<'a>>,
 {
     let ((description, lengths), used): ((Description<'_, Step, Added>, Vec<usize>), _) =
-        bincode::serde::borrow_decode_from_slice(payload, standard()).map_err(undecodable)?;
+        bincode::serde::borrow_decode_from_slice(rest, standard()).map_err(undecodable)?;
     dt_core::Error::check_limit("trees", lengths.len(), limits::TREES)?;
-
-    let mut rest = &payload[used..];
+    *rest = &rest[used..];
     let trees: Option<Vec<_>> = lengths.iter().map(|&length| rest.split_off(..length)).collect();
-    let Some(trees) = trees.filter(|_| rest.is_empty()) else {
-        return Err(damaged("the lengths of its trees do not add up"));
-    };
     // Collected in order first, so that the fault reported is the same on any thread count.
-    let trees: Vec<_> = trees.into_par_iter().map(nodes::decode).collect();
+    let trees: Vec<_> = trees.ok_or_else(uneven)?.into_par_iter().map(nodes::decode).collect();
     description.into_model(trees.into_iter().collect::<Result<_>>()?)
+}
+
+fn uneven() -> crate::Error {
+    damaged("the lengths of its trees do not add up")
 }
 
 /// Opens the envelope: the version and the payload.

@@ -8,6 +8,7 @@ mod text;
 mod xlsx;
 
 use std::cell::Cell;
+use std::io::Read;
 
 use super::grid::Grid;
 use super::merged::Merged;
@@ -107,7 +108,22 @@ fn open_unpacked<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened
     text::open(origin.into_reader()?, options)
 }
 
-fn unreadable(format: &'static str, problem: impl ToString) -> crate::Error {
+/// Text from an archive or as it is, given the bytes that it starts with. `None` for another format.
+pub(super) fn unpacked<'a>(
+    opening: &[u8],
+    bytes: impl Read + 'a,
+) -> Result<Option<(Box<dyn Read + 'a>, Option<Archive<'a>>)>> {
+    Ok(match Format::of(&opening[..opening.len().min(OPENING_BYTES as usize)])? {
+        Format::Text => Some((Box::new(bytes), None)),
+        Format::Compressed(codec) => {
+            let archive = Archive::open(codec, bytes)?;
+            Some((Box::new(archive.clone()), Some(archive)))
+        }
+        Format::Parquet | Format::Xlsx => None,
+    })
+}
+
+pub(super) fn unreadable(format: &'static str, problem: impl ToString) -> crate::Error {
     // A library's message may quote the file.
     let problem = problem.to_string().replace(char::is_control, " ");
     ErrorKind::Unreadable { format, problem }.into()

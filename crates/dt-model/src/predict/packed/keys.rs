@@ -117,7 +117,9 @@ impl Coder {
             || match source.values {
                 Values::Rows(Floats::Single(values)) => needs.code(&values[cells], keys),
                 Values::Rows(Floats::Double(values)) => needs.code(&values[cells], keys),
-                Values::Columns(_) => needs = self.columns(source, tested, rows.start, keys),
+                Values::Sparse(_) | Values::Columns(_) => {
+                    needs = self.columns(source, tested, rows.start, keys)
+                }
             },
         );
         self.finish(rows.len(), needs, room)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import dask.dataframe as dd
 import numpy as np
@@ -11,10 +11,12 @@ from distributed import Client, as_completed, get_client
 from numpy.typing import NDArray
 from sklearn.base import clone, is_classifier
 
+from .._checks import count
+from .._class_weights import balanced_weights
 from .._columns import Column, Kind
 from .._forests import Forest
 from .._native import Learner, Model
-from .._settings import balanced_weights, count, draw_seed, threads
+from .._settings import draw_seed, threads
 from .._target import labels_of
 from .._training import read_training
 from ._shards import AnyForest, Shard, check_forest
@@ -75,7 +77,7 @@ def fit_partitions(
     finally:
         cluster.cancel(tasks)
     forest._adopt(
-        Model.join([grown[task] for task in tasks]), whole.classes, is_named=whole.is_named
+        [Model.join([grown[task] for task in tasks])], whole.classes, is_named=whole.is_named
     )
     return forest
 
@@ -110,7 +112,7 @@ def _summarise(X: Any, y: Any, sample_weight: Any, classify: bool) -> _Summary |
     weights = np.ones(len(X)) if training.weights is None else training.weights
     if not weights.any():
         return None
-    columns: list[Column] = list(training.rows)
+    columns = cast("list[Column]", training.rows)
     target = training.target
     return _Summary(
         names=[column.name for column in columns],
@@ -178,4 +180,4 @@ def _grow(X: Any, y: Any, sample_weight: Any, plan: _Plan, shard: Shard) -> Mode
     tree, rest = forest._settings(training, draw_seed(forest.random_state))
     if tree.balanced:
         tree = tree._replace(class_weights=balanced_weights(target.labels, whole.weights))
-    return Learner(tree, rest, shard).fit(training, threads(forest.n_jobs))
+    return Learner(tree, rest, shard).fit_forest(training, threads(forest.n_jobs))[0]

@@ -29,6 +29,8 @@ def _by_partition(answer: Any, estimator: Estimator, X: Any) -> Any:
     if not isinstance(estimator, Estimator) or not isinstance(X, dd.DataFrame):
         raise TypeError("a fitted estimator of dt_trees and a Dask frame are needed")
     estimator._fitted()
+    if estimator.n_outputs_ > 1:
+        raise ValueError("this is for one target: use X.map_partitions with estimator.predict")
     frame: Any = X
     # As a task of its own, the model travels to a worker once and not with every partition. The
     # copy keeps a later fit from changing answers that are not computed yet.

@@ -8,10 +8,11 @@ from dask.base import is_dask_collection
 from distributed import Client, as_completed, get_client
 from numpy.typing import ArrayLike
 
+from .._checks import count
 from .._estimator import Table
 from .._forests import Forest
 from .._native import Learner, Model
-from .._settings import ForestSettings, TreeSettings, count, draw_seed, threads
+from .._settings import ForestSettings, TreeSettings, draw_seed, threads
 from .._training import Training
 
 AnyForest = TypeVar("AnyForest", bound=Forest)
@@ -44,14 +45,16 @@ def fit(
     cluster: Any = client or get_client()
     training = forest._read(X, y, sample_weight)
     settings = forest._settings(training, draw_seed(forest.random_state))
-    learner, trees, report = Learner(*settings), settings[1].trees, forest._reporter()
+    # Bad settings are refused here, before anything is sent.
+    Learner(*settings)
+    trees, report = settings[1].trees, forest._reporter()
     threads(forest.n_jobs)
     if shards is None:
         shards = _SHARDS_PER_THREAD * max(sum(cluster.nthreads().values()), 1)
     shards = min(count("shards", shards, 1), trees)
     wanted = list(pairwise(trees * index // shards for index in range(shards + 1)))
 
-    grown: dict[Shard, Model] = {}
+    grown: dict[Shard, list[Model]] = {}
     # Dask reruns a lost task, but cancels it if every copy of scattered data is gone.
     for sending in range(1, _SENDINGS + 1):
         [table] = cluster.scatter([_Parcel(training, settings)], broadcast=True, hash=False)
@@ -70,7 +73,8 @@ def fit(
                 raise
         finally:
             cluster.cancel([table, *tasks])
-    forest._finish(Model.merge(list(grown.values())), learner, training)
+    models = [Model.merge(list(shards)) for shards in zip(*grown.values(), strict=True)]
+    forest._finish(models, settings, training)
     return forest
 
 
@@ -79,6 +83,8 @@ def check_forest(forest: object) -> None:
     if not isinstance(forest, Forest):
         kind = type(forest)
         raise TypeError(f"a forest of dt_trees is needed, not {kind.__module__}.{kind.__name__}")
+    if forest.warm_start:
+        raise ValueError("warm_start does not work on a cluster: use forest.fit")
 
 
 class _Parcel:
@@ -94,5 +100,5 @@ class _Parcel:
         self.settings = state["settings"]
 
 
-def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> Model:
-    return Learner(*parcel.settings, shard).fit(parcel.training, threads(n_jobs))
+def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> list[Model]:
+    return Learner(*parcel.settings, shard).fit_forest(parcel.training, threads(n_jobs))

@@ -1,0 +1,75 @@
+"""`class_weight`, as a factor for each class or for each row."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._checks import amount, choice
+from ._target import Target
+from ._training import Training
+
+Factors = list[tuple[int | str, float]]
+
+
+def balanced_weights(labels: Collection[Any], totals: Any) -> Factors:
+    """Return the factors that give classes of these total weights equal shares."""
+    share = totals.sum() / np.count_nonzero(totals)
+    factors = [float(share / total) if total else 1.0 for total in totals]
+    return list(zip(labels, factors, strict=True))
+
+
+def counted_weights(value: Any, training: Training) -> Factors | None:
+    """Return the factors of "balanced", unless the learner's own balancing gives the same.
+
+    scikit-learn's trees and boosting, unlike its forests, balance the counts and not the weights.
+    """
+    choice("class_weight", value, ("balanced",))
+    if training.weights is None:
+        return None
+    return balanced_weights(training.target.labels, np.bincount(training.target.values))
+
+
+def given_weights(value: Any, target: Target) -> Factors | None:
+    """Return each class's factor, if `class_weight` is a dict."""
+    if value is None or target.classes is None:
+        return None
+    if not isinstance(value, Mapping):
+        choice("class_weight", value, ("balanced", "balanced_subsample"))
+        return None
+    classes = list(target.classes)
+    # A fold may lack a class. That is a slip only if some class is left without a weight.
+    strangers = value.keys() - set(classes)
+    if strangers and not value.keys() >= set(classes):
+        raise ValueError(f"class_weight names {strangers}, but y has {target.classes.tolist()}")
+    factors = [amount("each class_weight", value.get(known, 1.0)) for known in classes]
+    return list(zip(target.labels, factors, strict=True))
+
+
+def with_class_weights(value: Any, training: Training, *, by_count: bool) -> Training:
+    """Multiply each row's weight by the factor of its class in each of several targets."""
+    targets = training.targets
+    if isinstance(value, str):
+        choice(
+            "class_weight", value, ("balanced",) if by_count else ("balanced", "balanced_subsample")
+        )
+        totals = (np.bincount(it.values, None if by_count else training.weights) for it in targets)
+        each: Any = map(balanced_weights, (it.labels for it in targets), totals)
+    elif isinstance(value, list) and [isinstance(it, Mapping) for it in value] == [True] * len(
+        targets
+    ):
+        each = map(given_weights, value, targets)
+    else:
+        raise ValueError(f"class_weight must be 'balanced' or a list of {len(targets)} dicts")
+    for target, factors in zip(targets, each, strict=True):
+        training = training._replace(
+            weights=weights_times(training, target, [by for _, by in factors])
+        )
+    return training
+
+
+def weights_times(training: Training, target: Target, factors: list[float] | None) -> NDArray[Any]:
+    """Return each row's weight, times the factor of its class if there are any."""
+    weights = np.ones(training.shape[0]) if training.weights is None else training.weights
+    return weights * np.array(factors)[target.values] if factors else weights
