@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
             let gap = ranked.distinct;
             let above = match work.chooser.sparse(ranked) {
                 Some(sparse) => {
-                    work.scans.sparse.find(node, sparse);
+                    work.scans.sparse.find(node, (column, sparse));
                     work.scans.sparse.ranks.get(spot.step as usize).copied().unwrap_or(gap)
                 }
                 None => work.chooser.key_of(spot.mark, branches, gap),

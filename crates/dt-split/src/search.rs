@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::judge::Judge;
 use crate::node::Node;
 use crate::rules::Rules;
-use crate::scan::{self, Chooser, Kept, ScanKind, Technique};
+use crate::scan::{self, Ahead, Chooser, Kept, ScanKind, Technique};
 use crate::standings::{Standings, Turn, Winner};
 use crate::table::RankedTable;
 use crate::{Criterion, column};
@@ -154,7 +154,7 @@ impl<'a> Search<'a> {
     pub fn best_split(
         &self,
         node: &mut Node,
-        turns: impl Iterator<Item = Turn>,
+        mut turns: impl Iterator<Item = Turn>,
         seed: u64,
         in_parallel: bool,
         work: &mut Workspace,
@@ -164,10 +164,11 @@ impl<'a> Search<'a> {
         (work.chooser, work.in_parallel) = (Chooser::new(self, node, has_directory), in_parallel);
         Kept::update(self, node, work);
         let context = &Context::new(self, node, work.chooser, seed);
-        let mut turns = turns.filter(|turn| !node.directory.is_empty_in(turn.column()));
         self.check_forced_scan(context)?;
 
-        if in_parallel {
+        if has_directory {
+            self.search_sparse(context, Ahead::new(context, turns), work);
+        } else if in_parallel {
             self.search_in_parallel(context, &mut { turns }, work);
         } else {
             work.search(context, &mut turns, self.wanted);
@@ -189,6 +190,21 @@ impl<'a> Search<'a> {
                 Err(Error::setting("scan", format!("cannot be a {kind:?} here")))
             }
             _ => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn search_sparse(
+        &self,
+        context: &Context<'_>,
+        mut turns: impl Iterator<Item = Turn>,
+        work: &mut Workspace,
+    ) {
+        // Most columns of a linked node take less time than handing them to another thread.
+        if work.in_parallel && !context.node.directory.is_linked() {
+            self.search_in_parallel(context, &mut turns, work);
+        } else {
+            work.search(context, &mut turns, self.wanted);
         }
     }
 

@@ -18,6 +18,9 @@ const HOPELESS: f64 = 2.5;
 const LEAST_UNITS: usize = 30;
 /// In the usual search, the leader needs this many standard errors to displace the first candidate.
 const CONVINCING: f64 = 1.0;
+/// The usual search of boosting ends once it has tested so many rows. On a large table a default fit is
+/// only two runs, and one trial can take many times the rounds of those.
+const BOOSTING_ROWS: usize = 2000;
 
 pub(crate) struct Outcome {
     pub(crate) winner: usize,
@@ -52,7 +55,10 @@ pub(crate) fn run<'a>(
         let judges = folds.iter().map(|fold| Judge::new(fold.clone(), data, &weights, &loss));
         race.run_stage(judges.collect::<Result<_>>()?, &part(stage))?;
         race.drop_losers(is_usual.then(|| learners.len().div_ceil(stage + 1)));
-        if race.field.len() == 1 {
+        let tested: usize = race.judges.iter().map(|judge| judge.test.rows()).sum();
+        let is_spent =
+            is_usual && matches!(learners[0], Learner::Boost(_)) && tested >= BOOSTING_ROWS;
+        if race.field.len() == 1 || is_spent {
             break;
         }
     }

@@ -37,7 +37,13 @@ pub(super) fn rows_through_trees(
             let (count, mut sums) = (sums.len() / model.width(), sums.chunks_mut(model.width()));
             let wanted = (first..first + count).take_while(|_| !observer.is_cancelled());
             rows.for_each(wanted, |_, row| {
-                row_through_trees(model, row, sums.next().unwrap_or_default())
+                let sums = sums.next().unwrap_or_default();
+                for (tree, nodes) in model.trees().iter().enumerate() {
+                    nodes.add_answer(
+                        |column| row[column],
+                        &mut sums[model.combination().score_of(tree)..],
+                    );
+                }
             });
         }
         Values::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),

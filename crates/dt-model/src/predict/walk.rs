@@ -68,8 +68,19 @@ impl Nodes {
 
     /// Adds this tree's answer for a row to `sums`: a probability per class, or one number.
     #[doc(hidden)]
+    #[inline]
     pub fn add_answer(&self, value_of: impl Fn(usize) -> f64, sums: &mut [f64]) {
-        self.add_answer_from(0, value_of, sums);
+        // The branches of a long chain, as in a tree of a sparse table, are easy to predict.
+        let mut at = 0;
+        while let Step { child: first @ 1.., test: ..Step::NOT_THRESHOLD, number } = self.steps[at]
+        {
+            match value_of(self.steps[at].column()) {
+                value if value <= number => at = first as usize,
+                value if value > number => at = first as usize + 1,
+                _ => break,
+            }
+        }
+        self.add_answer_from(at, value_of, sums);
     }
 
     /// The same, for a row that has come whole as far as node `at`.

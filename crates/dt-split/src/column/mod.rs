@@ -71,8 +71,8 @@ impl Workspace {
     /// Tells whether the column is not constant.
     #[inline(never)]
     fn search_sparse(&mut self, context: &Context<'_>, turn: Turn, column: &SparseColumn) -> bool {
-        self.scans.sparse.find(context.node, column) && {
-            let scan = Scan::Histogram(self.scans.sparse.by_rank(context, column));
+        self.scans.sparse.find(context.node, (turn.column(), column)) && {
+            let scan = Scan::Histogram(self.scans.sparse.by_rank(context));
             threshold(context, turn, scan, &mut self.judge, &mut self.standings)
         }
     }

@@ -72,11 +72,10 @@ fn of_sparse<'a>(
     sparse: &SparseColumn,
     scans: &'a mut Scratch,
 ) -> Option<(f64, Scan<'a>)> {
-    scans.sparse.find(context.node, sparse);
+    scans.sparse.find(context.node, (column, sparse));
     let (ranks, value) = (&scans.sparse.ranks, |&rank: &u32| sparse.values[rank as usize]);
     let drawn = draw(context, column, value(ranks.first()?), value(ranks.last()?));
     let above = ranks.partition_point(|rank| value(rank) <= drawn);
-    let sides =
-        scans.sparse.by_step(context, sparse, GAP_KEY as usize, |it| usize::from(it >= above));
+    let sides = scans.sparse.by_step(context, GAP_KEY as usize, |it| usize::from(it >= above));
     Some((drawn, Scan::Histogram(sides))).filter(|(_, scan)| !scan.is_constant())
 }

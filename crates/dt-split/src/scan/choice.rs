@@ -78,7 +78,8 @@ impl Chooser {
         let any_vanishes = !node.whole_weights && node.addends[..rows].iter().any(|it| it[0] == 0);
         let by_row = !matches!(search.statistic, Statistic::Prefixes(_));
         let needs_list = !by_row || rules.multi_interval || any_vanishes;
-        let most_sought = (has_directory && !needs_list).then(|| SOUGHT_PER_ROW * rows);
+        let most_sought = (has_directory && !needs_list)
+            .then(|| if node.directory.is_linked() { usize::MAX } else { SOUGHT_PER_ROW * rows });
         let most_slots = match rules.scan {
             _ if needs_list || node.layout.has_further_slots() => 0,
             Some(ScanKind::List) => 0,

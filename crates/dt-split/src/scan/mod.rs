@@ -3,6 +3,7 @@
 //! Both are a series of *steps*, each of which adds to a cell. A cut comes before a step, so the
 //! sum of the earlier steps is what lies on its left. The gaps come last, as one more value.
 
+mod ahead;
 mod choice;
 pub(crate) mod entry;
 mod histogram;
@@ -13,6 +14,7 @@ mod subtraction;
 
 use std::ops::Range;
 
+pub(crate) use ahead::Ahead;
 pub(crate) use choice::Chooser;
 pub use choice::{ScanKind, Technique};
 pub(crate) use histogram::Histogram;

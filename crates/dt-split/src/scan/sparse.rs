@@ -1,6 +1,8 @@
 //! The histogram of a sparse column. It has a cell only for each value that the node has, and that
 //! of the zeros is what the others leave of the node's total.
 
+use std::hint::select_unpredictable;
+
 use super::Histogram;
 use crate::buffer::Buffer;
 use crate::context::Context;
@@ -9,73 +11,83 @@ use crate::table::SparseColumn;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// The position and the rank of each member that is not 0, in the order of ranks.
-    found: Buffer<[u32; 2]>,
     /// The ranks that the members have, without that of a gap.
-    pub(crate) ranks: Vec<u32>,
+    pub(crate) ranks: Buffer<u32>,
+    /// For each member that is not 0: its position, and the place of its rank among those.
+    found: Buffer<[u32; 2]>,
+    /// The place of 0.
+    zero: usize,
     cells: Buffer<i64>,
+    rest: Buffer<i64>,
     rows_before: Buffer<u32>,
 }
 
 impl Scratch {
     /// Looks for a column's values among the members, and tells whether any has one.
-    #[inline]
-    pub(crate) fn find(&mut self, node: &Node, column: &SparseColumn) -> bool {
-        let (found, mut count) = (self.found.room(column.by_rank.len() + 1), 0);
-        for &[row, rank] in &column.by_rank {
-            found[count] = [node.directory.position(row), rank];
-            count += usize::from((found[count][0] as usize) < node.size());
+    #[inline(always)]
+    pub(crate) fn find(&mut self, node: &Node, (at, column): (usize, &SparseColumn)) -> bool {
+        let count = node.directory.find(at, column, self.found.room(node.size() + 1));
+        let (found, ranks) = (self.found.room(count), self.ranks.room(count + 1));
+        let zero = if count < node.size() { column.zero } else { u32::MAX };
+        let (mut distinct, mut last, mut below) = (0, u32::MAX, 0);
+        for [_, own] in found {
+            let rank = *own;
+            distinct += usize::from(std::mem::replace(&mut last, rank) != rank);
+            below = select_unpredictable(rank < zero, distinct, below);
+            let place = distinct - usize::from(rank < zero);
+            (ranks[place], *own) = (rank, place as u32);
         }
-        let found = &*self.found.room(count);
-        let (below, above) = found.split_at(found.partition_point(|it| it[1] < column.zero));
-        self.ranks.clear();
-        self.ranks.extend(below.iter().map(|it| it[1]));
-        self.ranks.extend((count < node.size()).then_some(column.zero));
-        self.ranks.extend(above.iter().map(|it| it[1]));
-        self.ranks.dedup();
-        self.ranks.pop_if(|&mut last| last as usize == column.values.len());
+        (ranks[below], self.zero) = (zero, below);
+        let has_gaps = last as usize == column.values.len();
+        self.ranks.room(distinct + usize::from(count < node.size()) - usize::from(has_gaps));
         count > 0
     }
 
     /// The histogram of what was found, with a step for each of the `ranks`.
-    #[inline]
-    pub(crate) fn by_rank(
-        &mut self,
-        context: &Context<'_>,
-        column: &SparseColumn,
-    ) -> Histogram<'_> {
-        self.by_step(context, column, self.ranks.len(), |place| place)
+    #[inline(always)]
+    pub(crate) fn by_rank(&mut self, context: &Context<'_>) -> Histogram<'_> {
+        self.by_step(context, self.ranks.len(), |place| place)
     }
 
     /// The same in so many `steps` before that of the gaps. `step_of` takes a place among the `ranks`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn by_step(
         &mut self,
         context: &Context<'_>,
-        column: &SparseColumn,
         steps: usize,
         step_of: impl Fn(usize) -> usize,
     ) -> Histogram<'_> {
-        let (node, slots, ranks) = (context.node, context.node.layout.slots, &self.ranks[..]);
-        let step_of = |place: usize| if place < ranks.len() { step_of(place) } else { steps };
-        let (cells, rest) = self.cells.zeros((steps + 2) * slots).split_at_mut((steps + 1) * slots);
-        let counts =
-            self.rows_before.zeros(if context.chooser.least_rows > 0 { steps + 2 } else { 0 });
-        let mut place = 0;
-        for &[position, rank] in self.found.iter() {
-            place += ranks[place..].iter().take_while(|&&lower| lower < rank).count();
-            let (step, position) = (step_of(place), position as usize);
-            node.add_one(position, &mut cells[step * slots..][..slots]);
-            counts.get_mut(step + 1).into_iter().for_each(|count| *count += 1);
-        }
-        if let zeros @ 1.. = node.size() - self.found.len() {
+        let (node, slots, known) = (context.node, context.node.layout.slots, self.ranks.len());
+        let step_of = |place: usize| if place < known { step_of(place) } else { steps };
+        let found = self
+            .found
+            .iter()
+            .map(|&[position, place]| (position as usize, step_of(place as usize)));
+        // If no member is 0, nothing is left for this step.
+        let (zero, cells) = (step_of(self.zero), self.cells.zeros((steps + 1) * slots));
+        if let &[mut weight, mut lane] = &node.total[..] {
+            let (cells, addends) = (cells.as_chunks_mut::<2>().0, &node.addends[..]);
+            for (position, step) in found.clone() {
+                add(&mut cells[step], &addends[position]);
+                (weight, lane) =
+                    (weight - addends[position][0], lane.wrapping_sub(addends[position][1]));
+            }
+            add(&mut cells[zero], &[weight, lane]);
+        } else {
+            let rest = self.rest.room(slots);
             rest.copy_from_slice(&node.total);
+            found.clone().for_each(|(position, step)| {
+                node.add_one(position, &mut cells[step * slots..][..slots])
+            });
             cells.chunks_exact(slots).for_each(|cell| subtract(rest, cell));
-            let step = step_of(ranks.partition_point(|&rank| rank < column.zero));
-            add(&mut cells[step * slots..], rest);
-            counts.get_mut(step + 1).into_iter().for_each(|count| *count += zeros as u32);
+            add(&mut cells[zero * slots..], rest);
         }
-        (1..counts.len()).for_each(|step| counts[step] += counts[step - 1]);
-        Histogram::new(cells, node, step_of(0) as u32, steps as u32, counts)
+        if context.chooser.least_rows > 0 {
+            let counts = self.rows_before.zeros(steps + 2);
+            found.for_each(|(_, step)| counts[step + 1] += 1);
+            counts[zero + 1] += (node.size() - self.found.len()) as u32;
+            (1..counts.len()).for_each(|step| counts[step] += counts[step - 1]);
+        }
+        Histogram::new(cells, node, step_of(0) as u32, steps as u32, &self.rows_before)
     }
 }

@@ -29,8 +29,8 @@ pub struct RankedTable {
     matrix: Matrix,
     /// The numeric columns that are not sparse, those with the most values first.
     numeric: Vec<usize>,
-    /// If there are sparse columns: for each row, those in which it is not 0.
-    pub(crate) filled: Option<Runs<u32>>,
+    /// If there are sparse columns: for each row, those in which it is not 0, with its rank there.
+    pub(crate) filled: Option<Runs<[u32; 2]>>,
     counted_rows: usize,
     least_levels: usize,
 }

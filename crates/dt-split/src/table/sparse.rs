@@ -54,11 +54,11 @@ impl SparseColumn {
     }
 }
 
-/// For each row, the sparse columns in which it is not 0.
+/// For each row, the sparse columns in which it is not 0, with its rank there.
 pub(super) fn columns_by_row<'a>(
     columns: impl Iterator<Item = (usize, &'a SparseColumn)> + Clone,
-) -> Runs<u32> {
+) -> Runs<[u32; 2]> {
     Runs::new(columns.flat_map(|(column, sparse)| {
-        sparse.by_row.iter().map(move |&[row, _]| (row as usize, column as u32))
+        sparse.by_row.iter().map(move |&[row, rank]| (row as usize, [column as u32, rank]))
     }))
 }

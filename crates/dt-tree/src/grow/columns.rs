@@ -1,6 +1,9 @@
 use dt_core::internal::Random;
 use dt_split::internal::Turn;
 
+/// After more draws than this, and than an eighth of the columns, the order is quicker to write anew.
+const LEAST_RENEWED: usize = 256;
+
 /// Hands a node its columns: in order if it wants them all, and else drawn without replacement.
 #[derive(Debug, Default)]
 #[doc(hidden)]
@@ -20,13 +23,13 @@ struct Draw<'a> {
 impl Columns {
     #[inline]
     pub fn draw(&mut self, count: usize, wanted: usize, seed: u64) -> impl Iterator<Item = Turn> {
-        for &place in &self.taken {
-            self.order[place as usize] = place;
+        if self.order.len() < count || self.taken.len() > LEAST_RENEWED.max(count / 8) {
+            self.order.clear();
+            self.order.extend(0..count as u32);
+        } else {
+            self.taken.iter().for_each(|&place| self.order[place as usize] = place);
         }
         self.taken.clear();
-        if self.order.len() < count {
-            self.order = (0..count as u32).collect();
-        }
         Draw { columns: self, random: (wanted < count).then(|| Random::new(seed)), number: 0 }
     }
 }
