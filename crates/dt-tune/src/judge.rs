@@ -10,6 +10,9 @@ use crate::{Dataset, Result};
 /// What an answer costs.
 pub(crate) enum Loss {
     Brier,
+    /// The Brier score of the shares squared, and scaled to add up to 1 again. A forest that draws few
+    /// columns is as often right as another, but less sure, for which the plain score would drop it.
+    SharpBrier,
     Errors,
     Numbers(AnyLoss),
 }
@@ -27,6 +30,7 @@ impl Loss {
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Brier => "brier",
+            Self::SharpBrier => "sharp-brier",
             Self::Errors => "error-rate",
             Self::Numbers(loss) => loss.name(),
         }
@@ -37,6 +41,12 @@ impl Loss {
             Self::Brier => {
                 let squares = answer.iter().map(|share| share * share).sum();
                 brier(squares, answer[target as usize], answer.len())
+            }
+            Self::SharpBrier => {
+                let total: f64 = answer.iter().map(|share| share * share).sum();
+                let sharp = |share: f64| share * share / total;
+                let squares = answer.iter().map(|&share| sharp(share) * sharp(share)).sum();
+                brier(squares, sharp(answer[target as usize]), answer.len())
             }
             Self::Errors => {
                 f64::from(first_highest(answer.iter().copied()) != Some(target as usize))

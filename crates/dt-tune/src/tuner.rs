@@ -28,7 +28,7 @@ pub struct Tuned {
     pub winner: usize,
     /// One for each learner that was tried, in their order.
     pub trials: Vec<Trial>,
-    /// What the trials' losses are: `brier`, `error-rate`, `squared-error`, `absolute-error`, or the
+    /// What the trials' losses are: `brier`, `sharp-brier`, `error-rate`, `squared-error`, `absolute-error`, or the
     /// name of boosting's loss for numbers.
     pub loss_name: String,
 }
