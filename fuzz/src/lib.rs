@@ -9,7 +9,11 @@ const ROWS: usize = 40;
 /// If these bytes load, the model predicts any row, every kernel gives the same bits, and it
 /// survives both formats unchanged.
 pub fn check_model(bytes: &[u8]) {
-    let Ok(model) = dt_io::from_bytes(bytes) else { return };
+    let Ok(joint) = dt_io::internal::joint_from_bytes(bytes) else { return };
+    joint.into_models().into_iter().for_each(check_target);
+}
+
+fn check_target(model: Model) {
     let table = rows_near_thresholds(&model);
     let bound = model.bind(&table).expect("a table of the schema's columns");
     let answer = |row: &[f64]| {

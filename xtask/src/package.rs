@@ -143,7 +143,8 @@ fn check_source(package: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Installs the Python package in a new environment, in each of its forms, and fits with it.
+/// Installs the Python package in a new environment, in each of its forms, and fits with it. The
+/// wheel also takes scikit-learn's own tests.
 fn try_python(folder: &Path, package: &Path, url: &str, purpose: Purpose) -> Result<()> {
     // The source archive and the clone lie as the checkout does, and may bear old dates, so Cargo
     // could take an earlier run's build for theirs. It keeps apart the builds of each wrapper.
@@ -176,6 +177,12 @@ fn try_python(folder: &Path, package: &Path, url: &str, purpose: Purpose) -> Res
         build_in(folder, install.arg(source)).env("RUSTC_WORKSPACE_WRAPPER", &wrapper).run()?;
         fit.arg(root().join("crates/dt-python/python"));
         fit.current_dir(folder).env_remove("PYTHONPATH").run()?;
+        if source == wheel {
+            fresh.install().args(["pytest", "pandas", "matplotlib"]).run()?;
+            let mut theirs = fresh.python("");
+            theirs.arg(root().join("tests/stand_in/run.py"));
+            theirs.current_dir(folder).env_remove("PYTHONPATH").run()?;
+        }
         fresh.python("-m pip uninstall --quiet --yes dt_trees").run()?;
     }
     Ok(())

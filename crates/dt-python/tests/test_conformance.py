@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+from pathlib import Path
 
 import dt_trees
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import sklearn.ensemble
 import sklearn.tree
 from dt_trees import DecisionTreeClassifier, RandomForestClassifier
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -17,24 +18,25 @@ from sklearn.utils import estimator_checks
 
 NAMES = [
     kind + task
-    for kind in ("DecisionTree", "RandomForest", "ExtraTrees")
+    for kind in ("DecisionTree", "ExtraTree", "RandomForest", "ExtraTrees")
     for task in ("Classifier", "Regressor")
 ]
 
 BOOTSTRAP = {
-    "check_sample_weight_equivalence_on_dense_data": (
+    f"check_sample_weight_equivalence_on_{form}_data": (
         "a bootstrap draws as many rows as there are, so a weight of 2 is not a repeated row"
     )
+    for form in ("dense", "sparse")
 }
 EXPECTED_FAILURES = {"RandomForestClassifier": BOOTSTRAP, "RandomForestRegressor": BOOTSTRAP}
 
 
 def theirs(name):
-    return getattr(sklearn.tree if "Decision" in name else sklearn.ensemble, name)
+    return getattr(sklearn.tree if hasattr(sklearn.tree, name) else sklearn.ensemble, name)
 
 
 def small(kind):
-    return kind() if "Decision" in kind.__name__ else kind(10)
+    return kind() if hasattr(sklearn.tree, kind.__name__) else kind(10)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
@@ -65,8 +67,11 @@ def test_parameters_have_scikit_learns_names_and_defaults(name):
     assert ours >= parameters(theirs(name))
     added = {parameter[0] for parameter in ours - parameters(theirs(name))}
     for_classes = {"prune_score"} if name.endswith("Classifier") else set()
+    for_numbers = (
+        {"keep_targets"} if hasattr(getattr(dt_trees, name), "predict_quantiles") else set()
+    )
     own = {"algorithm", "level_charge", "prune", "shrink", "n_jobs"}
-    assert added | {"n_jobs"} == own | for_classes
+    assert added | {"n_jobs"} == own | for_classes | for_numbers
 
 
 def test_a_grid_search_over_a_pipeline_takes_text_and_runs_in_processes(penguins):
@@ -96,3 +101,17 @@ def test_a_pickle_predicts_the_same_bits(penguins, protocol):
     again = pickle.loads(pickle.dumps(forest, protocol))
     assert np.array_equal(again.predict_proba(X), forest.predict_proba(X))
     assert np.array_equal(again.feature_importances_, forest.feature_importances_)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_pickles_of_the_first_release_load_and_gain_the_new_methods(penguins):
+    X, y = penguins
+    folder = Path(__file__).parent / "pickles"
+    for estimator, answers in pickle.loads((folder / "first-release.pickle").read_bytes()):
+        rows = X[estimator.feature_names_in_]
+        assert estimator.predict(rows[::40]).tolist() == answers
+        assert clone(estimator).get_params() == estimator.get_params()
+        assert estimator.to_sklearn().predict(rows[::40]).tolist() == pytest.approx(answers)
+        if hasattr(estimator, "estimators_"):
+            target = y if is_classifier(estimator) else X["year"]
+            assert len(estimator.set_params(warm_start=True, n_estimators=4).fit(rows, target)) == 4

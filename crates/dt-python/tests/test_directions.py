@@ -80,7 +80,7 @@ def test_a_bad_direction_is_refused(kind, value, message):
     [
         (DecisionTreeClassifier(monotonic_cst=[1] * 7), "two classes, not 3"),
         (HistGradientBoostingClassifier(monotonic_cst=[1] * 7), "two classes, not 3"),
-        (DecisionTreeRegressor(monotonic_cst=[-1] * 7, criterion="absolute_error"), "criterion"),
+        (DecisionTreeRegressor(monotonic_cst=[-1] * 7, criterion="poisson"), "criterion"),
         (DecisionTreeRegressor(monotonic_cst={"x0": 1}), "no column names"),
     ],
     ids=str,

@@ -77,8 +77,6 @@ def test_the_onnx_file_predicts_what_the_model_does(rent):
 
 
 def test_what_is_not_there_says_so(rent):
-    with pytest.raises(AttributeError, match="to_text"):
-        _ = rent.tree_
     with pytest.raises(NotFittedError):
         DecisionTreeRegressor().to_text()
     with pytest.raises(ValueError, match="row"):

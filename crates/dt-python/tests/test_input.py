@@ -227,8 +227,7 @@ TWO = [[0], [1]]
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((csr_matrix(TWO), [0, 1]), "sparse input is not supported"),
-        ((TWO, [[0, 1], [1, 0]]), "multi-output targets are not supported"),
+        ((TWO, csr_matrix(TWO)), "y cannot be sparse"),
         ((TWO, [0]), "X has 2 rows, but y has 1"),
         ((TWO, ["a", None]), "y contains NaN"),
         ((TWO, pd.Series(["a", None], dtype="string")), "y contains NaN"),

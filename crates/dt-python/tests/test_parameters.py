@@ -129,9 +129,8 @@ def test_the_chosen_alpha_gives_the_same_tree(classes):
 @pytest.mark.parametrize(
     ("estimator", "message"),
     [
-        (RandomForestClassifier(warm_start=True), "warm_start is not supported"),
-        (DecisionTreeClassifier(class_weight=[{0: 1}]), "multi-output targets are not supported"),
-        (RandomForestClassifier(class_weight="balanced_subsample"), "not supported.*'balanced'"),
+        (RandomForestClassifier(warm_start="yes"), "warm_start must be"),
+        (DecisionTreeClassifier(class_weight=[{0: 1}]), "class_weight must be"),
         (DecisionTreeClassifier(class_weight={"0": 2}), r"names \{'0'\}, but y has \[0, 1, 2\]"),
         (DecisionTreeClassifier(class_weight={0: -1}), "class_weight"),
         (DecisionTreeClassifier(criterion="poisson"), "criterion must be one of 'gini'"),

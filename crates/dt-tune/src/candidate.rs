@@ -56,7 +56,10 @@ impl<'a> Candidate<'a> {
     /// The loss that this learner aims at, and each row's weight times that of its class.
     pub(crate) fn aim(&self) -> Result<(Loss, Vec<f64>)> {
         match &self.fitter {
-            Fitter::Forest { forest, prepared, .. } if self.data.task() == Task::Classification && forest.tree().chosen_score().is_none() => {
+            Fitter::Forest { forest, prepared, .. }
+                if self.data.task() == Task::Classification
+                    && forest.tree().chosen_score().is_none() =>
+            {
                 Ok((Loss::SharpBrier, prepared.weights().to_vec()))
             }
             Fitter::Tree(prepared) | Fitter::Forest { prepared, .. } => {

@@ -17,7 +17,8 @@ const HOPELESS: f64 = 2.5;
 /// A standard error from fewer rows or groups is too uncertain to drop anything by.
 const LEAST_UNITS: usize = 30;
 /// In the usual search, the leader needs this many standard errors to displace the first candidate.
-const CONVINCING: f64 = 1.0;
+/// The best of a dozen equals is about one and a half ahead by luck.
+const CONVINCING: f64 = 2.0;
 /// The usual search of boosting ends once it has tested so many rows. On a large table a default fit is
 /// only two runs, and one trial can take many times the rounds of those.
 const BOOSTING_ROWS: usize = 2000;

@@ -53,7 +53,7 @@ pub struct Trial {
 
 impl Tuner {
     /// Searches the settings that matter most, of those that `learner` leaves open. The first trial
-    /// changes nothing, and wins unless another is better by more than its standard error. A single
+    /// changes nothing, and wins unless another is better by over two standard errors. A single
     /// tree that names no pruning gets the [recommended](dt_tree::Pruning::recommended) one.
     pub fn new(learner: impl Into<Learner>) -> Self {
         Self(Search::Around(Box::new(learner.into())))

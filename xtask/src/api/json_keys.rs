@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::process::{Run, command};
 
 /// Between them these print every key. They run in order, in a folder that has the tables.
-const RUNS: [&str; 22] = [
+const RUNS: [&str; 27] = [
     "train vote.csv --class-weight balanced --test-fraction 0.2 -o classes.dt",
     "train penguins.csv --target body_mass_g --test-fraction 0.2 -o numbers.dt",
     "train vote.csv --trees 4 --oob-importance -o forest.dt",
@@ -31,6 +31,11 @@ const RUNS: [&str; 22] = [
     "train penguins.csv --target body_mass_g --trees 4 --keep-targets -o kept.dt",
     "eval kept.dt penguins.csv --quantiles 0.1,0.9",
     "train vote.csv --boost --rounds 2",
+    "train penguins.csv -t species -t sex --max-depth 2 --test-fraction 0.2 -o both.dt",
+    "eval both.dt penguins.csv",
+    "info both.dt",
+    "cv penguins.csv -t species -t sex --prune none",
+    "explain both.dt penguins.csv --importance",
     "merge forest.dt -o merged.dt",
 ];
 

@@ -10,8 +10,8 @@ use crate::workspace::{beside, target};
 
 /// Each target, and the folder and extension of its inputs.
 const SEEDS: [(&str, &str, &str); 3] = [
-    ("binary_model", "crates/dt-io/tests/format-1", "dt"),
-    ("json_model", "crates/dt-io/tests/format-1", "json"),
+    ("binary_model", "crates/dt-io/tests/format-2", "dt"),
+    ("json_model", "crates/dt-io/tests/format-2", "json"),
     ("table", "data", "csv"),
 ];
 

@@ -43,7 +43,7 @@ pub(crate) enum Step {
     Benches,
     /// SQL in SQLite, PostgreSQL and DuckDB, and ONNX in onnxruntime
     Exports,
-    /// ONNX and Dask again, on the oldest versions that the manual allows
+    /// ONNX, Dask and the tools of scikit-learn again, on the oldest versions that the manual allows
     Oldest,
     /// Clippy on all targets
     Clippy,
@@ -148,7 +148,8 @@ fn oldest() -> Result<()> {
         "-m pip install --quiet --no-deps --upgrade --requirement requirements/oldest.txt";
     Environment::for_checks()?.python(install).arg("--target").arg(&folder).run()?;
     pytest("tests/exports/test_shapes.py -k onnx", Some(&folder))?.run()?;
-    pytest("crates/dt-python/tests/test_dask.py", Some(&folder))?.run()
+    pytest("crates/dt-python/tests/test_dask.py", Some(&folder))?.run()?;
+    pytest("crates/dt-python/tests/test_stand_in.py", Some(&folder))?.run()
 }
 
 /// Tests the optimised product. The packages in the folder `instead` hide the environment's.

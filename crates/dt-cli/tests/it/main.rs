@@ -17,6 +17,7 @@ mod manual;
 mod pruning;
 mod ranking;
 mod scoring;
+mod several_targets;
 mod shell;
 #[cfg(unix)]
 mod signals;

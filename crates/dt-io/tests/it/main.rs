@@ -3,6 +3,7 @@
 mod compressed;
 mod csv_output;
 mod format_1;
+mod format_2;
 mod layout;
 mod matching;
 mod model_files;
@@ -14,5 +15,6 @@ mod roles;
 mod samples;
 mod saved_differently;
 mod stored_types;
+mod svmlight;
 mod trained_models;
 mod values;

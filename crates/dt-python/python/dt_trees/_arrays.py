@@ -36,8 +36,8 @@ def sklearn_tree(models: Sequence[Model], columns: int, rows: NDArray[np.intp] |
     if not each or not models[0].is_plain():
         cause = "a calibration or threshold" if each else "splits on text, or those of ID3 and C4.5"
         raise NoArraysError(
-            f"scikit-learn's arrays cannot hold {cause}: use to_svg() or to_text() to show the tree, "
-            "shap_values() to explain it, and to_onnx() or to_sql() to export it"
+            f"scikit-learn's arrays cannot hold {cause}: use to_svg() or to_text() to show "
+            "the tree, shap_values() to explain it, and to_onnx() or to_sql() to export it"
         )
     first, widths = each[0], np.array([it["values"].shape[1] for it in each], np.intp)
     nodes = np.zeros(len(first["weights"]), NODE_DTYPE)
@@ -77,7 +77,7 @@ def _impurities(model: Model, arrays: dict[str, Any]) -> Any:
 
 
 def as_sklearn(kind: type, ours: Any, **fitted: Any) -> Any:
-    """Return an estimator of scikit-learn's, with our parameters and attributes and these others."""
+    """Return scikit-learn's estimator, with our parameters and attributes and some others."""
     theirs = kind()
     parameters = {name: getattr(ours, name) for name in theirs.get_params()}
     names = [name for name, _ in ours._model.fields()] if ours.monotonic_cst is not None else []

@@ -199,7 +199,7 @@ class Forest(TreeParameters):
         training: Training,
         kept: int = 0,
     ) -> None:
-        """Become fitted with each target's forest, which has `kept` its first trees from earlier."""
+        """Become fitted with each target's forest, whose first trees may be `kept` ones."""
         scores: dict[str, Any] = {}
         if self.oob_score:
             scored = Learner(*settings).out_of_bag(models, training, threads(self.n_jobs))
@@ -278,7 +278,7 @@ class ForestRegressor(TreeRegressor, Forest):
     def predict_quantiles(self, X: Table, quantiles: ArrayLike) -> NDArray[np.float64]:
         """Return, by row and quantile, where the target falls; [0.05, 0.95] bound a 90% interval.
 
-        The forest must have been fitted with `keep_targets=True`. Several targets are a second axis.
+        The forest must have been fitted with `keep_targets=True`. Several targets get axis 1.
         """
         model, wanted = self._fitted(), np.asarray(quantiles, np.float64)
         if "keep_targets" not in model.settings():

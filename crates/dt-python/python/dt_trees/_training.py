@@ -28,7 +28,7 @@ class Training(NamedTuple):
         return self.target, *self.further
 
     def classes(self) -> Any:
-        """Return `classes_`: an array, for several targets a list of those, and None for numbers."""
+        """Return `classes_`: an array, a list of them for several targets, or None."""
         if self.target.classes is None or not self.further:
             return self.target.classes
         return [target.classes for target in self.targets]

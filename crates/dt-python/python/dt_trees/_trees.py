@@ -194,7 +194,7 @@ class DecisionTreeRegressor(TreeRegressor, Tree, counterpart=theirs.DecisionTree
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class ExtraTreeClassifier(DecisionTreeClassifier, counterpart=theirs.ExtraTreeClassifier):
-    """A `DecisionTreeClassifier` that by default tries one random split in each of a few columns."""
+    """A `DecisionTreeClassifier` that by default tries a random split in each of a few columns."""
 
     splitter: Literal["best", "random"] = "random"
     max_features: int | float | Literal["sqrt", "log2"] | None = "sqrt"

@@ -199,3 +199,22 @@ fn training_trims_levels_and_takes_blank_text_for_a_gap() {
     let typed = fit(["cafe\u{301}", " cook", "cook\t", "", " "].map(Some));
     assert_eq!((typed.schema(), typed.nodes()), (clean.schema(), clean.nodes()));
 }
+
+#[test]
+fn medians_follow_a_direction_and_it_rules_out_only_the_cuts_against_it() {
+    use crate::samples::curve;
+    let learner = TreeLearner::cart().criterion(dt_tree::criterion::AbsoluteError);
+    let predicted = |learner: TreeLearner, numbers: &[f64]| {
+        learner.fit(&curve(numbers)).unwrap().predict(&curve(numbers)).unwrap().numbers().to_vec()
+    };
+    // The means fall, through the first target alone.
+    let rising = [900.0, 1.0, 1.0, 1.0, 5.0, 5.0, 5.0];
+    assert_eq!(
+        predicted(learner.clone().max_depth(1).increasing(["x"]), &rising),
+        [1.0, 1.0, 1.0, 1.0, 5.0, 5.0, 5.0]
+    );
+    let noisy = Vec::from_iter((0..200).map(|x| f64::from(x * 37 % 41 - x / 3)));
+    let mut falling = predicted(learner.decreasing(["x"]), &noisy);
+    falling.dedup();
+    assert!(falling.len() > 5 && falling.is_sorted_by(|a, b| a > b));
+}

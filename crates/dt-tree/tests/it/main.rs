@@ -7,5 +7,7 @@ mod growth;
 mod many_levels;
 mod pruning;
 mod samples;
+mod several_targets;
 mod shrinkage;
+mod sparse;
 mod stopping;

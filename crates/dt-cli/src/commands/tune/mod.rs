@@ -116,7 +116,7 @@ fn report(tuned: &Tuned, settings: &[Settings], line: &str) -> Report {
     )]);
     report.grid("<", &["settings", "folds", loss_name, "behind", "±"], order.iter().map(row));
     let guard =
-        is_guarded.then_some("The best lead is within its standard error, so nothing is changed.");
+        is_guarded.then_some("The best lead is within two standard errors, so nothing is changed.");
     report.lines(guard.into_iter().chain(["This fits the winner again:", &format!("  {line}")]));
     report
 }
