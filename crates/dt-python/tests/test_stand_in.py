@@ -23,7 +23,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 KINDS = ["DecisionTree", "ExtraTree", "RandomForest", "ExtraTrees"]
-ARRAYS = ["children_left", "children_right", "feature", "threshold", "impurity", "value", "n_node_samples"]
+ARRAYS = ["children_left", "children_right", "feature", "threshold"]
+ARRAYS += ["impurity", "value", "n_node_samples"]
 
 
 @pytest.fixture(params=[kind + task for kind in KINDS for task in ("Classifier", "Regressor")])

@@ -16,6 +16,7 @@ fn the_printed_line_repeats_the_winner_byte_for_byte() {
         "--class-weight 'Gentoo=2, Adelie=1' --test-fraction 0.2 --seed 3",
         &format!("{mass} --trees 9"),
         &format!("{mass} --boost --rounds 4"),
+        &format!("{mass} --boost --rounds 4 --try learning-rate=0.01,0.5"),
         "--try algorithm=id3,c45 --try=max-depth=1,default",
         "--try extra-trees=false,true --trees 3 --time year",
     ];

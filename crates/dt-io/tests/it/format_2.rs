@@ -1,5 +1,5 @@
 //! Files of format version 2, which every later release must open and predict alike. The files
-//! in `tests/format-2` are never regenerated.
+//! in `tests/format-2` are never regenerated. Their rows are from `data/penguins.csv`, with its credit.
 
 use std::path::{Path, PathBuf};
 

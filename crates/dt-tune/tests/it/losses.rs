@@ -25,12 +25,14 @@ fn tried(learner: &Learner, data: &Dataset) -> f64 {
 #[test]
 fn a_loss_is_that_of_cross_validation_at_random_by_group_and_by_time() {
     let key = Column::numeric("key", (0..150).map(|row| row % 25));
-    let learners: [(Learner, usize); 3] = [
-        (TreeLearner::cart().max_depth(2).shrink(5.0).into(), 10),
-        (ForestLearner::new(TreeLearner::cart().max_depth(2)).trees(4).into(), 5),
-        (BoostLearner::new().rounds(3).into(), 5),
-    ];
     for (as_classes, metric) in [(true, Metric::Brier), (false, Metric::MeanSquaredError)] {
+        let tree = TreeLearner::cart().max_depth(2);
+        let member = if as_classes { tree.clone().score(metric) } else { tree.clone() };
+        let learners: [(Learner, usize); 3] = [
+            (tree.shrink(5.0).into(), 10),
+            (ForestLearner::new(member).trees(4).into(), 5),
+            (BoostLearner::new().rounds(3).into(), 5),
+        ];
         let plain = mixed(0, 150, 1.0, as_classes);
         let keyed =
             [Dataset::with_groups, Dataset::with_times].map(|it| it(plain.clone(), &key).unwrap());
@@ -42,6 +44,26 @@ fn a_loss_is_that_of_cross_validation_at_random_by_group_and_by_time() {
             }
         }
     }
+}
+
+#[test]
+fn a_forest_of_classes_is_judged_by_sharpened_shares() {
+    let data = mixed(3, 150, 1.0, true);
+    let forest: Learner = ForestLearner::new(TreeLearner::cart().max_depth(2)).trees(4).into();
+    let (mut sum, mut total) = (0.0, 0.0);
+    for (training, test) in data.folds(5, 0).unwrap().map(Result::unwrap) {
+        let shares = forest.fit(&training).unwrap().predict_proba(test.table()).unwrap();
+        let classes = test.target().codes().iter().zip(test.weights().unwrap());
+        for (row, (&class, weight)) in classes.enumerate() {
+            let squares: Vec<f64> = shares.row(row).iter().map(|share| share * share).collect();
+            let sharp = squares.iter().map(|square| square / squares.iter().sum::<f64>());
+            let misses = sharp.enumerate().map(|(at, it)| it - f64::from(at == class as usize));
+            let counted = if squares.len() == 2 { 0.5 } else { 1.0 };
+            sum += weight * counted * misses.map(|miss| miss * miss).sum::<f64>();
+            total += weight;
+        }
+    }
+    assert!((tried(&forest, &data) - sum / total).abs() < 1e-9);
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub(crate) struct Explain {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The class that --shap or --effect is about [default: for --shap, the last]
+    /// The class that --shap is about [default: the last]. With --effect, the only one to show
     #[arg(long)]
     class: Option<String>,
 
