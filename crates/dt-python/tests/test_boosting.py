@@ -39,12 +39,13 @@ def theirs(kind):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kind", [Classifier, Regressor])
 def test_check_estimator_passes_and_only_counting_rows_tells_a_weight_from_a_repeat(kind):
-    name = "check_sample_weight_equivalence_on_dense_data"
-    expected = {name: "folds and min_samples_leaf count rows"}
+    names = {f"check_sample_weight_equivalence_on_{it}_data" for it in ("dense", "sparse")}
+    expected = dict.fromkeys(names, "folds and min_samples_leaf count rows")
     quick = kind(learning_rate=0.3, max_leaf_nodes=4)
     results = estimator_checks.check_estimator(quick, expected_failed_checks=expected)
-    assert {it["check_name"] for it in results if it["status"] == "xfail"} == {name}
-    getattr(estimator_checks, name)(kind.__name__, kind(max_iter=10, min_samples_leaf=1))
+    assert {it["check_name"] for it in results if it["status"] == "xfail"} == names
+    for name in names:
+        getattr(estimator_checks, name)(kind.__name__, kind(max_iter=10, min_samples_leaf=1))
     estimator_checks.check_dataframe_column_names_consistency(kind.__name__, kind(max_iter=3))
 
 

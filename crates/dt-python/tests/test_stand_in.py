@@ -1,7 +1,6 @@
 """Tools that were written for scikit-learn's trees take ours as they are."""
 
 import dt_trees
-import matplotlib.figure
 import numpy as np
 import onnxruntime
 import pytest
@@ -15,6 +14,7 @@ from dt_trees import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
@@ -54,7 +54,7 @@ def test_the_arrays_and_their_printouts_are_scikit_learns(classes, weighted):
         assert printout(ours) == printout(theirs)
 
     def boxes(tree):
-        axes = matplotlib.figure.Figure().subplots()
+        axes = FigureCanvasAgg().figure.subplots()
         return [box.get_text() for box in sklearn.tree.plot_tree(tree, ax=axes, fontsize=8)]
 
     assert boxes(ours) == boxes(theirs)

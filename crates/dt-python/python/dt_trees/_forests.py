@@ -212,7 +212,8 @@ class Forest(TreeParameters):
             )
         else:
             self._adopt(models, training.classes(), is_named=training.is_named)
-        vars(self).update(scores)
+        for name, value in scores.items():
+            setattr(self, name, value)
 
         # What repeats the draws of each fit, as plain data. Equal weights need only their number.
         (tree, forest), factors = settings, self._model.class_weights()

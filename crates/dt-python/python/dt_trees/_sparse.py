@@ -19,9 +19,9 @@ class Compressed(NamedTuple):
     def aligned(self) -> "Compressed":
         """Copy the arrays that Rust cannot read as they lie."""
         return self._replace(
-            starts=np.require(self.starts, np.int64, "CA"),
-            indices=np.require(self.indices, np.int64, "CA"),
-            values=np.require(self.values, np.float64, "CA"),
+            starts=np.require(self.starts, np.int64, ["C", "A"]),
+            indices=np.require(self.indices, np.int64, ["C", "A"]),
+            values=np.require(self.values, np.float64, ["C", "A"]),
         )
 
 

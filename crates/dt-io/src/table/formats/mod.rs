@@ -108,11 +108,11 @@ fn open_unpacked<'a>(origin: Origin<'a>, options: &TableReader) -> Result<Opened
     text::open(origin.into_reader()?, options)
 }
 
+/// Text, and the archive that it comes out of.
+type Unpacked<'a> = (Box<dyn Read + 'a>, Option<Archive<'a>>);
+
 /// Text from an archive or as it is, given the bytes that it starts with. `None` for another format.
-pub(super) fn unpacked<'a>(
-    opening: &[u8],
-    bytes: impl Read + 'a,
-) -> Result<Option<(Box<dyn Read + 'a>, Option<Archive<'a>>)>> {
+pub(super) fn unpacked<'a>(opening: &[u8], bytes: impl Read + 'a) -> Result<Option<Unpacked<'a>>> {
     Ok(match Format::of(&opening[..opening.len().min(OPENING_BYTES as usize)])? {
         Format::Text => Some((Box::new(bytes), None)),
         Format::Compressed(codec) => {
