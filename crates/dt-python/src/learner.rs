@@ -14,6 +14,8 @@ use crate::numbering::rows_in_nodes;
 use crate::pool;
 use crate::training::{ClassLabel, Training};
 
+type RowsInNodes = Py<PyArray1<isize>>;
+
 /// `dt_trees._settings.TreeSettings`. `None` leaves a setting to the algorithm.
 #[derive(FromPyObject)]
 struct TreeSettings {
@@ -151,7 +153,7 @@ impl Learner {
         py: Python<'_>,
         training: Training<'_>,
         threads: usize,
-    ) -> Result<(Vec<Model>, Option<Py<PyArray1<isize>>>)> {
+    ) -> Result<(Vec<Model>, Option<RowsInNodes>)> {
         let dataset = training.dataset()?;
         let (joint, counts) = pool::run(py, threads, |observer| {
             let data = dataset()?;
