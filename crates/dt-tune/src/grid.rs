@@ -67,7 +67,7 @@ fn axes(learner: &Learner, data: &Dataset) -> Result<Vec<Vec<Change>>> {
             let columns = data.table().columns().len();
             let usual = forest.tree_learner(task).searched_columns().unwrap_or(MaxFeatures::All);
             let usual = usual.of(columns)?;
-            let more = (usual * 5).div_ceil(2).min(columns);
+            let more = (2 * usual).min(columns);
             vec![
                 Vec::from_iter(is_cart(forest.tree()).then_some(RandomThresholds)),
                 Vec::from_iter((more > usual).then_some(Change::MaxFeatures(more))),
