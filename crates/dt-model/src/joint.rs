@@ -77,8 +77,7 @@ impl Joint {
     }
 
     /// For each target, `data` with that alone. One target goes by any name.
-    #[doc(hidden)]
-    pub fn parts_of(&self, data: &Dataset) -> Result<Vec<Dataset>> {
+    fn parts_of(&self, data: &Dataset) -> Result<Vec<Dataset>> {
         let (parts, names) = (data.by_target()?, data.targets().map(|(name, _)| name));
         if (self.models.len(), parts.len()) == (1, 1) {
             return Ok(parts);

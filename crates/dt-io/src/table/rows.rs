@@ -1,12 +1,12 @@
 //! The data rows of a table of any format.
 
-use super::formats::{self, Archive, Opened, Shape};
+use super::formats::{self, Archive, Opened, Shape, cause_of};
 use super::grid::{Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::Origin;
 use super::values::Grammar;
 use super::{Note, TableReader, merged};
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
@@ -102,12 +102,5 @@ impl<'a> Rows<'a> {
     pub(super) fn notes(&self) -> Vec<Note> {
         let skipped = (self.skipped > 0).then_some(Note::EmptyRows { rows: self.skipped });
         self.opened.notes.iter().cloned().chain(skipped).collect()
-    }
-}
-
-fn cause_of(error: Error, archive: Option<&Archive<'_>>) -> Error {
-    match archive {
-        Some(archive) => archive.cause_of(error),
-        None => error,
     }
 }

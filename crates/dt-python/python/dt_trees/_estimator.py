@@ -140,9 +140,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         further: list[Model] = vars(self).get("_others", [])
         return further
 
+    def _models(self) -> list[Model]:
+        """Return the model of each target."""
+        return [self._fitted(), *self._further()]
+
     def _named(self, feature_names: Names, class_names: Names) -> list[Model]:
         """Return the model of each target, under any other names."""
-        models = [self._fitted(), *self._further()]
+        models = self._models()
         if feature_names is None and class_names is None:
             return models
         is_shared = class_names is None or len(models) == 1
@@ -162,7 +166,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         model, (rows, jobs) = self._fitted(), self._input(X)
         if self.n_outputs_ == 1:
             return ask(model, rows, jobs)
-        return join([ask(it, rows, jobs) for it in (model, *self._further())])
+        return join([ask(it, rows, jobs) for it in self._models()])
 
     def _read(self, X: Table, y: Any, sample_weight: Any, fields: Fields | None = None) -> Training:
         classify = isinstance(self, Classifier)

@@ -66,7 +66,7 @@ class Forest(TreeParameters):
         With `warm_start`, the trees of the last fit stay, and more are added up to `n_estimators`.
         """
         is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
-        models = [self._model, *self._further()] if is_warm else []
+        models = self._models() if is_warm else []
         if is_warm:
             validate_data(self, X, reset=False, skip_check_array=True)
         training = self._read(X, y, sample_weight, self._model.fields() if is_warm else None)
@@ -235,7 +235,7 @@ class Forest(TreeParameters):
         return None if seed is None else int(seed)
 
     def _tree(self, index: int) -> Tree:
-        parts = [model.tree(index) for model in (self._model, *self._further())]
+        parts = [model.tree(index) for model in self._models()]
         tree, seed = self.estimator, self._seed()
         tree.random_state = None if seed is None else Learner.seed_of_tree(seed, index)
         is_named = hasattr(self, "feature_names_in_")

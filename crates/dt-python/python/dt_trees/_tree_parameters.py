@@ -74,4 +74,4 @@ class TreeRegressor(Regressor):
         fields = self._fitted().fields()
         given = [fields[column] for column in columns]
         rows = read_columns(as_table(np.asarray(grid)), given)
-        return np.array([model.means_given(rows) for model in (self._model, *self._further())])
+        return np.array([model.means_given(rows) for model in self._models()])

@@ -127,8 +127,7 @@ class Tree(TreeParameters):
         return _ARRAYS[self._model]
 
     def _sklearn_tree(self) -> Any:
-        models = [self._fitted(), *self._further()]
-        return sklearn_tree(models, self.n_features_in_, vars(self).get("_rows_in_nodes"))
+        return sklearn_tree(self._models(), self.n_features_in_, vars(self).get("_rows_in_nodes"))
 
     def _view(self, form: str, max_depth: int | None, columns: Names, classes: Names) -> str:
         first, *further = self._named(columns, classes)

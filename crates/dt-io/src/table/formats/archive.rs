@@ -57,13 +57,21 @@ impl<'a> Archive<'a> {
 
     /// What to report for an error that ended the reading: the archive's own fault, if it has one.
     /// Damage may garble rows long before the checksum tells of it.
-    pub(in crate::table) fn cause_of(&self, error: Error) -> Error {
+    pub(super) fn cause_of(&self, error: Error) -> Error {
         if error.line().is_some() && self.0.borrow().fault.is_none() {
             // Reading notes the fault.
             drop(io::copy(&mut self.clone().take(SEARCHED_BYTES), &mut io::sink()));
         }
         let Unpacking { codec, fault, .. } = &*self.0.borrow();
         fault.as_ref().map_or(error, |fault| unreadable(codec.name(), fault))
+    }
+}
+
+/// [`Archive::cause_of`], for text that may not be in one.
+pub(in crate::table) fn cause_of(error: Error, archive: Option<&Archive<'_>>) -> Error {
+    match archive {
+        Some(archive) => archive.cause_of(error),
+        None => error,
     }
 }
 

@@ -15,8 +15,8 @@ use super::merged::Merged;
 use super::source::Origin;
 use super::{Note, TableReader};
 use crate::{ErrorKind, Result};
-pub(super) use archive::Archive;
 use archive::Codec;
+pub(super) use archive::{Archive, cause_of};
 
 /// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
 /// list back, because fresh memory costs about as much as parsing.

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Lines, Read};
 use dt_core::limits;
 
 use super::super::TableReader;
-use super::super::formats::{self, Archive, unreadable};
+use super::super::formats::{self, Archive, cause_of, unreadable};
 use super::super::source::Origin;
 use crate::{Error, ErrorKind, Result};
 
@@ -85,7 +85,7 @@ impl Svmlight<'_> {
         {
             self.line += 1;
             let read = text.map_err(Error::from).and_then(|text| part.push(&text, self.line));
-            read.map_err(|error| self.archive.iter().fold(error, |error, it| it.cause_of(error)))?;
+            read.map_err(|error| cause_of(error, self.archive.as_ref()))?;
         }
         Ok(part)
     }

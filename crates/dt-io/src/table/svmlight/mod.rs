@@ -34,7 +34,7 @@ impl Svmlight<'_> {
             return refuse("categorical", "cannot be used");
         }
         let part = self.next(usize::MAX)?;
-        let all = part.table(0)?;
+        let all = part.table(&[])?;
         let taken = roles.ignore.iter().chain(&roles.weight).chain(&roles.group);
         let taken = taken.map(|name| part.column(&all, name).map(|_| index_of(name)));
         let taken: Vec<_> = taken.collect::<Result<_>>()?;
@@ -58,7 +58,7 @@ impl Svmlight<'_> {
         roles: &Roles,
     ) -> Result<Dataset> {
         let (indices, part) = (indices(schema, needed)?, self.next(usize::MAX)?);
-        let all = part.table(indices.iter().max().map_or(0, |last| last + 1))?;
+        let all = part.table(&indices)?;
         let data = Dataset::for_scoring(
             pick(&all, &indices)?,
             schema.target_name(),
@@ -86,9 +86,9 @@ fn pick(all: &Table, indices: &[usize]) -> Result<Table> {
 }
 
 impl Part {
-    /// With `least` columns, or more if there is a higher index.
-    fn table(&self, least: usize) -> Result<Table> {
-        let columns = self.indices.iter().fold(least, |most, index| most.max(index + 1));
+    /// With a column for every index up to the highest that is here or `needed`.
+    fn table(&self, needed: &[usize]) -> Result<Table> {
+        let columns = self.indices.iter().chain(needed).max().map_or(0, |last| last + 1);
         Ok(Table::from_csr(columns, &self.starts, &self.indices, &self.values)?)
     }
 
@@ -166,7 +166,7 @@ impl<'a> Stream<'a> {
     /// The needed columns of up to `most` rows, and their kept cells, row after row.
     pub(super) fn next(&mut self, most: usize) -> Result<(Table, Vec<String>)> {
         let part = self.file.next(most)?;
-        let all = part.table(self.indices.iter().max().map_or(0, |last| last + 1))?;
+        let all = part.table(&self.indices)?;
         let cells = part.labels.iter().zip(&part.queries).flat_map(|(label, query)| {
             let cell = move |&is_label: &bool| if is_label { Some(label) } else { query.as_ref() };
             self.kept.iter().map(cell).map(|text| text.cloned().unwrap_or_default())
