@@ -14,7 +14,7 @@ use crate::ModelRef;
 const FEWEST_SWEPT_ROWS: usize = 16;
 /// The values and answers of a block. A larger block makes more use of a tree while it is in
 /// cache, until the block itself no longer is.
-const BLOCK_BYTES: usize = 1 << 20;
+const BLOCK_BYTES: usize = 2 << 20;
 /// A descent reads a row that is wider than this in scattered places, which nothing fetches ahead.
 /// Its block must stay in a nearer cache.
 const WIDE_ROW_BYTES: usize = 512;
