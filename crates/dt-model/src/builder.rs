@@ -1,3 +1,5 @@
+use std::iter::repeat_n;
+
 use dt_core::{Condition, Error, Missing, Result};
 
 use crate::nodes::Step;
@@ -49,7 +51,7 @@ impl NodesBuilder {
 
     /// Adds the next node: a leaf unless it has a `condition`. Faults are reported by
     /// [`finish`](Self::finish).
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         condition: Option<Condition>,
@@ -114,7 +116,7 @@ impl NodesBuilder {
     }
 
     /// Stores a value, and returns it as a leaf's [`Step::number`].
-    #[inline]
+    #[inline(always)]
     fn set_value(&mut self, at: usize, value: Value<'_>) -> f64 {
         match value {
             Value::Number(number) => {
@@ -136,16 +138,14 @@ impl NodesBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn branch(&mut self, condition: Condition) -> Step {
         let first = self.nodes.steps.len();
         let end = first + condition.branches();
         let children = self.narrow(first)..self.narrow(end);
-        for child in (first..end).rev() {
-            self.nodes.steps.push(Step::default());
-            self.nodes.weights.push(0.0);
-            self.pending.push(child as u32);
-        }
+        self.nodes.steps.extend(repeat_n(Step::default(), end - first));
+        self.nodes.weights.extend(repeat_n(0.0, end - first));
+        self.pending.extend((first..end).rev().map(|child| child as u32));
 
         // A column too large to pack is also beyond any schema, which will refuse it.
         let column = condition.column().min(Step::COLUMN as usize) as u32;
@@ -156,8 +156,10 @@ impl NodesBuilder {
                 Missing::Both => (threshold, Step::MISSING_BOTH),
             },
             other => {
+                let is_subset = matches!(other, Condition::Subset { .. });
                 self.nodes.conditions.push(other);
-                ((self.nodes.conditions.len() - 1) as f64, Step::NOT_THRESHOLD)
+                let flag = if is_subset { Step::NOT_THRESHOLD } else { Step::FANS_OUT };
+                ((self.nodes.conditions.len() - 1) as f64, flag)
             }
         };
         Step { number, test: column | flag, child: children.start }

@@ -79,14 +79,29 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The column that the node tests, unless it is a leaf.
+    #[inline]
+    #[doc(hidden)]
+    pub fn column(&self) -> Option<usize> {
+        (!self.is_leaf()).then(|| self.step().column())
+    }
+
     /// The children, in the order of the condition's branches.
     #[inline]
     pub fn children(
         &self,
     ) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone + use<'a> {
-        let (nodes, first) = (self.nodes, self.step().child as usize);
-        let count = self.condition().map_or(0, |condition| condition.branches());
+        let (nodes, step) = (self.nodes, self.step());
+        let (first, pair) = (step.child as usize, 2 * usize::from(step.child != 0));
+        let count = self.fan().map_or(pair, Condition::branches);
         (first..first + count).map(move |index| Node::new(nodes, index))
+    }
+
+    /// The node's test, if it is of a kind that can have more than two branches.
+    #[inline]
+    fn fan(&self) -> Option<&'a Condition> {
+        let step = self.step();
+        (step.test >= Step::FANS_OUT).then(|| &self.nodes.conditions[step.number as usize])
     }
 
     /// The child at the end of a branch.
@@ -158,8 +173,9 @@ impl<'a> Node<'a> {
 
     /// Whether a row can stop here, so that the node needs a value.
     #[inline]
-    pub(crate) fn can_answer(&self) -> bool {
-        self.condition().is_none_or(|test| matches!(*test, Condition::Multiway { .. }))
+    #[doc(hidden)]
+    pub fn can_answer(&self) -> bool {
+        self.is_leaf() || matches!(self.fan(), Some(Condition::Multiway { .. }))
     }
 }
 

@@ -19,6 +19,8 @@ impl Step {
     pub(crate) const MISSING_LEFT: u32 = 1 << 29;
     pub(crate) const MISSING_BOTH: u32 = 1 << 30;
     pub(crate) const NOT_THRESHOLD: u32 = 1 << 31;
+    /// Neither a threshold nor a subset: it has any number of branches, and a gap takes them all.
+    pub(crate) const FANS_OUT: u32 = Self::NOT_THRESHOLD | Self::MISSING_BOTH;
     /// The answer of a leaf with several classes.
     pub(crate) const MIXED: f64 = -1.0;
 

@@ -5,51 +5,46 @@ use std::ops::Range;
 
 use dt_core::BoundTable;
 
-use super::account::Account;
-use super::plan::{Plan, Term};
 use super::quadrature::Quadrature;
+use super::rows::Rows;
+use super::sums::Sums;
 use super::sweep::Sweep;
+use super::term::Term;
 
-pub(super) struct Block<'a, A> {
+pub(super) struct Block<'a> {
     table: &'a BoundTable,
-    rows: Range<usize>,
-    pub(super) account: A,
-    /// For each column, the depth of its last test on the current path, or 0.
+    pub(super) rows: Range<usize>,
+    /// For each column, the level of its last test on the current path, or 0.
     pub(super) last_test: Vec<usize>,
-    /// The last tree's, kept for its memory.
-    plan: Plan,
+    /// The number of columns that the model tests.
+    tested: usize,
     /// By the most columns on a path.
     rules: BTreeMap<usize, Quadrature>,
 }
 
-impl<'a, A: Account> Block<'a, A> {
-    pub(super) fn new(
-        table: &'a BoundTable,
-        rows: Range<usize>,
-        columns: usize,
-        account: A,
-    ) -> Self {
-        let (plan, rules) = Default::default();
-        Self { table, rows, account, last_test: vec![0; columns], plan, rules }
+impl<'a> Block<'a> {
+    pub(super) fn new(table: &'a BoundTable, rows: Range<usize>, tested: &[bool]) -> Self {
+        let (last_test, tested) = (vec![0; tested.len()], tested.iter().filter(|&&it| it).count());
+        Self { table, rows, last_test, tested, rules: BTreeMap::new() }
     }
 
-    pub(super) fn add_tree(&mut self, term: &Term<'_>) {
-        let (mut plan, mut rules) =
-            (std::mem::take(&mut self.plan), std::mem::take(&mut self.rules));
-        plan.make(term);
-        plan.add_base(term, &mut self.account);
-        let columns = plan.most_columns;
-        for points in rules.entry(columns).or_insert_with(|| Quadrature::new(columns)).sweeps() {
-            match points.len() {
-                2 => Sweep::<A, 2>::new(self, points).run(term, &plan),
-                4 => Sweep::<A, 4>::new(self, points).run(term, &plan),
-                6 => Sweep::<A, 6>::new(self, points).run(term, &plan),
-                8 => Sweep::<A, 8>::new(self, points).run(term, &plan),
-                10 => Sweep::<A, 10>::new(self, points).run(term, &plan),
-                _ => Sweep::<A, 12>::new(self, points).run(term, &plan),
-            }
+    pub(super) fn add_tree<R: Rows>(&mut self, term: &Term<'_>, sums: &mut Sums) {
+        sums.base[term.own_output] += term.centre;
+        let (columns, mut rules) =
+            (term.most_columns(self.tested), std::mem::take(&mut self.rules));
+        let rule = rules.entry(columns).or_insert_with(|| Quadrature::new(columns));
+        for (number, points) in rule.sweeps().enumerate() {
+            let sweep = match points.len() {
+                2 => Sweep::<R, 2>::run,
+                4 => Sweep::<R, 4>::run,
+                6 => Sweep::<R, 6>::run,
+                8 => Sweep::<R, 8>::run,
+                10 => Sweep::<R, 10>::run,
+                _ => Sweep::<R, 12>::run,
+            };
+            sweep(self, term, points, number == 0, sums);
         }
-        (self.plan, self.rules) = (plan, rules);
+        self.rules = rules;
     }
 
     #[inline]

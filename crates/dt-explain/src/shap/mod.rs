@@ -13,11 +13,13 @@
 //! and at a fixed point the product can be carried down the tree one branch at a time
 //! ([`sweep`]).
 
-mod account;
 mod block;
-mod plan;
+mod lanes;
 mod quadrature;
+mod rows;
+mod sums;
 mod sweep;
+mod term;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -29,18 +31,19 @@ use dt_model::internal::Combination;
 use dt_model::{Link, ModelRef};
 use rayon::prelude::*;
 
-use account::{Ledger, Sums};
 use block::Block;
-use plan::Term;
+use rows::{Many, One, Rows};
+use sums::Sums;
+use term::Term;
 
 /// Rows that go through a tree together. More share the work that is done per branch; fewer
 /// keep a path's products in the cache.
 const BLOCK_ROWS: usize = 128;
 /// The most rows × depth in a block, which bounds the memory that a very deep tree takes.
 const BLOCK_CELLS: usize = 1 << 18;
-/// The trees of a lone row that each thread takes between two settlements. More even out their
-/// sizes; fewer keep less in the ledgers.
-const TREES_PER_THREAD: usize = 2;
+/// The nodes in a group of trees for each of a row's values, so that the group's own sums cost
+/// little beside its sweeps.
+const GROUP_NODES_PER_VALUE: usize = 4;
 
 /// Divides each prediction among the columns, by exact path-dependent TreeSHAP.
 ///
@@ -139,11 +142,11 @@ impl<'a> Shap<'a> {
 
         let term = |(tree, nodes)| {
             let score = if is_added_up { combination.score_of(tree) } else { swept.start };
-            let term = || Term { nodes, outputs: swept.clone(), own_output: score - swept.start };
-            swept.contains(&score).then(term)
+            swept.contains(&score).then(|| Term::new(nodes, swept.clone(), score - swept.start))
         };
-        let terms = trees.iter().enumerate().filter_map(term).collect();
-        let job = Job { table: &table, terms, columns, outputs: swept.len(), observer };
+        let terms = trees.par_iter().enumerate().filter_map(term).collect();
+        let tested = self.model.tested_columns();
+        let job = Job { table: &table, terms, tested, outputs: swept.len(), observer };
 
         let mut values = zeros((table.rows(), columns, outputs.len()))?;
         let done = AtomicUsize::new(0);
@@ -187,7 +190,7 @@ impl<'a> Shap<'a> {
 struct Job<'a> {
     table: &'a BoundTable,
     terms: Vec<Term<'a>>,
-    columns: usize,
+    tested: &'a [bool],
     outputs: usize,
     observer: &'a dyn Observer,
 }
@@ -202,26 +205,41 @@ impl Job<'_> {
         (BLOCK_CELLS / (depth.unwrap_or(0) + 1)).clamp(1, rows)
     }
 
-    fn block(&self, rows: Range<usize>) -> Result<Sums> {
-        let sums = Sums::new(rows.len(), self.columns, self.outputs);
-        let mut block = Block::new(self.table, rows, self.columns, sums);
-        for term in &self.terms {
+    /// Each group of trees is summed by itself. So threads can share those of a lone row, and it
+    /// still rounds as in a block.
+    fn group_size(&self) -> usize {
+        let nodes: usize = self.terms.iter().map(|term| term.nodes.count()).sum();
+        let wanted = GROUP_NODES_PER_VALUE * self.tested.len() * self.outputs;
+        wanted.div_ceil(nodes / self.terms.len().max(1) + 1).max(1)
+    }
+
+    fn zeros(&self, rows: usize) -> Sums {
+        Sums::new(rows, self.tested.len(), self.outputs)
+    }
+
+    fn group<R: Rows>(&self, block: &mut Block<'_>, terms: &[Term<'_>]) -> Result<Sums> {
+        let mut sums = self.zeros(block.rows.len());
+        for term in terms {
             self.observer.check()?;
-            block.add_tree(term);
+            block.add_tree::<R>(term, &mut sums);
         }
-        Ok(block.account)
+        Ok(sums)
+    }
+
+    fn block(&self, rows: Range<usize>) -> Result<Sums> {
+        let (mut sums, mut block) =
+            (self.zeros(rows.len()), Block::new(self.table, rows, self.tested));
+        for terms in self.terms.chunks(self.group_size()) {
+            sums.add(&self.group::<Many>(&mut block, terms)?);
+        }
+        Ok(sums)
     }
 
     fn lone_row(&self) -> Result<Sums> {
-        let mut sums = Sums::new(1, self.columns, self.outputs);
-        let at_once = (TREES_PER_THREAD * rayon::current_num_threads()).min(self.terms.len());
-        let block = |_| Block::new(self.table, 0..1, self.columns, Ledger::default());
-        let mut blocks = Vec::from_iter((0..at_once).map(block));
-        for terms in self.terms.chunks(at_once.max(1)) {
-            self.observer.check()?;
-            blocks.par_iter_mut().zip(terms).for_each(|(block, term)| block.add_tree(term));
-            blocks.iter_mut().for_each(|block| sums.settle(&mut block.account));
-        }
+        let (mut sums, block) = (self.zeros(1), || Block::new(self.table, 0..1, self.tested));
+        let groups = self.terms.par_chunks(self.group_size()).with_max_len(1);
+        let groups = groups.map_init(block, |block, terms| self.group::<One>(block, terms));
+        groups.collect::<Result<Vec<_>>>()?.iter().for_each(|group| sums.add(group));
         Ok(sums)
     }
 }

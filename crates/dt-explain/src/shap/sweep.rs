@@ -6,111 +6,267 @@
 //! leaves. So a branch costs `N` steps per row and per class below it, whatever its depth.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use dt_core::{Condition, Route};
 use dt_model::Node;
 
-use super::account::Account;
 use super::block::Block;
-use super::plan::{Plan, Term};
+use super::lanes::{Change, Factor, Lanes, Points, add_scaled, dot};
 use super::quadrature::Point;
+use super::rows::Rows;
+use super::sums::Sums;
+use super::term::Term;
 
 /// How a row stands to the tests of one column so far. Its `o` follows from this alone, so a
 /// branch divides once per case and not once per row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Case {
     Passes,
+    Missing,
     FailsHere,
     FailedBefore,
-    Missing,
 }
 
-const CASES: [Case; 4] = [Case::Passes, Case::FailsHere, Case::FailedBefore, Case::Missing];
+const CASES: [Case; 4] = [Case::Passes, Case::Missing, Case::FailsHere, Case::FailedBefore];
 
-/// A number for each point.
-type Lanes<const N: usize> = [f64; N];
+impl Case {
+    fn has_failed(&self) -> bool {
+        matches!(self, Self::FailsHere | Self::FailedBefore)
+    }
+}
 
-/// A branch on the current path. Level 0 stands for a column that has not been tested.
-struct Level<A: Account, const N: usize> {
+/// A test on the current path, and the branch of it that is being walked. Level 0 is above the
+/// root, and stands for a column that has not been tested.
+struct Level<'a, R: Rows, const N: usize> {
+    node: Node<'a>,
     column: usize,
     /// The level of the column's previous test.
     previous: usize,
+    /// Whether every row has failed the column before, as on most of a large tree a lone row has.
+    /// Such a test only scales the products, and sets nothing below from `cover` on.
+    is_moot: bool,
+    /// The weight of the children.
+    total: f64,
+    /// The branches that are still to be walked.
+    branches: Range<usize>,
+    /// For each output that the finished branches add to, in rising order: each row's sum of value
+    /// × product. Most subtrees have few of the classes, and cost only those.
+    sums: Vec<(usize, R::Each<Lanes<N>>)>,
+    /// The branch's share of a row of which nothing is known.
+    reach: f64,
+    products: R::Each<Lanes<N>>,
     /// The column's `z`.
     cover: f64,
     /// The column's `o` for a missing value, if a row has one.
     gap: f64,
-    /// For each case that a row is in, what the column is credited per unit of the sums.
-    gains: [Lanes<N>; 4],
-    cases: A::PerRow<Case>,
-    products: A::PerRow<Lanes<N>>,
-    /// For each output that the leaves below add to, in rising order: each row's sum of value ×
-    /// product. Most subtrees have few of the classes, and cost only those.
-    sums: Vec<(usize, A::PerRow<Lanes<N>>)>,
+    cases: R::Each<Case>,
+    /// For each case that a row is in. One that has failed needs no factor.
+    changes: [Change<N>; 4],
+    factors: [Factor<N>; 2],
 }
 
-pub(super) struct Sweep<'s, 'a, A: Account, const N: usize> {
-    block: &'s mut Block<'a, A>,
-    at: Lanes<N>,
+pub(super) struct Sweep<'s, 'a, R: Rows, const N: usize> {
+    block: &'s mut Block<'a>,
+    term: &'s Term<'s>,
+    out: &'s mut Sums,
+    points: Points<N>,
     /// The path is `levels[..=depth]`; the rest keep their memory for the next descent.
-    levels: Vec<Level<A, N>>,
+    levels: Vec<Level<'s, R, N>>,
     depth: usize,
-    /// For each case that a row is in, what the latest branch multiplies its product by.
-    ratios: [Lanes<N>; 4],
-    spare: Vec<A::PerRow<Lanes<N>>>,
-    dots: A::PerRow<f64>,
+    spare: Vec<R::Each<Lanes<N>>>,
+    dots: R::Each<f64>,
 }
 
-impl<'s, 'a, A: Account, const N: usize> Sweep<'s, 'a, A, N> {
-    pub(super) fn new(block: &'s mut Block<'a, A>, points: &[Point]) -> Self {
-        let root = Level {
+impl<'s, 'a, R: Rows, const N: usize> Sweep<'s, 'a, R, N> {
+    /// Adds a tree's credits at some points to `out`, and its base if that is asked for.
+    pub(super) fn run(
+        block: &'s mut Block<'a>,
+        term: &'s Term<'s>,
+        points: &[Point],
+        with_base: bool,
+        out: &'s mut Sums,
+    ) {
+        let (root, rows) = (term.nodes.root(), block.rows.len());
+        let top = Level {
+            node: root,
             column: 0,
             previous: 0,
+            is_moot: true,
+            total: 1.0,
+            branches: 0..0,
+            sums: Vec::new(),
+            reach: f64::from(with_base),
+            products: R::each(from_fn(|lane| points[lane].weight), rows),
             cover: 1.0,
             gap: 1.0,
-            gains: [[0.0; N]; 4],
-            cases: block.account.per_row(Case::Passes),
-            products: block.account.per_row(from_fn(|lane| points[lane].weight)),
-            sums: Vec::new(),
+            cases: R::each(Case::Passes, rows),
+            changes: [Change::moot(1.0); 4],
+            factors: [Factor::ONE; 2],
         };
-        let (at, dots) = (from_fn(|lane| points[lane].at), block.account.per_row(0.0));
-        let ratios = [[0.0; N]; 4];
-        Self { block, at, levels: vec![root], depth: 0, ratios, spare: Vec::new(), dots }
+        let (points, dots) = (Points::new(from_fn(|lane| points[lane].at)), R::each(0.0, rows));
+        let (levels, spare) = (vec![top], Vec::new());
+        Self { block, term, out, points, levels, depth: 0, spare, dots }.walk(root);
     }
 
-    pub(super) fn run(mut self, term: &Term<'_>, plan: &Plan) {
-        for branch in &plan.branches {
-            let Some(condition) = term.nodes.node(branch.parent).condition() else { continue };
-            let stops = branch.end == branch.parent;
-            let route = if stops { Route::Stop } else { Route::Branch(branch.number as usize) };
-            let values = self.block.values(condition.column());
-            if stops && !values.iter().any(|&value| condition.route(value) == route) {
-                continue;
-            }
-            self.return_to(branch.depth as usize);
-            self.enter(&condition, values, route, branch.share);
-            let end = term.nodes.node(branch.end);
-            if stops || end.is_leaf() {
-                self.leave_leaf(term, end, plan.centre);
-            }
-        }
-        self.return_to(0);
-    }
-
-    /// Goes down the branch that has this route and share. `values` are of the tested column.
     #[inline(always)]
-    fn enter(&mut self, condition: &Condition, values: &[f64], route: Route, share: f64) {
+    fn walk(&mut self, mut node: Node<'s>) {
+        loop {
+            match node.column() {
+                Some(column) => self.open(node, column),
+                None => self.add_answer(node),
+            }
+            node = loop {
+                if self.depth == 0 {
+                    return;
+                }
+                let level = &mut self.levels[self.depth];
+                let Some(branch) = level.branches.next() else {
+                    self.close();
+                    continue;
+                };
+                let child = level.node.child(branch);
+                if self.term.matters(child) {
+                    let share = child.weight() / level.total;
+                    self.enter(Route::Branch(branch), share);
+                    break child;
+                }
+            };
+        }
+    }
+
+    /// Adds a level for the test that the current branch leads to.
+    #[inline(always)]
+    fn open(&mut self, node: Node<'s>, column: usize) {
         self.depth += 1;
         if self.depth == self.levels.len() {
             self.levels.push(self.levels[0].clone_buffers());
         }
-        let (above, below) = self.levels.split_at_mut(self.depth);
-        let (level, column) = (&mut below[0], condition.column());
-        level.column = column;
-        level.previous = std::mem::replace(&mut self.block.last_test[column], self.depth);
-        let previous = &above[level.previous];
-        level.cover = previous.cover * share;
+        let previous = self.block.last_test[column];
+        let is_moot = self.levels[previous].cases.as_ref().iter().all(Case::has_failed);
+        let level = &mut self.levels[self.depth];
+        (level.node, level.column, level.previous) = (node, column, previous);
+        (level.is_moot, level.branches) = (is_moot, 0..node.children().len());
+        level.total = node.children().map(|child| child.weight()).sum();
+        self.block.last_test[column] = if is_moot { previous } else { self.depth };
+        if node.can_answer() {
+            self.stop_at(node, column);
+        }
+    }
 
-        let (cases, before) = (level.cases.as_mut(), previous.cases.as_ref());
+    /// Stopping at a node counts as a branch that no training weight took.
+    #[cold]
+    fn stop_at(&mut self, node: Node<'s>, column: usize) {
+        if self.block.values(column).iter().any(|&value| node.route(|_| value) == Route::Stop) {
+            self.enter(Route::Stop, 0.0);
+            self.add_answer(node);
+        }
+    }
+
+    /// Goes down the branch of the last test that has this route and share.
+    #[inline(always)]
+    fn enter(&mut self, route: Route, share: f64) {
+        let (above, below) = self.levels.split_at_mut(self.depth);
+        let (parent, level) = (&above[self.depth - 1], &mut below[0]);
+        level.reach = parent.reach * share;
+        if !level.is_moot {
+            let values = self.block.values(level.column);
+            level.narrow(&above[level.previous], values, route, share, &self.points);
+        }
+        let products = level.products.as_mut().iter_mut().zip(parent.products.as_ref());
+        if level.is_moot {
+            return products
+                .for_each(|(product, above)| *product = from_fn(|lane| above[lane] * share));
+        }
+        for ((product, above), &case) in products.zip(level.cases.as_ref()) {
+            let ratio = &level.changes[case as usize].ratio;
+            *product = from_fn(|lane| above[lane] * ratio[lane]);
+        }
+    }
+
+    /// Ends the current branch in the answer of a node. Its sums would all be multiples of its
+    /// products, so one dot product serves every class.
+    #[inline(always)]
+    fn add_answer(&mut self, end: Node<'_>) {
+        let (level, dots) = (&mut self.levels[self.depth], self.dots.as_mut());
+        if !level.is_moot {
+            let gains = level.gains_on(level.products.as_ref());
+            dots.iter_mut().zip(gains).for_each(|(out, dot)| *out = dot);
+        }
+        self.term.answer(
+            end,
+            #[inline(always)]
+            |output, value| {
+                self.out.base[output] += level.reach * value;
+                if !level.is_moot {
+                    self.out.credit(level.column, output, dots.iter().map(|dot| value * dot));
+                }
+                let products = level.products.as_ref();
+                match level.place_of(output) {
+                    Ok(at) => add_scaled(level.sums[at].1.as_mut(), products, value),
+                    Err(at) => {
+                        let mut sums = self.spare.pop().unwrap_or_else(|| level.products.clone());
+                        for (sum, product) in sums.as_mut().iter_mut().zip(products) {
+                            *sum = from_fn(|lane| value * product[lane]);
+                        }
+                        level.sums.insert(at, (output, sums));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Leaves the last test, whose branches are done, and so ends the branch that led to it.
+    #[inline(always)]
+    fn close(&mut self) {
+        let (above, below) = self.levels.split_at_mut(self.depth);
+        let (parent, level) = (&mut above[self.depth - 1], &mut below[0]);
+        if !parent.is_moot {
+            for (output, sums) in &level.sums {
+                self.out.credit(parent.column, *output, parent.gains_on(sums.as_ref()));
+            }
+        }
+        if parent.sums.is_empty() {
+            std::mem::swap(&mut parent.sums, &mut level.sums);
+        }
+        while let Some((output, sums)) = level.sums.pop() {
+            match parent.place_of(output) {
+                Ok(at) => {
+                    add_scaled(parent.sums[at].1.as_mut(), sums.as_ref(), 1.0);
+                    self.spare.push(sums);
+                }
+                Err(at) => parent.sums.insert(at, (output, sums)),
+            }
+        }
+        self.block.last_test[level.column] = level.previous;
+        self.depth -= 1;
+    }
+}
+
+impl<R: Rows, const N: usize> Level<'_, R, N> {
+    #[cold]
+    fn clone_buffers(&self) -> Self {
+        Self {
+            cases: self.cases.clone(),
+            products: self.products.clone(),
+            sums: Vec::new(),
+            branches: 0..0,
+            ..*self
+        }
+    }
+
+    /// Finds what a branch does to each row, given their `values` in the tested column.
+    #[inline(always)]
+    fn narrow(
+        &mut self,
+        previous: &Self,
+        values: &[f64],
+        route: Route,
+        share: f64,
+        points: &Points<N>,
+    ) {
+        let Some(condition) = self.node.condition() else { return };
+        let (cases, before) = (self.cases.as_mut(), previous.cases.as_ref());
         match *condition {
             // Apart, so that the commonest test is compiled without a dispatch per row.
             Condition::Threshold { threshold, .. } => {
@@ -119,135 +275,42 @@ impl<'s, 'a, A: Account, const N: usize> Sweep<'s, 'a, A, N> {
             }
             _ => classify(cases, before, values, |value| condition.route(value) == route),
         }
-
-        let factor = |cover, passed| Factor::new(cover, passed, &self.at);
+        self.cover = previous.cover * share;
         for &case in if cases.len() < CASES.len() { &*cases } else { &CASES } {
-            let (passed_before, passed) = match case {
-                Case::FailedBefore => {
-                    // Its gain is always 0.
-                    self.ratios[case as usize] = [share; N];
-                    continue;
+            let (at, change) = (case as usize, &mut self.changes[case as usize]);
+            match case {
+                Case::Passes => {
+                    (self.factors[at], *change) =
+                        points.narrow(&previous.factors[at], self.cover, 1.0);
                 }
                 Case::Missing => {
-                    level.gap = match condition.route(f64::NAN) {
+                    self.gap = match condition.route(f64::NAN) {
                         Route::All => previous.gap * share,
                         taken if taken == route => previous.gap,
                         _ => 0.0,
                     };
-                    (previous.gap, level.gap)
+                    (self.factors[at], *change) =
+                        points.narrow(&previous.factors[at], self.cover, self.gap);
                 }
-                _ => (1.0, f64::from(u8::from(case == Case::Passes))),
-            };
-            (self.ratios[case as usize], level.gains[case as usize]) =
-                factor(previous.cover, passed_before).change_to(&factor(level.cover, passed));
-        }
-        let parents = above[self.depth - 1].products.as_ref();
-        for ((product, parent), &case) in
-            level.products.as_mut().iter_mut().zip(parents).zip(&*cases)
-        {
-            let ratio = &self.ratios[case as usize];
-            *product = from_fn(|lane| parent[lane] * ratio[lane]);
+                Case::FailsHere => {
+                    *change = points.fail(&previous.factors[Case::Passes as usize], self.cover)
+                }
+                Case::FailedBefore => *change = Change::moot(share),
+            }
         }
     }
 
-    /// Leaves a branch that ends in the answer of `end`. Its sums would all be multiples of its
-    /// products, so one dot product serves every class.
+    /// Where an output is among the sums, or would be.
     #[inline(always)]
-    fn leave_leaf<'n>(&mut self, term: &Term<'n>, end: Node<'n>, centre: f64) {
-        let (above, below) = self.levels.split_at_mut(self.depth);
-        let (parent, level) = (&mut above[self.depth - 1], &below[0]);
-        let (products, dots) = (level.products.as_ref(), self.dots.as_mut());
-        dots.iter_mut().zip(level.gains_on(products)).for_each(|(out, dot)| *out = dot);
-        term.answer(
-            end,
-            centre,
-            #[inline(always)]
-            |output, value| {
-                self.block.account.credit(level.column, output, dots.iter().map(|dot| value * dot));
-                match parent.sums.binary_search_by_key(&output, |entry| entry.0) {
-                    Ok(at) => add_scaled(parent.sums[at].1.as_mut(), products, value),
-                    Err(at) => {
-                        let mut sums = self.spare.pop().unwrap_or_else(|| level.products.clone());
-                        for (sum, product) in sums.as_mut().iter_mut().zip(products) {
-                            *sum = from_fn(|lane| value * product[lane]);
-                        }
-                        parent.sums.insert(at, (output, sums));
-                    }
-                }
-            },
-        );
-        self.block.last_test[level.column] = level.previous;
-        self.depth -= 1;
-    }
-
-    /// Leaves the branches below `depth`, whose subtrees are done.
-    #[inline(always)]
-    fn return_to(&mut self, depth: usize) {
-        while self.depth > depth {
-            let (above, below) = self.levels.split_at_mut(self.depth);
-            let (parent, level) = (&mut above[self.depth - 1], &mut below[0]);
-            for (output, sums) in &level.sums {
-                self.block.account.credit(level.column, *output, level.gains_on(sums.as_ref()));
-            }
-            if parent.sums.is_empty() {
-                std::mem::swap(&mut parent.sums, &mut level.sums);
-            }
-            while let Some((output, sums)) = level.sums.pop() {
-                match parent.sums.binary_search_by_key(&output, |entry| entry.0) {
-                    Ok(at) => {
-                        add_scaled(parent.sums[at].1.as_mut(), sums.as_ref(), 1.0);
-                        self.spare.push(sums);
-                    }
-                    Err(at) => parent.sums.insert(at, (output, sums)),
-                }
-            }
-            self.block.last_test[level.column] = level.previous;
-            self.depth -= 1;
-        }
-    }
-}
-
-impl<A: Account, const N: usize> Level<A, N> {
-    #[cold]
-    fn clone_buffers(&self) -> Self {
-        Self {
-            cases: self.cases.clone(),
-            products: self.products.clone(),
-            sums: Vec::new(),
-            ..*self
-        }
+    fn place_of(&self, output: usize) -> Result<usize, usize> {
+        self.sums.binary_search_by_key(&output, |entry| entry.0)
     }
 
     /// What the column is credited for each row's sums.
     #[inline(always)]
     fn gains_on(&self, sums: &[Lanes<N>]) -> impl Iterator<Item = f64> {
-        sums.iter()
-            .zip(self.cases.as_ref())
-            .map(|(sum, &case)| dot(sum, &self.gains[case as usize]))
-    }
-}
-
-/// A column's factor `z (1 − t) + o t` at each point.
-struct Factor<const N: usize> {
-    value: Lanes<N>,
-    inverse: Lanes<N>,
-    slope: f64,
-}
-
-impl<const N: usize> Factor<N> {
-    #[inline(always)]
-    fn new(cover: f64, passed: f64, at: &Lanes<N>) -> Self {
-        let value: Lanes<N> = from_fn(|lane| cover * (1.0 - at[lane]) + passed * at[lane]);
-        // A factor of 0 leaves products of 0, which must not meet an infinity.
-        let inverse = from_fn(|lane| 1.0 / value[lane].max(f64::MIN_POSITIVE));
-        Self { value, inverse, slope: passed - cover }
-    }
-
-    /// What a product is multiplied by when `next` takes this factor's place, and the gain.
-    #[inline(always)]
-    fn change_to(&self, next: &Self) -> (Lanes<N>, Lanes<N>) {
-        let gain = |lane: usize| next.slope * next.inverse[lane] - self.slope * self.inverse[lane];
-        (from_fn(|lane| next.value[lane] * self.inverse[lane]), from_fn(gain))
+        let cases = sums.iter().zip(self.cases.as_ref());
+        cases.map(|(sum, &case)| dot(sum, &self.changes[case as usize].gain))
     }
 }
 
@@ -257,22 +320,5 @@ fn classify(cases: &mut [Case], previous: &[Case], values: &[f64], passes: impl 
         let here = if passes(value) { Case::Passes } else { Case::FailsHere };
         let known = if previous == Case::Passes { here } else { Case::FailedBefore };
         *case = if value.is_nan() { Case::Missing } else { known };
-    }
-}
-
-/// Adds even and odd lanes apart, which is the order that vector instructions can keep.
-#[inline(always)]
-fn dot<const N: usize>(a: &Lanes<N>, b: &Lanes<N>) -> f64 {
-    let mut sums = [a[0] * b[0], a[1] * b[1]];
-    for pair in 1..N / 2 {
-        sums = from_fn(|lane| sums[lane] + a[2 * pair + lane] * b[2 * pair + lane]);
-    }
-    sums[0] + sums[1]
-}
-
-#[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [Lanes<N>], terms: &[Lanes<N>], scale: f64) {
-    for (sum, term) in sums.as_flattened_mut().iter_mut().zip(terms.as_flattened()) {
-        *sum += scale * term;
     }
 }

@@ -242,8 +242,9 @@ fn one_class_alone_gets_the_values_that_it_has_among_all() {
 #[test]
 fn a_row_gets_the_same_values_alone_and_in_a_batch() {
     let mut random = Random::new(3);
-    for classes in [0, 3] {
-        let forest = random_forest(schema(6, classes), 7, 5, &mut random);
+    // Small trees are summed in groups, and in deep ones a row fails most columns before the end.
+    for (classes, trees, depth) in [(0, 7, 5), (3, 7, 5), (3, 40, 1), (0, 2, 9)] {
+        let forest = random_forest(schema(6, classes), trees, depth, &mut random);
         let table = random_table(forest.schema(), 300, &mut random);
         let batch = Shap::new(&forest).values(&table).unwrap();
         for (row, threads) in [(0, 1), (127, 2), (128, 3), (299, 8)] {
@@ -276,6 +277,25 @@ fn columns_that_are_interchangeable_get_equal_parts_on_paths_of_any_length() {
         let shap = Shap::new(&tree).values(&Array2::<f64>::ones((1, columns))).unwrap();
         let part = (1.0 - 0.5f64.powi(columns as i32)) / columns as f64;
         shap.values().iter().for_each(|&value| assert_close(value, part));
+    }
+}
+
+#[test]
+fn a_large_mean_and_a_rare_outlier_cost_the_other_columns_no_digits() {
+    let values = |mean: f64| {
+        let mut nodes = NodesBuilder::new();
+        nodes.push(cut(0, 0.5, Missing::Left), 3.0, None, Value::Number(mean));
+        nodes.push(None, 1e-30, None, Value::Number(1e15));
+        nodes.push(cut(1, 0.5, Missing::Left), 3.0, None, Value::Number(mean));
+        nodes.push(None, 2.0, None, Value::Number(mean));
+        nodes.push(None, 1.0, None, Value::Number(mean + 3.0));
+        let schema = Schema::new(vec![numeric("a"), numeric("b")], "y", None).unwrap();
+        let tree = Tree::new(schema, nodes.finish().unwrap(), Record::default()).unwrap();
+        Shap::new(&tree).values(&array![[1.0, 1.0]]).unwrap().into_values()
+    };
+    for mean in [0.0, 1e12] {
+        assert_close(values(mean)[[0, 0, 0]], 0.0);
+        assert_close(values(mean)[[0, 1, 0]], 2.0);
     }
 }
 

@@ -32,6 +32,7 @@ impl<'a> Node<'a> {
     }
 
     /// Each child with its share of the children's weight: how a missing value is divided.
+    #[inline]
     pub fn shares(self) -> impl DoubleEndedIterator<Item = (Node<'a>, f64)> {
         let total: f64 = self.children().map(|child| child.weight()).sum();
         self.children().map(move |child| (child, child.weight() / total))
