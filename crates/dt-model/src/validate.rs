@@ -6,6 +6,8 @@ use crate::{Node, Nodes, Record, Value};
 
 /// How far a node's weight may be from the sum of its classes', as a share of it.
 const WEIGHT_SLACK: f64 = 1e-6;
+/// The nodes that are checked together.
+const RUN: usize = 256;
 
 pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::InvalidModel(otherwise.into())) }
@@ -19,18 +21,34 @@ pub(crate) fn nodes(
     compact: bool,
     tested: &mut [bool],
 ) -> Result<()> {
-    let class_count = schema.class_count();
-    for node in nodes.iter() {
-        let in_condition = || {
-            let condition = node.condition()?;
-            condition_fault(&condition, schema).or_else(|| {
-                tested[condition.column()] = true;
-                None
-            })
-        };
-        let in_value = || value_fault(node, class_count, compact);
-        if let Some(fault) = amount_fault(node).or_else(in_condition).or_else(in_value) {
-            return Err(Error::InvalidModel(format!("node {} {fault}", node.id().index())));
+    check(nodes, schema, compact, tested)
+        .map_err(|(index, fault)| Error::InvalidModel(format!("node {index} {fault}")))
+}
+
+/// A node's index, and what is wrong with it.
+type Fault = (usize, &'static str);
+
+fn check(nodes: &Nodes, schema: &Schema, compact: bool, tested: &mut [bool]) -> Result<(), Fault> {
+    let refuse = |index, fault: Option<_>| fault.map_or(Ok(()), |fault| Err((index, fault)));
+    // Leaves come in no pattern, and sorting them out costs less than guessing wrong.
+    let (class_count, mut leaves, mut inner) = (schema.class_count(), [0; RUN], [0; RUN]);
+    for first in (0..nodes.count()).step_by(RUN) {
+        let (run, mut found) = (first..nodes.count().min(first + RUN), 0);
+        for index in run.clone() {
+            let node = Node::new(nodes, index);
+            refuse(index, amount_fault(node))?;
+            (leaves[found], inner[index - first - found]) = (index, index);
+            found += usize::from(node.is_leaf());
+        }
+        for &index in &inner[..run.len() - found] {
+            let node = Node::new(nodes, index);
+            let Some(condition) = node.condition() else { continue };
+            refuse(index, condition_fault(&condition, schema))?;
+            tested[condition.column()] = true;
+            refuse(index, value_fault(node, class_count, compact))?;
+        }
+        for &index in &leaves[..found] {
+            refuse(index, value_fault(Node::new(nodes, index), class_count, compact))?;
         }
     }
     Ok(())
@@ -72,7 +90,7 @@ fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static st
     (multiway && schema.classes().is_none()).then_some("is multiway, which only classes can be")
 }
 
-#[inline]
+#[inline(always)]
 fn value_fault(node: Node<'_>, class_count: usize, compact: bool) -> Option<&'static str> {
     match node.value() {
         Value::Dropped if compact && !node.can_answer() => None,
@@ -94,7 +112,7 @@ fn value_fault(node: Node<'_>, class_count: usize, compact: bool) -> Option<&'st
 
 #[inline]
 fn is_positive(weight: f64) -> bool {
-    weight > 0.0 && weight.is_finite()
+    (weight > 0.0) & (weight < f64::INFINITY)
 }
 
 pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {

@@ -9,7 +9,7 @@ mod json;
 mod scalars;
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use crate::internal::OutputFile;
@@ -98,15 +98,13 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 /// If the file cannot be read, is not a model, is damaged, or is of a newer version.
 pub fn load_joint(path: impl AsRef<Path>) -> Result<Joint> {
     let path = path.as_ref();
-    let read = || {
+    let open = || {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
         // A huge table that was named by mistake is refused unread.
         (&mut file).take(OPENING_BYTES).read_to_end(&mut bytes)?;
-        ModelFormat::of_bytes(&bytes)?;
-        file.read_to_end(&mut bytes)?;
-        joint_from_bytes(&bytes)
+        read(&bytes, BufReader::new(file))
     };
-    read().map_err(|error| error.in_file(path))
+    open().map_err(|error| error.in_file(path))
 }
 
 /// The bytes of a model's file. Equal models give equal bytes.
@@ -147,11 +145,21 @@ fn only(joint: Joint) -> Result<Model> {
 
 #[doc(hidden)]
 pub fn joint_from_bytes(bytes: &[u8]) -> Result<Joint> {
-    let models = match ModelFormat::of_bytes(bytes)? {
+    read(bytes, io::empty())
+}
+
+/// The `opening` of a file tells its format.
+fn read(opening: &[u8], rest: impl Read + Send) -> Result<Joint> {
+    let mut source = opening.chain(rest);
+    let models = match ModelFormat::of_bytes(opening)? {
         #[cfg(feature = "bincode")]
-        ModelFormat::Binary => binary::read(bytes),
+        ModelFormat::Binary => binary::read(&mut source),
         #[cfg(feature = "json")]
-        ModelFormat::Json => json::read(without_mark(bytes)),
+        ModelFormat::Json => {
+            let mut bytes = Vec::new();
+            source.read_to_end(&mut bytes)?;
+            json::read(without_mark(&bytes))
+        }
         #[allow(unreachable_patterns, reason = "reached where a feature is off")]
         format => Err(format.feature_off()),
     };

@@ -1,7 +1,11 @@
-use dt_io::{ErrorKind, Model, ModelFormat, from_bytes, load, save, to_bytes};
+use dt_io::{
+    ErrorKind, Joint, Model, ModelFormat, Tree, from_bytes, load, load_joint, save, save_joint,
+    to_bytes,
+};
+use dt_model::{Record, Schema};
 use serde_json::{Value, json};
 
-use crate::samples::{chain, models};
+use crate::samples::{chain, models, schema};
 
 const FORMATS: [ModelFormat; 2] = [ModelFormat::Binary, ModelFormat::Json];
 
@@ -54,6 +58,34 @@ fn every_truncation_and_every_changed_bit_is_refused() {
             assert!(from_bytes(&bytes).is_err(), "bit {bit}");
             bytes[bit / 8] ^= 1 << (bit % 8);
         }
+    }
+}
+
+#[test]
+fn damage_is_named_by_the_envelope_wherever_it_is_met() {
+    let bytes = to_bytes(&Model::from(chain(5000)), ModelFormat::Binary).unwrap();
+    for at in [21, 40, bytes.len() / 2, bytes.len() - 2] {
+        let mut changed = bytes.clone();
+        changed[at] ^= 0xFF;
+        assert!(refusal(&changed).contains("checksum does not match"), "{at}");
+        assert!(refusal(&bytes[..at]).contains("cut short"), "{at}");
+    }
+    assert!(refusal(&[&bytes[..], &[0]].concat()).contains("longer than it says"));
+    let endless = [&bytes[..12], &u64::MAX.to_le_bytes(), &bytes[20..]].concat();
+    assert!(refusal(&endless).contains("cut short"));
+}
+
+#[test]
+fn descriptions_and_trees_of_any_length_follow_one_another() {
+    let folder = tempfile::tempdir().unwrap();
+    for tree in [chain(0), chain(3000)] {
+        let model = |letters: usize| {
+            let schema = Schema::new(schema(false).fields().to_vec(), "y".repeat(letters), None);
+            Tree::new(schema.unwrap(), tree.nodes().clone(), Record::default()).unwrap().into()
+        };
+        let joint = Joint::new([1, 300_000, 2, 16_300, 17_000, 3].map(model).into()).unwrap();
+        save_joint(&joint, folder.path().join("m.dt")).unwrap();
+        assert!(load_joint(folder.path().join("m.dt")).unwrap() == joint);
     }
 }
 

@@ -1,22 +1,27 @@
 //! The `.dt` format: an envelope of our own around a bincode payload.
 
+mod envelope;
 mod nodes;
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
 
 use bincode::config::standard;
+use bincode::error::DecodeError;
 use dt_core::limits;
 use dt_model::PruningStep;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::additions::{Additions, NoAdditions};
+use super::damaged;
 use super::description::{Description, StepOfVersion1, StoredStep};
-use super::{FORMAT_VERSION, MAGIC, check_version, damaged};
 use crate::{Model, ModelRef, Result};
+use envelope::Payload;
 
-/// The magic bytes, the version and the payload's length.
-const HEAD_BYTES: usize = MAGIC.len() + 4 + 8;
+/// A description does not state its length. It is sought in this many bytes, then in four times as
+/// many, and so on.
+const DESCRIPTION_BYTES: usize = 1 << 14;
 
 /// The payload has the model of each target in turn.
 pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
@@ -28,73 +33,64 @@ pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()>
         parts.push(opening.map_err(io::Error::other)?);
         parts.extend(trees);
     }
-    let length = parts.iter().map(Vec::len).sum::<usize>() as u64;
-    let head = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
-
-    let mut checksum = crc32fast::Hasher::new();
-    for part in std::iter::once(&head).chain(&parts) {
-        checksum.update(part);
-        out.write_all(part)?;
-    }
-    Ok(out.write_all(&checksum.finalize().to_le_bytes())?)
+    Ok(envelope::write(&parts, out)?)
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<Model>> {
-    let ((version, mut rest), mut models) = (payload(bytes)?, Vec::new());
-    while models.is_empty() || !rest.is_empty() {
-        models.push(match version {
+pub(super) fn read(source: &mut (dyn Read + Send)) -> Result<Vec<Model>> {
+    let mut payload = Payload::open(source)?;
+    let models = models(&mut payload);
+    // Damage that the envelope shows is the cause of any fault within.
+    payload.close().and(models)
+}
+
+fn models(payload: &mut Payload<'_>) -> Result<Vec<Model>> {
+    let (mut models, mut length) = (Vec::new(), DESCRIPTION_BYTES);
+    while models.is_empty() || payload.left() > 0 {
+        let opening = payload.peek(length)?;
+        let model = match payload.version {
             1 if !models.is_empty() => return Err(uneven()),
-            1 => decode::<StepOfVersion1, NoAdditions>(&mut rest)?,
-            _ => decode::<StoredStep, Additions<'_>>(&mut rest)?,
-        });
+            1 => decode::<StepOfVersion1, NoAdditions>(&opening, payload)?,
+            _ => decode::<StoredStep, Additions<'_>>(&opening, payload)?,
+        };
+        length = if model.is_some() { DESCRIPTION_BYTES } else { length.saturating_mul(4) };
+        models.extend(model);
     }
     Ok(models)
 }
 
-/// Takes one model off the `rest` of a payload.
-fn decode<'a, Step, Added>(rest: &mut &'a [u8]) -> Result<Model>
+/// Takes one model off a payload, unless its description goes on beyond the `opening`.
+fn decode<'a, Step, Added>(opening: &'a [u8], payload: &mut Payload<'_>) -> Result<Option<Model>>
 where
     Step: Deserialize<'a> + Into<PruningStep>,
     Added: Deserialize<'a> + Into<Additions<'a>>,
 {
     let ((description, lengths), used): ((Description<'_, Step, Added>, Vec<usize>), _) =
-        bincode::serde::borrow_decode_from_slice(rest, standard()).map_err(undecodable)?;
+        match bincode::serde::borrow_decode_from_slice(opening, standard()) {
+            Err(DecodeError::UnexpectedEnd { .. }) if opening.len() < payload.left() => {
+                return Ok(None);
+            }
+            decoded => decoded.map_err(undecodable)?,
+        };
     dt_core::Error::check_limit("trees", lengths.len(), limits::TREES)?;
-    *rest = &rest[used..];
-    let trees: Option<Vec<_>> = lengths.iter().map(|&length| rest.split_off(..length)).collect();
-    // Collected in order first, so that the fault reported is the same on any thread count.
-    let trees: Vec<_> = trees.ok_or_else(uneven)?.into_par_iter().map(nodes::decode).collect();
-    description.into_model(trees.into_iter().collect::<Result<_>>()?)
+    payload.take(used)?;
+    lengths
+        .iter()
+        .try_fold(payload.left(), |left, &length| left.checked_sub(length))
+        .ok_or_else(uneven)?;
+    let trees = lengths.iter().map(|&length| payload.take(length)).enumerate().par_bridge();
+    // Put in order first, so that the fault reported is the same on any thread count.
+    let trees: BTreeMap<_, _> =
+        trees.map(|(tree, bytes)| (tree, bytes.and_then(|it| nodes::decode(&it)))).collect();
+    description.into_model(trees.into_values().collect::<Result<_>>()?).map(Some)
 }
 
 fn uneven() -> crate::Error {
     damaged("the lengths of its trees do not add up")
 }
 
-/// Opens the envelope: the version and the payload.
-fn payload(bytes: &[u8]) -> Result<(u32, &[u8])> {
-    let cut_short = || damaged("it is cut short");
-    let (version, rest) = bytes[MAGIC.len()..].split_first_chunk().ok_or_else(cut_short)?;
-    let version = u32::from_le_bytes(*version);
-    check_version(version)?;
-    let (length, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    let (payload, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
-    match (payload.len() as u64).cmp(&u64::from_le_bytes(*length)) {
-        std::cmp::Ordering::Less => return Err(cut_short()),
-        std::cmp::Ordering::Greater => return Err(damaged("it is longer than it says")),
-        std::cmp::Ordering::Equal => {}
-    }
-    if crc32fast::hash(&bytes[..HEAD_BYTES + payload.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(damaged("its checksum does not match"));
-    }
-    Ok((version, payload))
-}
-
-fn undecodable(error: bincode::error::DecodeError) -> crate::Error {
+fn undecodable(error: DecodeError) -> crate::Error {
     match error {
-        bincode::error::DecodeError::UnexpectedEnd { .. } => {
-            damaged("it claims more than it holds")
-        }
+        DecodeError::UnexpectedEnd { .. } => damaged("it claims more than it holds"),
         other => damaged(format!("its contents cannot be decoded ({other})")),
     }
 }

@@ -34,6 +34,9 @@ const HAS_IMPURITY: u8 = 1 << 5;
 const WHOLE_WEIGHTS: u8 = 1 << 6;
 const RESERVED: u8 = 1 << 7;
 
+/// Up to this, bincode writes an integer as one byte.
+const LARGEST_SINGLE_BYTE: u8 = 250;
+
 pub(super) fn encode(nodes: &Nodes) -> Result<Vec<u8>> {
     let mut encoder = Encoder(Vec::new());
     encoder.put(nodes.count())?;
@@ -136,64 +139,103 @@ impl Decoder<'_> {
         Ok(value)
     }
 
+    /// An integer. Most are a single byte, which is read without a call.
+    #[inline(always)]
+    fn integer<T: Decode<()> + From<u8>>(&mut self) -> Result<T> {
+        if let [byte @ ..=LARGEST_SINGLE_BYTE, ref rest @ ..] = *self.0 {
+            self.0 = rest;
+            return Ok(byte.into());
+        }
+        self.take()
+    }
+
     /// The length of a list, whose every item takes at least a byte.
+    #[inline(always)]
     fn length(&mut self) -> Result<usize> {
-        let length = self.take()?;
-        if length > self.0.len() {
-            return Err(damaged(format!("it claims {length} items in {} bytes", self.0.len())));
+        let (length, left) = (self.integer()?, self.0.len());
+        if length > left {
+            return Err(damaged(format!("it claims {length} items in {left} bytes")));
         }
         Ok(length)
     }
 
-    fn list<T: Decode<()>>(&mut self) -> Result<Box<[T]>> {
-        (0..self.length()?).map(|_| self.take()).collect()
+    #[inline(always)]
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Box<[T]>> {
+        let length = self.length()?;
+        let mut items = Vec::with_capacity(length);
+        for _ in 0..length {
+            items.push(item(self)?);
+        }
+        Ok(items.into())
     }
 
+    #[inline(always)]
     fn node(&mut self, builder: &mut NodesBuilder, classes: &mut Vec<ClassTotal>) -> Result<()> {
         let parts: u8 = self.take()?;
         if parts & RESERVED != 0 {
             return Err(damaged("a node is of no known kind"));
         }
-        let whole = parts & WHOLE_WEIGHTS != 0;
-        let weight = self.weight(whole)?;
-        let impurity = (parts & HAS_IMPURITY != 0).then(|| self.take()).transpose()?;
-        let condition = (parts & TEST != LEAF).then(|| self.condition(parts & TEST)).transpose()?;
-        classes.clear();
-        let value = match parts & VALUE {
-            NO_VALUE => Value::Dropped,
-            NUMBER => Value::Number(self.take()?),
-            ONE_CLASS => {
-                classes.push(ClassTotal { class: self.take()?, weight });
-                Value::Classes(classes)
+        let weight = self.weight(parts)?;
+        let impurity = if parts & HAS_IMPURITY != 0 { Some(self.take()?) } else { None };
+        // Each kind has a call of its own, so that it is told from the others only once.
+        match parts & TEST {
+            LEAF => builder.push(None, weight, impurity, self.value(parts, weight, classes)?),
+            test @ ..=THRESHOLD_MISSING_BOTH => {
+                let missing = [Missing::Left, Missing::Right, Missing::Both]
+                    [usize::from(test - THRESHOLD_MISSING_LEFT)];
+                let condition = Condition::Threshold {
+                    column: self.integer()?,
+                    threshold: self.take()?,
+                    missing,
+                };
+                builder.push(Some(condition), weight, impurity, self.value(parts, weight, classes)?)
             }
-            _ => {
-                for _ in 0..self.length()? {
-                    classes.push(ClassTotal { class: self.take()?, weight: self.weight(whole)? });
-                }
-                Value::Classes(classes)
+            test => {
+                let condition = self.with_list(test)?;
+                builder.push(Some(condition), weight, impurity, self.value(parts, weight, classes)?)
             }
         };
-        builder.push(condition, weight, impurity, value);
         Ok(())
     }
 
     #[inline(always)]
-    fn weight(&mut self, whole: bool) -> Result<f64> {
-        if whole { self.take::<u32>().map(f64::from) } else { self.take() }
+    fn weight(&mut self, parts: u8) -> Result<f64> {
+        if parts & WHOLE_WEIGHTS != 0 { self.integer::<u32>().map(f64::from) } else { self.take() }
     }
 
-    fn condition(&mut self, test: u8) -> Result<Condition> {
-        let column = self.take()?;
-        let threshold = |threshold, missing| Condition::Threshold { column, threshold, missing };
-        let subset = |levels, others| Condition::Subset { column, levels, others };
+    #[inline(always)]
+    fn with_list(&mut self, test: u8) -> Result<Condition> {
+        let column = self.integer()?;
+        if test == INTERVALS {
+            return Ok(Condition::Intervals { column, thresholds: self.list(Self::take)? });
+        }
+        let levels = self.list(Self::integer)?;
         Ok(match test {
-            THRESHOLD_MISSING_LEFT => threshold(self.take()?, Missing::Left),
-            THRESHOLD_MISSING_RIGHT => threshold(self.take()?, Missing::Right),
-            THRESHOLD_MISSING_BOTH => threshold(self.take()?, Missing::Both),
-            SUBSET_OTHERS_LEFT => subset(self.list()?, Side::Left),
-            SUBSET_OTHERS_RIGHT => subset(self.list()?, Side::Right),
-            MULTIWAY => Condition::Multiway { column, levels: self.list()? },
-            _ => Condition::Intervals { column, thresholds: self.list()? },
+            SUBSET_OTHERS_LEFT => Condition::Subset { column, levels, others: Side::Left },
+            SUBSET_OTHERS_RIGHT => Condition::Subset { column, levels, others: Side::Right },
+            _ => Condition::Multiway { column, levels },
         })
+    }
+
+    #[inline(always)]
+    fn value<'c>(
+        &mut self,
+        parts: u8,
+        weight: f64,
+        classes: &'c mut Vec<ClassTotal>,
+    ) -> Result<Value<'c>> {
+        classes.clear();
+        match parts & VALUE {
+            NO_VALUE => return Ok(Value::Dropped),
+            NUMBER => return Ok(Value::Number(self.take()?)),
+            ONE_CLASS => classes.push(ClassTotal { class: self.integer()?, weight }),
+            _ => {
+                for _ in 0..self.length()? {
+                    classes
+                        .push(ClassTotal { class: self.integer()?, weight: self.weight(parts)? });
+                }
+            }
+        }
+        Ok(Value::Classes(classes))
     }
 }
