@@ -150,7 +150,7 @@ impl Nodes {
             let value_of = |at: usize, column: usize| value(rows[at], column);
             for (&row, &end) in rows.iter().zip(flight.descend::<false>(self, rows.len(), value_of))
             {
-                let sums = &mut sums[row * width..][..width];
+                let sums = &mut sums[row * width..];
                 self.add_answer_from(end as usize, |column| value(row, column), sums);
             }
         }

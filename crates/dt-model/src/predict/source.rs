@@ -34,10 +34,17 @@ impl<'a> Source<'a> {
         Ok(Self { values, rows, columns })
     }
 
+    #[inline]
     pub(super) fn value(&self, row: usize, column: usize) -> f64 {
-        let mut value = [0.0];
-        self.read(row, column, &mut value);
-        value[0]
+        match &self.values {
+            Values::Columns(table) => table.column(column).map_or(f64::NAN, |values| values[row]),
+            Values::Rows(Floats::Double(values)) => values[row * self.columns + column],
+            _ => {
+                let mut value = [0.0];
+                self.read(row, column, &mut value);
+                value[0]
+            }
+        }
     }
 
     /// Fills `out` with a column's values from the row `first` on.

@@ -8,13 +8,13 @@ use dt_core::Observer;
 use dt_core::internal::Unobserved;
 
 use super::source::Source;
-use crate::ModelRef;
+use crate::{ModelRef, Nodes};
 use flight::{FLIGHT, Flight};
 use keys::{Coder, Keys};
 
 /// The keys of a single row, which are on the stack.
 const MOST_ROW_KEYS: usize = 2048;
-/// The limit of a leaf that leaves the answer to the stored tree, as one of several classes does.
+/// The limit of a leaf that leaves the answer to the stored tree, as one with several classes does.
 /// Any other leaf's is higher: by one more than its class, or by how far ahead its number is.
 const STORED: u32 = keys::GAP + 1;
 /// The place of such a leaf, before all trees, where a descent ends if its keys cannot decide.
@@ -122,7 +122,7 @@ impl Packed {
         observer: &dyn Observer,
     ) {
         let (trees, width, combination) = (model.trees(), model.width(), model.combination());
-        let mut flight = Flight::new();
+        let (mut flight, mut undecided) = (Flight::new(), [0; FLIGHT]);
         let most_rows = (sums.len() / width).min(Flight::most_rows(keys));
         let most_trees = FLIGHT / most_rows;
         for (first_tree, roots) in (0..).step_by(most_trees).zip(self.roots.chunks(most_trees)) {
@@ -134,37 +134,45 @@ impl Packed {
                 let ends = flight.fly(self, roots, keys, first..first + rows);
                 for (tree, ends) in (first_tree..).zip(ends.chunks(rows)) {
                     let sums = &mut sums[combination.score_of(tree)..];
-                    self.add_leaves(ends, sums, width, |row, end, sums| {
-                        // An undecided row starts again. Any other is at a leaf of classes, whose
-                        // place is the stored one.
-                        let from = end.saturating_sub(self.roots[tree]) as usize;
-                        trees[tree].add_answer_from(
-                            from,
-                            |column| value_of(first + row, column),
+                    let tied =
+                        self.add_leaves((tree, &trees[tree]), ends, sums, width, &mut undecided);
+                    if !tied.is_empty() {
+                        trees[tree].add_answers(
+                            |row, column| value_of(first + row, column),
+                            tied,
+                            width,
                             sums,
                         );
-                    });
+                    }
                 }
             }
         }
     }
 
-    /// Adds the answers of some leaves to every `width`th of the `sums`, or has the `stored` tree do so.
+    /// Adds the answers of some of a tree's leaves to every `width`th of the `sums`, and returns the
+    /// rows that are `undecided`.
     #[inline(always)]
-    fn add_leaves(
+    fn add_leaves<'a>(
         &self,
+        (tree, nodes): (usize, &Nodes),
         ends: &[u32],
         sums: &mut [f64],
         width: usize,
-        stored: impl Fn(usize, u32, &mut [f64]),
-    ) {
-        let (hops, has_numbers) = (&self.hops[..], self.has_numbers);
+        undecided: &'a mut [usize; FLIGHT],
+    ) -> &'a [usize] {
+        let (hops, has_numbers, mut count) = (&self.hops[..], self.has_numbers, 0);
         for (row, &end) in ends.iter().enumerate() {
             match (hops[end as usize].limit - STORED) as usize {
-                0 => stored(row, end, &mut sums[row * width..]),
+                0 if end == UNDECIDED => (undecided[count], count) = (row, count + 1),
+                // Where there are no numbers, a node has its stored place.
+                0 => {
+                    let leaf = (end - self.roots[tree]) as usize;
+                    nodes.add_answer_from(leaf, |_| f64::NAN, &mut sums[row * width..]);
+                }
                 above if has_numbers => sums[row * width] += hops[end as usize + above].number(),
                 above => sums[row * width + above - 1] += 1.0,
             }
         }
+        &undecided[..count]
     }
 }
