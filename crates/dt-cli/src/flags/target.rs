@@ -20,7 +20,10 @@ impl TargetFlag {
         let joint = input::joint(path)?;
         let Some(name) = &self.target else { return Ok(joint) };
         let unknown = |_| usage!("--target is {name:?}, but the model predicts {}", names(&joint));
-        Ok(joint.model(name).map_err(unknown)?.clone().into())
+        let name = joint.model(name).map_err(unknown)?.schema().target_name().to_owned();
+        let mut models = joint.into_models();
+        models.retain(|model| model.schema().target_name() == name);
+        Ok(Joint::new(models)?)
     }
 }
 
