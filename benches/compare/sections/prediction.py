@@ -50,8 +50,8 @@ def _race(
         columns[against(peer)] = "ratio"
     table = Table(title, f"{METHOD} {method}", columns)
     for workload in run.forest_workloads():
-        x, _ = run.arrays(workload, "test")
         with table.row(workload.name) as row:
+            x, _ = run.arrays(workload, "test")
             us = partial(_ours, workload=workload, fit=fit(run, workload))
             for peer, rival in rivals.items():
                 predict = partial(rival(run, workload, peer).model.predict, x)
