@@ -88,6 +88,16 @@ def test_a_filter_on_a_view_reaches_the_table(dt, plain, flags, classes):
     assert not reaches(proba=False)
 
 
+def test_the_tables_columns_do_not_hide_the_querys_own(dt, plain):
+    table = read(DATA / "penguins.csv")
+    names = ["dt_term_0", "dt_scores_0", "c0", "scores"]
+    table |= {name: table.pop(old) for name, old in zip(names, list(table), strict=False)}
+    model = dt.train(table, "--target", "sex", *BOOSTED.split())
+    found = dt.check(model, plain, table)
+    assert len(found) == len(table) + 3
+    assert table["dt_term_0"] in found.values()
+
+
 def test_short_decimals_keep_every_bit(dt, plain):
     draw = random.Random(0)
     # SQLite 3.40 reads each of these as a neighbouring double.

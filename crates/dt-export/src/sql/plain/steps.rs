@@ -1,23 +1,17 @@
 //! A row's numbers side by side, and the `SELECT` around them.
 //!
 //! Numbers that are read more than once get names in a *step*: a subquery of one row, computed for
-//! each row of the table. So no tree is written or run twice, and nothing comes between the table
-//! and a filter on the result.
+//! each row of the table, or in DuckDB one that adds them to the table as columns. So no tree is
+//! written or run twice, and nothing comes between the table and a filter on the result.
 
 use super::MOST_TERMS;
 use crate::sql::Dialect;
 use crate::sql::answers::{Layout, Summary};
 use crate::sql::names::Names;
 
-/// The column that DuckDB's trees are added to the table as.
-const TREES: &str = "dt_trees";
-
 pub(super) struct Steps {
     dialect: Dialect,
-    /// The fields of [`TREES`], if there is that column.
-    trees: Option<String>,
-    /// Each one's name and `SELECT`, which outside DuckDB reads only the table and the step before.
-    steps: Vec<(String, String)>,
+    steps: Vec<Step>,
     /// What the numbers are.
     name: String,
     numbers: Vec<String>,
@@ -25,11 +19,17 @@ pub(super) struct Steps {
     reads_table: bool,
 }
 
+/// Outside DuckDB, it reads only the table and the step before.
+struct Step {
+    name: String,
+    columns: Vec<String>,
+    select: String,
+}
+
 /// Expressions over the table and the last step.
 pub(super) struct Answers {
     dialect: Dialect,
-    trees: Option<String>,
-    steps: Vec<(String, String)>,
+    steps: Vec<Step>,
     prediction: String,
     probabilities: Vec<String>,
 }
@@ -44,21 +44,15 @@ impl Steps {
     ) -> Self {
         let mut sums = Self {
             dialect,
-            trees: None,
             steps: vec![],
-            name: String::new(),
+            name: "term".into(),
             numbers: vec![],
             reads_table: true,
         };
-        // It searches each partial sum for repeats, which takes longer than to run a sum of trees,
-        // and it is slow to plan a step that reads the table so often.
+        // It searches each partial sum for repeats, which takes longer than to run a sum of trees.
         if dialect == Dialect::DuckDb {
-            let name = |(at, term): (usize, &mut String)| {
-                format!("c{at}: {}", std::mem::replace(term, format!("{TREES}.c{at}")))
-            };
-            sums.trees = Some(
-                Vec::from_iter(terms.iter_mut().flatten().enumerate().map(name)).join(",\n  "),
-            );
+            sums.numbers = terms.iter_mut().flatten().map(std::mem::take).collect();
+            terms.iter_mut().flatten().zip(sums.store()).for_each(|(term, name)| *term = name);
         }
         let longest = terms.iter().map(Vec::len).max().unwrap_or(0);
         for done in (0..longest).step_by(MOST_TERMS) {
@@ -77,9 +71,14 @@ impl Steps {
 
     /// Makes a step of the numbers, and returns their names.
     fn store(&mut self) -> Vec<String> {
-        let columns = self.numbers.iter().enumerate().map(|(at, it)| format!("{it} AS c{at}"));
-        let mut select = format!("SELECT\n  {}", columns.collect::<Vec<_>>().join(",\n  "));
-        let last = self.steps.last().map(|(name, _)| name.as_str());
+        let (owner, prefix) = match self.dialect {
+            Dialect::DuckDb => ("t", format!("dt_{}_", self.name)),
+            Dialect::Postgres | Dialect::Sqlite => (self.name.as_str(), "c".into()),
+        };
+        let columns = Vec::from_iter((0..self.numbers.len()).map(|at| format!("{prefix}{at}")));
+        let named = self.numbers.iter().zip(&columns).map(|(it, name)| format!("{it} AS {name}"));
+        let mut select = format!("SELECT\n  {}", Vec::from_iter(named).join(",\n  "));
+        let last = self.steps.last().map(|step| step.name.as_str());
         // An offset keeps these two from copying a number's expression to each place that reads it.
         match (self.dialect, last) {
             // It makes a key of every mention of an outer column, and fails beyond 1,664 of them.
@@ -91,8 +90,9 @@ impl Steps {
             (Dialect::Sqlite, Some(last)) => select += &format!("\n  FROM {last} LIMIT 1 OFFSET 0"),
             _ => {}
         }
-        self.steps.push((self.name.clone(), select));
-        (0..self.numbers.len()).map(|at| format!("{}.c{at}", self.name)).collect()
+        let names = columns.iter().map(|column| format!("{owner}.{column}")).collect();
+        self.steps.push(Step { name: self.name.clone(), columns, select });
+        names
     }
 
     /// Goes on with numbers that read only the last step.
@@ -101,8 +101,7 @@ impl Steps {
     }
 
     fn answer(self, prediction: String, probabilities: Vec<String>) -> Answers {
-        let Self { dialect, trees, steps, .. } = self;
-        Answers { dialect, trees, steps, prediction, probabilities }
+        Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities }
     }
 
     fn summary(&self, summary: Summary, numbers: &[String]) -> String {
@@ -168,39 +167,40 @@ impl Layout for Steps {
 impl Answers {
     /// Answers that need no step.
     pub(super) fn direct(dialect: Dialect, prediction: String, probabilities: Vec<String>) -> Self {
-        Self { dialect, trees: None, steps: Vec::new(), prediction, probabilities }
+        Self { dialect, steps: Vec::new(), prediction, probabilities }
     }
 
     pub(super) fn select(mut self, names: &Names) -> String {
         self.probabilities.truncate(names.probabilities.len());
-        let joins = match self.dialect {
-            Dialect::Sqlite => self.absorb_steps(),
-            Dialect::Postgres | Dialect::DuckDb => {
-                let join = |(name, select): &_| format!(",\nLATERAL ({select}\n) AS {name}");
-                self.steps.iter().map(join).collect()
+        let (mut own, mut from) = (String::from("t.*"), format!("{} AS t", names.table));
+        match self.dialect {
+            Dialect::Sqlite => from += &self.absorb_steps(),
+            Dialect::Postgres => {
+                for Step { name, select, .. } in &self.steps {
+                    from += &format!(",\nLATERAL ({select}\n) AS {name}");
+                }
             }
-        };
+            Dialect::DuckDb if self.steps.is_empty() => {}
+            // Of two columns with one name the first keeps it, so the table's cannot hide a step's.
+            Dialect::DuckDb => {
+                for Step { select, .. } in &self.steps {
+                    from = format!("({select},\n  t.*\nFROM {from}) AS t");
+                }
+                let added = self.steps.iter().map(|step| step.columns.join(", "));
+                own += &format!(" EXCLUDE ({})", Vec::from_iter(added).join(", "));
+            }
+        }
         let column = |(share, name)| format!("\n  {share} AS {name},");
         let shares: String =
             self.probabilities.iter().zip(&names.probabilities).map(column).collect();
-        let (own, table) = match (&self.trees, &names.table) {
-            (None, table) => ("t.*".into(), table.clone()),
-            (Some(trees), table) => (
-                format!("t.* EXCLUDE ({TREES})"),
-                format!("(SELECT t.*, {{\n  {trees}\n}} AS {TREES} FROM {table} AS t)"),
-            ),
-        };
-        format!(
-            "SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {table} AS t{joins}\n",
-            self.prediction
-        )
+        format!("SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {from}\n", self.prediction)
     }
 
     /// SQLite has no `LATERAL`, so the steps move into a subquery of one value. Several answers
     /// are a JSON array there, and what is returned joins that to the table.
     fn absorb_steps(&mut self) -> String {
-        let Some((last, _)) = self.steps.last() else { return String::new() };
-        let steps = self.steps.iter().map(|(name, select)| format!("{name} AS ({select}\n)"));
+        let Some(Step { name: last, .. }) = self.steps.last() else { return String::new() };
+        let steps = self.steps.iter().map(|step| format!("{} AS ({}\n)", step.name, step.select));
         let steps = steps.collect::<Vec<_>>().join(",\n");
         let subquery = |value: &str| format!("(WITH\n{steps}\nSELECT\n  {value}\nFROM {last})");
         if self.probabilities.is_empty() {
