@@ -117,10 +117,16 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The cell's [plain number](Self::plain_number) if that is known already, or else NaN.
+    #[inline]
+    pub(super) fn known_number(self, column: usize) -> f64 {
+        self.numbers.get(column).copied().unwrap_or(f64::NAN)
+    }
+
     /// The cell's value, if it is a number as programs write it.
     #[inline(always)]
     pub(super) fn plain_number(self, column: usize) -> Option<f64> {
-        let known = self.numbers.get(column).copied().filter(|number| !number.is_nan());
+        let known = Some(self.known_number(column)).filter(|number| !number.is_nan());
         known.or_else(|| match self.cell(column) {
             Cell::Text(text) => numbers::plain(text),
             Cell::Number(number) => Some(number),

@@ -33,7 +33,7 @@ type Attach = fn(Dataset, &Column) -> dt_core::Result<Dataset>;
 impl<'a> Whole<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &'a TableReader) -> Result<Self> {
         let (origin, replay) = origin.with_replay()?;
-        Ok(Self { options, replay, rows: Rows::open(origin, options)? })
+        Ok(Self { options, replay, rows: Rows::open(origin, options)?.in_small_batches() })
     }
 
     /// Reads each column as `wanted`. A target that looks missing counts if it `is_class`.
@@ -91,7 +91,7 @@ impl<'a> Whole<'a> {
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
 
         if columns.decide()? {
-            rows = Rows::open(Origin::Stored(replay()), options)?;
+            rows = Rows::open(Origin::Stored(replay()), options)?.in_small_batches();
             while rows.next(|mut batch| {
                 batch.retain(has_target);
                 columns.convert(&batch);

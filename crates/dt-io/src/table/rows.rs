@@ -1,6 +1,6 @@
 //! The data rows of a table of any format.
 
-use super::formats::{self, Archive, Opened, Shape, cause_of};
+use super::formats::{self, Archive, MOST_GRIDS, Opened, Shape, cause_of};
 use super::grid::{Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::Origin;
@@ -15,6 +15,7 @@ pub(super) struct Rows<'a> {
     /// The latest rows, and whether they have been handed out.
     grids: Vec<Grid>,
     spent: bool,
+    most_grids: usize,
     /// Empty rows since the last with a value. Those at the end of a table count for nothing.
     gap: usize,
     skipped: usize,
@@ -35,7 +36,7 @@ impl<'a> Rows<'a> {
         options: &TableReader,
         grammar: &Grammar,
     ) -> Result<Self> {
-        let mut grids = (opened.next)(Vec::new())?;
+        let mut grids = (opened.next)(Vec::new(), MOST_GRIDS)?;
         let mut find = |grids: &[Grid]| {
             let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
             let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
@@ -55,7 +56,17 @@ impl<'a> Rows<'a> {
             let columns = Vec::from_iter(names.filter(|name| !name.is_empty()).cloned());
             opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
         }
-        Ok(Self { opened, archive: None, header, grids, spent: false, gap: 0, skipped: 0 })
+        let (archive, most_grids) = (None, MOST_GRIDS);
+        Ok(Self { opened, archive, header, grids, spent: false, most_grids, gap: 0, skipped: 0 })
+    }
+
+    /// Makes the batches just large enough to occupy the threads and to give each column a run of
+    /// rows, so that their cells are still in the cache when they are visited. It is for a reader
+    /// whose result does not depend on where batches end.
+    pub(super) fn in_small_batches(self) -> Self {
+        const COLUMNS_PER_GRID: usize = 100;
+        let wide = self.header.names.len() / COLUMNS_PER_GRID;
+        Self { most_grids: wide.max(2 * rayon::current_num_threads()).min(MOST_GRIDS), ..self }
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
@@ -71,7 +82,7 @@ impl<'a> Rows<'a> {
 
     fn advance(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
         if std::mem::replace(&mut self.spent, true) {
-            self.grids = (self.opened.next)(std::mem::take(&mut self.grids))?;
+            self.grids = (self.opened.next)(std::mem::take(&mut self.grids), self.most_grids)?;
         }
         let grids = &self.grids;
         let expected = self.header.names.len();

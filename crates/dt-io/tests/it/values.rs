@@ -79,6 +79,22 @@ fn markers_are_missing_in_any_case_until_the_list_is_replaced() {
     assert_eq!(first_levels(&read_with(own(), &column(["NA", "EU"])).unwrap().0), ["EU", "NA"]);
 }
 
+/// The padding spreads the rows over several batches.
+#[test]
+fn a_long_run_of_fractions_hides_no_gap_marker_or_other_spelling() {
+    let cell = |row: u32| match row % 301 {
+        100 => (String::new(), None),
+        200 => ("-999.0".into(), None),
+        300 => ("\"2.5\"".into(), Some(2.5)),
+        _ => (format!("{row}.25"), Some(f64::from(row) + 0.25)),
+    };
+    let (cells, expected): (Vec<String>, Vec<_>) = (0..7000).map(cell).unzip();
+    let padding = "a".repeat(1000);
+    let rows: String = cells.iter().map(|cell| format!("{cell},{padding}\n")).collect();
+    let (data, _) = read_with(TableReader::new().na(["-999"]), &format!("x,y\n{rows}")).unwrap();
+    assert_eq!(first_values(&data), expected);
+}
+
 #[test]
 fn stray_text_is_refused_from_nine_numbers_in_ten() {
     let with = |numbers: usize| column(std::iter::repeat_n("007", numbers).chain(["about 5"]));

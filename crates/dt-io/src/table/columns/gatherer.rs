@@ -75,6 +75,9 @@ impl Gatherer {
     }
 
     pub(super) fn survey(&mut self, mut rows: &[Row<'_>], grammar: &Grammar) {
+        if let Store::Values(values) = &mut self.store {
+            rows = &rows[self.survey.add_known(rows, self.column, grammar, values)..];
+        }
         loop {
             let Self { survey, column, .. } = self;
             let familiar = match &mut self.store {

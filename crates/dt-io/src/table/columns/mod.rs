@@ -21,7 +21,7 @@ use survey::{Context, Reading};
 /// A thread takes this many neighbouring columns down the rows, so that it uses whole cache lines.
 const STRIP_COLUMNS: usize = 8;
 /// A column is surveyed for this many rows at a time, whose cells stay in the cache for the next.
-const TILE_ROWS: usize = 64;
+const TILE_ROWS: usize = 128;
 
 pub(super) struct Columns {
     pub(super) gatherers: Vec<Gatherer>,

@@ -178,7 +178,7 @@ impl Survey {
         grammar: &Grammar,
         mut keep: impl FnMut(f64),
     ) -> usize {
-        if self.bare.is_none() || self.dates.stray.is_none() {
+        if !self.has_plain_numbers() {
             return 0;
         }
         let knows_point = self.numbers.only[POINT].is_some();
@@ -192,6 +192,34 @@ impl Survey {
             keep(number);
             count += 1;
         }
+        self.count_numbers(count)
+    }
+
+    /// As [`Self::add_familiar`], for fractions that were parsed as their rows were split. They are
+    /// all copied before any is tested, so that their cache misses overlap.
+    pub(super) fn add_known(
+        &mut self,
+        rows: &[Row<'_>],
+        column: usize,
+        grammar: &Grammar,
+        values: &mut Vec<f64>,
+    ) -> usize {
+        if !self.has_plain_numbers() || self.numbers.only[POINT].is_none() {
+            return 0;
+        }
+        let start = values.len();
+        values.extend(rows.iter().map(|row| row.known_number(column)));
+        let count =
+            values[start..].iter().take_while(|&&it| !grammar.is_missing_number(it)).count();
+        values.truncate(start + count);
+        self.count_numbers(count)
+    }
+
+    fn has_plain_numbers(&self) -> bool {
+        self.bare.is_some() && self.dates.stray.is_some()
+    }
+
+    fn count_numbers(&mut self, count: usize) -> usize {
         self.filled += count;
         self.numbers.cells += count;
         count

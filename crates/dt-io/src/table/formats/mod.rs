@@ -19,8 +19,11 @@ use archive::Codec;
 pub(super) use archive::{Archive, cause_of};
 
 /// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
-/// list back, because fresh memory costs about as much as parsing.
-type NextGrids<'a> = Box<dyn FnMut(Vec<Grid>) -> Result<Vec<Grid>> + 'a>;
+/// list back, because fresh memory costs about as much as parsing, and the most grids to fill.
+type NextGrids<'a> = Box<dyn FnMut(Vec<Grid>, usize) -> Result<Vec<Grid>> + 'a>;
+
+/// The most grids in a batch: a few megabytes of text.
+pub(super) const MOST_GRIDS: usize = 16;
 
 /// A table of any format, open at its start.
 pub(super) struct Opened<'a> {

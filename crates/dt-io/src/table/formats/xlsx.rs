@@ -30,7 +30,7 @@ pub(super) fn open(stored: &Stored, options: &TableReader) -> Result<Opened<'sta
         let (grid, shape) = read_sheet(&mut workbook, &name, options.skip_rows.unwrap_or(0))?;
         let notes = Vec::from_iter(others.then_some(Note::Sheet { name }));
         let mut grids = vec![grid];
-        let next = Box::new(move |_| Ok(std::mem::take(&mut grids)));
+        let next = Box::new(move |_, _| Ok(std::mem::take(&mut grids)));
         Ok(Opened { next, shape, notes })
     })
 }

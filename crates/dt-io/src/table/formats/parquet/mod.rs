@@ -66,7 +66,7 @@ pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
     let index = (0..names.len()).filter(|&at| hints.index.contains(&names[at])).collect();
     let readers = Vec::new();
     let mut batches = Batches { file, leaves, next_group: 0, readers, rows_left: 0, rows_read: 0 };
-    let next = Box::new(move |_| contained(FORMAT, || batches.next().map_err(damaged)));
+    let next = Box::new(move |_, _| contained(FORMAT, || batches.next().map_err(damaged)));
     Ok(Opened { next, shape: Shape::Named { names, index }, notes })
 }
 

@@ -8,7 +8,7 @@ mod split;
 
 use std::io::Read;
 
-use super::{Opened, Shape};
+use super::{MOST_GRIDS, Opened, Shape};
 use crate::table::TableReader;
 use crate::table::grid::Grid;
 use crate::table::header::SAMPLE_ROWS;
@@ -17,8 +17,6 @@ use chunks::Chunks;
 
 /// The longest row, with any line breaks inside its quotes.
 const LINE_LIMIT: usize = 16 << 20;
-/// Enough to keep the threads busy, while the cells still fit in a shared cache.
-const BATCH_CHUNKS: usize = 16;
 
 pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<Opened<'a>> {
     let mut chunks = Chunks::new(reader, options.encoding.as_deref())?;
@@ -31,7 +29,7 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
     let lines = Vec::from_iter(chunks.opening()?.lines().take(SAMPLE_ROWS));
     let quoted = lines.iter().filter(|line| line.starts_with('"')).count();
     let shape = Shape::Delimited { delimiter, rows_start_quoted: 2 * quoted > lines.len() };
-    let next = move |spent| next_batch(&mut chunks, delimiter, spent);
+    let next = move |spent, most| next_batch(&mut chunks, delimiter, spent, most);
     Ok(Opened { next: Box::new(next), shape, notes: Vec::new() })
 }
 
@@ -40,9 +38,10 @@ fn next_batch(
     chunks: &mut Chunks<impl Read>,
     delimiter: u8,
     mut grids: Vec<Grid>,
+    most: usize,
 ) -> Result<Vec<Grid>> {
-    grids.resize_with(BATCH_CHUNKS, Grid::default);
-    let mut outcomes = [const { Ok(()) }; BATCH_CHUNKS];
+    grids.resize_with(most, Grid::default);
+    let mut outcomes = [const { Ok(()) }; MOST_GRIDS];
     let (mut filled, mut bytes) = (0, 0);
     let read = rayon::in_place_scope(|scope| {
         for (grid, outcome) in grids.iter_mut().zip(&mut outcomes) {
