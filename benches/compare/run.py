@@ -20,6 +20,7 @@ LONG_SECONDS = 60.0
 # Quick work is repeated for this long, as a few milliseconds are mostly noise.
 SHORT_SECONDS = 0.5
 QUICK_FACTOR = 100
+TURNS = 5
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -70,6 +71,11 @@ class Run:
         """The rule that `time` follows, for the Rust side."""
         short = 0.0 if self.quick else SHORT_SECONDS
         return {"runs": self.runs, "short_seconds": short, "long_seconds": LONG_SECONDS}
+
+    @property
+    def steady(self) -> "Run":
+        """The same with several turns even where fits run once, for a job that is soon over."""
+        return self if self.quick else replace(self, runs=max(self.runs, TURNS))
 
     def time(self, work: Callable[[], T]) -> tuple[float, T]:
         """Return the median seconds of `work`, and its last result."""

@@ -27,7 +27,7 @@ def _race(run: Run, file: Path) -> dict[str, Value]:
         answers.add(answer)
         return taken
 
-    now, ratio = run.in_turns(partial(seconds, run.programs), partial(seconds, release))
+    now, ratio = run.steady.in_turns(partial(seconds, run.programs), partial(seconds, release))
     if len(answers) > 1:
         raise ValueError(f"the explanations of {file} differ: {answers}")
     return {"model": model.stat().st_size, "dt": now, "release": now * ratio, RATIO: ratio}

@@ -7,13 +7,12 @@ from itertools import product
 
 from .. import ours, peers
 from ..peers import LIGHTGBM, SKLEARN, YDF
-from ..run import CORES, Run
+from ..run import CORES, TURNS, Run
 from ..table import Table, Unit
 from ..workloads import Workload
 from .fitting import against
 
 BATCH_TITLE = "Predicting a batch"
-TURNS = 5
 METHOD = f"All test rows, from an f32 array, on {CORES} threads, in at least {TURNS} turns."
 # A heading, the `measure` program's name for the kind of data, and the workloads that have it.
 KINDS = [
@@ -23,7 +22,6 @@ KINDS = [
 ]
 
 Fitter = Callable[..., ours.Fit]
-Timer = Callable[[Run], float]
 
 
 def _ours(run: Run, workload: Workload, fit: ours.Fit, variant: str = "plain") -> float:
@@ -35,11 +33,6 @@ def _ours(run: Run, workload: Workload, fit: ours.Fit, variant: str = "plain") -
 
 def _theirs(run: Run, predict: Callable[[], object]) -> float:
     return run.time(predict)[0]
-
-
-def _in_turns(run: Run, base: Timer, other: Timer) -> tuple[float, float]:
-    """Take several turns even where the fits run once, as a batch is over in milliseconds."""
-    return replace(run, runs=1 if run.quick else max(run.runs, TURNS)).in_turns(base, other)
 
 
 def _race(
@@ -55,7 +48,7 @@ def _race(
             us = partial(_ours, workload=workload, fit=fit(run, workload))
             for peer, rival in rivals.items():
                 predict = partial(rival(run, workload, peer).model.predict, x)
-                seconds, ratio = _in_turns(run, us, partial(_theirs, predict=predict))
+                seconds, ratio = run.steady.in_turns(us, partial(_theirs, predict=predict))
                 row |= {"rows": len(x), "dt": row.get("dt", seconds), against(peer): ratio}
     return table
 
@@ -73,8 +66,7 @@ def _kinds(run: Run) -> Table:
         for workload in run.workloads(*names):
             with table.row(workload.name) as row:
                 time = partial(_ours, workload=workload)
-                row[f"{model}, {kind}"] = _in_turns(
-                    run,
+                row[f"{model}, {kind}"] = run.steady.in_turns(
                     partial(time, fit=fit(run, workload)),
                     partial(time, fit=fit(once, workload, variant=variant), variant=variant),
                 )[1]

@@ -40,7 +40,7 @@ def _race(run: Run, file: Path) -> dict[str, float]:
     turns = [
         {"dt": ours.measure(once, "read_csv", file=file)}
         | {peer: once.time(partial(read, file))[0] for peer, read in READERS.items()}
-        for _ in range(run.runs)
+        for _ in range(run.steady.runs)
     ]
     cells = {name: median(turn[name] for turn in turns) for name in turns[0]}
     return cells | {against(peer): median(t[peer] / t["dt"] for t in turns) for peer in READERS}

@@ -44,7 +44,7 @@ def sql(run: Run) -> Iterator[Table]:
             export = [str(run.programs / "dt"), "export", str(ours.boosted(run, workload).file)]
             export += ["--format", "sql", "--dialect", "duckdb"]
             general, plain = _Form(database, export), _Form(database, [*export, "--plain"])
-            seconds, ratio = run.in_turns(plain.time, general.time)
+            seconds, ratio = run.steady.in_turns(plain.time, general.time)
             np.testing.assert_allclose(plain.predictions, general.predictions, rtol=1e-12)
             row |= {"rows": len(x), "plain": seconds, RATIO: ratio}
     yield table
