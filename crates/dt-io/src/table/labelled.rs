@@ -33,7 +33,7 @@ type Attach = fn(Dataset, &Column) -> dt_core::Result<Dataset>;
 impl<'a> Whole<'a> {
     pub(super) fn open(origin: Origin<'a>, options: &'a TableReader) -> Result<Self> {
         let (origin, replay) = origin.with_replay()?;
-        Ok(Self { options, replay, rows: Rows::open(origin, options)?.in_small_batches() })
+        Ok(Self { options, replay, rows: Rows::open(origin, options)? })
     }
 
     /// Reads each column as `wanted`. A target that looks missing counts if it `is_class`.
@@ -42,7 +42,7 @@ impl<'a> Whole<'a> {
         wanted: &[Wanted],
         targets: &[usize],
         roles: &Roles,
-        is_class: impl Fn(&str) -> bool,
+        is_class: impl Fn(&str) -> bool + Sync,
     ) -> Result<Labelled> {
         let Self { options, replay, mut rows } = self;
         let names = &rows.header.names;
@@ -73,14 +73,14 @@ impl<'a> Whole<'a> {
         };
         let has_target = |row: &Row<'_>| targets.iter().all(|&target| has_value(row, target));
         let (mut lines, mut all_rows) = (Vec::new(), 0);
-        while rows.next(|mut batch| {
+        rows.for_each(|mut batch| {
             all_rows += batch.len();
             batch.retain(has_target);
             lines.extend(batch.iter().map(|row| row.line));
             dt_core::Error::check_limit("rows", lines.len(), limits::ROWS)?;
             columns.survey(&batch);
             Ok(())
-        })? {}
+        })?;
         match (all_rows, lines.len()) {
             (0, _) => return Err(dt_core::Error::NoRows.into()),
             (_, 0) => return Err(ErrorKind::EmptyTarget(name).into()),
@@ -91,12 +91,12 @@ impl<'a> Whole<'a> {
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
 
         if columns.decide()? {
-            rows = Rows::open(Origin::Stored(replay()), options)?.in_small_batches();
-            while rows.next(|mut batch| {
+            rows = Rows::open(Origin::Stored(replay()), options)?;
+            rows.for_each(|mut batch| {
                 batch.retain(has_target);
                 columns.convert(&batch);
                 Ok(())
-            })? {}
+            })?;
         }
         let mut keys = Vec::new();
         for (mut gatherer, attach) in

@@ -8,6 +8,9 @@ use super::values::Grammar;
 use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
 
+/// A wide table needs larger batches, to give each column a run of rows.
+const COLUMNS_PER_GRID: usize = 100;
+
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
     archive: Option<Archive<'a>>,
@@ -15,7 +18,12 @@ pub(super) struct Rows<'a> {
     /// The latest rows, and whether they have been handed out.
     grids: Vec<Grid>,
     spent: bool,
-    most_grids: usize,
+    sieve: Sieve,
+}
+
+/// Finds the data rows in one batch after another.
+#[derive(Default)]
+struct Sieve {
     /// Empty rows since the last with a value. Those at the end of a table count for nothing.
     gap: usize,
     skipped: usize,
@@ -56,17 +64,7 @@ impl<'a> Rows<'a> {
             let columns = Vec::from_iter(names.filter(|name| !name.is_empty()).cloned());
             opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
         }
-        let (archive, most_grids) = (None, MOST_GRIDS);
-        Ok(Self { opened, archive, header, grids, spent: false, most_grids, gap: 0, skipped: 0 })
-    }
-
-    /// Makes the batches just large enough to occupy the threads and to give each column a run of
-    /// rows, so that their cells are still in the cache when they are visited. It is for a reader
-    /// whose result does not depend on where batches end.
-    pub(super) fn in_small_batches(self) -> Self {
-        const COLUMNS_PER_GRID: usize = 100;
-        let wide = self.header.names.len() / COLUMNS_PER_GRID;
-        Self { most_grids: wide.max(2 * rayon::current_num_threads()).min(MOST_GRIDS), ..self }
+        Ok(Self { opened, archive: None, header, grids, spent: false, sieve: Sieve::default() })
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
@@ -82,13 +80,53 @@ impl<'a> Rows<'a> {
 
     fn advance(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
         if std::mem::replace(&mut self.spent, true) {
-            self.grids = (self.opened.next)(std::mem::take(&mut self.grids), self.most_grids)?;
+            self.grids = (self.opened.next)(std::mem::take(&mut self.grids), MOST_GRIDS)?;
         }
-        let grids = &self.grids;
-        let expected = self.header.names.len();
+        visit(self.sieve.rows(&self.grids, &self.header, &self.opened.shape)?)?;
+        Ok(!self.grids.is_empty())
+    }
+
+    /// Passes every batch to `visit`, each while the next is read. They are just large enough to
+    /// occupy the threads, so that their cells stay in the cache: a result must not depend on
+    /// where they end.
+    pub(super) fn for_each(
+        &mut self,
+        mut visit: impl FnMut(Vec<Row<'_>>) -> Result<()> + Send,
+    ) -> Result<()> {
+        let Self { opened: Opened { next, shape, .. }, archive, header, grids, sieve, .. } = self;
+        let wide = header.names.len() / COLUMNS_PER_GRID;
+        let most = wide.max(rayon::current_num_threads()).min(MOST_GRIDS);
+        let mut spent = Vec::new();
+        while !grids.is_empty() {
+            let mut visited = Ok(());
+            let read = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| visited = sieve.rows(grids, header, shape).and_then(&mut visit));
+                next(spent, most)
+            });
+            let following = visited.and(read).map_err(|error| cause_of(error, archive.as_ref()))?;
+            spent = std::mem::replace(grids, following);
+        }
+        Ok(())
+    }
+
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let rows = self.sieve.skipped;
+        let skipped = (rows > 0).then_some(Note::EmptyRows { rows });
+        self.opened.notes.iter().cloned().chain(skipped).collect()
+    }
+}
+
+impl Sieve {
+    fn rows<'g>(
+        &mut self,
+        grids: &'g [Grid],
+        header: &Header,
+        shape: &Shape,
+    ) -> Result<Vec<Row<'g>>> {
+        let expected = header.names.len();
         let mut rows = Vec::with_capacity(grids.iter().map(|grid| grid.ends.len()).sum());
-        for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > self.header.line) {
-            match self.opened.shape {
+        for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > header.line) {
+            match shape {
                 Shape::Delimited { .. } | Shape::Sheet { .. } if row.is_empty() => {
                     self.gap += 1;
                     continue;
@@ -106,12 +144,6 @@ impl<'a> Rows<'a> {
             }
             rows.push(row);
         }
-        visit(rows)?;
-        Ok(!grids.is_empty())
-    }
-
-    pub(super) fn notes(&self) -> Vec<Note> {
-        let skipped = (self.skipped > 0).then_some(Note::EmptyRows { rows: self.skipped });
-        self.opened.notes.iter().cloned().chain(skipped).collect()
+        Ok(rows)
     }
 }
