@@ -94,7 +94,7 @@ def test_the_tables_columns_do_not_hide_the_querys_own(dt, plain):
     table |= {name: table.pop(old) for name, old in zip(names, list(table), strict=False)}
     model = dt.train(table, "--target", "sex", *BOOSTED.split())
     found = dt.check(model, plain, table)
-    assert len(found) == len(table) + 3
+    assert len(found) == len(["prediction", "p(female)", "p(male)", *table, "key"])
     assert table["dt_term_0"] in found.values()
 
 
