@@ -181,7 +181,8 @@ impl Answers {
                 }
             }
             Dialect::DuckDb if self.steps.is_empty() => {}
-            // Of two columns with one name the first keeps it, so the table's cannot hide a step's.
+            // It is slow to plan a lateral step, and to read the fields of a large struct. Of two
+            // columns with one name the first keeps it, so the table's cannot hide a step's.
             Dialect::DuckDb => {
                 for Step { select, .. } in &self.steps {
                     from = format!("({select},\n  t.*\nFROM {from}) AS t");
