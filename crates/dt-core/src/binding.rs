@@ -107,10 +107,11 @@ impl BoundTable {
 
     /// The columns that were needed, under the schema's names.
     pub(crate) fn into_columns(self) -> Vec<Column> {
-        let column = |(field, values): (Field, Values)| {
-            Column::new(field.name(), field.kind().clone(), values)
-        };
-        self.columns.into_iter().flatten().map(column).collect()
+        self.columns
+            .into_iter()
+            .flatten()
+            .map(|(field, values)| Column::of(field, values))
+            .collect()
     }
 
     fn push(&mut self, field: &Field, column: &Column) -> Result<()> {

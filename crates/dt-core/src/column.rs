@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use crate::cell::numbers;
 use crate::text::{tidy, trim};
 use crate::values::{Selection, Values};
-use crate::{ColumnKind, Error, Field, Levels, Number, Result, Text};
+use crate::{ColumnKind, Error, Field, Levels, Notation, Number, Result, Text};
 
 /// A named column of numbers, dates or text. Clones share their values.
 #[derive(Clone, Debug)]
@@ -16,7 +16,20 @@ impl Column {
     /// The codes of a column of text must be those of its levels.
     #[doc(hidden)]
     pub fn new(name: impl Into<String>, kind: ColumnKind, values: impl Into<Values>) -> Self {
-        Self { field: Field::new(name, kind), values: values.into() }
+        Self::of(Field::new(name, kind), values)
+    }
+
+    /// As [`Column::new`], for a field that is already described.
+    #[doc(hidden)]
+    pub fn of(field: Field, values: impl Into<Values>) -> Self {
+        Self { field, values: values.into() }
+    }
+
+    /// The same column, with a record of how it was written, which a model that learns from it
+    /// keeps. The values stay as they are, so any markers must already be missing values.
+    #[must_use]
+    pub fn with_notation(self, notation: Notation) -> Self {
+        Self { field: self.field.with_notation(notation), ..self }
     }
 
     /// A column of numbers, where NaN or `None` is missing. A `Vec<f64>` is not copied.
@@ -48,7 +61,7 @@ impl Column {
             .into_iter()
             .map(|cell| cell.text().map_or(f64::NAN, |text| code(text) as f64))
             .collect();
-        Self::sorted(name.into(), &names, &codes, 0..codes.len())
+        Self::sorted(&Field::new(name, ColumnKind::Numeric), &names, &codes, 0..codes.len())
     }
 
     /// A column of text from a dictionary and each row's position in it. The dictionary may
@@ -67,12 +80,12 @@ impl Column {
         if let Some(code) = codes.iter().find(|&&code| code >= dictionary.len() as f64) {
             return Err(Error::Unsuitable(format!("column {name:?} has no level number {code}")));
         }
-        Ok(Self::sorted(name, dictionary, &codes, 0..codes.len()))
+        Ok(Self::sorted(&Field::new(name, ColumnKind::Numeric), dictionary, &codes, 0..codes.len()))
     }
 
     /// Recodes to the sorted levels that `rows` use. Other levels become missing.
     fn sorted(
-        name: String,
+        field: &Field,
         dictionary: &[impl AsRef<str>],
         codes: &[f64],
         rows: impl Iterator<Item = usize>,
@@ -85,13 +98,13 @@ impl Column {
         let levels = Levels::new(entries.clone().filter(|entry| entry.1).map(|entry| entry.0));
         let new_codes: Vec<_> =
             entries.map(|(text, used)| used.then(|| levels.code(text)).flatten()).collect();
-        Self::new(name, ColumnKind::Categorical(levels), recode(codes, &new_codes))
+        Self::of(field.with_levels(levels), recode(codes, &new_codes))
     }
 
     /// The same column, knowing only the levels of `rows`.
     pub(crate) fn with_levels_of(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self.field.levels() {
-            Some(levels) => Self::sorted(self.name().into(), levels.names(), self.values(), rows),
+            Some(levels) => Self::sorted(&self.field, levels.names(), self.values(), rows),
             None => self.clone(),
         }
     }
@@ -105,7 +118,7 @@ impl Column {
         let levels = Levels::tidied(names.iter().map(String::as_str));
         let new_codes: Vec<_> = names.iter().map(|name| levels.code(name)).collect();
         let codes = recode(self.values(), &new_codes);
-        Self::new(self.name(), ColumnKind::Categorical(levels), codes)
+        Self::of(self.field.with_levels(levels), codes)
     }
 
     /// A column of numbers as the text that they are written with.

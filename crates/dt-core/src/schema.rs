@@ -1,7 +1,7 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::names::{NameIndex, check_distinct};
-use crate::{Classes, Error, Levels, Result, Task, limits};
+use crate::{Classes, Error, Levels, Notation, Result, Task, limits};
 
 /// What a column holds. Every kind is stored as `f64`, with NaN for a missing value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,17 +26,32 @@ impl ColumnKind {
     }
 }
 
-/// A column's name and kind.
+/// A column's name, kind and notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     name: String,
     kind: ColumnKind,
+    notation: Option<Arc<Notation>>,
 }
 
 impl Field {
     /// Describes a column.
     pub fn new(name: impl Into<String>, kind: ColumnKind) -> Self {
-        Self { name: name.into(), kind }
+        Self { name: name.into(), kind, notation: None }
+    }
+
+    /// The same column, written in this way.
+    #[must_use]
+    pub fn with_notation(self, notation: Notation) -> Self {
+        Self { notation: (notation != *Notation::NONE).then(|| notation.into()), ..self }
+    }
+
+    /// The same column, with these categories.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_levels(&self, levels: Levels) -> Self {
+        let (name, notation) = (self.name.clone(), self.notation.clone());
+        Self { name, kind: ColumnKind::Categorical(levels), notation }
     }
 
     /// The column's name.
@@ -48,6 +63,12 @@ impl Field {
     #[inline]
     pub fn kind(&self) -> &ColumnKind {
         &self.kind
+    }
+
+    /// How the training table wrote the column.
+    #[inline]
+    pub fn notation(&self) -> &Notation {
+        self.notation.as_deref().unwrap_or(Notation::NONE)
     }
 
     /// The levels, if the column is categorical.

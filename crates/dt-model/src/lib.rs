@@ -43,9 +43,9 @@ mod validate;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
-    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Error,
-    Field, Input, Label, Levels, Missing, Observer, Result, Route, Schema, Side, Table, Target,
-    Task, Unseen, ndarray,
+    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Decimal,
+    Error, Field, Input, Label, Levels, Missing, Notation, Observer, Result, Route, Schema, Side,
+    Table, Target, Task, Unseen, ndarray,
 };
 
 pub use boosted::Boosted;

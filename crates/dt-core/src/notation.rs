@@ -1,0 +1,119 @@
+//! How the training table wrote a column, which a model remembers.
+
+use crate::text::{tidy, trim};
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Decimal {
+    /// As in `1,234.5`.
+    Point,
+    /// As in `1.234,5`.
+    Comma,
+}
+
+/// How the training table wrote a column: its missing markers, decimal mark and date format.
+///
+/// A table reader gives it to each [`Column`](crate::Column), whose [`Field`](crate::Field) takes
+/// it into the model. The markers then mean a missing value in whatever the model is given, and
+/// the rest settles text that could be read in two ways.
+///
+/// ```
+/// use dt_core::Notation;
+///
+/// let notation = Notation::default().with_markers(["-999", "Unknown"]);
+/// assert!(notation.is_marker(" unknown") && notation.is_marker("-999.0"));
+/// assert_eq!(notation.missing_values(), [-999.0]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Notation {
+    markers: Option<Vec<String>>,
+    missing_values: Vec<f64>,
+    decimal: Option<Decimal>,
+    date_format: Option<String>,
+}
+
+/// No missing value is NaN.
+impl Eq for Notation {}
+
+impl Notation {
+    /// That of a column which was never text.
+    pub(crate) const NONE: &Self =
+        &Self { markers: None, missing_values: Vec::new(), decimal: None, date_format: None };
+
+    /// The texts that the user named as missing. Those that are plain numbers become the
+    /// [missing values](Self::missing_values).
+    pub fn with_markers(self, markers: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut markers = Vec::from_iter(markers.into_iter().map(|it| folded(it.as_ref())));
+        markers.sort_unstable();
+        markers.dedup();
+        let numbers = Vec::from_iter(markers.iter().filter_map(|marker| marker.parse().ok()));
+        Self { markers: Some(markers), ..self }.with_missing_values(numbers)
+    }
+
+    /// What the markers stand for in this column, in place of their plain numbers: the seconds of
+    /// `9999-12-31` among dates, or −9.5 for `-9,5`.
+    pub fn with_missing_values(self, values: impl IntoIterator<Item = f64>) -> Self {
+        let values = values.into_iter().filter(|value| !value.is_nan());
+        let mut missing_values = Vec::from_iter(values.flat_map(|it| [it + 0.0, widened(it)]));
+        missing_values.sort_unstable_by(f64::total_cmp);
+        missing_values.dedup();
+        Self { missing_values, ..self }
+    }
+
+    /// The decimal mark of the column's numbers.
+    pub fn with_decimal(self, decimal: Option<Decimal>) -> Self {
+        Self { decimal, ..self }
+    }
+
+    /// The `strftime` pattern of the column's dates, such as `%d/%m/%Y`.
+    pub fn with_date_format(self, date_format: Option<String>) -> Self {
+        Self { date_format, ..self }
+    }
+
+    /// The markers, trimmed and in lower case, if the user named any in place of the usual ones.
+    pub fn markers(&self) -> Option<&[String]> {
+        self.markers.as_deref()
+    }
+
+    /// The numbers, or the seconds of dates, that count as missing.
+    #[inline]
+    pub fn missing_values(&self) -> &[f64] {
+        &self.missing_values
+    }
+
+    /// The decimal mark, if the table or the user settled one.
+    pub fn decimal(&self) -> Option<Decimal> {
+        self.decimal
+    }
+
+    /// The pattern of dates, if the table or the user settled one.
+    pub fn date_format(&self) -> Option<&str> {
+        self.date_format.as_deref()
+    }
+
+    /// Whether text is one of the markers, in any letter case, or by its value as a number.
+    pub fn is_marker(&self, text: &str) -> bool {
+        self.markers().is_some_and(|markers| {
+            trim(text).parse().is_ok_and(|number| self.missing_values.contains(&number))
+                || markers.contains(&folded(text))
+        })
+    }
+
+    /// NaN in place of a value that counts as missing.
+    #[inline]
+    pub fn read(&self, value: f64) -> f64 {
+        if self.missing_values.contains(&value) { f64::NAN } else { value }
+    }
+}
+
+fn folded(text: &str) -> String {
+    tidy(text).to_lowercase()
+}
+
+/// What a marker such as −999.9 has become in a column of 32 bits. One that no longer prints the
+/// same there, such as 999,999,999, has become another number.
+fn widened(marker: f64) -> f64 {
+    let narrow = marker as f32;
+    (if narrow.to_string().parse() == Ok(marker) { narrow.into() } else { marker }) + 0.0
+}
