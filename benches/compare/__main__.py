@@ -18,9 +18,8 @@ from .run import CORES, LONG_SECONDS, QUICK_FACTOR, Run
 from .sections import SECTIONS
 from .workloads import WORKLOADS
 
-RACED = [name for name, section in SECTIONS.items() if section.against_release]
 NAMES = [workload.name for workload in WORKLOADS]
-QUICK_NOTE = " A quick run: its figures mean nothing, and dt stands in for its release."
+QUICK_NOTE = " A quick run: its figures mean nothing."
 PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap"]
 PEERS += ["pandas", "polars", "pyarrow"]
 
@@ -36,19 +35,16 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help="default: all, unless --chart is given")
     add("--workloads", metavar="A,B", default=",".join(NAMES), help="default: %(default)s")
-    add("--only-release", action="store_true", help=f"no other peer; for {', '.join(RACED)}")
     add("--runs", type=int, metavar="N", help="take medians of at least N runs (default: 3)")
     add("--quick", action="store_true", help=f"one run on 1/{QUICK_FACTOR} of the rows, as a test")
     add("--json", type=Path, metavar="FILE", help="default: target/compare/{full,quick}.json")
     add("--chart", type=Path, metavar="SVG", help="draw the figures that are in the JSON file")
     add("--target", type=Path, required=True, help=argparse.SUPPRESS)
     add("--programs", type=Path, help=argparse.SUPPRESS)
-    add("--release", type=Path, help=argparse.SUPPRESS)
     add("--needs", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     options.workloads = tuple(options.workloads.split(","))
-    offered = RACED if options.only_release else list(SECTIONS)
-    for given, known in [(options.sections, offered), (options.workloads, NAMES)]:
+    for given, known in [(options.sections, list(SECTIONS)), (options.workloads, NAMES)]:
         for name in set(given) - set(known):
             parser.error(f"{name!r} is not one of {', '.join(known)}")
     if options.runs is None:
@@ -56,13 +52,13 @@ def parse() -> argparse.Namespace:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     if not options.sections and not options.chart:
-        options.sections = offered
+        options.sections = list(SECTIONS)
     if not options.json:
         options.json = options.target / "compare" / ("quick.json" if options.quick else "full.json")
     return options
 
 
-def conditions(run: Run, only_release: bool) -> str:
+def conditions(run: Run) -> str:
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     installed = {it.name.replace("_", "-"): it.version for it in importlib.metadata.distributions()}
@@ -70,16 +66,15 @@ def conditions(run: Run, only_release: bool) -> str:
     rust = " ".join(subprocess.check_output(["rustc", "--version"], text=True).split()[:2])
     cap = f", DT_ISA={os.environ['DT_ISA']}" if "DT_ISA" in os.environ else ""
     return (
-        f"{model[1] if model else platform.machine()}, {CORES} cores{cap}; {rust}"
-        f"{'' if only_release else f'; {peers}'}. "
+        f"{model[1] if model else platform.machine()}, {CORES} cores{cap}; {rust}; {peers}. "
         f"Times are medians of {run.runs} or more runs, or of one past {LONG_SECONDS:.0f} s."
         + (QUICK_NOTE if run.quick else "")
     )
 
 
-def measure(run: Run, sections: list[str], only_release: bool, file: Path) -> list[str]:
+def measure(run: Run, sections: list[str], file: Path) -> list[str]:
     """Print and save each table as it is finished, and return the sections that failed."""
-    heading = conditions(run, only_release)
+    heading = conditions(run)
     print(heading, end="\n\n", flush=True)
     tables: dict[str, Any] = {}
     failed = []
@@ -87,9 +82,7 @@ def measure(run: Run, sections: list[str], only_release: bool, file: Path) -> li
     for name in sections:
         start = time.monotonic()
         try:
-            for table in (
-                table for table in SECTIONS[name].tables(run, only_release) if table.rows
-            ):
+            for table in (table for table in SECTIONS[name].measure(run) if table.rows):
                 print(table.markdown(), flush=True)
                 tables[table.title] = table.json()
                 file.write_text(json.dumps({"conditions": heading, "tables": tables}, indent=1))
@@ -103,8 +96,7 @@ def measure(run: Run, sections: list[str], only_release: bool, file: Path) -> li
 def main() -> None:
     options = parse()
     if options.needs:
-        needs = (SECTIONS[name].all_needs(options.only_release) for name in options.sections)
-        print(*sorted(set().union(*needs)))
+        print(*sorted({need for name in options.sections for need in SECTIONS[name].needs}))
         return
     failed = []
     if options.sections:
@@ -112,13 +104,12 @@ def main() -> None:
             run = Run(
                 target=options.target,
                 programs=options.programs,
-                release=options.programs if options.quick else options.release,
                 scratch=Path(scratch),
                 chosen=options.workloads,
                 runs=options.runs,
                 quick=options.quick,
             )
-            failed = measure(run, options.sections, options.only_release, options.json)
+            failed = measure(run, options.sections, options.json)
     if options.chart:
         from .chart import draw  # matplotlib is slow to import.
 

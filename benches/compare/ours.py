@@ -44,12 +44,8 @@ def boosted(run: Run, workload: Workload, threads: int = CORES, variant: str = "
     return _shared_fit(run, workload, variant, BOOSTED, threads)
 
 
-def fit_afresh(run: Run, workload: Workload, variant: str, trees: int) -> Fit:
-    return _fit(run, workload, variant, trees, CORES, name="afresh")
-
-
 def time_afresh(run: Run, workload: Workload, variant: str = "plain", trees: int = 0) -> float:
-    return fit_afresh(run, workload, variant, trees).seconds
+    return _fit(run, workload, variant, trees, CORES, name="afresh").seconds
 
 
 def _fit(

@@ -30,8 +30,6 @@ class Run:
     """Cargo's build folder."""
     programs: Path
     """The folder of `measure` and `dt`."""
-    release: Path | None
-    """The folder of the last release's programs, if the checkout's history has it."""
     scratch: Path
     chosen: tuple[str, ...]
     """The names of the workloads to measure."""

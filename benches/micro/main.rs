@@ -1,4 +1,4 @@
-//! The criterion benchmarks: `cargo xtask bench`.
+//! The criterion benchmarks: `cargo bench -p dt-benches`.
 
 mod files;
 mod fitting;

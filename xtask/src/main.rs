@@ -1,7 +1,6 @@
 //! The project's automation. `docs/development.md` describes each command.
 #![forbid(unsafe_code)]
 
-mod api;
 mod ci;
 mod compare;
 mod log;
@@ -18,8 +17,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use process::{Run, cargo};
-
 /// Checks, benchmarks and packages dt.
 #[derive(Parser)]
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
@@ -28,14 +25,6 @@ enum Task {
     Setup,
     /// Run the checks: all of them, or those named
     Ci { steps: Vec<ci::Step> },
-    /// Rewrite the listing of the public API in api/
-    Api,
-    /// Run the criterion benchmarks
-    Bench {
-        /// For criterion, such as a filter
-        #[arg(allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
     /// Measure dt beside other libraries; `compare --help` lists the sections
     #[command(disable_help_flag = true)]
     Compare {
@@ -51,10 +40,6 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Setup => setup::install(),
         Task::Ci { steps } => ci::run(&steps),
-        Task::Api => api::refresh(),
-        Task::Bench { arguments } => {
-            cargo("bench --package dt-benches --bench micro --").args(arguments).run()
-        }
         Task::Compare { arguments } => compare::run(&arguments),
         Task::Package => package::run(package::Purpose::Release),
     }

@@ -25,8 +25,8 @@ LEARNERS: list[Variant] = [
     ("C4.5", "c45", ("letter", "dense-100k")),
     ("absolute error", "absolute_error", ("friedman",)),
     ("outside Gini", "outside_gini", CLASSES),
+    ("with gain_per_variance", "bounded_gini", CLASSES),
 ]
-BOUNDED: Variant = ("with gain_per_variance", "bounded_gini", CLASSES)
 
 
 def _multiples(run: Run, title: str, method: str, variants: list[Variant]) -> Table:
@@ -62,7 +62,7 @@ def learners(run: Run) -> Iterator[Table]:
         "Multiples of the plain fit of one CART tree, timed in turns with it. Cross-validation has "
         "10 folds. C4.5 includes its pruning. The outside Gini is written in the benchmarks, with "
         "the public shortcuts.",
-        [*LEARNERS, BOUNDED],
+        LEARNERS,
     )
     table = Table(
         "The cost-complexity path",

@@ -15,7 +15,7 @@ use crate::process::{Run, cargo};
 use crate::product::{Product, optimised};
 use crate::python::Environment;
 use crate::workspace::{crates, files_with, target};
-use crate::{api, compare, package, setup};
+use crate::{compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
 const REFERENCE: &str = "../shared/reference/check";
@@ -59,8 +59,6 @@ pub(crate) enum Step {
     Layers,
     /// Rustdoc, with warnings denied
     Doc,
-    /// The public API against the release's, and against its listing in api/
-    Api,
 }
 
 /// Runs these steps, or all if none is named.
@@ -105,7 +103,6 @@ impl Step {
             Self::Exports => setup::install().and_then(|()| pytest("tests/exports", None)?.run()),
             Self::Python => pytest("crates/dt-python/tests", None)?.run(),
             Self::Oldest => oldest(),
-            Self::Api => api::check(),
             Self::Benches => {
                 optimised("test --workspace --bench micro").run()?;
                 setup::install()?;
