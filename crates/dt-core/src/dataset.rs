@@ -177,7 +177,8 @@ impl Dataset {
     }
 
     /// The same rows, with other columns and one target.
-    pub(crate) fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {
         let data = Self::for_scoring(table, name, target.clone())?;
         let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
         Ok(Self { weights, blocks, fixed_levels: self.fixed_levels, ..data })

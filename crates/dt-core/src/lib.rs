@@ -77,7 +77,7 @@ pub mod internal {
     pub use crate::metrics::brier::brier;
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::Outcome;
-    pub use crate::names::{find_name, nearest_name};
+    pub use crate::names::{NameIndex, find_name, nearest_name};
     pub use crate::observer::{Part, Unobserved};
     pub use crate::random::{Random, mix};
     pub use crate::row_splits::Fold;

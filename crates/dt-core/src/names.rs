@@ -10,13 +10,14 @@ const LEAST_SIMILARITY: f64 = 0.75;
 
 /// Finds names exactly, or else with other padding, accents or letter case where only one fits.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct NameIndex {
+pub struct NameIndex {
     exact: HashMap<String, usize>,
     folded: HashMap<String, Option<usize>>,
 }
 
 impl NameIndex {
-    pub(crate) fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+    /// Indexes these names.
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut index = Self::default();
         for (position, name) in names.into_iter().enumerate() {
             index.exact.entry(name.to_owned()).or_insert(position);
@@ -26,7 +27,8 @@ impl NameIndex {
         index
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+    /// The position of `name` among them.
+    pub fn find(&self, name: &str) -> Option<usize> {
         self.exact.get(name).copied().or_else(|| {
             let name = tidy(name);
             self.exact.get(&*name).copied().or_else(|| *self.folded.get(&name.to_lowercase())?)

@@ -1,6 +1,6 @@
 //! One tree or forest for several targets.
 
-use dt_core::internal::find_name;
+use dt_core::internal::{NameIndex, find_name};
 use dt_core::{Dataset, Error, Input, Result, Target};
 
 use crate::validate::require;
@@ -78,13 +78,13 @@ impl Joint {
 
     /// For each target, `data` with that alone. One target goes by any name.
     fn parts_of(&self, data: &Dataset) -> Result<Vec<Dataset>> {
-        let (parts, names) = (data.by_target()?, data.targets().map(|(name, _)| name));
+        let (parts, names) = (data.by_target()?, NameIndex::new(data.targets().map(|it| it.0)));
         if (self.models.len(), parts.len()) == (1, 1) {
             return Ok(parts);
         }
         let part = |model: &Model| {
             let name = model.schema().target_name();
-            let found = find_name(name, names.clone()).map(|at| parts[at].clone());
+            let found = names.find(name).map(|at| parts[at].clone());
             found.ok_or_else(|| Error::Unsuitable(format!("the rows have no target {name:?}")))
         };
         self.models.iter().map(part).collect()

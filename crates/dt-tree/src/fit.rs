@@ -167,8 +167,7 @@ impl Prepared {
         record.rows = self.table.counted_rows() as u64;
         record.columns_with_gaps = self.table.columns_with_gaps();
         if self.data.has_several_targets() {
-            let names = Vec::from_iter(self.data.targets().map(|(name, _)| name));
-            record.settings.insert("targets".into(), names.join(","));
+            record.settings.insert("targets".into(), self.data.targets().count().to_string());
         }
         let own = |&fingerprint: &u64| {
             record.fingerprint = Some(fingerprint);

@@ -24,8 +24,17 @@ pub(super) struct Labelled {
     pub(super) lines: Vec<u64>,
     pub(super) notes: Vec<Note>,
     targets: Vec<usize>,
+    /// For each target, the rising rows that were kept without it.
+    pub(super) lacking: Vec<Vec<usize>>,
     /// The columns that say how rows are held back, each with the method that it is for.
     keys: Vec<(Column, Attach)>,
+}
+
+/// Which of several targets a row must have, to be kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Needs {
+    Each,
+    Any,
 }
 
 type Attach = fn(Dataset, &Column) -> dt_core::Result<Dataset>;
@@ -36,13 +45,14 @@ impl<'a> Whole<'a> {
         Ok(Self { options, replay, rows: Rows::open(origin, options)? })
     }
 
-    /// Reads each column as `wanted`. A target that looks missing counts if it `is_class`.
+    /// Reads each column as `wanted`. A target that looks missing counts if it `is_class` of the
+    /// target at that position.
     pub(super) fn read(
         self,
         wanted: &[Wanted],
-        targets: &[usize],
+        (targets, needs): (&[usize], Needs),
         roles: &Roles,
-        is_class: impl Fn(&str) -> bool + Sync,
+        is_class: impl Fn(usize, &str) -> bool + Sync,
     ) -> Result<Labelled> {
         let Self { options, replay, mut rows } = self;
         let names = &rows.header.names;
@@ -66,16 +76,27 @@ impl<'a> Whole<'a> {
         let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
 
         let grammar = Grammar::new(options)?;
-        let has_value = |row: &Row<'_>, target: usize| {
+        let has_value = |row: &Row<'_>, at: usize| {
+            let target = targets[at];
             row.plain_number(target).is_some_and(|number| !grammar.is_missing_number(number))
                 || !grammar.is_missing(row.cell(target))
-                || is_class(&clean(&row.cell(target).text()))
+                || is_class(at, &clean(&row.cell(target).text()))
         };
-        let has_target = |row: &Row<'_>| targets.iter().all(|&target| has_value(row, target));
+        let has_target = |row: &Row<'_>| match needs {
+            Needs::Each => (0..targets.len()).all(|at| has_value(row, at)),
+            Needs::Any => (0..targets.len()).any(|at| has_value(row, at)),
+        };
+        let mut lacking = vec![Vec::new(); targets.len()];
         let (mut lines, mut all_rows) = (Vec::new(), 0);
         rows.for_each(|mut batch| {
             all_rows += batch.len();
             batch.retain(has_target);
+            if needs == Needs::Any && targets.len() > 1 {
+                for (number, row) in (lines.len()..).zip(batch.iter()) {
+                    let lacked = (0..targets.len()).filter(|&at| !has_value(row, at));
+                    lacked.for_each(|at| lacking[at].push(number));
+                }
+            }
             lines.extend(batch.iter().map(|row| row.line));
             dt_core::Error::check_limit("rows", lines.len(), limits::ROWS)?;
             columns.survey(&batch);
@@ -116,7 +137,7 @@ impl<'a> Whole<'a> {
             };
             keys.push((column, attach));
         }
-        Ok(Labelled { columns, lines, notes, targets: targets.into(), keys })
+        Ok(Labelled { columns, lines, notes, targets: targets.into(), lacking, keys })
     }
 }
 

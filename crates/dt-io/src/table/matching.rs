@@ -3,46 +3,49 @@
 use std::collections::BTreeSet;
 
 use dt_core::internal::nearest_name;
-use dt_core::{Column, ColumnKind, Field, Levels};
+use dt_core::{Classes, Column, ColumnKind, Field, Levels, Target};
 
 use super::columns::{Columns, Texts, Values, Wanted};
 use super::header::Header;
-use super::labelled::{Whole, check_free};
+use super::labelled::{Labelled, Needs, Whole, check_free};
 use super::note::SHOWN;
 use super::source::Origin;
 use super::values::clean;
 use super::{Note, Roles, TableReader};
 use crate::{Dataset, Error, ErrorKind, Result, Schema};
 
-pub(super) fn dataset(
+/// A dataset for each of the `schemas`, which differ only in their targets. A row that has some
+/// targets has no weight in the datasets of the others.
+pub(super) fn datasets(
     options: &TableReader,
     origin: Origin<'_>,
-    schema: &Schema,
+    schemas: &[&Schema],
     needed: &[bool],
     roles: &Roles,
-) -> Result<(Dataset, Vec<Note>)> {
+) -> Result<(Vec<Dataset>, Vec<Note>)> {
     let whole = Whole::open(origin, options)?;
     let header = &whole.rows.header;
-    let mut matched = Matched::new(header, schema, needed, options)?;
-    let target = match &roles.targets[..] {
-        [] => header.position(schema.target_name())?,
-        [name] => header.position(name)?,
+    let mut matched = Matched::new(header, schemas[0], needed, options)?;
+    let targets = match &roles.targets[..] {
+        [] => schemas.iter().map(|it| header.position(it.target_name())).collect::<Result<_>>()?,
+        [name] => vec![header.position(name)?; schemas.len()],
         _ => {
             let problem = "is given more than once, but a schema has one".into();
             return Err(ErrorKind::Setting { name: "target", problem }.into());
         }
     };
     let weight = roles.weight.as_ref().map(|name| header.position(name)).transpose()?;
-    check_free("weight", weight, &[target])?;
-    let classes = schema.classes().map(|classes| {
+    check_free("weight", weight, &targets)?;
+    let known = |classes: &Classes| {
         Known::new(Levels::new(classes.labels().iter().map(ToString::to_string)), options)
-    });
+    };
+    let classes = Vec::from_iter(schemas.iter().filter_map(|it| it.classes()).map(known));
     let mut wanted = matched.wanted(header);
-    let numeric = weight.into_iter().chain(classes.is_none().then_some(target));
+    let numeric = weight.into_iter().chain(targets.iter().copied().filter(|_| classes.is_empty()));
     for column in numeric {
         if wanted[column] != Wanted::Nothing {
             let problem = format!("the model tests {:?}", header.names[column]);
-            let name = if column == target { "target" } else { "weight" };
+            let name = if targets.contains(&column) { "target" } else { "weight" };
             return Err(
                 ErrorKind::Setting { name, problem: format!("is not free: {problem}") }.into()
             );
@@ -50,19 +53,51 @@ pub(super) fn dataset(
         wanted[column] = Wanted::Numbers;
     }
 
-    let is_class = |text: &str| classes.as_ref().is_some_and(|known| known.overrides_marker(text));
-    let mut table = whole.read(&wanted, &[target], roles, is_class)?;
+    let is_class =
+        |at: usize, text: &str| classes.get(at).is_some_and(|it| it.overrides_marker(text));
+    let mut table = whole.read(&wanted, (&targets, Needs::Any), roles, is_class)?;
     let columns = matched.take(&mut table.columns)?;
-    let target = match (table.take(target), classes) {
-        (Values::Numbers(numbers), None) => table.numeric_target(target, numbers)?,
-        (_, classes) => {
-            let mut labels = table.labels(target)?;
-            classes.inspect(|known| known.respell(&mut labels));
-            table.classes(target, labels)?
-        }
-    };
+    let lacking = std::mem::take(&mut table.lacking);
+    let take = |at: usize| take_target(&mut table, targets[at], classes.get(at), &lacking[at]);
+    let targets = (0..targets.len()).map(take).collect::<Result<Vec<_>>>()?;
     table.notes.extend(matched.notes());
-    table.finish(columns, (schema.target_name(), target), weight)
+    let first = (schemas[0].target_name(), targets[0].clone());
+    let (data, notes) = table.finish(columns, first, weight)?;
+
+    let own = |((schema, target), lacking): ((&&Schema, &Target), &Vec<usize>)| {
+        let data = data.with_parts(data.table().clone(), schema.target_name(), target)?;
+        if lacking.is_empty() {
+            return Ok(data);
+        }
+        let mut weights = data.weights_times(None);
+        lacking.iter().for_each(|&row| weights[row] = 0.0);
+        Ok(data.with_weights(weights)?)
+    };
+    Ok((schemas.iter().zip(&targets).zip(&lacking).map(own).collect::<Result<_>>()?, notes))
+}
+
+/// The target in a `column`. The rows that lack it get the value of one that has it.
+fn take_target(
+    table: &mut Labelled,
+    column: usize,
+    classes: Option<&Known>,
+    lacking: &[usize],
+) -> Result<Target> {
+    let filler = (0..table.lines.len()).find(|&row| lacking.get(row) != Some(&row));
+    let empty = || ErrorKind::EmptyTarget(table.columns.gatherers[column].name().into());
+    let filler = filler.ok_or_else(empty)?;
+    match (table.take(column), classes) {
+        (Values::Numbers(mut numbers), None) => {
+            lacking.iter().for_each(|&row| numbers[row] = numbers[filler]);
+            table.numeric_target(column, numbers)
+        }
+        _ => {
+            let mut labels = table.labels(column)?;
+            labels.fill(lacking, filler);
+            classes.inspect(|known| known.respell(&mut labels));
+            table.classes(column, labels)
+        }
+    }
 }
 
 /// The needed columns of a schema, found in a header.

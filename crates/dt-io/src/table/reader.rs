@@ -129,9 +129,28 @@ impl TableReader {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        source.into().read_with(|origin| match Found::at(origin, self)? {
-            Found::Svmlight(file) => Ok((file.labelled(schema, needed, roles)?, Vec::new())),
-            Found::Other(origin) => matching::dataset(self, origin, schema, needed, roles),
+        let (mut each, notes) = self.labelled_for_each(source, &[schema], needed, roles)?;
+        Ok((each.remove(0), notes))
+    }
+
+    /// The same for each target of a model, from one reading. There must be one at least.
+    #[doc(hidden)]
+    pub fn labelled_for_each<'a>(
+        &self,
+        source: impl Into<Source<'a>>,
+        schemas: &[&Schema],
+        needed: &[bool],
+        roles: &Roles,
+    ) -> Result<(Vec<Dataset>, Vec<Note>)> {
+        source.into().read_with(|origin| match (Found::at(origin, self)?, schemas) {
+            (Found::Svmlight(file), [only]) => {
+                Ok((vec![file.labelled(only, needed, roles)?], Vec::new()))
+            }
+            (Found::Svmlight(_), _) => {
+                let problem = "svmlight holds one target, and the model has several".into();
+                Err(dt_core::Error::Unsuitable(problem).into())
+            }
+            (Found::Other(origin), _) => matching::datasets(self, origin, schemas, needed, roles),
         })
     }
 

@@ -4,7 +4,7 @@ use dt_core::{Column, Target};
 
 use super::columns::{Texts, Values, Wanted};
 use super::header::{BEYOND_CHANCE, Header, is_index_name};
-use super::labelled::{Labelled, Whole, check_free};
+use super::labelled::{Labelled, Needs, Whole, check_free};
 use super::source::Origin;
 use super::values::{is_quantity, numbers};
 use super::{Note, Roles, TableReader};
@@ -28,7 +28,7 @@ pub(super) fn dataset(
         return Err(ErrorKind::OneColumn(only.clone()).into());
     }
     let plan = Plan::new(&header, roles)?;
-    let mut table = whole.read(&plan.wanted, &plan.targets, roles, |_| false)?;
+    let mut table = whole.read(&plan.wanted, (&plan.targets, Needs::Each), roles, |_, _| false)?;
     check_unnamed(&header, &plan, &mut table)?;
 
     let name = &header.names[plan.targets[0]];

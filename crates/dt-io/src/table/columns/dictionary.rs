@@ -74,6 +74,12 @@ impl Texts {
         changed
     }
 
+    /// Gives the spellings of some `rows` that of another `row`.
+    pub(in crate::table) fn fill(&mut self, rows: &[usize], row: usize) {
+        let text = self.entries[self.codes[row] as usize].0.clone();
+        rows.iter().for_each(|&row| self.entries[self.codes[row] as usize].0.clone_from(&text));
+    }
+
     /// Merges the spellings that differ in case if `ignore_case`, and warns of look-alikes.
     pub(in crate::table) fn reconcile(&mut self, column: &str, ignore_case: bool) -> Vec<Note> {
         let mut notes = Vec::new();
