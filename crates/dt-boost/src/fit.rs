@@ -6,7 +6,7 @@ use dt_core::criterion::Row;
 use dt_core::internal::{Fold, Unobserved, reserved};
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::exp;
-use dt_model::{Boosted, Link, Nodes, Record};
+use dt_model::{Boosted, Link, ModelRef, Nodes, Record};
 use dt_split::internal::{BinnedRules, BinnedTable};
 
 use crate::derivatives::{Derivatives, Scores, diverged};
@@ -61,7 +61,7 @@ impl BoostLearner {
     }
 
     /// Adds this learner's rounds to a model. On the same rows and settings, that gives the trees
-    /// that one longer fit would. Levels that the model does not know count as missing.
+    /// that one longer fit would. They may learn categories that the model does not know.
     ///
     /// # Errors
     /// Also if the model has another loss or lacks a direction, or the rounds are
@@ -86,6 +86,7 @@ impl BoostLearner {
                 "must be a count when they are added to a model, unless there are validation rows",
             ));
         }
+        let model = &model.clone().recoded(ModelRef::from(model).widened_schema(data)?)?;
         self.run(Some(model), &data.with_schema(model.schema())?, observer)
     }
 
@@ -136,7 +137,8 @@ impl BoostLearner {
             record.settings.extend(held_back.map(|rows| ("held_back".into(), rows.into())));
             record.curve = curve;
         }
-        Boosted::new(Arc::clone(problem.data.schema()), problem.link, problem.start, trees, record)
+        Boosted::new(Arc::clone(problem.data.schema()), problem.link, problem.start, trees, record)?
+            .trimmed()
     }
 }
 

@@ -1,12 +1,14 @@
 //! The one place where a table's names and levels are matched to a model's schema.
 
+use std::borrow::Cow;
+
 use ndarray::{ArrayBase, Data, Ix2};
 
-use crate::column::recode;
 use crate::internal::{Floats, SparseRows, Values};
 use crate::table::array_columns;
-use crate::text::trim;
-use crate::{Column, ColumnKind, Dataset, Error, Field, Levels, Number, Result, Schema, Table};
+use crate::{
+    Column, ColumnKind, Dataset, Error, Field, Levels, Notation, Number, Result, Schema, Table,
+};
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
 /// and with extra columns ignored; a two-dimensional array is matched by position.
@@ -37,7 +39,8 @@ mod sealed {
     impl<S: ndarray::Data> Sealed for ndarray::ArrayBase<S, ndarray::Ix2> {}
 }
 
-/// A level that the schema lacks, and which therefore counts as missing.
+/// A category that training never saw, and which therefore counts as missing. None is reported for
+/// a column whose model has [dropped](Levels::dropped) some.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unseen {
@@ -115,13 +118,14 @@ impl BoundTable {
     }
 
     fn push(&mut self, field: &Field, column: &Column) -> Result<()> {
+        let column = &without_markers(column, field.notation());
         let values = match (field.kind(), column.field().kind()) {
             (ours, theirs) if ours == theirs => column.kept().clone(),
-            (ColumnKind::Categorical(ours), ColumnKind::Categorical(theirs)) => {
-                self.recode(field.name(), column.values(), theirs, ours).into()
+            (ColumnKind::Categorical(_), ColumnKind::Categorical(theirs)) => {
+                self.recode(field, column.values(), theirs).into()
             }
             // A column with nothing in it has no kind to disagree about.
-            _ if column.is_blank() => vec![f64::NAN; self.rows].into(),
+            _ if column.is_blank(field.notation()) => vec![f64::NAN; self.rows].into(),
             (ColumnKind::Categorical(ours), ColumnKind::Numeric) if ours.has_numbers() => {
                 return self.push(field, &column.spelled());
             }
@@ -134,19 +138,36 @@ impl BoundTable {
         Ok(())
     }
 
-    fn recode(&mut self, name: &str, codes: &[f64], from: &Levels, to: &Levels) -> Vec<f64> {
-        let new_codes: Vec<_> = from.names().iter().map(|level| to.code(level)).collect();
+    fn recode(&mut self, field: &Field, codes: &[f64], from: &Levels) -> Vec<f64> {
+        let new_codes: Vec<_> = from.names().iter().map(|level| field.code(level)).collect();
         let mut counts = vec![0; new_codes.len()];
         for &code in codes.iter().filter(|code| !code.is_nan()) {
             counts[code as usize] += 1;
         }
         for (code, level) in from.names().iter().enumerate() {
-            if new_codes[code].is_none() && counts[code] > 0 && !trim(level).is_empty() {
-                self.unseen.push(Unseen::new(name, level, counts[code]));
+            if new_codes[code].is_none() && counts[code] > 0 {
+                self.unseen.push(Unseen::new(field.name(), level, counts[code]));
             }
         }
-        recode(codes, &new_codes)
+        let new = |&code: &f64| if code.is_nan() { None } else { new_codes[code as usize] };
+        codes.iter().map(|code| new(code).unwrap_or(f64::NAN)).collect()
     }
+}
+
+/// A column with NaN in place of the numbers or dates that count as missing.
+fn without_markers<'a>(column: &'a Column, notation: &Notation) -> Cow<'a, Column> {
+    let (values, markers) = (column.kept(), notation.missing_values());
+    if markers.is_empty() || column.field().levels().is_some() {
+        return Cow::Borrowed(column);
+    }
+    let values = match values.sparse().filter(|_| !markers.contains(&0.0)) {
+        Some(sparse) => {
+            let entries = sparse.entries().map(|(row, value)| (row, notation.read(value)));
+            Values::from_entries(values.rows(), entries.collect())
+        }
+        None => Vec::from_iter(values.to_dense().iter().map(|&it| notation.read(it))).into(),
+    };
+    Cow::Owned(Column::of(column.field().clone(), values))
 }
 
 fn bind_by_name(
@@ -205,9 +226,9 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
             schema.fields().iter().zip(array_columns(self.view())?).map(named).collect();
         // Such numbers may be meant as codes, as they are in one row, so their value is no guide.
         let mut wanted = schema.fields().iter().zip(&columns).zip(needed).filter(|it| *it.1);
-        if let Some(((field, _), _)) =
-            wanted.find(|((field, column), _)| field.levels().is_some() && !column.is_blank())
-        {
+        if let Some(((field, _), _)) = wanted.find(|((field, column), _)| {
+            field.levels().is_some() && !column.is_blank(field.notation())
+        }) {
             let name = field.name().into();
             return Err(Error::ColumnType { name, found: "numbers", expected: "text" });
         }
@@ -217,6 +238,7 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
         let fields = schema.fields();
         let fits = self.ncols() == fields.len() && fields.iter().all(|it| it.levels().is_none());
+        let fits = fits && !schema.has_missing_values();
         T::floats(self.as_slice().filter(|values| fits && !values.is_empty())?)
     }
 }

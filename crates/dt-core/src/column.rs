@@ -127,11 +127,11 @@ impl Column {
         Self::categorical(self.name(), self.values.to_dense().iter().map(text))
     }
 
-    /// Whether every row is missing or blank.
-    pub(crate) fn is_blank(&self) -> bool {
+    /// Whether every row is missing, blank or one of these markers.
+    pub(crate) fn is_blank(&self, notation: &Notation) -> bool {
         let names = self.field.levels().map(Levels::names);
-        let is_blank =
-            |code: f64| names.is_some_and(|names| trim(&names[code as usize]).is_empty());
+        let is_missing = |text: &str| trim(text).is_empty() || notation.is_marker(text);
+        let is_blank = |code: f64| names.is_some_and(|names| is_missing(&names[code as usize]));
         self.values.sparse().is_none()
             && self.values().iter().all(|&value| value.is_nan() || is_blank(value))
     }
@@ -174,7 +174,7 @@ impl PartialEq for Column {
     }
 }
 
-pub(crate) fn recode(codes: &[f64], new_codes: &[Option<usize>]) -> Vec<f64> {
+fn recode(codes: &[f64], new_codes: &[Option<usize>]) -> Vec<f64> {
     let new = |&code: &f64| if code.is_nan() { None } else { new_codes[code as usize] };
     codes.iter().map(|code| new(code).map_or(f64::NAN, |code| code as f64)).collect()
 }

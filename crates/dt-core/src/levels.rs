@@ -1,6 +1,6 @@
 //! The one rule by which text finds its level. The exports write it out from [`Levels::aliases`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use crate::text::{self, tidy};
@@ -18,8 +18,13 @@ const BOOLEANS: [(&str, &[&str]); 4] = [
 ];
 
 /// The distinct texts of a categorical column, sorted. A level's code is its position.
+///
+/// A model may keep fewer than its training table had, so take codes from its own schema.
 #[derive(Clone, Default)]
-pub struct Levels(Arc<(Vec<String>, OnceLock<Aliases>)>);
+pub struct Levels {
+    known: Arc<(Vec<String>, OnceLock<Aliases>)>,
+    dropped: usize,
+}
 
 /// Each alias with the code of its level.
 type Aliases = BTreeMap<Alias, usize>;
@@ -55,12 +60,12 @@ impl Levels {
         let mut names: Vec<String> = names.into_iter().map(Into::into).collect();
         names.sort_unstable();
         names.dedup();
-        Self(Arc::new((names, OnceLock::new())))
+        Self { known: Arc::new((names, OnceLock::new())), dropped: 0 }
     }
 
     /// The levels, in the order of their codes.
     pub fn names(&self) -> &[String] {
-        &self.0.0
+        &self.known.0
     }
 
     /// The code of the level that `name` stands for: the one that is spelled exactly so, or else
@@ -83,18 +88,73 @@ impl Levels {
         Self::new(names.into_iter().map(tidy).filter(|name| !name.is_empty()))
     }
 
-    /// Whether a number or a boolean can stand for any of the levels.
+    /// How many of the training table's categories the model did not keep, because it treats them
+    /// as missing values. If there are any, it cannot tell them from unseen ones.
+    pub fn dropped(&self) -> usize {
+        self.dropped
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_dropped(self, dropped: usize) -> Self {
+        Self { dropped, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn count_in_training(&self) -> usize {
+        self.names().len().saturating_add(self.dropped)
+    }
+
+    /// Only the categories that are `used`, and those without which some text would find another:
+    /// `Aa` stays beside `AA`, and `true` beside `yes`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping(&self, used: &[bool]) -> Self {
+        if !used.contains(&false) {
+            return self.clone();
+        }
+        let booleans = BOOLEANS.iter().flat_map(|(_, words)| *words);
+        let booleans = BTreeSet::from_iter(booleans.map(|word| Alias::of(word)));
+        let family = |name: &str| match Alias::of(&tidy(name)) {
+            alias if booleans.contains(&alias) => Alias::of("true"),
+            alias => alias,
+        };
+        let exact = |name: &str| Alias::Exact(tidy(name).into());
+        let claim = |name: &str| if is_long_code(&tidy(name)) { exact(name) } else { family(name) };
+        let claims = self.names().iter().zip(used).filter(|it| *it.1).map(|it| claim(it.0));
+        let claims = BTreeSet::from_iter(claims);
+        let is_claimed = |name: &&String| {
+            !claims.is_empty() && (claims.contains(&family(name)) || claims.contains(&exact(name)))
+        };
+        Self::new(self.names().iter().filter(is_claimed)).out_of(self.count_in_training())
+    }
+
+    /// The categories of both.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        let count = self.count_in_training().max(other.count_in_training());
+        Self::new(self.names().iter().chain(other.names())).out_of(count)
+    }
+
+    fn out_of(self, count_in_training: usize) -> Self {
+        Self { dropped: count_in_training.saturating_sub(self.names().len()), ..self }
+    }
+
+    /// Whether a number or a boolean can stand for any of the levels, or for a dropped one.
     #[doc(hidden)]
     pub fn has_numbers(&self) -> bool {
         let is_number = |name: &str| text::number(name).or_else(|| text::truth(name)).is_some();
         let has_booleans = || ["true", "false"].iter().any(|word| self.code(word).is_some());
-        self.names().iter().any(|name| is_number(text::trim(name))) || has_booleans()
+        self.dropped > 0
+            || self.names().iter().any(|name| is_number(text::trim(name)))
+            || has_booleans()
     }
 
     /// What finds each level besides its exact text.
     #[doc(hidden)]
     pub fn aliases(&self) -> &Aliases {
-        self.0.1.get_or_init(|| self.find_aliases())
+        self.known.1.get_or_init(|| self.find_aliases())
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -133,7 +193,8 @@ impl Levels {
 
 impl PartialEq for Levels {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.names() == other.names()
+        self.dropped == other.dropped
+            && (Arc::ptr_eq(&self.known, &other.known) || self.names() == other.names())
     }
 }
 

@@ -92,11 +92,33 @@ impl Notation {
         self.date_format.as_deref()
     }
 
+    /// Whether the column's dates look like ISO 8601's, but have the day before the month.
+    #[doc(hidden)]
+    pub fn has_dates_like_iso(&self) -> bool {
+        self.date_format().is_some_and(|it| it.replace('-', "").starts_with("%Y%d"))
+    }
+
     /// Whether text is one of the markers, in any letter case, or by its value as a number.
     pub fn is_marker(&self, text: &str) -> bool {
-        self.markers().is_some_and(|markers| {
-            trim(text).parse().is_ok_and(|number| self.missing_values.contains(&number))
-                || markers.contains(&folded(text))
+        let Some(markers) = self.markers() else { return false };
+        let text = trim(text);
+        let is_listed = match text.is_ascii() {
+            true => markers.iter().any(|marker| marker.eq_ignore_ascii_case(text)),
+            false => markers.contains(&folded(text)),
+        };
+        is_listed || text.parse().is_ok_and(|number| self.missing_values.contains(&number))
+    }
+
+    /// What is true of the tables of both, unless they had different markers.
+    pub(crate) fn shared(&self, other: &Self) -> Option<Self> {
+        fn settled<T: PartialEq>(a: Option<T>, b: Option<T>) -> Option<T> {
+            if a == b { a } else { a.xor(b) }
+        }
+        let values = self.missing_values.iter().chain(&other.missing_values).copied();
+        (self.markers == other.markers).then(|| {
+            let date_format = settled(self.date_format(), other.date_format()).map(Into::into);
+            let both = self.clone().with_missing_values(values).with_date_format(date_format);
+            both.with_decimal(settled(self.decimal, other.decimal))
         })
     }
 

@@ -1,6 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::names::{NameIndex, check_distinct};
+use crate::text::trim;
 use crate::{Classes, Error, Levels, Notation, Result, Task, limits};
 
 /// What a column holds. Every kind is stored as `f64`, with NaN for a missing value.
@@ -46,6 +47,13 @@ impl Field {
         Self { notation: (notation != *Notation::NONE).then(|| notation.into()), ..self }
     }
 
+    /// Such a column under another name.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn named(&self, name: String) -> Self {
+        Self { name, kind: self.kind.clone(), notation: self.notation.clone() }
+    }
+
     /// The same column, with these categories.
     #[doc(hidden)]
     #[must_use]
@@ -71,6 +79,35 @@ impl Field {
         self.notation.as_deref().unwrap_or(Notation::NONE)
     }
 
+    /// The values that count as missing besides NaN. No code of a category does.
+    #[doc(hidden)]
+    #[inline]
+    pub fn missing_values(&self) -> &[f64] {
+        if self.levels().is_some() { &[] } else { self.notation().missing_values() }
+    }
+
+    /// The code of the category that text stands for, NaN if it is blank or a marker or may be a
+    /// dropped category, and `None` if it is unseen.
+    #[doc(hidden)]
+    pub fn code(&self, text: &str) -> Option<f64> {
+        let levels = self.levels()?;
+        if self.notation().is_marker(text) {
+            return Some(f64::NAN);
+        }
+        let missing = || (levels.dropped() > 0 || trim(text).is_empty()).then_some(f64::NAN);
+        levels.code(text).map(|code| code as f64).or_else(missing)
+    }
+
+    fn union(&self, other: &Self) -> Option<Self> {
+        let both = match self.levels().zip(other.levels()) {
+            _ if self == other => return Some(self.clone()),
+            _ if self.name != other.name => return None,
+            Some((ours, theirs)) => self.with_levels(ours.union(theirs)),
+            None => Some(self.clone()).filter(|_| self.kind == other.kind)?,
+        };
+        Some(both.with_notation(self.notation().shared(other.notation())?))
+    }
+
     /// The levels, if the column is categorical.
     pub fn levels(&self) -> Option<&Levels> {
         match &self.kind {
@@ -83,10 +120,11 @@ impl Field {
 /// The columns and the target that a model was trained on.
 #[derive(Clone, Debug)]
 pub struct Schema {
-    fields: Vec<Field>,
+    fields: Arc<Vec<Field>>,
     target: String,
     classes: Option<Classes>,
     index: OnceLock<NameIndex>,
+    has_missing_values: bool,
 }
 
 impl Schema {
@@ -101,10 +139,43 @@ impl Schema {
     ) -> Result<Self> {
         Error::check_limit("columns", fields.len(), limits::SPARSE_COLUMNS)?;
         check_distinct(fields.iter().map(Field::name))?;
+        let has_missing_values = fields.iter().any(|field| !field.missing_values().is_empty());
+        let (fields, index) = (Arc::new(fields), OnceLock::new());
+        Self { fields, target: String::new(), classes: None, index, has_missing_values }
+            .with_target(target, classes)
+    }
+
+    /// The same columns, with another target.
+    #[doc(hidden)]
+    pub fn with_target(&self, target: impl Into<String>, classes: Option<Classes>) -> Result<Self> {
         if classes.as_ref().is_some_and(|classes| classes.labels().is_empty()) {
             return Err(Error::Unsuitable("classification needs at least one class".into()));
         }
-        Ok(Self { fields, target: target.into(), classes, index: OnceLock::new() })
+        let (fields, index) = (Arc::clone(&self.fields), OnceLock::new());
+        Ok(Self { fields, target: target.into(), classes, index, ..*self })
+    }
+
+    /// The same target, with other columns.
+    #[doc(hidden)]
+    pub fn with_fields(&self, fields: Vec<Field>) -> Result<Self> {
+        Self::new(fields, &self.target, self.classes.clone())
+    }
+
+    /// A schema with the categories of both, unless they differ in columns, missing markers or target.
+    #[doc(hidden)]
+    pub fn union(&self, other: &Self) -> Option<Self> {
+        let shape = |it: &Self| (it.fields.len(), it.target.clone(), it.classes.clone());
+        let fields =
+            self.fields.iter().zip(other.fields()).map(|(ours, theirs)| ours.union(theirs));
+        self.with_fields(fields.collect::<Option<_>>().filter(|_| shape(self) == shape(other))?)
+            .ok()
+    }
+
+    /// Whether any column has a number or a date that counts as missing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_missing_values(&self) -> bool {
+        self.has_missing_values
     }
 
     /// The columns, in the order that conditions number them.
@@ -145,7 +216,7 @@ impl Schema {
     /// The same under other names, which are for showing: the classes keep their order.
     #[doc(hidden)]
     pub fn renamed(&self, columns: Option<&[String]>, classes: Option<&[String]>) -> Result<Self> {
-        let (mut fields, mut own) = (self.fields.clone(), self.classes.clone());
+        let (mut fields, mut own) = (self.fields.to_vec(), self.classes.clone());
         if let Some(names) = columns {
             Error::check_length("the list of column names", names.len(), fields.len())?;
             fields.iter_mut().zip(names).for_each(|(field, name)| field.name.clone_from(name));

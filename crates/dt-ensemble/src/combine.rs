@@ -1,9 +1,11 @@
 //! One forest from several.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use dt_core::{Error, Result};
-use dt_model::{Forest, Record};
+use dt_core::{Error, Result, Schema};
+use dt_model::internal::Credit;
+use dt_model::{Forest, Nodes, Record};
 
 /// Merges [shards](crate::ForestLearner::shard), given in any order, into exactly the trees that
 /// one run grows. Shards that are still absent can be merged in later.
@@ -18,16 +20,16 @@ pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let refuse =
         |why: String| Err(Error::Unsuitable(format!("the shards cannot be merged: {why}")));
     let shards: Vec<Forest> = shards.into_iter().collect();
-    let first = shards.first().ok_or_else(nothing)?;
-    let (schema, mut record) = (first.schema().clone(), first.record().clone());
+    let mut record = shards.first().ok_or_else(nothing)?.record().clone();
+    let different = || refuse("they were trained on different data".into());
     for shard in &shards {
         shard.decision().refuse("merging")?;
         let other = shard.record();
         if other.fingerprint.is_none() || !other.settings.contains_key("seed") {
             return refuse("one is not from a single run, and can only be joined".into());
         }
-        if other.fingerprint != record.fingerprint || *shard.schema() != schema {
-            return refuse("they were trained on different data".into());
+        if other.fingerprint != record.fingerprint {
+            return different();
         }
         let mut names = record.settings.keys().chain(other.settings.keys());
         if let Some(name) =
@@ -46,7 +48,8 @@ pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     if shards.len() > 1 {
         record.scores.clear();
     }
-    let mut trees: Vec<_> = shards.into_iter().flat_map(Forest::into_trees).collect();
+    let Some(schema) = common_schema(&shards) else { return different() };
+    let mut trees = trees_under(&schema, shards)?;
     trees.sort_by_key(|(_, credit)| credit.index);
     if let Some(twice) = trees.windows(2).find(|pair| pair[0].1.index == pair[1].1.index) {
         return refuse(format!("they overlap, since two have tree {}", twice[0].1.index));
@@ -54,34 +57,34 @@ pub fn merge(shards: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     Forest::new(schema, trees, record)
 }
 
-/// Joins any forests of one schema into one that averages all their trees.
+/// Joins any forests of the same columns and classes into one that averages all their trees.
 ///
 /// Its record keeps only what is true of all of them, and so no score. To give parts of a table
 /// one schema, see [`Dataset::with_schema`](crate::Dataset::with_schema).
 ///
 /// # Errors
-/// If there is no forest, their columns, levels or classes differ, only some have kept their targets,
-/// one is calibrated or has a threshold, or there are too many trees.
+/// If there is no forest, their columns, missing markers or classes differ, the categories of a
+/// column with multiway splits do, only some have kept their targets, one is calibrated or has a threshold, or there are too many trees.
 pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
     let forests = match <[Forest; 1]>::try_from(Vec::from_iter(forests)) {
         Ok([only]) => return Ok(only),
         Err(forests) => forests,
     };
     let first = forests.first().ok_or_else(nothing)?;
-    let schema = first.schema().clone();
-    if forests.iter().any(|forest| *forest.schema() != schema) {
-        let problem = "the forests cannot be joined: their columns, levels or classes differ";
+    let Some(schema) = common_schema(&forests) else {
+        let problem =
+            "the forests cannot be joined: their columns, missing markers or classes differ";
         return Err(Error::Unsuitable(problem.into()));
-    }
+    };
     forests.iter().try_for_each(|forest| forest.decision().refuse("joining"))?;
     if forests.iter().any(|forest| forest.has_kept_targets() != first.has_kept_targets()) {
         let problem = "the forests cannot be joined: only some have kept their targets";
         return Err(Error::Unsuitable(problem.into()));
     }
     let mut record = common_record(first.record(), &forests);
-    let trees: Vec<_> = forests.into_iter().flat_map(Forest::into_trees).collect();
+    let trees = trees_under(&schema, forests)?;
     record.settings.insert("trees".into(), trees.len().to_string());
-    Forest::new(schema, trees, record)
+    Forest::new(schema, trees, record)?.trimmed()
 }
 
 /// Joins a forest and the [shard](crate::ForestLearner::shard) of the trees that follow its own. A
@@ -97,6 +100,24 @@ pub fn extend(earlier: Forest, later: Forest) -> Result<Forest> {
         .settings
         .extend(first.filter(|it| Some(it) == second.as_ref()).map(|it| ("seed".into(), it)));
     Forest::new(schema, whole.into_trees(), record)
+}
+
+/// Each forest keeps only the categories that it uses, so the whole needs those of all.
+fn common_schema(forests: &[Forest]) -> Option<Arc<Schema>> {
+    let mut schemas = forests.iter().map(Forest::schema);
+    let first = Arc::clone(schemas.next()?);
+    schemas.try_fold(
+        first,
+        |all, own| if all == *own { Some(all) } else { all.union(own).map(Arc::new) },
+    )
+}
+
+fn trees_under(schema: &Arc<Schema>, forests: Vec<Forest>) -> Result<Vec<(Nodes, Credit)>> {
+    let mut trees = Vec::new();
+    for forest in forests {
+        trees.extend(forest.recoded(Arc::clone(schema))?.into_trees());
+    }
+    Ok(trees)
 }
 
 fn common_record(first: &Record, forests: &[Forest]) -> Record {

@@ -109,7 +109,7 @@ impl ForestLearner {
                     Voters::new(trees.iter().map(|it| &it.0).zip(left_out.iter().flatten()), data);
                 record.scores.extend(voters.scores(weights, observer)?);
             }
-            Forest::new(data.schema().clone(), trees, record)
+            Forest::new(data.schema().clone(), trees, record)?.trimmed()
         };
         targets.iter().zip(records).map(forest).collect()
     }

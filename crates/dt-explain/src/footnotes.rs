@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::outline::Place;
-use crate::region::Region;
+use crate::region::{Gap, Region};
 use crate::words::{Values, Words};
 
 /// A list of more levels goes into a footnote.
@@ -26,7 +26,13 @@ impl Footnotes {
         let Some(condition) = place.from.and_then(|(parent, _)| parent.condition()) else { return };
         let (column, allowed) = (condition.column(), region.allowed(condition.column()));
         let Some(all) = words.tree.schema().fields()[column].levels() else { return };
-        if allowed.levels.len().min(all.names().len() - allowed.levels.len()) <= LONGEST_INLINE {
+        let (passing, left_out) = (allowed.levels.len(), all.names().len() - allowed.levels.len());
+        let listed = match (all.dropped(), allowed.gap) {
+            (0, _) => passing.min(left_out),
+            (_, Gap::Whole) => left_out,
+            _ => passing,
+        };
+        if listed <= LONGEST_INLINE {
             return;
         }
         let is_known =

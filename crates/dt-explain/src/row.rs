@@ -77,7 +77,7 @@ impl Row<'_> {
         let has_unseen = || self.table.unseen().iter().any(|unseen| unseen.column == field.name());
         let value = match field.levels() {
             _ if value.is_nan() && has_unseen() => "missing or new to the model".into(),
-            _ if value.is_nan() => "missing".into(),
+            _ if value.is_nan() => words::missing(field).into(),
             Some(levels) => ROOM.level(&levels.names()[value as usize]),
             None => shown.in_full(value),
         };

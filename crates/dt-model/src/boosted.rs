@@ -79,7 +79,7 @@ impl Boosted {
             record.scores.clear();
             record.settings.insert("rounds".into(), rounds.to_string());
         }
-        Self::new(Arc::clone(&self.schema), self.link, self.start.clone(), trees, record)
+        Self::new(Arc::clone(&self.schema), self.link, self.start.clone(), trees, record)?.trimmed()
     }
 
     /// One tree as a model of its own, which predicts what it adds to its score.
@@ -106,5 +106,5 @@ impl Boosted {
 
 /// The schema of the trees.
 fn of_numbers(schema: &Schema) -> Result<Schema> {
-    Schema::new(schema.fields().to_vec(), schema.target_name(), None)
+    schema.with_target(schema.target_name(), None)
 }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use dt_core::internal::{trim, truth};
-use dt_core::{ColumnKind, Error, Field, Result};
+use dt_core::{ColumnKind, Error, Field, Notation, Result};
 use jiff::civil::{Time, datetime};
+use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
@@ -16,8 +17,8 @@ pub enum Datum<'a> {
     /// A number, or a date as seconds since 1970-01-01 00:00 UTC. NaN is missing. Among levels it
     /// finds the one of its value.
     Number(f64),
-    /// A [level](dt_core::Levels::code), a date as in ISO 8601, or among numbers `true` for 1 and
-    /// `false` for 0. Blank text is missing.
+    /// A [level](dt_core::Levels::code), a date in the model's format or as in ISO 8601, or among
+    /// numbers `true` for 1 and `false` for 0. Blank text and the model's markers are missing.
     Text(&'a str),
     /// No value.
     Missing,
@@ -85,7 +86,7 @@ impl<'a> Datum<'a> {
     #[inline]
     pub fn encode(self, field: &Field) -> Result<Option<f64>> {
         match (self, field.kind()) {
-            (Self::Number(number), ColumnKind::Numeric) => Ok(Some(number)),
+            (Self::Number(number), ColumnKind::Numeric) => Ok(Some(field.notation().read(number))),
             _ => self.convert(field),
         }
     }
@@ -95,23 +96,26 @@ impl<'a> Datum<'a> {
             let expected = field.kind().describe();
             Error::ColumnType { name: field.name().into(), found, expected }
         };
-        match (self, field.kind()) {
-            (Self::Missing, _) => Ok(Some(f64::NAN)),
-            (Self::Number(number), _) if number.is_nan() => Ok(Some(number)),
-            (_, ColumnKind::Categorical(levels)) => match (levels.code(&self.text()), self) {
-                (Some(code), _) => Ok(Some(code as f64)),
-                (None, Self::Text(text)) => Ok(trim(text).is_empty().then_some(f64::NAN)),
-                (None, _) if levels.has_numbers() => Ok(None),
-                (None, _) => Err(wrong("a number")),
-            },
-            (Self::Number(number), _) => Ok(Some(number)),
-            (Self::Integer(number), _) => Ok(Some(number as f64)),
-            (Self::Text(text), _) if trim(text).is_empty() => Ok(Some(f64::NAN)),
-            (Self::Text(text), ColumnKind::Date) => {
-                seconds(trim(text)).map(Some).map_err(|_| wrong("text that is no ISO 8601 date"))
+        let notation = field.notation();
+        let value = match (self, field.kind()) {
+            (Self::Missing, _) => f64::NAN,
+            (Self::Number(number), _) if notation.read(number).is_nan() => f64::NAN,
+            (_, ColumnKind::Categorical(levels)) => {
+                return match (field.code(&self.text()), self) {
+                    (None, Self::Number(_) | Self::Integer(_)) if !levels.has_numbers() => {
+                        Err(wrong("a number"))
+                    }
+                    (code, _) => Ok(code),
+                };
             }
-            (Self::Text(text), _) => truth(trim(text)).map(Some).ok_or_else(|| wrong("text")),
-        }
+            (Self::Number(number), _) => number,
+            (Self::Integer(number), _) => number as f64,
+            (Self::Text(text), _) if trim(text).is_empty() || notation.is_marker(text) => f64::NAN,
+            (Self::Text(text), ColumnKind::Date) => seconds(trim(text), notation)
+                .ok_or_else(|| wrong("text that is no date in ISO 8601 or the model's format"))?,
+            (Self::Text(text), _) => truth(trim(text)).ok_or_else(|| wrong("text"))?,
+        };
+        Ok(Some(notation.read(value)))
     }
 
     /// The value as a table would hold it among levels.
@@ -126,9 +130,18 @@ impl<'a> Datum<'a> {
 }
 
 /// A time without an offset is in UTC. A `Timestamp` would stop short of 9999-12-31.
-fn seconds(date: &str) -> Result<f64, jiff::Error> {
-    let pieces = Pieces::parse(date)?;
-    let when = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
-    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC).duration_since(Offset::UTC);
-    Ok((when.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)) - offset).as_secs_f64())
+fn seconds(date: &str, notation: &Notation) -> Option<f64> {
+    let in_format = || {
+        let parts = strtime::parse(notation.date_format()?, date).ok()?;
+        // `%Y` also reads `24`, as the year 24.
+        Some((parts.to_datetime().ok().filter(|when| when.year() >= 1000)?, parts.offset()))
+    };
+    let in_iso = || {
+        let pieces = Pieces::parse(date).ok().filter(|_| !notation.has_dates_like_iso())?;
+        let time = pieces.time().unwrap_or(Time::midnight());
+        Some((pieces.date().to_datetime(time), pieces.to_numeric_offset()))
+    };
+    let (when, offset) = in_format().or_else(in_iso)?;
+    let offset = offset.unwrap_or(Offset::UTC).duration_since(Offset::UTC);
+    Some((when.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)) - offset).as_secs_f64())
 }

@@ -22,6 +22,7 @@
 
 mod boosted;
 mod builder;
+mod categories;
 mod datum;
 mod decision;
 mod evaluate;

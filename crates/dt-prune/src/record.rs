@@ -47,7 +47,7 @@ impl Applied {
         if changed || earlier_pruning(&record).is_none() {
             self.write(&mut record);
         }
-        Tree::new(Arc::clone(tree.schema()), nodes, record)
+        Tree::new(Arc::clone(tree.schema()), nodes, record)?.trimmed()
     }
 }
 

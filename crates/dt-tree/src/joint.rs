@@ -49,7 +49,7 @@ impl TreeLearner {
             prepared.fit(prepared.weights(), self.seed, true, observer)?;
         let tree = |((nodes, mut record), data): ((Nodes, Record), &Dataset)| {
             choice.iter().for_each(|choice| choice.write(&mut record));
-            Tree::new(Arc::clone(data.schema()), nodes, record)
+            Tree::new(Arc::clone(data.schema()), nodes, record)?.trimmed()
         };
         each.into_iter().zip(prepared.records()).zip(prepared.targets()).map(tree).collect()
     }

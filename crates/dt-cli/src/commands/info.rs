@@ -81,7 +81,7 @@ fn describe(joint: &Joint) -> Report {
     let row = |column: usize| {
         let field = &schema.fields()[column];
         let kind = field.levels().map_or(model::kind(field).into(), |levels| {
-            counted(levels.names().len(), "level", "levels")
+            counted(levels.count_in_training(), "level", "levels")
         });
         let tested = model.tested_columns()[column];
         let cell =

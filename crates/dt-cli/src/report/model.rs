@@ -157,7 +157,7 @@ pub(crate) fn decision(model: &Model) -> impl Iterator<Item = String> {
 pub(crate) fn json(model: &Model) -> Value {
     let (schema, record) = (model.schema(), model.record());
     let column = |field: &Field| {
-        let levels = field.levels().map(|levels| levels.names().len());
+        let levels = field.levels().map(|levels| levels.count_in_training());
         json!({ "name": field.name(), "kind": kind(field), "levels": levels })
     };
     let score = |score: &Score| {

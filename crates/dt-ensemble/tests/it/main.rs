@@ -1,5 +1,6 @@
 //! Forests, as their users see them.
 
+mod categories;
 mod combining;
 mod determinism;
 mod out_of_bag;

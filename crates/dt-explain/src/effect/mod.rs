@@ -227,7 +227,7 @@ impl Effect {
     #[doc(hidden)]
     pub fn labels(&self) -> Vec<String> {
         let label = |&value: &f64| match self.field().levels() {
-            _ if value.is_nan() => "missing".into(),
+            _ if value.is_nan() => crate::words::missing(self.field()).into(),
             Some(levels) => Room::ENDLESS.level(&levels.names()[value as usize]),
             None => Thresholds::new(self.field()).in_full(value),
         };

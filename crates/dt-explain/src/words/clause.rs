@@ -2,7 +2,7 @@
 
 use super::{Room, Words, column_name};
 use crate::outline::Place;
-use crate::region::{Gap, Region, Span};
+use crate::region::{Allowed, Gap, Region, Span};
 
 /// A list of more levels than this is turned round, if fewer are left out than are in.
 const LONG_LIST: usize = 12;
@@ -97,10 +97,14 @@ impl Words<'_> {
             return self.span(column, span);
         };
         let name = |level: u32| &levels.names()[level as usize];
-        let passing = &region.allowed(column).levels;
-        match left_out.filter(|&(count, _)| passing.len() > LONG_LIST.max(count)) {
-            _ if passing.is_empty() => Values::Nothing,
-            _ if passing.len() == levels.names().len() => Values::Anything,
+        let Allowed { levels: passing, gap, .. } = region.allowed(column);
+        // Categories that the model has dropped go with the missing values, and cannot be named.
+        let (is_whole, unnamed_pass) = (levels.dropped() == 0, *gap == Gap::Whole);
+        let is_turned =
+            |count| if is_whole { passing.len() > LONG_LIST.max(count) } else { unnamed_pass };
+        match left_out.filter(|&(count, _)| is_turned(count)) {
+            None if passing.is_empty() => Values::Nothing,
+            _ if is_whole && passing.len() == levels.names().len() => Values::Anything,
             Some((0, _)) => Values::Anything,
             Some((count, left_out)) => Values::NoneOf(room.list(count, left_out.map(name))),
             None => Values::OneOf(room.list(passing.len(), passing.iter().copied().map(name))),

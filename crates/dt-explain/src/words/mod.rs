@@ -22,7 +22,7 @@ pub use decision::cut_off;
 pub(crate) use decision::{notes_on_shares, sentence};
 use ends::Ends;
 pub use lone_split::split_in_words;
-pub(crate) use names::{Room, column_name};
+pub(crate) use names::{Room, column_name, missing};
 pub use names::{is_plain, plain, plain_up_to};
 pub use numbers::{counted, number};
 pub(crate) use numbers::{

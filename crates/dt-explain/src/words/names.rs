@@ -1,6 +1,6 @@
 //! Users' text: the names of columns, levels and classes.
 
-use dt_model::Schema;
+use dt_model::{Field, Schema};
 
 /// How much of users' text a view has room for.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +64,14 @@ pub fn plain_up_to(most: usize, text: &str) -> String {
 pub fn is_plain(character: char) -> bool {
     !character.is_control()
         && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// What NaN stands for in a column.
+pub(crate) fn missing(field: &Field) -> &'static str {
+    match field.levels() {
+        Some(levels) if levels.dropped() > 0 => "missing or another category",
+        _ => "missing",
+    }
 }
 
 pub(crate) fn column_name(schema: &Schema, column: usize) -> String {

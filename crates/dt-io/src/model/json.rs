@@ -7,15 +7,10 @@ use std::io::{self, Write};
 use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::additions::{
-    Additions, StoredBoosting, StoredCalibration, StoredTargets, StoredThreshold,
-};
-use super::description::{Description, StoredCredit, StoredRecord, StoredSchema, unstorable};
-use super::scalars::{Number, Text};
-use super::{FORMAT_VERSION, check_version, damaged};
+use super::document::{Document, FORMAT_NAME};
+use super::number::Number;
+use super::{check_version, damaged, unstorable};
 use crate::{ErrorKind, Model, ModelRef, Result};
-
-const FORMAT_NAME: &str = "dt";
 
 /// The part that every version shares.
 #[derive(Deserialize)]
@@ -24,64 +19,12 @@ struct Envelope {
     version: Option<serde_json::Value>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"), deny_unknown_fields)]
-struct Document<'a> {
-    format: Text<'a>,
-    version: u32,
-    schema: StoredSchema<'a>,
-    #[serde(default)]
-    record: StoredRecord<'a>,
-    credits: Option<Vec<StoredCredit>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    boosting: Option<StoredBoosting<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    calibration: Option<StoredCalibration>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    threshold: Option<StoredThreshold>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    targets: Option<Vec<StoredTargets>>,
-    trees: Vec<StoredTree<'a>>,
-    /// The models of the targets after the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    further: Vec<Document<'a>>,
-}
-
-impl<'a> Document<'a> {
-    fn of(model: ModelRef<'a>) -> Result<Self> {
-        let Description { schema, record, credits, additions } = Description::of(model)?;
-        let Additions { boosting, calibration, threshold, targets } = additions;
-        let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes))).collect();
-        let (format, version, further) = (FORMAT_NAME.into(), FORMAT_VERSION, Vec::new());
-        Ok(Self {
-            format,
-            version,
-            schema,
-            record,
-            credits,
-            boosting,
-            calibration,
-            threshold,
-            targets,
-            trees,
-            further,
-        })
-    }
-
-    fn into_model(self) -> Result<Model> {
-        let Self { schema, record, credits, boosting, calibration, threshold, targets, .. } = self;
-        if !self.further.is_empty() {
-            return Err(damaged("a further target has further targets"));
-        }
-        let trees = self.trees.into_iter().map(|tree| tree.0.into_owned()).collect();
-        let additions = Additions { boosting, calibration, threshold, targets };
-        Description { schema, record, credits, additions }.into_model(trees)
-    }
-}
-
 pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
-    let further = models[1..].iter().copied().map(Document::of).collect::<Result<_>>()?;
-    Document { further, ..Document::of(models[0])? }
+    let each = models.iter().enumerate().map(|(at, model)| {
+        let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes)));
+        Document::of(*model, at == 0, trees.collect())
+    });
+    Document::joined(each.collect::<Result<_>>()?)
         .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, ObjectPerLine::default()))
         .map_err(io::Error::from)?;
     Ok(writeln!(out)?)
@@ -94,9 +37,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Model>> {
     }
     check_version(u32::deserialize(envelope.version.unwrap_or_default()).map_err(damaged)?)?;
 
-    let mut first: Document<'_> = serde_json::from_slice(bytes).map_err(damaged)?;
-    let further = std::mem::take(&mut first.further);
-    std::iter::once(first).chain(further).map(Document::into_model).collect()
+    // Each version has only added keys to the one before.
+    Document::<StoredTree<'_>>::parse(bytes)?.into_models(|document| {
+        Ok(document.trees.drain(..).map(|tree| tree.0.into_owned()).collect())
+    })
 }
 
 /// Gives each column and node a line, for `diff` and `grep`, without the bulk of indentation.

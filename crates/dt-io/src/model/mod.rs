@@ -1,12 +1,13 @@
 //! Model files. `docs/model-format.md` describes both formats.
 
-mod additions;
 #[cfg(feature = "bincode")]
 mod binary;
-mod description;
+mod document;
 #[cfg(feature = "json")]
 mod json;
-mod scalars;
+mod number;
+mod record;
+mod schema;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
@@ -16,7 +17,7 @@ use crate::internal::OutputFile;
 use crate::{Error, ErrorKind, Joint, Model, ModelRef, Result};
 
 /// The version of the model format that is written, and the newest that is read.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 /// The start of a `.dt` file. A transfer as text would change the high bit or a line end.
 const MAGIC: &[u8; 8] = b"\x89dtm\r\n\x1a\n";
@@ -189,6 +190,11 @@ fn check_version(found: u32) -> Result<()> {
         1..=FORMAT_VERSION => Ok(()),
         _ => Err(ErrorKind::NewerVersion { found, newest: FORMAT_VERSION }.into()),
     }
+}
+
+/// For a variant that the in-memory types have, and the format does not.
+fn unstorable(what: &impl std::fmt::Debug) -> Error {
+    dt_core::Error::Unsuitable(format!("the model format has no place for {what:?}")).into()
 }
 
 fn damaged(problem: impl ToString) -> Error {

@@ -185,7 +185,7 @@ impl Match {
             (Values::Texts(mut texts), Some(known)) => {
                 known.respell(&mut texts);
                 for (text, rows) in texts.counts() {
-                    if known.levels.code(text).is_none() {
+                    if self.field.code(text).is_none() {
                         self.unseen_rows += rows;
                         self.unseen.extend((self.unseen.len() < SHOWN).then(|| text.into()));
                     }

@@ -2,7 +2,7 @@ use dt_io::{
     ErrorKind, Joint, Model, ModelFormat, Tree, from_bytes, load, load_joint, save, save_joint,
     to_bytes,
 };
-use dt_model::{Record, Schema};
+use dt_model::{ColumnKind, Decimal, Field, Levels, Notation, Record, Schema};
 use serde_json::{Value, json};
 
 use crate::samples::{chain, models, schema};
@@ -103,6 +103,8 @@ fn a_claimed_length_is_checked_before_anything_is_allocated() {
     let multiway = [&[1, 0b0100_0110, 1, 0][..], &billion].concat();
     assert!(refusal(&with_tree(&multiway)).contains("claims 1000000000 items"));
 
+    assert!(refusal(&sealed(3, &u64::MAX.to_le_bytes())).contains("claims more"));
+
     // As the length of the target's name, of the list of classes, and of a label.
     let vast = [&[253][..], &(1u64 << 60).to_le_bytes()].concat();
     for before in [&b""[..], b"\x01y\x01", b"\x01y\x01\x01\x01"] {
@@ -112,10 +114,67 @@ fn a_claimed_length_is_checked_before_anything_is_allocated() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    for bytes in [sealed(3, b"new"), br#"{"format":"dt","version":3,"new":[]}"#.to_vec()] {
+    for bytes in [sealed(4, b"new"), br#"{"format":"dt","version":4,"new":[]}"#.to_vec()] {
         let error = from_bytes(&bytes).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::NewerVersion { found: 3, newest: 2 }));
+        assert!(matches!(error.kind(), ErrorKind::NewerVersion { found: 4, newest: 3 }));
     }
+}
+
+#[test]
+fn a_later_key_is_refused_unless_it_is_in_the_record() {
+    let model = &models()[0];
+    let bytes = to_bytes(model, ModelFormat::Binary).unwrap();
+    let (length, rest) = bytes[20..bytes.len() - 4].split_first_chunk().unwrap();
+    let (header, trees) = rest.split_at(u64::from_le_bytes(*length) as usize);
+    for place in ["", "/schema", "/schema/columns/0", "/record"] {
+        let with_key = |json: &[u8]| {
+            let mut document: Value = serde_json::from_slice(json).unwrap();
+            document.pointer_mut(place).unwrap()["later"] = 1.into();
+            document.to_string().into_bytes()
+        };
+        let header = with_key(header);
+        let binary =
+            sealed(3, &[&(header.len() as u64).to_le_bytes()[..], &header, trees].concat());
+        for file in [binary, with_key(&to_bytes(model, ModelFormat::Json).unwrap())] {
+            match place {
+                "/record" => assert_eq!(&from_bytes(&file).unwrap(), model),
+                _ => assert!(refusal(&file).contains("`later`; a newer release"), "{place}"),
+            }
+        }
+    }
+}
+
+fn leaf_under(fields: Vec<Field>) -> Model {
+    let schema = Schema::new(fields, "y", None).unwrap();
+    Tree::new(schema, chain(0).nodes().clone(), Record::default()).unwrap().into()
+}
+
+#[test]
+fn a_columns_notation_and_dropped_categories_are_kept() {
+    let notation = Notation::default().with_markers(["-999.9", "inf", "None"]);
+    let kind = ColumnKind::Categorical(Levels::new(["a"]).with_dropped(7));
+    let model = leaf_under(vec![
+        Field::new("n", ColumnKind::Numeric)
+            .with_notation(notation.clone().with_decimal(Some(Decimal::Comma))),
+        Field::new("d", ColumnKind::Date)
+            .with_notation(Notation::default().with_date_format(Some("%d/%m/%Y".into()))),
+        Field::new("c", kind).with_notation(notation),
+    ]);
+    for format in FORMATS {
+        assert_eq!(from_bytes(&to_bytes(&model, format).unwrap()).unwrap(), model);
+    }
+}
+
+#[test]
+fn numbered_columns_take_no_room() {
+    let names = (1..5000).chain(5001..9000).map(|at| format!("x{at}")).chain(["x09000".into()]);
+    let model = leaf_under(names.map(|name| Field::new(name, ColumnKind::Numeric)).collect());
+    for format in FORMATS {
+        let bytes = to_bytes(&model, format).unwrap();
+        assert!(bytes.len() < 1000 && from_bytes(&bytes).unwrap() == model);
+    }
+    let json = String::from_utf8(to_bytes(&model, ModelFormat::Json).unwrap()).unwrap();
+    assert!(refusal(json.replace(":4999", ":4999000000").as_bytes()).contains("columns"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ mod walk;
 
 use dt_core::internal::Unobserved;
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Input, Observer, Result, Target};
+use dt_core::{BoundTable, Error, Field, Input, Observer, Result, Target};
 
 use crate::ModelRef;
 use batch::Batch;
@@ -81,9 +81,10 @@ impl ModelRef<'_> {
 
     /// Predicts one row into `out`: the probability of each class, or the one number.
     ///
-    /// `row` has a value for each column of the schema: a number, a level's
-    /// [code](dt_core::Levels::code), or NaN for missing. Nothing is allocated, unless a
-    /// missing value sends the row down several branches of an ID3 or C4.5 tree. It is quicker once
+    /// `row` has a value for each column of the model's own schema: a number, a category's
+    /// [code](dt_core::Levels::code) there, or NaN for missing, as is a category without a code.
+    /// Nothing is allocated, unless the row holds a [missing marker](dt_core::Notation), or a
+    /// missing value sends it down several branches of an ID3 or C4.5 tree. It is quicker once
     /// the model has made a [`named_row`](Self::named_row), which packs its trees.
     ///
     /// # Errors
@@ -91,6 +92,12 @@ impl ModelRef<'_> {
     pub fn predict_row(self, row: &[f64], out: &mut [f64]) -> Result<()> {
         Error::check_length("the row", row.len(), self.schema().fields().len())?;
         Error::check_length("the output", out.len(), self.width())?;
+        let fields = self.schema().fields().iter().zip(row);
+        let is_marker = |(field, value): (&Field, &f64)| field.missing_values().contains(value);
+        if self.schema().has_missing_values() && fields.clone().any(is_marker) {
+            let read = |cell| if is_marker(cell) { f64::NAN } else { *cell.1 };
+            return self.predict_row(&Vec::from_iter(fields.map(read)), out);
+        }
         out.fill(0.0);
         if !self.packed_if_made().is_some_and(|packed| packed.add_row(self, row, out)) {
             descend::row_through_trees(self, row, out);

@@ -6,6 +6,7 @@ mod evaluation;
 mod importance;
 mod layouts;
 mod loans;
+mod markers;
 mod named_rows;
 mod prediction;
 

@@ -9,8 +9,7 @@ use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, 
 
 use super::undecodable;
 use crate::Result;
-use crate::model::damaged;
-use crate::model::description::unstorable;
+use crate::model::{damaged, unstorable};
 
 const TEST: u8 = 0b111;
 const LEAF: u8 = 0;
