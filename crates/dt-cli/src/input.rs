@@ -1,24 +1,20 @@
 //! Reads models and tables, and passes the reader's notes on.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use dt_core::internal::Values;
 use dt_core::{Column, Dataset, Field, Input, Schema, Table};
+use dt_explain::internal::Overlap;
 use dt_io::internal::joint_from_bytes;
 use dt_io::{Blocks, Note, Roles, Source};
-use dt_model::{Joint, Model, ScoreSource};
+use dt_model::{Joint, Model};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{List, ReadingFlags, WeightFlag, items};
 use crate::{console, progress};
 
 const STDIN: &str = "standard input";
-
-/// The bytes of the table, if they were [held](hold).
-static HELD: OnceLock<Vec<u8>> = OnceLock::new();
 
 pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -42,27 +38,17 @@ pub(crate) fn joint(path: &Path) -> Result<Joint> {
     joint_from_bytes(&bytes).map_err(|error| Failure::Failed(format!("{STDIN}: {error}")))
 }
 
-/// Readies a table for being read once for each target of a model. A pipe can be read only once.
-pub(crate) fn hold(path: &Path, joint: &Joint) -> Result<()> {
-    if joint.models().len() > 1 && (is_dash(path) || path.exists() && !path.is_file()) {
-        let mut bytes = Vec::new();
-        if is_dash(path) {
-            io::stdin().read_to_end(&mut bytes)
-        } else {
-            File::open(path)?.read_to_end(&mut bytes)
-        }?;
-        HELD.get_or_init(|| bytes);
-    }
-    Ok(())
+fn source(path: &Path) -> Source<'static> {
+    if is_dash(path) { Source::reader(Path::new(STDIN), io::stdin()) } else { path.into() }
 }
 
-fn source(path: &Path) -> Source<'static> {
-    let name = if is_dash(path) { Path::new(STDIN) } else { path };
-    match HELD.get() {
-        Some(bytes) => Source::reader(name, &bytes[..]),
-        None if is_dash(path) => Source::reader(name, io::stdin()),
-        None => path.into(),
-    }
+/// The rows that a model is judged by.
+pub(crate) struct Judging {
+    /// Those of each target.
+    pub(crate) each: Vec<Dataset>,
+    pub(crate) overlap: Option<Overlap>,
+    /// What the user has been told of them.
+    pub(crate) caveats: Vec<String>,
 }
 
 pub(crate) fn tell(notes: &[Note]) {
@@ -71,20 +57,20 @@ pub(crate) fn tell(notes: &[Note]) {
     }
 }
 
-fn read_whole(
+fn read_whole<T>(
     path: &Path,
-    read: impl FnOnce(Source<'static>) -> dt_io::Result<(Dataset, Vec<Note>)>,
-) -> Result<Dataset> {
+    read: impl FnOnce(Source<'static>) -> dt_io::Result<(T, Vec<Note>)>,
+) -> Result<(T, Vec<Note>)> {
     let read = || read(source(path));
     // Somebody may be typing the table.
     let (data, notes) = if is_dash(path) { read() } else { progress::spin("Reading", read) }?;
     tell(&notes);
-    Ok(data)
+    Ok((data, notes))
 }
 
 impl ReadingFlags {
     pub(crate) fn training(&self, path: &Path, roles: &Roles) -> Result<Dataset> {
-        read_whole(path, |source| self.reader().dataset(source, roles))
+        Ok(read_whole(path, |source| self.reader().dataset(source, roles))?.0)
     }
 
     /// Rows with their target, and all the columns of `schema`.
@@ -94,49 +80,36 @@ impl ReadingFlags {
         schema: &Schema,
         roles: &Roles,
     ) -> Result<Dataset> {
-        self.labelled(path, schema, &vec![true; schema.fields().len()], roles)
+        let all = vec![true; schema.fields().len()];
+        Ok(read_whole(path, |source| self.reader().labelled(source, schema, &all, roles))?.0)
     }
 
-    /// Rows with their target, to judge `model` by. They should be new to it.
+    /// Rows with their targets, to judge the `models` of one tree or forest by. They should be new
+    /// to it.
     pub(crate) fn unseen_rows(
         &self,
         path: &Path,
-        model: &Model,
+        models: &[Model],
         weight: &WeightFlag,
-    ) -> Result<Dataset> {
-        let (schema, roles) = (model.schema(), weight.roles());
-        let data = self.labelled(path, schema, model.tested_columns(), &roles)?;
-        // The fingerprint covers the untested columns too, which is worth a second reading only
-        // when the number of rows gives cause.
-        let rows = data.rows_with_weight().len();
-        if rows as u64 == model.record().rows && path.is_file() && !console::is_quiet() {
-            let whole =
-                self.reader().labelled(path, schema, &vec![true; schema.fields().len()], &roles);
-            if whole.is_ok_and(|(whole, _)| Some(whole.fingerprint()) == model.record().fingerprint)
-            {
-                console::warning("the model was trained on these very rows, so they flatter it");
-            }
-        }
-        let record = model.record();
-        let held_back = record.scores.iter().find(|score| score.source == ScoreSource::Test);
-        if held_back.is_some_and(|test| test.rows.checked_add(record.rows) == Some(rows as u64)) {
-            console::warning(format!(
-                "if this is the table that training divided, the model learned from {} of its \
-                 rows, and they flatter it; `dt info` has the score on the others",
-                record.rows
-            ));
-        }
-        Ok(data)
-    }
+    ) -> Result<Judging> {
+        let (first, roles) = (&models[0], weight.roles());
+        let schemas = Vec::from_iter(models.iter().map(|model| &**model.schema()));
+        let read =
+            |source, needed| self.reader().labelled_for_each(source, &schemas, needed, &roles);
+        let (each, notes) = read_whole(path, |source| read(source, first.tested_columns()))?;
 
-    fn labelled(
-        &self,
-        path: &Path,
-        schema: &Schema,
-        needed: &[bool],
-        roles: &Roles,
-    ) -> Result<Dataset> {
-        read_whole(path, |source| self.reader().labelled(source, schema, needed, roles))
+        // The fingerprint covers the untested columns too, and a pipe cannot be read again.
+        let all = vec![true; first.schema().fields().len()];
+        let fingerprint = || match first.tested_columns() == all {
+            true => Some(each[0].fingerprint()),
+            false if path.is_file() => Some(read(path.into(), &all).ok()?.0[0].fingerprint()),
+            false => None,
+        };
+        let overlap = Overlap::of(first.record(), each[0].rows_with_weight().len(), fingerprint);
+        let flattery = overlap.map(|it| it.caveat(first.record()));
+        flattery.iter().for_each(console::warning);
+        let caveats = flattery.into_iter().chain(notes.iter().map(Note::to_string)).collect();
+        Ok(Judging { each, overlap, caveats })
     }
 
     /// All the rows, in the `needed` columns of `schema` and without a target.

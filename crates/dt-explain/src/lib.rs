@@ -71,7 +71,8 @@ pub use view::TreeView;
 pub mod internal {
     pub use crate::evaluation::grids::Grid;
     pub use crate::words::{
-        counted, cut_off, fixed, is_plain, loss_of_curve, metric_value, number, plain, plain_up_to,
+        IMPURITY_CAVEAT, Overlap, caveat_on_targets, circumstances, counted, cut_off, decision,
+        fixed, is_plain, list, list_up_to, loss_of_curve, metric_value, number, plain, plain_up_to,
         scale, shown_tree, split_in_words, weight,
     };
 }

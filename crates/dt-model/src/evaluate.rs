@@ -1,3 +1,4 @@
+use dt_core::internal::OwnLoss;
 use dt_core::metrics::{Evaluation, Evaluator};
 use dt_core::{Dataset, Result};
 
@@ -9,7 +10,8 @@ const BLOCK_ANSWERS: usize = 1 << 22;
 
 impl ModelRef<'_> {
     /// Scores the model on `data`, counting each row by its weight. A label that the model never
-    /// saw is a mistake. A model with class weights also reports the cost per row.
+    /// saw is a mistake. A model with class weights also reports the cost per row, and one of
+    /// numbers the loss that it was fitted by.
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the target is for the other task.
@@ -19,16 +21,34 @@ impl ModelRef<'_> {
         evaluator.finish()
     }
 
-    /// An empty evaluator for this model's classes, class weights and threshold.
+    /// An empty evaluator for this model's loss, or its classes, class weights and threshold.
     #[doc(hidden)]
     pub fn evaluator(self) -> Result<Evaluator> {
-        let Some(classes) = self.schema().classes() else { return Ok(Evaluator::regression()) };
+        let Some(classes) = self.schema().classes() else {
+            return Ok(Evaluator::regression_by(self.own_loss()));
+        };
         let evaluator = Evaluator::classification(classes.clone());
         let evaluator =
             self.decision().cut_off.into_iter().try_fold(evaluator, Evaluator::with_cut_off)?;
         match &self.record().class_weights {
             Some(weights) => evaluator.with_class_weights(weights),
             None => Ok(evaluator),
+        }
+    }
+
+    /// The built-in loss that the record names, unless that is the squared error or for classes.
+    #[doc(hidden)]
+    pub fn own_loss(self) -> Option<OwnLoss> {
+        let setting = |name: &str| self.record().settings.get(name).map(String::as_str);
+        let parameter = || setting("loss_parameter")?.parse().ok();
+        match setting(if self.as_boosted().is_some() { "loss" } else { "criterion" })? {
+            "absolute-error" => Some(OwnLoss::Absolute),
+            "poisson" => Some(OwnLoss::Deviance(1.0)),
+            "gamma" => Some(OwnLoss::Deviance(2.0)),
+            "tweedie" => parameter().map(OwnLoss::Deviance),
+            "quantile" => parameter().map(OwnLoss::Pinball),
+            "huber" => parameter().map(OwnLoss::Huber),
+            _ => None,
         }
     }
 

@@ -37,8 +37,12 @@ impl ModelRef<'_> {
         Some(self.mean_by_column(&credits.collect::<Option<Vec<_>>>()?))
     }
 
-    /// For each column of the schema, how far the accuracy or R² on `data` falls when that
-    /// column is shuffled, as a mean of `repeats` shuffles. Use rows that the model did not see.
+    /// For each column of the schema, how much worse the score on `data` gets when that column is
+    /// shuffled, as a mean of `repeats` shuffles. Use rows that the model did not see.
+    ///
+    /// For classes the score is the accuracy, or the [Brier score](Metric::Brier) if over 90% of the
+    /// rows have one class or the model is no more accurate than always guessing.
+    /// For numbers it is the model's own loss, or R² for the squared error.
     ///
     /// # Errors
     /// As [`evaluate`](Self::evaluate), and if `repeats` is 0.
@@ -62,13 +66,11 @@ impl ModelRef<'_> {
         seed: u64,
         observer: &dyn Observer,
     ) -> Result<Vec<f64>> {
-        let headline =
-            if self.schema().classes().is_some() { Metric::Accuracy } else { Metric::R2 };
-        self.permutation_importances_by(headline, data, repeats, seed, observer)
+        let metric = self.evaluate(data)?.importance_metric();
+        self.permutation_importances_by(metric, data, repeats, seed, observer)
     }
 
-    /// The same, for how much worse any `metric` gets. Where a class is rare, the
-    /// [Brier score](Metric::Brier) sees what the accuracy cannot.
+    /// The same, for how much worse any `metric` gets.
     ///
     /// # Errors
     /// Also if the metric does not apply to these rows.

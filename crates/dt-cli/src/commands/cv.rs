@@ -4,14 +4,14 @@ use clap::Args;
 use dt_core::internal::Part;
 use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observer, measures};
-use dt_model::{Boosted, Evaluation, ModelRef};
+use dt_model::{Boosted, Evaluation, Metric, ModelRef};
 use dt_tune::Learner;
 use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::progress;
-use crate::report::numbers::{counted, fixed};
+use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, model};
 
 #[derive(Debug, Args)]
@@ -117,11 +117,22 @@ struct Scored {
 }
 
 impl Scored {
-    /// The headline score of each fold, and the standard error of their mean.
-    fn by_fold(&self) -> (Vec<f64>, f64) {
-        let scores: Vec<f64> = self.folds.iter().map(|fold| fold.evaluation.score()).collect();
+    /// The score of each fold that has it, and the standard error of their mean.
+    fn by_fold(&self, metric: Metric) -> (Vec<f64>, f64) {
+        let scores = Vec::from_iter(self.folds.iter().filter_map(|it| it.evaluation.get(metric)));
         let standard_error = (measures::variance(&scores) / (scores.len() - 1) as f64).sqrt();
         (scores, standard_error)
+    }
+
+    /// How a score varies among the folds, if there are several.
+    fn spread(&self, metric: Metric) -> Option<String> {
+        let (scores, error) = self.by_fold(metric);
+        let pick = |pick| scores.iter().copied().fold(f64::NAN, pick);
+        let [lowest, highest] = [f64::min, f64::max].map(pick);
+        let [lowest, highest, error] =
+            [lowest, highest, error].map(|it| evaluation::value(metric, it));
+        (scores.len() > 1)
+            .then(|| format!("  {metric} by fold: {lowest} to {highest}, standard error {error}"))
     }
 
     fn json(&self, data: &Dataset) -> Value {
@@ -133,17 +144,14 @@ impl Scored {
         };
         let mut object = evaluation::json(&self.pooled);
         object["target"] = data.schema().target_name().into();
-        object["standard_error"] = self.by_fold().1.into();
+        object["standard_error"] = self.by_fold(self.pooled.metric()).1.into();
         object["folds"] = self.folds.iter().map(fold).collect();
         object
     }
 
     fn add_to(&self, report: &mut Report, data: &Dataset) {
-        let (Self { pooled, folds }, (scores, standard_error)) = (self, self.by_fold());
+        let Self { pooled, folds } = self;
         let rows = counted(pooled.rows(), "row", "rows");
-        let headline = pooled.metric();
-        let [lowest, highest] =
-            [f64::min, f64::max].map(|pick| fixed(scores.iter().copied().fold(f64::NAN, pick)));
         let mean = |name: &str, total: usize| {
             format!("  {name}: {:.1} on average", total as f64 / folds.len() as f64)
         };
@@ -156,10 +164,8 @@ impl Scored {
                 counted(folds.len(), "fold", "folds"),
                 by.unwrap_or_default()
             )),
-            (folds.len() > 1).then(|| {
-                let error = fixed(standard_error);
-                format!("  {headline} by fold: {lowest} to {highest}, standard error {error}")
-            }),
+            self.spread(pooled.metric()),
+            pooled.own_metric().and_then(|metric| self.spread(metric)),
             Some(mean("leaves", folds.iter().map(|fold| fold.leaves).sum())),
             rounds.map(|total| mean("rounds", total)),
         ];

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
-use dt_explain::internal::Grid;
+use dt_explain::internal::{Grid, caveat_on_targets, decision};
 use dt_model::{Coverage, Dataset, Evaluation, Model, ModelRef};
 use serde_json::{Value, json};
 
+use crate::console;
 use crate::failure::{Failure, Result};
 use crate::flags::{
     QuantilesFlag, ReadingFlags, RoundsFlag, TargetFlag, ThresholdFlag, WeightFlag, class_named,
@@ -14,8 +15,7 @@ use crate::flags::{
 };
 use crate::output::Output;
 use crate::report::numbers::counted;
-use crate::report::{self, Report, evaluation, list};
-use crate::{console, input};
+use crate::report::{self, Report, evaluation};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -78,21 +78,21 @@ impl Eval {
         let format = output.format_or_json(self.json.then_some(Format::Json))?;
         let joint = for_each_target(self.target.read(&self.model)?, |it| self.rounds.cut(it))?;
         let joint = self.threshold.apply(joint, self.class.as_deref())?;
-        input::hold(&self.table, &joint)?;
         let format = format.unwrap_or(Format::Txt);
-        if format == Format::Html {
-            let model = one_target(&joint, "the page")?;
-            let (quantiles, class, data) = self.ask(model)?;
-            let page = EvaluationReport::new(model).class(class).quantiles(quantiles);
-            let (scores, html) = page.scores_and_html(&data)?;
+        let paged = (format == Format::Html).then(|| one_target(&joint, "the page")).transpose()?;
+        let quantiles = self.quantiles.of(&joint.models()[0])?;
+        let rows = self.reading.unseen_rows(&self.table, joint.models(), &self.weight)?;
+        let class = |model| class_named(model, self.class.as_deref());
+        if let Some(model) = paged {
+            let page = EvaluationReport::new(model).class(class(model)?).quantiles(quantiles);
+            let (scores, html) = page.scores_and_html(&rows.each[0], &rows.caveats)?;
             return self.check(model, &scores).and_then(|()| output.write(html));
         }
         let (mut objects, mut texts) = (Vec::new(), Vec::new());
-        for model in joint.models() {
-            let (quantiles, class, data) = self.ask(model)?;
-            let scores = evaluate(model, &data, class)?;
+        for (model, data) in joint.models().iter().zip(&rows.each) {
+            let scores = evaluate(model, data, class(model)?)?;
             self.check(model, &scores)?;
-            let coverage = (!quantiles.is_empty()).then(|| model.coverage(&data, quantiles));
+            let coverage = (!quantiles.is_empty()).then(|| model.coverage(data, quantiles));
             match (format, coverage.transpose()?) {
                 (Format::Json, coverage) => objects.push(json(model, &scores, coverage.as_ref())),
                 (_, coverage) => texts.push(text(model, &scores, coverage.as_ref())),
@@ -105,13 +105,6 @@ impl Eval {
         })
     }
 
-    /// The quantiles and the class that the flags name, and the rows.
-    fn ask(&self, model: &Model) -> Result<(&[f64], Option<usize>, Dataset)> {
-        let (quantiles, class) =
-            (self.quantiles.of(model)?, class_named(model, self.class.as_deref())?);
-        Ok((quantiles, class, self.reading.unseen_rows(&self.table, model, &self.weight)?))
-    }
-
     /// Tells of rows that do not suit the flags or the model.
     fn check(&self, model: &Model, scores: &Evaluation) -> Result<()> {
         if let (Some(name), None) = (&self.class, scores.positive_class()) {
@@ -119,13 +112,7 @@ impl Eval {
                 "--class needs some rows of {name:?} and some of another of the model's classes"
             )));
         }
-        let labels = scores.confusion().map_or(&[][..], |confusion| confusion.labels());
-        if let new @ [_, ..] = &labels[model.schema().class_count()..] {
-            console::warning(format!(
-                "labels that the model never saw count as mistakes: {}",
-                list(new)
-            ));
-        }
+        caveat_on_targets(model.into(), scores).into_iter().for_each(console::warning);
         Ok(())
     }
 }
@@ -155,7 +142,7 @@ fn text(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> Stri
     let mut report = Report::default();
     let rows = counted(scores.rows(), "row", "rows");
     let heading = format!("Scored {} on {rows}", model.schema().target_name());
-    report.lines(std::iter::once(heading).chain(report::model::decision(model)));
+    report.lines(std::iter::once(heading).chain(decision(model.into())));
     evaluation::add(&mut report, scores);
     coverage.into_iter().for_each(|it| evaluation::add_grid(&mut report, Grid::coverage(it)));
     report.into_text()

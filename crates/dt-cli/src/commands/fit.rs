@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use dt_core::{Dataset, Observer};
 use dt_explain::TreeView;
+use dt_explain::internal::{IMPURITY_CAVEAT, decision};
 use dt_model::{Boosted, Evaluation, Joint, Model, Score, ScoreSource};
 use dt_tune::Learner;
 use serde_json::{Map, Value};
@@ -219,7 +220,7 @@ fn describe(joint: &Joint, data: &Dataset, tested: &[Evaluation]) -> Report {
         _ => {
             let shares = model.importances();
             importances::add(&mut report, importances::IMPURITY, schema, &shares, COLUMNS);
-            report.text("This favours columns with many values; `dt explain --importance` on new rows does not.");
+            report.text(IMPURITY_CAVEAT);
         }
     }
     curve::add(&mut report, model);
@@ -235,6 +236,6 @@ fn describe(joint: &Joint, data: &Dataset, tested: &[Evaluation]) -> Report {
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
     }
-    report.lines(std::iter::once(size).chain(model::decision(model)).chain(scores));
+    report.lines(std::iter::once(size).chain(decision(model.into())).chain(scores));
     report
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use dt_explain::internal::decision;
 use dt_model::{Joint, Model, PruningStep};
 use serde_json::json;
 
@@ -61,7 +62,7 @@ fn describe(joint: &Joint) -> Report {
         format!("Holds {}, from {rows}", model::size(model)),
     ];
     report.lines(
-        summary.into_iter().chain(model::decision(model)).chain(model::all_scores(joint, &[])),
+        summary.into_iter().chain(decision(model.into())).chain(model::all_scores(joint, &[])),
     );
     curve::add(&mut report, model);
 

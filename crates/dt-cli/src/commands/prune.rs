@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use clap::Args;
 use dt_explain::TreeView;
+use dt_explain::internal::Overlap;
 use dt_model::{Model, Tree};
 use dt_prune::{CostComplexityPath, PathStep};
 use dt_tree::Criterion;
@@ -116,8 +118,14 @@ impl Prune {
                 Err(usage!("reduced-error pruning needs a table of rows that the tree did not see"))
             }
             (Some(Pruner::ReducedError), Some(table)) => {
-                let validation = self.reading.unseen_rows(table, model, &self.weight)?;
-                Ok(dt_prune::reduced_error(tree, &validation)?)
+                let rows = self.reading.unseen_rows(table, slice::from_ref(model), &self.weight)?;
+                if rows.overlap == Some(Overlap::Same) {
+                    return Err(usage!(
+                        "reduced-error pruning needs rows that the tree did not see; \
+                         --prune error-based takes the training rows"
+                    ));
+                }
+                Ok(dt_prune::reduced_error(tree, &rows.each[0])?)
             }
             (Some(Pruner::ErrorBased), table) => {
                 let criterion = tree.record().settings.get("criterion");

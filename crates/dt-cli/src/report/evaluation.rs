@@ -18,6 +18,8 @@ pub(crate) fn key(metric: Metric) -> String {
         Metric::MeanSquaredError => "mse".into(),
         Metric::RootMeanSquaredError => "rmse".into(),
         Metric::MeanAbsoluteError => "mae".into(),
+        Metric::Pinball => "pinball".into(),
+        Metric::Huber => "huber".into(),
         other => other.to_string().to_lowercase().replace(' ', "_"),
     }
 }

@@ -10,14 +10,13 @@ pub(crate) mod numbers;
 
 use comfy_table::{CellAlignment, Table, presets};
 use dt_explain::internal::{is_plain, plain, plain_up_to};
+pub(crate) use dt_explain::internal::{list, list_up_to};
 
 use crate::failure::Result;
 use crate::output::Output;
 
 /// Every row of a grid is as wide as its widest, so one endless name must not set that.
 const WIDEST_CELL: usize = 400;
-/// The characters of an item in a list.
-const LONGEST_ITEM: usize = 60;
 
 /// Paragraphs and grids, with a blank line between them.
 #[derive(Debug, Default)]
@@ -97,22 +96,4 @@ pub(crate) fn escape_json(json: &str) -> String {
         }
     }
     escaped
-}
-
-/// The first few of `items` with commas, and a count of the rest.
-pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    list_up_to(6, items)
-}
-
-pub(crate) fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items
-        .by_ref()
-        .take(most)
-        .map(|item| plain_up_to(LONGEST_ITEM, &item.to_string()))
-        .collect();
-    match items.count() {
-        0 => shown.join(", "),
-        rest => format!("{} and {rest} more", shown.join(", ")),
-    }
 }

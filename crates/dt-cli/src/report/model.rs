@@ -1,15 +1,14 @@
 //! What a model says of itself.
 
 use dt_explain::TreeView;
-use dt_explain::internal::cut_off;
+use dt_explain::internal::circumstances;
 use dt_model::{
-    ColumnKind, Evaluation, Field, Joint, Label, Metric, Model, ModelRef, Schema, Score,
-    ScoreSource, Tree,
+    ColumnKind, Evaluation, Field, Joint, Label, Model, ModelRef, Schema, Score, ScoreSource, Tree,
 };
 use serde_json::{Value, json};
 
 use super::csv::heading;
-use super::numbers::{counted, fixed};
+use super::numbers::counted;
 use super::{evaluation, list};
 use crate::console;
 
@@ -66,11 +65,12 @@ pub(crate) fn targets(joint: &Joint) -> String {
     Vec::from_iter(joint.models().iter().map(|model| target(model.schema()))).join(", ")
 }
 
-/// The [`scores`] of each target in turn. Cross-validation has one for them all.
+/// The stored scores of each target in turn. Cross-validation has one for them all.
 pub(crate) fn all_scores(joint: &Joint, tested: &[Evaluation]) -> Vec<String> {
     let mut lines = Vec::new();
     for (at, model) in joint.models().iter().enumerate() {
-        for (line, score) in scores(model, tested.get(at)).into_iter().zip(&model.record().scores) {
+        for score in &model.record().scores {
+            let line = score_line(model, score, tested.get(at));
             match score.source {
                 ScoreSource::CrossValidation => lines.extend((at == 0).then_some(line)),
                 _ => lines.push(heading(joint, model, line)),
@@ -88,51 +88,13 @@ pub(crate) fn kind(field: &Field) -> &'static str {
     }
 }
 
-/// A line for each score on rows that the model did not see. `tested` adds to the test score.
-fn scores(model: &Model, tested: Option<&Evaluation>) -> Vec<String> {
-    let record = model.record();
-    let line = |&Score { source, metric, value, rows, .. }: &Score| {
-        let shown = |value| evaluation::value(metric, value);
-        let mut line = format!(
-            "{source} {metric}: {} on {}",
-            shown(value),
-            counted(rows as usize, "row", "rows")
-        );
-        line[..1].make_ascii_uppercase();
-        if source == ScoreSource::CrossValidation && record.settings.contains_key("targets") {
-            line += ", as a mean over the targets";
-        }
-        if source != ScoreSource::Test && record.class_weights.is_some() {
-            line += ", with the class weights";
-        }
-        if source != ScoreSource::Test && model.is_calibrated() {
-            line += ", before calibration";
-        }
-        let is_headline = matches!(metric, Metric::Accuracy | Metric::R2);
-        let guessing = match source {
-            // The pruning table ends with the lone root.
-            ScoreSource::CrossValidation => (record.pruning.last()).and_then(|root| {
-                if metric == Metric::Brier { root.brier } else { Some(root.score) }
-            }),
-            ScoreSource::Test if metric != Metric::R2 => tested.and_then(|it| it.baseline(metric)),
-            _ => None,
-        };
-        match guessing {
-            Some(variance) if metric == Metric::MeanSquaredError && variance > 0.0 => {
-                format!(
-                    "{line} (always guessing: {}, so R² is {})",
-                    shown(variance),
-                    fixed(1.0 - value / variance)
-                )
-            }
-            Some(guessing) => format!("{line} (always guessing: {})", shown(guessing)),
-            None if source == ScoreSource::OutOfBag && rows < record.rows && is_headline => {
-                format!("{line} (every tree drew the other {})", record.rows - rows)
-            }
-            None => line,
-        }
-    };
-    record.scores.iter().map(line).collect()
+/// A score on rows that the model did not see. `tested` adds to a test score.
+fn score_line(model: &Model, score: &Score, tested: Option<&Evaluation>) -> String {
+    let (value, rest) =
+        (evaluation::value(score.metric, score.value), circumstances(model.into(), score, tested));
+    let mut line = format!("{} {}: {value} {rest}", score.source, score.metric);
+    line[..1].make_ascii_uppercase();
+    line
 }
 
 pub(crate) fn label_json(label: &Label) -> Value {
@@ -145,12 +107,6 @@ pub(crate) fn label_json(label: &Label) -> Value {
 fn threshold_json(model: &Model) -> Option<Value> {
     let (classes, (class, least)) = model.schema().classes().zip(model.threshold())?;
     Some(json!({ "class": label_json(&classes.labels()[class]), "at_least": least }))
-}
-
-/// A line for each thing that is done with the trees' probabilities.
-pub(crate) fn decision(model: &Model) -> impl Iterator<Item = String> {
-    let calibrated = model.is_calibrated().then(|| "Calibrated on held-back rows".into());
-    calibrated.into_iter().chain(cut_off(model.into()).map(|rule| format!("Threshold: {rule}")))
 }
 
 /// What every command that makes or describes a model reports of it.

@@ -14,6 +14,7 @@ mod holding_back;
 mod intervals;
 mod limits;
 mod manual;
+mod own_losses;
 mod pruning;
 mod ranking;
 mod scoring;

@@ -60,6 +60,7 @@ fn pruning_that_cannot_be_done_is_refused_with_the_reason() {
     shell.refuses("prune tree.dt -o out.dt", 2, &["--alpha"]);
     shell.refuses("prune tree.dt --alpha 0.1", 2, &["--output"]);
     shell.refuses("prune tree.dt --prune reduced-error -o out.dt", 2, &["table"]);
+    shell.refuses("prune tree.dt data/loan.csv -o out.dt", 2, &["did not see", "error-based"]);
     shell.refuses("prune forest.dt --alpha 0.1 -o out.dt", 2, &["forest"]);
     shell.refuses(
         "prune tree.dt short.csv --prune reduced-error -o out.dt",
@@ -89,7 +90,7 @@ fn the_brier_score_chooses_alpha_and_the_accuracy_keeps_its_keys() {
         let found = shell.json(&format!("explain m.dt t.csv --importance {flag}"));
         found["importances"][0]["importance"].as_f64().unwrap()
     };
-    assert!(importance("") == 0.0 && importance("--score brier") > 0.01);
+    assert!(importance("--score accuracy") == 0.0 && importance("") > 0.01);
 }
 
 #[test]

@@ -152,3 +152,37 @@ fn rank_cuts_numbers_and_scores_a_numeric_target_by_variance() {
     shell.refuses("rank t.csv --where c=z", 2, &["--where", "\"z\""]);
     shell.refuses("rank t.csv --where 'v>4' --where c=p", 2, &["--where", "no row"]);
 }
+
+#[test]
+fn the_page_of_scores_has_every_caveat_of_the_terminal_even_when_that_is_quiet() {
+    let shell = Shell::new();
+    shell.write("t.csv", "colour,noise,y\n".to_owned() + &"red,1,a\nblue,1,b\n".repeat(20));
+    shell.write("odd.csv", "colour,y\nred,a\n<i>,b\nblue,c\nred,\n");
+    for (flags, table, count) in
+        [("", "t.csv", 1), ("--test-fraction 0.25", "t.csv", 1), ("", "odd.csv", 3)]
+    {
+        shell.dt(&format!("train t.csv {flags} -o m.dt"));
+        let told = shell.both(&format!("eval m.dt {table}")).1;
+        shell.dt(&format!("eval m.dt {table} --quiet -o page.html"));
+        let page = shell.page("page.html");
+        let caveats = page.split_once("Caveats").unwrap().1.split_once("</ul>").unwrap().0;
+        assert_eq!([told.lines().count(), caveats.matches("<li>").count()], [count; 2], "{told}");
+        assert_eq!(told.contains("flatter"), caveats.contains("flatter"));
+        assert!(!page.contains("<i>"));
+    }
+}
+
+#[test]
+fn the_report_on_a_model_qualifies_each_score_as_the_terminal_does() {
+    let shell = Shell::new();
+    for flags in ["--class-weight bad=2 --max-depth 2", "--trees 3 --calibrate"] {
+        shell.dt(&format!("train data/credit.csv {flags} -o m.dt"));
+        shell.dt("show m.dt -o page.html");
+        let info = shell.dt("info m.dt");
+        let words = Vec::from_iter(info.lines().filter_map(|it| Some(it.split_once(" on ")?.1)));
+        let words = Vec::from_iter(words.into_iter().filter(|it| it.starts_with(char::is_numeric)));
+        assert!(words.len() >= 2, "{info}");
+        assert_has(&shell.page("page.html"), &words);
+        assert_has(&shell.page("page.html"), &["favours columns with many values"]);
+    }
+}

@@ -115,3 +115,21 @@ fn what_is_for_one_target_says_so() {
         &["all numbers or all classes"],
     );
 }
+
+#[test]
+fn one_reading_scores_each_target_on_the_rows_that_have_it() {
+    let shell = Shell::new();
+    shell.write("t.csv", "x,a,b\n1,1,5\n2,2,5\n3,2,6\n");
+    shell.write("new.csv", "x,w,a,b\n1,2,NA,5\n2,1,2,\n3,3,7,6\n1,1,,\n2,4,1,?\n");
+    for task in ["classify", "regress"] {
+        shell.dt(&format!("train t.csv -t a -t b --task {task} -o m.dt"));
+        let both = shell.json("eval m.dt new.csv --weight w");
+        for (at, (target, rows)) in [("a", 3), ("b", 2)].into_iter().enumerate() {
+            let alone = shell.json(&format!("eval m.dt new.csv --weight w -t {target}"));
+            assert_eq!((&both["targets"][at], &alone["rows"]), (&alone, &rows.into()));
+        }
+    }
+    assert_eq!(shell.both("eval m.dt t.csv").1.matches("very rows").count(), 1);
+    shell.write("none.csv", "x,a,b\n1,1,\n");
+    shell.refuses("eval m.dt none.csv", 1, &["\"b\""]);
+}

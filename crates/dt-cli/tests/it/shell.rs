@@ -33,6 +33,10 @@ impl Shell {
         fs::read(self.path(name)).unwrap()
     }
 
+    pub(crate) fn page(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub(crate) fn files(&self) -> Vec<String> {
         let name = |entry: std::io::Result<fs::DirEntry>| {
             entry.unwrap().file_name().into_string().unwrap()

@@ -32,6 +32,34 @@ fn the_printed_line_repeats_the_winner_byte_for_byte() {
     assert!(changed > 3);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_printed_line_runs_in_a_shell_whatever_its_words_hold() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use crate::shell::texts;
+
+    let shell = Shell::new();
+    let heading = "net\nprice\t'é' 5% $HOME \\n `x`!";
+    shell.write("t.csv", format!("x,\"{heading}\"\n") + &"1,a\n2,b\n".repeat(20));
+    let model = OsStr::from_bytes(b"-\x1b[2J\r\"\xff.dt\n\n");
+    let mut tune = shell.command("tune t.csv --try max-depth=1,2 --target");
+    tune.arg(heading).arg(OsStr::from_bytes(&[b"--output=", model.as_bytes()].concat()));
+    let (status, report, errors) = texts(tune.output().unwrap());
+    assert!(status == Some(0) && !report.contains(['\x1b', '\r', '\t']), "{errors}");
+    let file = shell.path("").join(model);
+    let saved = std::fs::read(&file).unwrap();
+    std::fs::remove_file(&file).unwrap();
+
+    let line = report.split_once("again:\n").unwrap().1;
+    let mut pasted = std::process::Command::new("sh");
+    pasted.args(["-c", &format!("dt() {{ \"$0\" \"$@\"; }}\n{line}"), env!("CARGO_BIN_EXE_dt")]);
+    let (status, _, errors) = texts(pasted.current_dir(shell.path("")).output().unwrap());
+    assert_eq!(status, Some(0), "{line}{errors}");
+    assert!(saved == std::fs::read(file).unwrap());
+}
+
 #[test]
 fn a_search_of_ones_own_tries_every_combination() {
     let shell = Shell::new();

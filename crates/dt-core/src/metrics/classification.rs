@@ -99,7 +99,7 @@ impl ClassTally {
             scores.push(Scored::new(Metric::CostPerRow, paid / total, guessing / total));
         }
         let positive_class = positive.map(|ranking| ranking.class);
-        Evaluation { rows, scores, confusion: Some(confusion), positive_class }
+        Evaluation { rows, scores, confusion: Some(confusion), positive_class, own_loss: None }
     }
 }
 

@@ -1,4 +1,7 @@
-use super::{Confusion, Metric};
+use super::{Confusion, Metric, OwnLoss};
+
+/// With this share of the rows in one class, few predictions are of any other.
+const DOMINANT_CLASS: f64 = 0.9;
 
 /// The scores of a model on some rows, each row counted by its weight.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +11,7 @@ pub struct Evaluation {
     pub(super) scores: Vec<Scored>,
     pub(super) confusion: Option<Confusion>,
     pub(super) positive_class: Option<usize>,
+    pub(super) own_loss: Option<OwnLoss>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +79,27 @@ impl Evaluation {
     /// and none of those metrics, unless some rows have it and some another of the model's classes.
     pub fn positive_class(&self) -> Option<usize> {
         self.positive_class
+    }
+
+    /// The model's own loss, even if it does not apply to these rows.
+    #[doc(hidden)]
+    pub fn own_loss(&self) -> Option<OwnLoss> {
+        self.own_loss
+    }
+
+    /// The metric of that loss, if it applies.
+    #[doc(hidden)]
+    pub fn own_metric(&self) -> Option<Metric> {
+        self.own_loss.map(OwnLoss::metric).filter(|&metric| self.find(metric).is_some())
+    }
+
+    /// The metric that shows what a column is worth to the model. R² is blind to the columns that
+    /// move only a quantile, and the accuracy to those that tell of a rare class.
+    #[doc(hidden)]
+    pub fn importance_metric(&self) -> Metric {
+        let guessing = self.baseline(Metric::Accuracy);
+        let is_blind = guessing.is_some_and(|it| it > DOMINANT_CLASS || it >= self.score());
+        self.own_metric().unwrap_or(if is_blind { Metric::Brier } else { self.metric() })
     }
 
     fn find(&self, metric: Metric) -> Option<&Scored> {

@@ -1,5 +1,5 @@
 use super::classification::ClassTally;
-use super::{Evaluation, Outcome, Ranking, regression};
+use super::{Evaluation, Outcome, OwnLoss, Ranking, regression};
 use crate::internal::CutOff;
 use crate::{Classes, Error, Result, Target, Task};
 
@@ -14,7 +14,7 @@ pub struct Evaluator {
 #[derive(Clone, Debug)]
 enum Tally {
     Classes(ClassTally),
-    Numbers(Vec<Outcome>),
+    Numbers(Vec<Outcome>, Option<OwnLoss>),
 }
 
 impl Evaluator {
@@ -25,7 +25,13 @@ impl Evaluator {
 
     /// For predicted numbers.
     pub fn regression() -> Self {
-        Self { tally: Tally::Numbers(Vec::new()), rows: 0 }
+        Self::regression_by(None)
+    }
+
+    /// For the numbers of a model that may have a loss of its own.
+    #[doc(hidden)]
+    pub fn regression_by(loss: Option<OwnLoss>) -> Self {
+        Self { tally: Tally::Numbers(Vec::new(), loss), rows: 0 }
     }
 
     /// Also reports the [cost per row](super::Metric::CostPerRow), with a weight for each class. A
@@ -65,7 +71,7 @@ impl Evaluator {
     #[doc(hidden)]
     pub fn with_ranked_classes(mut self, classes: &[usize]) -> Result<Self> {
         let problem = match &mut self.tally {
-            Tally::Numbers(_) => "does not apply to a target of numbers",
+            Tally::Numbers(..) => "does not apply to a target of numbers",
             Tally::Classes(_) if self.rows > 0 => "must be chosen before rows are added",
             Tally::Classes(tally) if classes.iter().any(|&class| class >= tally.width()) => {
                 "is beyond the last of the classes"
@@ -87,7 +93,7 @@ impl Evaluator {
     pub fn add(&mut self, truth: &Target, answers: &[f64], weights: Option<&[f64]>) -> Result<()> {
         let (task, width) = match &self.tally {
             Tally::Classes(tally) => (Task::Classification, tally.width()),
-            Tally::Numbers(_) => (Task::Regression, 1),
+            Tally::Numbers(..) => (Task::Regression, 1),
         };
         if truth.task() != task {
             let problem = format!("the target is for {}, not for {task}", truth.task());
@@ -104,7 +110,7 @@ impl Evaluator {
         self.rows += rows.clone().count();
         match &mut self.tally {
             Tally::Classes(tally) => tally.add(truth, answers, rows),
-            Tally::Numbers(outcomes) => outcomes.extend(rows.map(|(row, weight)| Outcome {
+            Tally::Numbers(outcomes, _) => outcomes.extend(rows.map(|(row, weight)| Outcome {
                 truth: truth.numbers()[row],
                 predicted: answers[row],
                 weight,
@@ -124,9 +130,9 @@ impl Evaluator {
         let rows = self.rows;
         Ok(match self.tally {
             Tally::Classes(tally) => tally.finish(rows),
-            Tally::Numbers(outcomes) => {
-                let scores = regression::scores(outcomes);
-                Evaluation { rows, scores, confusion: None, positive_class: None }
+            Tally::Numbers(outcomes, own_loss) => {
+                let scores = regression::scores(outcomes, own_loss);
+                Evaluation { rows, scores, confusion: None, positive_class: None, own_loss }
             }
         })
     }
@@ -141,6 +147,6 @@ impl Evaluator {
     /// The rows so far, if the target is numeric.
     #[doc(hidden)]
     pub fn outcomes(&self) -> &[Outcome] {
-        if let Tally::Numbers(outcomes) = &self.tally { outcomes } else { &[] }
+        if let Tally::Numbers(outcomes, _) = &self.tally { outcomes } else { &[] }
     }
 }

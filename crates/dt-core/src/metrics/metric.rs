@@ -32,6 +32,13 @@ pub enum Metric {
     /// The greatest distance between two distributions of the probability of the
     /// [positive class](super::Evaluation::positive_class): in its own rows, and in the others.
     KolmogorovSmirnov,
+    /// The mean Poisson, gamma or Tweedie deviance, of a model that was fitted by it. It does not
+    /// apply if a target is negative, or for gamma 0.
+    Deviance,
+    /// The mean pinball loss of a model of a quantile.
+    Pinball,
+    /// The mean Huber loss of a model that was fitted by it, with its δ.
+    Huber,
 }
 
 impl Metric {
@@ -63,6 +70,9 @@ impl fmt::Display for Metric {
             Self::Brier => "Brier score",
             Self::AveragePrecision => "average precision",
             Self::KolmogorovSmirnov => "KS",
+            Self::Deviance => "deviance",
+            Self::Pinball => "pinball loss",
+            Self::Huber => "Huber loss",
         })
     }
 }

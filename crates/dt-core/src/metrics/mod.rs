@@ -21,6 +21,7 @@ mod confusion;
 mod evaluation;
 mod evaluator;
 mod metric;
+pub(crate) mod own_loss;
 pub(crate) mod ranking;
 pub(crate) mod regression;
 
@@ -30,5 +31,6 @@ pub use evaluator::Evaluator;
 pub use metric::Metric;
 
 use evaluation::Scored;
+use own_loss::OwnLoss;
 use ranking::{Ranking, Tie};
 use regression::Outcome;

@@ -1,4 +1,4 @@
-use super::{Metric, Scored};
+use super::{Metric, OwnLoss, Scored};
 use crate::measures::weighted_variance;
 
 /// One row of a numeric target.
@@ -13,7 +13,10 @@ pub struct Outcome {
 }
 
 /// `outcomes` must not be empty.
-pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
+pub(super) fn scores(mut outcomes: Vec<Outcome>, own: Option<OwnLoss>) -> Vec<Scored> {
+    outcomes.sort_by(|a, b| a.truth.total_cmp(&b.truth));
+    let own = own.filter(|&loss| loss != OwnLoss::Absolute).and_then(|it| it.score(&outcomes));
+
     // Scaling by a power of two loses nothing, and keeps squares of 1e200 or 1e-200 in range.
     let magnitudes = outcomes.iter().map(|row| row.truth.abs().max(row.predicted.abs()));
     let (_, exponent) = libm::frexp(magnitudes.fold(0.0, f64::max));
@@ -21,17 +24,11 @@ pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
         row.truth = libm::scalbn(row.truth, -exponent);
         row.predicted = libm::scalbn(row.predicted, -exponent);
     }
-    outcomes.sort_by(|a, b| a.truth.total_cmp(&b.truth));
-
-    let total: f64 = outcomes.iter().map(|row| row.weight).sum();
-    let mean = |loss: &dyn Fn(&Outcome) -> f64| {
-        outcomes.iter().map(|row| row.weight * loss(row)).sum::<f64>() / total
-    };
-    let squared = mean(&|row| (row.truth - row.predicted) * (row.truth - row.predicted));
-    let absolute = mean(&|row| (row.truth - row.predicted).abs());
+    let squared = mean(&outcomes, |row| (row.truth - row.predicted) * (row.truth - row.predicted));
+    let absolute = mean(&outcomes, |row| (row.truth - row.predicted).abs());
     let variance = weighted_variance(outcomes.iter().map(|row| (row.truth, row.weight)));
-    let median = median(&outcomes, total);
-    let deviation = mean(&|row| (row.truth - median).abs());
+    let median = quantile(&outcomes, 0.5);
+    let deviation = mean(&outcomes, |row| (row.truth - median).abs());
 
     let r2 =
         |error: f64| if variance > 0.0 { 1.0 - error / variance } else { (error == 0.0).into() };
@@ -39,19 +36,29 @@ pub(super) fn scores(mut outcomes: Vec<Outcome>) -> Vec<Scored> {
         let unscale = |number| libm::scalbn(number, power * exponent);
         Scored::new(metric, unscale(value), unscale(baseline))
     };
-    vec![
+    let usual = [
         Scored::new(Metric::R2, r2(squared), r2(variance)),
         unscaled(Metric::RootMeanSquaredError, squared.sqrt(), variance.sqrt(), 1),
         unscaled(Metric::MeanAbsoluteError, absolute, deviation, 1),
         unscaled(Metric::MeanSquaredError, squared, variance, 2),
-    ]
+    ];
+    usual.into_iter().chain(own).collect()
 }
 
-fn median(sorted: &[Outcome], total: f64) -> f64 {
-    let mut below = 0.0;
-    let middle = sorted.iter().find(|row| {
+fn total_weight(outcomes: &[Outcome]) -> f64 {
+    outcomes.iter().map(|row| row.weight).sum()
+}
+
+pub(super) fn mean(outcomes: &[Outcome], of: impl Fn(&Outcome) -> f64) -> f64 {
+    outcomes.iter().map(|row| row.weight * of(row)).sum::<f64>() / total_weight(outcomes)
+}
+
+/// The least target that has this share of the weight at or below it.
+pub(super) fn quantile(sorted: &[Outcome], level: f64) -> f64 {
+    let (wanted, mut below) = (level * total_weight(sorted), 0.0);
+    let reached = sorted.iter().find(|row| {
         below += row.weight;
-        below >= total / 2.0
+        below >= wanted
     });
-    middle.map_or(f64::NAN, |row| row.truth)
+    reached.map_or(f64::NAN, |row| row.truth)
 }

@@ -1,3 +1,4 @@
+use dt_core::internal::OwnLoss;
 use dt_core::metrics::{Evaluation, Evaluator, Metric};
 use dt_core::{Classes, Label, Target};
 
@@ -150,4 +151,14 @@ fn the_brier_score_counts_one_of_two_classes_and_all_of_more() {
         brier(&["a", "b", "c"], &[0.5, 0.25, 0.25, 0.0, 0.0, 1.0]),
         ((0.375 + 2.0) / 2.0, 0.5)
     );
+}
+
+#[test]
+fn hubers_baseline_is_neither_the_mean_nor_the_median() {
+    let mut evaluator = Evaluator::regression_by(Some(OwnLoss::Huber(1.0)));
+    evaluator.add(&Target::from_numbers([0.0, 1e9]), &[0.5, 1e9 - 3.0], Some(&[4.0, 1.0])).unwrap();
+    let scores = evaluator.finish().unwrap();
+    assert_near(scores.get(Metric::Huber).unwrap(), (4.0 * 0.125 + 2.5) / 5.0, 1e-12);
+    // The far row pulls with 1, and the near one with 4 times the constant, which is thus 0.25.
+    assert_near(scores.baseline(Metric::Huber).unwrap(), (4.0 / 32.0 + 1e9 - 0.75) / 5.0, 1e-6);
 }

@@ -1,5 +1,6 @@
 //! The tables of an evaluation, which a terminal and a page both show.
 
+use dt_core::internal::OwnLoss;
 use dt_model::{Confusion, Coverage, Evaluation, Metric};
 
 use crate::words::{fixed, fixed_or_dash, metric_value, number, plain_up_to, weight};
@@ -31,13 +32,15 @@ impl Grid {
     /// Each score beside that of always guessing.
     pub fn scores(evaluation: &Evaluation) -> Self {
         let labels = evaluation.confusion().map_or(&[][..], Confusion::labels);
-        let name = |metric: Metric| match evaluation.positive_class() {
+        let own = evaluation.own_loss();
+        let name = |metric: Metric| match (evaluation.positive_class(), own) {
             // Either of two classes has the same AUC and KS.
-            Some(class)
+            (Some(class), _)
                 if metric == Metric::AveragePrecision || metric.ranks() && labels.len() > 2 =>
             {
                 format!("{metric} ({})", plain_up_to(LONGEST_CLASS, &labels[class].to_string()))
             }
+            (_, Some(loss)) if metric == loss.metric() => name_of(loss),
             _ => metric.to_string(),
         };
         let row = |metric| {
@@ -92,5 +95,17 @@ impl Grid {
         let name = |class: usize| confusion.labels()[class].to_string();
         let rows = mistakes.iter().map(|cell| vec![name(cell.0), name(cell.1), weight(cell.2)]);
         (!mistakes.is_empty()).then(|| Self::new(2, &["true", "predicted", "rows"], rows))
+    }
+}
+
+fn name_of(loss: OwnLoss) -> String {
+    let metric = loss.metric();
+    match loss {
+        OwnLoss::Absolute => metric.to_string(),
+        OwnLoss::Deviance(1.0) => format!("Poisson {metric}"),
+        OwnLoss::Deviance(2.0) => format!("gamma {metric}"),
+        OwnLoss::Deviance(power) => format!("Tweedie {metric} (power {power})"),
+        OwnLoss::Pinball(level) => format!("{metric} (quantile {level})"),
+        OwnLoss::Huber(delta) => format!("{metric} (δ = {})", number(delta)),
     }
 }

@@ -11,7 +11,7 @@ use dt_model::{Evaluation, ModelRef};
 use crate::groups::heaviest;
 use crate::picture::COLOURS;
 use crate::report::page::{self, Page};
-use crate::words::{Room, counted};
+use crate::words::{Overlap, caveat_on_targets, counted, decision};
 
 const CHART_HEIGHT: f64 = 280.0;
 
@@ -19,7 +19,8 @@ const CHART_HEIGHT: f64 = 280.0;
 ///
 /// Beside the scores it has, for classes, the confusion matrix and the curves of ROC, precision
 /// and recall, calibration and lift; and for numbers, predicted against true and the residuals.
-/// Each row counts by its weight. The page has no script, and does not grow with the rows.
+/// Each row counts by its weight. The page says if the model learned from the rows. It has no
+/// script, and does not grow with them.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct EvaluationReport<'a> {
@@ -53,12 +54,22 @@ impl<'a> EvaluationReport<'a> {
     /// # Errors
     /// As [`ModelRef::evaluate`], and if the model has no such class or cannot give the quantiles.
     pub fn html(&self, data: &Dataset) -> Result<String> {
-        Ok(self.scores_and_html(data)?.1)
+        let (record, schema) = (self.model.record(), self.model.schema());
+        let fingerprint =
+            || (data.schema().fields().len() == schema.fields().len()).then(|| data.fingerprint());
+        let overlap = Overlap::of(record, data.rows_with_weight().len(), fingerprint);
+        let caveats = Vec::from_iter(overlap.map(|it| it.caveat(record)));
+        Ok(self.scores_and_html(data, &caveats)?.1)
     }
 
-    /// As [`html`](Self::html), with the scores that the page shows.
+    /// As [`html`](Self::html), with the scores that the page shows. The caller gives the `caveats`
+    /// on where the rows came from.
     #[doc(hidden)]
-    pub fn scores_and_html(&self, data: &Dataset) -> Result<(Evaluation, String)> {
+    pub fn scores_and_html(
+        &self,
+        data: &Dataset,
+        caveats: &[String],
+    ) -> Result<(Evaluation, String)> {
         let classes = self.model.schema().class_count();
         let mut evaluator = self.model.evaluator()?;
         if let Some(class) = self.class {
@@ -74,7 +85,7 @@ impl<'a> EvaluationReport<'a> {
         };
         let evaluation = evaluator.finish()?;
 
-        let mut summary = tables::scores(&evaluation, classes);
+        let mut summary = tables::scores(&evaluation);
         if !self.quantiles.is_empty() {
             summary += &tables::coverage(&self.model.coverage(data, self.quantiles)?);
         }
@@ -91,18 +102,13 @@ impl<'a> EvaluationReport<'a> {
         let facts = [
             Some(counted(evaluation.rows(), "row", "rows")),
             data.weights().map(|_| "each counted by its weight".into()),
-            self.model.threshold().map(|(class, least)| {
-                format!(
-                    "{} from a probability of {least}",
-                    Room::BRIEF.class(self.model.schema(), class)
-                )
-            }),
         ];
+        let caveats = caveats.iter().cloned().chain(caveat_on_targets(self.model, &evaluation));
         let page = Page {
             title: format!("The scores of a {}", page::subject(self.model)),
-            facts: facts.into_iter().flatten().collect(),
+            facts: facts.into_iter().flatten().chain(decision(self.model)).collect(),
             style: include_str!("page.css"),
-            lead: summary,
+            lead: tables::caveats(caveats) + &summary,
             panels,
         };
         Ok((evaluation, page.html()))

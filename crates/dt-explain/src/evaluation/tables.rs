@@ -7,7 +7,7 @@ use super::grids::Grid;
 use crate::groups::heaviest;
 use crate::picture::escape;
 use crate::report::page::section;
-use crate::words::{counted, fixed, plain_up_to};
+use crate::words::{fixed, plain, plain_up_to, sentence};
 
 /// With more classes the matrix outgrows a screen, and the commonest mistakes say more.
 const MOST_CLASSES: usize = 30;
@@ -15,18 +15,17 @@ const LONGEST_CELL: usize = 60;
 /// Where the headings of the matrix have more characters together, they are set on end.
 const WIDEST_HEADER: usize = 100;
 
-/// `classes` is how many the model has.
-pub(super) fn scores(evaluation: &Evaluation, classes: usize) -> String {
-    let mut about =
-        "Always guessing is the best that one answer for all these rows could reach.".to_owned();
-    let labels = evaluation.confusion().map_or(0, |confusion| confusion.labels().len());
-    if labels > classes {
-        let new = counted(labels - classes, "label", "labels");
-        about += &format!(
-            " The rows of {new} that the model never saw count as mistakes, and are in no curve."
-        );
+pub(super) fn caveats(caveats: impl Iterator<Item = String>) -> String {
+    let item = |caveat: String| format!("<li>{}</li>", escape(&plain(&sentence(caveat))));
+    match caveats.map(item).collect::<String>() {
+        items if items.is_empty() => items,
+        items => section("caveats", "Caveats", "", &format!("<ul>{items}</ul>")),
     }
-    section("scores", "Scores", &about, &table(&Grid::scores(evaluation)))
+}
+
+pub(super) fn scores(evaluation: &Evaluation) -> String {
+    let about = "Always guessing is the best that one answer for all these rows could reach.";
+    section("scores", "Scores", about, &table(&Grid::scores(evaluation)))
 }
 
 pub(super) fn coverage(coverage: &Coverage) -> String {

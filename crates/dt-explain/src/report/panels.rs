@@ -1,6 +1,6 @@
 //! The parts of the page that are about the whole model.
 
-use dt_model::{Metric, ModelRef, ScoreSource};
+use dt_model::{Metric, ModelRef};
 
 use super::page::section;
 use super::{learning_curve, pruning_curve};
@@ -36,14 +36,13 @@ pub(super) fn all(model: ModelRef<'_>) -> String {
     let out_of_bag = model.oob_importances();
     let by_shuffling =
         out_of_bag.and_then(|it| bars(model, &it, |loss| words::significant(loss, 3)));
+    let about_impurity = format!(
+        "Each column's share of the impurity that splits removed. {}",
+        words::IMPURITY_CAVEAT.replace('`', "")
+    );
     let panels = [
         ("scores", "Scores", "On rows that the model did not see.", Some(scores(model))),
-        (
-            "importances",
-            "Importances",
-            "Each column's share of the impurity that splits removed.",
-            by_impurity,
-        ),
+        ("importances", "Importances", &about_impurity, by_impurity),
         (
             "shuffled",
             "Out-of-bag importances",
@@ -82,16 +81,8 @@ pub(super) fn score_text(metric: Option<Metric>, value: f64) -> String {
 fn scores(model: ModelRef<'_>) -> String {
     let scores = model.record().scores.iter().map(|score| {
         let value = score_text(Some(score.metric), score.value);
-        let rows = counted(score.rows as usize, "row", "rows");
-        let name = format!("{} {}", score.source, score.metric);
-        // The folds choose α, so they count each row by its class's weight.
-        let weighted =
-            score.source == ScoreSource::CrossValidation && model.record().class_weights.is_some();
-        let mut note = String::from(if weighted { ", class weights included" } else { "" });
-        if model.is_calibrated() && score.source != ScoreSource::Test {
-            note += ", before calibration";
-        }
-        format!("<div class=\"score\"><b>{value}</b> {name}, on {rows}{note}</div>")
+        let (name, rest) = (score.metric, words::circumstances(model, score, None));
+        format!("<div class=\"score\"><b>{value}</b> {} {name}, {rest}</div>", score.source)
     });
     scores.reduce(|all, next| all + &next).unwrap_or_else(|| "None was measured.".into())
 }

@@ -22,7 +22,15 @@ pub fn cut_off(model: ModelRef<'_>) -> Option<String> {
     Some(format!("the class is {class} where its probability is at least {least}"))
 }
 
+/// A line for each thing that is done with the trees' probabilities.
+pub fn decision(model: ModelRef<'_>) -> Vec<String> {
+    let calibrated = model.is_calibrated().then(|| "Calibrated on held-back rows".into());
+    calibrated.into_iter().chain(cut_off(model).map(|rule| format!("Threshold: {rule}"))).collect()
+}
+
 pub(crate) fn sentence(mut words: String) -> String {
-    words[..1].make_ascii_uppercase();
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
     words + "."
 }

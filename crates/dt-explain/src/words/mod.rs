@@ -1,6 +1,7 @@
 //! The phrases that every format shares, so that a branch reads the same in all of them.
 
 mod boosting;
+mod caveats;
 mod clause;
 mod decimal;
 mod decision;
@@ -10,6 +11,7 @@ mod lone_split;
 mod names;
 mod numbers;
 mod scores;
+mod stored_scores;
 mod thresholds;
 
 use dt_model::{Node, Tree};
@@ -17,19 +19,21 @@ use dt_model::{Node, Tree};
 use crate::outline::Outline;
 use crate::tally::{Counter, Tally, Verdict};
 pub use boosting::{loss_of_curve, scale, shown_tree};
+pub use caveats::{IMPURITY_CAVEAT, Overlap, caveat_on_targets};
 pub(crate) use clause::{Clause, Values};
-pub use decision::cut_off;
+pub use decision::{cut_off, decision};
 pub(crate) use decision::{notes_on_shares, sentence};
 use ends::Ends;
 pub use lone_split::split_in_words;
 pub(crate) use names::{Room, column_name, missing};
-pub use names::{is_plain, plain, plain_up_to};
+pub use names::{is_plain, list, list_up_to, plain, plain_up_to};
 pub use numbers::{counted, number};
 pub(crate) use numbers::{
     decimals_for, number_to, percent, percent_decimals, row_count, rows, significant,
 };
 pub(crate) use scores::fixed_or_dash;
 pub use scores::{fixed, metric_value, weight};
+pub use stored_scores::circumstances;
 pub(crate) use thresholds::Thresholds;
 
 /// Marks a class that won only through its weight.

@@ -2,6 +2,9 @@
 
 use dt_model::{Field, Schema};
 
+/// The characters of an item in a list.
+const LONGEST_ITEM: usize = 60;
+
 /// How much of users' text a view has room for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
@@ -71,6 +74,25 @@ pub(crate) fn missing(field: &Field) -> &'static str {
     match field.levels() {
         Some(levels) if levels.dropped() > 0 => "missing or another category",
         _ => "missing",
+    }
+}
+
+/// The first few of `items` with commas, and a count of the rest.
+pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    list_up_to(6, items)
+}
+
+/// As [`list`], with the `most` that are shown.
+pub fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(most)
+        .map(|item| plain_up_to(LONGEST_ITEM, &item.to_string()))
+        .collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
     }
 }
 

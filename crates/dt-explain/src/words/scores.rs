@@ -32,9 +32,12 @@ pub fn weight(weight: f64) -> String {
 /// A metric's value. Errors are in the target's unit, so they have any size.
 pub fn metric_value(metric: Metric, value: f64) -> String {
     match metric {
-        Metric::MeanSquaredError | Metric::RootMeanSquaredError | Metric::MeanAbsoluteError => {
-            super::number(value)
-        }
+        Metric::MeanSquaredError
+        | Metric::RootMeanSquaredError
+        | Metric::MeanAbsoluteError
+        | Metric::Deviance
+        | Metric::Pinball
+        | Metric::Huber => super::number(value),
         _ => fixed(value),
     }
 }

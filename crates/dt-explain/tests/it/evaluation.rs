@@ -73,7 +73,7 @@ fn extreme_and_constant_numbers_are_drawn_at_finite_places() {
 fn the_page_says_why_rows_or_curves_are_absent() {
     let rows = labelled([(0.0, "no"), (1.0, "maybe")].into_iter());
     let page = EvaluationReport::new(&staircase(2)).html(&rows).unwrap();
-    assert!(page.contains("1 label that the model never saw") && page.contains("There are none"));
+    assert!(page.contains("in no ranking: maybe") && page.contains("There are none"));
     assert!(!page.contains("<svg"));
     let refusal = EvaluationReport::new(&staircase(2)).class(2).html(&rows).unwrap_err();
     assert!(refusal.to_string().starts_with("class "));

@@ -32,7 +32,7 @@ fn the_record_gives_the_scores_and_the_chosen_point_of_the_pruning_curve() {
     let tree = Tree::new(loan().schema().clone(), loan().nodes().clone(), record).unwrap();
     let html = Report::new(&tree).html().unwrap();
     assert!(
-        html.contains("<b>80.0%</b> cross-validated accuracy, on 15 rows, class weights included")
+        html.contains("<b>80.0%</b> cross-validated accuracy, on 15 rows, with the class weights (always guessing: 0.6000)")
     );
     assert!(html.contains("α = 0.2: 3 leaves, accuracy 80.0%"));
     assert!(!Report::new(&loan()).html().unwrap().contains("<section id=\"pruning\">"));

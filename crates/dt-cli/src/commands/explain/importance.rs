@@ -1,19 +1,16 @@
-//! `--importance`: how far a score falls when each column is shuffled.
+//! `--importance`: how much worse a score gets when each column is shuffled.
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use dt_model::{Dataset, Joint, Metric, Model};
 use serde_json::{Value, json};
 
 use crate::failure::Result;
-use crate::flags::score;
+use crate::progress;
 use crate::report::csv::heading;
-use crate::report::numbers::{counted, fixed};
+use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, importances};
-use crate::{console, progress};
 
 const REPEATS: usize = 5;
-/// With this share of the rows in one class, few predictions change when a column is shuffled.
-const DOMINANT_CLASS: f64 = 0.9;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Importance")]
@@ -26,9 +23,17 @@ pub(super) struct Shuffling {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// The score for classes; brier also sees changes in a rare class [default: accuracy]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
-    score: Option<Metric>,
+    /// The score that worsens [default: accuracy, or brier where a class is rare;
+    /// for numbers the model's own loss, or r2]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    score: Option<Score>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Score {
+    Accuracy,
+    Brier,
+    R2,
 }
 
 impl Shuffling {
@@ -41,16 +46,11 @@ impl Shuffling {
         ]
     }
 
-    /// `rows` reads the table for one of the targets.
-    pub(super) fn report<'a>(
-        &self,
-        joint: &'a Joint,
-        rows: impl Fn(&'a Model) -> Result<Dataset>,
-        json: bool,
-    ) -> Result<String> {
+    /// `each` has the rows of each target.
+    pub(super) fn report(&self, joint: &Joint, each: &[Dataset], json: bool) -> Result<String> {
         let (mut objects, mut report) = (Vec::new(), Report::default());
-        for model in joint.models() {
-            objects.push(self.shuffle((joint, model), &rows(model)?, &mut report)?);
+        for (model, data) in joint.models().iter().zip(each) {
+            objects.push(self.shuffle((joint, model), data, &mut report)?);
         }
         Ok(if json { report::json_text(&report::by_target(objects)) } else { report.into_text() })
     }
@@ -64,16 +64,19 @@ impl Shuffling {
     ) -> Result<Value> {
         let &Self { repeats, seed, score } = self;
         let scores = model.evaluate(data)?;
-        let metric = score.unwrap_or(scores.metric());
+        let metric = match score {
+            Some(Score::Accuracy) => Metric::Accuracy,
+            Some(Score::Brier) => Metric::Brier,
+            Some(Score::R2) => Metric::R2,
+            None => scores.importance_metric(),
+        };
         let falls = progress::watch("Shuffling", |observer| {
             model.permutation_importances_by(metric, data, repeats, seed, observer)
         })?;
-        if score.is_none() && scores.baseline(Metric::Accuracy) > Some(DOMINANT_CLASS) {
-            console::note("one class has most rows, so --score brier sees more than the accuracy");
-        }
         let score = scores.get(metric).unwrap_or(f64::NAN);
         let rows = counted(scores.rows(), "row", "rows");
-        let line = format!("The {metric} on {rows} is {}. With one column shuffled:", fixed(score));
+        let shown = evaluation::value(metric, score);
+        let line = format!("The {metric} on {rows} is {shown}. With one column shuffled:");
         report.lines([heading(joint, model, line)]);
         let change = format!("{} in {metric}", if metric.is_loss() { "rise" } else { "fall" });
         importances::add(report, &change, model.schema(), &falls, usize::MAX);
@@ -81,8 +84,10 @@ impl Shuffling {
         let mut object = json!({
             "target": model.schema().target_name(),
             "rows": scores.rows(),
+            "metric": evaluation::key(metric),
             "importances": importances::json(model.schema(), &falls),
         });
+        object[evaluation::key(scores.metric())] = scores.score().into();
         object[evaluation::key(metric)] = score.into();
         Ok(object)
     }

@@ -85,7 +85,7 @@ struct Question {
     #[arg(long)]
     leaves: bool,
 
-    /// How far the score falls when each column is shuffled; the table needs the target
+    /// How much worse the score gets when each column is shuffled; the table needs the target
     #[arg(long)]
     importance: bool,
 
@@ -108,9 +108,8 @@ impl Explain {
             _ if shap => self.shap(&joint, &output),
             _ if leaves => self.leaves(&joint.models()[0], &output),
             _ if importance => {
-                input::hold(&self.table, &joint)?;
-                let rows = |model| self.reading.unseen_rows(&self.table, model, &self.weight);
-                output.write(self.shuffling.report(&joint, rows, self.json)?)
+                let rows = self.reading.unseen_rows(&self.table, joint.models(), &self.weight)?;
+                output.write(self.shuffling.report(&joint, &rows.each, self.json)?)
             }
             _ => output.write(self.row(&joint)?),
         }

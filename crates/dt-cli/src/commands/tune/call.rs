@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+use super::quoting::quoted;
 use super::tries::SWITCHES;
 use crate::Cli;
 use crate::commands::Command;
@@ -71,10 +72,6 @@ impl TrainCall {
 
     /// As it is typed in a POSIX shell.
     pub(super) fn line(&self, settings: &Settings) -> String {
-        let quoted = |word: OsString| {
-            let word = word.to_string_lossy();
-            shlex::try_quote(&word).map_or_else(|_| word.to_string(), Into::into)
-        };
-        Vec::from_iter(self.with(settings).into_iter().map(quoted)).join(" ")
+        Vec::from_iter(self.with(settings).iter().map(|word| quoted(word))).join(" ")
     }
 }

@@ -1,4 +1,5 @@
 mod call;
+mod quoting;
 mod tries;
 
 use clap::Args;
@@ -117,6 +118,7 @@ fn report(tuned: &Tuned, settings: &[Settings], line: &str) -> Report {
     report.grid("<", &["settings", "folds", loss_name, "behind", "±"], order.iter().map(row));
     let guard =
         is_guarded.then_some("The best lead is within two standard errors, so nothing is changed.");
-    report.lines(guard.into_iter().chain(["This fits the winner again:", &format!("  {line}")]));
+    let lines = guard.into_iter().chain(["This fits the winner again:"]);
+    report.text(&format!("{}\n  {line}", Vec::from_iter(lines).join("\n")));
     report
 }
