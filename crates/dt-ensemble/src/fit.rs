@@ -107,7 +107,7 @@ impl ForestLearner {
             if scores {
                 let voters =
                     Voters::new(trees.iter().map(|it| &it.0).zip(left_out.iter().flatten()), data);
-                record.scores.extend(voters.scores(weights, observer)?);
+                record.scores.extend(voters.scores(weights, &record, observer)?);
             }
             Forest::new(data.schema().clone(), trees, record)?.trimmed()
         };

@@ -6,7 +6,7 @@ use dt_core::internal::SparseRows;
 use dt_core::metrics::{Evaluator, Metric};
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Dataset, Error, Observer, Result};
-use dt_model::{Forest, Nodes, Score, ScoreSource};
+use dt_model::{Forest, Nodes, Record, Score, ScoreSource};
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
@@ -80,7 +80,7 @@ impl ForestLearner {
         let mut answers = dt_core::internal::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
         let parts = answers.par_chunks_mut(blocks[0].len() * width).zip(blocks);
         parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(rows)));
-        let mut scorer = Scorer::new(data, &weights);
+        let mut scorer = Scorer::new(data, &weights, record);
         scorer.add(0..data.rows(), &answers)?;
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
@@ -128,8 +128,13 @@ impl<'a> Voters<'a> {
     }
 
     /// The scores alone, without holding rows × classes in memory.
-    pub(crate) fn scores(&self, weights: &[f64], observer: &dyn Observer) -> Result<Vec<Score>> {
-        let mut scorer = Scorer::new(self.data, weights);
+    pub(crate) fn scores(
+        &self,
+        weights: &[f64],
+        record: &Record,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Score>> {
+        let mut scorer = Scorer::new(self.data, weights, record);
         for blocks in blocks(self.data).chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
             observer.check()?;
             let answers: Vec<Vec<f64>> =
@@ -188,9 +193,10 @@ struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    fn new(data: &'a Dataset, weights: &'a [f64]) -> Self {
+    fn new(data: &'a Dataset, weights: &'a [f64], record: &Record) -> Self {
         let classes = data.schema().classes().cloned();
-        let evaluator = classes.map_or_else(Evaluator::regression, Evaluator::classification);
+        let of_numbers = || Evaluator::regression_by(record.own_loss());
+        let evaluator = classes.map_or_else(of_numbers, Evaluator::classification);
         Self { data, weights, evaluator }
     }
 
@@ -212,6 +218,11 @@ impl<'a> Scorer<'a> {
             let value = found.get(metric)?;
             Some(Score::new(ScoreSource::OutOfBag, metric, value, found.rows() as u64))
         };
-        [found.metric(), Metric::Auc, Metric::LogLoss].into_iter().filter_map(score).collect()
+        let own = found.own_metric().and_then(|it| Score::of(ScoreSource::OutOfBag, &found, it));
+        [found.metric(), Metric::Auc, Metric::LogLoss]
+            .into_iter()
+            .filter_map(score)
+            .chain(own)
+            .collect()
     }
 }

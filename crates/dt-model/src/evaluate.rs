@@ -1,4 +1,3 @@
-use dt_core::internal::OwnLoss;
 use dt_core::metrics::{Evaluation, Evaluator};
 use dt_core::{Dataset, Result};
 
@@ -25,7 +24,7 @@ impl ModelRef<'_> {
     #[doc(hidden)]
     pub fn evaluator(self) -> Result<Evaluator> {
         let Some(classes) = self.schema().classes() else {
-            return Ok(Evaluator::regression_by(self.own_loss()));
+            return Ok(Evaluator::regression_by(self.record().own_loss()));
         };
         let evaluator = Evaluator::classification(classes.clone());
         let evaluator =
@@ -33,22 +32,6 @@ impl ModelRef<'_> {
         match &self.record().class_weights {
             Some(weights) => evaluator.with_class_weights(weights),
             None => Ok(evaluator),
-        }
-    }
-
-    /// The built-in loss that the record names, unless that is the squared error or for classes.
-    #[doc(hidden)]
-    pub fn own_loss(self) -> Option<OwnLoss> {
-        let setting = |name: &str| self.record().settings.get(name).map(String::as_str);
-        let parameter = || setting("loss_parameter")?.parse().ok();
-        match setting(if self.as_boosted().is_some() { "loss" } else { "criterion" })? {
-            "absolute-error" => Some(OwnLoss::Absolute),
-            "poisson" => Some(OwnLoss::Deviance(1.0)),
-            "gamma" => Some(OwnLoss::Deviance(2.0)),
-            "tweedie" => parameter().map(OwnLoss::Deviance),
-            "quantile" => parameter().map(OwnLoss::Pinball),
-            "huber" => parameter().map(OwnLoss::Huber),
-            _ => None,
         }
     }
 

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use dt_core::metrics::Metric;
+use dt_core::internal::OwnLoss;
+use dt_core::metrics::{Evaluation, Metric};
 
 /// How a model came to be, as plain data. Prediction reads none of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,24 @@ pub struct Record {
     /// In boosting, the mean loss on held-back rows after each round. It may go on past the round
     /// that was chosen, and is empty if no rows were held back.
     pub curve: Vec<f64>,
+}
+
+impl Record {
+    /// The built-in loss or criterion of numbers in the settings, unless that is the squared error.
+    #[doc(hidden)]
+    pub fn own_loss(&self) -> Option<OwnLoss> {
+        let setting = |name: &str| self.settings.get(name).map(String::as_str);
+        let parameter = || setting("loss_parameter")?.parse().ok();
+        match setting("loss").or(setting("criterion"))? {
+            "absolute-error" => Some(OwnLoss::Absolute),
+            "poisson" => Some(OwnLoss::Deviance(1.0)),
+            "gamma" => Some(OwnLoss::Deviance(2.0)),
+            "tweedie" => parameter().map(OwnLoss::Deviance),
+            "quantile" => parameter().map(OwnLoss::Pinball),
+            "huber" => parameter().map(OwnLoss::Huber),
+            _ => None,
+        }
+    }
 }
 
 /// One tree on the cost-complexity path, as cross-validation scored it.
@@ -65,6 +84,8 @@ pub struct Score {
     pub metric: Metric,
     /// The result.
     pub value: f64,
+    /// The [baseline](Evaluation::baseline) of a test score, or of the model's own loss.
+    pub baseline: Option<f64>,
     /// How many rows were scored.
     pub rows: u64,
 }
@@ -73,7 +94,14 @@ impl Score {
     /// A score over this many rows.
     #[doc(hidden)]
     pub fn new(source: ScoreSource, metric: Metric, value: f64, rows: u64) -> Self {
-        Self { source, metric, value, rows }
+        Self { source, metric, value, baseline: None, rows }
+    }
+
+    /// One metric of an evaluation with its baseline, if it applies.
+    #[doc(hidden)]
+    pub fn of(source: ScoreSource, found: &Evaluation, metric: Metric) -> Option<Self> {
+        let score = Self::new(source, metric, found.get(metric)?, found.rows() as u64);
+        Some(Self { baseline: found.baseline(metric), ..score })
     }
 }
 

@@ -129,8 +129,11 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
         let brier = step.brier.into_iter().chain(step.brier_standard_error);
         brier.chain([step.alpha, step.score, step.standard_error])
     });
-    let mut numbers =
-        steps.chain(record.scores.iter().map(|score| score.value)).chain(record.alpha);
+    let mut numbers = steps
+        .chain(
+            record.scores.iter().flat_map(|score| score.baseline.into_iter().chain([score.value])),
+        )
+        .chain(record.alpha);
     require(record.curve.iter().all(|loss| loss.is_finite()), "a stored loss is not finite")?;
     require(numbers.all(|number| !number.is_nan()), "a stored score is not a number")
 }

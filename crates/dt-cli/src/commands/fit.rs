@@ -166,7 +166,7 @@ impl Fit<'_> {
                 .for_each(|(key, value)| object[key] = value);
             return report::print_json(&object);
         }
-        let mut report = describe(&joint, &self.training, &tested);
+        let mut report = describe(&joint, &self.training);
         searched.into_iter().for_each(|it| report.text(&it.report.into_text()));
         report.print()?;
         console::note(
@@ -190,16 +190,12 @@ fn has_held_rows_back(model: &Model) -> bool {
 
 fn with_test_score((model, tested): (Model, &Evaluation)) -> dt_core::Result<Model> {
     let mut record = model.record().clone();
-    record.scores.push(Score::new(
-        ScoreSource::Test,
-        tested.metric(),
-        tested.score(),
-        tested.rows() as u64,
-    ));
+    let metrics = std::iter::once(tested.metric()).chain(tested.own_metric());
+    record.scores.extend(metrics.filter_map(|it| Score::of(ScoreSource::Test, tested, it)));
     model.with_record(record)
 }
 
-fn describe(joint: &Joint, data: &Dataset, tested: &[Evaluation]) -> Report {
+fn describe(joint: &Joint, data: &Dataset) -> Report {
     /// Enough to see what matters most, on one screen.
     const COLUMNS: usize = 10;
 
@@ -231,7 +227,7 @@ fn describe(joint: &Joint, data: &Dataset, tested: &[Evaluation]) -> Report {
     {
         size += &format!(", pruned from {} leaves at α = {}", full.leaves, significant(alpha));
     }
-    let mut scores = model::all_scores(joint, tested);
+    let mut scores = model::all_scores(joint);
     if scores.is_empty() {
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));

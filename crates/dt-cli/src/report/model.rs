@@ -3,7 +3,7 @@
 use dt_explain::TreeView;
 use dt_explain::internal::circumstances;
 use dt_model::{
-    ColumnKind, Evaluation, Field, Joint, Label, Model, ModelRef, Schema, Score, ScoreSource, Tree,
+    ColumnKind, Field, Joint, Label, Model, ModelRef, Schema, Score, ScoreSource, Tree,
 };
 use serde_json::{Value, json};
 
@@ -66,11 +66,11 @@ pub(crate) fn targets(joint: &Joint) -> String {
 }
 
 /// The stored scores of each target in turn. Cross-validation has one for them all.
-pub(crate) fn all_scores(joint: &Joint, tested: &[Evaluation]) -> Vec<String> {
+pub(crate) fn all_scores(joint: &Joint) -> Vec<String> {
     let mut lines = Vec::new();
     for (at, model) in joint.models().iter().enumerate() {
         for score in &model.record().scores {
-            let line = score_line(model, score, tested.get(at));
+            let line = score_line(model, score);
             match score.source {
                 ScoreSource::CrossValidation => lines.extend((at == 0).then_some(line)),
                 _ => lines.push(heading(joint, model, line)),
@@ -88,10 +88,10 @@ pub(crate) fn kind(field: &Field) -> &'static str {
     }
 }
 
-/// A score on rows that the model did not see. `tested` adds to a test score.
-fn score_line(model: &Model, score: &Score, tested: Option<&Evaluation>) -> String {
+/// A score on rows that the model did not see.
+fn score_line(model: &Model, score: &Score) -> String {
     let (value, rest) =
-        (evaluation::value(score.metric, score.value), circumstances(model.into(), score, tested));
+        (evaluation::value(score.metric, score.value), circumstances(model.into(), score));
     let mut line = format!("{} {}: {value} {rest}", score.source, score.metric);
     line[..1].make_ascii_uppercase();
     line
@@ -121,6 +121,7 @@ pub(crate) fn json(model: &Model) -> Value {
             "source": score.source.to_string(),
             "metric": evaluation::key(score.metric),
             "value": score.value,
+            "baseline": score.baseline,
             "rows": score.rows,
         })
     };

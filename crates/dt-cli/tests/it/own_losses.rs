@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_has, assert_near, repository};
+use crate::shell::{Shell, assert_has, assert_near};
 
 /// Every model of `flat.csv` predicts 4. In `new.csv` the weighted mean is 2, the median 1, and the
 /// quantile 0.9 is 8.
@@ -74,13 +74,14 @@ fn held_back_rows_are_scored_by_it_too() {
 }
 
 #[test]
-fn a_model_of_an_earlier_format_knows_its_loss() {
-    let file = repository("crates/dt-io/tests/format-2/boosted-exp.dt");
-    let model = dt_io::load(file).unwrap();
-    assert_eq!(
-        dt_model::ModelRef::from(&model).own_loss().unwrap().metric().to_string(),
-        "deviance"
-    );
+fn the_model_keeps_that_score_with_its_baseline() {
+    let shell = Shell::new();
+    let flags = "-t body_mass_g --criterion poisson --trees 9 --test-fraction 0.3";
+    let tested = &shell.json(&format!("train data/penguins.csv {flags} -o m.dt"))["test"];
+    let kept = &shell.json("info m.dt")["scores"][3];
+    assert_eq!(kept["value"], tested["deviance"]);
+    assert_eq!(kept["baseline"], tested["baseline"]["deviance"]);
+    assert_has(&shell.dt("info m.dt"), &["Out-of-bag deviance", "Test deviance"]);
 }
 
 #[test]

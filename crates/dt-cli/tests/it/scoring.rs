@@ -175,7 +175,8 @@ fn the_page_of_scores_has_every_caveat_of_the_terminal_even_when_that_is_quiet()
 #[test]
 fn the_report_on_a_model_qualifies_each_score_as_the_terminal_does() {
     let shell = Shell::new();
-    for flags in ["--class-weight bad=2 --max-depth 2", "--trees 3 --calibrate"] {
+    for flags in ["--class-weight bad=2 --max-depth 2", "--trees 3 --calibrate --test-fraction 0.2"]
+    {
         shell.dt(&format!("train data/credit.csv {flags} -o m.dt"));
         shell.dt("show m.dt -o page.html");
         let info = shell.dt("info m.dt");

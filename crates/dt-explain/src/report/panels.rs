@@ -81,7 +81,7 @@ pub(super) fn score_text(metric: Option<Metric>, value: f64) -> String {
 fn scores(model: ModelRef<'_>) -> String {
     let scores = model.record().scores.iter().map(|score| {
         let value = score_text(Some(score.metric), score.value);
-        let (name, rest) = (score.metric, words::circumstances(model, score, None));
+        let (name, rest) = (score.metric, words::circumstances(model, score));
         format!("<div class=\"score\"><b>{value}</b> {} {name}, {rest}</div>", score.source)
     });
     scores.reduce(|all, next| all + &next).unwrap_or_else(|| "None was measured.".into())

@@ -1,13 +1,12 @@
 //! The scores that a model keeps from its training.
 
-use dt_model::{Evaluation, Metric, ModelRef, Score, ScoreSource};
+use dt_model::{Metric, ModelRef, Score, ScoreSource};
 
 use super::{counted, fixed, metric_value};
 
 /// `on 800 rows, before calibration (always guessing: 0.7000)`: all that follows a score's value.
-/// `tested` is the whole evaluation that a test score is from, if that is at hand.
-pub fn circumstances(model: ModelRef<'_>, score: &Score, tested: Option<&Evaluation>) -> String {
-    let (record, &Score { source, metric, value, rows, .. }) = (model.record(), score);
+pub fn circumstances(model: ModelRef<'_>, score: &Score) -> String {
+    let (record, &Score { source, metric, value, baseline, rows, .. }) = (model.record(), score);
     let mut words = format!("on {}", counted(rows as usize, "row", "rows"));
     if source == ScoreSource::CrossValidation && record.settings.contains_key("targets") {
         words += ", as a mean over the targets";
@@ -22,8 +21,7 @@ pub fn circumstances(model: ModelRef<'_>, score: &Score, tested: Option<&Evaluat
         // The pruning table ends with the lone root.
         ScoreSource::CrossValidation => (record.pruning.last())
             .and_then(|root| if metric == Metric::Brier { root.brier } else { Some(root.score) }),
-        ScoreSource::Test if metric != Metric::R2 => tested.and_then(|it| it.baseline(metric)),
-        _ => None,
+        _ => baseline.filter(|_| metric != Metric::R2),
     };
     let is_headline = matches!(metric, Metric::Accuracy | Metric::R2);
     match guessing.map(|it| (it, metric_value(metric, it))) {

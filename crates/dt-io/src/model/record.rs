@@ -83,6 +83,8 @@ pub(super) struct StoredScore {
     pub(super) source: StoredSource,
     pub(super) metric: StoredMetric,
     pub(super) value: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) baseline: Option<Number>,
     pub(super) rows: u64,
 }
 
@@ -104,6 +106,9 @@ pub(super) enum StoredMetric {
     Brier,
     LogLoss,
     Auc,
+    Deviance,
+    Pinball,
+    Huber,
 }
 
 impl StoredScore {
@@ -122,9 +127,13 @@ impl StoredScore {
             Metric::Brier => StoredMetric::Brier,
             Metric::LogLoss => StoredMetric::LogLoss,
             Metric::Auc => StoredMetric::Auc,
+            Metric::Deviance => StoredMetric::Deviance,
+            Metric::Pinball => StoredMetric::Pinball,
+            Metric::Huber => StoredMetric::Huber,
             other => return Err(unstorable(&other)),
         };
-        Ok(Self { source, metric, value: Number(score.value), rows: score.rows })
+        let (value, baseline) = (Number(score.value), score.baseline.map(Number));
+        Ok(Self { source, metric, value, baseline, rows: score.rows })
     }
 
     fn restore(self) -> Score {
@@ -141,7 +150,12 @@ impl StoredScore {
             StoredMetric::Brier => Metric::Brier,
             StoredMetric::LogLoss => Metric::LogLoss,
             StoredMetric::Auc => Metric::Auc,
+            StoredMetric::Deviance => Metric::Deviance,
+            StoredMetric::Pinball => Metric::Pinball,
+            StoredMetric::Huber => Metric::Huber,
         };
-        Score::new(source, metric, self.value.0, self.rows)
+        let mut score = Score::new(source, metric, self.value.0, self.rows);
+        score.baseline = self.baseline.map(|number| number.0);
+        score
     }
 }

@@ -209,5 +209,5 @@ fn score((source, metric, value, rows): (Source, Metric, f64, u64)) -> StoredSco
         Metric::LogLoss => StoredMetric::LogLoss,
         Metric::Auc => StoredMetric::Auc,
     };
-    StoredScore { source, metric, value: Number(value), rows }
+    StoredScore { source, metric, value: Number(value), baseline: None, rows }
 }
