@@ -75,7 +75,7 @@ pub mod internal {
     pub use crate::levels::Alias;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::brier;
-    pub use crate::metrics::own_loss::OwnLoss;
+    pub use crate::metrics::own_loss::{OwnLoss, half_deviance};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::Outcome;
     pub use crate::names::{NameIndex, find_name, nearest_name};

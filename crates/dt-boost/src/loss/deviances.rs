@@ -1,5 +1,6 @@
 //! The losses of classes, counts and amounts. Each is half a deviance, so a perfect prediction has 0.
 
+use dt_core::internal::half_deviance;
 use dt_core::{Error, Result};
 
 use super::{AnyLoss, Loss, Row};
@@ -45,8 +46,7 @@ pub struct Poisson;
 
 impl Loss for Poisson {
     fn value(&self, target: f64, mean: f64) -> f64 {
-        mean - target
-            + if target > 0.0 { target * (libm::log(target) - libm::log(mean)) } else { 0.0 }
+        half_deviance(1.0, target, mean)
     }
 
     #[inline(always)]
@@ -73,7 +73,7 @@ pub struct Gamma;
 
 impl Loss for Gamma {
     fn value(&self, target: f64, mean: f64) -> f64 {
-        libm::log(mean) - libm::log(target) + target / mean - 1.0
+        half_deviance(2.0, target, mean)
     }
 
     #[inline(always)]
@@ -119,8 +119,7 @@ impl Default for Tweedie {
 
 impl Loss for Tweedie {
     fn value(&self, target: f64, mean: f64) -> f64 {
-        let (one, two) = (1.0 - self.0, 2.0 - self.0);
-        libm::pow(target, two) / (one * two) + libm::pow(mean, one) * (mean / two - target / one)
+        half_deviance(self.0, target, mean)
     }
 
     fn derivatives(&self, target: f64, mean: f64) -> [f64; 2] {

@@ -1,6 +1,6 @@
 //! The losses that depend only on how far a prediction is from its target.
 
-use dt_core::internal::TIE_MARGIN;
+use dt_core::internal::{OwnLoss, TIE_MARGIN};
 use dt_core::{Error, Result};
 
 use super::{AnyLoss, Loss, Row};
@@ -75,7 +75,7 @@ impl Default for Quantile {
 
 impl Loss for Quantile {
     fn value(&self, target: f64, prediction: f64) -> f64 {
-        self.derivatives(target, prediction)[0] * (prediction - target)
+        OwnLoss::Pinball(self.0).value(target, prediction)
     }
 
     #[inline(always)]
@@ -154,8 +154,7 @@ impl Huber {
 
 impl Loss for Huber {
     fn value(&self, target: f64, prediction: f64) -> f64 {
-        let limited = self.limited(prediction - target);
-        limited * (prediction - target - limited / 2.0)
+        OwnLoss::Huber(self.0.unwrap_or(f64::INFINITY)).value(target, prediction)
     }
 
     #[inline(always)]

@@ -75,7 +75,9 @@ impl OwnLoss {
     }
 }
 
-fn half_deviance(power: f64, target: f64, mean: f64) -> f64 {
+/// Half of [`OwnLoss::Deviance`], which is what boosting descends.
+#[inline]
+pub fn half_deviance(power: f64, target: f64, mean: f64) -> f64 {
     match power {
         1.0 if target == 0.0 => mean,
         1.0 => mean - target + target * (libm::log(target) - libm::log(mean)),
