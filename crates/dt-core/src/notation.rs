@@ -31,6 +31,7 @@ pub struct Notation {
     missing_values: Vec<f64>,
     decimal: Option<Decimal>,
     date_format: Option<String>,
+    first_index: Option<usize>,
 }
 
 /// No missing value is NaN.
@@ -38,8 +39,13 @@ impl Eq for Notation {}
 
 impl Notation {
     /// That of a column which was never text.
-    pub(crate) const NONE: &Self =
-        &Self { markers: None, missing_values: Vec::new(), decimal: None, date_format: None };
+    pub(crate) const NONE: &Self = &Self {
+        markers: None,
+        missing_values: Vec::new(),
+        decimal: None,
+        date_format: None,
+        first_index: None,
+    };
 
     /// The texts that the user named as missing. Those that are plain numbers become the
     /// [missing values](Self::missing_values).
@@ -71,6 +77,11 @@ impl Notation {
         Self { date_format, ..self }
     }
 
+    /// For the first column of an svmlight file: whether the file's indices start at 0 or 1.
+    pub fn with_first_index(self, first_index: Option<usize>) -> Self {
+        Self { first_index, ..self }
+    }
+
     /// The markers, trimmed and in lower case, if the user named any in place of the usual ones.
     pub fn markers(&self) -> Option<&[String]> {
         self.markers.as_deref()
@@ -96,6 +107,11 @@ impl Notation {
     #[doc(hidden)]
     pub fn has_dates_like_iso(&self) -> bool {
         self.date_format().is_some_and(|it| it.replace('-', "").starts_with("%Y%d"))
+    }
+
+    /// What the indices start at, if this was the first column of an svmlight file.
+    pub fn first_index(&self) -> Option<usize> {
+        self.first_index
     }
 
     /// Whether text is one of the markers, in any letter case, or by its value as a number.

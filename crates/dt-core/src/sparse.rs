@@ -3,7 +3,11 @@
 use rayon::prelude::*;
 
 use crate::values::{Runs, Values};
-use crate::{Column, ColumnKind, Error, Number, Result, Table, limits};
+use crate::{Column, ColumnKind, Error, Number, Result, Table, limits, memory};
+
+/// About what a column takes, with its name, and what a value takes while it is sorted into one.
+const BYTES_PER_COLUMN: usize = 256;
+const BYTES_PER_VALUE: usize = 32;
 
 impl Table {
     /// Copies a matrix of compressed sparse rows (CSR). Row `i` has the `values` from `starts[i]` up to
@@ -28,7 +32,7 @@ impl Table {
         values: &[impl Number],
     ) -> Result<Self> {
         let entries = entries(columns, starts, indices, values)?;
-        Self::from_entries((starts.len() - 1, columns), entries)
+        Self::from_entries((starts.len() - 1, columns, values.len()), entries, default_name)
     }
 
     /// As [`from_csr`](Self::from_csr), for compressed sparse columns (CSC).
@@ -43,23 +47,37 @@ impl Table {
     ) -> Result<Self> {
         let entries = entries(rows, starts, indices, values)?;
         let entries = entries.map(|(column, row, value)| (row, column, value));
-        Self::from_entries((rows, starts.len() - 1), entries)
+        Self::from_entries((rows, starts.len() - 1, values.len()), entries, default_name)
     }
 
-    /// From `(row, column, value)`, all within the shape.
-    fn from_entries(
-        (rows, columns): (usize, usize),
+    /// From up to `stored` entries `(row, column, value)`, all within the shape.
+    #[doc(hidden)]
+    pub fn from_entries(
+        (rows, columns, stored): (usize, usize, usize),
         entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
+        name: impl Fn(usize) -> String + Sync,
     ) -> Result<Self> {
         Error::check_limit("rows", rows, limits::ROWS)?;
         Error::check_limit("columns", columns, limits::SPARSE_COLUMNS)?;
+        memory::reserved::<[u8; BYTES_PER_COLUMN]>(&[(columns, "columns")])?;
+        // Reading it by rows takes two numbers for each, however few have values.
+        memory::reserved::<[usize; 2]>(&[(rows, "rows")])?;
+        memory::reserved::<[u8; BYTES_PER_VALUE]>(&[(stored, "values")])?;
         let runs = Runs::new(entries.map(|(row, column, value)| (column, (row as u32, value))));
+        let zeros = Values::from_entries(rows, Vec::new());
         let column = |at: usize| {
-            let values = Values::from_entries(rows, runs.of(at).to_vec());
-            Column::new(format!("x{at}"), ColumnKind::Numeric, values)
+            let values = match runs.of(at) {
+                [] => zeros.clone(),
+                entries => Values::from_entries(rows, entries.to_vec()),
+            };
+            Column::new(name(at), ColumnKind::Numeric, values)
         };
         Self::with_rows((0..columns).into_par_iter().map(column).collect(), rows)
     }
+}
+
+fn default_name(column: usize) -> String {
+    format!("x{column}")
 }
 
 /// Checks a compressed matrix whose indices must be below `limit`, and gives each value after the

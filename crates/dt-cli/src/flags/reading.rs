@@ -43,6 +43,10 @@ pub(crate) struct ReadingFlags {
     /// The sheet of a workbook, by name or by number from 1 [default: the first]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+
+    /// The index that an svmlight file gives the first column
+    #[arg(long, value_name = "0|1")]
+    first_index: Option<usize>,
 }
 
 fn delimiter(text: &str) -> Result<char, &'static str> {
@@ -70,6 +74,7 @@ impl ReadingFlags {
         reader = self.na.as_deref().map(items).into_iter().fold(reader, TableReader::na);
         reader = self.date_format.iter().fold(reader, TableReader::date_format);
         reader = self.encoding.iter().fold(reader, TableReader::encoding);
+        reader = self.first_index.into_iter().fold(reader, TableReader::first_index);
         self.sheet.iter().fold(reader, TableReader::sheet)
     }
 }

@@ -147,7 +147,15 @@ impl<T> Document<T> {
         Ok(models)
     }
 
-    fn into_model(self, mut trees: Vec<Nodes>, first: Option<&Schema>) -> Result<Model> {
+    fn into_model(mut self, mut trees: Vec<Nodes>, first: Option<&Schema>) -> Result<Model> {
+        // Before format 3, a model of an svmlight file had a column for every index from 0.
+        if self.version < 3
+            && self.schema.target == "y"
+            && let Some([column, ..]) = self.schema.columns.as_deref_mut()
+            && column.name == "x0"
+        {
+            column.first_index = Some(0);
+        }
         let (schema, mut record) = (self.schema.restore(first)?, self.record.restore()?);
         let model: Model = match (self.credits, self.boosting, self.targets) {
             (None, None, None) if trees.len() == 1 => {

@@ -44,6 +44,8 @@ pub(super) struct StoredColumn {
     pub(super) decimal: Option<StoredDecimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) date_format: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) first_index: Option<usize>,
     /// How many columns this stands for, whose names count on from its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) run: Option<usize>,
@@ -164,6 +166,7 @@ impl StoredColumn {
                 Decimal::Comma => StoredDecimal::Comma,
             }),
             date_format: notation.date_format().map(Into::into),
+            first_index: notation.first_index(),
             run: None,
         })
     }
@@ -190,7 +193,8 @@ impl StoredColumn {
         let notation = (self.markers.into_iter().fold(Notation::default(), Notation::with_markers))
             .with_missing_values(self.missing_values.iter().map(|value| value.0))
             .with_decimal(decimal)
-            .with_date_format(self.date_format);
+            .with_date_format(self.date_format)
+            .with_first_index(self.first_index);
         Ok(Field::new(name, kind).with_notation(notation))
     }
 }

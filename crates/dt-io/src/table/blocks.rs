@@ -7,7 +7,7 @@ use super::grid::Row;
 use super::matching::Matched;
 use super::rows::Rows;
 use super::source::Origin;
-use super::svmlight::{Found, Stream};
+use super::svmlight::{self, Found, Stream};
 use super::{Note, TableReader};
 use crate::{Result, Schema, Table};
 
@@ -87,6 +87,7 @@ impl<'a> Blocks<'a> {
         needed: &[bool],
         keep: &[&str],
     ) -> Result<Self> {
+        let is_expected = svmlight::is_named(&name) || svmlight::is_needed(schema, needed);
         let new = |feed, kept_names| Self {
             name,
             feed,
@@ -95,7 +96,7 @@ impl<'a> Blocks<'a> {
             ended: false,
         };
         let block_rows = |widest: usize| BLOCK_CELLS.div_ceil(widest.max(1)).min(MOST_BLOCK_ROWS);
-        let rows = match Found::at(origin, options)? {
+        let rows = match Found::at(origin, options, is_expected)? {
             Found::Other(origin) => Rows::open(origin, options)?,
             Found::Svmlight(file) => {
                 let stream = Stream::new(file, schema, needed, keep)?.into();

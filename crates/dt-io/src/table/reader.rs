@@ -1,4 +1,4 @@
-use super::svmlight::Found;
+use super::svmlight::{self, Found};
 use super::{Blocks, Note, Roles, Source, matching, training};
 use crate::{Dataset, Result, Schema};
 
@@ -42,6 +42,7 @@ pub struct TableReader {
     pub(super) encoding: Option<String>,
     pub(super) ignore_case: bool,
     pub(super) sheet: Option<String>,
+    pub(super) first_index: Option<usize>,
 }
 
 impl TableReader {
@@ -99,6 +100,12 @@ impl TableReader {
         Self { sheet: Some(sheet.into()), ..self }
     }
 
+    /// The index, 0 or 1, that an svmlight file gives the first column: the model's, or in training
+    /// its own.
+    pub fn first_index(self, index: usize) -> Self {
+        Self { first_index: Some(index), ..self }
+    }
+
     /// Reads a table to train on.
     ///
     /// # Errors
@@ -108,7 +115,9 @@ impl TableReader {
         source: impl Into<Source<'a>>,
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        source.into().read_with(|origin| match Found::at(origin, self)? {
+        let source = source.into();
+        let is_expected = svmlight::is_named(source.name());
+        source.read_with(|origin| match Found::at(origin, self, is_expected)? {
             Found::Svmlight(file) => file.dataset(roles),
             Found::Other(origin) => training::dataset(self, origin, roles),
         })
@@ -142,7 +151,10 @@ impl TableReader {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<(Vec<Dataset>, Vec<Note>)> {
-        source.into().read_with(|origin| match (Found::at(origin, self)?, schemas) {
+        let source = source.into();
+        let is_expected = svmlight::is_named(source.name())
+            || schemas.iter().any(|schema| svmlight::is_needed(schema, needed));
+        source.read_with(|origin| match (Found::at(origin, self, is_expected)?, schemas) {
             (Found::Svmlight(file), [only]) => {
                 Ok((vec![file.labelled(only, needed, roles)?], Vec::new()))
             }

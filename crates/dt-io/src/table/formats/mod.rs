@@ -17,6 +17,7 @@ use super::{Note, TableReader};
 use crate::{ErrorKind, Result};
 use archive::Codec;
 pub(super) use archive::{Archive, cause_of};
+pub(super) use text::{LINE_LIMIT, line_too_long};
 
 /// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
 /// list back, because fresh memory costs about as much as parsing, and the most grids to fill.

@@ -1,27 +1,23 @@
 //! The grammar: a line is a label, perhaps `qid:N`, and then `index:value` pairs. `#` starts a comment.
 
-use std::io::{BufRead, BufReader, Lines, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use dt_core::limits;
 
-use super::super::TableReader;
-use super::super::formats::{self, Archive, cause_of, unreadable};
-use super::super::source::Origin;
+use super::super::formats::{Archive, LINE_LIMIT, cause_of, line_too_long, unreadable};
 use crate::{Error, ErrorKind, Result};
 
-/// Enough for a whole block of Zstandard, and so for the first lines of any text.
-const OPENING_BYTES: u64 = 1 << 18;
-
-/// A table that is open at its start.
-pub(in crate::table) enum Found<'a> {
-    Svmlight(Svmlight<'a>),
-    Other(Origin<'a>),
-}
+/// Why a row may start with a pair.
+pub(super) const NO_LABEL: &str = "is no label. Rows without labels can only be predicted, with \
+    their indices rising; LABEL:WEIGHT is not read, so give the weights an index and name it in --weight";
 
 pub(in crate::table) struct Svmlight<'a> {
-    lines: Lines<BufReader<Box<dyn Read + 'a>>>,
+    bytes: BufReader<Box<dyn Read + 'a>>,
     archive: Option<Archive<'a>>,
     line: u64,
+    pub(super) has_labels: bool,
+    /// The option of that name.
+    pub(super) first_index: Option<usize>,
 }
 
 /// Some rows, as a compressed matrix.
@@ -35,75 +31,84 @@ pub(super) struct Part {
     pub(super) values: Vec<f64>,
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default().split_whitespace()
 }
 
-/// Whether the first line of more than a label is one of svmlight. No header of a table is.
-fn is_svmlight(text: &str) -> bool {
-    let is_label = |word: &str| word.split(',').all(|it| it.parse::<f64>().is_ok());
-    let is_pair = |word: &str| {
-        word.split_once(':')
-            .is_some_and(|(index, _)| index == "qid" || index.parse::<u64>().is_ok())
-    };
-    let verdict = |line| {
-        let mut words = words(line);
-        match (words.next()?, words.next()) {
-            (label, None) => label.parse::<f64>().is_err().then_some(false),
-            (label, Some(pair)) => Some(is_label(label) && is_pair(pair)),
-        }
-    };
-    text.lines().find_map(verdict).unwrap_or(false)
-}
-
-impl<'a> Found<'a> {
-    /// Options that are about cells say that the table has some.
-    pub(in crate::table) fn at(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
-        if options.delimiter.is_some() || options.header.is_some() || options.skip_rows.is_some() {
-            return Ok(Self::Other(origin));
-        }
-        let ((origin, opening), mut text) = (origin.peek(OPENING_BYTES)?, Vec::new());
-        if let Some((start, _)) = formats::unpacked(&opening, &opening[..])? {
-            // The start of an archive ends in an error.
-            drop(start.take(OPENING_BYTES).read_to_end(&mut text));
-        }
-        if !is_svmlight(&String::from_utf8_lossy(&text)) {
-            return Ok(Self::Other(origin));
-        }
-        let (bytes, archive) =
-            formats::unpacked(&opening, origin.into_reader()?)?.ok_or(ErrorKind::EmptyTable)?;
-        Ok(Self::Svmlight(Svmlight { lines: BufReader::new(bytes).lines(), archive, line: 0 }))
+impl<'a> Svmlight<'a> {
+    pub(super) fn new(
+        bytes: Box<dyn Read + 'a>,
+        archive: Option<Archive<'a>>,
+        has_labels: bool,
+        first_index: Option<usize>,
+    ) -> Self {
+        Self { bytes: BufReader::new(bytes), archive, line: 0, has_labels, first_index }
     }
-}
 
-impl Svmlight<'_> {
-    /// The next rows, up to `most`. There are none at the end.
-    pub(super) fn next(&mut self, most: usize) -> Result<Part> {
-        let mut part = Part { starts: vec![0], ..Part::default() };
-        while part.labels.len() < most
-            && let Some(text) = self.lines.next()
-        {
-            self.line += 1;
-            let read = text.map_err(Error::from).and_then(|text| part.push(&text, self.line));
-            read.map_err(|error| cause_of(error, self.archive.as_ref()))?;
+    /// All the rows, which must have labels.
+    pub(super) fn whole(&mut self) -> Result<Part> {
+        self.has_labels = true;
+        self.next(usize::MAX, usize::MAX)
+    }
+
+    /// The next rows, until there are so many `rows` or `values`. There are none at the end.
+    pub(super) fn next(&mut self, rows: usize, values: usize) -> Result<Part> {
+        let (mut part, mut text) = (Part { starts: vec![0], ..Part::default() }, Vec::new());
+        while part.labels.len() < rows && part.values.len() < values {
+            let read = self.read_line(&mut text, &mut part);
+            if !read.map_err(|error| cause_of(error, self.archive.as_ref()))? {
+                break;
+            }
         }
         Ok(part)
+    }
+
+    /// Whether there was one.
+    fn read_line(&mut self, text: &mut Vec<u8>, part: &mut Part) -> Result<bool> {
+        text.clear();
+        self.line += 1;
+        let most = LINE_LIMIT + "\r\n".len();
+        match self.bytes.by_ref().take(most as u64 + 1).read_until(b'\n', text)? {
+            0 => return Ok(false),
+            length if length > most => return Err(line_too_long(self.line)),
+            _ => {}
+        }
+        match str::from_utf8(text) {
+            Ok(text) => part.push(text, self.line, self.has_labels),
+            Err(_) => part.push(&String::from_utf8_lossy(text), self.line, self.has_labels),
+        }?;
+        Ok(true)
     }
 }
 
 impl Part {
-    fn push(&mut self, text: &str, line: u64) -> Result<()> {
+    fn push(&mut self, text: &str, line: u64, has_labels: bool) -> Result<()> {
         let mut words = words(text).peekable();
-        let Some(label) = words.next() else { return Ok(()) };
-        if !label.parse().is_ok_and(f64::is_finite) {
-            return Err(fault(line, label, "is not one finite number, as a label must be"));
+        let Some(&start) = words.peek() else {
+            let problem = "without labels, an empty line may be a row of zeros or no row; \
+                remove it, or write a pair such as 1:0";
+            let is_clear = has_labels || text.contains('#');
+            return if is_clear {
+                Ok(())
+            } else {
+                Err(unreadable("svmlight", problem).on_line(line))
+            };
+        };
+        let label = words.next_if(|_| has_labels).unwrap_or_default();
+        if has_labels && !label.parse().is_ok_and(f64::is_finite) {
+            let problem = "is not one finite number, as a label must be";
+            return Err(fault(line, label, if label.contains(':') { NO_LABEL } else { problem }));
         }
         let query = words.next_if(|word| word.starts_with("qid:")).map(|word| word[4..].to_owned());
         let first = self.indices.len();
         for word in words {
             let pair =
                 |(index, value): (&str, &str)| Some((index.parse().ok()?, value.parse().ok()?));
-            let pair = word.split_once(':').and_then(pair);
+            let pair: Option<(usize, f64)> = word.split_once(':').and_then(pair);
+            let is_in_order = |(index, _)| self.indices[first..].last() < Some(&index);
+            if !has_labels && word.contains(':') && !pair.is_some_and(is_in_order) {
+                return Err(fault(line, start, NO_LABEL));
+            }
             let (index, value) = pair.ok_or_else(|| fault(line, word, "is not INDEX:NUMBER"))?;
             if index >= limits::SPARSE_COLUMNS {
                 return Err(
@@ -122,6 +127,18 @@ impl Part {
         self.queries.push(query);
         self.starts.push(self.indices.len());
         Ok(())
+    }
+
+    /// Each row's indices.
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[usize]> {
+        self.starts.windows(2).map(|ends| &self.indices[ends[0]..ends[1]])
+    }
+
+    /// Each value after its row and index.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
+        self.starts.windows(2).enumerate().flat_map(move |(row, ends)| {
+            (ends[0]..ends[1]).map(move |at| (row, self.indices[at], self.values[at]))
+        })
     }
 }
 

@@ -1,22 +1,26 @@
-//! Sparse tables in the text of SVM-light and LIBSVM. The index `i` is the column `xi`, whether indices
-//! start at 0 or 1. The label is `y`, and `qid` can name the groups.
+//! Sparse tables in the text of SVM-light and LIBSVM. The index `i` is the column `xi`, the label is
+//! `y`, and `qid` can name the groups.
 
 mod lines;
+mod numbering;
+mod opening;
 
-use dt_core::{Column, Label, Target};
+use std::collections::BTreeSet;
 
+use dt_core::{Classes, Column, Label, Notation, Target};
+
+use super::formats::unreadable;
 use super::training::look_like_classes;
 use super::{Note, Roles};
 use crate::{Dataset, Error, ErrorKind, Result, Schema, Table, Task};
-use lines::Part;
-pub(super) use lines::{Found, Svmlight};
+use lines::{NO_LABEL, Part, Svmlight};
+use numbering::{Numbering, index_of};
+pub(super) use opening::{Found, is_named, is_needed};
 
 const LABEL: &str = "y";
 const QUERY: &str = "qid";
-
-fn index_of(name: &str) -> Option<usize> {
-    name.strip_prefix(['x', 'X'])?.parse().ok()
-}
+/// A block of rows to predict ends once it has so many values.
+const BLOCK_VALUES: usize = 1 << 21;
 
 fn absent(name: &str) -> Error {
     let hint = "those of an svmlight file are y, qid and x0, x1, … by index".into();
@@ -28,18 +32,31 @@ fn refuse<T>(name: &'static str, problem: &str) -> Result<T> {
 }
 
 impl Svmlight<'_> {
-    /// A table to learn from. It has every index up to the highest.
+    /// A table to learn from.
     pub(super) fn dataset(mut self, roles: &Roles) -> Result<(Dataset, Vec<Note>)> {
         if !roles.categorical.is_empty() {
             return refuse("categorical", "cannot be used");
         }
-        let part = self.next(usize::MAX)?;
-        let all = part.table(&[])?;
+        let part = self.whole()?;
+        if part.indices.is_empty() {
+            let problem =
+                "every row is a label alone, and so all zeros: there is nothing to learn from";
+            return Err(unreadable("svmlight", problem));
+        }
+        let (numbering, mut indices) = Numbering::learned(&part, self.first_index)?;
+        let last = indices.last().copied();
         let taken = roles.ignore.iter().chain(&roles.weight).chain(&roles.group);
-        let taken = taken.map(|name| part.column(&all, name).map(|_| index_of(name)));
-        let taken: Vec<_> = taken.collect::<Result<_>>()?;
-        let used = all.columns().iter().enumerate().filter(|(at, _)| !taken.contains(&Some(*at)));
-        let table = Table::with_rows(used.map(|(_, column)| column.clone()).collect(), all.rows())?;
+        for name in taken.filter(|name| *name != QUERY) {
+            let index =
+                index_of(name).filter(|&it| Some(it) <= last).ok_or_else(|| absent(name))?;
+            indices.retain(|&it| it != index);
+        }
+        let mut columns = numbering.table(&part, &indices)?.columns().to_vec();
+        if let Some(first) = columns.first_mut() {
+            let notation = Notation::default().with_first_index(Some(numbering.first));
+            *first = first.clone().with_notation(notation);
+        }
+        let table = Table::with_rows(columns, part.labels.len())?;
 
         let are_classes = || look_like_classes(&part.numbers());
         let task = roles
@@ -47,7 +64,7 @@ impl Svmlight<'_> {
             .unwrap_or_else(|| if are_classes() { Task::Classification } else { Task::Regression });
         let note = roles.task.is_none().then(|| Note::InferredTask { column: LABEL.into(), task });
         let data = Dataset::new(table, LABEL, part.target(task)?)?;
-        Ok((part.with_roles(data, &all, roles)?, note.into_iter().collect()))
+        Ok((part.with_roles(data, numbering, roles)?, note.into_iter().collect()))
     }
 
     /// The rows with their target, in the terms of a model.
@@ -57,41 +74,19 @@ impl Svmlight<'_> {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<Dataset> {
-        let (indices, part) = (indices(schema, needed)?, self.next(usize::MAX)?);
-        let all = part.table(&indices)?;
+        let (mut numbering, wanted) = Numbering::of_model(schema, needed, self.first_index)?;
+        let part = self.whole()?;
+        numbering.check(&part)?;
         let data = Dataset::for_scoring(
-            pick(&all, &indices)?,
+            numbering.table(&part, &wanted)?,
             schema.target_name(),
             part.target(schema.task())?,
         )?;
-        part.with_roles(data, &all, roles)
+        part.with_roles(data, numbering, roles)
     }
-}
-
-/// The index of each needed column of a model.
-fn indices(schema: &Schema, needed: &[bool]) -> Result<Vec<usize>> {
-    dt_core::Error::check_length(
-        "the list of needed columns",
-        needed.len(),
-        schema.fields().len(),
-    )?;
-    let names = schema.fields().iter().zip(needed).filter(|it| *it.1).map(|it| it.0.name());
-    names
-        .map(|name| index_of(name).filter(|&it| it < usize::MAX).ok_or_else(|| absent(name)))
-        .collect()
-}
-
-fn pick(all: &Table, indices: &[usize]) -> Result<Table> {
-    Ok(Table::with_rows(indices.iter().map(|&at| all.columns()[at].clone()).collect(), all.rows())?)
 }
 
 impl Part {
-    /// With a column for every index up to the highest that is here or `needed`.
-    fn table(&self, needed: &[usize]) -> Result<Table> {
-        let columns = self.indices.iter().chain(needed).max().map_or(0, |last| last + 1);
-        Ok(Table::from_csr(columns, &self.starts, &self.indices, &self.values)?)
-    }
-
     fn numbers(&self) -> Vec<f64> {
         self.labels.iter().map(|label| label.parse().unwrap_or(f64::NAN)).collect()
     }
@@ -108,9 +103,9 @@ impl Part {
         })
     }
 
-    fn column(&self, all: &Table, name: &str) -> Result<Column> {
-        match index_of(name).and_then(|at| all.columns().get(at)) {
-            Some(column) => Ok(column.clone()),
+    fn column(&self, numbering: Numbering, name: &str) -> Result<Column> {
+        match index_of(name) {
+            Some(number) => Ok(numbering.table(self, &[number])?.columns()[0].clone()),
             None if name == QUERY => {
                 let number = |query: &Option<String>| query.as_ref()?.parse::<f64>().ok();
                 Ok(Column::numeric(QUERY, self.queries.iter().map(number)))
@@ -119,29 +114,46 @@ impl Part {
         }
     }
 
-    fn with_roles(&self, mut data: Dataset, all: &Table, roles: &Roles) -> Result<Dataset> {
+    fn with_roles(
+        &self,
+        mut data: Dataset,
+        numbering: Numbering,
+        roles: &Roles,
+    ) -> Result<Dataset> {
         if roles.targets.iter().any(|name| !name.eq_ignore_ascii_case(LABEL))
             || roles.targets.len() > 1
         {
             return refuse("target", "must be y, the label,");
         }
         if let Some(name) = &roles.weight {
-            data = data.with_weights(self.column(all, name)?.values().iter().copied())?;
+            data = data.with_weights(self.column(numbering, name)?.values().iter().copied())?;
         }
         if let Some(name) = &roles.group {
-            data = data.with_groups(&self.column(all, name)?)?;
+            data = data.with_groups(&self.column(numbering, name)?)?;
         }
         if let Some(name) = &roles.time {
-            data = data.with_times(&self.column(all, name)?)?;
+            data = data.with_times(&self.column(numbering, name)?)?;
         }
         Ok(data)
+    }
+
+    /// Whether rows that seem to have no labels start with different classes, which are not indices
+    /// elsewhere: they may be `LABEL:WEIGHT`.
+    fn starts_with_classes(&self, classes: &Classes) -> bool {
+        let firsts = BTreeSet::from_iter(self.rows().filter_map(|row| row.first()));
+        firsts.len() > 1
+            && firsts.iter().all(|&&it| classes.labels().contains(&Label::Integer(it as i64)))
+            && !self.rows().flat_map(|row| row.iter().skip(1)).any(|index| firsts.contains(index))
     }
 }
 
 /// Rows to predict, a block at a time.
 pub(super) struct Stream<'a> {
     file: Svmlight<'a>,
-    indices: Vec<usize>,
+    numbering: Numbering,
+    wanted: Vec<usize>,
+    /// The model's, until the first rows have shown that they have no labels.
+    classes: Option<Classes>,
     /// For each kept column, whether it is the label and not the `qid`.
     kept: Vec<bool>,
 }
@@ -156,21 +168,28 @@ impl<'a> Stream<'a> {
         if keep.iter().any(|name| ![LABEL, QUERY].contains(name)) {
             return refuse("keep", "can be only y or qid");
         }
+        let (numbering, wanted) = Numbering::of_model(schema, needed, file.first_index)?;
         Ok(Self {
+            classes: schema.classes().filter(|_| !file.has_labels).cloned(),
             file,
-            indices: indices(schema, needed)?,
+            numbering,
+            wanted,
             kept: keep.iter().map(|&it| it == LABEL).collect(),
         })
     }
 
     /// The needed columns of up to `most` rows, and their kept cells, row after row.
     pub(super) fn next(&mut self, most: usize) -> Result<(Table, Vec<String>)> {
-        let part = self.file.next(most)?;
-        let all = part.table(&self.indices)?;
+        let part = self.file.next(most, BLOCK_VALUES)?;
+        if self.classes.take().is_some_and(|classes| part.starts_with_classes(&classes)) {
+            let problem = format!("each row starts with a class and a colon, which {NO_LABEL}");
+            return Err(unreadable("svmlight", problem));
+        }
+        self.numbering.check(&part)?;
         let cells = part.labels.iter().zip(&part.queries).flat_map(|(label, query)| {
             let cell = move |&is_label: &bool| if is_label { Some(label) } else { query.as_ref() };
             self.kept.iter().map(cell).map(|text| text.cloned().unwrap_or_default())
         });
-        Ok((pick(&all, &self.indices)?, cells.collect()))
+        Ok((self.numbering.table(&part, &self.wanted)?, cells.collect()))
     }
 }

@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Result};
 use chunks::Chunks;
 
 /// The longest row, with any line breaks inside its quotes.
-const LINE_LIMIT: usize = 16 << 20;
+pub(in crate::table) const LINE_LIMIT: usize = 16 << 20;
 
 pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<Opened<'a>> {
     let mut chunks = Chunks::new(reader, options.encoding.as_deref())?;
@@ -60,7 +60,7 @@ fn next_batch(
     Ok(grids)
 }
 
-fn line_too_long(line: u64) -> Error {
+pub(in crate::table) fn line_too_long(line: u64) -> Error {
     ErrorKind::Limit { what: "bytes in one line", limit: LINE_LIMIT }.at(line)
 }
 
