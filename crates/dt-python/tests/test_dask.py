@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 
+import dask.array as da
 import dask.dataframe as dd
 import dt_trees.dask
 import numpy as np
@@ -141,7 +142,7 @@ def partitions(*parts):
     return frame.drop(columns="y"), frame["y"]
 
 
-def test_partitions_share_one_schema_and_get_trees_by_their_size(client):
+def test_partitions_share_one_schema(client):
     X, y = partitions(
         {"job": ["cook", "clerk"] * 30, "y": ["b", "c"] * 30},
         {"job": ["actor", "cook"] * 10, "y": ["a", "b"] * 10},
@@ -149,16 +150,41 @@ def test_partitions_share_one_schema_and_get_trees_by_their_size(client):
     )
     forest = dt_trees.dask.fit_partitions(RandomForestClassifier(10, bootstrap=False), X, y)
     assert list(forest.classes_) == ["a", "b", "c"]
-    cook = pd.DataFrame({"job": ["cook"]})
-    assert [tree.predict(cook)[0] for tree in forest.estimators_] == ["b"] * 8 + ["c"] * 2
+    jobs = pd.DataFrame({"job": ["actor", "cook", "clerk", None]})
+    assert_array_equal(forest.predict_proba(jobs), np.eye(3)[[0, 1, 2, 2]])
+
+
+def test_partitions_get_trees_by_their_weight(client):
+    frame = dd.from_pandas(pd.DataFrame({"x": 0, "y": [0, 10, 99], "w": [4, 1, 0]}), 3)
+    forest = dt_trees.dask.fit_partitions(RandomForestRegressor(10), frame[["x"]], frame.y, frame.w)
+    assert forest.predict(pd.DataFrame({"x": [0]})) == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    "spread", [dd.from_pandas, lambda it, _: da.from_array(it.to_numpy(), 100)]
+)
+@pytest.mark.parametrize("by", ["y", 3])
+@pytest.mark.parametrize("kind", [RandomForestClassifier, RandomForestRegressor])
+def test_sorted_partitions_learn_what_shuffled_ones_do(client, numbers, kind, by, spread):
+    X, y = numbers
+    y = y > np.median(y) if kind is RandomForestClassifier else y
+    table = pd.DataFrame(X[:400]).assign(y=y[:400]).sort_values(by, ignore_index=True)
+    rows, target = spread(pd.DataFrame(table[[*range(7)]].to_numpy()), 4), spread(table["y"], 4)
+    first, again = (
+        dt_trees.dask.fit_partitions(kind(20, random_state=0), rows, target) for _ in range(2)
+    )
+    quarter = kind(20, random_state=0).fit(X[:100], y[:100])
+    assert first.score(X[400:], y[400:]) > quarter.score(X[400:], y[400:]) - 0.03
+    assert_array_equal(first.apply(X), again.apply(X))
 
 
 def test_classes_are_balanced_over_the_whole_table(client):
     X, y = partitions({"x": [0] * 4, "y": [0, 0, 0, 1]}, {"x": [0] * 4, "y": [0, 0, 0, 0]})
     forest = RandomForestClassifier(2, bootstrap=False, class_weight="balanced")
-    first = dt_trees.dask.fit_partitions(forest, X, y).estimators_[0]
+    trees = dt_trees.dask.fit_partitions(forest, X, y).estimators_
     # The rare class is one row in eight, so it weighs 7 against the three other rows.
-    assert_allclose(first.predict_proba(pd.DataFrame({"x": [0]})), [[0.3, 0.7]])
+    shares = sorted(tree.predict_proba(pd.DataFrame({"x": [0]}))[0, 1] for tree in trees)
+    assert_allclose(shares, [0, 0.7])
 
 
 def test_one_partition_gives_the_local_forest(client, penguins):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, cast
 
+import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 from dask.delayed import delayed
@@ -20,6 +21,7 @@ from .._settings import draw_seed, threads
 from .._target import labels_of
 from .._training import read_training
 from ._shards import AnyForest, Shard, check_forest
+from ._shuffle import Part, shuffled, total_weight
 
 
 @dataclass
@@ -33,21 +35,23 @@ class _Summary:
     classes: NDArray[Any] | None
     weights: NDArray[Any]
     """The total for each class, or for all rows in a regression."""
+    rows: int
+    """How many have any weight."""
 
 
 def fit_partitions(
     forest: AnyForest,
-    X: dd.DataFrame,
-    y: dd.Series,
-    sample_weight: dd.Series | None = None,
+    X: dd.DataFrame | da.Array,
+    y: dd.Series | da.Array,
+    sample_weight: dd.Series | da.Array | None = None,
     *,
     client: Client | None = None,
 ) -> AnyForest:
-    """Fit `forest` on a Dask frame, growing each tree on one partition. Returns `forest`.
+    """Fit `forest` on a Dask frame or array, growing each tree on one partition. Returns `forest`.
 
-    The partitions share the trees by their weight, and all use the levels and classes of the
-    whole table. A tree never sees the other partitions, so each must be a fair sample: shuffle
-    a sorted table first. `y` and `sample_weight` must be partitioned as `X` is.
+    The workers first shuffle the rows, so that each partition is a fair sample. The partitions
+    share the trees by their weight, and all use the categories and classes of the whole table.
+    `y` and `sample_weight` must be partitioned as `X` is.
     """
     check_forest(forest)
     if forest.oob_score:
@@ -64,18 +68,25 @@ def fit_partitions(
     if not summaries:
         raise ValueError("there are no rows with any weight")
     whole = _combine(summaries)
-    shards = _share_out(trees, np.array([summary.weights.sum() for summary in summaries]))
+    if trees < len(parts):
+        raise ValueError(
+            f"n_estimators={trees} would leave some of the {len(parts)} partitions unused: "
+            "ask for more trees, or repartition"
+        )
 
-    template = clone(forest).set_params(random_state=draw_seed(forest.random_state))
-    plan = delayed(_Plan(template, whole), traverse=False)
-    tasks = cluster.compute([grow(*part, plan, at) for part, at in zip(parts, shards, strict=True)])
+    seed = draw_seed(forest.random_state)
+    plan = delayed(_Plan(clone(forest).set_params(random_state=seed), whole), traverse=False)
+    mixed = cluster.compute(shuffled(parts, [summary.rows for summary in summaries], seed))
+    tasks = []
     try:
+        shards = _share_out(trees, np.array(cluster.gather(cluster.map(total_weight, mixed))))
+        tasks = cluster.compute([grow(it, plan, at) for it, at in zip(mixed, shards, strict=True)])
         grown: dict[Any, Model] = {}
         for task in as_completed(tasks, loop=cluster.loop):  # type: ignore[no-untyped-call]
             grown[task] = task.result()
             report(sum(part.trees() for part in grown.values()) / trees)
     finally:
-        cluster.cancel(tasks)
+        cluster.cancel([*tasks, *mixed])
     forest._adopt(
         [Model.join([grown[task] for task in tasks])], whole.classes, is_named=whole.is_named
     )
@@ -90,10 +101,17 @@ class _Plan:
     whole: _Summary
 
 
-def _aligned_partitions(X: Any, y: Any, sample_weight: Any) -> list[tuple[Any, Any, Any]]:
+def _aligned_partitions(X: Any, y: Any, sample_weight: Any) -> list[Part]:
     given = [y] if sample_weight is None else [y, sample_weight]
+    if all(isinstance(it, da.Array) for it in (X, *given)):
+        X, *given = (
+            dd.from_dask_array(it.rechunk({1: -1} if it.ndim > 1 else {})) for it in (X, *given)
+        )
     if not isinstance(X, dd.DataFrame) or not all(isinstance(it, dd.Series) for it in given):
-        raise TypeError("fit_partitions takes a Dask frame and Dask series; for others use fit")
+        raise TypeError(
+            "fit_partitions takes a Dask frame and series, or Dask arrays, with one target; for "
+            "others use fit"
+        )
     # Unoptimised, the three keep the tasks that they share, so a partition is read once.
     pieces: list[Any] = [it.to_delayed(optimize_graph=False) for it in (X, *given)]
     if len({len(piece) for piece in pieces}) > 1:
@@ -121,6 +139,7 @@ def _summarise(X: Any, y: Any, sample_weight: Any, classify: bool) -> _Summary |
         levels=[_levels_of(column, weights > 0) for column in columns],
         classes=target.classes,
         weights=np.bincount(target.values, weights) if classify else weights.sum(keepdims=True),
+        rows=int(np.count_nonzero(weights)),
     )
 
 
@@ -150,26 +169,22 @@ def _combine(summaries: list[_Summary]) -> _Summary:
         seen = np.concatenate([it.classes for it in summaries if it.classes is not None])
         classes, positions = np.unique(seen, return_inverse=True)
         weights = np.bincount(positions, weights)
-    return _Summary(first.names, first.is_named, kinds, levels, classes, weights)
+    rows = sum(summary.rows for summary in summaries)
+    return _Summary(first.names, first.is_named, kinds, levels, classes, weights, rows)
 
 
 def _share_out(trees: int, weights: NDArray[np.float64]) -> list[Shard]:
     """Give each partition a range of trees: one, and more while it is furthest below its share."""
-    if trees < len(weights):
-        raise ValueError(
-            f"n_estimators={trees} would leave some of the {len(weights)} partitions unused: "
-            "ask for more trees, or repartition"
-        )
     shares, counts = trees * weights / weights.sum(), np.ones(len(weights), dtype=np.intp)
     for _ in range(trees - len(weights)):
         counts[np.argmax(shares - counts)] += 1
     return list(pairwise([0, *np.cumsum(counts).tolist()]))
 
 
-def _grow(X: Any, y: Any, sample_weight: Any, plan: _Plan, shard: Shard) -> Model:
+def _grow(part: Part, plan: _Plan, shard: Shard) -> Model:
     forest, whole = plan.forest, plan.whole
     fields = list(zip(whole.names, whole.kinds, strict=True))
-    training = read_training(X, y, sample_weight, classify=whole.classes is not None, fields=fields)
+    training = read_training(*part, classify=whole.classes is not None, fields=fields)
     target = training.target
     if whole.classes is not None and target.classes is not None:
         codes = np.searchsorted(whole.classes, target.classes).astype(np.uint32)[target.values]
