@@ -1,13 +1,17 @@
 //! One tree as the arrays that scikit-learn keeps, with its nodes in the order of printing.
 
 use dt_core::ndarray::Array2;
-use dt_core::{Condition, Missing, internal};
+use dt_core::{ColumnKind, Condition, Missing, internal};
 use dt_model::Tree;
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 
 use crate::error::Result;
 use crate::numbering::preorder;
+use crate::rounding::{Witness, for_32_bits};
+
+/// The numbers that a node has besides its values.
+const FIELDS: usize = 8;
 
 /// It reaches Python as a dict.
 #[derive(IntoPyObject)]
@@ -24,25 +28,20 @@ pub(crate) struct Arrays<'py> {
 }
 
 impl<'py> Arrays<'py> {
-    /// `None` unless every test is a threshold that sends gaps to one side.
-    pub(crate) fn of(py: Python<'py>, tree: &Tree) -> Result<Option<Self>> {
+    /// For a tree without an [`obstacle`].
+    pub(crate) fn of(py: Python<'py>, tree: &Tree, witnesses: &[Witness]) -> Result<Self> {
         let (nodes, width) = (tree.nodes(), tree.schema().outputs());
-        internal::reserved::<f64>(&[(nodes.count(), "nodes"), (width, "classes")])?;
+        internal::reserved::<f64>(&[(nodes.count(), "nodes"), (width + FIELDS, "values")])?;
         let (numbers, mut values) = (preorder(nodes), Array2::zeros((nodes.count(), width)));
         let (mut links, mut thresholds) = (Vec::new(), Vec::new());
         for ((node, _), mut value) in nodes.walk().zip(values.outer_iter_mut()) {
             let child = |branch| numbers[node.child(branch).id().index()];
             let (link, threshold) = match node.condition().as_deref() {
-                None => ([-1, -1, -2, 0], -2.0),
-                Some(&Condition::Threshold { column, threshold, missing })
-                    if missing != Missing::Both =>
-                {
-                    (
-                        [child(0), child(1), column as isize, (missing == Missing::Left).into()],
-                        threshold,
-                    )
-                }
-                Some(_) => return Ok(None),
+                Some(&Condition::Threshold { column, threshold, missing }) => (
+                    [child(0), child(1), column as isize, (missing == Missing::Left).into()],
+                    for_32_bits(column, threshold, witnesses),
+                ),
+                _ => ([-1, -1, -2, 0], -2.0),
             };
             links.push(link);
             thresholds.push(threshold);
@@ -54,12 +53,31 @@ impl<'py> Arrays<'py> {
         let each = |of: fn(dt_model::Node<'_>) -> f64| {
             PyArray1::from_iter(py, nodes.walk().map(|it| of(it.0)))
         };
-        Ok(Some(Self {
+        Ok(Self {
             links: Array2::from(links).into_pyarray(py),
             thresholds: thresholds.into_pyarray(py),
             weights: each(|node| node.weight()),
             impurities: each(|node| node.impurity().unwrap_or(f64::NAN)),
             values: values.into_pyarray(py),
-        }))
+        })
     }
+}
+
+/// What the arrays cannot hold of a tree, if anything.
+pub(crate) fn obstacle(tree: &Tree) -> Option<String> {
+    tree.nodes().iter().find_map(|node| {
+        let condition = node.condition()?;
+        let field = &tree.schema().fields()[condition.column()];
+        let cause = match (field.kind(), &*condition) {
+            (ColumnKind::Categorical(_), _) => "the categories",
+            // Each tool would count them in the unit of its own array.
+            (ColumnKind::Date, _) => "the dates",
+            _ if !field.notation().missing_values().is_empty() => "the missing markers",
+            (_, Condition::Threshold { missing: Missing::Left | Missing::Right, .. }) => {
+                return None;
+            }
+            _ => "the ID3 or C4.5 splits",
+        };
+        Some(format!("{cause} of column {:?}", field.name()))
+    })
 }

@@ -52,6 +52,9 @@ impl From<dt_io::Error> for Error {
                 )),
                 _ => std::io::Error::new(cause.kind(), error.to_string()).into(),
             },
+            ErrorKind::Invalid(dt_core::Error::OutOfMemory { .. }) => {
+                PyMemoryError::new_err(error.to_string())
+            }
             _ => PyValueError::new_err(error.to_string()),
         })
     }

@@ -1,6 +1,9 @@
 //! Settings from Python as a tree or forest learner.
 
+use std::iter::repeat_n;
+
 use dt_core::Dataset;
+use dt_core::internal::reserved;
 use dt_ensemble::internal::extend;
 use dt_ensemble::{Bootstrap, ForestLearner};
 use dt_tree::{Alpha, ClassWeights, Cost, Criterion, Metric, Pruning, TreeLearner};
@@ -225,11 +228,14 @@ impl Learner {
         let forest = ForestLearner::default().seed(seed).trees(shard.1).shard(shard.0..shard.1);
         let forest = forest.given(sample_rows, ForestLearner::sample_rows);
         let rows = |times: Vec<f64>| {
-            let rows =
-                (0..).zip(times).flat_map(|(row, times)| std::iter::repeat_n(row, times as usize));
-            PyArray1::from_iter(py, rows)
+            let mut rows = reserved(&[(times.iter().sum::<f64>() as usize, "drawn rows")])?;
+            (0..).zip(times).for_each(|(row, times)| rows.extend(repeat_n(row, times as usize)));
+            Ok(rows.into_pyarray(py))
         };
-        Ok(forest.draws(&weights.as_array().to_vec())?.map(rows).collect())
+        let weights = weights.as_array().to_vec();
+        let each = sample_rows.unwrap_or(weights.len());
+        reserved::<i32>(&[(shard.1 - shard.0, "trees"), (each, "drawn rows")])?;
+        forest.draws(&weights)?.map(rows).collect()
     }
 
     #[staticmethod]

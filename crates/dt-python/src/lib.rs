@@ -12,6 +12,7 @@ mod model;
 mod numbering;
 mod pool;
 mod predict;
+mod rounding;
 mod rows;
 mod stages;
 mod training;

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 
+use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, ColumnKind, Input, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
 use dt_model::{Boosted, Forest, Joint, ModelRef, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 
-use crate::arrays::Arrays;
+use crate::arrays::{Arrays, obstacle};
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
 use crate::predict::{Probabilities, Targets};
+use crate::rounding::{survey, suspect};
 use crate::rows::Rows;
 use crate::training::ClassLabel;
 
@@ -116,6 +118,11 @@ impl Model {
         fields.map(|field| (field.name(), field.kind().describe())).collect()
     }
 
+    /// What the indices of the svmlight file that it learned from start at, if it did.
+    fn first_index(&self) -> Option<usize> {
+        self.0.schema().fields().first()?.notation().first_index()
+    }
+
     /// Whether there are so many columns, and all hold numbers.
     fn has_only_numbers(&self, columns: usize) -> bool {
         let fields = self.0.schema().fields();
@@ -171,8 +178,34 @@ impl Model {
         self.0.trees().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
     }
 
-    fn arrays<'py>(&self, py: Python<'py>) -> Result<Option<Arrays<'py>>> {
-        Arrays::of(py, self.as_tree()?)
+    fn arrays<'py>(
+        &self,
+        py: Python<'py>,
+        witnesses: PyReadonlyArray2<'_, f64>,
+    ) -> Result<Arrays<'py>> {
+        let witnesses = witnesses.as_array();
+        let witnesses = witnesses.as_standard_layout();
+        Arrays::of(py, self.as_tree()?, witnesses.as_slice().unwrap_or_default().as_chunks().0)
+    }
+
+    fn obstacle_to_arrays(&self) -> Result<Option<String>> {
+        Ok(obstacle(self.as_tree()?))
+    }
+
+    /// What some training rows tell of rounding to 32 bits: the witnesses, and a blurred column.
+    fn survey_rounding<'py>(
+        &self,
+        py: Python<'py>,
+        rows: PyReadonlyArray2<'_, f64>,
+    ) -> Result<(Bound<'py, PyArray2<f64>>, Option<usize>)> {
+        let (rows, columns) = (rows.as_array(), self.0.schema().fields().len());
+        dt_core::Error::check_length("a row", rows.ncols(), columns)?;
+        let (witnesses, blurred) = py.detach(|| survey(self.0.trees(), rows));
+        Ok((Array2::from(witnesses).into_pyarray(py), blurred))
+    }
+
+    fn suspect_of_rounding(&self) -> Option<usize> {
+        suspect(self.0.trees())
     }
 
     fn importances<'py>(&self, py: Python<'py>) -> Result<Vector<'py, f64>> {
@@ -195,7 +228,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, u32>> {
-        Ok(PyArray1::from_slice(py, self.predict::<Targets>(py, &rows, threads)?.codes()))
+        copied(py, self.predict::<Targets>(py, &rows, threads)?.codes())
     }
 
     fn predict_numbers<'py>(
@@ -204,7 +237,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
-        Ok(PyArray1::from_slice(py, self.predict::<Targets>(py, &rows, threads)?.numbers()))
+        copied(py, self.predict::<Targets>(py, &rows, threads)?.numbers())
     }
 
     fn predict_proba<'py>(
@@ -362,6 +395,13 @@ impl Model {
         }
         Ok(answer)
     }
+}
+
+/// numpy's own copy would panic if it did not fit in memory.
+fn copied<'py, T: Element + Copy>(py: Python<'py>, values: &[T]) -> Result<Vector<'py, T>> {
+    let mut copy = dt_core::internal::reserved(&[(values.len(), "rows")])?;
+    copy.extend_from_slice(values);
+    Ok(copy.into_pyarray(py))
 }
 
 fn warn_of(py: Python<'_>, unseen: &[Unseen]) -> PyResult<()> {

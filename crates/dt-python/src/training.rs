@@ -1,5 +1,6 @@
 //! Rows with their target and weights, as a [`Dataset`].
 
+use dt_core::internal::reserved;
 use dt_core::{Classes, ColumnKind, Dataset, Field, Label, Levels, Result, Schema, Target};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -58,6 +59,10 @@ impl From<&Label> for ClassLabel {
 impl Training<'_> {
     /// A job that makes the dataset. It is for the pool, since the table is copied in parallel.
     pub(crate) fn dataset(&self) -> Result<impl FnOnce() -> Result<Dataset> + Send + '_> {
+        let rows = self.targets.first().map_or(0, NamedTarget::rows);
+        let columns = if let Rows::Columns(columns) = &self.rows { columns.len() } else { 0 };
+        // A frame's columns are copied one by one, as are the targets and the weights.
+        reserved::<f64>(&[(rows, "rows"), (columns + self.targets.len() + 1, "columns")])?;
         let targets = self.targets.iter().map(|it| Ok((&it.name, it.target()?)));
         let mut targets = targets.collect::<Result<Vec<_>>>()?.into_iter();
         let (rows, levels) = (self.rows.view(), self.levels.as_deref());
@@ -78,6 +83,13 @@ impl Training<'_> {
 }
 
 impl NamedTarget<'_> {
+    fn rows(&self) -> usize {
+        match &self.values {
+            Values::Codes(codes) => codes.as_array().len(),
+            Values::Numbers(numbers) => numbers.as_array().len(),
+        }
+    }
+
     fn target(&self) -> Result<Target> {
         match &self.values {
             Values::Codes(codes) => {

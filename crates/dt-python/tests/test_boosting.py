@@ -10,6 +10,7 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 import pytest
+import scipy.sparse
 import sklearn.ensemble
 from dt_trees import HistGradientBoostingClassifier as Classifier
 from dt_trees import HistGradientBoostingRegressor as Regressor
@@ -284,6 +285,20 @@ def test_a_bad_or_unsupported_parameter_is_refused_by_name(numbers, name, value)
     loss = {"quantile": "quantile", "tweedie_power": "tweedie"}.get(name, "squared_error")
     with pytest.raises(ValueError, match=f"^{name} "):
         Regressor(loss).set_params(**{name: value}).fit(*numbers)
+
+
+def test_a_parameter_that_would_go_unused_is_refused_by_name(numbers):
+    X, y = numbers
+    for name, parameters, arguments in [
+        ("quantile", {"quantile": 0.9}, {}),
+        ("tweedie_power", {"tweedie_power": 1.2, "loss": "poisson"}, {}),
+        ("level_charge", {"level_charge": 2, "splitter": "random"}, {}),
+        ("validation_fraction", {"validation_fraction": 0.2, "early_stopping": False}, {}),
+        ("validation_fraction", {"validation_fraction": 0.2}, {"X_val": X, "y_val": y}),
+        ("categorical_features", {"categorical_features": [0]}, {"X": scipy.sparse.csr_array(X)}),
+    ]:
+        with pytest.raises(ValueError, match=f"^{name} "):
+            Regressor(**parameters).fit(**{"X": X, "y": y} | arguments)
 
 
 def test_bad_validation_rows_and_targets_are_refused(penguins):

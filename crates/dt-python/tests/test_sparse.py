@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse
 from dt_trees import DecisionTreeRegressor, HistGradientBoostingClassifier, RandomForestClassifier
 from numpy.testing import assert_array_equal
-from sklearn.datasets import dump_svmlight_file
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 
 @pytest.fixture
@@ -72,3 +72,22 @@ def test_the_command_learns_the_same_from_an_svmlight_file(table, dt, tmp_path):
     assert_array_equal(dt_trees.load(tmp_path / "m.dt").predict_proba(X), expected.predict_proba(X))
     predicted = dt("predict", tmp_path / "m.dt", tmp_path / "t.svm").split()[1:]
     assert_array_equal(np.array(predicted, int), expected.predict(X))
+
+
+@pytest.mark.parametrize("spread", [1, 9000])
+@pytest.mark.parametrize("zero_based", [True, False])
+def test_the_commands_model_of_a_file_reads_the_files_matrix(
+    table, dt, tmp_path, zero_based, spread
+):
+    rows, file, model = (
+        scipy.sparse.csr_matrix(table[0]),
+        str(tmp_path / "t.svm"),
+        tmp_path / "m.dt",
+    )
+    X = scipy.sparse.csr_matrix((rows.data, rows.indices * spread, rows.indptr))
+    dump_svmlight_file(X, table[1], file, zero_based=zero_based)
+    dt("train", file, "--prune", "none", "-o", model)
+    expected = np.array(dt("predict", model, file).split()[1:], int)
+    assert_array_equal(dt_trees.load(model).predict(load_svmlight_file(file)[0]), expected)
+    with pytest.raises(ValueError, match="features"):
+        dt_trees.load(model).predict(load_svmlight_file(file, n_features=X.shape[1] + 1)[0])

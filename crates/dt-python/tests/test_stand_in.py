@@ -3,6 +3,7 @@
 import dt_trees
 import numpy as np
 import onnxruntime
+import pandas as pd
 import pytest
 import shap
 import skl2onnx
@@ -107,6 +108,57 @@ def test_what_the_arrays_cannot_hold_names_our_own_tools(penguins, estimator):
     assert not hasattr(estimator, "tree_")
     with pytest.raises(ValueError, match=r"to_svg.*shap_values.*to_onnx"):
         estimator.to_sklearn()
+
+
+@pytest.mark.parametrize("form", ["decimals", "scaled", "float32", "loaded", "frame"])
+def test_values_at_a_threshold_go_one_way_in_every_tool(form, tmp_path):
+    random = np.random.default_rng(0)
+    X = random.integers(-30, 60, (400, 3)) / 10
+    y = X.sum(axis=1) + random.normal(size=400)
+    X = {"scaled": (X - 1.234) / 7, "float32": X.astype("float32")}.get(form, X)
+    rows = pd.DataFrame(X) if form == "frame" else X
+    forest = RandomForestRegressor(10, shrink=2, random_state=0).fit(rows[:200], y[:200])
+    if form == "loaded":
+        forest.save(tmp_path / "m.dt")
+        forest = dt_trees.load(tmp_path / "m.dt")
+    # Only its rows tell a model where values fall that are not short decimals.
+    X = X[:200] if form == "scaled" else X
+    real, expected = forest.to_sklearn(), forest.predict(X)
+    assert_allclose(real.predict(X), expected, atol=1e-12)
+    assert_allclose(shap.TreeExplainer(forest).shap_values(X), forest.shap_values(X)[0], atol=1e-9)
+    singles = X.astype("float32")
+    session = onnxruntime.InferenceSession(skl2onnx.to_onnx(real, singles).SerializeToString())
+    assert_allclose(session.run(None, {"X": singles})[0].ravel(), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("column", [1.7e9 + np.arange(50), 1 + np.arange(50) * 1e-10])
+@pytest.mark.parametrize("estimator", [DecisionTreeRegressor(), RandomForestRegressor(3)])
+def test_digits_that_float32_drops_are_refused(estimator, column, tmp_path):
+    estimator.fit(column[:, None], np.arange(50)).save(tmp_path / "m.dt")
+    for model in (estimator, dt_trees.load(tmp_path / "m.dt")):
+        with pytest.raises(ValueError, match="digits of column 'x0'"):
+            model.to_sklearn()
+
+
+def test_large_numbers_that_float32_keeps_apart_are_converted():
+    X = np.array([[123_456_789], [987_654_322]])
+    assert DecisionTreeRegressor().fit(X, [1, 2]).to_sklearn().predict(X).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("cells", "flags", "cause"),
+    [
+        (["2024-01-01", "2024-06-01"], [], "dates"),
+        (["1", "2"], ["--calibrate"], "calibration"),
+    ],
+)
+def test_shap_refuses_a_forest_that_its_trees_arrays_do_not_give(dt, tmp_path, cells, flags, cause):
+    table, model = tmp_path / "t.csv", tmp_path / "m.dt"
+    pd.DataFrame({"a": cells * 30, "y": list("pqp")[: len(cells)] * 30}).to_csv(table, index=False)
+    dt("train", table, "--trees", 9, *flags, "-o", model)
+    for tool in (shap.TreeExplainer, lambda forest: forest.to_sklearn()):
+        with pytest.raises(ValueError, match=cause):
+            tool(dt_trees.load(model))
 
 
 def test_a_stock_pipeline_with_one_hot_columns(penguins):

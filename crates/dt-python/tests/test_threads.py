@@ -66,6 +66,11 @@ def test_a_result_that_cannot_fit_in_memory_raises():
         trees = RandomForestRegressor(10_000).fit([[0], [1]], [0, 1])
         scored = RandomForestClassifier(1, max_depth=1, oob_score=True)
         rows = np.zeros((200_000, 1))
+        from pandas import DataFrame
+        from scipy.sparse import csc_array
+        frame = DataFrame(np.broadcast_to(0.0, (10**6, 1000)), copy=False)
+        drawn = RandomForestRegressor(200, max_samples=10**7).fit([[0], [1]], [0, 1])
+        wide = DecisionTreeRegressor().fit(csc_array((2, 200_000)), [0, 1])
         resource.setrlimit(resource.RLIMIT_DATA, (4 << 30,) * 2)
         for call in (
             lambda: classes.predict_proba(rows),
@@ -75,6 +80,10 @@ def test_a_result_that_cannot_fit_in_memory_raises():
             lambda: scored.fit(rows, ids.repeat(20)),
             lambda: trees.decision_path(rows),
             lambda: trees.predict(np.broadcast_to(0.0, (2**31, 1))),
+            lambda: trees.predict(csc_array(([1.0], [2**31 - 9], [0, 1]), shape=(2**31 - 1, 1))),
+            lambda: DecisionTreeRegressor().fit(frame, np.zeros(10**6)),
+            lambda: drawn.estimators_samples_,
+            lambda: wide.set_params(n_jobs=8).shap_values(csc_array((1500, 200_000))),
         ):
             try:
                 call()
@@ -82,7 +91,7 @@ def test_a_result_that_cannot_fit_in_memory_raises():
                 print("raised")
         print(len(classes.predict(rows[:9])))
     """)
-    assert output.split() == ["raised"] * 7 + ["9"]
+    assert output.split() == ["raised"] * 11 + ["9"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")

@@ -151,6 +151,10 @@ impl<'a> Shap<'a> {
         let mut values = zeros((table.rows(), columns, outputs.len()))?;
         let done = AtomicUsize::new(0);
         let block_rows = job.block_rows();
+        // Each block that is being explained has two sets of sums.
+        let at_once = table.rows().min(block_rows * rayon::current_num_threads());
+        let sizes = [(at_once, "rows"), (columns, "columns"), (job.outputs, "outputs")];
+        dt_core::internal::reserved::<[f64; 2]>(&sizes)?;
         let explain = |(index, out): (usize, ArrayViewMut3<'_, f64>)| {
             let rows = index * block_rows..index * block_rows + out.len_of(Axis(0));
             let sums = if table.rows() == 1 { job.lone_row() } else { job.block(rows.clone()) }?;

@@ -1,7 +1,7 @@
 """Our trees as scikit-learn's own, for the tools that read its arrays."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,15 @@ from sklearn.tree._tree import Tree as SklearnTree
 
 from ._directions import recorded_directions
 from ._native import Model
+from ._training import Training
+
+Rounding: TypeAlias = tuple[NDArray[np.float64], int | None]
+"""The training values that round as a threshold does, each after its column, and a column in which
+they lie on both sides. It is pickled, and so is plain data."""
+
+# More rows would take a fit time, and add few values that recur at a threshold.
+_SURVEYED_ROWS = 8192
+_NO_WITNESSES = np.empty((0, 2))
 
 _CRITERIA = {"gain_ratio": "entropy", "friedman_mse": "squared_error"}
 _FITTED = (
@@ -30,15 +39,42 @@ class NoArraysError(AttributeError, ValueError):
     """scikit-learn's arrays cannot hold the model. `hasattr` takes that for a no."""
 
 
-def sklearn_tree(models: Sequence[Model], columns: int, rows: NDArray[np.intp] | None) -> Any:
-    """Return one tree, given the model of each target and perhaps the `rows` in each node."""
-    each = [arrays for model in models if (arrays := model.arrays())]
-    if not each or not models[0].is_plain():
-        cause = "a calibration or threshold" if each else "splits on text, or those of ID3 and C4.5"
+def survey_rounding(model: Model, training: Training) -> Rounding | None:
+    """Find what scikit-learn's rounding to 32 bits would do to the rows of a fit."""
+    rows, step = training.rows, -(-training.shape[0] // _SURVEYED_ROWS)
+    if isinstance(rows, list):
+        return model.survey_rounding(np.array([column.values[::step] for column in rows]).T)
+    if not isinstance(rows, np.ndarray):
+        is_exact = np.array_equal(rows.values, rows.values.clip(-1e38, 1e38).astype(np.float32))
+        return (_NO_WITNESSES, None) if is_exact else None
+    if rows.dtype == np.float32:
+        return _NO_WITNESSES, None
+    return model.survey_rounding(np.asarray(rows[::step], np.float64))
+
+
+def _witnesses(model: Model, rounding: Rounding | None, *, is_plain: bool) -> NDArray[np.float64]:
+    """Return those that the arrays are made with, unless the arrays would give other answers."""
+    witnesses, blurred = rounding or (_NO_WITNESSES, model.suspect_of_rounding())
+    cause = model.obstacle_to_arrays() if is_plain else "a calibration or threshold"
+    if cause is None and blurred is not None:
+        cause = (
+            f"the digits of column {model.fields()[blurred][0]!r}, which its tools round to float32 "
+            "(a fit on float32 has none to lose)"
+        )
+    if cause:
         raise NoArraysError(
             f"scikit-learn's arrays cannot hold {cause}: use to_svg() or to_text() to show "
             "the tree, shap_values() to explain it, and to_onnx() or to_sql() to export it"
         )
+    return witnesses
+
+
+def sklearn_tree(ours: Any) -> Any:
+    """Return a fitted tree as the `tree_` of scikit-learn's."""
+    models, columns, kept = ours._models(), ours.n_features_in_, vars(ours)
+    rows, is_plain = kept.get("_rows_in_nodes"), kept.get("_is_plain", models[0].is_plain())
+    witnesses = _witnesses(models[0], kept.get("_rounding"), is_plain=is_plain)
+    each = [model.arrays(witnesses) for model in models]
     first, widths = each[0], np.array([it["values"].shape[1] for it in each], np.intp)
     nodes = np.zeros(len(first["weights"]), NODE_DTYPE)
     fields = "left_child", "right_child", "feature", "missing_go_to_left"

@@ -7,12 +7,13 @@ from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from scipy.sparse import issparse
 
 from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
 from ._class_weights import counted_weights, given_weights
 from ._directions import read_directions
 from ._rows import Fields, as_table, column_names, default_names
-from ._settings import searched_count
+from ._settings import level_charge, searched_count
 from ._training import Training
 
 T = TypeVar("T")
@@ -84,9 +85,12 @@ def boost_settings(
     losses = _NUMBER_LOSSES if training.target.classes is None else _CLASS_LOSSES
     loss = choice("loss", estimator.loss, losses)
     parameter = getattr(estimator, LOSS_PARAMETERS[loss]) if loss in LOSS_PARAMETERS else None
+    for other, name in LOSS_PARAMETERS.items():
+        if other != loss and getattr(estimator, name, None) is not None:
+            raise ValueError(f"{name} needs loss={other!r}, and the loss is {loss!r}")
     splitter = choice("splitter", estimator.splitter, ("auto", "best", "random"))
     increasing, decreasing = read_directions(estimator.monotonic_cst, training)
-    class_weight, charge = getattr(estimator, "class_weight", None), estimator.level_charge
+    class_weight = getattr(estimator, "class_weight", None)
     balanced = isinstance(class_weight, str)
     return BoostSettings(
         loss=loss.replace("_", "-"),
@@ -105,7 +109,7 @@ def boost_settings(
         random_thresholds=None if splitter == "auto" else splitter == "random",
         max_bins=given("max_bins", optional_count, 2),
         is_exact=estimator.max_bins is None,
-        level_charge=None if charge is None else amount("level_charge", charge),
+        level_charge=level_charge(estimator.level_charge, random=splitter == "random"),
         increasing=increasing,
         decreasing=decreasing,
         balanced=balanced,
@@ -121,7 +125,9 @@ def boost_settings(
 def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -> Rounds:
     """Translate `max_iter` and the parameters of early stopping."""
     most = None if _is(estimator.max_iter, "auto") else count("max_iter", estimator.max_iter, 1)
-    fraction = None if has_validation else _validation_fraction(estimator.validation_fraction, rows)
+    fraction = _validation_fraction(estimator.validation_fraction, rows)
+    if has_validation and fraction is not None:
+        raise ValueError("validation_fraction does not go with X_val: pass one of them")
     has_validation = has_validation or fraction is not None
     is_auto = _is(estimator.early_stopping, "auto")
     if is_auto:
@@ -129,7 +135,9 @@ def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -
     else:
         stops = flag("early_stopping", estimator.early_stopping)
     if not stops:
-        most, fraction = most or _USUAL_ROUNDS, None
+        if fraction is not None:
+            raise ValueError("validation_fraction does not go with early_stopping=False")
+        most = most or _USUAL_ROUNDS
 
     # Elsewhere these have no effect in scikit-learn either.
     if stops or (is_auto and rows > _LARGE):
@@ -163,6 +171,8 @@ def categorical_fields(value: Any, X: Any) -> Fields | None:
         expected = f"'from_dtype', or a mask, positions or names of X's {columns} columns"
         raise refusal("categorical_features", expected, value)
     chosen = {known[pick] for pick in picks.tolist()}
+    if chosen and issparse(X):
+        raise ValueError("categorical_features needs a dense X: pass X.toarray(), or a frame")
     return [(name, "text" if name in chosen else None) for name in names]
 
 

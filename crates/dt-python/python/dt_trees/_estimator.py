@@ -14,7 +14,7 @@ from ._checks import count, optional_count, refusal
 from ._native import Model
 from ._rows import Fields, Rows, as_table, read_rows
 from ._settings import threads
-from ._sparse import Compressed
+from ._sparse import Compressed, places_in_matrix
 from ._training import Training, read_training
 
 Table: TypeAlias = Any
@@ -177,7 +177,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if self._takes_as_it_is(X):
             return X, 1 if len(X) == 1 else threads(self.n_jobs)
         table = as_table(X)
-        validate_data(self, X, reset=False, skip_check_array=True)
+        if (picks := places_in_matrix(self._model, X, table)) is None:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        else:
+            table = as_table(
+                X.tocsr()[:, picks] if isinstance(table, Compressed) else table[:, picks]
+            )
         rows = table if isinstance(table, Compressed) else read_rows(table, self._model.fields())
         return rows, threads(self.n_jobs)
 

@@ -16,7 +16,7 @@ from sklearn import ensemble as theirs
 from sklearn.base import clone
 from sklearn.utils.validation import validate_data
 
-from ._arrays import NoArraysError, as_sklearn
+from ._arrays import as_sklearn, survey_rounding
 from ._checks import count, flag
 from ._class_weights import weights_times
 from ._estimator import Classifier, Table, side_by_side
@@ -92,12 +92,8 @@ class Forest(TreeParameters):
     def to_sklearn(self) -> Any:
         """Return scikit-learn's own estimator with these trees, for tools that go by exact type.
 
-        It rounds `X` to 32 bits, so a value within that rounding of a threshold may change sides.
+        A model that it would not answer alike, such as one that splits on text, is refused.
         """
-        if not self._fitted().is_plain():
-            raise NoArraysError(
-                "scikit-learn's forests have no calibration or threshold: use to_onnx()"
-            )
         trees = [tree.to_sklearn() for tree in self]
         for tree in trees:
             # Its forests give their trees bare arrays.
@@ -206,6 +202,7 @@ class Forest(TreeParameters):
             models = [model for model, _ in scored]
             scores = out_of_bag_attributes([it for _, it in scored], training, self.oob_score)
         draws = vars(self).get("_draws", []) if kept else []
+        rounding = survey_rounding(models[0], training)
         if kept:
             self._adopt(
                 models, getattr(self, "classes_", None), is_named=hasattr(self, "feature_names_in_")
@@ -214,6 +211,7 @@ class Forest(TreeParameters):
             self._adopt(models, training.classes(), is_named=training.is_named)
         for name, value in scores.items():
             setattr(self, name, value)
+        self._rounding = rounding
 
         # What repeats the draws of each fit, as plain data. Equal weights need only their number.
         (tree, forest), factors = settings, self._model.class_weights()
@@ -228,7 +226,7 @@ class Forest(TreeParameters):
 
     def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
         super()._adopt(models, classes, is_named=is_named)
-        self._draws = []
+        self._draws, self._rounding = [], None
 
     def _seed(self) -> int | None:
         seed = self._model.settings().get("seed")
@@ -242,6 +240,8 @@ class Forest(TreeParameters):
         tree._adopt(
             [model for model, _ in parts], getattr(self, "classes_", None), is_named=is_named
         )
+        # shap reads a forest by its trees, which must then refuse what the forest would.
+        tree._is_plain, tree._rounding = self._model.is_plain(), vars(self).get("_rounding")
         amounts = np.zeros(self.n_features_in_)
         for column, amount in parts[0][1]:
             amounts[column] = max(amount, 0.0)

@@ -19,6 +19,7 @@ from ._forests import (
 )
 from ._native import Model
 from ._rows import default_names
+from ._settings import is_cross_validated
 from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, searched_columns
 
 # A setting in a model's record, the parameter that it stands for, and how to read it.
@@ -109,4 +110,10 @@ def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
         found["ccp_alpha"] = model.alpha() or 0.0
     elif pruning != "none" or found.get("algorithm") == "c45":
         found["prune"] = pruning + ("-1se" if settings.get("alpha") == "cv-1se" else "")
+
+    # A record also has settings that had no effect, and `fit` would refuse those.
+    if not is_cross_validated(found.get("prune"), found.get("ccp_alpha")):
+        found.pop("prune_score", None)
+    if "random_thresholds" in settings:
+        found.pop("level_charge", None)
     return found

@@ -64,7 +64,13 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
     # That of several targets is in the rows' weights already.
     is_settled = training.further or balances_draws(estimator)
     class_weight = None if is_settled else getattr(estimator, "class_weight", None)
-    charge, score = estimator.level_charge, getattr(estimator, "prune_score", "brier")
+    pruning = _pruning(estimator.prune, alpha)
+    score = choice("prune_score", getattr(estimator, "prune_score", "brier"), ("brier", "accuracy"))
+    if score != "brier" and not is_cross_validated(pruning, alpha):
+        raise ValueError(
+            "prune_score needs folds to score: prune='cost-complexity' without a ccp_alpha, or "
+            "'cost-complexity-1se'"
+        )
     return TreeSettings(
         algorithm=choice("algorithm", estimator.algorithm, ("cart", "id3", "c45")),
         criterion=_criterion(estimator.criterion, training.target),
@@ -78,17 +84,17 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
         min_impurity_decrease=(
             amount("min_impurity_decrease", estimator.min_impurity_decrease) or None
         ),
-        level_charge=None if charge is None else amount("level_charge", charge),
+        level_charge=level_charge(estimator.level_charge, random=random),
         max_features=searched_count(estimator.max_features, columns),
         random_thresholds=random,
         increasing=increasing,
         decreasing=decreasing,
         balanced=isinstance(class_weight, str),
         class_weights=given_weights(class_weight, training.target),
-        pruning=_pruning(estimator.prune, alpha),
+        pruning=pruning,
         alpha=alpha,
         shrink=amount("shrink", estimator.shrink),
-        scores_by_accuracy=choice("prune_score", score, ("brier", "accuracy")) == "accuracy",
+        scores_by_accuracy=score == "accuracy",
         seed=seed,
     )
 
@@ -113,6 +119,19 @@ def balances_draws(estimator: Any) -> bool:
     weighting = getattr(estimator, "class_weight", None)
     is_named = isinstance(weighting, str) and weighting == "balanced_subsample"
     return is_named and bool(getattr(estimator, "bootstrap", False))
+
+
+def level_charge(value: Any, *, random: bool) -> float | None:
+    """Read the charge for searching many subsets of categories, which a random split does not do."""
+    charge = None if value is None else amount("level_charge", value)
+    if charge and random:
+        raise ValueError("level_charge is for the best split, and these trees draw a random one")
+    return charge
+
+
+def is_cross_validated(pruning: str | None, alpha: float | None) -> bool:
+    """Tell whether folds choose how far a tree is pruned."""
+    return not alpha and pruning in ("cost-complexity", "cost-complexity-1se")
 
 
 def draw_seed(random_state: Any) -> int:

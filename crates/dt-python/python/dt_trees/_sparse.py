@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, issparse
+
+from ._native import Model
 
 
 class Compressed(NamedTuple):
@@ -40,3 +42,33 @@ def compress(X: Any) -> Compressed:
         own = coo_array((entries.data, (entries.row, entries.col)), shape=X.shape).tocsr()
     own.sum_duplicates()
     return Compressed(own.format == "csr", own.shape, own.indptr, own.indices, own.data).aligned()
+
+
+def places_in_matrix(model: Model, X: Any, table: Any) -> list[int] | None:
+    """Return where a matrix of an svmlight file has the columns of a model that learned from one.
+
+    Those are named by their indices, which may start at 1 and skip some. None is any other case,
+    in which `X` must have just the model's columns.
+    """
+    first = model.first_index()
+    if first is None or not isinstance(table, Compressed | np.ndarray) or hasattr(X, "columns"):
+        return None
+    indices, width = [int(name[1:]) for name, _ in model.fields()], table.shape[1]
+    if indices[-1] == len(indices) - 1:
+        return None
+    if width == len(indices):
+        return list(range(width))
+    if width == indices[-1] + 1 - first:
+        return [index - first for index in indices]
+    # Counted from 0 after all, with a first column that was empty in the file too.
+    if width == indices[-1] + 1 and not _has_values(X, 0) and _has_values(X, width - 1):
+        return indices
+    raise ValueError(
+        f"X has {width} columns, but the model learned from svmlight indices {first} to "
+        f"{indices[-1]}: pass n_features={indices[-1] + 1 - first} and zero_based={first == 0} "
+        "to load_svmlight_file"
+    )
+
+
+def _has_values(X: Any, column: int) -> bool:
+    return bool((X.tocsr()[:, [column]].data if issparse(X) else np.asarray(X)[:, column]).any())

@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 from sklearn import tree as theirs
 from sklearn.utils import Bunch
 
-from ._arrays import as_sklearn, sklearn_tree
+from ._arrays import as_sklearn, sklearn_tree, survey_rounding
 from ._checks import choice, optional_count
 from ._class_weights import counted_weights
 from ._estimator import Names, Table
@@ -36,8 +36,9 @@ class Tree(TreeParameters):
         """Grow and prune the tree. `X` may be sparse, or have text, dates and gaps."""
         training = self._read(X, y, sample_weight)
         models, rows = Learner(self._settings(training)).fit_tree(training, threads(self.n_jobs))
+        rounding = survey_rounding(models[0], training)
         self._adopt(models, training.classes(), is_named=training.is_named)
-        self._rows_in_nodes = rows
+        self._rows_in_nodes, self._rounding = rows, rounding
         return self
 
     def cost_complexity_pruning_path(
@@ -108,9 +109,9 @@ class Tree(TreeParameters):
     def to_sklearn(self) -> Any:
         """Return scikit-learn's own estimator with this tree, for tools that go by exact type.
 
-        It rounds `X` to 32 bits, so a value within that rounding of a threshold may change sides.
+        A model that it would not answer alike, such as one that splits on text, is refused.
         """
-        return as_sklearn(self._counterpart, self, tree_=self._sklearn_tree())
+        return as_sklearn(self._counterpart, self, tree_=sklearn_tree(self))
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -123,11 +124,8 @@ class Tree(TreeParameters):
     def tree_(self) -> Any:
         """The tree as scikit-learn's arrays. They are a copy, so editing them changes nothing."""
         if self._fitted() not in _ARRAYS:
-            _ARRAYS[self._model] = self._sklearn_tree()
+            _ARRAYS[self._model] = sklearn_tree(self)
         return _ARRAYS[self._model]
-
-    def _sklearn_tree(self) -> Any:
-        return sklearn_tree(self._models(), self.n_features_in_, vars(self).get("_rows_in_nodes"))
 
     def _view(self, form: str, max_depth: int | None, columns: Names, classes: Names) -> str:
         first, *further = self._named(columns, classes)
@@ -151,6 +149,7 @@ class Tree(TreeParameters):
     def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
         super()._adopt(models, classes, is_named=is_named)
         self._importances: NDArray[np.float64] | None = None
+        self._is_plain = self._model.is_plain()
         self.max_features_ = searched_columns(self._model) or self.n_features_in_
         self.ccp_alpha_ = self._model.alpha() or 0.0
 
