@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_has, assert_near};
+use crate::shell::{Shell, assert_has, assert_near, repository};
 
 /// Every model of `flat.csv` predicts 4. In `new.csv` the weighted mean is 2, the median 1, and the
 /// quantile 0.9 is 8.
@@ -82,6 +82,16 @@ fn the_model_keeps_that_score_with_its_baseline() {
     assert_eq!(kept["value"], tested["deviance"]);
     assert_eq!(kept["baseline"], tested["baseline"]["deviance"]);
     assert_has(&shell.dt("info m.dt"), &["Out-of-bag deviance", "Test deviance"]);
+}
+
+#[test]
+fn a_model_of_an_earlier_format_knows_its_loss() {
+    let shell = Shell::new();
+    for name in ["boosted-exp.dt", "rows.csv"] {
+        let file = repository("crates/dt-io/tests/format-2").join(name);
+        std::fs::copy(file, shell.path(name)).unwrap();
+    }
+    assert_has(&shell.dt("eval boosted-exp.dt rows.csv"), &["gamma deviance"]);
 }
 
 #[test]
