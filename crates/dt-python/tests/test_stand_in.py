@@ -1,5 +1,7 @@
 """Tools that were written for scikit-learn's trees take ours as they are."""
 
+import json
+
 import dt_trees
 import numpy as np
 import onnxruntime
@@ -159,6 +161,18 @@ def test_shap_refuses_a_forest_that_its_trees_arrays_do_not_give(dt, tmp_path, c
     for tool in (shap.TreeExplainer, lambda forest: forest.to_sklearn()):
         with pytest.raises(ValueError, match=cause):
             tool(dt_trees.load(model))
+
+
+def test_a_number_that_means_missing_is_refused(tmp_path):
+    file = tmp_path / "m.json"
+    DecisionTreeRegressor().fit([[1], [2], [np.nan]], [0, 5, 5]).save(file)
+    document = json.loads(file.read_text())
+    document["schema"]["columns"][0]["missing_values"] = [-999]
+    file.write_text(json.dumps(document))
+    tree = dt_trees.load(file)
+    assert tree.predict([[-999]]) == 5
+    with pytest.raises(ValueError, match="missing markers"):
+        tree.to_sklearn()
 
 
 def test_a_stock_pipeline_with_one_hot_columns(penguins):

@@ -1,6 +1,5 @@
 """Our trees as scikit-learn's own, for the tools that read its arrays."""
 
-from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -45,7 +44,8 @@ def survey_rounding(model: Model, training: Training) -> Rounding | None:
     if isinstance(rows, list):
         return model.survey_rounding(np.array([column.values[::step] for column in rows]).T)
     if not isinstance(rows, np.ndarray):
-        is_exact = np.array_equal(rows.values, rows.values.clip(-1e38, 1e38).astype(np.float32))
+        with np.errstate(over="ignore"):
+            is_exact = np.array_equal(rows.values, rows.values.astype(np.float32), equal_nan=True)
         return (_NO_WITNESSES, None) if is_exact else None
     if rows.dtype == np.float32:
         return _NO_WITNESSES, None
@@ -58,8 +58,8 @@ def _witnesses(model: Model, rounding: Rounding | None, *, is_plain: bool) -> ND
     cause = model.obstacle_to_arrays() if is_plain else "a calibration or threshold"
     if cause is None and blurred is not None:
         cause = (
-            f"the digits of column {model.fields()[blurred][0]!r}, which its tools round to float32 "
-            "(a fit on float32 has none to lose)"
+            f"the digits of column {model.fields()[blurred][0]!r}, which its tools round to "
+            "float32 (a fit on float32 has none to lose)"
         )
     if cause:
         raise NoArraysError(

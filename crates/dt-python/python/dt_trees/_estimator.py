@@ -29,7 +29,8 @@ _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 class ShapValues(NamedTuple):
     """Each column's part in each prediction. A row's values and the base add up to it.
 
-    A boosted model's are of its scores, and two classes have only one score.
+    A boosted model's are of its scores, and two classes have only one score. A loaded model's
+    calibration comes after them.
     """
 
     values: NDArray[np.float64]

@@ -122,7 +122,7 @@ def balances_draws(estimator: Any) -> bool:
 
 
 def level_charge(value: Any, *, random: bool) -> float | None:
-    """Read the charge for searching many subsets of categories, which a random split does not do."""
+    """Read the charge for searching many subsets of categories, which no random split does."""
     charge = None if value is None else amount("level_charge", value)
     if charge and random:
         raise ValueError("level_charge is for the best split, and these trees draw a random one")
