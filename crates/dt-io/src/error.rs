@@ -69,8 +69,8 @@ pub enum ErrorKind {
     )]
     RowWidth { found: usize, expected: usize },
     #[error(
-        "the first row has only numbers; give --header no if it is data, or --header yes if \
-         they are names"
+        "the first row has numbers, as the rows below do; give --header no if it is data, or \
+         --header yes if they are names"
     )]
     NumericHeader,
     #[error(
@@ -107,6 +107,51 @@ pub enum ErrorKind {
          one way, or name the column in --categorical"
     )]
     Inconsistent { column: String, value: String, other: String },
+    #[error(
+        "column {column:?} holds {mostly}, but has {value:?}; {advice}, or else name the column in \
+         --categorical or --ignore"
+    )]
+    NotCategories { column: String, value: String, mostly: &'static str, advice: &'static str },
+    #[error(
+        "column {column:?} has {value:?}, which is too long to be exact as a number; name the \
+         column in --categorical if it holds codes, in --numeric to round it, or in --ignore"
+    )]
+    LongNumber { column: String, value: String },
+    #[error(
+        "column {column:?} has {value:?}, whose year could be in either century; write the years \
+         with four digits, or name the column in --ignore"
+    )]
+    AmbiguousCentury { column: String, value: String },
+    #[error(
+        "column {column:?} has both {:?} and {:?}; spell them alike{} if they mean the same, or \
+         else name the column in --categorical",
+        spellings[0],
+        spellings[1],
+        if spellings[0].to_lowercase() == spellings[1].to_lowercase() { " or give --ignore-case" } else { "" }
+    )]
+    Spellings { column: String, spellings: [String; 2] },
+    #[error(
+        "column {0:?} has another whole number in every row; name it in --ignore if it identifies \
+         the rows, or in --numeric to learn from it"
+    )]
+    IdentifierOrNumber(String),
+    #[error(
+        "the target {0:?} has a few whole numbers, which may be amounts or classes; give --task \
+         regress or --task classify"
+    )]
+    AmbiguousTask(String),
+    #[error(
+        "the target {column:?} has {marker:?}, which may be a class or a missing value; give --na \
+         with the texts that mean missing, such as --na {marker} or --na ''"
+    )]
+    MarkerOrClass { column: String, marker: String },
+    #[error(
+        "this row is labelled and sized like totals, but does not add up; remove it, or give \
+         --keep-totals if it is data"
+    )]
+    DoubtfulTotals,
+    #[error("the header comes again with its columns in another order; join the files by name")]
+    ReorderedHeader,
     #[error("column {column:?} has {value}, but {rule}")]
     OutOfRange { column: String, value: String, rule: &'static str },
     #[error("no row has a value for the target {0:?}; name another with --target")]

@@ -66,5 +66,5 @@ pub mod internal {
     pub use crate::model::{joint_from_bytes, joint_to_bytes};
     pub use crate::output_file::OutputFile;
     #[cfg(feature = "csv")]
-    pub use crate::table::panic_is_contained;
+    pub use crate::table::{kind_of_texts, panic_is_contained, values_of_texts};
 }

@@ -15,6 +15,7 @@ mod predict;
 mod rounding;
 mod rows;
 mod stages;
+mod texts;
 mod training;
 
 #[pyo3::pymodule]
@@ -27,6 +28,8 @@ mod _native {
     use crate::model::Model;
     #[pymodule_export]
     use crate::stages::Stages;
+    #[pymodule_export]
+    use crate::texts::kind_of_texts;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

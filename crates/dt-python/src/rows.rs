@@ -1,7 +1,7 @@
 //! The rows of `X`, borrowed from numpy.
 
 use dt_core::ndarray::{ArrayView1, ArrayView2};
-use dt_core::{BoundTable, Column, Result, Table};
+use dt_core::{BoundTable, Column, ColumnKind, Field, Result, Schema, Table};
 use dt_model::Model;
 use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -105,11 +105,16 @@ impl NamedColumn<'_> {
 
 impl RowsView<'_> {
     pub(crate) fn table(&self) -> Result<Table> {
+        self.table_under(None)
+    }
+
+    /// Text that holds numbers or dates is read as the training table of any `schema` wrote them.
+    fn table_under(&self, schema: Option<&Schema>) -> Result<Table> {
         match self {
             Self::Doubles(array) => Table::from_array(array.view()),
             Self::Singles(array) => Table::from_array(array.view()),
             Self::Columns(columns) => {
-                Table::new(columns.par_iter().map(ColumnView::column).collect::<Result<_>>()?)
+                Table::new(columns.par_iter().map(|it| it.column(schema)).collect::<Result<_>>()?)
             }
             Self::Sparse(it) if it.is_by_row => {
                 Table::from_csr(it.shape.1, it.starts, it.indices, it.values)
@@ -123,22 +128,26 @@ impl RowsView<'_> {
         match self {
             Self::Doubles(array) => model.bind(array),
             Self::Singles(array) => model.bind(array),
-            Self::Columns(_) => model.bind(&self.table()?),
+            Self::Columns(_) => model.bind(&self.table_under(Some(model.schema()))?),
             Self::Sparse(_) => model.bind(&self.table()?.named_as(model.schema())?),
         }
     }
 }
 
 impl ColumnView<'_> {
-    fn column(&self) -> Result<Column> {
+    fn column(&self, schema: Option<&Schema>) -> Result<Column> {
         let values = self.values.iter().copied();
-        match self.kind {
-            "text" => {
-                let positions = values.map(|at| (!at.is_nan()).then_some(at as usize));
-                Column::from_dictionary(self.name, self.levels, positions)
-            }
-            "dates" => Ok(Column::date(self.name, values)),
-            _ => Ok(Column::numeric(self.name, values)),
+        let positions = values.clone().map(|at| (!at.is_nan()).then_some(at as usize));
+        let kind = match self.kind {
+            "text" => return Column::from_dictionary(self.name, self.levels, positions),
+            "dates" => ColumnKind::Date,
+            _ => ColumnKind::Numeric,
+        };
+        if self.levels.is_empty() {
+            return Ok(Column::new(self.name, kind, Vec::from_iter(values)));
         }
+        let known = schema.and_then(|it| Some(it.fields()[it.find(self.name)?].clone()));
+        let field = known.unwrap_or_else(|| Field::new(self.name, kind));
+        crate::texts::quantities(&field, self.levels, positions)
     }
 }

@@ -251,5 +251,43 @@ def test_bad_input_is_refused_with_its_cause(arguments, message):
 
 def test_text_where_the_model_tests_numbers_is_refused():
     tree = DecisionTreeClassifier().fit(pd.DataFrame({"age": [1, 2]}), [0, 1])
-    with pytest.raises(ValueError, match='"age" holds text, but the model needs numbers'):
+    with pytest.raises(ValueError, match='"age" must hold numbers, but has "old"'):
         tree.predict(pd.DataFrame({"age": ["old"]}))
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    ("cells", "later"),
+    [
+        (["2", "10", "NA"], ["3", "9.5"]),
+        (["$1,200.50", "$9,000", None], ["$1,300", "$8,000"]),
+        (["25/03/2024", "26/09/2024", ""], ["09/03/2024", "03/09/2024"]),
+        (["2023Q1", "2024Q4", None], ["2023Q2", "2025Q1"]),
+    ],
+)
+def test_text_that_holds_numbers_or_dates_is_read_as_in_a_file(frame, cells, later):
+    tree = DecisionTreeClassifier().fit(frame({"x": cells}), [0, 1, 2])
+    assert tree.predict(frame({"x": later})).tolist() == [0, 1]
+
+
+def test_categories_and_codes_stay_text_and_spellings_merge():
+    for column in (["01", "02", "03"], pd.Categorical(["1", "2", "3"])):
+        X = pd.DataFrame({"x": column})
+        assert DecisionTreeClassifier(max_depth=1).fit(X, [0, 1, 0]).score(X, [0, 1, 0]) == 1
+    X = pd.DataFrame({"x": ["yes", "Yes", "no"]})
+    assert DecisionTreeRegressor().fit(X, [0, 2, 5]).predict(X).tolist() == [1, 1, 5]
+
+
+def test_numbers_that_would_lose_their_order_or_digits_are_refused():
+    codes = [10**17 + at for at in range(20)]
+    tables = [
+        pd.DataFrame({"x": [f"{at} kg" for at in range(20)]}),
+        pd.DataFrame({"x": codes}),
+        pd.DataFrame({"x": pd.array([None, *codes[1:]], "Int64")}),
+        pl.DataFrame({"x": [None, *codes[1:]]}),
+        np.array(codes)[:, None],
+        [[code, "a"] for code in codes],
+    ]
+    for X in tables:
+        with pytest.raises(ValueError, match="the type category"):
+            DecisionTreeClassifier().fit(X, [0, 1] * 10)

@@ -13,7 +13,7 @@ pub(crate) struct ColumnFlags {
     #[arg(short, long, value_name = "COLUMN")]
     target: Vec<String>,
 
-    /// Predict classes or a number [default: classes for text, and for up to 20 whole numbers]
+    /// Predict classes or a number [default: classes for text, and for a few small whole numbers]
     #[arg(long)]
     task: Option<TaskFlag>,
 
@@ -21,9 +21,13 @@ pub(crate) struct ColumnFlags {
     #[arg(long, value_name = "A,B")]
     ignore: Vec<List>,
 
-    /// Read these columns as levels, even if they look like numbers or identifiers
+    /// Read these columns as categories, even if they look like numbers or identifiers
     #[arg(long, value_name = "A,B")]
     categorical: Vec<List>,
+
+    /// Read these columns as numbers, even if they look like codes or identifiers
+    #[arg(long, value_name = "A,B")]
+    numeric: Vec<List>,
 
     #[command(flatten)]
     pub(crate) weight: WeightFlag,
@@ -56,7 +60,7 @@ impl ColumnFlags {
     pub(crate) fn roles(&self, implied: Option<Task>) -> Roles {
         let roles =
             self.weight.roles().ignore(items(&self.ignore)).categorical(items(&self.categorical));
-        let roles = roles.targets(&self.target);
+        let roles = roles.numeric(items(&self.numeric)).targets(&self.target);
         self.task.map(Into::into).or(implied).into_iter().fold(roles, Roles::task)
     }
 
@@ -70,6 +74,7 @@ impl ColumnFlags {
             ("--task", self.task.is_some_and(|task| schema.task() != task.into())),
             ("--ignore", items(&self.ignore).any(|name| field(name).is_some())),
             ("--categorical", items(&self.categorical).any(is_numeric)),
+            ("--numeric", !items(&self.numeric).all(is_numeric)),
         ];
         refuse_any(&flags, "differs from how the model reads its table; `dt info` shows that")
     }

@@ -36,9 +36,17 @@ pub(crate) struct ReadingFlags {
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
 
-    /// Treat spellings that differ only in letter case as one level
+    /// Merge all spellings that differ only in letter case [default: those of words, not of codes]
     #[arg(long)]
     ignore_case: bool,
+
+    /// Keep spellings apart that differ in letter case
+    #[arg(long, conflicts_with = "ignore_case")]
+    keep_case: bool,
+
+    /// Read rows that hold the sums of other rows as data
+    #[arg(long)]
+    keep_totals: bool,
 
     /// The sheet of a workbook, by name or by number from 1 [default: the first]
     #[arg(long, value_name = "NAME")]
@@ -66,7 +74,10 @@ fn decimal(text: &str) -> Result<Decimal, &'static str> {
 
 impl ReadingFlags {
     pub(crate) fn reader(&self) -> TableReader {
-        let mut reader = TableReader::new().ignore_case(self.ignore_case);
+        let mut reader = TableReader::new().keep_totals(self.keep_totals);
+        if self.ignore_case || self.keep_case {
+            reader = reader.ignore_case(self.ignore_case);
+        }
         reader = self.delimiter.into_iter().fold(reader, TableReader::delimiter);
         reader = self.decimal.into_iter().fold(reader, TableReader::decimal);
         reader = self.header.into_iter().fold(reader, TableReader::header);

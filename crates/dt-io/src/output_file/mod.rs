@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 use place::Place;
 
+/// A file of such a name would be taken for an archive.
+const ARCHIVES: [&str; 8] = ["gz", "zst", "zip", "bz2", "xz", "lz4", "7z", "tgz"];
+
 /// A file that appears whole or not at all.
 ///
 /// Bytes go to a draft without a name, in the target's folder. Until [`commit`](Self::commit) an
@@ -41,7 +44,8 @@ impl OutputFile {
     /// Starts a file. One that it replaces keeps its owner, its permissions and the links to it.
     ///
     /// # Errors
-    /// If the folder does not exist, or it or the file may not be written.
+    /// If the folder does not exist, it or the file may not be written, or the name is that of an
+    /// archive.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::open(path).map_err(|error| Error::from(error).in_file(path))
@@ -53,6 +57,13 @@ impl OutputFile {
     }
 
     fn open(path: &Path) -> io::Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        if let Some(archive) = ARCHIVES.iter().find(|it| extension.eq_ignore_ascii_case(it)) {
+            let problem = format!(
+                "output is not compressed; leave .{archive} off the name, and compress it afterwards"
+            );
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, problem));
+        }
         let place = Place::of(path)?;
         // A rename asks only the folder's permission, so this asks the file's.
         let old = place.open(path);

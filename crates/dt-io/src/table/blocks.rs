@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::path::PathBuf;
 
-use super::columns::{Columns, Gatherer};
+use super::columns::Columns;
 use super::grid::Row;
 use super::matching::Matched;
 use super::rows::Rows;
@@ -95,6 +95,7 @@ impl<'a> Blocks<'a> {
             ready: VecDeque::new(),
             ended: false,
         };
+        let options = &options.for_model(schema);
         let block_rows = |widest: usize| BLOCK_CELLS.div_ceil(widest.max(1)).min(MOST_BLOCK_ROWS);
         let rows = match Found::at(origin, options, is_expected)? {
             Found::Other(origin) => Rows::open(origin, options)?,
@@ -108,9 +109,8 @@ impl<'a> Blocks<'a> {
         let matched = Matched::new(header, schema, needed, options)?;
         let kept: Vec<_> = keep.iter().map(|name| header.position(name)).collect::<Result<_>>()?;
         let kept_names = kept.iter().map(|&column| header.names[column].clone()).collect();
-        let wanted = matched.wanted(header).into_iter().enumerate();
-        let gatherers = wanted.map(|(at, wanted)| Gatherer::new(&header.names[at], at, wanted));
-        let columns = Columns::new(gatherers.collect(), options, rows.may_group_with_points())?;
+        let gatherers = matched.gatherers(header, &matched.wanted(header));
+        let columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
         let block_rows = block_rows(schema.class_count().max(schema.fields().len()));
         Ok(new(
             Feed::Cells(Box::new((rows, Maker { columns, matched, kept, block_rows }))),
@@ -137,10 +137,7 @@ impl<'a> Blocks<'a> {
 
 impl Maker {
     fn make(&mut self, rows: &[Row<'_>], ready: &mut VecDeque<Block>) -> Result<()> {
-        self.columns.survey(rows);
-        if self.columns.decide()? {
-            self.columns.convert(rows);
-        }
+        self.columns.read(rows)?;
         let batch = Table::with_rows(self.matched.take(&mut self.columns)?, rows.len())?;
         for (start, part) in (0..).step_by(self.block_rows).zip(rows.chunks(self.block_rows)) {
             let table = if part.len() == rows.len() {

@@ -52,7 +52,6 @@ impl Slot {
     }
 
     /// Appends `text` to `buffer`.
-    #[cfg(any(feature = "parquet", feature = "xlsx"))]
     pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
         buffer.push_str(text);
         Self::span(buffer.len() - text.len()..buffer.len())

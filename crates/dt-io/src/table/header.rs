@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::columns::{Gatherer, Wanted};
 use super::formats::Shape;
 use super::grid::{Cell, Row};
 use super::note::listed_up_to;
@@ -20,7 +21,7 @@ const NAMES_OFFERED: usize = 25;
 /// Fewer values than this may count up, or add up to the last, by chance.
 pub(super) const BEYOND_CHANCE: usize = 10;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Header {
     /// One for each column; empty where it has none.
     pub(super) names: Vec<String>,
@@ -28,6 +29,8 @@ pub(super) struct Header {
     pub(super) line: u64,
     /// The columns that the file shows to be an index.
     index: Vec<usize>,
+    /// The columns that the file declares to be categories.
+    pub(super) categorical: Vec<usize>,
 }
 
 impl Header {
@@ -42,14 +45,15 @@ impl Header {
         let width_of = |row: Row<'_>| {
             if let Shape::Sheet { width, .. } = shape { *width } else { row.width() }
         };
-        if let Shape::Named { names, index } = shape {
+        if let Shape::Named { names, index, categorical } = shape {
             let names = names.iter().map(|name| clean(name).into()).collect();
-            return Self { names, line: 0, index: index.clone() }.checked();
+            return Self { names, line: 0, index: index.clone(), categorical: categorical.clone() }
+                .checked();
         }
         let first = *sample.first().ok_or(ErrorKind::EmptyTable)?;
         if options.header == Some(false) {
             let names = (0..width_of(first)).map(|column| format!("x{column}")).collect();
-            return Ok(Self { names, line: first.line - 1, index: Vec::new() });
+            return Ok(Self { names, line: first.line - 1, ..Self::default() });
         }
         // A short header would pass for a title.
         let numbered = has_row_names(sample, shape) && first_cells(sample).all(is_whole);
@@ -62,10 +66,10 @@ impl Header {
         if options.header.is_none() {
             let is_value = |&(_, cell): &_| is_number(cell) || grammar.is_missing(cell);
             let numbers = row.filled().filter(|&(_, cell)| is_number(cell)).count();
-            if numbers > 0 && row.filled().all(|cell| is_value(&cell)) {
+            let below = &sample[titles + 1..];
+            if numbers > 0 && (row.filled().all(|cell| is_value(&cell)) || is_like(row, below)) {
                 return Err(ErrorKind::NumericHeader.at(row.line));
             }
-            notes.extend((2 * numbers >= row.filled().count()).then_some(Note::DoubtfulHeader));
         }
 
         // A delimiter may end the header but no row, or every row but not the header.
@@ -83,7 +87,7 @@ impl Header {
         // Reading its own file back, pandas numbers the levels of an index that had no names.
         let index =
             (0..names.len()).take_while(|&at| names[at] == format!("Unnamed: {at}")).collect();
-        Self { names, line: row.line, index }.checked()
+        Self { names, line: row.line, index, ..Self::default() }.checked()
     }
 
     fn checked(self) -> Result<Self> {
@@ -117,10 +121,32 @@ impl Header {
         ErrorKind::AbsentColumn { column: name.into(), hint }.into()
     }
 
+    pub(super) fn gatherers(&self, wanted: &[Wanted]) -> Vec<Gatherer> {
+        let columns = self.names.iter().zip(wanted).enumerate();
+        columns.map(|(at, (name, &wanted))| Gatherer::new(name, at, wanted)).collect()
+    }
+
     /// Whether the column labels the rows of a pandas frame.
     pub(super) fn is_index(&self, column: usize) -> bool {
         self.index.binary_search(&column).is_ok() || is_index_name(&self.names[column])
     }
+}
+
+/// Whether a first row is data: it has a number wherever the rows below have only numbers, and its
+/// words come again in their columns. Failing that, whole numbers such as years are names.
+fn is_like(first: Row<'_>, below: &[Row<'_>]) -> bool {
+    let (numbers, words): (Vec<_>, Vec<_>) =
+        first.filled().partition(|&(_, cell)| is_quantity(cell));
+    let cells = |column: usize| below.iter().map(move |row| row.cell(column));
+    let heads_numbers = |&(column, _): &(usize, _)| {
+        2 * cells(column).filter(|&it| is_quantity(it)).count() > below.len()
+    };
+    let recurs =
+        |&(column, cell): &(usize, Cell<'_>)| cells(column).any(|it| it.text() == cell.text());
+    let has_fraction = numbers.iter().any(|&(_, cell)| is_number(cell) && !is_whole(cell));
+    numbers.iter().all(heads_numbers)
+        && !words.iter().any(heads_numbers)
+        && (has_fraction || words.iter().any(recurs))
 }
 
 /// What pandas calls the levels of an index without a name, and one that it has read back.

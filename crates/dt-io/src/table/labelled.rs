@@ -1,11 +1,15 @@
 //! Reads the whole of a table that has a target, for training or for scoring.
 
+use std::cell::LazyCell;
+
 use dt_core::{Column, Target, limits};
 
 use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
 use super::grid::{Cell, Row};
+use super::header::Header;
 use super::rows::Rows;
 use super::source::{Origin, Replay};
+use super::totals::{self, Totals};
 use super::values::{Grammar, clean};
 use super::{Note, Roles, TableReader};
 use crate::{Dataset, ErrorKind, Result, Table};
@@ -26,6 +30,8 @@ pub(super) struct Labelled {
     targets: Vec<usize>,
     /// For each target, the rising rows that were kept without it.
     pub(super) lacking: Vec<Vec<usize>>,
+    /// For each target, a marker for which rows were dropped, and how many they were.
+    pub(super) marked: Vec<Option<(String, usize)>>,
     /// The columns that say how rows are held back, each with the method that it is for.
     keys: Vec<(Column, Attach)>,
 }
@@ -45,36 +51,103 @@ impl<'a> Whole<'a> {
         Ok(Self { options, replay, rows: Rows::open(origin, options)? })
     }
 
-    /// Reads each column as `wanted`. A target that looks missing counts if it `is_class` of the
-    /// target at that position.
+    /// Reads each column by one of the `gatherers`. A target that looks missing counts if it
+    /// `is_class` of the target at that position.
     pub(super) fn read(
         self,
-        wanted: &[Wanted],
+        gatherers: impl Fn(&Header) -> Vec<Gatherer>,
         (targets, needs): (&[usize], Needs),
         roles: &Roles,
         is_class: impl Fn(usize, &str) -> bool + Sync,
     ) -> Result<Labelled> {
-        let Self { options, replay, mut rows } = self;
-        let names = &rows.header.names;
-        let name = Vec::from_iter(targets.iter().map(|&at| &names[at][..])).join(" and ");
-        let labels = targets.iter().map(|&at| {
-            (at, if wanted[at] == Wanted::Numbers { Wanted::Nothing } else { Wanted::Labels })
-        });
+        let Self { options, replay, rows } = self;
+        let header = rows.header.clone();
+        let width = header.names.len();
         // Groups and times get gatherers of their own, since a model may read them otherwise.
         let (mut of_keys, mut methods) = (Vec::new(), Vec::new());
         for (role, column, wanted, attach) in [
             ("group", &roles.group, Wanted::Text, Dataset::with_groups as Attach),
-            ("time", &roles.time, Wanted::Anything, Dataset::with_times),
+            ("time", &roles.time, Wanted::Ordered, Dataset::with_times),
         ] {
-            let column = column.as_ref().map(|name| rows.header.position(name)).transpose()?;
+            let column = column.as_ref().map(|name| header.position(name)).transpose()?;
             check_free(role, column, targets)?;
             of_keys.extend(column.map(|column| (column, wanted)));
             methods.extend(column.map(|_| attach));
         }
-        let all = wanted.iter().copied().enumerate().chain(labels).chain(of_keys);
-        let gatherers = all.map(|(at, wanted)| Gatherer::new(&names[at], at, wanted)).collect();
-        let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
+        let all_gatherers = || {
+            let mut all =
+                Vec::from_iter(gatherers(&header).into_iter().map(Gatherer::with_entries));
+            let labels = Vec::from_iter(targets.iter().map(|&at| match all[at].wanted() {
+                Wanted::Numbers => (at, Wanted::Nothing),
+                _ => (at, Wanted::Labels),
+            }));
+            let further = labels.iter().chain(&of_keys);
+            all.extend(further.map(|&(at, wanted)| Gatherer::new(&header.names[at], at, wanted)));
+            all
+        };
+        let stored = LazyCell::new(replay);
+        let passes = Passes {
+            options,
+            reopen: &|| Rows::open(Origin::Stored(stored.again()?), options),
+            targets,
+            needs,
+            is_class: &is_class,
+        };
 
+        // A refusal waits, since its cause may be the label of a row of totals.
+        let (mut table, mut verdict) = passes.run(rows, all_gatherers(), &[])?;
+        let entries = table.columns.gatherers[..width].iter().filter(|_| !options.keep_totals);
+        let entries = Vec::from_iter(entries.filter_map(Gatherer::entries));
+        match totals::find(&entries, table.lines.len()) {
+            Totals::None => {}
+            Totals::Doubtful(row) => return Err(ErrorKind::DoubtfulTotals.at(table.lines[row])),
+            Totals::Rows(rows) => {
+                let lines = Vec::from_iter(rows.into_iter().map(|row| table.lines[row]));
+                drop(table);
+                (table, verdict) = passes.run((passes.reopen)()?, all_gatherers(), &lines)?;
+                table.notes.push(Note::Totals { rows: lines.len(), line: lines[0] });
+            }
+        }
+        verdict?;
+
+        let columns = &mut table.columns;
+        for (mut gatherer, attach) in columns.gatherers.drain(width + targets.len()..).zip(methods)
+        {
+            let column = match gatherer.take(&columns.grammar, |_| false) {
+                Values::Numbers(values) | Values::Dates(values) => {
+                    Column::numeric(gatherer.name(), values)
+                }
+                Values::Texts(mut texts) => {
+                    texts.reconcile(gatherer.name(), options.ignore_case, true)?;
+                    texts.into_column(gatherer.name())?
+                }
+                Values::None => continue,
+            };
+            table.keys.push((column, attach));
+        }
+        Ok(table)
+    }
+}
+
+/// What one reading of a table needs.
+struct Passes<'a> {
+    options: &'a TableReader,
+    reopen: &'a dyn Fn() -> Result<Rows<'static>>,
+    targets: &'a [usize],
+    needs: Needs,
+    is_class: &'a (dyn Fn(usize, &str) -> bool + Sync),
+}
+
+impl Passes<'_> {
+    /// Reads all rows but those on the rising lines `left_out`, and tells whether a column is refused.
+    fn run(
+        &self,
+        mut rows: Rows<'_>,
+        gatherers: Vec<Gatherer>,
+        left_out: &[u64],
+    ) -> Result<(Labelled, Result<()>)> {
+        let Self { options, reopen, targets, needs, is_class } = *self;
+        let mut columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
         let grammar = Grammar::new(options)?;
         let has_value = |row: &Row<'_>, at: usize| {
             let target = targets[at];
@@ -86,11 +159,20 @@ impl<'a> Whole<'a> {
             Needs::Each => (0..targets.len()).all(|at| has_value(row, at)),
             Needs::Any => (0..targets.len()).any(|at| has_value(row, at)),
         };
-        let mut lacking = vec![Vec::new(); targets.len()];
+        let is_kept = |row: &Row<'_>| has_target(row) && left_out.binary_search(&row.line).is_err();
         let (mut lines, mut all_rows) = (Vec::new(), 0);
+        let (mut lacking, mut marked) =
+            (vec![Vec::new(); targets.len()], vec![None; targets.len()]);
         rows.for_each(|mut batch| {
             all_rows += batch.len();
-            batch.retain(has_target);
+            for row in batch.extract_if(.., |row| !is_kept(row)) {
+                for at in (0..targets.len()).filter(|&at| !has_value(&row, at)) {
+                    let text = row.cell(targets[at]).text();
+                    if text.contains(char::is_alphabetic) {
+                        marked[at].get_or_insert_with(|| (clean(&text).into(), 0)).1 += 1;
+                    }
+                }
+            }
             if needs == Needs::Any && targets.len() > 1 {
                 for (number, row) in (lines.len()..).zip(batch.iter()) {
                     let lacked = (0..targets.len()).filter(|&at| !has_value(row, at));
@@ -102,42 +184,26 @@ impl<'a> Whole<'a> {
             columns.survey(&batch);
             Ok(())
         })?;
+        let names = Vec::from_iter(targets.iter().map(|&at| &rows.header.names[at][..]));
         match (all_rows, lines.len()) {
             (0, _) => return Err(dt_core::Error::NoRows.into()),
-            (_, 0) => return Err(ErrorKind::EmptyTarget(name).into()),
+            (_, 0) => return Err(ErrorKind::EmptyTarget(names.join(" and ")).into()),
             _ => {}
         }
         let mut notes = rows.notes();
-        let dropped = all_rows - lines.len();
+        let dropped = all_rows - lines.len() - left_out.len();
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
 
-        if columns.decide()? {
-            rows = Rows::open(Origin::Stored(replay()), options)?;
-            rows.for_each(|mut batch| {
-                batch.retain(has_target);
+        let verdict = columns.decide();
+        if columns.need_converting() {
+            reopen()?.for_each(|mut batch| {
+                batch.retain(is_kept);
                 columns.convert(&batch);
                 Ok(())
             })?;
         }
-        let mut keys = Vec::new();
-        for (mut gatherer, attach) in
-            columns.gatherers.drain(wanted.len() + targets.len()..).zip(methods)
-        {
-            let column = match gatherer.take(&columns.grammar, |_| false) {
-                Values::Numbers(values) | Values::Dates(values) => {
-                    Column::numeric(gatherer.name(), values)
-                }
-                Values::Texts(mut texts) => {
-                    if options.ignore_case {
-                        texts.reconcile(gatherer.name(), true);
-                    }
-                    texts.into_column(gatherer.name())?
-                }
-                Values::None => continue,
-            };
-            keys.push((column, attach));
-        }
-        Ok(Labelled { columns, lines, notes, targets: targets.into(), lacking, keys })
+        let (targets, keys) = (targets.into(), Vec::new());
+        Ok((Labelled { columns, lines, notes, targets, lacking, marked, keys }, verdict))
     }
 }
 
@@ -185,7 +251,11 @@ impl Labelled {
             return Ok(());
         };
         let column = self.columns.gatherers[column].name().into();
-        let value = if value.is_nan() { "a gap".into() } else { Cell::Number(value).text().into() };
+        let value = if value.is_nan() {
+            "a missing value".into()
+        } else {
+            Cell::Number(value).text().into()
+        };
         Err(ErrorKind::OutOfRange { column, value, rule }.at(line))
     }
 

@@ -1,11 +1,11 @@
 //! A table in a model's terms: its schema says which columns are read, and as what.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use dt_core::internal::nearest_name;
 use dt_core::{Classes, Column, ColumnKind, Field, Levels, Target};
 
-use super::columns::{Columns, Texts, Values, Wanted};
+use super::columns::{Columns, Gatherer, Texts, Values, Wanted, likeness};
 use super::header::Header;
 use super::labelled::{Labelled, Needs, Whole, check_free};
 use super::note::SHOWN;
@@ -23,6 +23,7 @@ pub(super) fn datasets(
     needed: &[bool],
     roles: &Roles,
 ) -> Result<(Vec<Dataset>, Vec<Note>)> {
+    let options = &options.for_model(schemas[0]);
     let whole = Whole::open(origin, options)?;
     let header = &whole.rows.header;
     let mut matched = Matched::new(header, schemas[0], needed, options)?;
@@ -55,7 +56,8 @@ pub(super) fn datasets(
 
     let is_class =
         |at: usize, text: &str| classes.get(at).is_some_and(|it| it.overrides_marker(text));
-    let mut table = whole.read(&wanted, (&targets, Needs::Any), roles, is_class)?;
+    let gatherers = |header: &Header| matched.gatherers(header, &wanted);
+    let mut table = whole.read(gatherers, (&targets, Needs::Any), roles, is_class)?;
     let columns = matched.take(&mut table.columns)?;
     let lacking = std::mem::take(&mut table.lacking);
     let take = |at: usize| take_target(&mut table, targets[at], classes.get(at), &lacking[at]);
@@ -94,7 +96,7 @@ fn take_target(
         _ => {
             let mut labels = table.labels(column)?;
             labels.fill(lacking, filler);
-            classes.inspect(|known| known.respell(&mut labels));
+            classes.inspect(|known| known.respell_classes(&mut labels));
             table.classes(column, labels)
         }
     }
@@ -147,13 +149,16 @@ impl Matched {
     pub(super) fn wanted(&self, header: &Header) -> Vec<Wanted> {
         let mut wanted = vec![Wanted::Nothing; header.names.len()];
         for found in &self.0 {
-            wanted[found.column] = match found.field.kind() {
-                ColumnKind::Categorical(_) => Wanted::Text,
-                ColumnKind::Date => Wanted::Dates,
-                _ => Wanted::Numbers,
-            };
+            wanted[found.column] = Wanted::by(&found.field);
         }
         wanted
+    }
+
+    /// A gatherer for each column, which knows how the model's training table wrote it.
+    pub(super) fn gatherers(&self, header: &Header, wanted: &[Wanted]) -> Vec<Gatherer> {
+        let mut gatherers = header.gatherers(wanted);
+        self.0.iter().for_each(|found| gatherers[found.column].remember(found.field.notation()));
+        gatherers
     }
 
     /// The rows that were gathered, under the schema's names and spellings.
@@ -216,6 +221,16 @@ impl Known {
     /// A model that was trained with the level `NA`, say for Namibia, keeps it as one.
     fn overrides_marker(&self, text: &str) -> bool {
         !self.markers_were_given && !text.is_empty() && self.levels.code(text).is_some()
+    }
+
+    /// No export has to find a class, so here `>50K.` is `>50K` too.
+    fn respell_classes(&self, labels: &mut Texts) {
+        self.respell(labels);
+        let mut alike = HashMap::new();
+        for name in self.levels.names() {
+            alike.entry(likeness(name)).and_modify(|only| *only = None).or_insert(Some(name));
+        }
+        labels.respell(|text| alike.get(&likeness(text))?.cloned());
     }
 
     fn respell(&self, texts: &mut Texts) {

@@ -2,10 +2,10 @@ use std::fmt;
 
 use crate::Task;
 
-/// How many columns or levels a note spells out.
+/// How many columns or categories a note spells out.
 pub(super) const SHOWN: usize = 5;
 
-/// Something that the reader decided, or doubts. It displays as one line, in which the table's
+/// Something that the reader decided. It displays as one line, in which the table's
 /// own text is quoted and escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,8 +15,6 @@ pub enum Note {
     Sheet { name: String },
     /// Titles were skipped, down to the header on this line.
     Titles { header_line: u64 },
-    /// Warning: most names in the header are numbers, so it may be a row of data.
-    DoubtfulHeader,
     /// This many empty rows were skipped.
     EmptyRows { rows: usize },
     /// A first column without a name of its own was dropped.
@@ -35,25 +33,17 @@ pub enum Note {
     Numbers { columns: Vec<String>, text: String, number: String },
     /// Columns held dates as text; `text` became `date`.
     Dates { columns: Vec<String>, text: String, date: String },
-    /// Columns have no values. Training keeps them untested, and a model reads them as gaps.
+    /// Columns have no values. Training keeps them untested, and a model reads them as missing.
     EmptyColumns { columns: Vec<String> },
-    /// Columns of text that nearly all differs were dropped.
+    /// Columns that name or number the rows were dropped.
     Identifiers { columns: Vec<String> },
-    /// Spellings that differ only in letter case were merged, as was asked.
-    MergedCase { column: String },
-    /// Warning: two spellings differ only in letter case, and stay apart.
-    CaseVariants { column: String, spellings: [String; 2] },
-    /// Warning: two spellings look like one level, and stay apart.
-    SimilarSpellings { column: String, spellings: [String; 2] },
-    /// Warning: a column looks like numbers or dates, but text such as `value` made it categorical.
-    NumbersAsText { column: String, value: String },
-    /// Warning: a column just counts the rows.
-    RowCounter { column: String },
-    /// Warning: the row on this line is the header again.
-    RepeatedHeader { line: u64 },
-    /// Warning: the last row holds the sum of a column.
-    TotalsRow { line: u64, column: String },
-    /// Warning: this many rows have a level that the model lacks, such as one of `levels`.
+    /// Spellings of one word or number were merged; `text` became `kept`.
+    MergedSpellings { column: String, text: String, kept: String },
+    /// This many rows, the first on `line`, were the header again.
+    RepeatedHeaders { rows: usize, line: u64 },
+    /// This many rows, the first on `line`, held the sums of others, and were dropped.
+    Totals { rows: usize, line: u64 },
+    /// Warning: this many rows have a category that the model lacks, such as one of `levels`.
     UnseenLevels { column: String, levels: Vec<String>, rows: usize },
     /// The columns of a pandas index were dropped.
     IndexColumns { columns: Vec<String> },
@@ -61,24 +51,14 @@ pub enum Note {
     MergedCells { cells: usize },
     /// Columns held durations, which became seconds.
     Durations { columns: Vec<String> },
-    /// Columns held years of two digits, which became 1969 to 2068.
+    /// Columns held years of two digits, which became 1969 to 2034.
     TwoDigitYears { columns: Vec<String> },
 }
 
 impl Note {
     /// Whether the table may need a correction, or the reader an option.
     pub fn is_warning(&self) -> bool {
-        matches!(
-            self,
-            Self::DoubtfulHeader
-                | Self::CaseVariants { .. }
-                | Self::SimilarSpellings { .. }
-                | Self::NumbersAsText { .. }
-                | Self::RowCounter { .. }
-                | Self::RepeatedHeader { .. }
-                | Self::TotalsRow { .. }
-                | Self::UnseenLevels { .. }
-        )
+        matches!(self, Self::UnseenLevels { .. })
     }
 }
 
@@ -88,9 +68,6 @@ impl fmt::Display for Note {
             Self::Sheet { name } => format!("read the sheet {name:?}; --sheet picks another"),
             Self::Titles { header_line } => {
                 format!("skipped what is above the header on line {header_line}")
-            }
-            Self::DoubtfulHeader => {
-                "most column names are numbers; if the first row is data, give --header no".into()
             }
             Self::EmptyRows { rows } => format!("skipped {}", counted(*rows, "empty row")),
             Self::RowNames => "dropped the unnamed first column as row names".into(),
@@ -124,36 +101,23 @@ impl fmt::Display for Note {
             }
             Self::EmptyColumns { columns } => format!("there are no values in {}", listed(columns)),
             Self::Identifiers { columns } => format!(
-                "dropped {}: nearly every value differs, as identifiers do; --categorical keeps \
-                 such a column",
+                "dropped {}: nearly every value differs, as identifiers do; --numeric or \
+                 --categorical keeps such a column",
                 listed(columns)
             ),
-            Self::MergedCase { column } => {
-                format!("merged the spellings in {column:?} that differ only in case")
+            Self::MergedSpellings { column, text, kept } => {
+                format!("merged spellings in {column:?}: {text:?} is {kept:?}")
             }
-            Self::CaseVariants { column, spellings: [one, other] } => format!(
-                "{column:?} has both {one:?} and {other:?}, which stay apart; --ignore-case \
-                 merges them"
+            Self::RepeatedHeaders { rows, line } => format!(
+                "the header comes again in {}, first on line {line}, and is not read as data",
+                counted(*rows, "row")
             ),
-            Self::SimilarSpellings { column, spellings: [one, other] } => format!(
-                "{column:?} has both {one:?} and {other:?}, which stay apart; if they mean the \
-                 same, spell them alike"
-            ),
-            Self::NumbersAsText { column, value } => format!(
-                "read {column:?} as text without order, because of values such as {value:?}; \
-                 --categorical confirms that, and --na makes a value missing"
-            ),
-            Self::RowCounter { column } => {
-                format!("{column:?} just counts the rows; --ignore leaves it out")
-            }
-            Self::RepeatedHeader { line } => {
-                format!("line {line} repeats the header, and was read as data; remove it")
-            }
-            Self::TotalsRow { line, column } => format!(
-                "line {line} has the sum of {column:?}; if it is a row of totals, remove it"
+            Self::Totals { rows, line } => format!(
+                "dropped {} of totals, first on line {line}; --keep-totals reads them as data",
+                counted(*rows, "row")
             ),
             Self::UnseenLevels { column, levels, rows } => format!(
-                "{column:?} has a level that training never saw in {}, read as missing: {}",
+                "{column:?} has a category that training never saw in {}, read as missing: {}",
                 counted(*rows, "row"),
                 listed(levels)
             ),
@@ -168,7 +132,7 @@ impl fmt::Display for Note {
                 format!("read the durations in {} as seconds", listed(columns))
             }
             Self::TwoDigitYears { columns } => format!(
-                "read the two-digit years in {} as 1969 to 2068; others need four digits",
+                "read the two-digit years in {} as 1969 to 2034; others need four digits",
                 listed(columns)
             ),
         })

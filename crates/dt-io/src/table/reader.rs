@@ -1,15 +1,8 @@
-use super::svmlight::{self, Found};
-use super::{Blocks, Note, Roles, Source, matching, training};
-use crate::{Dataset, Result, Schema};
+use dt_core::{Field, Notation};
 
-/// The mark between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Decimal {
-    /// As in `1,234.5`.
-    Point,
-    /// As in `1.234,5`.
-    Comma,
-}
+use super::svmlight::{self, Found};
+use super::{Blocks, Decimal, Note, Roles, Source, matching, training};
+use crate::{Dataset, Result, Schema};
 
 /// Reads delimited text, svmlight, Parquet and xlsx, whichever a file's first bytes say it is. Text may be
 /// compressed with gzip or Zstandard.
@@ -40,7 +33,10 @@ pub struct TableReader {
     pub(super) na: Option<Vec<String>>,
     pub(super) date_format: Option<String>,
     pub(super) encoding: Option<String>,
-    pub(super) ignore_case: bool,
+    pub(super) ignore_case: Option<bool>,
+    pub(super) keep_totals: bool,
+    /// The missing markers of the model that the table is read for.
+    pub(super) remembered: Vec<String>,
     pub(super) sheet: Option<String>,
     pub(super) first_index: Option<usize>,
 }
@@ -88,10 +84,15 @@ impl TableReader {
         Self { encoding: Some(label.into()), ..self }
     }
 
-    /// Whether levels and classes that differ only in letter case become their commonest
-    /// spelling.
+    /// Whether categories and classes that differ only in letter case become their commonest
+    /// spelling. By default words do, and codes such as `Aa` and `aa` are refused.
     pub fn ignore_case(self, ignore_case: bool) -> Self {
-        Self { ignore_case, ..self }
+        Self { ignore_case: Some(ignore_case), ..self }
+    }
+
+    /// Whether rows that hold the sums of other rows are data. By default they are left out.
+    pub fn keep_totals(self, keep_totals: bool) -> Self {
+        Self { keep_totals, ..self }
     }
 
     /// The sheet of a workbook, by name or else by number from 1. The default is the first that
@@ -104,6 +105,21 @@ impl TableReader {
     /// its own.
     pub fn first_index(self, index: usize) -> Self {
         Self { first_index: Some(index), ..self }
+    }
+
+    /// The same, with the markers of these notations as well as its own.
+    pub(super) fn remembering<'a>(
+        &self,
+        notations: impl IntoIterator<Item = &'a Notation>,
+    ) -> Self {
+        // A table has one list for all its columns.
+        let remembered =
+            notations.into_iter().find_map(Notation::markers).unwrap_or_default().into();
+        Self { remembered, ..self.clone() }
+    }
+
+    pub(super) fn for_model(&self, schema: &Schema) -> Self {
+        self.remembering(schema.fields().iter().map(Field::notation))
     }
 
     /// Reads a table to train on.

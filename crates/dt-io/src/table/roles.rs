@@ -12,6 +12,7 @@ pub struct Roles {
     pub(super) time: Option<String>,
     pub(super) ignore: Vec<String>,
     pub(super) categorical: Vec<String>,
+    pub(super) numeric: Vec<String>,
 }
 
 impl Roles {
@@ -31,8 +32,8 @@ impl Roles {
         Self { targets: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Whether the target is classes or numbers. By default text is classes, and so are up to 20
-    /// different whole numbers.
+    /// Whether the target is classes or numbers. By default text is classes, and so are a few small
+    /// whole numbers.
     pub fn task(self, task: Task) -> Self {
         Self { task: Some(task), ..self }
     }
@@ -59,9 +60,15 @@ impl Roles {
         self
     }
 
-    /// Adds columns to read as levels, even if they look like numbers, dates or identifiers.
+    /// Adds columns to read as categories, even if they look like numbers, dates or identifiers.
     pub fn categorical(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.categorical.extend(columns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds columns to read as numbers, even if they look like codes or identifiers.
+    pub fn numeric(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.numeric.extend(columns.into_iter().map(Into::into));
         self
     }
 }

@@ -1,10 +1,10 @@
 //! The data rows of a table of any format.
 
 use super::formats::{self, Archive, MOST_GRIDS, Opened, Shape, cause_of};
-use super::grid::{Grid, Row};
+use super::grid::{Cell, Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::Origin;
-use super::values::Grammar;
+use super::values::{Grammar, clean, numbers};
 use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
 
@@ -22,11 +22,15 @@ pub(super) struct Rows<'a> {
 }
 
 /// Finds the data rows in one batch after another.
-#[derive(Default)]
 struct Sieve {
     /// Empty rows since the last with a value. Those at the end of a table count for nothing.
-    gap: usize,
+    empty: usize,
     skipped: usize,
+    /// The header's names, sorted, and a column whose name is no number.
+    names: Vec<String>,
+    probe: Option<usize>,
+    /// How many rows repeated the header, and the line of the first.
+    headers: Option<(usize, u64)>,
 }
 
 impl<'a> Rows<'a> {
@@ -64,7 +68,8 @@ impl<'a> Rows<'a> {
             let columns = Vec::from_iter(names.filter(|name| !name.is_empty()).cloned());
             opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
         }
-        Ok(Self { opened, archive: None, header, grids, spent: false, sieve: Sieve::default() })
+        let sieve = Sieve::new(&header);
+        Ok(Self { opened, archive: None, header, grids, spent: false, sieve })
     }
 
     /// Whether the table may come from a place where a point separates thousands. A comma
@@ -73,7 +78,8 @@ impl<'a> Rows<'a> {
         matches!(self.opened.shape, Shape::Delimited { delimiter, .. } if delimiter != b',')
     }
 
-    /// Passes the next batch of rows to `visit`, or returns `false` at the end.
+    /// Passes the next batch of rows to `visit`, or returns `false` at the end. A repeated header
+    /// comes as an empty row, so that answers stay beside their rows.
     pub(super) fn next(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
         self.advance(visit).map_err(|error| cause_of(error, self.archive.as_ref()))
     }
@@ -82,7 +88,7 @@ impl<'a> Rows<'a> {
         if std::mem::replace(&mut self.spent, true) {
             self.grids = (self.opened.next)(std::mem::take(&mut self.grids), MOST_GRIDS)?;
         }
-        visit(self.sieve.rows(&self.grids, &self.header, &self.opened.shape)?)?;
+        visit(self.sieve.rows(&self.grids, &self.header, &self.opened.shape, true)?)?;
         Ok(!self.grids.is_empty())
     }
 
@@ -100,7 +106,9 @@ impl<'a> Rows<'a> {
         while !grids.is_empty() {
             let mut visited = Ok(());
             let read = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| visited = sieve.rows(grids, header, shape).and_then(&mut visit));
+                scope.spawn(|_| {
+                    visited = sieve.rows(grids, header, shape, false).and_then(&mut visit)
+                });
                 next(spent, most)
             });
             let following = visited.and(read).map_err(|error| cause_of(error, archive.as_ref()))?;
@@ -112,23 +120,66 @@ impl<'a> Rows<'a> {
     pub(super) fn notes(&self) -> Vec<Note> {
         let rows = self.sieve.skipped;
         let skipped = (rows > 0).then_some(Note::EmptyRows { rows });
-        self.opened.notes.iter().cloned().chain(skipped).collect()
+        let headers = self.sieve.headers.map(|(rows, line)| Note::RepeatedHeaders { rows, line });
+        self.opened.notes.iter().cloned().chain(skipped).chain(headers).collect()
     }
 }
 
 impl Sieve {
+    fn new(header: &Header) -> Self {
+        let probe =
+            header.names.iter().position(|name| !name.is_empty() && !numbers::is_number(name));
+        let named = header.names.iter().filter(|name| !name.is_empty());
+        let mut names = Vec::from_iter(named.map(|name| name.to_ascii_lowercase()));
+        names.sort_unstable();
+        Self { empty: 0, skipped: 0, names, probe, headers: None }
+    }
+
+    /// Files that were joined end to end each bring their header, and may order their columns
+    /// differently.
+    #[inline]
+    fn is_header(&self, row: Row<'_>, header: &Header) -> Result<bool> {
+        let Some(probe) = self.probe.filter(|&probe| row.known_number(probe).is_nan()) else {
+            return Ok(false);
+        };
+        // Behind a second byte-order mark, the first name keeps its quotes.
+        let as_name = |cell: Cell<'_>| clean(&cell.text()).trim_matches('"').to_ascii_lowercase();
+        let text = row.cell(probe).text();
+        let lower = clean(&text);
+        let lower = lower.trim_matches('"').bytes().map(|byte| byte.to_ascii_lowercase());
+        if self.names.binary_search_by(|name| name.bytes().cmp(lower.clone())).is_err() {
+            return Ok(false);
+        }
+        let mut cells = Vec::from_iter(row.filled().map(|(_, cell)| as_name(cell)));
+        let named = header.names.iter().filter(|name| !name.is_empty());
+        let is_in_order =
+            cells.iter().zip(named).all(|(cell, name)| cell.eq_ignore_ascii_case(name));
+        cells.sort_unstable();
+        match cells == self.names {
+            true if !is_in_order => Err(ErrorKind::ReorderedHeader.at(row.line)),
+            is_header => Ok(is_header),
+        }
+    }
+
     fn rows<'g>(
         &mut self,
         grids: &'g [Grid],
         header: &Header,
         shape: &Shape,
+        keeps_places: bool,
     ) -> Result<Vec<Row<'g>>> {
         let expected = header.names.len();
         let mut rows = Vec::with_capacity(grids.iter().map(|grid| grid.ends.len()).sum());
         for row in grids.iter().flat_map(Grid::rows).filter(|row| row.line > header.line) {
             match shape {
                 Shape::Delimited { .. } | Shape::Sheet { .. } if row.is_empty() => {
-                    self.gap += 1;
+                    self.empty += 1;
+                    continue;
+                }
+                _ if self.is_header(row, header)? => {
+                    self.headers.get_or_insert((0, row.line)).0 += 1;
+                    self.skipped += std::mem::take(&mut self.empty);
+                    rows.extend(keeps_places.then(|| Row::empty(row.line)));
                     continue;
                 }
                 Shape::Delimited { .. } if row.width() != expected => {
@@ -136,11 +187,11 @@ impl Sieve {
                 }
                 _ => {}
             }
-            match std::mem::take(&mut self.gap) {
-                gap if expected == 1 => {
-                    rows.extend((row.line - gap as u64..row.line).map(Row::empty))
+            match std::mem::take(&mut self.empty) {
+                empty if expected == 1 => {
+                    rows.extend((row.line - empty as u64..row.line).map(Row::empty))
                 }
-                gap => self.skipped += gap,
+                empty => self.skipped += empty,
             }
             rows.push(row);
         }

@@ -137,7 +137,7 @@ impl<T: Read + Seek> ReadSeek for T {}
 
 impl Stored {
     /// Another handle. Handles of a file share its position, so only one may be read at a time.
-    fn again(&self) -> Result<Self> {
+    pub(super) fn again(&self) -> Result<Self> {
         Ok(match self {
             Self::File(file) => Self::File(file.try_clone()?),
             Self::Memory(bytes) => Self::Memory(bytes.clone()),

@@ -1,21 +1,25 @@
 //! A table to learn from: which columns are used, and as what.
 
+use std::collections::BTreeSet;
+
 use dt_core::{Column, Target};
 
 use super::columns::{Texts, Values, Wanted};
-use super::header::{BEYOND_CHANCE, Header, is_index_name};
+use super::header::{Header, is_index_name};
+use super::identifiers::{self, Verdict};
 use super::labelled::{Labelled, Needs, Whole, check_free};
 use super::source::Origin;
-use super::values::{is_quantity, numbers};
+use super::totals::Entries;
+use super::values::trim;
 use super::{Note, Roles, TableReader};
 use crate::{Dataset, ErrorKind, Result, Task};
 
 /// Whole numbers with up to this many different values are classes.
 const MOST_NUMBERED_CLASSES: usize = 20;
-/// In a smaller table, real levels may well all differ.
-const FEW_ROWS: usize = 50;
-/// The share of a column's values that differ, from which it is an identifier.
-const IDENTIFIER_SHARE: f64 = 0.95;
+/// Unless they lie further apart than labels do, in which case only this many are.
+const MOST_SPREAD_CLASSES: usize = 5;
+/// From this share of the rows, a marker in the target is as likely a class.
+const MARKED_CLASS_SHARE: f64 = 0.1;
 
 pub(super) fn dataset(
     options: &TableReader,
@@ -28,7 +32,12 @@ pub(super) fn dataset(
         return Err(ErrorKind::OneColumn(only.clone()).into());
     }
     let plan = Plan::new(&header, roles)?;
-    let mut table = whole.read(&plan.wanted, (&plan.targets, Needs::Each), roles, |_, _| false)?;
+    let mut table = whole.read(
+        |header| header.gatherers(&plan.wanted),
+        (&plan.targets, Needs::Each),
+        roles,
+        |_, _| false,
+    )?;
     check_unnamed(&header, &plan, &mut table)?;
 
     let name = &header.names[plan.targets[0]];
@@ -49,8 +58,6 @@ pub(super) fn dataset(
             },
         );
     }
-    table.notes.extend(totals_row(&columns, (name, &target), &table.lines));
-    table.notes.extend(repeated_header(&columns, (name, &target), &table.lines));
     let (mut data, notes) = table.finish(columns, (name, target), plan.weight)?;
     for (&column, target) in plan.targets[1..].iter().zip(targets) {
         data = data.and_target(&header.names[column], target)?;
@@ -64,6 +71,7 @@ struct Plan {
     targets: Vec<usize>,
     weight: Option<usize>,
     ignored: Vec<usize>,
+    categorical: Vec<usize>,
 }
 
 impl Plan {
@@ -75,6 +83,7 @@ impl Plan {
             |name: &Option<String>| name.as_ref().map(|name| header.position(name)).transpose();
         let (mut targets, weight) = (all(&roles.targets)?, one(&roles.weight)?);
         let (mut ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
+        let numeric = all(&roles.numeric)?;
         let (group, time) = (one(&roles.group)?, one(&roles.time)?);
         ignored.extend(group.filter(|group| !targets.contains(group)));
 
@@ -82,7 +91,13 @@ impl Plan {
         let mut wanted: Vec<_> = (0..header.names.len())
             .map(|column| if is_unnamed(column) { Wanted::Nothing } else { Wanted::Anything })
             .collect();
+        let declared = header.categorical.iter().filter(|&&column| !is_unnamed(column));
+        declared.for_each(|&column| wanted[column] = Wanted::Text);
+        time.iter()
+            .filter(|&&column| !is_unnamed(column))
+            .for_each(|&column| wanted[column] = Wanted::Ordered);
         categorical.iter().for_each(|&column| wanted[column] = Wanted::Text);
+        numeric.iter().for_each(|&column| wanted[column] = Wanted::Numbers);
         ignored.iter().chain(&weight).for_each(|&column| wanted[column] = Wanted::Nothing);
         let last =
             || (0..wanted.len()).rfind(|&at| wanted[at] != Wanted::Nothing && Some(at) != time);
@@ -92,6 +107,9 @@ impl Plan {
         check_free("weight", weight, &targets)?;
         let refuse =
             |name, problem: &str| Err(ErrorKind::Setting { name, problem: problem.into() }.into());
+        if numeric.iter().any(|column| categorical.contains(column)) {
+            return refuse("numeric", "names a column that --categorical names too");
+        }
         for (earlier, &target) in targets.iter().enumerate() {
             wanted[target] = match (roles.task, categorical.contains(&target)) {
                 _ if targets[..earlier].contains(&target) => {
@@ -101,11 +119,14 @@ impl Plan {
                 (Some(Task::Regression), true) => return refuse("categorical", "names the target"),
                 (Some(Task::Regression), false) => Wanted::Numbers,
                 (Some(Task::Classification), _) | (None, true) => Wanted::Nothing,
+                (None, false) if wanted[target] == Wanted::Text => Wanted::Nothing,
+                (None, false) if wanted[target] == Wanted::Numbers => Wanted::Numbers,
                 (None, false) => Wanted::Anything,
             };
         }
         weight.into_iter().for_each(|column| wanted[column] = Wanted::Numbers);
-        Ok(Self { wanted, targets, weight, ignored })
+        let categorical = [&categorical[..], &header.categorical].concat();
+        Ok(Self { wanted, targets, weight, ignored, categorical })
     }
 }
 
@@ -115,7 +136,7 @@ fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<(
     let findings = |column: usize| table.columns.gatherers[column].findings();
     let is_unnamed = |&column: &usize| header.names[column].is_empty();
     let used = (0..header.names.len()).filter(|at| !is_unnamed(at) || !findings(*at).is_empty());
-    // Headings over groups of columns also start with gaps. The names under those would have put
+    // Headings over groups of columns also start with empty cells. The names under those would have put
     // a word in every column.
     let is_header = used.clone().any(|column| findings(column).has_only_quantities());
     let levels = used.clone().take_while(is_unnamed).take(if is_header { usize::MAX } else { 1 });
@@ -148,18 +169,34 @@ fn targets(
 ) -> Result<Vec<Target>> {
     let found = Vec::from_iter(plan.targets.iter().map(|&at| (at, table.take(at))));
     let are_numbers = found.iter().any(|(at, values)| {
-        matches!(values, Values::Numbers(it) if plan.wanted[*at] == Wanted::Numbers || !look_like_classes(it))
+        let is_amount = plan.wanted[*at] == Wanted::Numbers
+            || table.columns.gatherers[*at].findings().has_unit();
+        matches!(values, Values::Numbers(it) if is_amount || !look_like_classes(it))
     });
-    let target = |(at, values): (usize, Values)| {
+    let target = |(position, (at, values)): (usize, (usize, Values))| {
         let (name, is_inferred) = (&header.names[at], plan.wanted[at] == Wanted::Anything);
         let target = match values {
             Values::Numbers(numbers) if are_numbers => table.numeric_target(at, numbers)?,
-            _ => {
+            Values::Numbers(numbers) if may_be_amounts(&numbers) => {
+                return Err(ErrorKind::AmbiguousTask(name.clone()).into());
+            }
+            values => {
                 let mut labels = table.labels(at)?;
-                table.notes.extend(labels.reconcile(name, options.ignore_case));
-                if is_inferred {
-                    table.notes.extend(numbers_as_text(table, at, &labels));
+                if matches!(values, Values::Texts(_)) {
+                    labels.check_not_quantities(name)?;
                 }
+                if let Some((marker, rows)) = table.marked[position].take()
+                    && options.na.is_none()
+                    && may_be_class(
+                        &marker,
+                        rows as f64 / (rows + table.lines.len()) as f64,
+                        &labels,
+                    )
+                {
+                    return Err(ErrorKind::MarkerOrClass { column: name.clone(), marker }.into());
+                }
+                let is_stated = plan.categorical.contains(&at);
+                table.notes.extend(labels.reconcile(name, options.ignore_case, is_stated)?);
                 table.classes(at, labels)?
             }
         };
@@ -168,7 +205,34 @@ fn targets(
         );
         Ok(target)
     };
-    found.into_iter().map(target).collect()
+    found.into_iter().enumerate().map(target).collect()
+}
+
+/// Whether a few whole numbers may be prices or the like: they are far apart, and are either more
+/// than a handful or hardly repeat.
+pub(super) fn may_be_amounts(numbers: &[f64]) -> bool {
+    let different = BTreeSet::from_iter(numbers.iter().map(|&number| number as i64));
+    let span =
+        different.first().zip(different.last()).map_or(0, |(least, most)| most.abs_diff(*least));
+    let are_labels = different.len() <= MOST_SPREAD_CLASSES && numbers.len() >= 2 * different.len();
+    different.len() > 2 && span > MOST_NUMBERED_CLASSES as u64 && !are_labels
+}
+
+/// Whether a marker that a `share` of the rows has may be a class like the `labels`.
+fn may_be_class(marker: &str, share: f64, labels: &Texts) -> bool {
+    let has_words = labels.counts().keys().any(|label| label.contains(char::is_alphabetic));
+    has_words
+        && (share >= MARKED_CLASS_SHARE || are_codes(labels.counts().into_keys().chain([marker])))
+}
+
+/// Among `EU` and `AS`, or `K` and `Cl`, the marker `NA` or `Na` is one more code.
+fn are_codes<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    let is_code =
+        |text: &str| text.len() <= 2 && text.starts_with(|c: char| c.is_ascii_uppercase());
+    let lengths = texts.map(|text| is_code(text).then_some(text.len()));
+    lengths
+        .collect::<Option<Vec<_>>>()
+        .is_some_and(|it| it.iter().filter(|&&length| length == 2).count() > 1)
 }
 
 pub(super) fn look_like_classes(numbers: &[f64]) -> bool {
@@ -188,33 +252,46 @@ fn features(
     options: &TableReader,
 ) -> Result<Vec<Column>> {
     let (mut columns, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, name) in header.names.iter().enumerate() {
-        if plan.targets.contains(&at) || Some(at) == plan.weight {
-            continue;
-        }
-        let column = match table.take(at) {
-            Values::None => continue,
-            Values::Dates(seconds) => Column::date(name, seconds),
-            Values::Numbers(numbers) => {
-                if counts_rows(&numbers, &table.lines) {
-                    table.notes.push(Note::RowCounter { column: name.clone() });
-                }
-                Column::numeric(name, numbers)
+    let is_feature = |at: &usize| {
+        plan.wanted[*at] != Wanted::Nothing
+            && !plan.targets.contains(at)
+            && Some(*at) != plan.weight
+    };
+    let features = Vec::from_iter((0..header.names.len()).filter(is_feature));
+    for &at in &features {
+        let (name, is_inferred) = (&header.names[at], plan.wanted[at] == Wanted::Anything);
+        let (notation, values) = (table.columns.notation(at), take_feature(table, at, options));
+        let verdict = match &values {
+            Values::Numbers(numbers) if is_inferred => {
+                identifiers::judge(name, numbers, at == 0 && features.len() > 1)
             }
-            Values::Texts(mut texts) => {
-                if plan.wanted[at] == Wanted::Anything {
-                    table.notes.extend(numbers_as_text(table, at, &texts));
-                    if is_identifier(&texts, table.lines.len()) {
-                        identifiers.push(name.clone());
-                        continue;
-                    }
-                }
-                table.notes.extend(texts.reconcile(name, options.ignore_case));
+            Values::Texts(texts) if is_inferred => judge_texts(table, at, texts)?,
+            _ => Verdict::Data,
+        };
+        // A marker also stands for its value, however that is written or stored.
+        let marked = |mut values: Vec<f64>| {
+            if !notation.missing_values().is_empty() {
+                values.iter_mut().for_each(|value| *value = notation.read(*value));
+            }
+            values
+        };
+        let column = match (verdict, values) {
+            (Verdict::Either, _) => return Err(ErrorKind::IdentifierOrNumber(name.clone()).into()),
+            (Verdict::Identifier, _) => {
+                identifiers.push(name.clone());
+                continue;
+            }
+            (_, Values::None) => continue,
+            (_, Values::Dates(seconds)) => Column::date(name, marked(seconds)),
+            (_, Values::Numbers(numbers)) => Column::numeric(name, marked(numbers)),
+            (_, Values::Texts(mut texts)) => {
+                let is_stated = plan.wanted[at] == Wanted::Text;
+                table.notes.extend(texts.reconcile(name, options.ignore_case, is_stated)?);
                 texts.into_column(name)?
             }
         };
         empty.extend(column.values().iter().all(|value| value.is_nan()).then(|| name.clone()));
-        columns.push(column);
+        columns.push(column.with_notation(notation));
     }
     table.notes.extend((!empty.is_empty()).then_some(Note::EmptyColumns { columns: empty }));
     table
@@ -223,79 +300,25 @@ fn features(
     Ok(columns)
 }
 
-fn is_identifier(texts: &Texts, rows: usize) -> bool {
-    let counts = texts.counts();
-    let filled: usize = counts.values().sum();
-    rows > FEW_ROWS
-        && 2 * filled > FEW_ROWS
-        && counts.len() as f64 >= IDENTIFIER_SHARE * filled as f64
+/// A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
+fn take_feature(table: &mut Labelled, column: usize, options: &TableReader) -> Values {
+    let gatherer = &mut table.columns.gatherers[column];
+    let has_codes = options.na.is_none()
+        && matches!(gatherer.entries(), Some(Entries::Texts(spellings, _))
+        if are_codes(spellings.iter().map(|text| trim(text)).filter(|text| !text.is_empty())));
+    gatherer.take(&table.columns.grammar, |text| has_codes && !text.is_empty())
 }
 
-/// Warns of text in a column of mostly numbers or dates, of one placeholder among them however
-/// common it is, or of one unit after every number.
-fn numbers_as_text(table: &Labelled, column: usize, texts: &Texts) -> Option<Note> {
-    fn unit_of(text: &str) -> Option<&str> {
-        let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-        numbers::is_number(number).then(|| text[number.len()..].trim_start())
-    }
-    let counts = texts.counts();
-    let placeholder = || {
-        let mut words = counts.keys().copied().filter(|text| !is_quantity(text));
-        words.next().filter(|_| counts.len() > 3 && words.next().is_none())
-    };
-    let with_unit = || {
-        let example = *counts.keys().find(|text| unit_of(text) != Some(""))?;
-        let unit = unit_of(example)?;
-        let alike =
-            counts.keys().all(|text| unit_of(text).is_some_and(|u| u == unit || u.is_empty()));
-        (alike && counts.len() > 2).then_some(example)
-    };
+/// Numbers and dates in disguise may all differ too, so only a name excuses them from the checks.
+fn judge_texts(table: &Labelled, column: usize, texts: &Texts) -> Result<Verdict> {
     let gatherer = &table.columns.gatherers[column];
-    let value =
-        gatherer.findings().text_among_quantities().or_else(placeholder).or_else(with_unit)?.into();
-    Some(Note::NumbersAsText { column: gatherer.name().into(), value })
-}
-
-/// Whether the values rise by one a row, or by more where lines were dropped.
-fn counts_rows(values: &[f64], lines: &[u64]) -> bool {
-    let counts = |(pair, lines): (&[f64], &[u64])| {
-        pair[0].fract() == 0.0
-            && (1.0..=(lines[1] - lines[0]) as f64).contains(&(pair[1] - pair[0]))
-    };
-    values.len() >= BEYOND_CHANCE && values.windows(2).zip(lines.windows(2)).all(counts)
-}
-
-/// Files that were joined end to end each bring their header. Among numbers, it is stray text.
-fn repeated_header(
-    columns: &[Column],
-    (name, target): (&str, &Target),
-    lines: &[u64],
-) -> Option<Note> {
-    let class = target.classes()?.labels().iter().position(|label| label.to_string() == name)?;
-    let holds_its_name = |column: &Column, row: usize| {
-        let (levels, code) = (column.field().levels(), column.values()[row]);
-        levels.is_some_and(|it| !code.is_nan() && it.names()[code as usize] == column.name())
-    };
-    let row = (0..lines.len()).find(|&row| {
-        target.codes()[row] as usize == class && columns.iter().all(|it| holds_its_name(it, row))
-    })?;
-    Some(Note::RepeatedHeader { line: lines[row] })
-}
-
-fn totals_row(columns: &[Column], (name, target): (&str, &Target), lines: &[u64]) -> Option<Note> {
-    let numeric = columns.iter().filter(|column| column.field().levels().is_none());
-    let (column, _) = numeric
-        .map(|column| (column.name(), column.values()))
-        .chain([(name, target.numbers())])
-        .find(|(_, values)| ends_with_its_sum(values))?;
-    Some(Note::TotalsRow { line: *lines.last()?, column: column.into() })
-}
-
-fn ends_with_its_sum(values: &[f64]) -> bool {
-    let Some((&last, rest)) = values.split_last() else { return false };
-    let parts = rest.iter().filter(|value| value.abs() > 0.0);
-    // A total stands out. In a column of small signed steps, the sum is just another value.
-    parts.clone().all(|part| part.abs() < last.abs())
-        && parts.clone().count() >= BEYOND_CHANCE
-        && ((parts.sum::<f64>() - last) / last).abs() < 1e-6
+    let (name, is_identifier) =
+        (gatherer.name(), identifiers::is_identifier(texts, table.lines.len()));
+    if !(is_identifier && identifiers::is_named_id(name)) {
+        if let Some(value) = gatherer.findings().long_number() {
+            return Err(ErrorKind::LongNumber { column: name.into(), value: value.into() }.into());
+        }
+        texts.check_not_quantities(name)?;
+    }
+    Ok(if is_identifier { Verdict::Identifier } else { Verdict::Data })
 }

@@ -69,6 +69,15 @@ fn every_member_and_frame_is_read() {
 }
 
 #[test]
+fn zeros_may_follow_a_gzip_member() {
+    let text = table();
+    let padded = text.chunks(100).flat_map(|part| [gzip(part), vec![0; 10_000]].concat());
+    let padded = Vec::from_iter(padded);
+    assert_eq!(read(&padded).unwrap(), read(&text).unwrap());
+    assert_refused(read(&[&padded[..], b"not another member"].concat()), &["damaged"]);
+}
+
+#[test]
 fn an_archive_is_refused_wherever_it_is_cut() {
     for (name, pack) in CODECS {
         let file = pack(&table());

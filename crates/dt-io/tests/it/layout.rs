@@ -39,8 +39,8 @@ fn every_layout_gives_the_clean_table() {
         "Loans\n\nx;z;y\n7;1,5;p;A\n3;2;q;B\n",
         "x,z,y\ncm,,\n1.5,p,A\n2,q,B\nTotal,,\n",
     ] {
-        let data = read_with(TableReader::new(), file).map(|read| read.0);
-        assert_eq!(data.map_err(|error| error.to_string()), Ok(clean()), "{file:?}");
+        let data = read_with(TableReader::new(), file).map(|read| cells(&read.0));
+        assert_eq!(data.map_err(|error| error.to_string()), Ok(cells(&clean())), "{file:?}");
     }
 }
 
@@ -100,12 +100,6 @@ fn a_malformed_table_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_header_among_the_rows_gets_a_warning() {
-    assert!(notes("x,y\np,A\nx,y\nq,B\n").contains(&Note::RepeatedHeader { line: 3 }));
-    assert!(!notes("x,y\np,y\nx,A\nq,B\n").iter().any(Note::is_warning));
-}
-
-#[test]
 fn a_quote_inside_a_value_is_a_character() {
     assert_eq!(
         first_levels(&read("x,y\n5\" disk,A\n\"a \"\"b\"\",\nc\",B\n")),
@@ -120,8 +114,26 @@ fn options_settle_the_header() {
     let (data, _) = read_with(TableReader::new().header(true), "1,2,0\n3,4,1\n").unwrap();
     assert_eq!((names(&data), data.rows()), (vec!["1", "2"], 1));
     let file = "a,b,\"c\nd,e,f\nx z y\n1.5 p A\n2 q B\n";
-    assert_eq!(read_with(TableReader::new().skip_rows(2).delimiter(' '), file).unwrap().0, clean());
-    assert!(notes("5.1,3.5,setosa\n4.9,3.0,setosa\n").contains(&Note::DoubtfulHeader));
+    assert_eq!(
+        read_with(TableReader::new().skip_rows(2).delimiter(' '), file)
+            .map(|it| cells(&it.0))
+            .unwrap(),
+        cells(&clean())
+    );
+}
+
+#[test]
+fn a_first_row_that_is_like_the_others_is_not_taken_for_names() {
+    refused("5.1,3.5,setosa\n4.9,3.0,virginica\n", &["line 1", "--header no"]);
+    refused("39,clerk,A\n50,cook,B\n38,clerk,B\n", &["line 1", "--header no"]);
+    assert_eq!(names(&read("2023,2024,y\n5,7,A\n6,8,B\n")), ["2023", "2024"]);
+}
+
+#[test]
+fn runs_of_spaces_line_columns_up_unless_they_are_empty_cells() {
+    let spaced = |file| read_with(TableReader::new().delimiter(' '), file).unwrap().0;
+    assert_eq!(cells(&spaced("    x z   y\n  1.5 p   A \n    2\t\"q\" B\n")), cells(&clean()));
+    assert_eq!(first_values(&spaced("x z y\n1 p A\n  B\n2 q B\n")), [Some(1.0), None, Some(2.0)]);
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod format_2;
 mod layout;
 mod matching;
 mod model_files;
+mod not_data;
+mod notation;
 mod other_formats;
 mod output_files;
 mod quotes;

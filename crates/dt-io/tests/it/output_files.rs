@@ -26,6 +26,15 @@ fn an_error_names_the_file_that_was_asked_for() {
     }
 }
 
+#[test]
+fn plain_bytes_do_not_get_the_name_of_an_archive() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["out.csv.gz", "model.dt.ZST", "out.zip"] {
+        let error = OutputFile::create(folder.path().join(name)).unwrap_err();
+        assert!(error.to_string().contains("not compressed"), "{error}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_replaced_file_keeps_its_permissions_and_links() {

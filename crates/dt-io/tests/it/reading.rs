@@ -48,3 +48,10 @@ pub(crate) fn first_levels(data: &Dataset) -> &[String] {
 pub(crate) fn names(data: &Dataset) -> Vec<&str> {
     data.schema().fields().iter().map(|field| field.name()).collect()
 }
+
+/// All of a dataset but how it was written.
+pub(crate) fn cells(data: &Dataset) -> String {
+    let columns =
+        data.table().columns().iter().map(|it| (it.name(), it.field().kind(), it.values()));
+    format!("{:?}", (Vec::from_iter(columns), data.schema().target_name(), data.target()))
+}

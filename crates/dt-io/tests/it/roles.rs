@@ -50,7 +50,7 @@ fn roles_pick_the_columns() {
 
 #[test]
 fn a_weight_must_be_a_number_and_not_negative() {
-    for (weight, shown) in [("-1", "-1"), ("", "a gap"), ("heavy", "heavy")] {
+    for (weight, shown) in [("-1", "-1"), ("", "a missing value"), ("heavy", "heavy")] {
         let file = format!("x,cost,y\n1,1,A\n2,{weight},B\n");
         assert_refused(with(Roles::new().weight("cost"), &file), &["line 3", "cost", shown]);
     }
@@ -65,7 +65,6 @@ fn identifiers_are_dropped_above_fifty_rows_unless_named() {
     assert_eq!(names(&read(&file(51))), ["n"]);
     assert_eq!(names(&with(Roles::new().categorical(["id"]), &file(51)).unwrap()), ["id", "n"]);
     assert!(notes(&file(51)).contains(&Note::Identifiers { columns: vec!["id".into()] }));
-    assert!(notes(&file(51)).contains(&Note::RowCounter { column: "n".into() }));
 }
 
 #[test]
@@ -74,8 +73,33 @@ fn a_named_empty_column_is_kept() {
 }
 
 #[test]
-fn a_last_row_of_totals_gets_a_warning() {
-    let warning = Note::TotalsRow { line: 32, column: "y".into() };
-    assert!(notes(&targets((1..=30).chain([465]))).contains(&warning));
-    assert!(!notes(&targets((1..=30).chain([464]))).contains(&warning));
+fn a_few_whole_numbers_that_may_be_amounts_need_the_task() {
+    let prices = [120_000, 150_500, 180_900, 99_000];
+    refused(&targets(prices), &["\"y\"", "--task"]);
+    refused(&targets([5, 19, 49, 99, 199, 499].repeat(9)), &["--task"]);
+    assert_eq!(read(&targets([200, 404, 500].repeat(9))).task(), Task::Classification);
+    assert_eq!(read(&targets(["$5", "$6"])).task(), Task::Regression);
+}
+
+#[test]
+fn a_marker_that_may_be_a_class_needs_the_list_of_markers() {
+    let rare =
+        |marker, others: [&'static str; 2]| targets([marker].into_iter().chain(others.repeat(9)));
+    refused(&rare("NA", ["EU", "AS"]), &["\"NA\"", "--na"]);
+    refused(&targets(["null", "alternative"]), &["\"null\"", "--na"]);
+    assert_eq!(read(&rare("NA", ["yes", "no"])).rows(), 18);
+    for (markers, rows) in [(["NA"], 18), (["?"], 19)] {
+        let (data, _) =
+            read_with(TableReader::new().na(markers), &rare("NA", ["EU", "AS"])).unwrap();
+        assert_eq!(data.rows(), rows);
+    }
+}
+
+#[test]
+fn spellings_of_one_class_are_one() {
+    for labels in [["yes", "Yes", "yes", "no"], ["1", "1.0", "1", "0"]] {
+        let data = with(Roles::new().task(Task::Classification), &targets(labels)).unwrap();
+        assert_eq!(data.target().codes(), [1, 1, 1, 0]);
+    }
+    refused(&targets([">50K", ">50K.", "low"]), &["\">50K.\"", "spell them alike"]);
 }

@@ -35,6 +35,7 @@ fn real_tables_are_read_alike_or_refused_however_they_are_saved() {
             0 => format!(",{line}\n"),
             _ => format!("{row},{line}\n"),
         });
+        let read = |file: &str| crate::reading::cells(&read(file));
         let clean = read(&text);
         for (way, file) in [
             ("Excel", format!("\u{feff}sep=;\r\n{};;\r\n", joined(&rows, ";", "\r\n"))),

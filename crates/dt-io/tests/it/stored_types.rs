@@ -14,6 +14,11 @@ fn values<'a>(data: &'a Dataset, name: &str) -> &'a [f64] {
     data.table().column(name).unwrap().values()
 }
 
+fn checked() -> Dataset {
+    assert_refused(read(TableReader::new(), "checked.parquet"), &["whole", "--numeric"]);
+    TableReader::new().dataset(path("checked.parquet"), &Roles::new().numeric(["whole"])).unwrap().0
+}
+
 fn sheet(name: &str) -> (Dataset, Vec<Note>) {
     read(TableReader::new().sheet(name), "cells.xlsx").unwrap()
 }
@@ -35,7 +40,7 @@ fn a_duration_is_seconds_in_every_unit_and_format() {
 
 #[test]
 fn half_floats_and_wide_decimals_are_numbers() {
-    let (data, _) = read(TableReader::new(), "checked.parquet").unwrap();
+    let data = checked();
     assert_eq!(values(&data, "half"), [-1.5, 65_504.0]);
     assert_eq!(values(&data, "wide"), [-2.1, 1e30]);
     assert_eq!(values(&data, "whole"), [-7.0, 1e60]);
@@ -45,7 +50,7 @@ fn half_floats_and_wide_decimals_are_numbers() {
 fn stored_dates_reach_both_ends_of_the_calendar() {
     let (january, march) = (-2_208_988_800.0, -2_203_891_200.0);
     assert_eq!(values(&sheet("times").0, "day"), [FIRST_DAY, january, march, LAST_DAY]);
-    let (data, _) = read(TableReader::new(), "checked.parquet").unwrap();
+    let data = checked();
     assert_eq!(values(&data, "day"), [FIRST_DAY, LAST_DAY]);
     let blocks =
         TableReader::new().blocks(path("checked.parquet"), data.schema(), &[true; 5], &["day"]);
@@ -87,4 +92,16 @@ fn a_merged_cell_gives_its_value_to_the_data_that_it_covers() {
     let block = blocks.unwrap().next().unwrap().unwrap();
     let rows = (0..block.table().rows()).flat_map(|row| block.kept(row));
     assert!(rows.eq(["north", "north", "south", "south"]));
+}
+
+#[test]
+fn a_pandas_category_is_one_whatever_it_holds() {
+    let (data, _) = read(TableReader::new(), "categories.parquet").unwrap();
+    assert_eq!(crate::reading::first_levels(&data), ["10", "2"]);
+    assert_eq!(data.schema().class_count(), 2);
+}
+
+#[test]
+fn a_zip_archive_is_not_taken_for_a_damaged_workbook() {
+    assert_refused(read(TableReader::new(), "table.csv.zip"), &["zip archive", "unpack"]);
 }

@@ -1,4 +1,4 @@
-use dt_io::{Decimal, Note, TableReader};
+use dt_io::{Decimal, Note, Roles, TableReader};
 use dt_model::ColumnKind;
 
 use crate::reading::*;
@@ -35,8 +35,8 @@ fn numbers_are_read_as_people_write_them() {
 }
 
 #[test]
-fn text_that_only_resembles_a_number_or_date_is_a_level() {
-    for text in ["1-2", "<5", "5+", "1,2,3", "1.2.10", "10.0.0.1", "--1", "%5", "12:30", "None"] {
+fn text_that_only_resembles_a_number_or_date_is_a_category() {
+    for text in ["1-2", "<5", "5+", "1,2,3", "1.2.10", "10.0.0.1", "--1", "%5", "2:1", "None"] {
         assert_eq!(first_levels(&read(&column([text]))), [text]);
     }
 }
@@ -97,15 +97,75 @@ fn a_long_run_of_fractions_hides_no_gap_marker_or_other_spelling() {
 
 #[test]
 fn stray_text_is_refused_from_nine_numbers_in_ten() {
-    let with = |numbers: usize| column(std::iter::repeat_n("007", numbers).chain(["about 5"]));
+    let with = |numbers: usize| column(std::iter::repeat_n("7", numbers).chain(["about 5"]));
     refused(&with(9), &["line 11", "about 5", "--na", "--categorical"]);
-    assert_eq!(first_levels(&read(&with(8))), ["007", "about 5"]);
-    let warning = |value: &str| Note::NumbersAsText { column: "x".into(), value: value.into() };
-    assert!(notes(&with(8)).contains(&warning("about 5")));
-    assert!(notes(&column(["1 kg", "2.5 kg", "3 kg"])).contains(&warning("1 kg")));
-    assert!(notes(&column(["2024-01-31", "2024-02-01", "NaT"])).contains(&warning("NaT")));
-    assert!(notes(&column(["-", "-", "-", "-", "1", "2", "3"])).contains(&warning("-")));
-    assert!(!notes(&column(["a", "a", "b", "b", "1", "2", "3"])).iter().any(Note::is_warning));
+    assert_eq!(first_levels(&read(&with(8))), ["7", "about 5"]);
+}
+
+#[test]
+fn numbers_and_dates_in_disguise_are_refused_unless_named_as_categories() {
+    let forms: [fn(u32) -> String; 14] = [
+        |n| format!("{n} bhp"),
+        |n| format!("{n}.5{}", ["k", "M"][n as usize % 2]),
+        |n| format!("{n} m²"),
+        |n| format!("Rs. {n}00"),
+        |n| format!("US${n}"),
+        |n| format!("{n},50 zł"),
+        |n| format!("{}h {}m", n / 6, n % 6 * 10),
+        |n| if n % 3 == 0 { "—".into() } else { n.to_string() },
+        |n| if n % 2 == 0 { "not asked".into() } else { n.to_string() },
+        |n| if n % 2 == 0 { format!("<{n}") } else { n.to_string() },
+        |n| format!("FY{}", 1960 + n),
+        |n| format!("Jan-{n}"),
+        |n| format!("{} janv. {}", n % 28 + 1, 1960 + n),
+        |n| format!("{:02}", n * 2 - 19),
+    ];
+    for form in forms {
+        let file = column((10..80).map(form));
+        refused(&file, &["\"x\"", "--categorical"]);
+        let (data, _) =
+            TableReader::new().dataset(source(&file), &Roles::new().categorical(["x"])).unwrap();
+        assert!(first_levels(&data).len() > 30);
+    }
+    refused(&column(["-", "-", "1", "2", "3"]), &["\"-\"", "--na"]);
+}
+
+#[test]
+fn codes_ranges_and_a_few_quantities_are_categories() {
+    let forms: [fn(u32) -> String; 6] = [
+        |n| format!("c{}", 1990 + n),
+        |n| format!("Store {n}"),
+        |n| format!("{n}-{}", n + 4),
+        |n| format!("{n}{}", ["A", "B", "C", "D", "E", "F"][n as usize % 6]),
+        |n| format!("{n:05}"),
+        |n| format!("{} months", n % 3 * 12),
+    ];
+    for form in forms {
+        assert!(first_levels(&read(&column((0..40).map(form)))).contains(&form(7)));
+    }
+    assert_eq!(first_levels(&read(&column(["NA", "EU", "AS", ""]))), ["AS", "EU", "NA"]);
+}
+
+#[test]
+fn digits_that_a_double_would_round_need_a_role() {
+    let file = column(["5", "9007199254740992", "9007199254740993"]);
+    refused(&file, &["9007199254740992", "--categorical", "--numeric"]);
+    let with = |roles| TableReader::new().dataset(source(&file), &roles).unwrap().0;
+    assert_eq!(first_levels(&with(Roles::new().categorical(["x"]))).len(), 3);
+    assert_eq!(first_values(&with(Roles::new().numeric(["x"])))[2], Some(2_f64.powi(53)));
+}
+
+#[test]
+fn a_period_is_its_first_day_and_a_time_of_day_is_seconds() {
+    let january = ["2024-01", "2024/1", "01/2024", "Jan 2024", "January 2024", "2024M01"];
+    for text in january.into_iter().chain(["2024Q1", "Q1 2024", "2024-W01", "20240101T000000"]) {
+        assert_eq!(first_values(&read(&column([text]))), [Some(JANUARY_31 - 30.0 * DAY)], "{text}");
+    }
+    let later = first_values(&read(&column(["2024-Q2", "2024-W05"])));
+    assert_eq!(later, [61.0, -2.0].map(|days| Some(JANUARY_31 + days * DAY)));
+    let times = first_values(&read(&column(["08:30", "1:00 PM", "25:00"])));
+    assert_eq!(times, [30_600.0, 46_800.0, 90_000.0].map(Some));
+    refused(&column(["23:10", "1:02:03"]), &["does not agree"]);
 }
 
 #[test]
@@ -190,21 +250,22 @@ fn written_dates_reach_both_ends_of_the_calendar() {
 }
 
 #[test]
-fn two_digit_years_are_1969_to_2068_and_a_note_says_so() {
+fn two_digit_years_are_1969_to_2034_or_refused() {
     let note = Note::TwoDigitYears { columns: vec!["x".into()] };
-    assert!(note.to_string().contains("1969 to 2068"));
+    assert!(note.to_string().contains("1969 to 2034"));
     let (expected, plain_notes) =
-        read_with(TableReader::new(), &column(["1969-01-31", "2068-01-31"])).unwrap();
+        read_with(TableReader::new(), &column(["1969-01-31", "2034-01-31"])).unwrap();
     assert!(!plain_notes.contains(&note));
     for (reader, cells) in [
-        (TableReader::new(), ["1/31/69", "1/31/68"]),
-        (TableReader::new(), ["31-Jan-1969", "31-Jan-68"]),
-        (TableReader::new().date_format("%y%m%d"), ["690131", "680131"]),
+        (TableReader::new(), ["1/31/69", "1/31/34"]),
+        (TableReader::new(), ["31-Jan-1969", "31-Jan-34"]),
+        (TableReader::new().date_format("%y%m%d"), ["690131", "340131"]),
     ] {
         let (data, notes) = read_with(reader, &column(cells)).unwrap();
-        assert_eq!(data, expected);
+        assert_eq!(first_values(&data), first_values(&expected));
         assert!(notes.contains(&note), "{cells:?}");
     }
+    refused(&column(["1/31/99", "1/31/50"]), &["line 3", "century", "four digits"]);
 }
 
 #[test]
@@ -223,15 +284,17 @@ fn a_date_pattern_leaves_other_numbers_alone() {
 }
 
 #[test]
-fn levels_are_trimmed_and_composed_but_keep_their_case() {
-    let file = column(["café", " cafe\u{301} ", "Aa", "aa", "aa"]);
-    assert_eq!(first_levels(&read(&file)), ["Aa", "aa", "café"]);
-    let warning = Note::CaseVariants { column: "x".into(), spellings: ["Aa".into(), "aa".into()] };
-    assert!(notes(&file).contains(&warning) && warning.to_string().contains("--ignore-case"));
-    let (merged, _) = read_with(TableReader::new().ignore_case(true), &file).unwrap();
-    assert_eq!(first_levels(&merged), ["aa", "café"]);
-    let similar = |note: &Note| matches!(note, Note::SimilarSpellings { .. });
-    assert!(notes(&column(["Oslo", "Ｏｓｌｏ."])).iter().any(similar));
+fn spellings_of_a_word_are_one_category_and_those_of_a_code_need_a_flag() {
+    let words = column(["café", " cafe\u{301} ", "CAFÉ", "No", "no", "no"]);
+    assert_eq!(first_levels(&read(&words)), ["café", "no"]);
+    assert_eq!(first_levels(&read(&column(["bEd", "bed", "Bed"]))), ["Bed", "bEd", "bed"]);
+    let codes = column(["Aa", "aa", "aa"]);
+    refused(&codes, &["\"Aa\"", "--ignore-case", "--categorical"]);
+    for (file, ignore_case, count) in [(&codes, true, 1), (&codes, false, 2), (&words, false, 4)] {
+        let (data, _) = read_with(TableReader::new().ignore_case(ignore_case), file).unwrap();
+        assert_eq!(first_levels(&data).len(), count);
+    }
+    refused(&column(["Oslo", "Ｏｓｌｏ."]), &["spell them alike"]);
 }
 
 #[test]

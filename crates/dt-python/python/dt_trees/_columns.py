@@ -9,13 +9,19 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
 from ._times import DATES, DURATIONS, seconds, seconds_of
 
 Kind = Literal["numbers", "dates", "text"]
 
+_EXACT = 2**53
+
 
 class Column(NamedTuple):
-    """`values` are numbers, seconds since 1970 or positions in `levels`. NaN is a gap."""
+    """`values` are numbers, seconds since 1970 or positions in `levels`. NaN is missing.
+
+    Numbers and dates have `levels` too if they are still text, which the engine then reads.
+    """
 
     name: str
     kind: Kind
@@ -30,6 +36,8 @@ def from_numpy(name: str, values: NDArray[Any], wanted: Kind | None) -> Column:
             distinct, codes = np.unique(values, return_inverse=True)
             return _from_dictionary(name, distinct.tolist(), codes, wanted)
         case "b" | "i" | "u" | "f":
+            if wanted is None:
+                check_exact(name, values)
             return Column(name, "numbers", np.require(values, np.float64, "A"))
         case "m":
             return Column(name, "numbers", seconds(values))
@@ -54,6 +62,8 @@ def from_pandas(name: str, series: Any, wanted: Kind | None) -> Column:
     if isinstance(dtype, np.dtype):
         return from_numpy(name, series.to_numpy(), wanted)
     if dtype.kind in "biuf" and wanted != "text":
+        if wanted is None and dtype.kind in "iu":
+            check_exact(name, series.dropna().to_numpy())
         return Column(name, "numbers", series.to_numpy(np.float64, na_value=np.nan))
     codes, distinct = series.factorize()
     if wanted is None and dtype.name.startswith(("category", "dictionary")):
@@ -74,15 +84,36 @@ def from_polars(name: str, series: Any, wanted: Kind | None) -> Column:
 
     # With a null among them, integers would reach numpy as floats and lose their last digits.
     if series.dtype.is_integer() and wanted != "text":
+        if wanted is None:
+            check_exact(name, series.filter(series.cast(pl.Float64).abs() >= _EXACT).to_list())
         series = series.cast(pl.Float64)
+    if wanted is None and series.dtype in (pl.Categorical, pl.Enum):
+        wanted = "text"
     if series.dtype in (pl.String, pl.Categorical, pl.Enum) or series.dtype.is_integer():
         texts = series.cast(pl.String)
         distinct = texts.drop_nulls().unique()
         codes = texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1)
-        return _from_dictionary(name, distinct.to_list(), codes.to_numpy(), wanted or "text")
+        return _from_dictionary(name, distinct.to_list(), codes.to_numpy(), wanted)
     if series.dtype.is_nested():
         raise _unreadable(name, str(series.dtype))
     return from_numpy(name, series.to_numpy(), wanted)
+
+
+def check_exact(name: str, cells: NDArray[Any] | list[Any]) -> None:
+    """Refuse to learn from whole numbers that a double would round."""
+    if isinstance(cells, np.ndarray):
+        if (
+            cells.dtype.kind not in "iu"
+            or -_EXACT < cells.min(initial=0) <= cells.max(initial=0) < _EXACT
+        ):
+            return
+        cells = cells.ravel().tolist()
+    for cell in cells:
+        if isinstance(cell, numbers.Integral) and float(cell) != int(cell):
+            raise ValueError(
+                f"{name!r} has {cell}, which is too long to be exact as a number; give the column "
+                "the type category if it holds codes, or float to round it"
+            )
 
 
 def factorize(cells: list[Any]) -> tuple[list[Any], NDArray[np.intp]]:
@@ -99,14 +130,14 @@ def is_gap(cell: Any) -> bool:
 
 
 def is_blank(cell: Any) -> bool:
-    """Tell whether this is text with nothing in it, which is a gap in a column of any kind."""
+    """Tell whether this is text with nothing in it, which is missing in a column of any kind."""
     return isinstance(cell, str) and not cell.strip()
 
 
 def _from_dictionary(
     name: str, distinct: list[Any], codes: NDArray[np.intp], wanted: Kind | None
 ) -> Column:
-    """Read distinct cells and each row's position among them, where -1 is a gap."""
+    """Read distinct cells and each row's position among them, where -1 is missing."""
     known = {position: cell for position, cell in enumerate(distinct) if not is_gap(cell)}
     if wanted != "text":
         known = {position: cell for position, cell in known.items() if not is_blank(cell)}
@@ -114,7 +145,13 @@ def _from_dictionary(
     values = np.full(len(distinct) + 1, np.nan)
     if kind == "text":
         values[list(known)] = np.arange(len(known))
-        return Column(name, kind, values[codes], [_level(cell) for cell in known.values()])
+        texts = [_level(cell) for cell in known.values()]
+        if wanted is None:
+            rows = np.bincount(codes + 1, minlength=len(values))[1:][list(known)]
+            wanted, texts = _native.kind_of_texts(name, texts, rows.tolist())
+        return Column(name, wanted, values[codes], texts)
+    if wanted is None:
+        check_exact(name, [cell for cell in known.values() if not isinstance(cell, DURATIONS)])
     values[list(known)] = [_number(cell) for cell in known.values()]
     return Column(name, kind, values[codes])
 
@@ -125,7 +162,7 @@ def _common_kind(name: str, cells: list[Any], wanted: Kind | None) -> Kind:
     if len(examples) > 1:
         mixture = " and ".join(f"{kind} ({cell!r})" for kind, cell in examples.items())
         raise ValueError(
-            f"column {name!r} mixes {mixture}; mark gaps with None or NaN, or make it all text"
+            f"column {name!r} mixes {mixture}; mark missing values with None or NaN, or make it all text"
         )
     return next(iter(examples), wanted or "numbers")
 
@@ -159,6 +196,6 @@ def _number(cell: Any) -> float:
 
 def _level(cell: Any) -> str:
     """Write a cell as text. The engine trims it, and finds the level that it stands for."""
-    # One gap turns a column of integers into floats, and must not rename its levels.
+    # One missing value turns a column of integers into floats, and must not rename its categories.
     is_whole = isinstance(cell, float | np.floating) and cell.is_integer()
     return str(int(cell) if is_whole else cell)

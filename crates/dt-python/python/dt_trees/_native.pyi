@@ -11,7 +11,7 @@ from ._rows import Rows
 from ._settings import ForestSettings, TreeSettings
 from ._training import Training
 
-__all__ = ["VERSION", "Booster", "Learner", "Model", "Stages"]
+__all__ = ["VERSION", "Booster", "Learner", "Model", "Stages", "kind_of_texts"]
 
 VERSION: str
 
@@ -117,3 +117,5 @@ class Model:
 class Stages:
     def __new__(cls, model: Model, rows: Rows, threads: int) -> Self: ...
     def advance(self, rounds: int, linked: bool) -> NDArray[np.float64]: ...
+
+def kind_of_texts(name: str, texts: list[str], rows: list[int]) -> tuple[Kind, list[str]]: ...

@@ -11,7 +11,7 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from ._columns import Column, Kind, from_numpy, from_pandas, from_polars, is_blank
+from ._columns import Column, Kind, check_exact, from_numpy, from_pandas, from_polars, is_blank
 from ._sparse import Compressed, compress
 
 Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column] | Compressed
@@ -80,6 +80,8 @@ def read_rows(table: Any, fields: Fields | None) -> Rows:
     if isinstance(table, Compressed):
         return table
     is_numeric = isinstance(table, np.ndarray) and table.dtype.kind in "biuf"
+    if is_numeric and fields is None:
+        check_exact("X", table)
     if is_numeric and all(kind == "numbers" for _, kind in fields or ()):
         return np.require(table, np.float32 if table.dtype == np.float32 else np.float64, "A")
     return read_columns(table, fields or [(name, None) for name in default_names(table.shape[1])])
@@ -97,10 +99,17 @@ def read_columns(table: Any, fields: Fields) -> list[Column]:
 
 
 def _from_array(name: str, series: Any, wanted: Kind | None) -> Column:
-    # An array has one type for all its columns, so text that spells numbers is numbers.
-    if series.dtype.kind == "O" and wanted != "text":
+    # An array has one type for all its columns, so numbers may be mixed with text that spells them.
+    if (
+        series.dtype.kind == "O"
+        and wanted != "text"
+        and not all(isinstance(it, str | None) for it in series)
+    ):
+        cells = series
         with contextlib.suppress(TypeError, ValueError):
-            series = _with_text_as_numbers(series)
+            series = _with_text_as_numbers(cells)
+        if wanted is None and series.dtype.kind == "f" and _has_long_integers(series):
+            check_exact(name, cells.tolist())
     return from_numpy(name, series, wanted)
 
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use dt_core::{Classes, Column, Label, Target};
-use unicode_normalization::UnicodeNormalization;
 
+use super::disguised;
 use crate::Result;
-use crate::table::Note;
-use crate::table::values::{clean, numbers};
+use crate::table::totals::Entries;
+use crate::table::values::clean;
 
 /// Cells as they were typed.
 #[derive(Default)]
@@ -28,6 +28,12 @@ impl Dictionary {
             code
         });
         self.codes.push(code);
+    }
+
+    pub(super) fn entries(&self) -> Entries<'_> {
+        let mut spellings = vec![""; self.len()];
+        self.positions.iter().for_each(|(text, &code)| spellings[code as usize] = text);
+        Entries::Texts(spellings, &self.codes)
     }
 
     /// `is_missing` is asked of each spelling, with its number of rows, in order of appearance.
@@ -63,50 +69,34 @@ impl Texts {
         counts
     }
 
-    /// Changes the spellings for which `better` has another, and tells whether there were any.
-    pub(in crate::table) fn respell(&mut self, better: impl Fn(&str) -> Option<String>) -> bool {
-        let mut changed = false;
+    /// Each row's spelling.
+    pub(in crate::table) fn cells(&self) -> impl Iterator<Item = Option<&str>> {
+        self.codes.iter().map(|&code| self.entries[code as usize].0.as_deref())
+    }
+
+    /// Lets each row stand for so many.
+    pub(in crate::table) fn recount(&mut self, rows: &[usize]) {
+        self.codes.iter().zip(rows).for_each(|(&code, &rows)| self.entries[code as usize].1 = rows);
+    }
+
+    /// Refuses numbers and dates that are written in a form that is not read.
+    pub(in crate::table) fn check_not_quantities(&self, column: &str) -> Result<()> {
+        disguised::check(column, &Vec::from_iter(self.counts().into_keys()))
+    }
+
+    /// Changes the spellings for which `better` has another.
+    pub(in crate::table) fn respell(&mut self, better: impl Fn(&str) -> Option<String>) {
         for text in self.entries.iter_mut().flat_map(|(text, _)| text) {
-            if let Some(other) = better(text).filter(|other| other != text) {
-                (*text, changed) = (other, true);
+            if let Some(other) = better(text) {
+                *text = other;
             }
         }
-        changed
     }
 
     /// Gives the spellings of some `rows` that of another `row`.
     pub(in crate::table) fn fill(&mut self, rows: &[usize], row: usize) {
         let text = self.entries[self.codes[row] as usize].0.clone();
         rows.iter().for_each(|&row| self.entries[self.codes[row] as usize].0.clone_from(&text));
-    }
-
-    /// Merges the spellings that differ in case if `ignore_case`, and warns of look-alikes.
-    pub(in crate::table) fn reconcile(&mut self, column: &str, ignore_case: bool) -> Vec<Note> {
-        let mut notes = Vec::new();
-        if ignore_case {
-            let mut commonest = HashMap::new();
-            for (text, rows) in self.counts() {
-                let best = commonest.entry(text.to_lowercase()).or_insert((0, String::new()));
-                if rows > best.0 {
-                    *best = (rows, text.into());
-                }
-            }
-            if self.respell(|text| Some(commonest.get(&text.to_lowercase())?.1.clone())) {
-                notes.push(Note::MergedCase { column: column.into() });
-            }
-        }
-        let mut seen = HashMap::new();
-        let mut spellings = self.counts().into_keys();
-        let twins = spellings.find_map(|text| Some([seen.insert(likeness(text), text)?, text]));
-        notes.extend(twins.map(|[one, other]| {
-            let (column, spellings) = (column.into(), [one.into(), other.into()]);
-            if one.to_lowercase() == other.to_lowercase() {
-                Note::CaseVariants { column, spellings }
-            } else {
-                Note::SimilarSpellings { column, spellings }
-            }
-        }));
-        notes
     }
 
     pub(in crate::table) fn into_column(self, name: &str) -> Result<Column> {
@@ -127,14 +117,4 @@ impl Texts {
         let codes = self.codes.into_iter().map(|code| class_of[code as usize] as u32).collect();
         Ok(Target::from_codes(classes, codes)?)
     }
-}
-
-/// What is left of a spelling without its case, width, kind of spaces and final full stop. Of a
-/// number, its value.
-fn likeness(text: &str) -> String {
-    numbers::canonical(text).unwrap_or_else(|| {
-        let plain = if text.is_ascii() { text.into() } else { text.nfkc().collect::<String>() };
-        let words: Vec<_> = plain.trim_end_matches('.').split_whitespace().collect();
-        words.join(" ").to_lowercase()
-    })
 }

@@ -1,12 +1,13 @@
 //! One column on its way through the passes.
 
-use dt_core::limits;
+use dt_core::{ColumnKind, Field, Notation, limits};
 
 use super::dictionary::{Dictionary, Texts};
 use super::survey::{Context, Reading, Seen, Survey};
 use crate::Result;
 use crate::table::grid::{Cell, Row};
-use crate::table::values::Grammar;
+use crate::table::totals::Entries;
+use crate::table::values::{Grammar, numbers};
 
 /// Spellings of classes can still merge, so somewhat more than the limit are gathered.
 const MOST_LABELS: usize = 4 * limits::CLASSES;
@@ -18,11 +19,23 @@ pub(in crate::table) enum Wanted {
     Nothing,
     /// Whatever it turns out to hold.
     Anything,
+    /// The same, but digits are numbers and never codes.
+    Ordered,
     Numbers,
     Dates,
     Text,
     /// Text, but only while it has few enough different values to be classes.
     Labels,
+}
+
+impl Wanted {
+    pub(in crate::table) fn by(field: &Field) -> Self {
+        match field.kind() {
+            ColumnKind::Categorical(_) => Self::Text,
+            ColumnKind::Date => Self::Dates,
+            _ => Self::Numbers,
+        }
+    }
 }
 
 pub(in crate::table) enum Values {
@@ -34,7 +47,7 @@ pub(in crate::table) enum Values {
 
 enum Store {
     /// This many cells, all missing.
-    Gaps(usize),
+    Missing(usize),
     Values(Vec<f64>),
     Texts(Dictionary),
     /// Nothing is kept in this pass.
@@ -56,6 +69,29 @@ impl Gatherer {
         let survey = Survey::new(wanted == Wanted::Numbers);
         let (name, store) = (name.into(), Store::new(wanted));
         Self { name, column, wanted, survey, store, reading: Reading::Text, converting: false }
+    }
+
+    /// Lets a model's notation settle what the table leaves open.
+    pub(in crate::table) fn remember(&mut self, notation: &Notation) {
+        self.survey.remember(notation);
+    }
+
+    /// Keeps the [entries](Self::entries) of a column that is not wanted, if one pass gives them.
+    pub(in crate::table) fn with_entries(self) -> Self {
+        if self.wanted == Wanted::Nothing {
+            Self { store: Store::Missing(0), ..self }
+        } else {
+            self
+        }
+    }
+
+    pub(in crate::table) fn entries(&self) -> Option<Entries<'_>> {
+        match &self.store {
+            Store::Values(seconds) if self.survey.has_only_dates() => Some(Entries::Dates(seconds)),
+            Store::Values(numbers) => Some(Entries::Numbers(numbers)),
+            Store::Texts(texts) => Some(texts.entries()),
+            Store::Missing(_) | Store::Closed => None,
+        }
     }
 
     pub(in crate::table) fn name(&self) -> &str {
@@ -85,7 +121,7 @@ impl Gatherer {
                     survey.add_familiar(rows, *column, grammar, |number| values.push(number))
                 }
                 Store::Closed => survey.add_familiar(rows, *column, grammar, drop),
-                Store::Gaps(_) | Store::Texts(_) => 0,
+                Store::Missing(_) | Store::Texts(_) => 0,
             };
             let Some((row, rest)) = rows[familiar..].split_first() else { return };
             let cell = row.cell(self.column);
@@ -104,19 +140,21 @@ impl Gatherer {
             (Store::Values(values), Seen::Ready(value)) => values.push(value),
             (Store::Values(values), Seen::Missing) => values.push(f64::NAN),
             (Store::Texts(texts), _)
-                if self.wanted == Wanted::Labels && texts.len() > MOST_LABELS =>
+                if matches!(self.wanted, Wanted::Labels | Wanted::Nothing)
+                    && texts.len() > MOST_LABELS =>
             {
                 self.store = Store::Closed;
             }
             (Store::Texts(texts), _) => texts.push(&cell.text()),
-            (Store::Gaps(gaps), Seen::Missing) => *gaps += 1,
-            (Store::Gaps(gaps), Seen::Ready(value)) => {
+            (Store::Missing(cells), Seen::Missing) => *cells += 1,
+            (Store::Missing(cells), Seen::Ready(value)) => {
                 self.store =
-                    Store::Values(std::iter::repeat_n(f64::NAN, *gaps).chain([value]).collect());
+                    Store::Values(std::iter::repeat_n(f64::NAN, *cells).chain([value]).collect());
             }
-            (Store::Gaps(gaps), Seen::Text) => {
+            // Among text, a marker may prove to be a category.
+            (Store::Missing(cells), Seen::Text) if self.survey.markers().is_none() => {
                 let mut texts = Dictionary::default();
-                std::iter::repeat_n("", *gaps)
+                std::iter::repeat_n("", *cells)
                     .chain([&*cell.text()])
                     .for_each(|text| texts.push(text));
                 self.store = Store::Texts(texts);
@@ -126,14 +164,16 @@ impl Gatherer {
     }
 
     pub(super) fn decide(&mut self, context: &Context) -> Result<()> {
-        self.reading = match self.wanted {
+        let reading = match self.wanted {
             Wanted::Nothing | Wanted::Text | Wanted::Labels => return Ok(()),
-            Wanted::Anything => self.survey.infer(&self.name, context)?,
-            Wanted::Numbers => self.survey.as_numbers(&self.name, context)?,
-            Wanted::Dates => self.survey.as_dates(&self.name, context)?,
+            Wanted::Anything if self.survey.has_codes() => Ok(Reading::Text),
+            Wanted::Anything | Wanted::Ordered => self.survey.infer(&self.name, context),
+            Wanted::Numbers => self.survey.as_numbers(&self.name, context),
+            Wanted::Dates => self.survey.as_dates(&self.name, context),
         };
+        self.reading = *reading.as_ref().unwrap_or(&Reading::Text);
         self.converting = match self.store {
-            Store::Gaps(_) => false,
+            Store::Missing(_) => false,
             Store::Values(_) => !self.reading.keeps_ready_values(),
             Store::Texts(_) => self.reading != Reading::Text,
             Store::Closed => true,
@@ -144,7 +184,7 @@ impl Gatherer {
                 _ => Store::Values(Vec::new()),
             };
         }
-        Ok(())
+        reading.map(drop)
     }
 
     pub(super) fn convert(&mut self, row: Row<'_>, grammar: &Grammar) {
@@ -152,9 +192,10 @@ impl Gatherer {
         match &mut self.store {
             Store::Texts(texts) => texts.push(&cell.text()),
             Store::Values(values) => {
-                values.push(self.reading.value(cell, grammar).unwrap_or(f64::NAN))
+                let value = || self.survey.value(self.reading, cell, grammar);
+                values.push((!grammar.is_missing(cell)).then(value).flatten().unwrap_or(f64::NAN));
             }
-            Store::Gaps(_) | Store::Closed => {}
+            Store::Missing(_) | Store::Closed => {}
         }
     }
 
@@ -167,18 +208,22 @@ impl Gatherer {
     ) -> Values {
         self.converting = false;
         let mut values = match std::mem::replace(&mut self.store, Store::new(self.wanted)) {
+            _ if self.wanted == Wanted::Nothing => return Values::None,
             Store::Closed => return Values::None,
             Store::Texts(dictionary) => {
+                if self.wanted != Wanted::Text {
+                    self.survey.forget_markers();
+                }
                 let is_missing = |text: &str, cells| {
                     let missing = grammar.is_missing(Cell::Text(text)) && !is_level(text);
-                    if missing && self.wanted == Wanted::Text {
+                    if missing {
                         self.survey.add_missing(text, cells, 0);
                     }
                     missing
                 };
                 return Values::Texts(dictionary.finish(is_missing));
             }
-            Store::Gaps(gaps) => vec![f64::NAN; gaps],
+            Store::Missing(cells) => vec![f64::NAN; cells],
             Store::Values(values) => values,
         };
         values.shrink_to_fit();
@@ -188,10 +233,26 @@ impl Gatherer {
         }
     }
 
+    pub(super) fn notation(
+        &self,
+        markers: Option<&[String]>,
+        context: &Context,
+        grammar: &Grammar,
+    ) -> Notation {
+        let notation = self.survey.notation(self.reading, context, grammar);
+        let Some(markers) = markers else { return notation };
+        let value = |marker: &String| {
+            let plain =
+                || numbers::plain(marker).filter(|_| !matches!(self.reading, Reading::Dates(_)));
+            self.survey.value(self.reading, Cell::Text(marker), grammar).or_else(plain)
+        };
+        notation.with_markers(markers).with_missing_values(markers.iter().filter_map(value))
+    }
+
     /// A cell that needed interpreting, and what it became.
     pub(super) fn example(&self, grammar: &Grammar) -> Option<(Reading, String, String)> {
         let text = &self.survey.example(self.reading)?.text;
-        let value = self.reading.value(Cell::Text(text), grammar)?;
+        let value = self.survey.value(self.reading, Cell::Text(text), grammar)?;
         let is_date = matches!(self.reading, Reading::Dates(_));
         let cell = if is_date { Cell::Date(value) } else { Cell::Number(value) };
         Some((self.reading, text.clone(), cell.text().into()))
@@ -203,7 +264,7 @@ impl Store {
         match wanted {
             Wanted::Nothing => Self::Closed,
             Wanted::Text | Wanted::Labels => Self::Texts(Dictionary::default()),
-            Wanted::Anything | Wanted::Numbers | Wanted::Dates => Self::Gaps(0),
+            _ => Self::Missing(0),
         }
     }
 }

@@ -5,9 +5,12 @@
 //! only while they are plain numbers or plainly text. The others are converted in a second pass.
 
 mod dictionary;
+mod disguised;
 mod gatherer;
+mod spellings;
 mod survey;
 
+use dt_core::Notation;
 use rayon::prelude::*;
 
 use super::grid::Row;
@@ -16,6 +19,7 @@ use super::{Note, TableReader};
 use crate::Result;
 pub(super) use dictionary::Texts;
 pub(super) use gatherer::{Gatherer, Values, Wanted};
+pub(super) use spellings::likeness;
 use survey::{Context, Reading};
 
 /// A thread takes this many neighbouring columns down the rows, so that it uses whole cache lines.
@@ -27,6 +31,8 @@ pub(super) struct Columns {
     pub(super) gatherers: Vec<Gatherer>,
     pub(super) grammar: Grammar,
     context: Context,
+    /// The missing markers, if the user named any.
+    markers: Option<Vec<String>>,
 }
 
 impl Columns {
@@ -37,7 +43,7 @@ impl Columns {
     ) -> Result<Self> {
         let grammar = Grammar::new(options)?;
         let context = Context::new(options, &grammar, may_group_with_points);
-        Ok(Self { gatherers, grammar, context })
+        Ok(Self { gatherers, grammar, context, markers: options.na.clone() })
     }
 
     /// The first pass.
@@ -50,11 +56,30 @@ impl Columns {
         });
     }
 
-    /// Settles each column's kind from the rows so far, and tells whether any needs converting.
-    pub(super) fn decide(&mut self) -> Result<bool> {
+    /// Settles each column's kind from the rows so far. One that is refused is still read, as text.
+    pub(super) fn decide(&mut self) -> Result<()> {
         self.context.hear(self.gatherers.iter().map(Gatherer::findings));
-        self.gatherers.iter_mut().try_for_each(|gatherer| gatherer.decide(&self.context))?;
-        Ok(self.gatherers.iter().any(Gatherer::is_converting))
+        let each = self.gatherers.iter_mut().map(|gatherer| gatherer.decide(&self.context));
+        each.reduce(Result::and).unwrap_or(Ok(()))
+    }
+
+    pub(super) fn need_converting(&self) -> bool {
+        self.gatherers.iter().any(Gatherer::is_converting)
+    }
+
+    /// Both passes, over rows that are at hand.
+    pub(super) fn read(&mut self, rows: &[Row<'_>]) -> Result<()> {
+        self.survey(rows);
+        self.decide()?;
+        if self.need_converting() {
+            self.convert(rows);
+        }
+        Ok(())
+    }
+
+    /// How a column was written, for a model to remember.
+    pub(super) fn notation(&self, column: usize) -> Notation {
+        self.gatherers[column].notation(self.markers.as_deref(), &self.context, &self.grammar)
     }
 
     /// The second pass, over the same rows.
@@ -68,7 +93,7 @@ impl Columns {
         });
     }
 
-    /// How text became numbers, dates and gaps: a note for each, however many columns there are.
+    /// How text became numbers, dates and missing values: a note for each, however many columns there are.
     pub(super) fn notes(&self) -> Vec<Note> {
         let (mut numbers, mut dates, mut markers) = (None, None, None);
         let mut short_years = Vec::new();

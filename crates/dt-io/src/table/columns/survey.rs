@@ -1,5 +1,6 @@
 //! What a column's cells look like, and what follows from that.
 
+use dt_core::Notation;
 use dt_core::internal::truth;
 
 use crate::table::grid::{Cell, Row};
@@ -14,9 +15,6 @@ const SHOWN_CHARACTERS: usize = 80;
 const POINT: usize = 0;
 const COMMA: usize = 1;
 const DAY_FIRST: usize = 0;
-
-/// The unit of a duration.
-const SECONDS: char = 's';
 
 /// How a column is read, with the position of its convention in [`Readings`].
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +33,16 @@ pub(super) struct Context {
     heard: [bool; 2],
 }
 
+fn position(mark: Decimal) -> usize {
+    if mark == Decimal::Point { POINT } else { COMMA }
+}
+
 impl Context {
     pub(super) fn new(
         options: &TableReader,
         grammar: &Grammar,
         may_group_with_points: bool,
     ) -> Self {
-        let position = |mark| if mark == Decimal::Point { POINT } else { COMMA };
         let stated_decimal = options.decimal.map(position);
         let stated_order = grammar.pattern.as_ref().and_then(dates::Pattern::order);
         Self { stated_decimal, stated_order, may_group_with_points, heard: [false; 2] }
@@ -55,15 +56,14 @@ impl Context {
         }
     }
 
-    fn decimal_for(&self, unclear: &str) -> Option<usize> {
-        match self.heard {
-            [true, false] => Some(POINT),
-            [false, true] => Some(COMMA),
-            [point, comma] if point == comma && !self.may_group_with_points => {
-                (!unclear.contains([',', '，'])).then_some(POINT)
-            }
-            _ => None,
-        }
+    /// The mark that the other columns agree on.
+    fn heard_decimal(&self) -> Option<usize> {
+        self.heard.iter().position(|&heard| heard).filter(|_| self.heard != [true; 2])
+    }
+
+    /// The mark of a number that nothing else settles.
+    fn usual_decimal(&self, unclear: &str) -> Option<usize> {
+        (!self.may_group_with_points && !unclear.contains([',', '，'])).then_some(POINT)
     }
 }
 
@@ -93,6 +93,8 @@ struct Evidence {
     unclear: Option<Example>,
     /// The convention that such cells have been read with already.
     used: Option<usize>,
+    /// The convention of the model's training table.
+    remembered: Option<usize>,
 }
 
 impl Evidence {
@@ -156,6 +158,14 @@ pub(in crate::table) struct Survey {
     /// A date whose first number may be its year.
     year_or_day: Option<Example>,
     pub(super) has_short_year: bool,
+    /// A date whose year of two digits could be in either century.
+    doubtful_year: Option<Example>,
+    /// The patterns of a date that has a day and a month in either order, and the model's pattern.
+    date_forms: Option<[&'static str; 2]>,
+    pattern: Option<dates::Pattern>,
+    /// Whether digits had a leading zero, and a whole number that a double would round.
+    has_padded: bool,
+    long: Option<Example>,
     /// A number without a unit, and the first two different units.
     bare: Option<Example>,
     units: Vec<(char, Example)>,
@@ -166,6 +176,16 @@ pub(in crate::table) struct Survey {
 impl Survey {
     pub(super) fn new(takes_booleans: bool) -> Self {
         Self { takes_booleans, ..Self::default() }
+    }
+
+    pub(super) fn remember(&mut self, notation: &Notation) {
+        self.numbers.remembered = notation.decimal().map(position);
+        self.pattern = notation.date_format().map(dates::Pattern::remembered);
+        self.dates.remembered = self.pattern.as_ref().and_then(dates::Pattern::order);
+    }
+
+    fn pattern<'a>(&'a self, grammar: &'a Grammar) -> Option<&'a dates::Pattern> {
+        grammar.pattern.as_ref().or(self.pattern.as_ref())
     }
 
     /// Takes the rows up to the first whose cell may teach something, and tells how many they are.
@@ -183,9 +203,12 @@ impl Survey {
         }
         let knows_point = self.numbers.only[POINT].is_some();
         let familiar = |row: &Row<'_>| {
-            let has_point = || matches!(row.cell(column), Cell::Text(text) if text.contains('.'));
             let number = row.plain_number(column)?;
-            (!grammar.is_missing_number(number) && (knows_point || !has_point())).then_some(number)
+            let tells = |text: &str| {
+                text.contains('.') || numbers::is_padded(text) || numbers::is_long(text, number)
+            };
+            let is_telling = || matches!(row.cell(column), Cell::Text(text) if tells(text));
+            (!grammar.is_missing_number(number) && (knows_point || !is_telling())).then_some(number)
         };
         let mut count = 0;
         for number in rows.iter().map_while(familiar) {
@@ -241,14 +264,19 @@ impl Survey {
         let text = cell.text();
         let text = trim(&text);
         let as_number = self.examine_number(text, matches!(cell, Cell::Number(_)), line);
-        let date = match (&as_number, &grammar.pattern) {
-            (Seen::Text, _) | (_, Some(_)) => dates::parse(text, grammar.pattern.as_ref()),
+        let date = match (&as_number, self.pattern(grammar)) {
+            (Seen::Text, pattern) | (_, pattern @ Some(_)) => dates::parse(text, pattern),
             _ => None,
         };
         self.dates.add(date.as_ref().map_or([None; 2], |date| date.readings), text, line);
         let Some(date) = date else { return as_number };
         remember(&mut self.text_date, text, line);
         self.has_short_year |= date.short_year;
+        self.date_forms = self.date_forms.or(date.forms);
+        let mut readings = date.readings.iter().flatten();
+        if date.short_year && readings.any(|seconds| dates::DOUBTFUL_YEARS.contains(seconds)) {
+            remember(&mut self.doubtful_year, text, line);
+        }
         if date.may_start_with_year {
             remember(&mut self.year_or_day, text, line);
         }
@@ -264,6 +292,10 @@ impl Survey {
         self.numbers.add(readings, text, line);
         if readings == [None; 2] {
             return Seen::Text;
+        }
+        self.has_padded |= numbers::is_padded(text);
+        if !is_typed && plain.is_some_and(|number| numbers::is_long(text, number)) {
+            remember(&mut self.long, text, line);
         }
         match unit {
             None => remember(&mut self.bare, text, line),
@@ -286,6 +318,10 @@ impl Survey {
         }
     }
 
+    pub(super) fn forget_markers(&mut self) {
+        (self.marker, self.markers) = (None, 0);
+    }
+
     pub(super) fn markers(&self) -> Option<(&str, usize)> {
         self.marker.as_ref().map(|marker| (&marker.text[..], self.markers))
     }
@@ -298,10 +334,26 @@ impl Survey {
         self.filled > 0 && self.numbers.cells.max(self.dates.cells) == self.filled
     }
 
-    /// A value that is no number or date, in a column where at least half are.
-    pub(in crate::table) fn text_among_quantities(&self) -> Option<&str> {
-        let kind = [&self.numbers, &self.dates].into_iter().find(|it| 2 * it.cells >= self.filled);
-        kind?.stray.as_ref().map(|example| &example.text[..])
+    pub(super) fn has_only_dates(&self) -> bool {
+        self.filled > 0 && self.dates.cells == self.filled
+    }
+
+    /// Whether the numbers are all bare digits, and some have leading zeros or are too long.
+    pub(super) fn has_codes(&self) -> bool {
+        let Evidence { only: [None, None], unclear: None, .. } = self.numbers else { return false };
+        (self.has_padded || self.long.is_some())
+            && self.dressed_number.is_none()
+            && !self.has_only_dates()
+    }
+
+    /// A whole number that a double would round, in a column of nothing but numbers.
+    pub(in crate::table) fn long_number(&self) -> Option<&str> {
+        self.long.as_ref().filter(|_| self.has_only_quantities()).map(|example| &example.text[..])
+    }
+
+    /// Whether a number had a unit, as an amount of money has.
+    pub(in crate::table) fn has_unit(&self) -> bool {
+        !self.units.is_empty()
     }
 
     /// A cell whose reading is worth reporting.
@@ -336,7 +388,8 @@ impl Survey {
     pub(super) fn as_numbers(&mut self, column: &str, context: &Context) -> Result<Reading> {
         refuse_stray(&self.numbers, column, "numbers")?;
         match (&self.units[..], &self.bare) {
-            ([(_, one), (_, other)], _) | ([('%' | SECONDS, one)], Some(other)) => {
+            ([(_, one), (_, other)], _) => return Err(clash(column, one, other)),
+            ([(unit, one)], Some(other)) if *unit == '%' || durations::UNITS.contains(unit) => {
                 return Err(clash(column, one, other));
             }
             _ => {}
@@ -346,7 +399,10 @@ impl Survey {
             let needs_comma = self.numbers.only[COMMA].is_some();
             return Ok(Reading::Numbers(if needs_comma { COMMA } else { POINT }));
         };
-        self.numbers.used = shown.or_else(|| context.decimal_for(&unclear.text));
+        self.numbers.used = shown
+            .or(context.heard_decimal())
+            .or(self.numbers.remembered)
+            .or(context.usual_decimal(&unclear.text));
         self.numbers.used.map(Reading::Numbers).ok_or_else(|| {
             let (column, value) = (column.into(), unclear.text.clone());
             ErrorKind::AmbiguousNumber { column, value }.at(unclear.line)
@@ -355,10 +411,17 @@ impl Survey {
 
     pub(super) fn as_dates(&mut self, column: &str, context: &Context) -> Result<Reading> {
         refuse_stray(&self.dates, column, "dates")?;
-        let order = self.dates.convention(column, context.stated_order, "--date-format")?;
+        if let Some(doubtful) = &self.doubtful_year {
+            let (column, value) = (column.into(), doubtful.text.clone());
+            return Err(ErrorKind::AmbiguousCentury { column, value }.at(doubtful.line));
+        }
+        let shown = self.dates.convention(column, context.stated_order, "--date-format")?;
+        let (order, stated) =
+            (shown.or(self.dates.remembered), context.stated_order.or(self.dates.remembered));
+        self.dates.used = order.filter(|_| self.dates.unclear.is_some());
         let unclear = match order {
             None => self.dates.unclear.as_ref().or(self.year_or_day.as_ref()),
-            Some(DAY_FIRST) if context.stated_order.is_none() => self.year_or_day.as_ref(),
+            Some(DAY_FIRST) if stated != order => self.year_or_day.as_ref(),
             Some(_) => None,
         };
         match unclear {
@@ -369,11 +432,54 @@ impl Survey {
             }
         }
     }
+
+    /// The value of a cell that is not missing, once the column was found to be read this way.
+    pub(super) fn value(&self, reading: Reading, cell: Cell<'_>, grammar: &Grammar) -> Option<f64> {
+        let text = cell.text();
+        let text = trim(&text);
+        match (reading, cell) {
+            (Reading::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
+            (Reading::Numbers(mark), _) => {
+                let plain = || numbers::plain(text).or_else(|| truth(text));
+                number_or_duration(text).map_or_else(plain, |n| n.readings[mark])
+            }
+            (Reading::Dates(order), _) => {
+                dates::parse(text, self.pattern(grammar))?.readings[order]
+            }
+            (Reading::Text, _) => None,
+        }
+    }
+
+    /// The decimal mark or date format that was settled. Numbers and dates as programs write them
+    /// settle none, so that a table gives the same model from every format.
+    pub(super) fn notation(
+        &self,
+        reading: Reading,
+        context: &Context,
+        grammar: &Grammar,
+    ) -> Notation {
+        match reading {
+            Reading::Numbers(_) => {
+                let shown = self.numbers.only.iter().position(Option::is_some);
+                let mark = self.numbers.used.or(shown).or(context.heard_decimal());
+                let is_usual = !context.may_group_with_points && self.dressed_number.is_none();
+                let mark = context.stated_decimal.or(mark.filter(|&it| it != POINT || !is_usual));
+                Notation::default()
+                    .with_decimal(mark.map(|at| [Decimal::Point, Decimal::Comma][at]))
+            }
+            Reading::Dates(order) => {
+                let stated = self.pattern(grammar).map(|pattern| &pattern.text[..]);
+                let form = self.date_forms.map(|forms| forms[order]);
+                Notation::default().with_date_format(stated.or(form).map(Into::into))
+            }
+            Reading::Text => Notation::default(),
+        }
+    }
 }
 
 fn number_or_duration(text: &str) -> Option<numbers::Written> {
     let in_seconds =
-        |seconds| numbers::Written { readings: [Some(seconds); 2], unit: Some(SECONDS) };
+        |(seconds, unit)| numbers::Written { readings: [Some(seconds); 2], unit: Some(unit) };
     numbers::parse(text).or_else(|| durations::parse(text).map(in_seconds))
 }
 
@@ -385,26 +491,6 @@ fn refuse_stray(kind: &Evidence, column: &str, expected: &'static str) -> Result
 }
 
 impl Reading {
-    /// The value of a cell of a column that was surveyed and found to be read this way.
-    pub(super) fn value(self, cell: Cell<'_>, grammar: &Grammar) -> Option<f64> {
-        if grammar.is_missing(cell) {
-            return None;
-        }
-        let text = cell.text();
-        let text = trim(&text);
-        match (self, cell) {
-            (Self::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
-            (Self::Numbers(mark), _) => {
-                let plain = || numbers::plain(text).or_else(|| truth(text));
-                number_or_duration(text).map_or_else(plain, |n| n.readings[mark])
-            }
-            (Self::Dates(order), _) => {
-                dates::parse(text, grammar.pattern.as_ref())?.readings[order]
-            }
-            (Self::Text, _) => None,
-        }
-    }
-
     /// Whether the values that were [ready](Seen::Ready) are right under this reading.
     pub(super) fn keeps_ready_values(self) -> bool {
         matches!(self, Self::Numbers(POINT) | Self::Dates(_))

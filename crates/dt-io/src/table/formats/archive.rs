@@ -2,7 +2,12 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
+#[cfg(feature = "compression")]
+use std::io::{BufRead, BufReader};
 use std::rc::Rc;
+
+#[cfg(feature = "compression")]
+use flate2::bufread::GzDecoder;
 
 use super::unreadable;
 use crate::{Error, Result};
@@ -28,7 +33,7 @@ impl Codec {
     #[cfg(feature = "compression")]
     fn decoder<'a>(self, packed: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(packed)),
+            Self::Gzip => Box::new(Members(Some(GzDecoder::new(BufReader::new(packed))))),
             Self::Zstd => Box::new(zstd::Decoder::new(packed)?),
         })
     }
@@ -36,6 +41,29 @@ impl Codec {
     #[cfg(not(feature = "compression"))]
     fn decoder<'a>(self, _: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
         Err(crate::ErrorKind::FeatureOff { feature: "compression" }.into())
+    }
+}
+
+/// The members of a gzip file. Zeros may follow one, as they do on tape and in files of fixed blocks.
+#[cfg(feature = "compression")]
+struct Members<R>(Option<GzDecoder<R>>);
+
+#[cfg(feature = "compression")]
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match rest.iter().take_while(|&&byte| byte == 0).count() {
+                _ if rest.is_empty() => self.0 = None,
+                0 => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
+                zeros => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
     }
 }
 

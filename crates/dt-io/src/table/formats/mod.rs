@@ -39,8 +39,9 @@ pub(super) enum Shape {
     Delimited { delimiter: u8, rows_start_quoted: bool },
     /// Rows that end at their last value, all in one grid, and the columns that hold durations.
     Sheet { width: usize, merged: Vec<Merged>, durations: Vec<usize> },
-    /// Columns that come with names, and rows that are all data. Some may be a pandas `index`.
-    Named { names: Vec<String>, index: Vec<usize> },
+    /// Columns that come with names, and rows that are all data. Some may be a pandas `index`, and
+    /// some `categorical`.
+    Named { names: Vec<String>, index: Vec<usize>, categorical: Vec<usize> },
 }
 
 /// Enough to tell the formats apart. A tar archive's mark comes last.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{BufReader, Read, Seek};
+use std::ops::Range;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
@@ -9,7 +10,7 @@ use super::{Opened, Shape, contained, unreadable};
 use crate::table::grid::{Grid, Slot};
 use crate::table::merged::Merged;
 use crate::table::source::Stored;
-use crate::table::values::dates;
+use crate::table::values::{dates, numbers};
 use crate::table::{Note, TableReader};
 use crate::{Error, ErrorKind, Result};
 
@@ -21,11 +22,20 @@ const LAST_ROW: usize = 1 << 20;
 /// Formatting alone can stretch the size that a sheet declares, so that is believed only once
 /// this many values have come.
 const CONVINCING_VALUES: usize = 100_000;
+/// From where doubles round whole numbers, to where codes end and only measurements remain.
+const LONG_CODES: Range<f64> = numbers::EXACT..1e22;
 const MILLIS_PER_DAY: i64 = 86_400_000;
 
 pub(super) fn open(stored: &Stored, options: &TableReader) -> Result<Opened<'static>> {
     contained(FORMAT, || {
-        let mut workbook = Xlsx::new(BufReader::new(stored.reader()?)).map_err(damaged)?;
+        let mut workbook =
+            Xlsx::new(BufReader::new(stored.reader()?)).map_err(|error| match error {
+                XlsxError::FileNotFound(_) => unreadable(
+                    "a table",
+                    "it is a zip archive, and no xlsx workbook; unpack it first",
+                ),
+                _ => damaged(error),
+            })?;
         let (name, others) = choose_sheet(&workbook, options.sheet.as_deref())?;
         let (grid, shape) = read_sheet(&mut workbook, &name, options.skip_rows.unwrap_or(0))?;
         let notes = Vec::from_iter(others.then_some(Note::Sheet { name }));
@@ -137,6 +147,10 @@ fn slot(value: &DataRef<'_>, is_1904: bool, buffer: &mut String) -> Option<Slot>
     Some(match value {
         DataRef::Empty => return None,
         DataRef::Int(number) => Slot::Number(*number as f64),
+        // It may be a code that has been rounded, so it gets the checks of one in text.
+        DataRef::Float(number) if LONG_CODES.contains(number) => {
+            Slot::stored(&number.to_string(), buffer)
+        }
         DataRef::Float(number) => Slot::Number(*number),
         DataRef::Bool(truth) => Slot::stored(if *truth { "TRUE" } else { "FALSE" }, buffer),
         DataRef::SharedString(text) => Slot::stored(text, buffer),

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use dt_core::{Classes, Column, Label, Notation, Target};
 
 use super::formats::unreadable;
-use super::training::look_like_classes;
+use super::training::{look_like_classes, may_be_amounts};
 use super::{Note, Roles};
 use crate::{Dataset, Error, ErrorKind, Result, Schema, Table, Task};
 use lines::{NO_LABEL, Part, Svmlight};
@@ -59,6 +59,9 @@ impl Svmlight<'_> {
         let table = Table::with_rows(columns, part.labels.len())?;
 
         let are_classes = || look_like_classes(&part.numbers());
+        if roles.task.is_none() && are_classes() && may_be_amounts(&part.numbers()) {
+            return Err(crate::ErrorKind::AmbiguousTask(LABEL.into()).into());
+        }
         let task = roles
             .task
             .unwrap_or_else(|| if are_classes() { Task::Classification } else { Task::Regression });

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use jiff::civil::{Date, DateTime, Time, datetime};
+use jiff::civil::{Date, DateTime, ISOWeekDate, Time, Weekday, datetime};
 use jiff::fmt::{strtime, temporal};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
@@ -14,6 +14,11 @@ use crate::{ErrorKind, Result};
 const EPOCH: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
 /// From the start of the year 0 to the end of 9999, which its last microseconds round to.
 pub(in crate::table) const CALENDAR: RangeInclusive<f64> = -62_167_219_200.0..=253_402_300_800.0;
+
+/// From 2035 to 2068. Two digits that stand for these years are as likely a century earlier.
+pub(in crate::table) const DOUBTFUL_YEARS: RangeInclusive<f64> = 2_051_222_400.0..=3_124_223_999.0;
+/// Beside one other number, four digits outside these are more likely a code.
+const YEARS_OF_PERIODS: RangeInclusive<i16> = 1700..=2200;
 
 const SHORTEST: usize = "1/2/24".len();
 const LONGEST: usize = 48;
@@ -44,11 +49,15 @@ const UNCLEAR_SHORT: [[&str; 2]; 3] =
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 
 /// The user's own `strftime` pattern.
-pub(in crate::table) struct Pattern(String);
+pub(in crate::table) struct Pattern {
+    pub(in crate::table) text: String,
+    /// Whether the known forms are tried first, so that a file can show another order.
+    yields: bool,
+}
 
 impl Pattern {
     pub(super) fn new(text: &str) -> Result<Self> {
-        let pattern = Self(text.into());
+        let pattern = Self { text: text.into(), yields: false };
         let trial = Timestamp::UNIX_EPOCH.to_zoned(jiff::tz::TimeZone::UTC);
         if strtime::format(text, &trial).ok().and_then(|trial| pattern.parse(&trial)).is_none() {
             let problem = format!("{text:?} is not a pattern for dates, such as %d/%m/%Y");
@@ -57,19 +66,26 @@ impl Pattern {
         Ok(pattern)
     }
 
+    /// The pattern of a model's training table.
+    pub(in crate::table) fn remembered(text: &str) -> Self {
+        let mut forms = UNCLEAR.iter().chain(&UNCLEAR_SHORT).flatten();
+        Self { text: text.into(), yields: forms.any(|form| text.starts_with(form)) }
+    }
+
     /// Which of a date's [`Readings`] has the day and the month in this pattern's order.
     pub(in crate::table) fn order(&self) -> Option<usize> {
-        let place = |letter| self.0.find(letter);
-        Some(usize::from(place('m')? < place('d')?)).filter(|_| !self.0.starts_with("%Y"))
+        let place = |letter| self.text.find(letter);
+        Some(usize::from(place('m')? < place('d')?))
+            .filter(|_| !self.text.to_lowercase().starts_with("%y"))
     }
 
     fn has_two_digit_year(&self) -> bool {
-        ["%y", "%g", "%D"].iter().any(|year| self.0.contains(year))
+        ["%y", "%g", "%D"].iter().any(|year| self.text.contains(year))
     }
 
     pub(in crate::table) fn parse(&self, text: &str) -> Option<f64> {
         let whole = |text: &str| {
-            let mut parts = strtime::parse(&self.0, text).ok()?;
+            let mut parts = strtime::parse(&self.text, text).ok()?;
             if let Some(moment) = parts.timestamp() {
                 return Some(seconds(moment.as_duration()));
             }
@@ -90,25 +106,30 @@ pub(in crate::table) struct Written {
     pub(in crate::table) short_year: bool,
     /// What looks like a first day may be that year.
     pub(in crate::table) may_start_with_year: bool,
+    /// The pattern of each reading, if the form has two.
+    pub(in crate::table) forms: Option<[&'static str; 2]>,
 }
 
 /// Reads trimmed text as a date, with or without a time.
 pub(in crate::table) fn parse(text: &str, pattern: Option<&Pattern>) -> Option<Written> {
-    let clear = |seconds, short_year| Written {
-        readings: [Some(seconds); 2],
-        short_year,
-        may_start_with_year: false,
-    };
-    if let Some(pattern) = pattern
-        && let Some(seconds) = pattern.parse(text)
-    {
-        return Some(clear(seconds, pattern.has_two_digit_year()));
+    let by_pattern =
+        || pattern.and_then(|it| Some(clear(it.parse(text)?, it.has_two_digit_year())));
+    match pattern.is_some_and(|pattern| pattern.yields) {
+        true => in_known_form(text).or_else(by_pattern),
+        false => by_pattern().or_else(|| in_known_form(text)),
     }
+}
+
+fn clear(seconds: f64, short_year: bool) -> Written {
+    Written { readings: [Some(seconds); 2], short_year, may_start_with_year: false, forms: None }
+}
+
+fn in_known_form(text: &str) -> Option<Written> {
     let digits = || text.bytes().filter(u8::is_ascii_digit).count();
     if !(SHORTEST..=LONGEST).contains(&text.len()) || digits() < 3 {
         return None;
     }
-    if let Some(seconds) = iso(text) {
+    if let Some(seconds) = iso(text).or_else(|| Some(civil_seconds(period(text)?.into(), None))) {
         return Some(clear(seconds, false));
     }
     let (day, time) = split_time(text)?;
@@ -120,9 +141,10 @@ pub(in crate::table) fn parse(text: &str, pattern: Option<&Pattern>) -> Option<W
     if let Some((seconds, form)) = CLEAR.into_iter().find_map(|form| Some((read(form)?, form))) {
         return Some(clear(seconds, form.contains("%y")));
     }
-    let among = |forms: [[&str; 2]; 3], short_year| {
-        let readings = forms.into_iter().map(|pair| pair.map(read)).find(|r| *r != [None; 2])?;
-        Some(Written { readings, short_year, may_start_with_year: short_year })
+    let among = |forms: [[&'static str; 2]; 3], short_year| {
+        let mut read = forms.into_iter().map(|pair| (Some(pair), pair.map(read)));
+        let (forms, readings) = read.find(|(_, readings)| *readings != [None; 2])?;
+        Some(Written { readings, short_year, may_start_with_year: short_year, forms })
     };
     // Unpadded, 1.2.10 and 3-4-12 are more likely versions and codes.
     let may_be_short = separator == '/' || day.len() == "01.02.24".len();
@@ -135,7 +157,7 @@ fn has_whole_year(text: &str, date: Date) -> bool {
 }
 
 fn iso(text: &str) -> Option<f64> {
-    if text.as_bytes().get(4) != Some(&b'-') {
+    if !matches!(text.as_bytes(), [_, _, _, _, b'-', ..] | [_, _, _, _, _, _, _, _, b'T', ..]) {
         return None;
     }
     let text = text.strip_suffix(" UTC").unwrap_or(text);
@@ -144,13 +166,39 @@ fn iso(text: &str) -> Option<f64> {
     Some(civil_seconds(when, pieces.to_numeric_offset()))
 }
 
+/// The first day of a month, a quarter or an ISO week, whose year comes first or last.
+fn period(text: &str) -> Option<Date> {
+    let year = |digits: &str| digits.parse().ok().filter(|year| YEARS_OF_PERIODS.contains(year));
+    let leading = text.split_at_checked(4).and_then(|(digits, rest)| Some((year(digits)?, rest)));
+    let (year, rest) = leading.or_else(|| {
+        let (rest, digits) = text.split_at_checked(text.len() - 4)?;
+        Some((year(digits)?, rest))
+    })?;
+    let part = rest.trim_matches([' ', '-', '/', ',', '年', '月']);
+    let number = part.trim_start_matches(char::is_alphabetic);
+    let month = match (&part[..part.len() - number.len()], number.parse::<i8>()) {
+        ("W" | "w", Ok(week)) => {
+            return Some(ISOWeekDate::new(year, week, Weekday::Monday).ok()?.date());
+        }
+        ("Q" | "q", Ok(quarter @ 1..=4)) => 3 * quarter - 2,
+        ("M" | "m", Ok(month)) => month,
+        ("", Ok(month)) if part.len() < rest.len() => month,
+        _ => ["%b", "%B"].into_iter().find_map(|form| strtime::parse(form, part).ok()?.month())?,
+    };
+    Date::new(year, month, 1).ok()
+}
+
+/// The seconds since midnight.
+pub(super) fn time_of_day(text: &str) -> Option<f64> {
+    let time = TIMES.into_iter().find_map(|form| Time::strptime(form, text).ok())?;
+    Some(time.duration_since(Time::midnight()).as_secs_f64())
+}
+
 /// The text of the day, and the seconds into it.
 fn split_time(text: &str) -> Option<(&str, f64)> {
     let Some(colon) = text.find(':') else { return Some((text, 0.0)) };
     let gap = text[..colon].rfind([' ', 'T'])?;
-    let time = TIMES.into_iter().find_map(|form| Time::strptime(form, &text[gap + 1..]).ok())?;
-    let day = text[..gap].trim_end_matches([' ', ',']);
-    Some((day, time.duration_since(Time::midnight()).as_secs_f64()))
+    Some((text[..gap].trim_end_matches([' ', ',']), time_of_day(&text[gap + 1..])?))
 }
 
 fn civil_seconds(when: DateTime, offset: Option<Offset>) -> f64 {

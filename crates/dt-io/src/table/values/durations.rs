@@ -1,15 +1,32 @@
-//! Durations as pandas writes them in text, as seconds.
+//! Durations and times of day in text, as seconds.
 
 use jiff::civil::Time;
 
-use super::dates::from_ticks;
+use super::dates::{from_ticks, time_of_day};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 const NANOS_PER_DAY: i128 = 86_400 * NANOS_PER_SECOND;
 
-/// Reads trimmed text such as `2 days 03:00:00.5`. The sign is that of the days alone, so
-/// `-1 days +23:00:00` is minus an hour. Without the clock, `30 days` is more likely a level.
-pub(in crate::table) fn parse(text: &str) -> Option<f64> {
+/// The units of a duration. `23:10` beside `1:02:03` may be minutes and seconds, so they differ.
+pub(in crate::table) const UNITS: [char; 2] = [SECONDS, MINUTES];
+const SECONDS: char = 's';
+const MINUTES: char = 'm';
+
+/// The seconds in trimmed text, and the unit of its last part.
+pub(in crate::table) fn parse(text: &str) -> Option<(f64, char)> {
+    let (hours, rest) = text.split_once(':')?;
+    let unit = if rest.contains(':') { SECONDS } else { MINUTES };
+    // A score or a ratio, such as 2:1, has no second digit.
+    rest.as_bytes().get(1).filter(|digit| digit.is_ascii_digit())?;
+    let past_a_day = || {
+        Some(f64::from(hours.parse::<u16>().ok()?) * 3600.0 + time_of_day(&format!("0:{rest}"))?)
+    };
+    Some((time_of_day(text).or_else(past_a_day).or_else(|| with_days(text))?, unit))
+}
+
+/// As pandas writes them: `2 days 03:00:00.5`. The sign is that of the days alone, so
+/// `-1 days +23:00:00` is minus an hour.
+fn with_days(text: &str) -> Option<f64> {
     let (days, clock) = text.split_once(' ')?;
     let days = i128::from(days.parse::<i32>().ok()?);
     let clock = clock.strip_prefix("days ")?;

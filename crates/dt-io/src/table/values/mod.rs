@@ -34,10 +34,11 @@ pub(super) struct Grammar {
 
 impl Grammar {
     pub(super) fn new(options: &TableReader) -> Result<Self> {
-        let markers: Vec<String> = match &options.na {
+        let mut markers: Vec<String> = match &options.na {
             Some(markers) => markers.iter().map(|marker| clean(marker).to_lowercase()).collect(),
             None => DEFAULT_MARKERS.map(str::to_lowercase).into(),
         };
+        markers.extend(options.remembered.iter().cloned());
         let marker_numbers = markers.iter().filter_map(|marker| numbers::plain(marker)).collect();
         let pattern = options.date_format.as_deref().map(dates::Pattern::new).transpose()?;
         Ok(Self { markers, marker_numbers, pattern })

@@ -9,6 +9,8 @@ use super::{Readings, trim};
 
 /// Longer text is prose, which is not worth normalising in search of a number.
 const LONGEST: usize = 64;
+/// Every whole number below this is a double.
+pub(in crate::table) const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A number as programs write it.
 #[inline]
@@ -19,6 +21,18 @@ pub(in crate::table) fn plain(text: &str) -> Option<f64> {
 /// Whether the text is a number under either decimal mark.
 pub(crate) fn is_number(text: &str) -> bool {
     plain(trim(text)).is_some() || parse(trim(text)).is_some()
+}
+
+/// Whether the text is digits with a leading zero, as codes are.
+#[inline]
+pub(in crate::table) fn is_padded(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', rest @ ..] if !rest.is_empty() && rest.iter().all(u8::is_ascii_digit))
+}
+
+/// Whether the text of `number` is a whole number past 2⁵³, where neighbours round to one double.
+#[inline]
+pub(in crate::table) fn is_long(text: &str, number: f64) -> bool {
+    number.abs() >= EXACT && text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub(in crate::table) struct Written {
@@ -75,7 +89,7 @@ fn in_ascii(c: char) -> char {
     }
 }
 
-fn is_currency(c: char) -> bool {
+pub(in crate::table) fn is_currency(c: char) -> bool {
     matches!(c, '$' | '¢' | '£' | '¤' | '¥' | '฿' | '\u{20a0}'..='\u{20c0}')
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Hints {
     pub(super) timedeltas: HashSet<String>,
     /// The columns that hold a pandas index.
     pub(super) index: HashSet<String>,
+    /// The columns of pandas' type `category`.
+    pub(super) categorical: HashSet<String>,
 }
 
 impl Hints {
@@ -40,6 +42,8 @@ impl Hints {
                 column["numpy_type"].as_str().is_some_and(|kind| kind.starts_with("timedelta"))
             };
             hints.index = list("index_columns").filter_map(name).collect();
+            let categorical = list("columns").filter(|it| it["pandas_type"] == "categorical");
+            hints.categorical = categorical.filter_map(|it| name(&it["name"])).collect();
             hints.timedeltas =
                 list("columns").filter(is_timedelta).filter_map(|it| name(&it["name"])).collect();
         }

@@ -63,11 +63,12 @@ pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
     let mut notes =
         Vec::from_iter((!columns.is_empty()).then_some(Note::UnreadableColumns { columns }));
     notes.extend((!durations.is_empty()).then_some(Note::Durations { columns: durations }));
-    let index = (0..names.len()).filter(|&at| hints.index.contains(&names[at])).collect();
+    let [index, categorical] = [&hints.index, &hints.categorical]
+        .map(|set| (0..names.len()).filter(|&at| set.contains(&names[at])).collect());
     let readers = Vec::new();
     let mut batches = Batches { file, leaves, next_group: 0, readers, rows_left: 0, rows_read: 0 };
     let next = Box::new(move |_, _| contained(FORMAT, || batches.next().map_err(damaged)));
-    Ok(Opened { next, shape: Shape::Named { names, index }, notes })
+    Ok(Opened { next, shape: Shape::Named { names, index, categorical }, notes })
 }
 
 fn damaged(error: ParquetError) -> Error {

@@ -64,6 +64,38 @@ fn is_spaced(sample: &str) -> bool {
         && (names.contains('"') || after_row_name.is_some_and(is_value))
 }
 
+/// Whether runs of spaces line the columns up, and do not stand for empty cells.
+pub(super) fn is_aligned(opening: &str) -> bool {
+    let lines = opening.lines().filter(|line| !line.trim().is_empty());
+    // The last line may have been cut short.
+    let whole = lines.clone().take(SAMPLE_LINES + 1).count().saturating_sub(1).max(1);
+    let mut widths = lines.take(whole).map(|line| {
+        let mut is_quoted = false;
+        let is_delimiter = |c: &char| {
+            is_quoted ^= *c == '"';
+            *c == ' ' && !is_quoted
+        };
+        squeezed(line).chars().filter(is_delimiter).count()
+    });
+    widths.next().is_some_and(|first| widths.all(|width| width == first))
+}
+
+/// Whole rows, with one space between their values and none around them.
+pub(super) fn squeezed(rows: &str) -> String {
+    let (mut text, mut is_quoted, mut is_spaced) =
+        (String::with_capacity(rows.len()), false, false);
+    for c in rows.chars() {
+        is_quoted ^= c == '"';
+        if !is_quoted && matches!(c, ' ' | '\t') {
+            is_spaced = text.ends_with(|last| !matches!(last, '\n' | '\r'));
+            continue;
+        }
+        text.extend((std::mem::take(&mut is_spaced) && !matches!(c, '\n' | '\r')).then_some(' '));
+        text.push(c);
+    }
+    text
+}
+
 fn agreeing_rows(sample: &str, delimiter: u8) -> usize {
     // Past a limit with this delimiter: choose it, so that the limit is reported.
     let mut grid = Grid { text: sample.into(), ..Grid::default() };

@@ -29,14 +29,15 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
     let lines = Vec::from_iter(chunks.opening()?.lines().take(SAMPLE_ROWS));
     let quoted = lines.iter().filter(|line| line.starts_with('"')).count();
     let shape = Shape::Delimited { delimiter, rows_start_quoted: 2 * quoted > lines.len() };
-    let next = move |spent, most| next_batch(&mut chunks, delimiter, spent, most);
+    let is_aligned = delimiter == b' ' && delimiter::is_aligned(chunks.opening()?);
+    let next = move |spent, most| next_batch(&mut chunks, (delimiter, is_aligned), spent, most);
     Ok(Opened { next: Box::new(next), shape, notes: Vec::new() })
 }
 
 /// Other threads split each chunk while this one reads the next.
 fn next_batch(
     chunks: &mut Chunks<impl Read>,
-    delimiter: u8,
+    (delimiter, is_aligned): (u8, bool),
     mut grids: Vec<Grid>,
     most: usize,
 ) -> Result<Vec<Grid>> {
@@ -47,7 +48,12 @@ fn next_batch(
         for (grid, outcome) in grids.iter_mut().zip(&mut outcomes) {
             let Some(line) = chunks.next(delimiter, &mut grid.text)? else { break };
             (filled, bytes) = (filled + 1, bytes + grid.text.len());
-            scope.spawn(move |_| *outcome = split::split(grid, line, delimiter));
+            scope.spawn(move |_| {
+                if is_aligned {
+                    grid.text = delimiter::squeezed(&grid.text);
+                }
+                *outcome = split::split(grid, line, delimiter);
+            });
             if bytes > LINE_LIMIT {
                 break;
             }
