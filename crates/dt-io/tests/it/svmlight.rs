@@ -100,8 +100,12 @@ fn a_fault_is_named_with_its_line() {
 
 #[test]
 fn one_large_index_is_one_column() {
-    let data = read("1 1:1 2000000:1\n0 2:1\n", &Roles::new()).unwrap();
+    let file = "1 1:1 2000000:1\n0 2:1\n";
+    let data = read(file, &Roles::new()).unwrap();
     assert_eq!(names(&data), ["x1", "x2", "x2000000"]);
+    let source = Source::reader("t.svm", file.as_bytes());
+    let again = TableReader::new().labelled(source, data.schema(), &[true; 3], &Roles::new());
+    assert_eq!(again.unwrap().0.table(), data.table());
 }
 
 #[test]

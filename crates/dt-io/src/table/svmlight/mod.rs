@@ -7,7 +7,7 @@ mod opening;
 
 use std::collections::BTreeSet;
 
-use dt_core::{Classes, Column, Label, Notation, Target};
+use dt_core::{Classes, Column, Label, Target};
 
 use super::formats::unreadable;
 use super::training::{look_like_classes, may_be_amounts};
@@ -51,12 +51,7 @@ impl Svmlight<'_> {
                 index_of(name).filter(|&it| Some(it) <= last).ok_or_else(|| absent(name))?;
             indices.retain(|&it| it != index);
         }
-        let mut columns = numbering.table(&part, &indices)?.columns().to_vec();
-        if let Some(first) = columns.first_mut() {
-            let notation = Notation::default().with_first_index(Some(numbering.first));
-            *first = first.clone().with_notation(notation);
-        }
-        let table = Table::with_rows(columns, part.labels.len())?;
+        let table = numbering.marked(&numbering.table(&part, &indices)?)?;
 
         let are_classes = || look_like_classes(&part.numbers());
         if roles.task.is_none() && are_classes() && may_be_amounts(&part.numbers()) {
@@ -81,7 +76,7 @@ impl Svmlight<'_> {
         let part = self.whole()?;
         numbering.check(&part)?;
         let data = Dataset::for_scoring(
-            numbering.table(&part, &wanted)?,
+            numbering.marked(&numbering.table(&part, &wanted)?)?,
             schema.target_name(),
             part.target(schema.task())?,
         )?;

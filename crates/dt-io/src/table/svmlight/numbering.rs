@@ -1,6 +1,6 @@
 //! Which index of a file is which column. Indices start at 0 in some files and at 1 in others.
 
-use dt_core::Field;
+use dt_core::{Field, Notation};
 
 use super::lines::Part;
 use super::{absent, refuse};
@@ -18,7 +18,7 @@ pub(super) fn index_of(name: &str) -> Option<usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Numbering {
     /// The number in the name of the model's first column, and that column's index in the file.
-    pub(super) first: usize,
+    first: usize,
     first_in_file: usize,
     /// What would leave it open where the file's indices start.
     doubt: Option<Doubt>,
@@ -90,6 +90,16 @@ impl Numbering {
             "is needed, since the file {cause}: give 0 or 1, whichever is that column's index in the file"
         );
         Err(ErrorKind::Setting { name: "first_index", problem }.into())
+    }
+
+    /// The same table, whose first column tells a model of it where the numbers start.
+    pub(super) fn marked(self, table: &Table) -> Result<Table> {
+        let mut columns = table.columns().to_vec();
+        if let Some(first) = columns.first_mut() {
+            let notation = Notation::default().with_first_index(Some(self.first));
+            *first = first.clone().with_notation(notation);
+        }
+        Ok(Table::with_rows(columns, table.rows())?)
     }
 
     /// The columns with these `numbers` in their names. Other indices are passed over.
