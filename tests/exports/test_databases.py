@@ -1,7 +1,11 @@
 """Tables as databases really hold them, and the query among a user's own."""
 
+import math
+
+import numpy as np
+import pyarrow.parquet
 import pytest
-from engines import DuckDb, Postgres, Sqlite, quoted
+from engines import Postgres, quoted
 from tables import DATA, read
 
 
@@ -128,12 +132,79 @@ def test_durations_are_seconds(dt, database):
     assert predictions(database, "interval", waits, query) == ["low", "high"]
 
 
-def test_a_real_widens_exactly(dt, database):
+@pytest.mark.parametrize("bits", [32, 64])
+def test_a_real_is_the_number_that_the_model_would_have_learned_from(dt, database, bits):
+    """That is its decimal digits, unless the model learned from 32-bit floats."""
     if database.name == "sqlite":
         pytest.skip("SQLite's reals are doubles")
-    # 0.1 in 32 bits is 0.10000000149.
-    query = query_for(dt, database, {"x": [0.1, 0.100000001], "y": ["low", "high"]})
-    assert predictions(database, "real", [0.1], query) == ["high"]
+    cells = [step / 20 for step in range(200)]
+    xs = [float(np.float32(x)) for x in cells] if bits == 32 else cells
+    model = dt.train({"x": xs[::2], "y": ["a", "b"] * 50}, "--prune", "none")
+    found = predictions(database, "real", cells, dt.export(model, database).read_text())
+    assert found == dt.predict(model, {"x": xs}, False)["prediction"]
+
+
+def test_a_wide_decimal_rounds_as_its_digits_do(dt, database):
+    cells = [round(step * 0.037, 3) for step in range(200)]
+    model = dt.train({"x": cells[::2], "y": ["a", "b"] * 50}, "--prune", "none")
+    quoted_cells = [f"'{cell}'" for cell in cells]
+    query = dt.export(model, database).read_text()
+    found = predictions(database, "decimal(38, 20)", quoted_cells, query)
+    assert found == dt.predict(model, {"x": cells}, False)["prediction"]
+
+
+def test_nan_is_missing(dt, database):
+    dt.check(dt.train(NUMBERS, "--prune", "none"), database, {"x": [math.nan, 5.0]})
+
+
+@pytest.mark.parametrize("database", ["duckdb", "plain duckdb"], indirect=True)
+def test_nan_is_missing_though_a_parquet_files_statistics_leave_it_out(dt, database):
+    file = dt.folder / "rows.parquet"
+    pyarrow.parquet.write_table(pyarrow.table({"x": [1.0, math.nan, 5.0]}), file)
+    found = database.execute(f"CREATE VIEW t AS FROM '{file}'", query_for(dt, database, NUMBERS))
+    assert found["prediction"] == ["low", "gap", "high"]
+
+
+def test_a_date_is_read_to_the_microsecond(dt, database):
+    query = query_for(dt, database, {"x": ["2020-01-01", "2020-01-03"], "y": ["early", "late"]})
+    cells = ["'2020-01-02 00:00:00'", "'2020-01-02 00:00:00.000002'"]
+    assert predictions(database, "timestamp", cells, query) == ["early", "late"]
+
+
+@pytest.mark.parametrize(
+    ("categories", "column", "is_printed_alike"),
+    [
+        (["08:30", "12:00"], "time", False),
+        (["08:30:00", "12:00:00"], "time", True),
+        (["2024-01-02", "2024-01-03"], "date", True),
+        (["2024-01-02", "2024-01-03"], "timestamp", False),
+    ],
+)
+def test_categories_that_were_loaded_as_times_are_found_or_stop_the_query(
+    dt, database, categories, column, is_printed_alike
+):
+    table = {"x": [*categories, None], "y": ["first", "second", "gap"]}
+    query = query_for(dt, database, table, "--categorical", "x")
+    cells = [*(f"'{it}'" for it in categories), "NULL"]
+    if is_printed_alike or database.plain or database.name == "sqlite":
+        assert predictions(database, column, cells, query) == table["y"]
+    else:
+        with pytest.raises(database.failure, match="column x must be loaded as text"):
+            predictions(database, column, cells, query)
+
+
+@pytest.mark.parametrize("database", ["duckdb", "plain duckdb"], indirect=True)
+def test_a_category_is_not_rounded_to_its_columns_type(dt, database):
+    table = {"x": ["2.5", "3", "3.2", None], "y": ["1st", "2nd", "3rd", "gap"]}
+    query = query_for(dt, database, table, "--categorical", "x")
+    assert predictions(database, "integer", [3, 2], query) == ["2nd", "gap"]
+
+
+def test_postgres_must_print_every_digit(dt, psql):
+    database = Postgres(psql)
+    setup = "CREATE TEMPORARY TABLE t AS SELECT 3 AS x; SET extra_float_digits = 0"
+    with pytest.raises(RuntimeError, match="SET extra_float_digits"):
+        database.execute(setup, query_for(dt, database, NUMBERS))
 
 
 def test_postgres_keeps_long_class_names_apart(dt, psql):
@@ -160,7 +231,9 @@ def test_a_saved_models_blank_and_padded_levels_are_found(dt, database):
     assert predictions(database, "text", cells, dt.export(file, database).read_text()) == table["y"]
 
 
-@pytest.mark.parametrize("database", [Sqlite(), DuckDb()], ids=["sqlite", "duckdb"])
+@pytest.mark.parametrize(
+    "database", ["sqlite", "duckdb", "plain sqlite", "plain duckdb"], indirect=True
+)
 def test_a_columns_collation_does_not_merge_levels(dt, database):
     table = {"x": ["Aa", "aa", None], "y": ["first", "second", "gap"]}
     query = query_for(dt, database, table)

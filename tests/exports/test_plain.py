@@ -28,8 +28,9 @@ models = pytest.mark.parametrize(
 def test_a_tree_of_eight_leaves_is_a_short_case_in_the_models_own_words(dt, plain):
     model = dt.train(read(DATA / "credit.csv"), "--max-leaves", "8", "--prune", "none")
     query = dt.export(model, plain).read_text()
-    assert query.count("SELECT") == 1
-    assert len(query.splitlines()) <= 20
+    case, _ = query.split("AS prediction")
+    assert case.count("SELECT") == 1
+    assert len(case.splitlines()) <= 20
     assert re.search(r"""WHEN t."checking_status" IN \('>=200', 'no checking'\) THEN""", query)
     assert re.search(r'WHEN t."duration" <= 22.5(e0)? OR t."duration" IS NULL THEN', query)
 
@@ -42,7 +43,7 @@ def test_the_manual_shows_a_real_query(dt):
     for line in script.splitlines():
         words = line.replace("data/", f"{DATA}/").split()[1:]
         printed = dt.run(*(dt.folder / word if word.endswith(".dt") else word for word in words))
-    assert printed == query
+    assert printed.startswith(query)
 
 
 @models
@@ -164,15 +165,41 @@ def test_the_bushiest_trees_fit_in_the_longest_query_and_in_a_view(dt, plain):
     assert len(plain.run(export, "t", table)["prediction"]) == 256
 
 
-def test_it_does_not_clean_values(dt, plain):
-    table = {"x": ["Red", "blue", "blue", None], "y": ["red", "rest", "rest", "rest"]}
-    export = dt.export(dt.train(table, "--prune", "none"), plain)
-    assert plain.run(export, "t", {"x": ["Red", "RED"]})["prediction"] == ["red", "rest"]
-    table = {"x": [1.0, 5.0, None], "y": ["low", "high", "low"]}
-    export = dt.export(dt.train(table, "--prune", "none"), plain)
-    # SQLite stores NaN as NULL.
-    expected = "low" if plain.name == "sqlite" else "high"
-    assert plain.run(export, "t", {"x": [math.nan]})["prediction"] == [expected]
+@pytest.mark.parametrize(
+    ("category", "spelling"),
+    [
+        ("Red", "RED"),
+        ("Red", " Red"),
+        ("Été", "éTÉ"),
+        ("é", "e\u0301"),
+        ("007", "7.0"),
+        ("是", "是 "),
+    ],
+)
+def test_it_stops_at_a_category_in_another_spelling(dt, plain, category, spelling):
+    table = {"x": [category, "blue", "blue", None], "y": ["it", "rest", "rest", "rest"]}
+    model = dt.train(table, "--prune", "none", "--categorical", "x")
+    dt.check(model, plain, {"x": [category, "blue", "unseen", None]})
+    with pytest.raises(plain.failure, match="column x needs the general form"):
+        plain.run(dt.export(model, plain), "t", {"x": [category, spelling]})
+
+
+@pytest.mark.parametrize("cell", ["25/03/2024", "12:00", "now", ""])
+def test_it_stops_at_text_that_is_no_date(dt, plain, cell):
+    model = dt.train({"x": ["2020-01-01", "2020-01-03"], "y": ["early", "late"]}, "--prune", "none")
+    setup = f"CREATE TEMPORARY TABLE t (x text); INSERT INTO t VALUES ('{cell}')"
+    with pytest.raises(plain.failure, match="column x needs the general form"):
+        plain.execute(setup, dt.export(model, plain).read_text())
+
+
+def test_numbers_as_text_are_read_or_stop_it(dt, plain):
+    model = dt.train({"x": [9.0, 100.0], "y": ["low", "high"]}, "--prune", "none")
+    rows = {"x": ["9", "100"]}
+    if plain.name == "sqlite":
+        with pytest.raises(plain.failure, match="column x needs the general form"):
+            dt.check(model, plain, rows)
+    else:
+        dt.check(model, plain, rows)
 
 
 def refused(dt, plain, model, what):

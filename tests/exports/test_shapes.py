@@ -154,6 +154,14 @@ def test_thousands_of_boosted_trees_run(dt, engine, rounds, classes):
     dt.check(model, engine, {"x": [-1.0, 0.0, 1.0, None]})
 
 
+@pytest.mark.parametrize("trees", [200, 999, 1000, 3001])
+def test_a_sum_of_thousands_of_trees_runs_under_a_filter(dt, database, trees):
+    model = boosted(dt, "identity", [0], [(0, 1, 2)] * trees)
+    export = dt.export(model, database)
+    export.write_text(f"SELECT * FROM ({export.read_text()}) AS a WHERE prediction > 0")
+    assert numbers(database.run(export, "t", SIDES)) == [trees, 2 * trees]
+
+
 def test_a_boosted_model_fits_in_subqueries(dt, database):
     export = dt.export(boosted(dt, "softmax", [0, 0], [(0, 1, 0), (0, 0, 1)]), database, proba=True)
     export.write_text(f"SELECT * FROM (SELECT * FROM ({export.read_text()}) AS a) AS b")

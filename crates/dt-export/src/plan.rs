@@ -41,6 +41,16 @@ pub(crate) struct Fork {
     pub(crate) no: Arm,
 }
 
+impl Fork {
+    /// Its threshold, if any value is above it.
+    pub(crate) fn threshold(&self) -> Option<f64> {
+        match self.test {
+            Test::AtMost(top) if top < f64::INFINITY => Some(top),
+            _ => None,
+        }
+    }
+}
+
 /// A node where a row can stop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End<'a> {
@@ -139,6 +149,13 @@ impl<'a> Plan<'a> {
     /// The position of a fork's column among [`Self::columns`].
     pub(crate) fn input_of(&self, fork: &Fork) -> usize {
         self.columns.partition_point(|&column| column < fork.column)
+    }
+
+    /// The [thresholds](Fork::threshold) on each of [`Self::columns`].
+    pub(crate) fn thresholds(&self) -> Vec<Vec<f64>> {
+        let mut thresholds = vec![Vec::new(); self.columns.len()];
+        self.forks.iter().for_each(|fork| thresholds[self.input_of(fork)].extend(fork.threshold()));
+        thresholds
     }
 
     /// The labels of the classes; none for a numeric target.

@@ -1,4 +1,4 @@
-//! The [aliases](Levels::aliases) by which a model recognises a level, as patterns.
+//! The [aliases](dt_model::Levels::aliases) by which a model recognises a level, as patterns.
 //!
 //! An engine's own `lower` would not do: SQLite's knows only ASCII, and the others depend on
 //! the locale. A pattern that lists the forms of each letter means the same everywhere.
@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use dt_core::internal::{Alias, decomposed, is_padding};
-use dt_model::Levels;
+use dt_model::Field;
 
 /// No later character has a lower case or is padding. They are most of Unicode.
 const LAST_SEARCHED: char = '\u{1ffff}';
@@ -45,12 +45,31 @@ pub(crate) struct Spelling {
 
 /// Any run of [`PADDING`], for RE2.
 pub(crate) fn padding_regex() -> String {
-    format!("[{}]*", PADDING.iter().map(|c| format!("\\x{{{c:x}}}")).collect::<String>())
+    padding_class(|c| format!("\\x{{{c:x}}}"))
+}
+
+/// The same, with each character written by `escape`.
+pub(crate) fn padding_class(escape: impl Fn(u32) -> String) -> String {
+    let range = |run: &[u32]| match *run {
+        [first, .., last] => format!("{}-{}", escape(first), escape(last)),
+        _ => escape(run[0]),
+    };
+    format!("[{}]*", PADDING.chunk_by(|a, b| a + 1 == *b).map(range).collect::<String>())
+}
+
+/// The column's aliases, without those that are missing markers.
+fn aliases(field: &Field) -> impl Iterator<Item = (&Alias, usize)> {
+    let is_marker = |alias: &Alias| match alias {
+        Alias::Exact(text) | Alias::AnyCase(text) => field.notation().is_marker(text),
+        Alias::Number(bits) => field.notation().read(f64::from_bits(*bits)).is_nan(),
+    };
+    let all = field.levels().into_iter().flat_map(|levels| levels.aliases());
+    all.map(|(alias, &code)| (alias, code)).filter(move |it| !is_marker(it.0))
 }
 
 /// The value of each level that a number finds, with its code.
-pub(crate) fn numbers(levels: &Levels) -> impl Iterator<Item = (f64, usize)> {
-    levels.aliases().iter().filter_map(|(alias, &code)| match *alias {
+pub(crate) fn numbers(field: &Field) -> impl Iterator<Item = (f64, usize)> {
+    aliases(field).filter_map(|(alias, code)| match *alias {
         Alias::Number(bits) => Some((f64::from_bits(bits), code)),
         Alias::Exact(_) | Alias::AnyCase(_) => None,
     })
@@ -80,9 +99,9 @@ pub(crate) fn number_regex(number: f64) -> String {
 impl Spelling {
     /// The aliases that are not [`numbers`]. Not every engine can compose accents, so each comes
     /// with them apart too.
-    pub(crate) fn all(levels: &Levels) -> Vec<Self> {
+    pub(crate) fn all(field: &Field) -> Vec<Self> {
         let mut spellings = Vec::new();
-        for (alias, &code) in levels.aliases() {
+        for (alias, code) in aliases(field) {
             let (Alias::Exact(text) | Alias::AnyCase(text)) = alias else { continue };
             let any_case = matches!(alias, Alias::AnyCase(_));
             let apart = Some(decomposed(text)).filter(|apart| apart != text);
@@ -96,6 +115,11 @@ impl Spelling {
     pub(crate) fn literal(&self) -> Option<&str> {
         let has_case = || self.text.chars().any(|letter| CAPITALS.contains_key(&letter));
         (!self.any_case || !has_case()).then_some(&self.text)
+    }
+
+    /// The lower case of every text that fits, if all are ASCII, which any engine can lower.
+    pub(crate) fn ascii(&self) -> Option<&str> {
+        (self.any_case && self.text.is_ascii()).then_some(&self.text)
     }
 
     /// A regular expression without anchors, in the syntax that RE2 and PostgreSQL share.
@@ -139,10 +163,19 @@ impl Spelling {
 
 #[cfg(test)]
 mod tests {
+    use dt_model::{ColumnKind, Levels};
+
     use super::*;
 
+    fn all(levels: &[&str]) -> Vec<Spelling> {
+        Spelling::all(&Field::new(
+            "x",
+            ColumnKind::Categorical(Levels::new(levels.iter().copied())),
+        ))
+    }
+
     fn spelling(level: &str) -> Spelling {
-        Spelling::all(&Levels::new([level])).remove(0)
+        all(&[level]).remove(0)
     }
 
     #[test]
@@ -172,7 +205,7 @@ mod tests {
 
     #[test]
     fn twins_and_levels_without_case_are_literal() {
-        let spellings = Spelling::all(&Levels::new(["12", "Aa", "Bb", "aa", "是"]));
+        let spellings = all(&["12", "Aa", "Bb", "aa", "是"]);
         let literals: Vec<_> = spellings.iter().map(Spelling::literal).collect();
         assert_eq!(literals, [Some("Aa"), Some("aa"), None, Some("是")]);
     }

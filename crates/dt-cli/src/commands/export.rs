@@ -53,9 +53,9 @@ pub(crate) struct Export {
     #[arg(long, help_heading = "SQL")]
     proba: bool,
 
-    /// Write each tree as a short, fast CASE that trusts the columns' types
+    /// Write each tree as a short, fast CASE
     ///
-    /// A gap must then be NULL, and a level spelled as in training.
+    /// The query stops at a value that it would misread, such as a category in another spelling.
     #[arg(long, help_heading = "SQL")]
     plain: bool,
 }

@@ -156,9 +156,14 @@ fn lines() -> Vec<String> {
         ));
     }
     let line = |(table, (name, learner)): (Table, (&str, Learner))| {
+        // The hash is of the table's own codes, of which a model keeps only some.
+        let data = table.build();
+        let all = data.with_learned_levels().unwrap().schema().clone();
         let model: Model = match learner {
-            Learner::Tree(tree) => tree.fit(&table.build()).unwrap().into(),
-            Learner::Forest(forest) => forest.oob_score(false).fit(&table.build()).unwrap().into(),
+            Learner::Tree(tree) => tree.fit(&data).unwrap().recoded(all).unwrap().into(),
+            Learner::Forest(forest) => {
+                forest.oob_score(false).fit(&data).unwrap().recoded(all).unwrap().into()
+            }
         };
         let hash = model.trees().iter().map(hash).fold(0, mix);
         format!("{:?} {} {name}: {} {hash:016x}", table.target, table.rows, model.leaves())

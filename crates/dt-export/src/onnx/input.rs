@@ -27,8 +27,8 @@ pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
     let mut columns = Vec::new();
     for &column in &plan.columns {
         columns.push(match fields[column].levels() {
-            Some(levels) => level_codes(graph, levels, &inputs[column]),
-            None => inputs[column].clone(),
+            Some(levels) => level_codes(graph, &fields[column], levels, &inputs[column]),
+            None => without_markers(graph, &fields[column], inputs[column].clone()),
         });
     }
     let upright: Vec<Value> = columns.iter().map(|values| graph.upright(values)).collect();
@@ -53,7 +53,16 @@ fn declare(graph: &mut Graph, field: &Field) -> Value {
     name
 }
 
-fn level_codes(graph: &mut Graph, levels: &Levels, texts: &str) -> Value {
+fn without_markers(graph: &mut Graph, field: &Field, mut numbers: Value) -> Value {
+    for &marker in field.missing_values() {
+        let (marker, missing) = (graph.double(marker), graph.double(f64::NAN));
+        let is_marker = graph.apply("Equal", &[&numbers, &marker]);
+        numbers = graph.apply("Where", &[&is_marker, &missing, &numbers]);
+    }
+    numbers
+}
+
+fn level_codes(graph: &mut Graph, field: &Field, levels: &Levels, texts: &str) -> Value {
     let count = levels.names().len();
     let encoding = [
         Attribute::strings("keys_strings", levels.names()),
@@ -61,7 +70,7 @@ fn level_codes(graph: &mut Graph, levels: &Levels, texts: &str) -> Value {
         Attribute::int("default_int64", 0),
     ];
     let exact = graph.apply_with("LabelEncoder", &[texts], encoding);
-    let ordinals = with_aliases(graph, levels, texts, exact);
+    let ordinals = with_aliases(graph, field, texts, exact);
     let codes = std::iter::once(f64::NAN).chain((0..count).map(|code| code as f64));
     graph.look_up(Tensor::doubles(codes), &ordinals)
 }
@@ -71,9 +80,9 @@ fn level_codes(graph: &mut Graph, levels: &Levels, texts: &str) -> Value {
 ///
 /// A text matches the patterns of one level at most. So each bit of its ordinal is one match against
 /// all the patterns that have this bit, and the number of matches grows only with log₂(levels).
-fn with_aliases(graph: &mut Graph, levels: &Levels, texts: &str, exact: Value) -> Value {
-    let words = Spelling::all(levels).into_iter().map(|word| (word.regex(), word.code + 1));
-    let numbers = numbers(levels).map(|(number, code)| (number_regex(number), code + 1));
+fn with_aliases(graph: &mut Graph, field: &Field, texts: &str, exact: Value) -> Value {
+    let words = Spelling::all(field).into_iter().map(|word| (word.regex(), word.code + 1));
+    let numbers = numbers(field).map(|(number, code)| (number_regex(number), code + 1));
     let regexes: Vec<(String, usize)> = words.chain(numbers).collect();
     let Some(last) = regexes.iter().map(|&(_, ordinal)| ordinal).max() else { return exact };
     let zero = graph.index(0);

@@ -5,6 +5,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use dt_model::Field;
+
 use crate::{Error, Result};
 
 /// PostgreSQL cuts longer names short.
@@ -74,6 +76,25 @@ impl Dialect {
 
     pub(super) fn refuse(self, text: &str, problem: impl Into<String>) -> Error {
         Error::Text { dialect: self, text: text.into(), problem: problem.into() }
+    }
+
+    /// An integer expression that stops the query, with a column's `problem` and the cell that has it.
+    pub(super) fn stop(self, field: &Field, problem: &str, cell: &str) -> Result<String> {
+        let message = self.text(&format!("dt: column {} {problem} ", field.name()))?;
+        Ok(match self {
+            // Only DuckDB can raise an error, but a bad JSON path and a bad cast quote themselves.
+            Self::Sqlite => format!("json_extract('0', {message} || {cell})"),
+            Self::Postgres => format!("CAST(concat({message}, {cell}) AS integer)"),
+            Self::DuckDb => format!("error(concat({message}, {cell}))"),
+        })
+    }
+
+    /// The name of a cell's type. `coalesce` turns a domain into the type under it.
+    pub(super) fn type_of(self, cell: &str) -> String {
+        match self {
+            Self::Postgres => format!("CAST(pg_typeof(coalesce({cell}, NULL)) AS text)"),
+            Self::Sqlite | Self::DuckDb => format!("typeof({cell})"),
+        }
     }
 
     /// What the database keeps of a name when it compares two.
@@ -195,16 +216,6 @@ fn sqlite_reads_shortest(number: f64) -> bool {
     let error = digits >> 59;
     size == 0.0
         || SQLITE_RANGE.contains(&size) && gives_it(digits - error) && gives_it(digits + error)
-}
-
-/// ISO 8601 text as seconds since 1970. `unixepoch` rounds to milliseconds, so the fraction of a
-/// second is read apart.
-pub(super) fn sqlite_seconds(cell: &str) -> String {
-    let tail = format!("substr({cell}, 20)");
-    format!(
-        "unixepoch(substr({cell}, 1, 19) || ltrim({tail}, '.0123456789'))\n      \
-         + iif({tail} GLOB '.*', CAST({tail} AS REAL), 0.0)"
-    )
 }
 
 /// A column of a constant table.

@@ -4,7 +4,9 @@ mod answers;
 mod case;
 mod dialect;
 mod general;
+mod levels;
 mod names;
+mod numbers;
 mod plain;
 
 use dt_model::{ModelRef, Task};
@@ -68,8 +70,8 @@ impl SqlOptions {
     }
 
     /// Whether to write the plain form: each tree as a `CASE` in the model's own names, which is
-    /// short and fast and lets a filter reach the table. It trusts the columns' types, so a gap
-    /// must be NULL, and a level spelled as in training.
+    /// short and fast and lets a filter reach the table. It stops with an error at text among
+    /// numbers or dates that it cannot read, and at a category that is spelled otherwise than in training.
     pub fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
     }

@@ -111,8 +111,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     ) -> str:
         """Return a query that predicts the rows of `table`, in a column `prediction`.
 
-        With `plain`, each tree is a short, fast `CASE` that trusts the columns' types: a gap must
-        be NULL, and a level spelled as in training. `schema` is the one that holds the table.
+        With `plain`, each tree is a short, fast `CASE`, and the query stops at a value that it
+        would misread. `schema` is the one that holds the table.
         """
         model = _pick(self._named(feature_names, class_names), target, "to_sql")
         return model.sql(table, dialect, probabilities, plain, schema)

@@ -2,7 +2,6 @@
 //! where each row ends, and turn that into a prediction.
 
 mod input;
-mod levels;
 mod means;
 mod query;
 mod walk;

@@ -7,7 +7,7 @@ use jiff::civil::{DateTime, datetime};
 use super::refuse;
 use crate::Result;
 use crate::sql::Dialect;
-use crate::sql::dialect::sqlite_seconds;
+use crate::sql::numbers::{null_if, sqlite_seconds};
 
 const EPOCH: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
 const MICROS_PER_SECOND: u32 = 1_000_000;
@@ -20,31 +20,32 @@ pub(super) enum Clock {
     Own,
     /// In DuckDB, whose coarser timestamps would round a fraction of a second up.
     Microseconds,
-    /// In SQLite, which reads any ISO 8601 text to the millisecond.
-    JulianDays,
-    /// In SQLite, for finer thresholds.
+    /// In SQLite, whose own reading of text rounds to the millisecond.
     Seconds,
 }
 
 impl Clock {
-    pub(super) fn new(dialect: Dialect, thresholds: &[f64]) -> Self {
-        let are_multiples = |unit: f64| thresholds.iter().all(|top| top % unit == 0.0);
+    pub(super) fn new<'a>(dialect: Dialect, mut moments: impl Iterator<Item = &'a f64>) -> Self {
         match dialect {
-            Dialect::DuckDb if !are_multiples(1.0) => Self::Microseconds,
+            Dialect::DuckDb if moments.any(|moment| moment.fract() != 0.0) => Self::Microseconds,
             Dialect::DuckDb | Dialect::Postgres => Self::Own,
-            Dialect::Sqlite if are_multiples(0.5) => Self::JulianDays,
             Dialect::Sqlite => Self::Seconds,
         }
     }
 
-    /// A cell, as it is compared with a [moment](Self::moment).
-    pub(super) fn read(self, cell: &str) -> String {
-        match self {
+    /// A cell, as it is compared with a [moment](Self::moment). A marker is NULL.
+    pub(super) fn read(self, field: &Field, cell: &str) -> String {
+        let value = match self {
             Self::Own => cell.into(),
             Self::Microseconds => format!("epoch_us({cell})"),
-            Self::JulianDays => format!("julianday({cell})"),
             Self::Seconds => sqlite_seconds(cell),
-        }
+        };
+        let marker = |&seconds: &f64| {
+            let moment =
+                EPOCH.checked_add(SignedDuration::try_from_secs_f64(seconds).ok()?).ok()?;
+            (moment.year() >= 1).then(|| self.literal(moment, seconds))
+        };
+        null_if(value, &Vec::from_iter(field.missing_values().iter().filter_map(marker)))
     }
 
     /// The latest time that goes left of a threshold.
@@ -53,13 +54,17 @@ impl Clock {
             let name = field.name();
             return Err(refuse(format!("a threshold on {name:?} outside the years 1 to 9999")));
         };
+        Ok(self.literal(moment, threshold))
+    }
+
+    fn literal(self, moment: DateTime, seconds: f64) -> String {
         let text = format!("{} {}", moment.date(), moment.time());
-        Ok(match self {
+        match self {
             Self::Own => format!("'{text}+00'"),
-            Self::Microseconds => self.read(&format!("TIMESTAMP '{text}'")),
-            Self::JulianDays => self.read(&format!("'{text}'")),
-            Self::Seconds => Dialect::Sqlite.plain_number(threshold),
-        })
+            Self::Microseconds => format!("epoch_us(TIMESTAMP '{text}')"),
+            Self::Seconds if seconds.fract() == 0.0 => format!("unixepoch('{text}')"),
+            Self::Seconds => Dialect::Sqlite.plain_number(seconds),
+        }
     }
 }
 

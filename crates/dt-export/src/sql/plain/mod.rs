@@ -1,8 +1,10 @@
 //! The plain form: each tree is a `CASE` over the table's own columns, and several are a sum.
 
+mod columns;
 mod conditions;
 mod dates;
 mod steps;
+mod table;
 
 use dt_model::internal::Combination;
 
@@ -14,9 +16,10 @@ use crate::{Error, Result};
 use conditions::Conditions;
 use steps::{Answers, Steps};
 
-/// The longest sum in one expression. SQLite and DuckDB stop at a depth of 1,000, and each term
-/// adds 1.
-const MOST_TERMS: usize = 500;
+/// SQLite and DuckDB stop at an expression of depth 1,000, to which each class of a sum adds 1.
+const MOST_CLASSES: usize = 500;
+/// The longest sum of trees in one expression. SQLite counts it again in each subquery around it.
+const MOST_TERMS: usize = 200;
 /// A function of SQLite takes 127 arguments, and one is given the prediction and every class.
 const MOST_SQLITE_CLASSES: usize = 126;
 
@@ -39,8 +42,7 @@ pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
         None => answers::from_scores(dialect, plan, trees.scores()?)?,
     };
     let advice = if plan.roots.len() > 1 { dialect.advice() } else { "" };
-    let select = answers.select(&names);
-    Ok(format!("-- A gap must be NULL, and a level spelled as in training.\n{advice}{select}"))
+    Ok(format!("{advice}{}", answers.select(&names, &trees.conditions.columns)))
 }
 
 fn refuse(what: impl Into<String>) -> Error {
@@ -57,7 +59,7 @@ impl Trees<'_> {
     /// Adds up in the model's order, so that the sums round alike.
     fn scores(&self) -> Result<Steps> {
         let (dialect, plan) = (self.dialect, self.plan);
-        let most = if dialect == Dialect::Sqlite { MOST_SQLITE_CLASSES } else { MOST_TERMS };
+        let most = if dialect == Dialect::Sqlite { MOST_SQLITE_CLASSES } else { MOST_CLASSES };
         if plan.labels().len() > most {
             let product = dialect.product();
             return Err(refuse(format!("sums for more than {most} classes in {product}")));

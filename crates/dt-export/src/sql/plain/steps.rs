@@ -5,6 +5,8 @@
 //! written or run twice, and nothing comes between the table and a filter on the result.
 
 use super::MOST_TERMS;
+use super::columns::Column;
+use super::table::Table;
 use crate::sql::Dialect;
 use crate::sql::answers::{Layout, Summary};
 use crate::sql::names::Names;
@@ -170,9 +172,10 @@ impl Answers {
         Self { dialect, steps: Vec::new(), prediction, probabilities }
     }
 
-    pub(super) fn select(mut self, names: &Names) -> String {
+    pub(super) fn select(mut self, names: &Names, columns: &[Column]) -> String {
         self.probabilities.truncate(names.probabilities.len());
-        let (mut own, mut from) = (String::from("t.*"), format!("{} AS t", names.table));
+        let table = Table::new(self.dialect, names, columns);
+        let (mut from, mut added) = (table.read(), Vec::new());
         match self.dialect {
             Dialect::Sqlite => from += &self.absorb_steps(),
             Dialect::Postgres => {
@@ -180,21 +183,23 @@ impl Answers {
                     from += &format!(",\nLATERAL ({select}\n) AS {name}");
                 }
             }
-            Dialect::DuckDb if self.steps.is_empty() => {}
             // It is slow to plan a lateral step, and to read the fields of a large struct. Of two
             // columns with one name the first keeps it, so the table's cannot hide a step's.
             Dialect::DuckDb => {
                 for Step { select, .. } in &self.steps {
                     from = format!("({select},\n  t.*\nFROM {from}) AS t");
                 }
-                let added = self.steps.iter().map(|step| step.columns.join(", "));
-                own += &format!(" EXCLUDE ({})", Vec::from_iter(added).join(", "));
+                added.extend(self.steps.iter().flat_map(|step| step.columns.clone()));
             }
         }
         let column = |(share, name)| format!("\n  {share} AS {name},");
         let shares: String =
             self.probabilities.iter().zip(&names.probabilities).map(column).collect();
-        format!("SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {from}\n", self.prediction)
+        let (own, checks) = (table.own_columns(added), table.checks());
+        format!(
+            "SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {from}\n{checks}",
+            self.prediction
+        )
     }
 
     /// SQLite has no `LATERAL`, so the steps move into a subquery of one value. Several answers
