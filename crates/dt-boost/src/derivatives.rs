@@ -6,7 +6,7 @@ use dt_model::internal::{exp, logistic};
 use dt_split::internal::with_vectors;
 use rayon::prelude::*;
 
-use crate::fit::Problem;
+use crate::problem::Problem;
 
 /// The rows that are worked on at a time. Their sums are then added in order, whatever the threads.
 const BLOCK: usize = 2048;
@@ -139,7 +139,8 @@ impl Derivatives {
 
 pub(crate) fn diverged() -> Error {
     Error::Unsuitable(
-        "the fit diverged; lower the learning rate, raise l2, or rescale the target".into(),
+        "the fit diverged; lower the learning rate, raise l2, or give the loss a larger hessian"
+            .into(),
     )
 }
 

@@ -1,16 +1,22 @@
 //! Rows that a run does not train on, and is scored by.
 
 use dt_core::Dataset;
+use dt_model::Nodes;
 use dt_model::internal::Credit;
-use dt_model::{Link, Nodes};
 use rayon::prelude::*;
 
-use crate::fit::{Problem, add_answers};
+use crate::problem::{Problem, add_answers};
+
+/// At most one row in so many is taken for wild, or a single one.
+const ROWS_PER_WILD: usize = 100;
+/// Among fewer rows, one may outweigh the rest without being wild.
+const LEAST_ROWS: usize = 30;
 
 pub(crate) struct HeldBack<'a> {
     problem: &'a Problem<'a>,
     /// They are under the problem's schema, and all have weight.
     data: Dataset,
+    /// Those that are scored.
     rows: Vec<usize>,
     /// For each of the model's scores, that of every row.
     scores: Vec<Vec<f64>>,
@@ -18,11 +24,26 @@ pub(crate) struct HeldBack<'a> {
 
 impl<'a> HeldBack<'a> {
     pub(crate) fn new(problem: &'a Problem<'a>, start: &[f64], data: Dataset) -> Self {
-        Self {
-            problem,
-            scores: problem.earlier_scores(start, &data),
-            rows: (0..data.rows()).collect(),
-            data,
+        let (scores, rows) = (problem.earlier_scores(start, &data), (0..data.rows()).collect());
+        let mut held_back = Self { problem, data, rows, scores };
+        if held_back.data.target().classes().is_none() && held_back.rows.len() >= LEAST_ROWS {
+            held_back.leave_out_wild_targets();
+        }
+        held_back
+    }
+
+    /// A target is wild if its loss at the start is above that of all ordinary rows together. The
+    /// loss would then follow that one row, and say nothing of the rest.
+    fn leave_out_wild_targets(&mut self) {
+        let loss = |&row: &usize| {
+            self.problem.loss_of(&self.data, row, |it| self.scores[it][row], &mut [0.0])
+        };
+        let losses = Vec::from_iter(self.rows.iter().map(loss));
+        let (mut rising, ordinary) =
+            (losses.clone(), losses.len() - losses.len().div_ceil(ROWS_PER_WILD));
+        let total: f64 = rising.select_nth_unstable_by(ordinary, f64::total_cmp).0.iter().sum();
+        if total > 0.0 {
+            self.rows.retain(|&row| losses[row] <= total || losses[row].is_nan());
         }
     }
 
@@ -36,21 +57,6 @@ impl<'a> HeldBack<'a> {
 
     /// The sum of the rows' losses times their weights, and that of the weights.
     pub(crate) fn loss(&self) -> [f64; 2] {
-        const BLOCK: usize = 1024;
-        let (problem, target) = (self.problem, self.data.target());
-        let of_block = |rows: &[usize]| {
-            let mut answer = vec![0.0; problem.data.schema().class_count().max(1)];
-            rows.iter().fold([0.0; 2], |[loss, weight], &row| {
-                answer.iter_mut().zip(&self.scores).for_each(|(out, scores)| *out = scores[row]);
-                problem.link.apply(&mut answer);
-                let own = match problem.link {
-                    Link::Softmax => problem.loss.value(1.0, answer[target.codes()[row] as usize]),
-                    _ => problem.loss.value(target.value(row), answer[answer.len() - 1]),
-                };
-                [loss + self.data.weight(row) * own, weight + self.data.weight(row)]
-            })
-        };
-        let parts: Vec<_> = self.rows.par_chunks(BLOCK).map(of_block).collect();
-        [0, 1].map(|it| parts.iter().map(|part| part[it]).sum())
+        self.problem.total_loss(&self.data, &self.rows, |score, row| self.scores[score][row])
     }
 }

@@ -118,7 +118,7 @@ impl BoostLearner {
         Self { learning_rate: rate, ..self }
     }
 
-    /// The λ in a leaf's value, −G / (H + λ). The default is 1.
+    /// The λ in a leaf's value, −G / (H + λ), in rows of the usual weight. The default is 1.
     pub fn l2(self, l2: f64) -> Self {
         Self { l2, ..self }
     }

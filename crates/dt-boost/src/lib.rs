@@ -20,11 +20,13 @@
 //! [`dt_model`].
 #![forbid(unsafe_code)]
 
+mod absent;
 mod derivatives;
 mod fit;
 mod held_back;
 mod learner;
 pub mod loss;
+mod problem;
 mod rounds;
 mod run;
 mod settings;

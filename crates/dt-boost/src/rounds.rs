@@ -1,6 +1,6 @@
 //! Runs the rounds, and chooses how many.
 
-use dt_core::internal::Fold;
+use dt_core::internal::{Fold, reserved};
 use dt_core::{Error, Observer, Result, limits};
 use dt_model::Nodes;
 use dt_model::internal::Credit;
@@ -8,17 +8,19 @@ use rayon::prelude::*;
 
 use crate::Rounds;
 use crate::derivatives::diverged;
-use crate::fit::Problem;
 use crate::held_back::HeldBack;
+use crate::problem::{Problem, check_room};
 use crate::run::Run;
 
 /// From this many rows on, a tenth of them tells the number of rounds well enough.
 const LARGE: usize = 10_000;
 const FOLDS: usize = 5;
 /// The search ends after this many rounds, over the learning rate, in which the loss has not fallen
-/// by this share of its first value. It never takes more than the last, over the rate.
+/// by this share of its first value, or by the next share of its fall so far: wild targets add to the
+/// first value without end. It never takes more than the last, over the rate.
 const PATIENCE: f64 = 3.0;
 const PROGRESS: f64 = 1e-4;
+const PROGRESS_OF_FALL: f64 = 1e-3;
 const MOST_ROUNDS: f64 = 500.0;
 
 pub(crate) struct Grown {
@@ -26,6 +28,17 @@ pub(crate) struct Grown {
     pub(crate) curve: Vec<f64>,
     /// The rows of the curve.
     pub(crate) held_back: Option<&'static str>,
+}
+
+impl Grown {
+    /// Now and then, refuses to go on from `round` to the `last` if the trees cannot fit in memory.
+    fn check_room(&self, round: usize, last: usize) -> Result<()> {
+        if round.is_power_of_two() {
+            let bytes: usize = self.trees.iter().map(|(nodes, _)| nodes.bytes()).sum();
+            reserved::<u8>(&[(last - round, "more rounds"), (bytes / round, "bytes")])?;
+        }
+        Ok(())
+    }
 }
 
 pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grown> {
@@ -55,9 +68,11 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
     let mut runs = [Run::new(problem, (None, &problem.start), validation, 1)];
     for round in 1..=rounds {
         grown.trees.extend(runs[0].round(observer)?);
+        grown.check_room(round, rounds)?;
         grown.curve.extend(mean_loss(problem, &runs)?);
         observer.progress(done + (1.0 - done) * round as f64 / rounds as f64);
     }
+    runs[0].check_convergence()?;
     Ok(grown)
 }
 
@@ -73,9 +88,10 @@ fn by_own_rows(
         LARGE.. => ("tenth", vec![data.split_rows(&rows, 0.1, seed)?]),
         count => ("folds", data.fold_rows(&rows, FOLDS.min(count), seed)?),
     };
+    check_room(data, parts.len())?;
     let run = |part: &Fold| {
         let start = problem.start_of(part)?;
-        let held_back = HeldBack::new(problem, &start, data.select(part.test())?);
+        let held_back = HeldBack::new(problem, &start, part.test_rows(data)?);
         Ok(Run::new(problem, (Some(part), &start), Some(held_back), parts.len()))
     };
     let mut runs = parts.iter().map(run).collect::<Result<Vec<_>>>()?;
@@ -100,7 +116,7 @@ fn search(
         (PATIENCE / rate).round() as usize,
         ((MOST_ROUNDS / rate) as usize).min(limits::TREES / problem.start.len()),
     );
-    let least_progress = PROGRESS * mean_loss(problem, runs)?.unwrap_or(0.0).abs();
+    let first = mean_loss(problem, runs)?.unwrap_or(0.0);
     // The lowest loss with its round, and the last that was progress.
     let (mut best, mut last) = ((f64::INFINITY, 1), (f64::INFINITY, 0));
     for round in 1..=most {
@@ -108,9 +124,12 @@ fn search(
         for trees in trees {
             grown.trees.extend(trees?.into_iter().filter(|_| runs.len() == 1));
         }
+        grown.check_room(round, 2 * round)?;
         let loss = mean_loss(problem, runs)?.unwrap_or(0.0);
         grown.curve.push(loss);
         best = if loss < best.0 { (loss, round) } else { best };
+        let least_progress =
+            (PROGRESS * first.abs()).min(PROGRESS_OF_FALL * (first - best.0).abs());
         last = if loss < last.0 - least_progress { (loss, round) } else { last };
         if round - last.1 >= patience {
             break;

@@ -9,9 +9,9 @@ use dt_model::{Link, Nodes};
 use dt_split::internal::with_vectors;
 use rayon::prelude::*;
 
-use crate::derivatives::Scores;
-use crate::fit::{Problem, add_answers};
+use crate::derivatives::{Scores, diverged};
 use crate::held_back::HeldBack;
+use crate::problem::{Problem, add_answers};
 use crate::tree::Grower;
 
 pub(crate) struct Run<'a> {
@@ -25,6 +25,8 @@ pub(crate) struct Run<'a> {
     /// How many threads may work on one tree.
     threads: usize,
     growers: Mutex<Vec<Grower<'a>>>,
+    /// The training loss before the first new round, or that of the start alone if it is higher.
+    first_loss: f64,
     pub(crate) held_back: Option<HeldBack<'a>>,
 }
 
@@ -51,7 +53,7 @@ impl<'a> Run<'a> {
             problem.earlier_scores(start, &problem.data).into_iter().map(with_exps).collect();
         let threads = rayon::current_num_threads().div_ceil(runs * scores.len());
         let round = problem.earlier.map_or(0, |model| model.rounds());
-        Self {
+        let mut run = Self {
             problem,
             weights,
             rows,
@@ -59,7 +61,31 @@ impl<'a> Run<'a> {
             round,
             threads,
             growers: Mutex::default(),
+            first_loss: 0.0,
             held_back,
+        };
+        let of_start = run.training_loss(|score, _| start[score]);
+        run.first_loss = run.training_loss(|score, row| run.scores[score][0][row]).max(of_start);
+        run
+    }
+
+    /// The loss on a sample of the training rows.
+    fn training_loss(&self, score: impl Fn(usize, usize) -> f64 + Sync) -> f64 {
+        const SAMPLE: usize = 4096;
+        let rows = self.rows.iter().step_by(self.rows.len().div_ceil(SAMPLE).max(1));
+        let rows = Vec::from_iter(rows.map(|&row| row as usize));
+        self.problem.total_loss(&self.problem.data, &rows, score)[0]
+    }
+
+    /// Refuses rounds that have left their own rows far worse off than they found them, as steps do
+    /// that keep overshooting.
+    pub(crate) fn check_convergence(&self) -> Result<()> {
+        const MOST_RISE: f64 = 10.0;
+        let rise = self.training_loss(|score, row| self.scores[score][0][row]) - self.first_loss;
+        if self.first_loss != 0.0 && rise > MOST_RISE * self.first_loss.abs() {
+            Err(diverged())
+        } else {
+            Ok(())
         }
     }
 

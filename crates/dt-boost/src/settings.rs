@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::{Error, Result};
+use dt_core::{Dataset, Error, Result};
 use dt_tree::ClassWeights;
 
 use crate::{AnyLoss, BoostLearner, Boosted, Link, Rounds};
@@ -48,15 +48,17 @@ impl BoostLearner {
         self.max_leaves.unwrap_or(31)
     }
 
-    /// The fewest rows in a leaf, for a table of so many.
-    pub(crate) fn least_rows(&self, rows: usize) -> usize {
-        self.min_samples_leaf.unwrap_or((rows.isqrt() / 3).clamp(1, 20))
+    /// The fewest rows in a leaf. By default it is so many observations, of which a row may count several.
+    pub(crate) fn least_rows(&self, data: &Dataset) -> usize {
+        let (rows, observations) = (data.rows_with_weight().len() as f64, data.observations());
+        let usual = ((observations as usize).isqrt() / 3).clamp(1, 20) as f64;
+        self.min_samples_leaf.unwrap_or((usual * (rows / observations)).ceil() as usize)
     }
 
     /// Checks that rounds with this `loss` can be added to a model. Its trees keep no new direction.
     pub(crate) fn check_addition(&self, model: &Boosted, loss: &AnyLoss, link: Link) -> Result<()> {
         model.decision().refuse("adding rounds")?;
-        let (own, earlier) = (self.settings(loss, 0), &model.record().settings);
+        let (own, earlier) = (self.settings(loss, None), &model.record().settings);
         // A parameter that was not given comes from the rows, and these may be others.
         let is_given = self.loss.as_ref().is_some_and(|loss| loss.parameter().is_some());
         let names = ["loss", "increasing", "decreasing"]
@@ -74,7 +76,11 @@ impl BoostLearner {
         Ok(())
     }
 
-    pub(crate) fn settings(&self, loss: &AnyLoss, rows: usize) -> BTreeMap<String, String> {
+    pub(crate) fn settings(
+        &self,
+        loss: &AnyLoss,
+        data: Option<&Dataset>,
+    ) -> BTreeMap<String, String> {
         fn text(value: impl ToString) -> Option<String> {
             Some(value.to_string())
         }
@@ -90,7 +96,7 @@ impl BoostLearner {
             ("l2", text(self.l2)),
             ("max_leaves", text(self.most_leaves())),
             ("max_depth", self.max_depth.and_then(text)),
-            ("min_samples_leaf", text(self.least_rows(rows))),
+            ("min_samples_leaf", data.and_then(|data| text(self.least_rows(data)))),
             ("max_features", text(self.max_features)),
             ("sample_fraction", text(self.sample_fraction).filter(|_| self.sample_fraction < 1.0)),
             ("random_thresholds", text(true).filter(|_| self.random_thresholds)),

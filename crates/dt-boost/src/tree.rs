@@ -9,7 +9,7 @@ use dt_split::internal::{self, BinnedSearch, UNBOUNDED, bounds_of_children};
 use dt_tree::internal::{Columns, Growth, best_first};
 
 use crate::derivatives::{Derivatives, diverged};
-use crate::fit::Problem;
+use crate::problem::Problem;
 
 /// The most that a tree may add to a logarithm. Where a hessian is tiny, Newton's step would
 /// overshoot by any amount.
@@ -153,7 +153,7 @@ impl<'a> Grower<'a> {
                     problem.loss.leaf(&mut Vec::from_iter(search.rows(node).map(row)))
                 }
             };
-            let hessian = sums[1] + problem.learner.l2;
+            let hessian = sums[1] + problem.rules.l2;
             let newton = if hessian > 0.0 { -sums[0] / hessian } else { 0.0 };
             (self.nodes[node].sums, self.nodes[node].value) = (sums, refitted.unwrap_or(newton));
         }

@@ -84,6 +84,22 @@ impl ReadingFlags {
         Ok(read_whole(path, |source| self.reader().labelled(source, schema, &all, roles))?.0)
     }
 
+    /// The same for more rounds of a model, which learn the categories that it lacks.
+    pub(crate) fn further_rows(
+        &self,
+        path: &Path,
+        schema: &Schema,
+        roles: &Roles,
+    ) -> Result<Dataset> {
+        let all = vec![true; schema.fields().len()];
+        let read = |source| {
+            let (data, mut notes) = self.reader().labelled(source, schema, &all, roles)?;
+            notes.retain(|note| !matches!(note, Note::UnseenLevels { .. }));
+            Ok((data, notes))
+        };
+        Ok(read_whole(path, read)?.0)
+    }
+
     /// Rows with their targets, to judge the `models` of one tree or forest by. They should be new
     /// to it.
     pub(crate) fn unseen_rows(

@@ -2,8 +2,7 @@ use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
-use crate::cell::numbers;
-use crate::row_splits::Blocks;
+use crate::row_facts::RowFacts;
 use crate::{
     Column, DatasetBuilder, Error, Input, Label, Number, Result, Schema, Table, Target, Task,
 };
@@ -16,11 +15,10 @@ const UNNAMED_TARGET: &str = "y";
 pub struct Dataset {
     table: Table,
     target: Target,
-    weights: Option<Arc<Vec<f64>>>,
     schema: Arc<Schema>,
-    /// The levels were given from outside, so they stay even where no row has them.
+    /// The categories are those of a model, so they keep their codes even where no row has them.
     fixed_levels: bool,
-    pub(crate) blocks: Option<Blocks>,
+    pub(crate) facts: RowFacts,
     /// The targets after the first, with their names.
     pub(crate) further: Vec<(String, Target)>,
 }
@@ -48,15 +46,8 @@ impl Dataset {
         }
         let fields = table.columns().iter().map(|column| column.field().clone()).collect();
         let schema = Arc::new(Schema::new(fields, name, target.classes().cloned())?);
-        Ok(Self {
-            table,
-            target,
-            weights: None,
-            schema,
-            fixed_levels: false,
-            blocks: None,
-            further: Vec::new(),
-        })
+        let facts = RowFacts::default();
+        Ok(Self { table, target, schema, fixed_levels: false, facts, further: Vec::new() })
     }
 
     /// An array of numbers in any layout, and a label for each of its rows.
@@ -86,23 +77,6 @@ impl Dataset {
         DatasetBuilder::default()
     }
 
-    /// Gives each row a weight. Learners leave out the rows of weight 0.
-    ///
-    /// # Errors
-    /// If a weight is negative or not finite, none is positive, or the lengths differ.
-    pub fn with_weights(mut self, weights: impl IntoIterator<Item = impl Number>) -> Result<Self> {
-        let weights = numbers(weights);
-        Error::check_length("the list of weights", weights.len(), self.rows())?;
-        Error::check_weights(&weights)?;
-        let total: f64 = weights.iter().sum();
-        if total == 0.0 || total.is_infinite() {
-            let problem = if total == 0.0 { "are all zero" } else { "overflow when added" };
-            return Err(Error::Unsuitable(format!("the weights {problem}")));
-        }
-        self.weights = Some(Arc::new(weights));
-        Ok(self)
-    }
-
     /// The same rows with the columns, levels and classes of `schema`, so that models trained
     /// on different parts of a table can be joined. Levels that it lacks become missing.
     ///
@@ -121,13 +95,9 @@ impl Dataset {
             }
             None => self.target.clone(),
         };
-        let data = Self::new(
-            Table::with_rows(bound.into_columns(), self.rows())?,
-            schema.target_name(),
-            target,
-        )?;
-        let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
-        Ok(Self { weights, blocks, fixed_levels: true, further: self.further.clone(), ..data })
+        let table = Table::with_rows(bound.into_columns(), self.rows())?;
+        let data = self.with_parts(table, schema.target_name(), &target)?;
+        Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
 
     /// A dataset of these rows. It keeps every class, but only the levels that occur.
@@ -141,14 +111,10 @@ impl Dataset {
             self.table.select(rows)?
         };
         let data = Self::for_scoring(table, self.schema.target_name(), self.target.select(rows))?;
-        let blocks = self.blocks.as_ref().map(|blocks| blocks.select(rows));
         let further =
             self.further.iter().map(|(name, it)| (name.clone(), it.select(rows))).collect();
-        let data = Self { fixed_levels: self.fixed_levels, blocks, further, ..data };
-        match &self.weights {
-            Some(weights) => data.with_weights(rows.iter().map(|&row| weights[row])),
-            None => Ok(data),
-        }
+        let facts = self.facts.select(rows)?;
+        Ok(Self { fixed_levels: self.fixed_levels, facts, further, ..data })
     }
 
     /// The same rows, with one column's values in another order.
@@ -161,7 +127,7 @@ impl Dataset {
     }
 
     /// The same rows at the same indices, with the levels that a model is to have: tidied, and
-    /// without those that only rows of weight 0 have.
+    /// without those that only rows of weight 0 have. Every part of it keeps their codes.
     #[doc(hidden)]
     pub fn with_learned_levels(&self) -> Result<Self> {
         if self.fixed_levels {
@@ -173,15 +139,14 @@ impl Dataset {
             table = table.map(|column| column.with_levels_of(rows.iter().copied()));
         }
         let data = self.with_parts(table, self.schema.target_name(), &self.target)?;
-        Ok(Self { further: self.further.clone(), ..data })
+        Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
 
     /// The same rows, with other columns and one target.
     #[doc(hidden)]
     pub fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {
         let data = Self::for_scoring(table, name, target.clone())?;
-        let (weights, blocks) = (self.weights.clone(), self.blocks.clone());
-        Ok(Self { weights, blocks, fixed_levels: self.fixed_levels, ..data })
+        Ok(Self { facts: self.facts.clone(), fixed_levels: self.fixed_levels, ..data })
     }
 
     #[doc(hidden)]
@@ -211,32 +176,6 @@ impl Dataset {
     /// What is to be predicted; of [several targets](Self::and_target), the first.
     pub fn target(&self) -> &Target {
         &self.target
-    }
-
-    /// The rows' weights, if they were given any.
-    pub fn weights(&self) -> Option<&[f64]> {
-        self.weights.as_ref().map(|weights| &weights[..])
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn weight(&self, row: usize) -> f64 {
-        self.weights.as_ref().map_or(1.0, |weights| weights[row])
-    }
-
-    /// Each row's weight, times that of its class if classes are weighted.
-    #[doc(hidden)]
-    pub fn weights_times(&self, class_weights: Option<&[f64]>) -> Vec<f64> {
-        let factor = |row: usize| {
-            class_weights.map_or(1.0, |factors| factors[self.target.codes()[row] as usize])
-        };
-        (0..self.rows()).map(|row| self.weight(row) * factor(row)).collect()
-    }
-
-    /// The rising indices of the rows that count.
-    #[doc(hidden)]
-    pub fn rows_with_weight(&self) -> Vec<usize> {
-        (0..self.rows()).filter(|&row| self.weight(row) > 0.0).collect()
     }
 
     /// The names and kinds of the columns and the target.

@@ -1,13 +1,14 @@
 use crate::cell::numbers;
 use crate::{Column, Dataset, Error, Label, Number, Result, Table, Target, Text};
 
-/// Collects named columns, a target and weights. Everything is checked at
+/// Collects named columns, targets and weights. Everything is checked at
 /// [`build`](Self::build).
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DatasetBuilder {
     columns: Vec<Column>,
-    target: Option<(String, Result<Target>)>,
+    side_columns: Vec<Column>,
+    targets: Vec<(String, Result<Target>)>,
     weights: Option<Vec<f64>>,
 }
 
@@ -36,23 +37,29 @@ impl DatasetBuilder {
         self.column(Column::categorical(name, cells))
     }
 
-    /// Sets a target of classes.
+    /// Adds a target of classes. Most datasets have one, and some [several](Dataset::and_target).
     pub fn classes(
         mut self,
         name: impl Into<String>,
         labels: impl IntoIterator<Item = impl Into<Label>>,
     ) -> Self {
-        self.target = Some((name.into(), Target::from_labels(labels)));
+        self.targets.push((name.into(), Target::from_labels(labels)));
         self
     }
 
-    /// Sets a target of numbers.
+    /// Adds a target of numbers.
     pub fn numbers(
         mut self,
         name: impl Into<String>,
         values: impl IntoIterator<Item = impl Number>,
     ) -> Self {
-        self.target = Some((name.into(), Ok(Target::from_numbers(values))));
+        self.targets.push((name.into(), Ok(Target::from_numbers(values))));
+        self
+    }
+
+    /// Adds a column that is [not learned from](Dataset::with_side_column).
+    pub fn side_column(mut self, column: Column) -> Self {
+        self.side_columns.push(column);
         self
     }
 
@@ -65,11 +72,14 @@ impl DatasetBuilder {
     /// Makes the dataset.
     ///
     /// # Errors
-    /// If there is no target, and as [`Table::new`], [`Dataset::new`] and
-    /// [`Dataset::with_weights`].
+    /// If there is no target, and as [`Table::new`], [`Dataset::new`],
+    /// [`Dataset::and_target`] and [`Dataset::with_weights`].
     pub fn build(self) -> Result<Dataset> {
-        let (name, target) = self.target.ok_or(Error::NoTarget)?;
+        let mut targets = self.targets.into_iter();
+        let (name, target) = targets.next().ok_or(Error::NoTarget)?;
         let data = Dataset::new(Table::new(self.columns)?, name, target?)?;
+        let data = targets.try_fold(data, |data, (name, target)| data.and_target(name, target?))?;
+        let data = self.side_columns.into_iter().try_fold(data, Dataset::with_side_column)?;
         match self.weights {
             Some(weights) => data.with_weights(weights),
             None => Ok(data),

@@ -13,7 +13,7 @@ impl Dataset {
         };
         let columns = self.table().columns().par_iter();
         let mut parts: Vec<u64> = columns.map(of_column).collect();
-        parts.extend(self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.numbers())]));
+        parts.extend(self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.amounts())]));
         let weights = self.weights().filter(|weights| weights.iter().any(|&weight| weight != 1.0));
         parts.extend(weights.map(hash));
         parts.into_iter().fold(0, mix)
@@ -26,17 +26,22 @@ pub(crate) fn bits(value: f64) -> u64 {
     if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
 }
 
+/// The hash of some values and one more.
+#[inline]
+pub(crate) fn absorb(hash: u64, value: f64) -> u64 {
+    (hash ^ bits(value)).rotate_left(29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
 fn hash<T: Copy + Into<f64>>(values: &[T]) -> u64 {
     // Independent streams hide the latency of the multiplication.
     let mut streams = [1u64; 8];
-    let mut absorb = |chunk: &[T]| {
+    let mut take = |chunk: &[T]| {
         for (stream, &value) in streams.iter_mut().zip(chunk) {
-            let bits = bits(value.into());
-            *stream = (*stream ^ bits).rotate_left(29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            *stream = absorb(*stream, value.into());
         }
     };
     let (chunks, rest) = values.as_chunks::<8>();
-    chunks.iter().for_each(|chunk| absorb(chunk));
-    absorb(rest);
+    chunks.iter().for_each(|chunk| take(chunk));
+    take(rest);
     streams.into_iter().fold(values.len() as u64, mix)
 }

@@ -36,6 +36,8 @@ mod names;
 mod notation;
 mod observer;
 mod random;
+mod repeats;
+mod row_facts;
 mod row_splits;
 mod schema;
 mod several_targets;

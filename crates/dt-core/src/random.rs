@@ -38,6 +38,18 @@ impl Random {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// The successes in a whole number of `trials`, each of this `chance`.
+    pub fn binomial(&mut self, trials: f64, chance: f64) -> f64 {
+        /// With more trials, a bell curve is near enough, and no count takes long.
+        const MOST_TRIED: f64 = 256.0;
+        if trials <= MOST_TRIED {
+            return (0..trials as usize).filter(|_| self.unit() < chance).count() as f64;
+        }
+        let normal = (0..12).map(|_| self.unit()).sum::<f64>() - 6.0;
+        let deviation = (trials * chance * (1.0 - chance)).sqrt();
+        (trials * chance + normal * deviation).round().clamp(0.0, trials)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -1,5 +1,6 @@
 //! A dataset with more than one thing to predict.
 
+use crate::repeats::Repeats;
 use crate::{Dataset, Error, Result, Target};
 
 impl Dataset {
@@ -21,6 +22,7 @@ impl Dataset {
         })?;
         target.check(&name, self.rows())?;
         self.further.push((name, target));
+        self.facts.repeats = Repeats::default();
         Ok(self)
     }
 

@@ -1,7 +1,7 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::{Classes, Error, Label, Number, Result, Schema, cell};
+use crate::{Classes, Error, Label, Number, Result, Schema, cell, text};
 
 /// What a model predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,11 +19,20 @@ impl fmt::Display for Task {
 }
 
 /// A class or a number for each row: the truth in a dataset, or a model's predictions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Target {
     classes: Option<Classes>,
     codes: Arc<Vec<u32>>,
     numbers: Arc<Vec<f64>>,
+    /// The classes as numbers, once somebody has asked.
+    numbered: Arc<OnceLock<Vec<f64>>>,
+}
+
+impl PartialEq for Target {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.classes, &self.codes, &self.numbers)
+            == (&other.classes, &other.codes, &other.numbers)
+    }
 }
 
 impl Target {
@@ -47,13 +56,16 @@ impl Target {
         if let Some(code) = codes.iter().find(|&&code| code as usize >= classes.labels().len()) {
             return Err(Error::Unsuitable(format!("there is no class number {code}")));
         }
-        Ok(Self { classes: Some(classes), codes: Arc::new(codes), numbers: Arc::default() })
+        Ok(Self::new(Some(classes), codes, Vec::new()))
     }
 
     /// A number for each row.
     pub fn from_numbers(numbers: impl IntoIterator<Item = impl Number>) -> Self {
-        let numbers = Arc::new(cell::numbers(numbers));
-        Self { classes: None, codes: Arc::default(), numbers }
+        Self::new(None, Vec::new(), cell::numbers(numbers))
+    }
+
+    fn new(classes: Option<Classes>, codes: Vec<u32>, numbers: Vec<f64>) -> Self {
+        Self { classes, codes: codes.into(), numbers: numbers.into(), numbered: Arc::default() }
     }
 
     /// Whether it can be the truth for so many rows.
@@ -91,8 +103,21 @@ impl Target {
         self.codes.iter().map(move |&code| &labels[code as usize])
     }
 
-    /// Each row's number; empty if these are classes.
+    /// Each row's number. Of classes it is the label, if all labels are numbers, and else the
+    /// class's [position](Self::codes).
     pub fn numbers(&self) -> &[f64] {
+        let Some(classes) = &self.classes else { return &self.numbers };
+        self.numbered.get_or_init(|| {
+            let labels = classes.labels().iter().map(|label| text::number(&label.to_string()));
+            let labels: Option<Vec<f64>> = labels.collect();
+            let number = |&code: &u32| labels.as_ref().map_or(code.into(), |it| it[code as usize]);
+            self.codes.iter().map(number).collect()
+        })
+    }
+
+    /// The numbers of a numeric target; empty if these are classes.
+    #[doc(hidden)]
+    pub fn amounts(&self) -> &[f64] {
         &self.numbers
     }
 
@@ -105,11 +130,10 @@ impl Target {
 
     #[doc(hidden)]
     pub fn select(&self, rows: &[usize]) -> Self {
-        fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Arc<Vec<T>> {
-            Arc::new(rows.iter().filter_map(|&row| values.get(row).copied()).collect())
+        fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().filter_map(|&row| values.get(row).copied()).collect()
         }
-        let (codes, numbers) = (pick(&self.codes, rows), pick(&self.numbers, rows));
-        Self { classes: self.classes.clone(), codes, numbers }
+        Self::new(self.classes.clone(), pick(&self.codes, rows), pick(&self.numbers, rows))
     }
 
     /// Each row's number, or that of its class in `schema`: NaN where that lacks its label, so

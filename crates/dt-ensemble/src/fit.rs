@@ -1,4 +1,4 @@
-use dt_core::internal::Unobserved;
+use dt_core::internal::{Unobserved, reserved};
 use dt_core::{Dataset, Error, Observer, Result, Task};
 use dt_model::internal::{Credit, KeptTargets};
 use dt_model::{Forest, Joint, Model, Nodes, Record};
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::left_out::LeftOut;
 use crate::out_of_bag::{Voters, require_lone_rows};
 use crate::permutation::Shuffler;
-use crate::sampling::{Purpose, Sampler, balanced};
+use crate::sampling::{Purpose, Sampler, Sampling, balanced};
 use crate::{Bootstrap, ForestLearner};
 
 impl ForestLearner {
@@ -62,22 +62,26 @@ impl ForestLearner {
         weights: &[f64],
         observer: &dyn Observer,
     ) -> Result<Vec<Forest>> {
-        let (range, sampling, mut records) = (self.range()?, self.sampling(), prepared.records());
+        let (range, mut records) = (self.range()?, prepared.records());
+        let sampling = self.sampling().of(prepared.data());
         // Scores go by the rows' own weights, and draws by those with the class weights.
         let data = &data.with_schema(prepared.data().schema())?;
         let sampler = Sampler::new(sampling, data.target().codes(), weights)?;
         self.check(data, &sampler, &records[0])?;
-        records.iter_mut().for_each(|record| self.write(record));
+        records.iter_mut().for_each(|record| self.write(sampling, record));
         let (targets, score) = (data.by_target()?, self.tree().chosen_score());
         let shuffler = |data| self.permutes.then(|| Shuffler::new(data, weights, score));
         let shufflers = Vec::from_iter(targets.iter().map(shuffler));
-        let scores =
-            self.scores_out_of_bag && !sampler.takes_every_row() && data.held_back_by().is_none();
+        let scores = self.scores_out_of_bag
+            && !sampler.takes_every_row()
+            && require_lone_rows("", data).is_ok();
+        let leaves_out = scores || self.permutes;
+        let copies = leaves_out.then(|| data.copies()).flatten();
 
         let tasks = Tasks::new(observer, range.len());
         let grow = |index: usize| {
             let mut drawn = sampler.draw(index);
-            let left_out = scores.then(|| LeftOut::new(&drawn));
+            let left_out = leaves_out.then(|| LeftOut::new(&drawn, copies));
             if self.balances_draws {
                 drawn = balanced(&drawn, data).into();
             }
@@ -89,25 +93,31 @@ impl ForestLearner {
                 credit.index = index as u32;
                 credit.impurity = nodes.impurity_credit();
                 nodes.compact();
-                credit.permutation = shuffler.as_ref().map(|shuffler| {
-                    shuffler.losses(&nodes, &drawn, sampling.seed_of(index, Purpose::Permutation))
-                });
+                credit.permutation =
+                    shuffler.as_ref().zip(left_out.as_ref()).map(|(it, left_out)| {
+                        it.losses(&nodes, left_out, sampling.seed_of(index, Purpose::Permutation))
+                    });
                 credit.targets =
                     self.keeps_targets.then(|| kept(&nodes, data, &drawn)).transpose()?;
                 Ok((nodes, credit))
             };
             let each = fitted.each.into_iter().zip(&targets).zip(&shufflers).map(credited);
-            Ok((each.collect::<Result<Vec<_>>>()?.into_iter(), left_out))
+            let each = each.collect::<Result<Vec<_>>>()?;
+            if index == range.start {
+                let bytes = each.iter().map(|(nodes, _)| nodes.bytes()).sum();
+                reserved::<u8>(&[(range.len(), "trees"), (bytes, "bytes")])?;
+            }
+            Ok((each.into_iter(), left_out))
         };
         let (mut grown, left_out): (Vec<_>, Vec<_>) =
-            range.into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
+            range.clone().into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
 
         let forest = |(data, mut record): (&Dataset, Record)| {
             let trees = Vec::from_iter(grown.iter_mut().filter_map(Iterator::next));
             if scores {
                 let voters =
                     Voters::new(trees.iter().map(|it| &it.0).zip(left_out.iter().flatten()), data);
-                record.scores.extend(voters.scores(weights, &record, observer)?);
+                record.scores.extend(voters.scores(&sampler, weights, &record, observer)?);
             }
             Forest::new(data.schema().clone(), trees, record)?.trimmed()
         };
@@ -136,7 +146,7 @@ impl ForestLearner {
     }
 
     /// Adds the forest's settings to those of its trees.
-    fn write(&self, record: &mut Record) {
+    fn write(&self, sampling: Sampling, record: &mut Record) {
         // Shards that were pruned on different rows must not merge.
         let validation =
             self.tree().validation_rows().map(|it| format!("{:016x}", it.fingerprint()));
@@ -146,7 +156,7 @@ impl ForestLearner {
             ("keep_targets", self.keeps_targets.then(|| true.to_string())),
             ("class_weight", self.balances_draws.then(|| "balanced-subsample".into())),
         ];
-        record.settings.extend(self.sampling().settings());
+        record.settings.extend(sampling.settings());
         record
             .settings
             .extend(own.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));

@@ -85,8 +85,8 @@ impl ForestLearner {
         Self { size: SampleSize::Rows(rows), ..self }
     }
 
-    /// Whether the record gets an out-of-bag score, where the draws leave rows out and those have
-    /// no groups or times. It does by default; without it, fitting is a little faster.
+    /// Whether the record gets an out-of-bag score, where the draws leave rows out and those are
+    /// no counts, and have no groups or times. It does by default; without it, fitting is a little faster.
     pub fn oob_score(self, oob_score: bool) -> Self {
         Self { scores_out_of_bag: oob_score, ..self }
     }
@@ -167,7 +167,8 @@ impl ForestLearner {
             Task::Classification => MaxFeatures::Sqrt,
             Task::Regression => MaxFeatures::Third,
         };
-        self.tree.clone().with_defaults(columns, Pruning::None)
+        let takes_draws = self.sampling().bootstrap != Bootstrap::None;
+        self.tree.clone().with_defaults(columns, Pruning::None).taking_draws(takes_draws)
     }
 }
 

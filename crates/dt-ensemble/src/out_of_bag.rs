@@ -39,7 +39,8 @@ impl OutOfBag {
         self.predictions
     }
 
-    /// The accuracy or R² by row weight, over the rows that have a prediction, if any has.
+    /// The accuracy or R² by row weight, over the rows that have a prediction, unless much of the
+    /// weight has none.
     pub fn score(&self) -> Option<Score> {
         self.scores.first().copied()
     }
@@ -56,7 +57,7 @@ impl ForestLearner {
     ///
     /// # Errors
     /// If `forest` was not grown from `data` with this learner's seed and sampling, every
-    /// tree got every row, or the rows have groups or times.
+    /// tree got every row, or the rows are counts or have groups or times.
     pub fn out_of_bag(&self, forest: &Forest, data: &Dataset) -> Result<OutOfBag> {
         require_lone_rows("out_of_bag", data)?;
         let (record, sampling) = (forest.record(), self.sampling());
@@ -73,8 +74,9 @@ impl ForestLearner {
             return Err(Error::setting("bootstrap", "is none, so no row is out of the bag"));
         }
 
+        let copies = data.copies();
         let draws = forest.credits().par_iter().map(|credit| sampler.draw(credit.index as usize));
-        let left_out: Vec<_> = draws.map(|drawn| LeftOut::new(&drawn)).collect();
+        let left_out: Vec<_> = draws.map(|drawn| LeftOut::new(&drawn, copies)).collect();
         let voters = Voters::new(forest.trees().iter().zip(&left_out), data);
         let (blocks, width) = (blocks(data), data.schema().outputs());
         let mut answers = dt_core::internal::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
@@ -84,14 +86,15 @@ impl ForestLearner {
         scorer.add(0..data.rows(), &answers)?;
         let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))?;
-        Ok(OutOfBag { predictions, scores: scorer.finish() })
+        Ok(OutOfBag { predictions, scores: scorer.finish(voters.usual_share(&sampler)) })
     }
 
     /// Whether the out-of-bag predictions are spread as those for new rows will be. That takes many
-    /// trees for each row, and as many for one row as for another: a heavy row is seldom left out.
+    /// trees for each row, and as many for one row as for another: a heavy or repeated row is seldom left out.
     #[doc(hidden)]
     pub fn out_of_bag_is_typical(&self, forest: &Forest, data: &Dataset) -> bool {
         const LEAST_TREES: usize = 100;
+        const ROWS_PER_COPY: usize = 20;
         let sampling = self.sampling();
         sampling.bootstrap == Bootstrap::Plain
             && matches!(sampling.size, SampleSize::Fraction(..=1.0))
@@ -99,11 +102,20 @@ impl ForestLearner {
             && forest.record().class_weights.is_none()
             && data.weights().is_none()
             && data.held_back_by().is_none()
+            && data.copies().is_none_or(|first| {
+                let repeats = (0..).zip(first).filter(|(row, first)| row != *first);
+                repeats.count() * ROWS_PER_COPY <= data.rows()
+            })
     }
 }
 
 /// A tree draws single rows, so it has seen the group and the future of those that it leaves out.
+/// Of a table of counts it leaves out only the rarest rows.
 pub(crate) fn require_lone_rows(setting: &'static str, data: &Dataset) -> Result<()> {
+    if data.counts().is_some() {
+        let problem = "is not for a table of counts, of whose rows trees leave out only the rarest";
+        return Err(Error::setting(setting, problem));
+    }
     data.held_back_by().map_or(Ok(()), |(kind, column)| {
         let problem =
             format!("cannot respect the {kind} column {column:?}: trees draw single rows");
@@ -127,9 +139,15 @@ impl<'a> Voters<'a> {
         Self { trees: trees.collect(), data, sparse }
     }
 
+    /// The share of the rows that these trees would answer for, if all were of the mean weight.
+    fn usual_share(&self, sampler: &Sampler<'_>) -> f64 {
+        1.0 - libm::pow(sampler.usual_chance(), self.trees.len() as f64)
+    }
+
     /// The scores alone, without holding rows × classes in memory.
     pub(crate) fn scores(
         &self,
+        sampler: &Sampler<'_>,
         weights: &[f64],
         record: &Record,
         observer: &dyn Observer,
@@ -143,7 +161,7 @@ impl<'a> Voters<'a> {
                 scorer.add(rows.clone(), &answers)?;
             }
         }
-        Ok(scorer.finish())
+        Ok(scorer.finish(self.usual_share(sampler)))
     }
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
@@ -190,6 +208,8 @@ struct Scorer<'a> {
     data: &'a Dataset,
     weights: &'a [f64],
     evaluator: Evaluator,
+    /// The part of the `weights` that has had an answer.
+    answered: f64,
 }
 
 impl<'a> Scorer<'a> {
@@ -197,7 +217,7 @@ impl<'a> Scorer<'a> {
         let classes = data.schema().classes().cloned();
         let of_numbers = || Evaluator::regression_by(record.own_loss());
         let evaluator = classes.map_or_else(of_numbers, Evaluator::classification);
-        Self { data, weights, evaluator }
+        Self { data, weights, evaluator, answered: 0.0 }
     }
 
     fn add(&mut self, rows: Range<usize>, answers: &[f64]) -> Result<()> {
@@ -207,12 +227,19 @@ impl<'a> Scorer<'a> {
         };
         let by_row = answers.chunks(self.data.schema().outputs());
         let weights: Vec<f64> = rows.clone().zip(by_row).map(weight).collect();
+        let answered = self.weights[rows.clone()].iter().zip(&weights).filter(|it| *it.1 > 0.0);
+        self.answered += answered.map(|it| it.0).sum::<f64>();
         let truth = self.data.target().select(&Vec::from_iter(rows));
         self.evaluator.add(&truth, answers, Some(&weights))
     }
 
-    /// None if no row had an answer.
-    fn finish(self) -> Vec<Score> {
+    /// None unless about the `usual` share of the weight had an answer. Heavy and repeated rows are
+    /// seldom left out, and a score without them would be that of another table.
+    fn finish(self, usual: f64) -> Vec<Score> {
+        const LEAST_OF_USUAL: f64 = 0.7;
+        if self.answered < LEAST_OF_USUAL * usual * self.weights.iter().sum::<f64>() {
+            return Vec::new();
+        }
         let Ok(found) = self.evaluator.finish() else { return Vec::new() };
         let score = |metric| {
             let value = found.get(metric)?;

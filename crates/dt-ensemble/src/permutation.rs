@@ -8,6 +8,8 @@ use dt_core::metrics::Metric;
 use dt_core::{Dataset, Task};
 use dt_model::Nodes;
 
+use crate::left_out::LeftOut;
+
 pub(crate) struct Shuffler<'a> {
     data: &'a Dataset,
     /// The rows that trees draw from.
@@ -20,7 +22,7 @@ pub(crate) struct Shuffler<'a> {
 impl<'a> Shuffler<'a> {
     pub(crate) fn new(data: &'a Dataset, weights: &[f64], score: Option<Metric>) -> Self {
         let rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
-        let target = |&row: &usize| Some((*data.target().numbers().get(row)?, data.weight(row)));
+        let target = |&row: &usize| Some((*data.target().amounts().get(row)?, data.weight(row)));
         let spread = weighted_variance(rows.iter().filter_map(target)).sqrt();
         let spread = if spread > 0.0 { spread } else { 1.0 };
         Self { data, rows, spread, by_brier: score == Some(Metric::Brier) }
@@ -30,8 +32,8 @@ impl<'a> Shuffler<'a> {
     ///
     /// A row's answer changes only with the columns on its own path, so only those are tried:
     /// the work does not grow with the width of the table.
-    pub(crate) fn losses(&self, nodes: &Nodes, drawn: &[f64], seed: u64) -> Vec<(u32, f64)> {
-        let rows: Vec<usize> = self.rows.iter().copied().filter(|&row| drawn[row] == 0.0).collect();
+    pub(crate) fn losses(&self, nodes: &Nodes, left_out: &LeftOut, seed: u64) -> Vec<(u32, f64)> {
+        let rows: Vec<usize> = self.rows.iter().copied().filter(|&row| left_out.has(row)).collect();
         let total: f64 = rows.iter().map(|&row| self.data.weight(row)).sum();
         let mut donors = rows.clone();
         Random::new(seed).shuffle(&mut donors);

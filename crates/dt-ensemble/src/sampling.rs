@@ -52,6 +52,21 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
+    /// A bootstrap of a table of counts draws observations, and not rows.
+    pub(crate) fn of(self, data: &Dataset) -> Self {
+        /// More draws for each row would hardly change a tree.
+        const MOST_PER_ROW: f64 = 100.0;
+        match self.size {
+            SampleSize::Fraction(share)
+                if self.bootstrap != Bootstrap::None && data.counts().is_some() =>
+            {
+                let per_row = data.observations() / data.rows_with_weight().len() as f64;
+                Self { size: SampleSize::Fraction(share * per_row.min(MOST_PER_ROW)), ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub(crate) fn seed_of(self, tree: usize, purpose: Purpose) -> u64 {
         mix(mix(self.seed, tree as u64), purpose as u64)
     }
@@ -102,6 +117,13 @@ impl<'a> Sampler<'a> {
     /// Whether every tree gets every row, so that none is out of the bag.
     pub(crate) fn takes_every_row(&self) -> bool {
         self.sampling.bootstrap == Bootstrap::None && self.draws == self.urns[0].rows().len()
+    }
+
+    /// The chance that a tree draws a row of the mean weight.
+    pub(crate) fn usual_chance(&self) -> f64 {
+        let rows: usize = self.urns.iter().map(|urn| urn.rows().len()).sum();
+        let share = (self.draws * self.urns.len()) as f64 / rows as f64;
+        if self.sampling.bootstrap == Bootstrap::None { share } else { -libm::expm1(-share) }
     }
 
     /// The weight of each row in one tree.

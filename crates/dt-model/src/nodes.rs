@@ -105,6 +105,23 @@ impl Nodes {
         })
     }
 
+    /// About how much memory they take.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
+        let numbers =
+            [&self.weights, &self.impurities, &self.numbers].map(|it| size_of_val(&it[..]));
+        let classes = size_of_val(&self.ranges[..]) + size_of_val(&self.class_totals[..]);
+        size_of::<Self>() + size_of_val(&self.steps[..]) + classes + numbers.iter().sum::<usize>()
+    }
+
+    /// The same nodes, of rows that weigh `factor` times as much.
+    #[doc(hidden)]
+    pub fn with_weights_times(mut self, factor: f64) -> Self {
+        let classes = self.class_totals.iter_mut().map(|class| &mut class.weight);
+        self.weights.iter_mut().chain(classes).for_each(|weight| *weight *= factor);
+        self
+    }
+
     /// Drops what a forest does not need: impurities, and the values of the inner nodes where
     /// no row can stop.
     #[doc(hidden)]

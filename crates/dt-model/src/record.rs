@@ -30,9 +30,11 @@ pub struct Record {
     pub curve: Vec<f64>,
 }
 
+const UNIT_WEIGHT: &str = "unit_weight";
+
+#[doc(hidden)]
 impl Record {
     /// The built-in loss or criterion of numbers in the settings, unless that is the squared error.
-    #[doc(hidden)]
     pub fn own_loss(&self) -> Option<OwnLoss> {
         let setting = |name: &str| self.settings.get(name).map(String::as_str);
         let parameter = || setting("loss_parameter")?.parse().ok();
@@ -45,6 +47,16 @@ impl Record {
             "huber" => parameter().map(OwnLoss::Huber),
             _ => None,
         }
+    }
+
+    /// The weight that counted as one row in training.
+    pub fn unit_weight(&self) -> f64 {
+        let unit = self.settings.get(UNIT_WEIGHT).and_then(|unit| unit.parse().ok());
+        unit.filter(|unit: &f64| unit.is_normal() && *unit > 0.0).unwrap_or(1.0)
+    }
+
+    pub fn set_unit_weight(&mut self, unit: f64) {
+        self.settings.extend((unit != 1.0).then(|| (UNIT_WEIGHT.into(), unit.to_string())));
     }
 }
 

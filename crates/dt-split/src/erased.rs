@@ -18,6 +18,12 @@ use crate::kernels::score::Scorer;
 pub struct Criterion(pub(crate) Arc<dyn Scorer>, Option<Arc<Joint>>);
 
 impl Criterion {
+    /// What [`SplitCriterion::for_rows`] makes of it.
+    #[doc(hidden)]
+    pub fn suited_to(self, data: &Dataset) -> Result<Self> {
+        Ok(self.0.suited_to(data)?.map_or(self, |own| Self(own, None)))
+    }
+
     /// Its mean over the targets of `data`, for CART.
     #[doc(hidden)]
     pub fn over_targets(self, data: &Dataset) -> Result<Self> {

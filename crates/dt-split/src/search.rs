@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
         if matches!(criterion.statistic(), Statistic::Rows(own) if own.lanes() == 0) {
             return Err(criterion.error("its statistic has no lanes"));
         }
-        let numbers = data.target().numbers().iter().enumerate();
+        let numbers = data.target().amounts().iter().enumerate();
         let numbers: Vec<f64> =
             numbers.filter(|row| data.weight(row.0) > 0.0).map(|row| *row.1).collect();
         let spread =
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         let charges_thresholds = rules.is_c45() && criterion.is_in_bits();
         Self {
             table,
-            numbers: data.target().numbers(),
+            numbers: data.target().amounts(),
             classes: data.schema().class_count(),
             directions: &[],
             charges_thresholds,

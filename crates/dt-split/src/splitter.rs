@@ -28,6 +28,7 @@ impl Splitter {
     ) -> Result<Self> {
         let (criterion, rules) = (criterion.into(), Rules::new(algorithm));
         data.check_one_target("a splitter")?;
+        let criterion = criterion.suited_to(data)?;
         Search::check(data, &criterion, &rules)?;
         let table = RankedTable::new(data.table(), |row| data.weight(row) > 0.0)?;
         Ok(Self { data: data.clone(), table, criterion, rules })

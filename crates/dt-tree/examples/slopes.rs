@@ -4,9 +4,10 @@
 //! `cargo run -p dt-tree --example slopes`
 
 use dt_tree::criterion::{Row, RowStatistic, Statistic, Sums};
-use dt_tree::{Dataset, Result, SplitCriterion, Task, Tree, TreeLearner};
+use dt_tree::{Column, Dataset, Result, SplitCriterion, Task, Tree, TreeLearner};
 
-/// Holds the price of each row, which is not among the columns to split on.
+/// Holds the price of each row of a fit, from a side column that is not split on.
+#[derive(Default)]
 struct Slopes {
     prices: Vec<f64>,
 }
@@ -27,6 +28,10 @@ impl RowStatistic for Slopes {
 }
 
 impl SplitCriterion for Slopes {
+    fn for_rows(&self, data: &Dataset) -> Result<Option<Self>> {
+        Ok(Some(Self { prices: data.side_column("price")?.values().to_vec() }))
+    }
+
     fn statistic(&self) -> Statistic<'_> {
         Statistic::Rows(self)
     }
@@ -47,8 +52,13 @@ fn stump() -> Result<Tree> {
         (0..550).map(|row| (f64::from(18 + row / 11), f64::from(row % 11))).unzip();
     let slope = |age: f64| if age < 30.0 { -3.0 } else { 0.5 };
     let demand = ages.iter().zip(&prices).map(|(&age, price)| 40.0 + slope(age) * (price - 5.0));
-    let data = Dataset::builder().numbers("demand", demand).numeric("age", ages).build()?;
-    TreeLearner::cart().max_depth(1).criterion(Slopes { prices }).fit(&data)
+    let customers = Dataset::builder()
+        .numbers("demand", demand)
+        .numeric("age", ages)
+        .side_column(Column::numeric("price", prices))
+        .build()?;
+    let (training, _test) = customers.split(0.25, 0)?;
+    TreeLearner::cart().max_depth(1).criterion(Slopes::default()).fit(&training)
 }
 
 fn main() -> Result<()> {

@@ -51,7 +51,7 @@ impl TreeLearner {
         if data.has_several_targets() {
             self.check_several_targets()?;
         }
-        let (criterion, alone) = (self.chosen_criterion(data), data.by_target()?);
+        let (criterion, alone) = (self.chosen_criterion(data).suited_to(data)?, data.by_target()?);
         alone.iter().try_for_each(|data| Search::check(data, &criterion, &self.rules(0.0)))?;
         let directions = self.directions(data, &criterion)?;
 
@@ -66,7 +66,7 @@ impl TreeLearner {
                 let rows = weights.iter_mut().zip(data.target().codes());
                 rows.for_each(|(weight, &class)| *weight *= factors[class as usize]);
             }
-            data.clone().with_weights(weights)?.with_learned_levels()
+            data.reweighted(weights)?.with_learned_levels()
         };
         let weighted = other.map_or_else(weigh, |other| Ok(other.data.clone()))?;
         let targets = weighted.by_target()?;
@@ -83,7 +83,10 @@ impl TreeLearner {
         };
         Ok(Prepared {
             learner: self.clone(),
-            criterion: criterion.over_targets(&weighted)?,
+            criterion: criterion.clone().over_targets(&weighted)?,
+            criterion_of_each: criterion,
+            unit: if self.takes_draws { 1.0 } else { weighted.unit_weight() },
+            share_of_chance: weighted.share_of_chance(),
             targets,
             table: table?,
             data: weighted,
@@ -102,7 +105,12 @@ impl TreeLearner {
 #[doc(hidden)]
 pub struct Prepared {
     pub(crate) learner: TreeLearner,
+    /// The criterion over all targets, and that of each alone.
     pub(crate) criterion: Criterion,
+    pub(crate) criterion_of_each: Criterion,
+    /// The weight that counts as one row.
+    pub(crate) unit: f64,
+    pub(crate) share_of_chance: f64,
     pub(crate) table: Arc<RankedTable>,
     data: Dataset,
     pub(crate) pruner: Pruner,
@@ -143,17 +151,23 @@ impl Prepared {
         in_parallel: bool,
         observer: &dyn Observer,
     ) -> Result<Nodes> {
-        let nodes = grow::grow(self, weights, seed, in_parallel, observer)?;
-        match self.learner.algorithm {
-            Algorithm::C45 => dt_prune::internal::collapse(&nodes),
-            _ => Ok(nodes),
+        let grow = |weights| grow::grow(self, weights, seed, in_parallel, observer);
+        if self.learner.algorithm == Algorithm::Cart {
+            return grow(weights);
         }
+        // The rules of ID3 and C4.5 count rows by their weight.
+        let rows = Vec::from_iter(weights.iter().map(|weight| weight / self.unit));
+        let nodes = match self.learner.algorithm {
+            Algorithm::C45 => dt_prune::internal::collapse(&grow(&rows)?)?,
+            _ => grow(&rows)?,
+        };
+        Ok(nodes.with_weights_times(self.unit))
     }
 
     /// Shrinks the predictions, if the learner does. Pruning after this changes no prediction of a
     /// node that stays.
     pub(crate) fn shrink(&self, nodes: Nodes) -> Result<Nodes> {
-        shrinkage::shrink(nodes, self.learner.shrink.unwrap_or(0.0))
+        shrinkage::shrink(nodes, self.learner.shrink.unwrap_or(0.0) * self.unit)
     }
 
     /// For each target, the record of any of these trees, without what cross-validation finds.
@@ -163,6 +177,7 @@ impl Prepared {
         record.settings.extend(self.data.held_back_by());
         self.learner.directions.write(&mut record.settings);
         self.learner.chosen_pruning().write(&mut record);
+        record.set_unit_weight(self.unit);
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.counted_rows() as u64;
         record.columns_with_gaps = self.table.columns_with_gaps();

@@ -78,10 +78,9 @@ impl Prepared {
 
     /// Takes the rows down the tree, and sums up each node as a tree of each target alone would.
     fn with_values(&self, nodes: &Nodes, weights: &[f64]) -> Result<Vec<Nodes>> {
-        let (criterion, rules) =
-            (self.learner.chosen_criterion(self.data()), self.learner.rules(0.0));
+        let (criterion, rules) = (&self.criterion_of_each, self.learner.rules(0.0));
         let searches =
-            self.targets().iter().map(|data| Search::new(&self.table, data, &criterion, rules, 0));
+            self.targets().iter().map(|data| Search::new(&self.table, data, criterion, rules, 0));
         let mut parts =
             Vec::from_iter(searches.map(|it| (it, NodesBuilder::with_capacity(nodes.count()))));
         let (mut pending, mut tools) = (vec![rows_with_weight(weights)], Tools::default());

@@ -33,6 +33,8 @@ pub struct TreeLearner {
     pub(crate) shrink: Option<f64>,
     pub(crate) score: Option<Metric>,
     pub(crate) seed: u64,
+    /// Whether its trees get counts of draws in place of the weights.
+    pub(crate) takes_draws: bool,
 }
 
 impl TreeLearner {
@@ -145,7 +147,7 @@ impl TreeLearner {
         Self { pruning: Some(pruning), ..self }
     }
 
-    /// Pulls each node's prediction toward its ancestors'. The step from a node of weight n to its
+    /// Pulls each node's prediction toward its ancestors'. The step from a node of n rows to its
     /// children is scaled by n / (n + `strength`), so 0, the default, changes nothing.
     pub fn shrink(self, strength: f64) -> Self {
         Self { shrink: Some(strength), ..self }
@@ -172,6 +174,10 @@ impl TreeLearner {
         self.max_features.get_or_insert(columns);
         self.pruning.get_or_insert(pruning);
         self
+    }
+
+    pub fn taking_draws(self, takes_draws: bool) -> Self {
+        Self { takes_draws, ..self }
     }
 
     /// Whether a setting that a tuner might change was named.

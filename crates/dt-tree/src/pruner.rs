@@ -99,7 +99,13 @@ impl Prepared {
             }
             Pruner::ErrorBased { rows, confidence } => {
                 let (nodes, criterion) = (grow(weights)?, self.criterion());
-                self.shrink(internal::error_based(&nodes, *confidence, rows, weights, criterion)?)?
+                self.shrink(internal::error_based(
+                    &nodes,
+                    *confidence,
+                    rows,
+                    (weights, self.unit),
+                    criterion,
+                )?)?
             }
         };
         Ok(Fitted { each: vec![nodes], choice: None })

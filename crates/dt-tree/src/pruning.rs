@@ -91,7 +91,7 @@ impl Pruning {
     /// What `dt train` does for a single tree unless told otherwise: C4.5 is pruned error-based,
     /// CART is [cross-validated](Self::cross_validated) from 100 rows up, and ID3 stays as grown.
     pub fn recommended(algorithm: Algorithm, data: &Dataset) -> Self {
-        let rows = data.rows_with_weight().len();
+        let rows = data.observations() as usize;
         match algorithm {
             Algorithm::C45 => Self::error_based(),
             Algorithm::Cart if rows >= LEAST_ROWS_TO_CROSS_VALIDATE => Self::cross_validated(),

@@ -102,7 +102,7 @@ impl<'a> Candidate<'a> {
             }
             Fitter::Boost(boost) => {
                 let boost = (*boost).clone().stopping_by(&judge.test);
-                let model = boost.fit_observed(&judge.fold.training(self.data)?, observer)?;
+                let model = boost.fit_observed(&judge.fold.training_rows(self.data)?, observer)?;
                 judge.losses(&judge.answers(&model)?)
             }
         };

@@ -54,12 +54,12 @@ fn axes(learner: &Learner, data: &Dataset) -> Result<Vec<Vec<Change>>> {
     Ok(match (learner, data.task()) {
         (Learner::Tree(tree), Task::Classification) => vec![
             Vec::from_iter(is_cart(tree).then_some(Change::Entropy)),
-            shrinks(&[3.0, 10.0, 30.0], data),
+            [3.0, 10.0, 30.0].map(Change::Shrink).into(),
             vec![MinSamplesLeaf(5)],
         ],
         (Learner::Tree(_), Task::Regression) => {
             vec![
-                shrinks(&[10.0, 30.0, 100.0, 300.0], data),
+                [10.0, 30.0, 100.0, 300.0].map(Change::Shrink).into(),
                 vec![MinSamplesLeaf(5), MinSamplesLeaf(20)],
             ]
         }
@@ -76,15 +76,6 @@ fn axes(learner: &Learner, data: &Dataset) -> Result<Vec<Vec<Change>>> {
         }
         (Learner::Boost(_), _) => vec![vec![RandomThresholds], vec![MaxLeaves(6), MaxLeaves(96)]],
     })
-}
-
-/// Strengths of so many rows of the mean weight.
-fn shrinks(strengths: &[f64], data: &Dataset) -> Vec<Change> {
-    let rows = data.rows_with_weight();
-    let mean = rows.iter().map(|&row| data.weight(row)).sum::<f64>() / rows.len() as f64;
-    // Two digits are enough, and easy to type again.
-    let rounded = |strength: f64| format!("{strength:.1e}").parse().unwrap_or(strength);
-    strengths.iter().map(|strength| Change::Shrink(rounded(strength * mean))).collect()
 }
 
 fn gives(learner: &Learner, setting: &str) -> bool {

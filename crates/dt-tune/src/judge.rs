@@ -61,7 +61,7 @@ impl Loss {
 }
 
 /// Scores answers for the test rows of one fold. Those are added up by unit: a group, or else a
-/// row. Units are taken to be independent.
+/// row with its copies. Units are taken to be independent.
 pub(crate) struct Judge<'a> {
     pub(crate) fold: Fold,
     pub(crate) test: Dataset,
@@ -73,11 +73,12 @@ pub(crate) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(fold: Fold, data: &Dataset, weights: &[f64], loss: &'a Loss) -> Result<Self> {
-        let test = data.select(fold.test())?;
+        let (test, weights) = (fold.test_rows(data)?, fold.test_weights(weights));
         let mut rows = Vec::from_iter(fold.test().iter().map(|&row| weights[row]).enumerate());
-        let groups = test.groups_of(&Vec::from_iter(0..rows.len()));
+        let groups = data.groups_of(fold.test());
+        let place = |row: &usize| fold.test().partition_point(|other| other < row);
         for (unit, group) in groups.iter().flatten().enumerate() {
-            group.iter().for_each(|&row| rows[row].0 = unit);
+            group.iter().for_each(|row| rows[place(row)].0 = unit);
         }
         let mut unit_weights = vec![0.0; groups.map_or(rows.len(), |groups| groups.len())];
         rows.iter().for_each(|&(unit, weight)| unit_weights[unit] += weight);

@@ -3,7 +3,7 @@ use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use dt_core::{Error, Result};
+use dt_core::{Dataset, Error, Result};
 use dt_split::internal::with_vectors;
 
 use super::{AbsoluteError, Gamma, Huber, LogLoss, Loss, Poisson, Quantile, SquaredError, Tweedie};
@@ -16,10 +16,15 @@ use super::{AbsoluteError, Gamma, Huber, LogLoss, Loss, Poisson, Quantile, Squar
 pub struct AnyLoss(Arc<dyn OverRows>);
 
 trait OverRows: Loss {
+    fn suited_to(&self, data: &Dataset) -> Result<Option<AnyLoss>>;
     fn derive(&self, targets: &[f64], weights: &[f64], gradients: &mut [f64], hessians: &mut [f64]);
 }
 
 impl<L: Loss> OverRows for L {
+    fn suited_to(&self, data: &Dataset) -> Result<Option<AnyLoss>> {
+        Ok(self.for_rows(data)?.map(AnyLoss::from))
+    }
+
     fn derive(
         &self,
         targets: &[f64],
@@ -43,6 +48,10 @@ impl<L: Loss> OverRows for L {
 }
 
 impl AnyLoss {
+    pub(crate) fn suited_to(self, data: &Dataset) -> Result<Self> {
+        Ok(self.0.suited_to(data)?.unwrap_or(self))
+    }
+
     /// Writes each row's derivatives times its weight. The `gradients` hold its prediction before.
     pub(crate) fn derive(
         &self,

@@ -33,7 +33,7 @@ pub use deviances::{Gamma, LogLoss, Poisson, Tweedie};
 pub use distances::{AbsoluteError, Huber, Quantile, SquaredError};
 pub use dt_core::criterion::Row;
 
-use crate::Link;
+use crate::{Dataset, Link};
 
 /// The loss of one row. See the [module](self) for an example.
 ///
@@ -63,6 +63,18 @@ pub trait Loss: Send + Sync + 'static {
     /// A number that the model's record keeps beside the name, such as a quantile's level.
     fn parameter(&self) -> Option<f64> {
         None
+    }
+
+    /// A loss that is suited to the rows of one fit, to be used in place of this one. This is where
+    /// to read their [side columns](Dataset::with_side_column), by [`Row::index`].
+    ///
+    /// # Errors
+    /// If the rows lack what it needs.
+    fn for_rows(&self, _data: &Dataset) -> crate::Result<Option<Self>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
     }
 
     /// Checks the training rows of a numeric target. It may return a loss that is suited to

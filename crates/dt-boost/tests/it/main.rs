@@ -1,6 +1,7 @@
 //! Boosting through its public API.
 
 mod cases;
+mod defaults;
 mod directions;
 mod faults;
 mod plain;

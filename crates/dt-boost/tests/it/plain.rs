@@ -78,6 +78,14 @@ impl Plain<'_> {
     fn fit(&self, rounds: usize) -> Vec<f64> {
         let (all, classes) =
             (Vec::from_iter(0..self.data.rows()), self.data.schema().class_count());
+        let mut rising = self.data.target().numbers().to_vec();
+        rising.sort_by(f64::total_cmp);
+        let l2 = L2 * self.data.weights().unwrap().iter().sum::<f64>() / all.len() as f64
+            * match self.loss {
+                "poisson" => rising[all.len() / 10],
+                "tweedie" => rising[all.len() / 10].powf(2.0 - 1.3),
+                _ => 1.0,
+            };
         let target = |row: usize, score: usize| match (self.data.target().value(row), classes) {
             (value, ..3) => value,
             (class, _) => f64::from(class == score as f64),
@@ -97,7 +105,7 @@ impl Plain<'_> {
                 let sum = |rows: &[usize], at: usize| {
                     rows.iter().map(|&it| self.data.weight(it) * own(it)[at]).sum::<f64>()
                 };
-                let worth = |rows: &[usize]| sum(rows, 0).powi(2) / (sum(rows, 1) + L2);
+                let worth = |rows: &[usize]| sum(rows, 0).powi(2) / (sum(rows, 1) + l2);
                 let mut leaves = vec![(all.clone(), self.split(&all, &worth))];
                 while leaves.len() < LEAVES {
                     let best =
@@ -113,7 +121,7 @@ impl Plain<'_> {
                             median + self.mean(&rows, |it| (left(it) - median).clamp(-0.5, 0.5))
                         }
                         Some(quantile) => quantile,
-                        None => -sum(&rows, 0) / (sum(&rows, 1) + L2),
+                        None => -sum(&rows, 0) / (sum(&rows, 1) + l2),
                     };
                     rows.iter().for_each(|&row| scores[row][score] += RATE * value);
                 }

@@ -29,7 +29,7 @@ pub(super) struct FitFlags {
 
     /// Hold this share of the rows back, and score the model on them
     #[arg(long, value_name = "X")]
-    test_fraction: Option<f64>,
+    pub(super) test_fraction: Option<f64>,
 
     /// Print one JSON object in place of the report
     #[arg(long)]
@@ -138,6 +138,16 @@ impl Fit<'_> {
             joint = self
                 .run("Calibrating", |data, it| learner.calibrate_observed(model, data, it))?
                 .into();
+        }
+        if let Some(column) = &self.flags.settings.columns.weight.column {
+            let named = |model: Model| {
+                let mut record = model.record().clone();
+                record.settings.insert("weight".into(), column.clone());
+                model.with_record(record)
+            };
+            joint = Joint::new(
+                joint.into_models().into_iter().map(named).collect::<dt_core::Result<_>>()?,
+            )?;
         }
         let mut tested = Vec::new();
         if let Some(rows) = &self.test {

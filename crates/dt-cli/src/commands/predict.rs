@@ -102,7 +102,7 @@ impl Predict {
 
 fn plain(model: &Model, rows: &Table) -> dt_core::Result<Answers> {
     let predicted = model.predict(rows)?;
-    Ok(Answers { codes: predicted.codes().into(), numbers: predicted.numbers().into() })
+    Ok(Answers { codes: predicted.codes().into(), numbers: predicted.amounts().into() })
 }
 
 fn with_probabilities(model: &Model, rows: &Table) -> dt_core::Result<Answers> {

@@ -76,6 +76,9 @@ impl Train {
             )?;
         }
         let earlier = self.add_to.as_deref().map(boosted_model).transpose()?;
+        if let Some(model) = &earlier {
+            self.flags.settings.continue_from(model, self.flags.test_fraction.is_some())?;
+        }
         let mut fit = self.flags.start(earlier.as_ref())?;
         let learner = match (self.flags.learner(&fit.training, earlier.as_ref())?, self.shard) {
             (Learner::Forest(forest), Some(shard)) => {

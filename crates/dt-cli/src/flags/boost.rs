@@ -159,6 +159,20 @@ impl<'a> Recorded<'a> {
         given.map_or_else(|| self.get(name), |given| Ok(Some(given)))
     }
 
+    /// Whether the rows of the last round had weights. A model from Rust or Python names no column,
+    /// but its trees then weigh another amount than their rows do.
+    pub(super) fn had_weights(self) -> Result<bool> {
+        let Some(model) = self.0.filter(|it| it.record().class_weights.is_none()) else {
+            return Ok(false);
+        };
+        let rows = model.record().rows as f64 * self.get("sample_fraction")?.unwrap_or(1.0);
+        let weight = model.trees().last().map_or(rows, |tree| tree.root().weight());
+        // Added rounds weigh a row more for each column whose absent categories they leave alone.
+        let text = model.schema().fields().iter().filter(|it| it.levels().is_some()).count();
+        Ok(model.record().unit_weight() != 1.0
+            || !(rows - 1.0..=rows + 1.0 + text as f64).contains(&weight))
+    }
+
     fn class_weights(self) -> Option<ClassWeights> {
         let (record, classes) = (self.0?.record(), self.0?.schema().classes()?);
         let weights = record.class_weights.clone()?;

@@ -2,7 +2,9 @@ use clap::Args;
 use dt_core::Dataset;
 use dt_io::Roles;
 
+use super::boost::Recorded;
 use crate::console;
+use crate::failure::Result;
 
 /// From this share of the rows on, twins are more than the repeats that most tables have.
 const MANY_TWINS: f64 = 0.4;
@@ -21,6 +23,13 @@ pub(super) struct HoldingFlags {
 }
 
 impl HoldingFlags {
+    pub(super) fn continue_from(&mut self, earlier: Recorded<'_>) -> Result<()> {
+        if self.group.is_none() && self.time.is_none() {
+            (self.group, self.time) = (earlier.get("group")?, earlier.get("time")?);
+        }
+        Ok(())
+    }
+
     pub(super) fn add_to(&self, roles: Roles) -> Roles {
         self.time.iter().fold(self.group.iter().fold(roles, Roles::group), Roles::time)
     }
@@ -34,7 +43,7 @@ pub(crate) fn warn_of_twins(data: &Dataset) {
     let share = data.twin_share();
     if share >= MANY_TWINS {
         console::warning(format!(
-            "about {:.0}% of the rows have a twin in the table, so scores on held-back rows \
+            "about {:.0}% of the rows have a near-duplicate in the table, so scores on held-back rows \
              flatter the model; --group COLUMN keeps the rows of one customer or loan together",
             100.0 * share
         ));

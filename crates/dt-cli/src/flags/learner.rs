@@ -104,11 +104,21 @@ impl LearnerFlags {
             return reading.training(path, &self.holding.add_to(roles));
         };
         self.columns.require_those_of(model.schema())?;
-        reading.every_column(
-            path,
-            model.schema(),
-            &self.holding.add_to(self.columns.weight.roles()),
-        )
+        let roles = self.holding.add_to(self.columns.weight.roles());
+        reading.further_rows(path, model.schema(), &roles)
+    }
+
+    /// Takes the weight column from the `model` that rounds are added to, unless a flag names one; and
+    /// if rows are `held_back`, the group or time column too.
+    pub(crate) fn continue_from(&mut self, model: &Boosted, held_back: bool) -> Result<()> {
+        let earlier = Recorded(Some(model));
+        self.columns.weight.column = earlier.or(self.columns.weight.column.take(), "weight")?;
+        if self.columns.weight.column.is_none() && earlier.had_weights()? {
+            return Err(usage!(
+                "the model was fitted to weighted rows; name their column in --weight"
+            ));
+        }
+        if held_back { self.holding.continue_from(earlier) } else { Ok(()) }
     }
 
     /// The learner for `data`. `folds` is the number that choose α, if it was given.

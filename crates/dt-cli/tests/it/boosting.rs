@@ -230,3 +230,20 @@ fn a_command_for_one_kind_of_model_names_the_kind_that_it_got() {
         );
     }
 }
+
+#[test]
+fn added_rounds_keep_the_weights_and_learn_new_categories() {
+    let shell = Shell::new();
+    shell.write("old.csv", format!("plan,w,y\n{}", "a,9,0.5\na,1,10.5\nb,1,20.5\n".repeat(20)));
+    shell.write("new.csv", format!("plan,w,y\n{}", "c,3,30.5\nc,1,70.5\nb,1,20.5\n".repeat(20)));
+    shell.dt("train old.csv --boost --weight w --rounds 150 -o m.dt");
+    let (_, notes) = shell.both("train new.csv --add-to m.dt --rounds 150 -o m.dt");
+    assert!(!notes.contains("missing"), "{notes}");
+    for (table, expected) in [("old.csv", 1.5), ("new.csv", 40.5)] {
+        assert_near(
+            &json!(numbers(&shell, &format!("predict m.dt {table}"), "prediction")[0]),
+            expected,
+            0.01,
+        );
+    }
+}

@@ -1,4 +1,4 @@
-//! `--group`, `--time` and the warning about twins.
+//! `--group`, `--time` and the warning about near-duplicates.
 
 use std::fs;
 
@@ -22,7 +22,8 @@ pub(crate) fn snapshots() -> Shell {
 }
 
 const GROUPED: &str = "loans.csv --group loan --ignore month";
-const LEAKING: &str = "loans.csv --ignore loan,month";
+const LEAKING: &str = "loans.csv --target class --ignore loan";
+const COPIED: &str = "loans.csv --ignore loan,month";
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -34,6 +35,7 @@ fn grouped_snapshots_score_as_one_does() {
     let auc = |table: &str| shell.json(&format!("cv {table} --trees 20 --folds 4"))["auc"].clone();
     assert!(number(&auc(LEAKING)) > 0.93);
     assert_near(&auc(GROUPED), number(&auc("once.csv")), 0.06);
+    assert_near(&auc(COPIED), number(&auc("once.csv")), 0.06);
     let trained = shell.json(&format!("train {GROUPED} --trees 20 --test-fraction 0.3"));
     assert!(number(&trained["test"]["auc"]) < 0.85);
     assert_eq!((&trained["settings"]["group"], &trained["rows"]), (&json!("loan"), &json!(840)));
@@ -82,13 +84,15 @@ fn no_model_sees_the_future() {
 }
 
 #[test]
-fn twins_are_warned_of_where_rows_are_held_back_at_random() {
+fn near_duplicates_are_warned_of_where_rows_are_held_back_at_random() {
     let shell = snapshots();
-    let warns = |call: String| shell.both(&format!("{call} --max-depth 1")).1.contains("twin");
+    let warns =
+        |call: String| shell.both(&format!("{call} --max-depth 1")).1.contains("near-duplicate");
     assert!(warns(format!("cv {LEAKING} --prune none")));
     assert!(warns("train loans.csv --target class".into()));
     assert!(!warns(format!("train {LEAKING} --prune none")));
     assert!(!warns(format!("train {GROUPED}")));
+    assert!(!warns(format!("train {COPIED}")));
     assert!(!warns("train once.csv".into()));
     let report = shell.dt("cv loans.csv --time month --ignore loan --max-depth 1");
     assert_has(&report, &["800 rows in 2 folds by time (month)"]);

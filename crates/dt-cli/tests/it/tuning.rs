@@ -80,9 +80,9 @@ fn a_search_of_ones_own_tries_every_combination() {
 #[test]
 fn groups_keep_a_search_from_rewarding_memory() {
     let shell = snapshots();
-    let call = "tune loans.csv --ignore loan,month --prune none --try max-depth=2,30";
+    let call = "tune loans.csv --target class --ignore loan --prune none --try max-depth=2,30";
     assert_eq!(shell.json(call)["settings"]["max_depth"], "30");
-    assert_has(&shell.both(call).1, &["twin"]);
+    assert_has(&shell.both(call).1, &["near-duplicate"]);
     assert_eq!(shell.json(&format!("{call} --group loan"))["settings"]["max_depth"], "2");
 }
 

@@ -48,6 +48,8 @@ pub use squared_error::SquaredError;
 pub use statistic::{PrefixStatistic, Row, RowStatistic, Statistic};
 pub use sums::Sums;
 
+use crate::Dataset;
+
 /// Scores the splits of a node. See the [module](self) for an example.
 pub trait SplitCriterion: Send + Sync + 'static {
     /// What the search adds up.
@@ -61,6 +63,18 @@ pub trait SplitCriterion: Send + Sync + 'static {
         let path = std::any::type_name::<Self>();
         let path = path.split('<').next().unwrap_or(path);
         path.rsplit("::").next().unwrap_or(path)
+    }
+
+    /// A criterion that is suited to the rows of one fit, to be used in place of this one. This is
+    /// where to read their [side columns](Dataset::with_side_column), by [`Row::index`].
+    ///
+    /// # Errors
+    /// If the rows lack what it needs.
+    fn for_rows(&self, _data: &Dataset) -> crate::Result<Option<Self>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
     }
 
     /// What the search may assume in order to skip work. By default, nothing.

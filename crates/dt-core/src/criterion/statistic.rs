@@ -48,7 +48,9 @@ impl fmt::Debug for Statistic<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Row {
-    /// Its index in the dataset.
+    /// Its index in the dataset that is being fitted. A split or a fold numbers its rows afresh, so
+    /// look up only that dataset's own columns by it, as [`for_rows`](super::SplitCriterion::for_rows)
+    /// gets them.
     pub index: usize,
     /// Its weight here, with class weights, bootstrap counts and fractions included.
     pub weight: f64,

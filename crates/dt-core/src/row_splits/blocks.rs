@@ -31,9 +31,7 @@ impl Blocks {
 
     /// These rows by rising key.
     pub(super) fn of(&self, rows: &[usize]) -> Vec<Vec<usize>> {
-        let mut order = rows.to_vec();
-        order.sort_by(|&a, &b| self.keys[a].total_cmp(&self.keys[b]));
-        order.chunk_by(|&a, &b| self.keys[a] == self.keys[b]).map(Vec::from).collect()
+        by_key(rows, |row| self.keys[row])
     }
 
     /// The number of blocks among these rows, which must be enough to hold one back.
@@ -113,12 +111,12 @@ impl Dataset {
             );
         }
         blocks.count(&rows)?;
-        self.blocks = Some(blocks);
+        self.facts.blocks = Some(blocks);
         Ok(self)
     }
 
     pub(super) fn blocks(&self) -> Option<&Blocks> {
-        self.blocks.as_ref()
+        self.facts.blocks.as_ref()
     }
 
     /// `group` or `time` with the column's name, as a record's settings have it.
@@ -126,12 +124,13 @@ impl Dataset {
     pub fn held_back_by(&self) -> Option<(String, String)> {
         self.blocks().map(|blocks| (blocks.kind.name().into(), blocks.column.clone()))
     }
+}
 
-    /// These rows by group, if there are groups.
-    #[doc(hidden)]
-    pub fn groups_of(&self, rows: &[usize]) -> Option<Vec<Vec<usize>>> {
-        self.blocks().filter(|blocks| blocks.kind == Kind::Group).map(|blocks| blocks.of(rows))
-    }
+/// The rows of each key, from the lowest.
+pub(super) fn by_key(rows: &[usize], key: impl Fn(usize) -> f64) -> Vec<Vec<usize>> {
+    let mut order = rows.to_vec();
+    order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+    order.chunk_by(|&a, &b| key(a) == key(b)).map(Vec::from).collect()
 }
 
 /// A level whose place in the alphabet need not be its place in time.

@@ -1,3 +1,4 @@
+use crate::repeats::Repeats;
 use crate::{Dataset, Result};
 
 /// The rows that one model is kept from. It trains on all others.
@@ -5,6 +6,8 @@ use crate::{Dataset, Result};
 #[doc(hidden)]
 pub struct Fold {
     test: Vec<usize>,
+    /// In a table of counts, how many observations of each test row are held back, and of how many.
+    parts: Vec<[f64; 2]>,
     /// Those after the test rows in time, which are not used at all.
     later: Vec<usize>,
 }
@@ -12,7 +15,13 @@ pub struct Fold {
 impl Fold {
     pub(super) fn new(mut test: Vec<usize>, later: Vec<usize>) -> Self {
         test.sort_unstable();
-        Self { test, later }
+        Self { test, parts: Vec::new(), later }
+    }
+
+    /// From rising rows, each with the part of it that is held back.
+    pub(super) fn of_parts(parts: impl Iterator<Item = (usize, [f64; 2])>) -> Self {
+        let (test, parts) = parts.filter(|(_, [held, _])| *held > 0.0).unzip();
+        Self { test, parts, later: Vec::new() }
     }
 
     /// The rising indices of the rows to score.
@@ -20,27 +29,49 @@ impl Fold {
         &self.test
     }
 
-    /// All rows' `weights`, with 0 for those that may not be trained on.
+    fn parts(&self) -> impl Iterator<Item = (usize, [f64; 2])> {
+        let parts = self.parts.iter().copied().chain(std::iter::repeat([1.0; 2]));
+        self.test.iter().copied().zip(parts)
+    }
+
+    /// What may be trained on of all rows' `weights`.
     pub fn training_weights(&self, weights: &[f64]) -> Vec<f64> {
         let mut training = weights.to_vec();
-        self.test.iter().chain(&self.later).for_each(|&row| training[row] = 0.0);
+        self.parts().for_each(|(row, [held, of])| training[row] = weights[row] / of * (of - held));
+        self.later.iter().for_each(|&row| training[row] = 0.0);
         training
     }
 
-    /// All rows' `weights`, with 0 for those that are not scored.
+    /// What is scored of all rows' `weights`.
     pub fn test_weights(&self, weights: &[f64]) -> Vec<f64> {
         let mut test = vec![0.0; weights.len()];
-        self.test.iter().for_each(|&row| test[row] = weights[row]);
+        self.parts().for_each(|(row, [held, of])| test[row] = weights[row] / of * held);
         test
     }
 
     /// The rows of `data` that have weight and may be trained on.
-    pub fn training(&self, data: &Dataset) -> Result<Dataset> {
-        let weights = self.training_weights(&data.weights_times(None));
-        data.select(&Vec::from_iter((0..data.rows()).filter(|&row| weights[row] > 0.0)))
+    pub fn training_rows(&self, data: &Dataset) -> Result<Dataset> {
+        part(data, |weights| self.training_weights(weights))
+    }
+
+    /// The rows of `data` to score.
+    pub fn test_rows(&self, data: &Dataset) -> Result<Dataset> {
+        part(data, |weights| self.test_weights(weights))
     }
 
     pub(super) fn datasets(&self, data: &Dataset) -> Result<(Dataset, Dataset)> {
-        Ok((self.training(data)?, data.select(&self.test)?))
+        Ok((self.training_rows(data)?, self.test_rows(data)?))
     }
+}
+
+fn part(data: &Dataset, share_of: impl Fn(&[f64]) -> Vec<f64>) -> Result<Dataset> {
+    let weights = share_of(&data.weights_times(None));
+    let rows = Vec::from_iter((0..data.rows()).filter(|&row| weights[row] > 0.0));
+    let own = |all: Vec<f64>| Vec::from_iter(rows.iter().map(|&row| all[row]));
+    let mut part = data.select(&rows)?;
+    if data.counts().is_some() {
+        part = part.with_weights(own(weights))?;
+    }
+    part.facts.repeats = Repeats::with_counts(data.counts().map(share_of).map(own));
+    Ok(part)
 }

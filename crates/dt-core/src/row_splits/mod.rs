@@ -1,24 +1,29 @@
 //! The one way in which rows are held back: at random, by groups or by time.
+//! At random, [copies and counts](crate::repeats) are divided as observations and not as rows.
 
 mod blocks;
+mod counts;
 mod fold;
 mod groups;
 mod random;
 mod times;
-mod twins;
 
 pub(crate) use blocks::Blocks;
-use blocks::Kind;
+use blocks::{Kind, by_key};
 pub use fold::Fold;
 
 use crate::{Dataset, Error, Result};
+
+/// A table of counts may have more folds than rows, up to so many.
+const MOST_DEALT: usize = 100;
 
 impl Dataset {
     /// Divides the rows into `(training, test)`, with about `fraction` of each class in the
     /// test part. Both parts keep the rows' order, and leave out those of weight 0.
     ///
-    /// [Groups](Self::with_groups) stay whole. With [times](Self::with_times), the test part is
-    /// the latest rows.
+    /// [Groups](Self::with_groups) stay whole, and so do the copies of a row. With
+    /// [times](Self::with_times), the test part is the latest rows. In a table of counts, a row's
+    /// weight is divided between the parts.
     ///
     /// # Errors
     /// If `fraction` is not between 0 and 1, or there are fewer than two rows, groups or times.
@@ -31,8 +36,8 @@ impl Dataset {
     /// The `(training, test)` pair of each of `folds` folds, made one at a time. Every row of
     /// positive weight is tested once, and each class is spread evenly over the folds.
     ///
-    /// [Groups](Self::with_groups) stay whole. With [times](Self::with_times), the rows are cut
-    /// into `folds` + 1 periods, or one for each time if those are fewer, and each period but the
+    /// Groups, copies and counts are treated as in [`split`](Self::split). With
+    /// [times](Self::with_times), the rows are cut into `folds` + 1 periods, or one for each time if those are fewer, and each period but the
     /// first is tested after training on those before it.
     ///
     /// # Errors
@@ -61,7 +66,8 @@ impl Dataset {
         }
         let classes = self.target().codes();
         Ok(match self.several_blocks(rows) {
-            None => random::split(rows, classes, fraction, seed),
+            None => (self.counts().and_then(|it| counts::split(rows, it, fraction, seed)))
+                .unwrap_or_else(|| random::split(rows, classes, fraction, seed)),
             Some((Kind::Group, groups)) => groups::split(groups, classes, fraction, seed),
             Some((Kind::Time, times)) => times::split(&times, fraction),
         })
@@ -74,20 +80,37 @@ impl Dataset {
         if folds < 2 {
             return Err(Error::setting("folds", format!("must be at least 2, not {folds}")));
         }
-        let classes = self.target().codes();
-        match self.several_blocks(rows) {
-            None if folds > rows.len() => {
-                let problem = format!("is {folds}, which is more than the {} rows", rows.len());
-                Err(Error::setting("folds", problem))
-            }
-            None => Ok(random::folds(rows, classes, folds, seed)),
-            Some((Kind::Group, groups)) => Ok(groups::folds(groups, classes, folds, seed)),
-            Some((Kind::Time, times)) => Ok(times::folds(&times, folds)),
+        let (classes, blocks) = (self.target().codes(), self.several_blocks(rows));
+        let counts =
+            self.counts().filter(|_| blocks.is_none() && folds <= MOST_DEALT.max(rows.len()));
+        if let Some(dealt) = counts.and_then(|it| counts::folds(rows, it, folds, seed)) {
+            return Ok(dealt);
         }
+        if folds > rows.len() && (blocks.is_none() || self.blocks().is_none()) {
+            let problem = format!("is {folds}, which is more than the {} rows", rows.len());
+            return Err(Error::setting("folds", problem));
+        }
+        Ok(match blocks {
+            None => random::folds(rows, classes, folds, seed),
+            Some((Kind::Group, groups)) => groups::folds(groups, classes, folds, seed),
+            Some((Kind::Time, times)) => times::folds(&times, folds),
+        })
+    }
+
+    /// These rows by group or as copies, if they have either.
+    #[doc(hidden)]
+    pub fn groups_of(&self, rows: &[usize]) -> Option<Vec<Vec<usize>>> {
+        self.blocks_of(rows).filter(|(kind, _)| *kind == Kind::Group).map(|(_, groups)| groups)
     }
 
     fn several_blocks(&self, rows: &[usize]) -> Option<(Kind, Vec<Vec<usize>>)> {
-        let blocks = self.blocks().map(|blocks| (blocks.kind, blocks.of(rows)));
-        blocks.filter(|(_, blocks)| blocks.len() > 1)
+        self.blocks_of(rows).filter(|(_, blocks)| blocks.len() > 1)
+    }
+
+    fn blocks_of(&self, rows: &[usize]) -> Option<(Kind, Vec<Vec<usize>>)> {
+        match self.blocks() {
+            Some(blocks) => Some((blocks.kind, blocks.of(rows))),
+            None => self.copies().map(|first| (Kind::Group, by_key(rows, |row| first[row].into()))),
+        }
     }
 }

@@ -73,8 +73,11 @@ fn selected_rows_keep_every_class_but_only_their_own_levels() {
 fn a_malformed_dataset_is_refused_with_its_cause() {
     assert_refused(two_rows().numeric("short", [1.0]).build(), "\"short\" has 1 values");
     assert_refused(two_rows().numeric("x", [1.0, 2.0]).build(), "\"x\" is used twice");
-    assert_refused(two_rows().classes("y", ["a"]).build(), "target \"y\" has 1 values");
-    assert_refused(two_rows().numbers("y", [1.0, f64::INFINITY]).build(), "must be finite");
+    assert_refused(two_rows().classes("z", ["a"]).build(), "target \"z\" has 1 values");
+    assert_refused(
+        Dataset::builder().numeric("x", [1, 2]).numbers("y", [1.0, f64::INFINITY]).build(),
+        "must be finite",
+    );
     assert_refused(Dataset::builder().numeric("x", [1.0]).build(), "no target");
     assert_refused(Dataset::builder().classes("y", ["a"]).build(), "no columns");
     assert_refused(Dataset::classification(Array2::<f64>::zeros((0, 2)).view(), [0; 0]), "no rows");

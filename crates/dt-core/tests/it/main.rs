@@ -6,6 +6,7 @@ mod datasets;
 mod levels;
 mod measures;
 mod metrics;
+mod repeats;
 mod row_splits;
 
 #[track_caller]

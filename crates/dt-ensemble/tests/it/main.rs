@@ -5,6 +5,7 @@ mod combining;
 mod determinism;
 mod out_of_bag;
 mod quantiles;
+mod repeats;
 mod sampling;
 mod settings;
 mod tables;

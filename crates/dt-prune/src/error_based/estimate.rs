@@ -23,10 +23,12 @@ pub(super) struct Estimator {
     confidence: f64,
     /// A standard normal variable exceeds this with probability `confidence`.
     z: f64,
+    /// The weight that counts as one row.
+    pub(super) unit: f64,
 }
 
 impl Estimator {
-    pub(super) fn new(confidence: f64) -> Self {
+    pub(super) fn new(confidence: f64, unit: f64) -> Self {
         // Beyond 40 standard deviations the tail is below the least f64.
         let (mut z, mut step) = (0.0, 40.0);
         for _ in 0..64 {
@@ -35,7 +37,7 @@ impl Estimator {
                 z += step;
             }
         }
-        Self { confidence, z }
+        Self { confidence, z, unit }
     }
 
     /// Whether more rows never lower a leaf's estimate. At the lowest confidences, the exact limit
@@ -44,8 +46,9 @@ impl Estimator {
         self.confidence >= 1e-9
     }
 
+    /// In rows.
     pub(super) fn errors(self, weight: f64, classes: &[ClassTotal]) -> f64 {
-        let errors = errors(classes);
+        let (weight, errors) = (weight / self.unit, errors(classes) / self.unit);
         if errors >= 1.0 {
             return self.upper_limit(weight, errors);
         }
@@ -73,7 +76,7 @@ mod tests {
     fn the_estimate_only_rises_where_it_says_so() {
         let weights = || (-100..200).map(|step| 1.05f64.powi(step));
         for confidence in [1e-100, 1e-9, 0.01, 0.25, 0.5] {
-            let estimator = Estimator::new(confidence);
+            let estimator = Estimator::new(confidence, 1.0);
             let estimate = |[first, second]: [f64; 2]| {
                 let classes = [(0, first), (1, second)];
                 let classes = classes.map(|(class, weight)| ClassTotal { class, weight });

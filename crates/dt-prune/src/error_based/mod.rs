@@ -19,13 +19,14 @@ pub const DEFAULT_CONFIDENCE: f64 = 0.25;
 
 /// Turns a subtree into a leaf wherever that is expected to make hardly more errors, from the
 /// bottom up. A leaf is charged the upper end of a `confidence` interval for its training
-/// errors, so weights count as numbers of rows.
+/// errors.
 ///
 /// # Errors
 /// If the tree predicts numbers or is shrunk, or `confidence` is not above 0 and at most 0.5.
 pub fn error_based(tree: &Tree, confidence: f64) -> Result<Tree> {
     check(tree, confidence)?;
-    let (nodes, estimator) = (tree.nodes(), Estimator::new(confidence));
+    let (nodes, estimator) =
+        (tree.nodes(), Estimator::new(confidence, tree.record().unit_weight()));
     let mut pruned = vec![0.0; nodes.count()];
     let mut goes = vec![false; nodes.count()];
     for node in nodes.iter().rev() {
@@ -64,7 +65,7 @@ pub fn error_based_with_raising(
     }
     let (rows, weights) = Rows::for_tree(training, tree)?;
     let draft = Draft::new(tree.nodes(), &rows, &weights, criterion);
-    let nodes = draft.prune(Estimator::new(confidence), true)?;
+    let nodes = draft.prune(Estimator::new(confidence, tree.record().unit_weight()), true)?;
     Applied::ErrorBased { confidence, raising: true }.finish(tree, nodes)
 }
 
@@ -73,15 +74,15 @@ fn check(tree: &Tree, confidence: f64) -> Result<()> {
     require_counts(tree, "error-based pruning")
 }
 
-/// Error-based pruning with raising, given the rows and weights that grew `nodes`.
+/// Error-based pruning with raising, given the rows and weights that grew `nodes`, and the weight of one row.
 pub fn prune_nodes(
     nodes: &Nodes,
     confidence: f64,
     rows: &Rows,
-    weights: &[f64],
+    (weights, unit): (&[f64], f64),
     criterion: &dyn SplitCriterion,
 ) -> Result<Nodes> {
-    Draft::new(nodes, rows, weights, criterion).prune(Estimator::new(confidence), false)
+    Draft::new(nodes, rows, weights, criterion).prune(Estimator::new(confidence, unit), false)
 }
 
 /// Refuses a confidence or a task that error-based pruning cannot use.

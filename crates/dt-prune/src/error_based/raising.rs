@@ -96,7 +96,7 @@ impl Draft<'_> {
         }
         let subtree = self.estimate_below(at);
 
-        let (heaviest, trial) = (self.heaviest_child(at), self.nodes.len());
+        let (heaviest, trial) = (self.heaviest_child(at, estimator.unit), self.nodes.len());
         let raised = if self.nodes[heaviest].condition.is_some() {
             let siblings = node.below.iter().copied().filter(|&child| child != heaviest);
             let complete = node.shares_rows;
@@ -125,9 +125,9 @@ impl Draft<'_> {
     }
 
     /// The last, on a tie.
-    fn heaviest_child(&self, at: usize) -> usize {
+    fn heaviest_child(&self, at: usize, unit: f64) -> usize {
         let heavier = |best: usize, child: usize| {
-            let wins = self.nodes[child].weight > self.nodes[best].weight - C45_SLACK;
+            let wins = self.nodes[child].weight > self.nodes[best].weight - C45_SLACK * unit;
             if wins { child } else { best }
         };
         self.nodes[at].below.iter().copied().reduce(heavier).unwrap_or(at)

@@ -201,6 +201,9 @@ class Forest(TreeParameters):
             scored = Learner(*settings).out_of_bag(models, training, threads(self.n_jobs))
             models = [model for model, _ in scored]
             scores = out_of_bag_attributes([it for _, it in scored], training, self.oob_score)
+            if models[0].oob_score() is None:
+                # The rows that no tree left out hold too much of the weight to do without.
+                scores["oob_score_"] = np.nan
         draws = vars(self).get("_draws", []) if kept else []
         rounding = survey_rounding(models[0], training)
         if kept:
@@ -221,7 +224,12 @@ class Forest(TreeParameters):
             if is_weighted
             else training.shape[0]
         )
-        own = forest.bootstrap, tree.seed, forest.sample_rows, (kept, forest.trees), weights
+        # From a table of counts, a tree draws more than there are rows.
+        share = float(self._model.settings().get("sample_fraction", 1))
+        size = forest.sample_rows or (
+            int(share * np.count_nonzero(weights) + 0.5) if share > 1 else None
+        )
+        own = forest.bootstrap, tree.seed, size, (kept, forest.trees), weights
         self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < forest.trees else draws
 
     def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:

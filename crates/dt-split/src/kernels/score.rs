@@ -1,7 +1,9 @@
 //! Calls the criterion in loops. This is the only code that is generic over it.
 
-use dt_core::SplitCriterion;
+use std::sync::Arc;
+
 use dt_core::criterion::{Partition, Statistic, Sums};
+use dt_core::{Dataset, Result, SplitCriterion};
 
 use super::isa::vectorised;
 
@@ -20,12 +22,17 @@ pub(crate) struct Cuts<'a> {
 }
 
 pub(crate) trait Scorer: SplitCriterion {
+    fn suited_to(&self, data: &Dataset) -> Result<Option<Arc<dyn Scorer>>>;
     fn scores(&self, cuts: Cuts<'_>, out: &mut [f64]);
     /// Writes the gain per variance of the first few lanes, and tells whether each has one.
     fn factors(&self, whole: Sums<'_>, out: &mut [f64]) -> bool;
 }
 
 impl<C: SplitCriterion> Scorer for C {
+    fn suited_to(&self, data: &Dataset) -> Result<Option<Arc<dyn Scorer>>> {
+        Ok(self.for_rows(data)?.map(|own| Arc::new(own) as _))
+    }
+
     fn scores(&self, mut cuts: Cuts<'_>, out: &mut [f64]) {
         // With the number of lanes fixed, the criterion's loops unroll and that over the cuts vectorises.
         macro_rules! fixed {

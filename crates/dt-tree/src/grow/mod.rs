@@ -32,7 +32,8 @@ pub(crate) fn grow(
     if rows.size() == 0 {
         return Err(Error::NoRows);
     }
-    let stopping = Stopping::new(&prepared.learner, &rows);
+    let mut stopping = Stopping::new(&prepared.learner, &rows);
+    stopping.rules.level_charge *= prepared.share_of_chance;
     let threads = if in_parallel { rayon::current_num_threads() } else { 1 };
     let grower = Grower {
         prepared,

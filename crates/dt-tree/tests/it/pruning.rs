@@ -40,8 +40,8 @@ fn pruning_a_loaded_tree_equals_pruning_while_training() {
 
         for (later, pruning) in [
             (
-                dt_prune::cost_complexity(&loaded, 0.02, Cost::Impurity),
-                Pruning::cost_complexity(0.02),
+                dt_prune::cost_complexity(&loaded, 0.04, Cost::Impurity),
+                Pruning::cost_complexity(0.04),
             ),
             (
                 dt_prune::error_based_with_raising(&loaded, 0.05, &data, &GainRatio::new()),

@@ -32,6 +32,7 @@ fn every_learner_keeps_its_splits_and_follows_the_formula() {
         let total = node.class_totals().iter().find(|total| total.class == 2);
         total.map_or(0.0, |total| total.weight / node.weight())
     };
+    let mean_weight = data.weights().unwrap().iter().sum::<f64>() / 300.0;
     let by_errors = Pruning::CostComplexity { alpha: Alpha::Fixed(0.004), cost: Cost::Error };
     for learner in [TreeLearner::cart().prune(by_errors), TreeLearner::id3(), TreeLearner::c45()] {
         let (plain, shrunk) =
@@ -41,7 +42,7 @@ fn every_learner_keeps_its_splits_and_follows_the_formula() {
         for (node, twin) in plain.nodes().iter().zip(shrunk.nodes().iter()) {
             assert_eq!((node.condition(), node.weight()), (twin.condition(), twin.weight()));
             for child in node.children() {
-                let step = (share(child) - share(node)) / (1.0 + 7.0 / node.weight());
+                let step = (share(child) - share(node)) / (1.0 + 7.0 * mean_weight / node.weight());
                 expected[child.id().index()] = expected[node.id().index()] + step;
             }
         }
@@ -51,7 +52,7 @@ fn every_learner_keeps_its_splits_and_follows_the_formula() {
 
 #[test]
 fn alpha_is_chosen_for_the_shrunk_tree() {
-    let data = mixed(0, 200, Task::Regression);
+    let data = mixed(0, 200, Task::Regression).with_weights((0..200).map(|it| 1 + it % 3)).unwrap();
     let learner = TreeLearner::cart().shrink(20.0).max_depth(1);
     let error = |(training, test)| {
         let scores = learner.fit(&training).unwrap().evaluate(&test).unwrap();

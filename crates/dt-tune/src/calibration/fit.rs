@@ -1,5 +1,6 @@
 //! Finds the [`Calibration`] with the least log loss. For a given floor that is a convex problem.
 
+use dt_core::internal::reserved;
 use dt_core::ndarray::Array2;
 use dt_model::Link;
 use dt_model::internal::Calibration;
@@ -20,7 +21,7 @@ const LEAST_STEP: f64 = 1e-6;
 
 /// The probabilities for rows that the trees did not see, and the truth.
 pub(super) struct HeldBack {
-    /// The rows of each class.
+    /// The observations of each class.
     counts: Vec<f64>,
     /// Each row's class and weight.
     rows: Vec<(usize, f64)>,
@@ -43,22 +44,28 @@ struct Derivatives {
 }
 
 impl HeldBack {
-    pub(super) fn new(classes: usize) -> Self {
-        Self { counts: vec![0.0; classes], rows: Vec::new(), shares: Vec::new() }
+    /// With room for the rows of `data`.
+    pub(super) fn new(data: &Dataset) -> Result<Self> {
+        let classes = data.schema().class_count();
+        // The shares, those of one fold, and their logarithms for each floor that is being tried.
+        let copies = 2 + FLOORS.len().min(rayon::current_num_threads());
+        let sizes = [(data.rows(), "rows"), (classes, "classes"), (copies, "working copies")];
+        reserved::<f64>(&sizes)?;
+        Ok(Self { counts: vec![0.0; classes], rows: Vec::new(), shares: reserved(&sizes[..2])? })
     }
 
     /// A row whose probabilities are NaN has none.
     pub(super) fn add(&mut self, data: &Dataset, shares: Array2<f64>) {
         for (row, shares) in shares.outer_iter().enumerate().filter(|(_, it)| !it[0].is_nan()) {
             let class = data.target().codes()[row] as usize;
-            self.counts[class] += 1.0;
+            self.counts[class] += data.counts().map_or(1.0, |counts| counts[row]);
             self.rows.push((class, data.weight(row)));
             self.shares.extend(shares);
         }
     }
 
     pub(super) fn calibration(mut self, observer: &dyn Observer) -> Result<Calibration> {
-        let mean = self.rows.iter().map(|row| row.1).sum::<f64>() / self.rows.len() as f64;
+        let mean = self.rows.iter().map(|row| row.1).sum::<f64>() / self.counts.iter().sum::<f64>();
         self.rows.iter_mut().for_each(|(_, weight)| *weight /= mean);
         let fits = FLOORS.par_iter().map(|&floor| self.fit(floor, observer));
         let best = fits.collect::<Result<Vec<_>>>()?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));

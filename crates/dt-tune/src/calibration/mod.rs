@@ -40,7 +40,7 @@ impl Learner {
         if model.record().fingerprint != Some(data.fingerprint()) {
             return Err(Error::Unsuitable("the model was not fitted to these rows".into()));
         }
-        let mut held_back = HeldBack::new(data.schema().class_count());
+        let mut held_back = HeldBack::new(data)?;
         match (self, &model) {
             (Self::Forest(learner), Model::Forest(forest))
                 if learner.out_of_bag_is_typical(forest, data) =>
@@ -86,8 +86,8 @@ impl Learner {
         let folds = data.fold_rows(&rows, FOLDS.min(rows.len()), self.seed())?;
         for (index, fold) in folds.iter().enumerate() {
             let part = Part { observer, index, of: folds.len() };
-            let model = self.fit_observed(&fold.training(data)?, &part)?;
-            let test = data.select(fold.test())?;
+            let model = self.fit_observed(&fold.training_rows(data)?, &part)?;
+            let test = fold.test_rows(data)?;
             into.add(&test, ModelRef::from(&model).predict_proba(&test)?);
         }
         Ok(())

@@ -1,4 +1,5 @@
-//! Finds out whether a table repeats its rows, so that random folds would flatter a model.
+//! Finds out whether rows nearly repeat, as the snapshots of a loan do. Only the user can say which
+//! column groups them.
 
 use rayon::prelude::*;
 
@@ -29,11 +30,13 @@ struct Holders {
 }
 
 impl Dataset {
-    /// Estimates the share of the rows that have a twin: another row that has one of its rare
-    /// values and most of the others, far more than the rest do. If it is high, rows that are held
-    /// back at random flatter a model, and the table needs [groups](Self::with_groups).
+    /// Estimates the share of the rows that have a near-duplicate: another row that has one of its
+    /// rare values and most of the others, far more than the rest do. If it is high, rows that are
+    /// held back at random flatter a model, and the table needs [groups](Self::with_groups). Exact
+    /// copies do not count, since they stay together anyway.
     pub fn twin_share(&self) -> f64 {
-        let (rows, all) = (self.rows_with_weight(), self.table().columns());
+        let (mut rows, all) = (self.rows_with_weight(), self.table().columns());
+        rows.retain(|&row| self.copies().is_none_or(|first| first[row] as usize == row));
         let columns = all.iter().step_by(all.len().div_ceil(MOST_COLUMNS).max(1));
         let columns = Vec::from_iter(columns.map(|column| column.kept().to_dense()));
         let mut random = Random::new(0);

@@ -1,0 +1,288 @@
+//! From a dataset to the problem that the rounds solve.
+
+use dt_core::criterion::Row;
+use dt_core::internal::{Fold, reserved};
+use dt_core::{Dataset, Error, Result, Task};
+use dt_model::internal::exp;
+use dt_model::{Boosted, Link, Nodes};
+use dt_split::internal::{BinnedRules, BinnedTable};
+use rayon::prelude::*;
+
+use crate::derivatives::{Derivatives, Scores, diverged};
+use crate::loss::{LogLoss, SquaredError};
+use crate::{AnyLoss, BoostLearner};
+
+/// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
+/// predicted with certainty are not split further.
+const LEAST_HESSIAN: f64 = 4e-3;
+/// The share that a class without weight starts from.
+const LEAST_SHARE: f64 = 1e-15;
+
+/// What all the rounds of a fit share.
+pub(crate) struct Problem<'a> {
+    pub(crate) learner: &'a BoostLearner,
+    /// The model that the rounds are added to.
+    pub(crate) earlier: Option<&'a Boosted>,
+    /// With class weights included.
+    pub(crate) data: Dataset,
+    pub(crate) validation: Option<Dataset>,
+    /// Each row's number or class.
+    pub(crate) targets: Vec<f64>,
+    /// Unless every weight is 0 or 1.
+    pub(crate) total_weight: Option<f64>,
+    /// The weight of one row.
+    pub(crate) unit_weight: f64,
+    pub(crate) table: BinnedTable,
+    pub(crate) rules: BinnedRules,
+    pub(crate) searched_columns: usize,
+    pub(crate) loss: AnyLoss,
+    pub(crate) refits_leaves: bool,
+    pub(crate) link: Link,
+    /// For each score: its start, and its [typical](Derivatives::typical) derivatives there.
+    pub(crate) start: Vec<f64>,
+    pub(crate) typical: Vec<[f64; 2]>,
+}
+
+impl<'a> Problem<'a> {
+    pub(crate) fn new(
+        learner: &'a BoostLearner,
+        earlier: Option<&'a Boosted>,
+        data: &Dataset,
+        class_weights: Option<&[f64]>,
+    ) -> Result<Self> {
+        let columns = data.table().columns().len();
+        if columns == 0 {
+            return Err(Error::NoColumns);
+        }
+        let weighted = |data: &Dataset| data.reweighted(data.weights_times(class_weights));
+        let data = weighted(data)?.with_learned_levels()?;
+        let mut rows = rows_of(&data);
+        if rows.is_empty() {
+            return Err(Error::NoRows);
+        }
+        let (loss, link) = choose_loss(learner, &data, &rows)?;
+        earlier.into_iter().try_for_each(|model| learner.check_addition(model, &loss, link))?;
+        let validation = learner.validation.as_ref().map(|given| {
+            let own = weighted(&given.with_schema(data.schema())?)?;
+            let own = own.select(&own.rows_with_weight())?;
+            if own.task() == Task::Regression && rows_of(&own).iter().any(|it| it.target != 0.0) {
+                loss.prepare(&rows_of(&own)).map_err(|problem| loss.error(problem))?;
+            }
+            Ok(own)
+        });
+        let in_validation =
+            |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
+        let weights = data.weights().unwrap_or_default();
+        let by_depth = learner.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
+        let (least_rows, unit_weight) = (learner.least_rows(&data), data.unit_weight());
+        let most_leaves = learner.most_leaves().min(by_depth).min(rows.len() / least_rows);
+        let unit_hessian = unit_weight * hessian_of_one(&loss, link, &rows);
+        check_room(&data, 1)?;
+        let mut problem = Self {
+            learner,
+            earlier,
+            validation: validation.transpose().map_err(in_validation)?,
+            targets: (0..data.rows()).map(|row| data.target().value(row)).collect(),
+            total_weight: rows.iter().any(|row| row.weight != 1.0).then(|| weights.iter().sum()),
+            unit_weight,
+            rules: BinnedRules {
+                least_rows,
+                least_hessian: 0.0,
+                l2: learner.l2 * unit_hessian,
+                level_charge: learner.level_charge * data.share_of_chance(),
+                random: learner.random_thresholds,
+                directions: learner.directions.resolve(data.schema())?,
+            },
+            searched_columns: learner.max_features.of(columns)?,
+            table: BinnedTable::new(
+                data.table(),
+                weights,
+                learner.max_bins.unwrap_or(usize::MAX),
+                most_leaves,
+            )?,
+            refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
+            start: earlier.map_or_else(
+                || start(&loss, link, &data, &mut rows),
+                |model| Ok(model.start().to_vec()),
+            )?,
+            typical: Vec::new(),
+            data,
+            loss,
+            link,
+        };
+        drop(rows);
+        problem.measure(unit_hessian)?;
+        Ok(problem)
+    }
+
+    /// Finds the sizes of the derivatives at the start.
+    fn measure(&mut self, unit_hessian: f64) -> Result<()> {
+        let rows = Vec::from_iter(self.data.rows_with_weight().into_iter().map(|row| row as u32));
+        let (mut derivatives, mut hessian, count) = (Derivatives::default(), 0.0, self.data.rows());
+        let per_total = vec![self.start.iter().map(|&it| exp(it)).sum::<f64>().recip(); count];
+        for (number, &start) in self.start.iter().enumerate() {
+            let own = vec![if self.link == Link::Softmax { exp(start) } else { start }; count];
+            let found = derivatives.find(
+                self,
+                Scores { number, own: &own, per_total: &per_total },
+                self.weights(),
+                true,
+            );
+            let too_large =
+                || Error::Unsuitable("the targets or weights are too large; rescale them".into());
+            found.map_err(|error| if error == diverged() { too_large() } else { error })?;
+            if derivatives.magnitudes[1] == 0.0 && derivatives.magnitudes[0] > 0.0 {
+                let problem = "its hessian is 0 in every row; return 1 in its place";
+                return Err(self.loss.error(problem));
+            }
+            self.typical.push(derivatives.typical(&rows));
+            hessian += self.typical[number][1] / self.start.len() as f64;
+        }
+        // One wild target can make every hessian large at the start.
+        self.rules.least_hessian = LEAST_HESSIAN * hessian.min(unit_hessian / 4.0);
+        Ok(())
+    }
+
+    pub(crate) fn weights(&self) -> &[f64] {
+        self.data.weights().unwrap_or_default()
+    }
+
+    /// The scores that a fold starts from. A random one has the targets of the whole, near enough,
+    /// but other groups and later times must stay unseen.
+    pub(crate) fn start_of(&self, fold: &Fold) -> Result<Vec<f64>> {
+        if self.data.held_back_by().is_none() {
+            return Ok(self.start.clone());
+        }
+        let own = self.data.reweighted(fold.training_weights(self.weights()))?;
+        // Counts that are all 0 in the fold have no logarithm.
+        Ok(start(&self.loss, self.link, &own, &mut rows_of(&own)).unwrap_or(self.start.clone()))
+    }
+
+    /// The loss of a row of `data` that has these scores. `answer` has room for its outputs.
+    #[inline]
+    pub(crate) fn loss_of(
+        &self,
+        data: &Dataset,
+        row: usize,
+        score: impl Fn(usize) -> f64,
+        answer: &mut [f64],
+    ) -> f64 {
+        (0..self.start.len()).for_each(|number| answer[number] = score(number));
+        self.link.apply(answer);
+        match self.link {
+            Link::Softmax => self.loss.value(1.0, answer[data.target().codes()[row] as usize]),
+            _ => self.loss.value(data.target().value(row), answer[answer.len() - 1]),
+        }
+    }
+
+    /// The sum of some rows' losses times their weights, and that of the weights. `score` takes the
+    /// number of a score and a row.
+    pub(crate) fn total_loss(
+        &self,
+        data: &Dataset,
+        rows: &[usize],
+        score: impl Fn(usize, usize) -> f64 + Sync,
+    ) -> [f64; 2] {
+        const BLOCK: usize = 1024;
+        let of_block = |rows: &[usize]| {
+            let mut answer = vec![0.0; data.schema().outputs()];
+            rows.iter().fold([0.0; 2], |[loss, weight], &row| {
+                let own = self.loss_of(data, row, |number| score(number, row), &mut answer);
+                [loss + data.weight(row) * own, weight + data.weight(row)]
+            })
+        };
+        let parts: Vec<_> = rows.par_chunks(BLOCK).map(of_block).collect();
+        [0, 1].map(|it| parts.iter().map(|part| part[it]).sum())
+    }
+
+    /// For each score, that of every row before the first new round.
+    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<Vec<f64>> {
+        let mut scores = Vec::from_iter(start.iter().map(|&start| vec![start; data.rows()]));
+        if let Some(model) = self.earlier {
+            let rows = Vec::from_iter(0..data.rows());
+            for (tree, nodes) in model.trees().iter().enumerate() {
+                add_answers(nodes, data, &rows, &mut scores[tree % self.start.len()]);
+            }
+        }
+        scores
+    }
+}
+
+/// Refuses so many `runs` at a time if their scores cannot fit in memory. Each keeps a score and its
+/// exponential for every row and output, and the scores of its held-back rows.
+pub(crate) fn check_room(data: &Dataset, runs: usize) -> Result<()> {
+    let outputs = data.schema().outputs();
+    reserved::<[f64; 3]>(&[(data.rows(), "rows"), (outputs, "scores"), (runs, "runs")]).map(drop)
+}
+
+/// The hessian that λ is measured in. Under a logarithm it grows with the target, so it is that of a
+/// small target which is predicted exactly: for most counts, 1.
+fn hessian_of_one(loss: &AnyLoss, link: Link, rows: &[Row]) -> f64 {
+    let positive = rows.iter().map(|row| row.target).filter(|&it| link == Link::Exp && it > 0.0);
+    let mut targets = Vec::from_iter(positive);
+    if targets.is_empty() {
+        return 1.0;
+    }
+    let tenth = targets.len() / 10;
+    let small = *targets.select_nth_unstable_by(tenth, f64::total_cmp).1;
+    Some(loss.derivatives(small, small)[1]).filter(|it| it.is_normal() && *it > 0.0).unwrap_or(1.0)
+}
+
+/// Adds a tree's answers for some `rows` of `data` to their `scores`.
+pub(crate) fn add_answers(nodes: &Nodes, data: &Dataset, rows: &[usize], scores: &mut [f64]) {
+    let columns = data.table().columns();
+    nodes.add_answers(|row, column| columns[column].kept()[row], rows, 1, scores);
+}
+
+/// The rows that have weight, as a loss takes them.
+pub(crate) fn rows_of(data: &Dataset) -> Vec<Row> {
+    let row = |row| Row::new(row, data.weight(row), data.target().value(row));
+    data.rows_with_weight().into_iter().map(row).collect()
+}
+
+pub(crate) fn choose_loss(
+    learner: &BoostLearner,
+    data: &Dataset,
+    rows: &[Row],
+) -> Result<(AnyLoss, Link)> {
+    let classes = data.schema().class_count();
+    let loss = learner
+        .loss
+        .clone()
+        .unwrap_or_else(|| if classes > 0 { LogLoss.into() } else { SquaredError.into() });
+    let loss = loss.suited_to(data)?;
+    let is_for_classes = matches!(loss.link(), Link::Logistic | Link::Softmax);
+    match classes {
+        _ if is_for_classes != (classes > 0) => {
+            Err(Error::setting("loss", format!("{} is not for {}", loss.name(), data.task())))
+        }
+        0 => Ok((
+            loss.prepare(rows).map_err(|problem| loss.error(problem))?.unwrap_or(loss.clone()),
+            loss.link(),
+        )),
+        1 => Err(Error::Unsuitable("the target has only one class, and boosting needs two".into())),
+        2 => Ok((loss, Link::Logistic)),
+        _ => Ok((loss, Link::Softmax)),
+    }
+}
+
+fn start(loss: &AnyLoss, link: Link, data: &Dataset, rows: &mut [Row]) -> Result<Vec<f64>> {
+    let mut weights = vec![0.0; data.schema().class_count()];
+    if !weights.is_empty() {
+        rows.iter().for_each(|row| weights[row.target as usize] += row.weight);
+    }
+    let total: f64 = weights.iter().sum();
+    let logs =
+        Vec::from_iter(weights.iter().map(|weight| libm::log((weight / total).max(LEAST_SHARE))));
+    let start = match link {
+        Link::Softmax => logs,
+        Link::Logistic => vec![logs[1] - logs[0]],
+        Link::Exp => vec![libm::log(loss.start(rows))],
+        _ => vec![loss.start(rows)],
+    };
+    if start.iter().all(|it| it.is_finite()) {
+        Ok(start)
+    } else {
+        Err(loss.error("its start is not finite"))
+    }
+}
