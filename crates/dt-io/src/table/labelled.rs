@@ -98,7 +98,7 @@ impl<'a> Whole<'a> {
         let (mut table, mut verdict) = passes.run(rows, all_gatherers(), &[])?;
         let entries = table.columns.gatherers[..width].iter().filter(|_| !options.keep_totals);
         let entries = Vec::from_iter(entries.filter_map(Gatherer::entries));
-        match totals::find(&entries, table.lines.len()) {
+        match totals::find(&entries) {
             Totals::None => {}
             Totals::Doubtful(row) => return Err(ErrorKind::DoubtfulTotals.at(table.lines[row])),
             Totals::Rows(rows) => {

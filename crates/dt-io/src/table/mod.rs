@@ -22,6 +22,7 @@ mod roles;
 mod rows;
 mod source;
 mod svmlight;
+mod targets;
 mod totals;
 mod training;
 mod values;

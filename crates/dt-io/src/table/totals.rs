@@ -1,6 +1,6 @@
 //! Finds the rows that hold the totals of other rows.
 //!
-//! Labels, the ends of the table and runs that add up each suggest a set of rows. One test then
+//! Labels, blank cells and runs that add up each suggest a set of rows. One test then
 //! judges every set, by what it holds in all the columns.
 
 use std::collections::BTreeSet;
@@ -13,6 +13,8 @@ const LABELS: &str = "total totals subtotal sum all overall average mean totale 
     totaux summe summa suma soma somme gesamt insgesamt итого всего 合计 合計 总计 總計 小计 小計 합계";
 /// Longer text is no label.
 const LONGEST_LABEL: usize = 48;
+/// A column of more different texts names its rows, and would take long to search.
+const MOST_SEARCHED: usize = 40_000;
 /// However coarsely its parts were rounded, a total is this near to their sum, as a share of it.
 const MOST_ERROR: f64 = 0.05;
 /// Subtotals of two depths and a grand total count every row three times.
@@ -34,11 +36,11 @@ pub(super) enum Totals {
     None,
     /// These rising rows.
     Rows(Vec<usize>),
-    /// A row near the end looks like totals, but does not add up.
+    /// A row looks like totals, but does not add up.
     Doubtful(usize),
 }
 
-pub(super) fn find(columns: &[Entries<'_>], rows: usize) -> Totals {
+pub(super) fn find(columns: &[Entries<'_>]) -> Totals {
     let numbers = Vec::from_iter(columns.iter().filter_map(|column| match column {
         Entries::Numbers(values) => Some(*values),
         _ => None,
@@ -49,26 +51,33 @@ pub(super) fn find(columns: &[Entries<'_>], rows: usize) -> Totals {
     let labelled = labelled_rows(columns);
     let mut guesses = BTreeSet::from([Vec::from_iter(labelled.iter().copied())]);
     guesses.extend(numbers.iter().flat_map(|values| subtotals(values)));
+    guesses.extend(columns.iter().find_map(blank_as_an_end));
     // Totals are in most columns or in the last, so two spare a pass over the whole table.
     guesses.extend(numbers.iter().rev().take(2).filter_map(|it| Some(vec![half_of_all(it)?])));
     let found = guesses.into_iter().filter(|guess| are_totals(guess, columns, &labelled));
     if let Some(totals) = found.max_by_key(Vec::len) {
         return Totals::Rows(totals);
     }
-    let summary = Vec::from_iter(labelled);
-    let is_footer =
-        summary.len() <= MOST_DEPTHS && summary.iter().all(|row| row + MOST_DEPTHS >= rows);
-    let stands_out = |&&row: &&usize| {
-        numbers.iter().any(|values| {
-            let parts = Sum::of(others(values, &summary));
-            parts.count >= BEYOND_CHANCE && values[row] >= STANDING_OUT * parts.largest
-        })
-    };
-    summary
-        .iter()
-        .filter(|_| is_footer)
-        .find(stands_out)
-        .map_or(Totals::None, |&row| Totals::Doubtful(row))
+    doubtful(&Vec::from_iter(labelled), &numbers).map_or(Totals::None, Totals::Doubtful)
+}
+
+/// A labelled row that dwarfs the unlabelled ones, if all such rows do or there are only a few.
+fn doubtful(labelled: &[usize], numbers: &[&[f64]]) -> Option<usize> {
+    labelled.first()?;
+    numbers.iter().find_map(|values| {
+        let parts = Sum::of(others(values, labelled));
+        let mut large = labelled.iter().filter(|&&row| values[row] >= STANDING_OUT * parts.largest);
+        let is_clear = labelled.len() <= MOST_DEPTHS || large.clone().count() == labelled.len();
+        large.next().copied().filter(|_| is_clear && parts.count >= BEYOND_CHANCE)
+    })
+}
+
+/// The rows that are blank in a column of text, if the first or the last is.
+fn blank_as_an_end(column: &Entries<'_>) -> Option<Vec<usize>> {
+    let Entries::Texts(spellings, codes) = column else { return None };
+    let ends = [*codes.first()?, *codes.last()?];
+    let blank = ends.into_iter().find(|&code| trim(spellings[code as usize]).is_empty())?;
+    Some((0..codes.len()).filter(|&row| codes[row] == blank).collect())
 }
 
 fn labelled_rows(columns: &[Entries<'_>]) -> BTreeSet<usize> {
@@ -80,6 +89,9 @@ fn labelled_rows(columns: &[Entries<'_>]) -> BTreeSet<usize> {
     let mut rows = BTreeSet::new();
     for column in columns {
         let Entries::Texts(spellings, codes) = column else { continue };
+        if spellings.len() > MOST_SEARCHED {
+            continue;
+        }
         let are_labels = Vec::from_iter(spellings.iter().map(is_label));
         if are_labels.contains(&true) {
             rows.extend((0..codes.len()).filter(|&row| are_labels[codes[row] as usize]));
@@ -115,12 +127,12 @@ fn subtotals(values: &[f64]) -> impl Iterator<Item = Vec<usize>> {
 /// The totals, if `rows` are a total, its parts, another total and so on. On other data this stops
 /// after a few rows.
 fn runs(values: &[f64], rows: impl Iterator<Item = usize>, unit: f64) -> Option<Vec<usize>> {
-    let mut rows = rows.enumerate().filter(|&(_, row)| values[row].abs() > 0.0).peekable();
+    let mut rows = rows.filter(|&row| values[row].abs() > 0.0).peekable();
     let (mut totals, mut parts) = (Vec::new(), 0);
-    while let Some((_, row)) = rows.next() {
+    while let Some(row) = rows.next() {
         let (total, mut run) = (values[row], Sum::default());
         let miss = |sum: f64| (sum - total).abs();
-        while let Some((_, part)) = rows.next_if(|&(_, next)| {
+        while let Some(part) = rows.next_if(|&next| {
             let goes_on = !run.is_near(total, unit) || miss(run.sum + values[next]) < miss(run.sum);
             goes_on && run.sum.abs() <= total.abs() * (1.0 + MOST_ERROR)
         }) {

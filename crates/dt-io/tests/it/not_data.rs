@@ -54,6 +54,16 @@ fn a_label_may_stand_among_numbers_and_total_few_rows() {
 fn labelled_totals_that_do_not_add_up_are_refused() {
     let [rows, _] = part(3..30, "N", "");
     refused(&format!("{HEADER}{rows}Total,9000,70000\n"), &["line 29", "--keep-totals"]);
+    let [_, of_half] = part(3..30, "", "Total");
+    refused(&format!("{HEADER}{rows}{of_half}{rows}"), &["line 29", "--keep-totals"]);
+}
+
+#[test]
+fn blank_subtotals_may_be_nested() {
+    let ([low, of_low], [high, of_high]) = (part(3..9, "N", ""), part(9..30, "N", ""));
+    let region = format!("{low}{of_low}{high}{of_high}{}", part(3..30, "", "")[1]);
+    let [_, all] = part((3..30).chain(3..30), "", "");
+    assert_eq!(read(&format!("{HEADER}{region}{region}{all}")).rows(), 54);
 }
 
 #[test]

@@ -95,10 +95,14 @@ fn a_merged_cell_gives_its_value_to_the_data_that_it_covers() {
 }
 
 #[test]
-fn a_pandas_category_is_one_whatever_it_holds() {
+fn a_pandas_category_is_one_whatever_it_holds_and_a_period_is_its_first_day() {
     let (data, _) = read(TableReader::new(), "categories.parquet").unwrap();
     assert_eq!(crate::reading::first_levels(&data), ["10", "2"]);
     assert_eq!(data.schema().class_count(), 2);
+    let days = crate::reading::read("x,y\n1969-10-01,a\n2024-04-01,b\n");
+    for name in ["D", "M", "Q"] {
+        assert_eq!(values(&data, name), values(&days, "x"), "{name}");
+    }
 }
 
 #[test]

@@ -104,12 +104,15 @@ fn stray_text_is_refused_from_nine_numbers_in_ten() {
 
 #[test]
 fn numbers_and_dates_in_disguise_are_refused_unless_named_as_categories() {
-    let forms: [fn(u32) -> String; 14] = [
+    let forms: [fn(u32) -> String; 17] = [
         |n| format!("{n} bhp"),
         |n| format!("{n}.5{}", ["k", "M"][n as usize % 2]),
         |n| format!("{n} m²"),
         |n| format!("Rs. {n}00"),
         |n| format!("US${n}"),
+        |n| format!("Ft{n},000"),
+        |n| format!("{n}00+"),
+        |n| format!("Q{}'{}", n % 4 + 1, n / 4),
         |n| format!("{n},50 zł"),
         |n| format!("{}h {}m", n / 6, n % 6 * 10),
         |n| if n % 3 == 0 { "—".into() } else { n.to_string() },

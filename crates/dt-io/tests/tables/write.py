@@ -61,7 +61,10 @@ pq.write_table(
 )
 index = pd.MultiIndex.from_arrays([[5, 5], [8, 9], [1, 2]], names=[None, "id", None])
 pd.DataFrame({"x": [0, 1], "y": ["a", "b"]}, index=index).to_parquet("index-levels.parquet")
-pd.DataFrame({"deck": [2, 10], "y": [100, 500]}, dtype="category").to_parquet("categories.parquet")
+kinds = pd.DataFrame({"deck": [2, 10], "y": [100, 500]}, dtype="category")
+for unit in "DMQ":
+    kinds.insert(1, unit, pd.PeriodIndex(["1969-10-01", "2024-04-01"], freq=unit))
+kinds.to_parquet("categories.parquet")
 pd.DataFrame({"x": [0, 1], "y": ["a", "b"]}).to_csv("table.csv.zip", index=False)
 
 body = ["A4:A5", "B5:C5", "D4:D5", "A6:A8", "B6:B7", "C6:C7", "D6:D7"]

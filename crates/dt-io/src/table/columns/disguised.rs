@@ -8,6 +8,8 @@ use crate::{ErrorKind, Result};
 
 /// A tree can learn any order of so few categories, and has likely seen them all.
 const FEW: usize = 10;
+/// Of more different texts, so many show their form.
+const SAMPLE: usize = 2000;
 /// A column may mix this many units, as in `900`, `1.2k` and `3M`. More are the letters of codes.
 const MOST_UNITS: usize = 4;
 /// Dates are written with the names of the months and days, and few other words.
@@ -16,16 +18,17 @@ const MOST_DATE_WORDS: usize = 24;
 /// Other letters before a number make a code, such as `B737`.
 const CURRENCIES: &str = "usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dkk pln czk huf rub \
     brl mxn zar try krw hkd sgd aed sar idr myr php thb vnd ngn kes pkr bdt egp lkr rs rp rm kr \
-    ksh tk fr sfr zł kč руб";
+    ksh tk lei fr sfr zł kč руб";
 /// With a number beside them, these are dates even without a whole year.
-const PERIODS: &str = "jan feb mar apr may jun jul aug sep oct nov dec fy";
+const PERIODS: &str = "jan feb mar apr may jun jul aug sep oct nov dec january february \
+    march april june july august september october november december week wk fy";
 
 /// Refuses the different `texts` of a column, if they are no categories.
 pub(in crate::table) fn check(column: &str, texts: &[&str]) -> Result<()> {
-    let found = with_markers(texts).or_else(|| {
-        let rules = [with_units, like_dates, unevenly_padded];
-        rules.iter().filter(|_| texts.len() > FEW).find_map(|rule| rule(texts))
-    });
+    let sample = Vec::from_iter(texts.iter().copied().step_by(texts.len() / SAMPLE + 1));
+    let rules = [like_dates, with_units, unevenly_padded];
+    let found = with_markers(texts)
+        .or_else(|| rules.iter().filter(|_| texts.len() > FEW).find_map(|rule| rule(&sample)));
     found.map_or(Ok(()), |(value, mostly, advice)| {
         Err(ErrorKind::NotCategories { column: column.into(), value: value.into(), mostly, advice }
             .into())
@@ -70,12 +73,16 @@ fn unit_of(text: &str) -> Option<String> {
     let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
     let letters = before.trim_matches(|c: char| !c.is_alphabetic());
     let is_currency = || CURRENCIES.split_whitespace().any(|it| it.eq_ignore_ascii_case(letters));
+    // No code has thousands, or a space and then cents.
+    let has_cents =
+        || before.ends_with(' ') && rest.rfind('.').is_some_and(|at| at + 3 == rest.len());
+    let is_amount = || (rest.contains(',') || has_cents()) && numbers::is_number(rest);
     let may_lead = match letters {
-        "" => !before.contains('#'),
-        _ => before.contains(numbers::is_currency) || is_currency(),
+        "" => !before.contains(['#', '+']),
+        _ => before.contains(numbers::is_currency) || is_currency() || is_amount(),
     };
     let is_of_unit =
-        |c: &char| c.is_alphabetic() || "°'\":/%<>≤≥~≈".contains(*c) || numbers::is_currency(*c);
+        |c: &char| c.is_alphabetic() || "°'\":/%<>≤≥~≈+".contains(*c) || numbers::is_currency(*c);
     let unit = String::from_iter(
         before.chars().chain(rest.chars()).take_while(|_| may_lead).filter(is_of_unit),
     );
@@ -88,14 +95,16 @@ fn like_dates<'a>(texts: &[&'a str]) -> Finding<'a> {
         |text: &'a str| text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
     let is_like_date = |&text: &&'a str| {
         let is_year = |run: &str| run.len() == 4 && ("1800".."2100").contains(&run);
-        let is_part = |word: &str| PERIODS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let is_part =
+            |word: &str| PERIODS.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
         // What follows a colon may be a fraction of a second, or a zone.
         let (day, has_time) = text.split_once(':').map_or((text, false), |(day, _)| (day, true));
         let mut runs = day.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
         let count = runs.clone().count();
         let has_year = runs.clone().any(is_year) && (count > 1 || day.contains(' '));
         let has_time = has_time && day.ends_with(|c: char| c.is_ascii_digit());
-        (has_year || has_time || (count > 0 && words(day).any(is_part)))
+        let is_quarter = count == 2 && words(day).eq(["Q"]) && !day.contains(['_', '.']);
+        (has_year || has_time || is_quarter || (count > 0 && words(day).any(is_part)))
             && runs.all(|run| run.len() <= 2 || is_year(run))
     };
     let dates = Vec::from_iter(texts.iter().copied().filter(is_like_date));

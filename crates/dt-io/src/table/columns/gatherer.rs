@@ -2,8 +2,9 @@
 
 use dt_core::{ColumnKind, Field, Notation, limits};
 
+use super::conventions::Context;
 use super::dictionary::{Dictionary, Texts};
-use super::survey::{Context, Reading, Seen, Survey};
+use super::survey::{Reading, Seen, Survey};
 use crate::Result;
 use crate::table::grid::{Cell, Row};
 use crate::table::totals::Entries;

@@ -4,6 +4,7 @@
 //! several times the table's memory. So the first pass surveys each column, and keeps its values
 //! only while they are plain numbers or plainly text. The others are converted in a second pass.
 
+mod conventions;
 mod dictionary;
 mod disguised;
 mod gatherer;
@@ -17,10 +18,11 @@ use super::grid::Row;
 use super::values::Grammar;
 use super::{Note, TableReader};
 use crate::Result;
+use conventions::Context;
 pub(super) use dictionary::Texts;
 pub(super) use gatherer::{Gatherer, Values, Wanted};
 pub(super) use spellings::likeness;
-use survey::{Context, Reading};
+use survey::Reading;
 
 /// A thread takes this many neighbouring columns down the rows, so that it uses whole cache lines.
 const STRIP_COLUMNS: usize = 8;
@@ -58,7 +60,7 @@ impl Columns {
 
     /// Settles each column's kind from the rows so far. One that is refused is still read, as text.
     pub(super) fn decide(&mut self) -> Result<()> {
-        self.context.hear(self.gatherers.iter().map(Gatherer::findings));
+        self.context.hear(self.gatherers.iter().filter_map(|it| it.findings().of_numbers()));
         let each = self.gatherers.iter_mut().map(|gatherer| gatherer.decide(&self.context));
         each.reduce(Result::and).unwrap_or(Ok(()))
     }

@@ -3,18 +3,13 @@
 use dt_core::Notation;
 use dt_core::internal::truth;
 
+use super::conventions::{
+    COMMA, Context, DAY_FIRST, Evidence, Example, POINT, clash, position, remember,
+};
+use crate::table::Decimal;
 use crate::table::grid::{Cell, Row};
-use crate::table::values::{Grammar, Readings, dates, durations, numbers, trim};
-use crate::table::{Decimal, TableReader};
-use crate::{Error, ErrorKind, Result};
-
-/// Of a value in a message.
-const SHOWN_CHARACTERS: usize = 80;
-
-/// Positions in [`Readings`].
-const POINT: usize = 0;
-const COMMA: usize = 1;
-const DAY_FIRST: usize = 0;
+use crate::table::values::{Grammar, dates, durations, numbers, trim};
+use crate::{ErrorKind, Result};
 
 /// How a column is read, with the position of its convention in [`Readings`].
 #[derive(Clone, Copy, PartialEq)]
@@ -22,117 +17,6 @@ pub(super) enum Reading {
     Numbers(usize),
     Dates(usize),
     Text,
-}
-
-/// What the options, and the rest of the table, say about conventions.
-pub(super) struct Context {
-    stated_decimal: Option<usize>,
-    stated_order: Option<usize>,
-    may_group_with_points: bool,
-    /// Whether some column can be read only with each decimal mark.
-    heard: [bool; 2],
-}
-
-fn position(mark: Decimal) -> usize {
-    if mark == Decimal::Point { POINT } else { COMMA }
-}
-
-impl Context {
-    pub(super) fn new(
-        options: &TableReader,
-        grammar: &Grammar,
-        may_group_with_points: bool,
-    ) -> Self {
-        let stated_decimal = options.decimal.map(position);
-        let stated_order = grammar.pattern.as_ref().and_then(dates::Pattern::order);
-        Self { stated_decimal, stated_order, may_group_with_points, heard: [false; 2] }
-    }
-
-    pub(super) fn hear<'a>(&mut self, surveys: impl Iterator<Item = &'a Survey>) {
-        for survey in surveys.filter(|survey| survey.numbers.cells == survey.filled) {
-            for mark in [POINT, COMMA] {
-                self.heard[mark] |= survey.numbers.only[mark].is_some();
-            }
-        }
-    }
-
-    /// The mark that the other columns agree on.
-    fn heard_decimal(&self) -> Option<usize> {
-        self.heard.iter().position(|&heard| heard).filter(|_| self.heard != [true; 2])
-    }
-
-    /// The mark of a number that nothing else settles.
-    fn usual_decimal(&self, unclear: &str) -> Option<usize> {
-        (!self.may_group_with_points && !unclear.contains([',', '，'])).then_some(POINT)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Example {
-    pub(super) text: String,
-    line: u64,
-}
-
-/// Keeps the first example.
-#[inline]
-fn remember(example: &mut Option<Example>, text: &str, line: u64) {
-    if example.is_none() {
-        *example = Some(Example { text: text.chars().take(SHOWN_CHARACTERS).collect(), line });
-    }
-}
-
-/// The cells of one kind, numbers or dates, which has two conventions.
-#[derive(Default)]
-struct Evidence {
-    cells: usize,
-    /// A cell that is not of this kind.
-    stray: Option<Example>,
-    /// For each convention, a cell that only it can read.
-    only: [Option<Example>; 2],
-    /// A cell that each reads differently.
-    unclear: Option<Example>,
-    /// The convention that such cells have been read with already.
-    used: Option<usize>,
-    /// The convention of the model's training table.
-    remembered: Option<usize>,
-}
-
-impl Evidence {
-    fn add(&mut self, readings: Readings, text: &str, line: u64) {
-        match readings {
-            [None, None] => return remember(&mut self.stray, text, line),
-            [Some(_), None] => remember(&mut self.only[0], text, line),
-            [None, Some(_)] => remember(&mut self.only[1], text, line),
-            [one, other] if one != other => remember(&mut self.unclear, text, line),
-            _ => {}
-        }
-        self.cells += 1;
-    }
-
-    /// The convention that the option `flag` states or the cells show, if any.
-    fn convention(&self, column: &str, stated: Option<usize>, flag: &str) -> Result<Option<usize>> {
-        let against = |convention: usize| self.only[1 - convention].as_ref();
-        if let Some(example) = stated.and_then(against) {
-            return Err(inconsistent(column, example, flag.into()));
-        }
-        if let Some(example) = self.used.and_then(against) {
-            return Err(inconsistent(column, example, format!("earlier rows (see {flag})")));
-        }
-        match &self.only {
-            [Some(one), Some(other)] => Err(clash(column, one, other)),
-            only => Ok(stated.or(self.used).or(only.iter().position(Option::is_some))),
-        }
-    }
-}
-
-fn inconsistent(column: &str, example: &Example, other: String) -> Error {
-    let (column, value) = (column.into(), example.text.clone());
-    ErrorKind::Inconsistent { column, value, other }.at(example.line)
-}
-
-fn clash(column: &str, one: &Example, other: &Example) -> Error {
-    let (first, later) = if one.line < other.line { (one, other) } else { (other, one) };
-    inconsistent(column, later, format!("{:?} on line {}", first.text, first.line))
 }
 
 /// What one cell turned out to be.
@@ -332,6 +216,11 @@ impl Survey {
 
     pub(in crate::table) fn has_only_quantities(&self) -> bool {
         self.filled > 0 && self.numbers.cells.max(self.dates.cells) == self.filled
+    }
+
+    /// The evidence of a column that holds nothing but numbers.
+    pub(super) fn of_numbers(&self) -> Option<&Evidence> {
+        (self.numbers.cells == self.filled).then_some(&self.numbers)
     }
 
     pub(super) fn has_only_dates(&self) -> bool {

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use dt_core::{Classes, Column, Label, Target};
 
 use super::formats::unreadable;
-use super::training::{look_like_classes, may_be_amounts};
+use super::targets::{look_like_classes, may_be_amounts};
 use super::{Note, Roles};
 use crate::{Dataset, Error, ErrorKind, Result, Schema, Table, Task};
 use lines::{NO_LABEL, Part, Svmlight};

@@ -17,6 +17,8 @@ pub(super) struct Hints {
     pub(super) durations: HashMap<String, i128>,
     /// The durations of pandas, which fastparquet stores as times of day.
     pub(super) timedeltas: HashSet<String>,
+    /// The periods of pandas, which are stored as counts since 1970, with their frequency.
+    pub(super) periods: HashMap<String, String>,
     /// The columns that hold a pandas index.
     pub(super) index: HashSet<String>,
     /// The columns of pandas' type `category`.
@@ -44,6 +46,12 @@ impl Hints {
             hints.index = list("index_columns").filter_map(name).collect();
             let categorical = list("columns").filter(|it| it["pandas_type"] == "categorical");
             hints.categorical = categorical.filter_map(|it| name(&it["name"])).collect();
+            let period = |column: &Value| {
+                let frequency =
+                    column["numpy_type"].as_str()?.strip_prefix("period[")?.strip_suffix(']')?;
+                Some((name(&column["name"])?, frequency.into()))
+            };
+            hints.periods = list("columns").filter_map(period).collect();
             hints.timedeltas =
                 list("columns").filter(is_timedelta).filter_map(|it| name(&it["name"])).collect();
         }

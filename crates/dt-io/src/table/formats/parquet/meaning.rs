@@ -22,11 +22,21 @@ pub(super) enum Meaning {
     Plain,
     Unsigned,
     HalfFloat,
-    Decimal { scale: i32 },
+    Decimal {
+        scale: i32,
+    },
     Days,
-    Timestamp { per_second: i128 },
-    TimeOfDay { per_second: i128 },
-    Duration { per_second: i128 },
+    /// Periods of so many months.
+    Months(i128),
+    Timestamp {
+        per_second: i128,
+    },
+    TimeOfDay {
+        per_second: i128,
+    },
+    Duration {
+        per_second: i128,
+    },
     Interval,
     Uuid,
 }
@@ -70,7 +80,13 @@ impl Meaning {
             _ => match (column.physical_type(), hints.durations.get(column.name())) {
                 (Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY, _) => return None,
                 (Type::INT64, Some(&per_second)) => Self::Duration { per_second },
-                _ => Self::Plain,
+                _ => match hints.periods.get(column.name()).map(String::as_str) {
+                    Some("D") => Self::Days,
+                    Some("M") => Self::Months(1),
+                    Some("Q-DEC") => Self::Months(3),
+                    Some("Y-DEC" | "A-DEC") => Self::Months(12),
+                    _ => Self::Plain,
+                },
             },
         })
     }
@@ -82,6 +98,11 @@ impl Meaning {
     pub(super) fn integer(self, number: i128, text: &mut String) -> Slot {
         match self {
             Self::Days => Slot::Date((number * SECONDS_PER_DAY) as f64),
+            Self::Months(length) => {
+                let (years, month) =
+                    ((number * length).div_euclid(12), (number * length).rem_euclid(12));
+                Slot::stored(&format!("{:04}-{:02}-01", 1970 + years, month + 1), text)
+            }
             Self::Timestamp { per_second } => Slot::Date(dates::from_ticks(number, per_second)),
             // The least integer is NumPy's "not a time", which fastparquet may store as it is.
             Self::Duration { .. } if number == i64::MIN.into() => Slot::EMPTY,
