@@ -85,7 +85,7 @@ impl TableReader {
     }
 
     /// Whether categories and classes that differ only in letter case become their commonest
-    /// spelling. By default words do, and codes such as `Aa` and `aa` are refused.
+    /// spelling. By default words do, and what may be codes, such as `Aa` and `aa`, is refused.
     pub fn ignore_case(self, ignore_case: bool) -> Self {
         Self { ignore_case: Some(ignore_case), ..self }
     }

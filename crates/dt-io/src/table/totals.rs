@@ -3,7 +3,8 @@
 //! Labels, blank cells and runs that add up each suggest a set of rows. One test then
 //! judges every set, by what it holds in all the columns.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::header::BEYOND_CHANCE;
 use super::values::trim;
@@ -15,6 +16,8 @@ const LABELS: &str = "total totals subtotal sum all overall average mean totale 
 const LONGEST_LABEL: usize = 48;
 /// A column of more different texts names its rows, and would take long to search.
 const MOST_SEARCHED: usize = 40_000;
+/// Judging a guess takes a pass over the table.
+const MOST_GUESSES: usize = 4;
 /// However coarsely its parts were rounded, a total is this near to their sum, as a share of it.
 const MOST_ERROR: f64 = 0.05;
 /// Subtotals of two depths and a grand total count every row three times.
@@ -50,7 +53,7 @@ pub(super) fn find(columns: &[Entries<'_>]) -> Totals {
     }
     let labelled = labelled_rows(columns);
     let mut guesses = BTreeSet::from([Vec::from_iter(labelled.iter().copied())]);
-    guesses.extend(numbers.iter().flat_map(|values| subtotals(values)));
+    guesses.extend(likeliest(numbers.iter().flat_map(|values| subtotals(values))));
     guesses.extend(columns.iter().find_map(blank_as_an_end));
     // Totals are in most columns or in the last, so two spare a pass over the whole table.
     guesses.extend(numbers.iter().rev().take(2).filter_map(|it| Some(vec![half_of_all(it)?])));
@@ -59,6 +62,15 @@ pub(super) fn find(columns: &[Entries<'_>]) -> Totals {
         return Totals::Rows(totals);
     }
     doubtful(&Vec::from_iter(labelled), &numbers).map_or(Totals::None, Totals::Doubtful)
+}
+
+/// The guesses that most columns make. Sparse columns add up by chance, each in its own way.
+fn likeliest(guesses: impl Iterator<Item = Vec<usize>>) -> impl Iterator<Item = Vec<usize>> {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    guesses.for_each(|guess| *counts.entry(guess).or_default() += 1);
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts.into_iter().take(MOST_GUESSES).map(|(guess, _)| guess)
 }
 
 /// A labelled row that dwarfs the unlabelled ones, if all such rows do or there are only a few.
@@ -145,7 +157,7 @@ fn runs(values: &[f64], rows: impl Iterator<Item = usize>, unit: f64) -> Option<
             return None;
         }
     }
-    Some(totals)
+    (parts > totals.len()).then_some(totals)
 }
 
 /// Each column votes. A sum, a label or a blank cell is for; a cell that looks like data is against.

@@ -291,6 +291,8 @@ fn spellings_of_a_word_are_one_category_and_those_of_a_code_need_a_flag() {
     let words = column(["café", " cafe\u{301} ", "CAFÉ", "No", "no", "no"]);
     assert_eq!(first_levels(&read(&words)), ["café", "no"]);
     assert_eq!(first_levels(&read(&column(["bEd", "bed", "Bed"]))), ["Bed", "bEd", "bed"]);
+    refused(&column(["AA", "aa", "unknown"]), &["--ignore-case"]);
+    refused(&column(["PhD", "phd", "Master"]), &["--ignore-case"]);
     let codes = column(["Aa", "aa", "aa"]);
     refused(&codes, &["\"Aa\"", "--ignore-case", "--categorical"]);
     for (file, ignore_case, count) in [(&codes, true, 1), (&codes, false, 2), (&words, false, 4)] {

@@ -15,7 +15,7 @@ use crate::{ErrorKind, Result};
 
 /// In text of up to this many letters, such as `Aa` or `m`, case may be what tells codes apart.
 const CODE_LETTERS: usize = 2;
-/// And so it is, if text of up to this many has a capital where no word does, as `bEd` has.
+/// And so it may be, if text of up to this many has a capital where no word does, as `bEd` has.
 const ODD_CODE_LETTERS: usize = 4;
 
 impl Texts {
@@ -32,9 +32,14 @@ impl Texts {
         counts.keys().for_each(|text| groups.entry(likeness(text)).or_default().push(text));
         groups.retain(|_, group| group.len() > 1);
         let is_odd_code = |text: &&str| letters(text) <= ODD_CODE_LETTERS && has_odd_capitals(text);
-        let has_words = counts.keys().any(|text| letters(text) > CODE_LETTERS);
-        let ignore_case =
-            ignore_case.or_else(|| groups.values().flatten().any(is_odd_code).then_some(false));
+        let variants = || groups.values().flatten();
+        let length = counts.keys().next().map(|text| text.chars().count());
+        let is_uniform = || counts.keys().all(|text| Some(text.chars().count()) == length);
+        let are_codes = variants().any(|text| has_odd_capitals(text)) && is_uniform();
+        let ignore_case = ignore_case.or(are_codes.then_some(false));
+        // Where a longer word comes in two cases, the typing was careless throughout.
+        let is_word = |text: &&str| letters(text) > CODE_LETTERS || text.eq_ignore_ascii_case("no");
+        let are_words = variants().any(is_word) && !variants().any(is_odd_code);
 
         let mut merged = HashMap::new();
         for group in groups.values_mut() {
@@ -44,7 +49,7 @@ impl Texts {
                 let in_other_case = group[..at].iter().find(|it| it.to_lowercase() == lower);
                 let kept = *in_other_case.unwrap_or(&group[0]);
                 let is_same = match in_other_case {
-                    Some(_) => ignore_case.or(has_words.then_some(true)),
+                    Some(_) => ignore_case.or(are_words.then_some(true)),
                     None => [kept, text].into_iter().all(is_whole_number).then_some(true),
                 };
                 match is_same {
