@@ -236,7 +236,7 @@ def test_a_saved_models_blank_and_padded_levels_are_found(dt, database):
 )
 def test_a_columns_collation_does_not_merge_levels(dt, database):
     table = {"x": ["Aa", "aa", None], "y": ["first", "second", "gap"]}
-    query = query_for(dt, database, table)
+    query = query_for(dt, database, table, "--keep-case")
     assert (
         predictions(database, "text COLLATE NOCASE", ["'Aa'", "'aa'", "'AA'"], query) == table["y"]
     )

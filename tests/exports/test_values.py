@@ -70,7 +70,7 @@ def test_levels_match_in_another_case_unless_that_is_ambiguous(dt, engine, flags
     table = {"x": [*spellings, *["other"] * 30], "y": [f"c{at}" for at in range(10)] + ["z"] * 30}
     unseen = ["AA", "STRASSE", "οδοσ", "IZMIR", "ecole", "AXXB?[C]", "Reds", "a red", "X"]
     rows = {"x": [*spellings.values(), *unseen]}
-    found = dt.check(dt.train(table, *flags), engine, rows)["prediction"]
+    found = dt.check(dt.train(table, "--keep-case", *flags), engine, rows)["prediction"]
     assert found == table["y"][:10] + ["z"] * len(unseen)
 
 
@@ -95,7 +95,8 @@ def test_levels_match_whatever_their_padding_accents_and_digits(dt, engine, flag
     levels = [*spellings, *["other"] * 30]
     table = {"x": levels, "y": [f"is {level}" for level in levels]}
     rows = {"x": [text for texts in spellings.values() for text in texts]}
-    found = dt.check(dt.train(table, "--categorical", "x", *flags), engine, rows)["prediction"]
+    model = dt.train(table, "--categorical", "x", "--keep-case", *flags)
+    found = dt.check(model, engine, rows)["prediction"]
     assert found == [f"is {level}" for level, texts in spellings.items() for _ in texts]
 
 

@@ -39,7 +39,9 @@ impl Values {
         }
         chosen.extend((!gaps.is_empty()).then(|| (f64::NAN, total(&gaps))));
         let (chosen, weights) = chosen.into_iter().unzip();
-        (!values.is_empty()).then_some(Self { values: chosen, weights, levels_left_out })
+        // A model that uses none of the categories has dropped them all.
+        let has_values = !values.is_empty() || field.levels().is_some_and(|it| it.dropped() > 0);
+        has_values.then_some(Self { values: chosen, weights, levels_left_out })
     }
 }
 

@@ -11,7 +11,16 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from ._columns import Column, Kind, check_exact, from_numpy, from_pandas, from_polars, is_blank
+from ._columns import (
+    Column,
+    Kind,
+    check_exact,
+    from_numpy,
+    from_pandas,
+    from_polars,
+    is_blank,
+    is_gap,
+)
 from ._sparse import Compressed, compress
 
 Rows: TypeAlias = NDArray[np.float64] | NDArray[np.float32] | list[Column] | Compressed
@@ -103,7 +112,7 @@ def _from_array(name: str, series: Any, wanted: Kind | None) -> Column:
     if (
         series.dtype.kind == "O"
         and wanted != "text"
-        and not all(isinstance(it, str | None) for it in series)
+        and not all(isinstance(it, str) or is_gap(it) for it in series)
     ):
         cells = series
         with contextlib.suppress(TypeError, ValueError):
