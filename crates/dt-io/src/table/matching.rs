@@ -207,7 +207,7 @@ impl Match {
     }
 }
 
-/// A model's levels or classes.
+/// A model's categories or classes.
 struct Known {
     levels: Levels,
     markers_were_given: bool,
@@ -218,7 +218,7 @@ impl Known {
         Self { levels, markers_were_given: options.na.is_some() }
     }
 
-    /// A model that was trained with the level `NA`, say for Namibia, keeps it as one.
+    /// A model that was trained with the category `NA`, say for Namibia, keeps it as one.
     fn overrides_marker(&self, text: &str) -> bool {
         !self.markers_were_given && !text.is_empty() && self.levels.code(text).is_some()
     }

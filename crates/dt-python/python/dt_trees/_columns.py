@@ -162,7 +162,7 @@ def _common_kind(name: str, cells: list[Any], wanted: Kind | None) -> Kind:
     if len(examples) > 1:
         mixture = " and ".join(f"{kind} ({cell!r})" for kind, cell in examples.items())
         raise ValueError(
-            f"column {name!r} mixes {mixture}; mark missing values with None or NaN, or make it all text"
+            f"column {name!r} mixes {mixture}; use None or NaN if missing, or make it all text"
         )
     return next(iter(examples), wanted or "numbers")
 

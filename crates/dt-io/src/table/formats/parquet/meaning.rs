@@ -114,7 +114,7 @@ impl Meaning {
             }
             Self::Decimal { scale } if scale > 0 => scaled(number, scale),
             _ if number.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => Slot::Number(number as f64),
-            // As a level or a kept column, a long identifier needs all of its digits.
+            // As a category or a kept column, a long identifier needs all of its digits.
             _ => Slot::stored(&number.to_string(), text),
         }
     }
