@@ -96,8 +96,8 @@ impl Booster {
         threads: usize,
         report: Py<PyAny>,
     ) -> Result<Model> {
-        let dataset = training.dataset()?;
-        let validation = validation.as_ref().map(Training::dataset).transpose()?;
+        let dataset = training.dataset(earlier)?;
+        let validation = validation.as_ref().map(|it| it.dataset(earlier)).transpose()?;
         let earlier = earlier.map(Model::as_boosted).transpose()?;
         pool::run_reporting(py, threads, Some(&report), |observer| {
             let (data, validation) = match self.split {

@@ -157,7 +157,7 @@ impl Learner {
         training: Training<'_>,
         threads: usize,
     ) -> Result<(Vec<Model>, Option<RowsInNodes>)> {
-        let dataset = training.dataset()?;
+        let dataset = training.dataset(None)?;
         let (joint, counts) = pool::run(py, threads, |observer| {
             let data = dataset()?;
             let joint = self.tree.fit_joint_observed(&data, observer)?;
@@ -178,7 +178,7 @@ impl Learner {
         report: Option<Py<PyAny>>,
         earlier: Vec<Py<Model>>,
     ) -> Result<Vec<Model>> {
-        let (learner, dataset) = (self.forest()?, training.dataset()?);
+        let (learner, dataset) = (self.forest()?, training.dataset(earlier.first().map(Py::get))?);
         pool::run_reporting(py, threads, report.as_ref(), |observer| {
             let earlier = Vec::from_iter(earlier.iter().map(Py::get));
             let later =
@@ -202,7 +202,7 @@ impl Learner {
         training: Training<'_>,
         threads: usize,
     ) -> Result<Vec<(Model, Bound<'py, PyArray2<f64>>)>> {
-        let (learner, dataset) = (self.forest()?, training.dataset()?);
+        let (learner, dataset) = (self.forest()?, training.dataset(models.first().map(Py::get))?);
         let each = pool::run(py, threads, |_| {
             let scored = |(model, data): (&Py<Model>, Dataset)| {
                 let (model, forest) = (&model.get().0, model.get().as_forest()?);

@@ -292,7 +292,7 @@ impl Model {
     fn means_given(&self, py: Python<'_>, rows: Rows<'_>) -> Result<Vec<f64>> {
         let (rows, schema) = (rows.view(), self.0.schema());
         pool::run(py, 1, |_| {
-            let table = rows.table()?;
+            let table = rows.table(Some(schema))?;
             let names = Vec::from_iter(table.columns().iter().map(|column| column.name()));
             let given = Vec::from_iter(schema.positions(&names).iter().map(Option::is_some));
             let table = table.bind(schema, &given)?;

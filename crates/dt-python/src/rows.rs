@@ -104,12 +104,8 @@ impl NamedColumn<'_> {
 }
 
 impl RowsView<'_> {
-    pub(crate) fn table(&self) -> Result<Table> {
-        self.table_under(None)
-    }
-
     /// Text that holds numbers or dates is read as the training table of any `schema` wrote them.
-    fn table_under(&self, schema: Option<&Schema>) -> Result<Table> {
+    pub(crate) fn table(&self, schema: Option<&Schema>) -> Result<Table> {
         match self {
             Self::Doubles(array) => Table::from_array(array.view()),
             Self::Singles(array) => Table::from_array(array.view()),
@@ -128,8 +124,8 @@ impl RowsView<'_> {
         match self {
             Self::Doubles(array) => model.bind(array),
             Self::Singles(array) => model.bind(array),
-            Self::Columns(_) => model.bind(&self.table_under(Some(model.schema()))?),
-            Self::Sparse(_) => model.bind(&self.table()?.named_as(model.schema())?),
+            Self::Columns(_) => model.bind(&self.table(Some(model.schema()))?),
+            Self::Sparse(_) => model.bind(&self.table(None)?.named_as(model.schema())?),
         }
     }
 }

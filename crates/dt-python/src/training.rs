@@ -5,6 +5,7 @@ use dt_core::{Classes, ColumnKind, Dataset, Field, Label, Levels, Result, Schema
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
+use crate::model::Model;
 use crate::rows::Rows;
 
 /// `dt_trees._training.Training`.
@@ -58,7 +59,12 @@ impl From<&Label> for ClassLabel {
 
 impl Training<'_> {
     /// A job that makes the dataset. It is for the pool, since the table is copied in parallel.
-    pub(crate) fn dataset(&self) -> Result<impl FnOnce() -> Result<Dataset> + Send + '_> {
+    /// Text is read in the notation of any `earlier` model.
+    pub(crate) fn dataset(
+        &self,
+        earlier: Option<&Model>,
+    ) -> Result<impl FnOnce() -> Result<Dataset> + Send + use<'_>> {
+        let schema = earlier.map(|it| it.0.schema().clone());
         let rows = self.targets.first().map_or(0, NamedTarget::rows);
         let columns = if let Rows::Columns(columns) = &self.rows { columns.len() } else { 0 };
         // A frame's columns are copied one by one, as are the targets and the weights.
@@ -69,7 +75,7 @@ impl Training<'_> {
         let weights = self.weights.as_ref().map(PyReadonlyArray1::as_array);
         Ok(move || {
             let (name, target) = targets.next().ok_or(dt_core::Error::NoTarget)?;
-            let data = Dataset::new(rows.table()?, name, target)?;
+            let data = Dataset::new(rows.table(schema.as_deref())?, name, target)?;
             let mut data = targets.try_fold(data, |data, (name, it)| data.and_target(name, it))?;
             if let Some(weights) = weights {
                 data = data.with_weights(weights.iter().copied())?;

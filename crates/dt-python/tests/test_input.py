@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from dt_trees import DecisionTreeClassifier, DecisionTreeRegressor
+from dt_trees import DecisionTreeClassifier, DecisionTreeRegressor, HistGradientBoostingRegressor
 from numpy.testing import assert_array_equal
 from scipy.sparse import csr_matrix
 
@@ -291,3 +291,12 @@ def test_numbers_that_would_lose_their_order_or_digits_are_refused():
     for X in tables:
         with pytest.raises(ValueError, match="the type category"):
             DecisionTreeClassifier().fit(X, [0, 1] * 10)
+
+
+def test_added_rounds_read_text_as_the_first_did():
+    model = HistGradientBoostingRegressor(max_iter=50, min_samples_leaf=1, warm_start=True)
+    model.fit(pd.DataFrame({"day": ["25/03/2024", "26/09/2024"]}), [0, 1])
+    later = pd.DataFrame({"day": ["09/03/2024", "03/09/2024"]})
+    model.set_params(max_iter=100).fit(later, [0, 5])
+    iso = pd.DataFrame({"day": pd.to_datetime(["2024-03-09", "2024-09-03"])})
+    assert model.predict(iso).round().tolist() == [0, 5]
