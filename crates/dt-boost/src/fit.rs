@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dt_core::internal::Unobserved;
 use dt_core::{Dataset, Error, Observer, Result};
-use dt_model::{Boosted, ModelRef, Record};
+use dt_model::{Boosted, Record};
 
 use crate::problem::{Problem, choose_loss, rows_of};
 use crate::rounds::{self, Grown};
@@ -54,7 +54,7 @@ impl BoostLearner {
                 "must be a count when they are added to a model, unless there are validation rows",
             ));
         }
-        let model = &model.clone().recoded(ModelRef::from(model).widened_schema(data)?)?;
+        let model = &model.clone().recoded(model.widened_schema(data)?)?;
         self.run(Some(model), &data.with_schema(model.schema())?, observer)
     }
 

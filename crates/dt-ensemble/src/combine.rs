@@ -104,7 +104,7 @@ pub fn extend(earlier: Forest, later: Forest) -> Result<Forest> {
 
 /// Each forest keeps only the categories that it uses, so the whole needs those of all.
 fn common_schema(forests: &[Forest]) -> Option<Arc<Schema>> {
-    let mut schemas = forests.iter().map(Forest::schema);
+    let mut schemas = forests.iter().map(|forest| forest.schema());
     let first = Arc::clone(schemas.next()?);
     schemas.try_fold(
         first,
@@ -121,7 +121,7 @@ fn trees_under(schema: &Arc<Schema>, forests: Vec<Forest>) -> Result<Vec<(Nodes,
 }
 
 fn common_record(first: &Record, forests: &[Forest]) -> Record {
-    let records = || forests.iter().map(Forest::record);
+    let records = || forests.iter().map(|forest| forest.record());
     let mut common = Record::default();
     common.settings = first.settings.clone();
     // No seed would grow these trees again.

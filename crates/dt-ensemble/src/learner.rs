@@ -92,7 +92,7 @@ impl ForestLearner {
     }
 
     /// Whether to measure the forest's
-    /// [out-of-bag importances](crate::Forest::oob_importances): the accuracy or R² that
+    /// [out-of-bag importances](dt_model::Model::oob_importances): the accuracy or R² that
     /// each tree loses on the rows that it did not draw when a column is shuffled among them. If
     /// the trees' [score](TreeLearner::score) is the Brier score, it is the rise in that.
     pub fn oob_importance(self, oob_importance: bool) -> Self {
@@ -100,7 +100,7 @@ impl ForestLearner {
     }
 
     /// Whether each tree of numbers keeps the targets of the rows that it drew, so that the forest
-    /// can [predict quantiles](crate::Forest::predict_quantiles).
+    /// can [predict quantiles](dt_model::Model::predict_quantiles).
     pub fn keep_targets(self, keep_targets: bool) -> Self {
         Self { keeps_targets: keep_targets, ..self }
     }

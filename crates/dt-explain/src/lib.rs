@@ -57,7 +57,7 @@ mod view;
 mod words;
 
 pub use dt_core::{Error, Input, Observer, Result, ndarray};
-pub use dt_model::{self, Boosted, Forest, Joint, Model, ModelRef, Tree};
+pub use dt_model::{self, Boosted, Forest, Joint, Model, Tree};
 
 pub use effect::{Effect, PartialDependence};
 pub use evaluation::EvaluationReport;

@@ -126,6 +126,6 @@ impl<'a> Outline<'a> {
         let cut = (shown < depth).then(|| {
             format!("Cut at depth {shown}; the whole tree has {leaves} and depth {depth}.")
         });
-        notes_on_shares(self.tree.into()).into_iter().chain(narrowed).chain(cut).collect()
+        notes_on_shares(self.tree).into_iter().chain(narrowed).chain(cut).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! One prediction in words.
 
 use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route, Table};
-use dt_model::{ModelRef, Node, Tree};
+use dt_model::{Model, Node, Tree};
 
 use crate::Shap;
 use crate::outline::{Outline, Place};
@@ -18,16 +18,12 @@ const ROOM: Room = Room { levels: 12, ..Room::ENDLESS };
 ///
 /// For a tree, that is the row's decision path. Other models have too many paths to read, so they
 /// give the columns with the largest [SHAP values](Shap), and say on which scale. To get the leaves themselves, use
-/// [`Tree::apply`] or [`Forest::apply`](dt_model::Forest::apply).
+/// [`Tree::apply`] or [`Model::apply`].
 ///
 /// # Errors
 /// If there is no such row, or a tested column is absent or holds another kind of value.
-pub fn explain_row<'a>(
-    model: impl Into<ModelRef<'a>>,
-    rows: &impl Input,
-    index: usize,
-) -> Result<String> {
-    let model = model.into();
+pub fn explain_row(model: &impl AsRef<Model>, rows: &impl Input, index: usize) -> Result<String> {
+    let model = model.as_ref();
     let table = model.bind(rows)?;
     if index >= table.rows() {
         let rows = counted(table.rows(), "row", "rows");
@@ -39,15 +35,15 @@ pub fn explain_row<'a>(
     let class = model.schema().classes().map(|_| model.decision().class(&answer));
     let answer = class.map_or(answer[0], |class| share(answer[class], answer.iter().copied()));
     let row = Row { model, table: &table, values, class, answer };
-    let lines = match model {
-        ModelRef::Tree(tree) => row.path(tree),
-        _ => row.contributions()?,
+    let lines = match model.as_tree() {
+        Some(tree) => row.path(tree),
+        None => row.contributions()?,
     };
     Ok(lines.join("\n") + "\n")
 }
 
 struct Row<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     table: &'a BoundTable,
     values: Vec<f64>,
     class: Option<usize>,
@@ -201,12 +197,12 @@ impl Row<'_> {
         let base = shap.base()[0];
         let start = if is_probability { percent(base) } else { number(base) };
         let trees = counted(self.model.trees().len(), "tree", "trees");
-        let start = match (scale, self.model) {
+        let start = match (scale, self.model.as_boosted()) {
             (Some(scale), _) => {
                 let score = number(base + shap.values().sum());
                 format!("The {scale} is {score}. With no column known, it is {start}.")
             }
-            (None, ModelRef::Boosted(_)) => {
+            (None, Some(_)) => {
                 format!("With no column known, the boosted model predicts {start}.")
             }
             (None, _) => format!("With no column known, the mean of {trees} is {start}."),

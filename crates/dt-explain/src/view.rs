@@ -14,7 +14,7 @@ const PICTURE_BRANCHES: usize = 100;
 ///
 /// Every format counts rows with the class weights divided out, lists only the levels that can
 /// reach a branch, and ends in a newline. For one tree of many, see
-/// [`Forest::tree`](dt_model::Forest::tree) and [`Boosted::tree`](dt_model::Boosted::tree).
+/// [`Model::tree`].
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TreeView<'a> {

@@ -33,7 +33,7 @@ mod plan;
 mod spelling;
 mod sql;
 
-pub use dt_model::{self, Boosted, Forest, Model, ModelRef, Tree};
+pub use dt_model::{self, Boosted, Forest, Model, Tree};
 
 pub use error::{Error, Result};
 pub use onnx::to_onnx;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use dt_model::internal::{Combination, Decision};
-use dt_model::{Condition, Label, ModelRef, Node, Nodes, Route, Schema, Side};
+use dt_model::{Condition, Label, Model, Node, Nodes, Route, Schema, Side};
 
 /// A probability of at least this share of the highest is tied with it, as in
 /// [`dt_model::dt_core::internal::first_highest`].
@@ -96,7 +96,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(model: ModelRef<'a>) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let tested = model.tested_columns();
         let mut plan = Self {
             schema: model.schema(),
@@ -309,7 +309,7 @@ mod tests {
 
     /// The model's plan, once it has given the model's bits on a grid of rows.
     fn checked(model: &Model) -> Plan<'_> {
-        let plan = Plan::new(model.into());
+        let plan = Plan::new(model);
         let values = |count: u32| (0..count).map(f64::from).chain([f64::NAN]);
         let mut expected = vec![0.0; plan.labels().len().max(1)];
         for size in values(68).map(|step| step * 1.5) {

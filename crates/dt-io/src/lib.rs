@@ -45,9 +45,7 @@ mod output_file;
 #[cfg(feature = "csv")]
 mod table;
 
-pub use dt_model::{
-    self, Boosted, Dataset, Forest, Joint, Model, ModelRef, Schema, Table, Task, Tree,
-};
+pub use dt_model::{self, Boosted, Dataset, Forest, Joint, Model, Schema, Table, Task, Tree};
 
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "bincode", feature = "json"))]

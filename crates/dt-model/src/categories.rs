@@ -7,17 +7,38 @@ use dt_core::internal::Runs;
 use dt_core::{Condition, Dataset, Error, Field, Levels, Result, Schema};
 
 use crate::predict::Layouts;
-use crate::{Boosted, Forest, ModelRef, Nodes, Tree};
+use crate::{Model, Nodes};
 
 /// A tested column of up to this many categories keeps them all, since its branches are shown by
 /// naming those on each side. The rule counts all and not the unlisted ones, so that merged shards
 /// keep the same as a forest grown whole.
 const FEW_CATEGORIES: usize = 12;
 
-impl ModelRef<'_> {
+impl Model {
+    /// The same model without the categories that it does not use. A learner ends with this.
+    #[doc(hidden)]
+    pub fn trimmed(self) -> Result<Self> {
+        match self.used_schema()? {
+            Some(schema) => self.recoded(schema),
+            None => Ok(self),
+        }
+    }
+
+    /// The same model under a schema that differs only in its categories or notation. It predicts
+    /// the same: a new category goes where missing values do.
+    ///
+    /// # Errors
+    /// If a category that a node lists is absent, or those of a multiway node's column differ.
+    #[doc(hidden)]
+    pub fn recoded(mut self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
+        let schema = schema.into();
+        recode(&mut self.trees, &self.schema, &schema)?;
+        Ok(Self { schema, layouts: Layouts::default(), ..self })
+    }
+
     /// The schema without the categories that every node treats as it does a missing value, if it
     /// has any.
-    fn used_schema(self) -> Result<Option<Schema>> {
+    fn used_schema(&self) -> Result<Option<Schema>> {
         let fields = self.schema().fields();
         if fields.iter().all(|field| field.levels().is_none()) {
             return Ok(None);
@@ -39,7 +60,7 @@ impl ModelRef<'_> {
 
     /// The schema with the categories that `data` adds to the model's, for more trees to learn.
     #[doc(hidden)]
-    pub fn widened_schema(self, data: &Dataset) -> Result<Schema> {
+    pub fn widened_schema(&self, data: &Dataset) -> Result<Schema> {
         let (data, schema) = (data.with_learned_levels()?, self.schema());
         let theirs = data.schema().fields();
         let positions = schema.positions(&Vec::from_iter(theirs.iter().map(Field::name)));
@@ -53,7 +74,7 @@ impl ModelRef<'_> {
 
     /// The fields, with a `change` to the categories of each column that has no multiway split. An
     /// unlisted category stops at such a node while a missing value goes on, so all of those count.
-    fn changed_fields(self, change: impl Fn(usize, &Levels) -> Levels) -> Vec<Field> {
+    fn changed_fields(&self, change: impl Fn(usize, &Levels) -> Levels) -> Vec<Field> {
         let fields = self.schema().fields();
         let mut is_multiway = vec![false; fields.len()];
         for condition in self.trees().iter().flat_map(|nodes| &nodes.conditions) {
@@ -96,38 +117,4 @@ fn recode(trees: &mut [Nodes], from: &Schema, to: &Schema) -> Result<()> {
         }
     }
     Ok(())
-}
-
-macro_rules! recoding_methods {
-    ($($model:ty: |$it:ident| $trees:expr, $layouts:expr;)*) => {$(
-        impl $model {
-            /// The same model under a schema that differs only in its categories or notation. It
-            /// predicts the same: a new category goes where missing values do.
-            ///
-            /// # Errors
-            /// If a category that a node lists is absent, or those of a multiway node's column differ.
-            #[doc(hidden)]
-            pub fn recoded(mut self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
-                let (schema, $it) = (schema.into(), &mut self);
-                recode($trees, &$it.schema, &schema)?;
-                ($it.schema, $layouts) = (schema, Layouts::default());
-                Ok(self)
-            }
-
-            /// The same model without the categories that it does not use. A learner ends with this.
-            #[doc(hidden)]
-            pub fn trimmed(self) -> Result<Self> {
-                match ModelRef::from(&self).used_schema()? {
-                    Some(schema) => self.recoded(schema),
-                    None => Ok(self),
-                }
-            }
-        }
-    )*};
-}
-
-recoding_methods! {
-    Tree: |it| std::slice::from_mut(&mut it.nodes), it.layouts;
-    Forest: |it| &mut it.trees.nodes, it.trees.layouts;
-    Boosted: |it| &mut it.trees.nodes, it.trees.layouts;
 }

@@ -9,7 +9,7 @@ use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
-/// One value of a row, for [`predict_named`](crate::ModelRef::predict_named). It is made with
+/// One value of a row, for [`predict_named`](crate::Model::predict_named). It is made with
 /// `.into()` from any number, a `bool` or text, or from an `Option` of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use dt_core::internal::{CutOff, predicted_class};
 use dt_core::{Error, Result};
 
 use crate::validate::require;
-use crate::{Link, Model, ModelRef};
+use crate::{Link, Model};
 
 /// Each class's probability p gets the score `slope` × ln(p + `floor`) + its offset, and softmax
 /// makes probabilities of those. Class weights multiply p, so the offsets can undo them exactly.
@@ -78,36 +78,30 @@ impl Decision {
     }
 }
 
-impl<'a> ModelRef<'a> {
+impl Model {
     /// What is done with the trees' probabilities.
     #[doc(hidden)]
     #[inline]
-    pub fn decision(self) -> &'a Decision {
-        match self {
-            Self::Tree(tree) => &tree.decision,
-            Self::Forest(forest) => &forest.decision,
-            Self::Boosted(boosted) => &boosted.decision,
-        }
+    pub fn decision(&self) -> &Decision {
+        &self.decision
     }
 
     /// Whether the probabilities were calibrated on held-back rows.
-    pub fn is_calibrated(self) -> bool {
+    pub fn is_calibrated(&self) -> bool {
         self.decision().calibration.is_some()
     }
 
     /// Whether the probabilities include class weights, and so overstate the heavier classes.
     #[doc(hidden)]
-    pub fn has_weighted_probabilities(self) -> bool {
+    pub fn has_weighted_probabilities(&self) -> bool {
         self.record().class_weights.is_some() && !self.is_calibrated()
     }
 
     /// The class and the probability that [`Model::with_threshold`] set.
-    pub fn threshold(self) -> Option<(usize, f64)> {
+    pub fn threshold(&self) -> Option<(usize, f64)> {
         self.decision().cut_off.map(|cut| (cut.class, cut.least))
     }
-}
 
-impl Model {
     /// The same model of two classes, which predicts the `class` with this number in the schema where
     /// its probability is at least `threshold`, and else the other. Scores, files and exports follow.
     ///
@@ -124,17 +118,12 @@ impl Model {
     /// # Errors
     /// If it does not suit the classes.
     #[doc(hidden)]
-    pub fn with_decision(mut self, decision: Decision) -> Result<Self> {
+    pub fn with_decision(self, decision: Decision) -> Result<Self> {
         let classes = self.schema().class_count();
         let is_suited = decision.calibration.as_ref().is_none_or(|it| it.suits(classes));
         require(is_suited, "the calibration is out of range, or does not fit the classes")?;
         decision.cut_off.into_iter().try_for_each(|cut| check(cut, classes))?;
-        match &mut self {
-            Self::Tree(tree) => tree.decision = decision,
-            Self::Forest(forest) => forest.decision = decision,
-            Self::Boosted(boosted) => boosted.decision = decision,
-        }
-        Ok(self)
+        Ok(Self { decision, ..self })
     }
 }
 

@@ -1,20 +1,20 @@
 use dt_core::metrics::{Evaluation, Evaluator};
 use dt_core::{Dataset, Result};
 
-use crate::ModelRef;
+use crate::Model;
 
 /// Rows are scored in blocks of about this many probabilities, so that memory does not grow
 /// with rows × classes.
 const BLOCK_ANSWERS: usize = 1 << 22;
 
-impl ModelRef<'_> {
+impl Model {
     /// Scores the model on `data`, counting each row by its weight. A label that the model never
     /// saw is a mistake. A model with class weights also reports the cost per row, and one of
     /// numbers the loss that it was fitted by.
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the target is for the other task.
-    pub fn evaluate(self, data: &Dataset) -> Result<Evaluation> {
+    pub fn evaluate(&self, data: &Dataset) -> Result<Evaluation> {
         let mut evaluator = self.evaluator()?;
         self.evaluate_into(data, &mut evaluator)?;
         evaluator.finish()
@@ -22,7 +22,7 @@ impl ModelRef<'_> {
 
     /// An empty evaluator for this model's loss, or its classes, class weights and threshold.
     #[doc(hidden)]
-    pub fn evaluator(self) -> Result<Evaluator> {
+    pub fn evaluator(&self) -> Result<Evaluator> {
         let Some(classes) = self.schema().classes() else {
             return Ok(Evaluator::regression_by(self.record().own_loss()));
         };
@@ -37,7 +37,7 @@ impl ModelRef<'_> {
 
     /// Adds the predictions for `data`, so that several folds can be scored together.
     #[doc(hidden)]
-    pub fn evaluate_into(self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
+    pub fn evaluate_into(&self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
         data.check_one_target("the score of one model")?;
         data.check_task(self.schema().task())?;
         for block in data.rows_with_weight().chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
@@ -49,7 +49,7 @@ impl ModelRef<'_> {
 
     /// For each row in turn, its number or the probability of each class.
     #[doc(hidden)]
-    pub fn answers(self, data: &Dataset) -> Result<Vec<f64>> {
+    pub fn answers(&self, data: &Dataset) -> Result<Vec<f64>> {
         Ok(match self.schema().classes() {
             Some(_) => self.predict_proba(data)?.into_iter().collect(),
             None => self.predict(data)?.numbers().to_vec(),

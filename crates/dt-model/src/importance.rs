@@ -4,21 +4,18 @@ use dt_core::internal::{Random, TIE_MARGIN, Unobserved, mix};
 use dt_core::metrics::Metric;
 use dt_core::{Column, Dataset, Error, Observer, Result};
 
-use crate::{Boosted, Forest, ModelRef, Node, Nodes};
+use crate::{Model, Node, Nodes};
 
-impl ModelRef<'_> {
+impl Model {
     /// For each column of the schema, its share of the impurity that the splits removed in
     /// training. The shares sum to 1, or are all 0 where no split removed any, or a tree has no
     /// impurities. In a boosted model they are shares of the splits' gains.
     ///
     /// This favours columns with many values, which the permutation importances do not.
-    pub fn importances(self) -> Vec<f64> {
-        let mut amounts = match self {
-            Self::Tree(tree) => self.mean_by_column(&[&tree.nodes().impurity_credit()]),
-            Self::Forest(Forest { trees, .. }) | Self::Boosted(Boosted { trees, .. }) => {
-                let credits = trees.credits.iter().map(|credit| &credit.impurity[..]);
-                self.mean_by_column(&credits.collect::<Vec<_>>())
-            }
+    pub fn importances(&self) -> Vec<f64> {
+        let mut amounts = match self.credits() {
+            [] => self.mean_by_column(&[&self.trees()[0].impurity_credit()]),
+            all => self.mean_by_column(&Vec::from_iter(all.iter().map(|it| &it.impurity[..]))),
         };
         // A custom criterion may let a split raise the impurity.
         amounts.iter_mut().for_each(|amount| *amount = amount.max(0.0));
@@ -31,9 +28,9 @@ impl ModelRef<'_> {
 
     /// For each column of the schema, how much worse a forest's trees scored on their out-of-bag
     /// rows with it shuffled, on average. `None` unless training measured that.
-    pub fn oob_importances(self) -> Option<Vec<f64>> {
-        let Self::Forest(forest) = self else { return None };
-        let credits = forest.credits().iter().map(|credit| credit.permutation.as_deref());
+    pub fn oob_importances(&self) -> Option<Vec<f64>> {
+        let credits =
+            self.as_forest()?.credits().iter().map(|credit| credit.permutation.as_deref());
         Some(self.mean_by_column(&credits.collect::<Option<Vec<_>>>()?))
     }
 
@@ -47,7 +44,7 @@ impl ModelRef<'_> {
     /// # Errors
     /// As [`evaluate`](Self::evaluate), and if `repeats` is 0.
     pub fn permutation_importances(
-        self,
+        &self,
         data: &Dataset,
         repeats: usize,
         seed: u64,
@@ -60,7 +57,7 @@ impl ModelRef<'_> {
     /// # Errors
     /// Also if the observer cancels.
     pub fn permutation_importances_observed(
-        self,
+        &self,
         data: &Dataset,
         repeats: usize,
         seed: u64,
@@ -75,7 +72,7 @@ impl ModelRef<'_> {
     /// # Errors
     /// Also if the metric does not apply to these rows.
     pub fn permutation_importances_by(
-        self,
+        &self,
         metric: Metric,
         data: &Dataset,
         repeats: usize,
@@ -115,7 +112,7 @@ impl ModelRef<'_> {
         Ok(importances)
     }
 
-    fn mean_by_column(self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
+    fn mean_by_column(&self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
         let mut means = vec![0.0; self.schema().fields().len()];
         for &(column, amount) in trees.iter().copied().flatten() {
             means[column as usize] += amount / trees.len() as f64;

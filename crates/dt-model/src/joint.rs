@@ -4,7 +4,7 @@ use dt_core::internal::{NameIndex, find_name};
 use dt_core::{Dataset, Error, Input, Result, Target};
 
 use crate::validate::require;
-use crate::{Evaluation, Model, ModelRef, Nodes};
+use crate::{Evaluation, Model, Nodes};
 
 /// A tree or forest for one target or several. It is a [`Model`] for each, all with the same splits,
 /// so each can be shown, explained and exported as any other.
@@ -23,9 +23,8 @@ impl Joint {
     pub fn new(models: Vec<Model>) -> Result<Self> {
         require(!models.is_empty(), "there is no target")?;
         for model in &models[1..] {
-            let [first, other] = [&models[0], model].map(ModelRef::from);
-            let kinds = [first, other].map(|it| (it.as_tree().is_some(), it.as_forest().is_some()));
-            let is_alike = kinds[0] == kinds[1]
+            let [first, other] = [&models[0], model];
+            let is_alike = first.kind() == other.kind()
                 && other.as_boosted().is_none()
                 && first.schema().task() == other.schema().task()
                 && first.schema().fields() == other.schema().fields()
@@ -62,7 +61,7 @@ impl Joint {
     /// For each target, the class or number of each row.
     ///
     /// # Errors
-    /// As [`ModelRef::predict`].
+    /// As [`Model::predict`].
     pub fn predict(&self, rows: &impl Input) -> Result<Vec<Target>> {
         self.models.iter().map(|model| model.predict(rows)).collect()
     }
@@ -70,7 +69,7 @@ impl Joint {
     /// For each target, the scores on that of `data` which has its name.
     ///
     /// # Errors
-    /// If `data` lacks one, and as [`ModelRef::evaluate`].
+    /// If `data` lacks one, and as [`Model::evaluate`].
     pub fn evaluate(&self, data: &Dataset) -> Result<Vec<Evaluation>> {
         let parts = self.parts_of(data)?;
         self.models.iter().zip(&parts).map(|(model, data)| model.evaluate(data)).collect()

@@ -20,13 +20,12 @@
 //! ```
 #![deny(unsafe_code)]
 
-mod boosted;
 mod builder;
 mod categories;
+mod credit;
 mod datum;
 mod decision;
 mod evaluate;
-mod forest;
 mod importance;
 mod joint;
 mod link;
@@ -37,10 +36,8 @@ mod nodes;
 mod predict;
 mod quantiles;
 mod record;
-mod shared_methods;
-mod tree;
-mod trees;
 mod validate;
+mod views;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
@@ -49,25 +46,23 @@ pub use dt_core::{
     Table, Target, Task, Unseen, ndarray,
 };
 
-pub use boosted::Boosted;
 pub use builder::NodesBuilder;
 pub use datum::Datum;
-pub use forest::Forest;
 pub use joint::Joint;
 pub use link::Link;
-pub use model::{Model, ModelRef};
+pub use model::{Kind, Model};
 pub use named_row::{NamedRow, Prediction};
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use quantiles::Coverage;
 pub use record::{PruningStep, Record, Score, ScoreSource};
-pub use tree::Tree;
+pub use views::{Boosted, Forest, Tree};
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::credit::Credit;
     pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
     pub use crate::quantiles::{KeptTargets, Rung};
-    pub use crate::trees::Credit;
 }

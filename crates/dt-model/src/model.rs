@@ -1,129 +1,157 @@
+use std::fmt;
 use std::sync::Arc;
 
 use dt_core::internal;
-use dt_core::{Error, Input, Result, Schema};
+use dt_core::{Error, Input, Result, Schema, limits};
 use rayon::prelude::*;
 
+use crate::credit::Credit;
+use crate::decision::Decision;
 use crate::link::Combination;
-use crate::{Boosted, Forest, Link, NodeId, Nodes, Record, Tree, predict, validate};
+use crate::validate::{self, require};
+use crate::{Link, NodeId, Nodes, Record, Tree, predict};
 
-/// Any kind of model, as a model file holds it.
+/// Any fitted model: some trees, and how their answers combine.
+///
+/// [`Tree`], [`Forest`](crate::Forest) and [`Boosted`](crate::Boosted) dereference to it. So they
+/// have all its methods, and a function that takes `&model` also takes `&tree` and `&forest`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Model {
-    /// One tree.
-    Tree(Tree),
-    /// Several that are averaged.
-    Forest(Forest),
-    /// Several that are added up.
-    Boosted(Boosted),
+pub struct Model {
+    pub(crate) kind: Kind,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) trees: Vec<Nodes>,
+    /// One for each tree; or none, and then there is one tree, which keeps every node's value.
+    pub(crate) credits: Vec<Credit>,
+    /// The scores that the trees add to. Without any, the trees are averaged.
+    pub(crate) start: Vec<f64>,
+    pub(crate) link: Link,
+    pub(crate) decision: Decision,
+    pub(crate) record: Record,
+    pub(crate) tested: Vec<bool>,
+    pub(crate) layouts: predict::Layouts,
 }
 
-/// A borrowed model. Functions that work on any kind take `impl Into<ModelRef>`, so
-/// `&tree`, `&forest` and `&model` all fit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a model is called, and so what may be done with it. Prediction does not depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum ModelRef<'a> {
+pub enum Kind {
     /// One tree.
-    Tree(&'a Tree),
+    Tree,
     /// Several that are averaged.
-    Forest(&'a Forest),
+    Forest,
     /// Several that are added up.
-    Boosted(&'a Boosted),
+    Boosted,
 }
 
-impl<'a> ModelRef<'a> {
-    /// The tree, if the model is a single one.
-    pub fn as_tree(self) -> Option<&'a Tree> {
-        if let Self::Tree(tree) = self { Some(tree) } else { None }
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Tree => "single tree",
+            Self::Forest => "forest",
+            Self::Boosted => "boosted model",
+        })
+    }
+}
+
+impl Model {
+    /// A model that averages its trees. It is unfit for use until it is [checked](Self::checked).
+    pub(crate) fn unchecked(
+        kind: Kind,
+        schema: Arc<Schema>,
+        (trees, credits): (Vec<Nodes>, Vec<Credit>),
+        record: Record,
+    ) -> Self {
+        let (start, link, decision, tested, layouts) = Default::default();
+        Self { kind, schema, trees, credits, start, link, decision, record, tested, layouts }
     }
 
-    /// The forest, if the model is one.
-    pub fn as_forest(self) -> Option<&'a Forest> {
-        if let Self::Forest(forest) = self { Some(forest) } else { None }
+    /// Checks all its parts against each other, and drops what many trees do not need.
+    pub(crate) fn checked(mut self) -> Result<Self> {
+        require(!self.trees.is_empty(), "the model has no trees")?;
+        Error::check_limit("trees", self.trees.len(), limits::TREES)?;
+        validate::record(&self.record, &self.schema)?;
+        validate::credits(&self.credits, &self.schema)?;
+        let schema = self.schema_of_trees()?;
+        self.tested = validate::trees(&mut self.trees, &schema, !self.credits.is_empty())?;
+        Ok(self)
     }
 
-    /// The boosted model, if it is one.
-    pub fn as_boosted(self) -> Option<&'a Boosted> {
-        if let Self::Boosted(boosted) = self { Some(boosted) } else { None }
+    /// Trees that add to scores hold numbers, whatever the target is.
+    fn schema_of_trees(&self) -> Result<Arc<Schema>> {
+        if self.start.is_empty() {
+            return Ok(Arc::clone(&self.schema));
+        }
+        self.schema.with_target(self.schema.target_name(), None).map(Arc::new)
+    }
+
+    /// Whether it is a tree, a forest or a boosted model.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The columns and the target that the model was trained on.
+    #[inline]
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// How the model came to be.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The nodes of each tree.
+    #[inline]
+    pub fn trees(&self) -> &[Nodes] {
+        &self.trees
+    }
+
+    /// Each tree's number and importances. A single tree has none.
+    #[doc(hidden)]
+    pub fn credits(&self) -> &[Credit] {
+        &self.credits
     }
 
     /// How the trees' answers become the model's.
     #[doc(hidden)]
     #[inline]
-    pub fn combination(self) -> Combination<'a> {
-        match self {
-            Self::Boosted(boosted) => {
-                Combination { start: boosted.start(), divisor: 1.0, link: boosted.link() }
-            }
-            _ => {
-                Combination { start: &[], divisor: self.trees().len() as f64, link: Link::Identity }
-            }
-        }
+    pub fn combination(&self) -> Combination<'_> {
+        let divisor = if self.start.is_empty() { self.trees().len() as f64 } else { 1.0 };
+        Combination { start: &self.start, divisor, link: self.link }
     }
 
-    /// The columns and the target that the model was trained on.
-    pub fn schema(self) -> &'a Arc<Schema> {
-        match self {
-            Self::Tree(tree) => &tree.schema,
-            Self::Forest(forest) => &forest.schema,
-            Self::Boosted(boosted) => &boosted.schema,
-        }
-    }
-
-    /// How the model came to be.
-    pub fn record(self) -> &'a Record {
-        match self {
-            Self::Tree(tree) => &tree.record,
-            Self::Forest(forest) => &forest.record,
-            Self::Boosted(boosted) => &boosted.record,
-        }
-    }
-
-    /// The nodes of each tree.
-    pub fn trees(self) -> &'a [Nodes] {
-        match self {
-            Self::Tree(tree) => std::slice::from_ref(&tree.nodes),
-            Self::Forest(forest) => &forest.trees.nodes,
-            Self::Boosted(boosted) => &boosted.trees.nodes,
-        }
-    }
-
-    /// A copy of one tree as a model of its own; see [`Forest::tree`].
+    /// A copy of one tree as a model of its own. One of many has no impurities and no scores, and its
+    /// inner values are added up again from its leaves. A boosted one predicts what it adds to its score.
     ///
     /// # Errors
     /// If the model has no such tree.
-    pub fn tree(self, index: usize) -> Result<Tree> {
-        match self {
-            Self::Tree(tree) if index == 0 => Ok(tree.clone()),
-            Self::Tree(_) => Err(Error::setting("tree", "is beyond the model's only tree")),
-            Self::Forest(forest) => forest.tree(index),
-            Self::Boosted(boosted) => boosted.tree(index),
-        }
+    pub fn tree(&self, index: usize) -> Result<Tree> {
+        let nodes = match (self.trees().get(index), self.as_tree()) {
+            (Some(_), Some(tree)) => return Ok(tree.clone()),
+            (Some(nodes), None) => nodes.with_inner_values()?,
+            (None, Some(_)) => {
+                return Err(Error::setting("tree", "is beyond the model's only tree"));
+            }
+            (None, None) => {
+                let problem = format!("is beyond the {}'s {} trees", self.kind, self.trees().len());
+                return Err(Error::setting("tree", problem));
+            }
+        };
+        let mut record = Record { scores: Vec::new(), curve: Vec::new(), ..self.record.clone() };
+        record.class_weights.take_if(|_| !self.start.is_empty());
+        Tree::new(self.schema_of_trees()?, nodes, record)
     }
 
     /// For each column of the schema, whether any node tests it.
-    pub fn tested_columns(self) -> &'a [bool] {
-        match self {
-            Self::Tree(tree) => &tree.tested,
-            Self::Forest(forest) => &forest.trees.tested,
-            Self::Boosted(boosted) => &boosted.trees.tested,
-        }
-    }
-
-    pub(crate) fn layouts(self) -> &'a predict::Layouts {
-        match self {
-            Self::Tree(tree) => &tree.layouts,
-            Self::Forest(forest) => &forest.trees.layouts,
-            Self::Boosted(boosted) => &boosted.trees.layouts,
-        }
+    pub fn tested_columns(&self) -> &[bool] {
+        &self.tested
     }
 
     /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the result does not fit in memory.
-    pub fn apply(self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
+    pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
         let table = self.bind(rows)?;
         // A system may grant each tree's share alone, and then fail to provide them all.
         internal::reserved::<NodeId>(&[(table.rows(), "rows"), (self.trees().len(), "trees")])?;
@@ -131,31 +159,19 @@ impl<'a> ModelRef<'a> {
     }
 
     /// The number of leaves, over all trees.
-    pub fn leaves(self) -> usize {
+    pub fn leaves(&self) -> usize {
         self.trees().iter().map(Nodes::leaves).sum()
     }
 
     /// The depth of the deepest leaf; a root is at 0.
-    pub fn depth(self) -> usize {
+    pub fn depth(&self) -> usize {
         self.trees().iter().map(Nodes::depth).max().unwrap_or(0)
     }
-}
 
-impl Model {
     /// The same model under [other names](Schema::renamed), to be shown or exported.
     #[doc(hidden)]
-    pub fn renamed(
-        mut self,
-        columns: Option<&[String]>,
-        classes: Option<&[String]>,
-    ) -> Result<Self> {
-        let schema = Arc::new(self.schema().renamed(columns, classes)?);
-        match &mut self {
-            Self::Tree(tree) => tree.schema = schema,
-            Self::Forest(forest) => forest.schema = schema,
-            Self::Boosted(boosted) => boosted.schema = schema,
-        }
-        Ok(self)
+    pub fn renamed(self, columns: Option<&[String]>, classes: Option<&[String]>) -> Result<Self> {
+        Ok(Self { schema: Arc::new(self.schema.renamed(columns, classes)?), ..self })
     }
 
     /// The same model with another record.
@@ -163,59 +179,8 @@ impl Model {
     /// # Errors
     /// If the record does not fit the schema.
     #[doc(hidden)]
-    pub fn with_record(mut self, record: Record) -> Result<Self> {
-        validate::record(&record, self.schema())?;
-        match &mut self {
-            Self::Tree(tree) => tree.record = record,
-            Self::Forest(forest) => forest.record = record,
-            Self::Boosted(boosted) => boosted.record = record,
-        }
-        Ok(self)
-    }
-}
-
-impl From<Tree> for Model {
-    fn from(tree: Tree) -> Self {
-        Self::Tree(tree)
-    }
-}
-
-impl From<Forest> for Model {
-    fn from(forest: Forest) -> Self {
-        Self::Forest(forest)
-    }
-}
-
-impl From<Boosted> for Model {
-    fn from(boosted: Boosted) -> Self {
-        Self::Boosted(boosted)
-    }
-}
-
-impl<'a> From<&'a Boosted> for ModelRef<'a> {
-    fn from(boosted: &'a Boosted) -> Self {
-        Self::Boosted(boosted)
-    }
-}
-
-impl<'a> From<&'a Tree> for ModelRef<'a> {
-    fn from(tree: &'a Tree) -> Self {
-        Self::Tree(tree)
-    }
-}
-
-impl<'a> From<&'a Forest> for ModelRef<'a> {
-    fn from(forest: &'a Forest) -> Self {
-        Self::Forest(forest)
-    }
-}
-
-impl<'a> From<&'a Model> for ModelRef<'a> {
-    fn from(model: &'a Model) -> Self {
-        match model {
-            Model::Tree(tree) => Self::Tree(tree),
-            Model::Forest(forest) => Self::Forest(forest),
-            Model::Boosted(boosted) => Self::Boosted(boosted),
-        }
+    pub fn with_record(self, record: Record) -> Result<Self> {
+        validate::record(&record, &self.schema)?;
+        Ok(Self { record, ..self })
     }
 }

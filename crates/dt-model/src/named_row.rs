@@ -3,7 +3,7 @@
 use dt_core::internal::{CutOff, predicted_class, tidy};
 use dt_core::{Classes, Error, Label, Result, Unseen};
 
-use crate::{Datum, ModelRef};
+use crate::{Datum, Model};
 
 /// A model's answer for one row.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Prediction {
 /// a gap sends the row down several branches of an ID3 or C4.5 tree. Each thread needs its own.
 #[derive(Clone, Debug)]
 pub struct NamedRow<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     /// The column of each name, if it is tested.
     columns: Vec<Option<usize>>,
     values: Vec<f64>,
@@ -79,14 +79,14 @@ impl NamedRow<'_> {
     }
 }
 
-impl<'a> ModelRef<'a> {
+impl Model {
     /// Readies the model for single rows whose values come in the order of these `names`. They are
     /// matched as a table's columns are: in any order, in another letter case where that is
     /// unambiguous, and with extra names ignored.
     ///
     /// # Errors
     /// If a tested column is absent or given twice.
-    pub fn named_row(self, names: &[&str]) -> Result<NamedRow<'a>> {
+    pub fn named_row(&self, names: &[&str]) -> Result<NamedRow<'_>> {
         let (schema, tested) = (self.schema(), self.tested_columns());
         let positions = schema.positions(names);
         for (at, &name) in names.iter().enumerate() {
@@ -107,14 +107,12 @@ impl<'a> ModelRef<'a> {
         self.pack();
         Ok(NamedRow { model: self, columns, values: vec![0.0; tested.len()], prediction })
     }
-}
 
-impl ModelRef<'_> {
     /// Predicts one row of `(name, value)` pairs. For many, make a [`named_row`](Self::named_row).
     ///
     /// # Errors
     /// If a tested column is absent, given twice, or has a value of the wrong type.
-    pub fn predict_named(self, row: &[(&str, Datum<'_>)]) -> Result<Prediction> {
+    pub fn predict_named(&self, row: &[(&str, Datum<'_>)]) -> Result<Prediction> {
         let names = Vec::from_iter(row.iter().map(|&(name, _)| name));
         self.named_row(&names)?.predict(row.iter().map(|&(_, datum)| datum)).cloned()
     }

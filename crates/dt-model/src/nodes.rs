@@ -1,6 +1,6 @@
-use dt_core::{Condition, Missing};
+use dt_core::{Condition, Missing, Result};
 
-use crate::{ClassTotal, Node, NodeId};
+use crate::{ClassTotal, Node, NodeId, NodesBuilder, Value};
 
 /// What prediction reads of a node, packed into 16 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -142,6 +142,47 @@ impl Nodes {
         }
         self.steps.shrink_to_fit();
         self.weights.shrink_to_fit();
+    }
+
+    /// The same tree, with the values that [`compact`](Self::compact) dropped added up from its leaves.
+    pub(crate) fn with_inner_values(&self) -> Result<Self> {
+        let mut classes: Vec<Vec<ClassTotal>> = vec![Vec::new(); self.count()];
+        let mut numbers = vec![0.0; self.count()];
+        for node in self.iter().rev() {
+            let at = node.id().index();
+            match node.value() {
+                Value::Classes(own) => classes[at] = own.to_vec(),
+                Value::Number(own) => numbers[at] = own,
+                Value::Dropped => {
+                    let mut below = Vec::new();
+                    for child in node.children() {
+                        below.extend_from_slice(&classes[child.id().index()]);
+                        numbers[at] +=
+                            numbers[child.id().index()] * (child.weight() / node.weight());
+                    }
+                    below.sort_by_key(|entry| entry.class);
+                    let total = |same: &[ClassTotal]| ClassTotal {
+                        class: same[0].class,
+                        weight: same.iter().map(|entry| entry.weight).sum(),
+                    };
+                    classes[at] = below.chunk_by(|a, b| a.class == b.class).map(total).collect();
+                }
+            }
+        }
+        let mut builder = NodesBuilder::new();
+        for (node, _) in self.walk() {
+            let value = match &classes[node.id().index()][..] {
+                [] => Value::Number(numbers[node.id().index()]),
+                classes => Value::Classes(classes),
+            };
+            builder.push(
+                node.condition().map(|test| test.into_owned()),
+                node.weight(),
+                None,
+                value,
+            );
+        }
+        builder.finish()
     }
 }
 

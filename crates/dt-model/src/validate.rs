@@ -1,7 +1,9 @@
 //! What must hold before anything predicts. There is no way to a model around these checks.
 
 use dt_core::{Condition, Error, Result, Schema};
+use rayon::prelude::*;
 
+use crate::credit::Credit;
 use crate::{Node, Nodes, Record, Value};
 
 /// How far a node's weight may be from the sum of its classes', as a share of it.
@@ -13,16 +15,42 @@ pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::InvalidModel(otherwise.into())) }
 }
 
-/// Checks every node, and marks the columns that are tested. A tree that is not `compact` must
-/// keep every node's value.
-pub(crate) fn nodes(
-    nodes: &Nodes,
-    schema: &Schema,
-    compact: bool,
-    tested: &mut [bool],
-) -> Result<()> {
-    check(nodes, schema, compact, tested)
-        .map_err(|(index, fault)| Error::InvalidModel(format!("node {index} {fault}")))
+/// Checks every node, and returns for each column whether it is tested. The trees are made
+/// `compact`, or else must keep every node's value.
+pub(crate) fn trees(trees: &mut [Nodes], schema: &Schema, compact: bool) -> Result<Vec<bool>> {
+    let check_all = |trees: &mut [Nodes]| {
+        let mut tested = vec![false; schema.fields().len()];
+        for nodes in trees {
+            if compact {
+                nodes.compact();
+            }
+            check(nodes, schema, compact, &mut tested)
+                .map_err(|(index, fault)| Error::InvalidModel(format!("node {index} {fault}")))?;
+        }
+        Ok(tested)
+    };
+    // A single tree starts no threads.
+    if trees.len() == 1 {
+        return check_all(trees);
+    }
+    let share = trees.len().div_ceil(rayon::current_num_threads());
+    let parts: Vec<Result<Vec<bool>>> = trees.par_chunks_mut(share).map(check_all).collect();
+    let mut tested = vec![false; schema.fields().len()];
+    for part in parts {
+        tested.iter_mut().zip(part?).for_each(|(tested, here)| *tested |= here);
+    }
+    Ok(tested)
+}
+
+pub(crate) fn credits(credits: &[Credit], schema: &Schema) -> Result<()> {
+    let mut amounts =
+        credits.iter().flat_map(|it| it.impurity.iter().chain(it.permutation.iter().flatten()));
+    let columns = schema.fields().len();
+    let are_valid = amounts.all(|&(at, amount)| (at as usize) < columns && amount.is_finite());
+    require(are_valid, "an importance is not finite or names no column")?;
+    let keepers = credits.iter().filter(|credit| credit.targets.is_some()).count();
+    let is_whole = keepers == credits.len() && schema.classes().is_none();
+    require(keepers == 0 || is_whole, "targets are kept, but not by every tree of numbers")
 }
 
 /// A node's index, and what is wrong with it.

@@ -253,9 +253,7 @@ impl Learner {
 /// The rows under the columns and classes of any `earlier` models, with the categories of both.
 fn in_terms_of(earlier: &[&Model], data: Dataset) -> dt_core::Result<Dataset> {
     let parts = data.by_target()?.into_iter().zip(earlier);
-    let mut parts = parts.map(|(part, model)| {
-        part.with_schema(&dt_model::ModelRef::from(&model.0).widened_schema(&part)?)
-    });
+    let mut parts = parts.map(|(part, model)| part.with_schema(&model.0.widened_schema(&part)?));
     let Some(first) = parts.next() else { return Ok(data) };
     parts.try_fold(first?, |all, part| {
         part.and_then(|part| all.and_target(part.schema().target_name(), part.target().clone()))

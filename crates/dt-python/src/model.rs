@@ -9,7 +9,7 @@ use dt_core::{BoundTable, ColumnKind, Input, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
-use dt_model::{Boosted, Forest, Joint, ModelRef, ScoreSource, Tree};
+use dt_model::{Boosted, Forest, Joint, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
@@ -257,7 +257,7 @@ impl Model {
         quantiles: Vec<f64>,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
         let found = self.answer(py, &rows, threads, |table, observer| {
-            Ok(ModelRef::from(&self.0).predict_quantiles_observed(table, &quantiles, observer)?)
+            Ok(self.0.predict_quantiles_observed(table, &quantiles, observer)?)
         })?;
         Ok(found.into_pyarray(py))
     }
@@ -296,9 +296,7 @@ impl Model {
             let names = Vec::from_iter(table.columns().iter().map(|column| column.name()));
             let given = Vec::from_iter(schema.positions(&names).iter().map(Option::is_some));
             let table = table.bind(schema, &given)?;
-            let mean = |row| {
-                ModelRef::from(&self.0).mean_given(|at| given[at].then(|| table.value(row, at)))
-            };
+            let mean = |row| self.0.mean_given(|at| given[at].then(|| table.value(row, at)));
             Ok((0..table.rows()).map(mean).collect())
         })
     }

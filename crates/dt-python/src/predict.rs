@@ -3,11 +3,10 @@
 use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Input, Number, Observer, Target};
-use dt_model::ModelRef;
+use dt_model::Model;
 use pyo3::prelude::*;
 
 use crate::error::Result;
-use crate::model::Model;
 use crate::pool;
 use crate::rows::Rows;
 
@@ -15,8 +14,7 @@ use crate::rows::Rows;
 pub(crate) trait Question {
     type Answer: Send;
 
-    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer)
-    -> Result<Self::Answer>;
+    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Self::Answer>;
 }
 
 pub(crate) struct Targets;
@@ -24,7 +22,7 @@ pub(crate) struct Targets;
 impl Question for Targets {
     type Answer = Target;
 
-    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
+    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
         Ok(model.predict_observed(rows, observer)?)
     }
 }
@@ -34,19 +32,19 @@ pub(crate) struct Probabilities;
 impl Question for Probabilities {
     type Answer = Array2<f64>;
 
-    fn ask(model: ModelRef<'_>, rows: &impl Input, observer: &dyn Observer) -> Result<Array2<f64>> {
+    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Array2<f64>> {
         Ok(model.predict_proba_observed(rows, observer)?)
     }
 }
 
-impl Model {
+impl crate::model::Model {
     pub(crate) fn predict<Q: Question>(
         &self,
         py: Python<'_>,
         rows: &Rows<'_>,
         threads: usize,
     ) -> Result<Q::Answer> {
-        let model = ModelRef::from(&self.0);
+        let model = &self.0;
         match rows {
             Rows::Doubles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
             Rows::Singles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
@@ -59,7 +57,7 @@ impl Model {
 
 fn of_array<Q: Question, T: Number + Clone + Send + Sync>(
     py: Python<'_>,
-    model: ModelRef<'_>,
+    model: &Model,
     array: ArrayView2<'_, T>,
     threads: usize,
 ) -> Result<Q::Answer> {

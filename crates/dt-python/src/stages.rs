@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Observer, internal};
-use dt_model::{Boosted, ModelRef};
+use dt_model::Boosted;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -83,7 +83,7 @@ fn add_rounds(
 }
 
 fn answers(model: &Boosted, sums: &[f64], linked: bool) -> dt_core::Result<Array2<f64>> {
-    let (combination, scores) = (ModelRef::from(model).combination(), model.start().len());
+    let (combination, scores) = (model.combination(), model.start().len());
     let rows = sums.len() / scores;
     let width = if linked { model.schema().class_count().max(1) } else { scores };
     let mut answers = internal::zeros(&[(rows, "rows"), (width, "outputs")])?;

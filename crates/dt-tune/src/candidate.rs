@@ -119,7 +119,8 @@ impl<'a> Candidate<'a> {
         }
         if let Fitter::Tree(prepared) = &self.fitter {
             let trees = prepared.finish_folds(&self.trees).zip(judges);
-            let losses = trees.map(|(tree, judge)| Ok(judge.losses(&judge.answers(&tree?)?)));
+            let losses =
+                trees.map(|(tree, judge)| Ok(judge.losses(&judge.answers(tree?.as_ref())?)));
             self.losses = losses.collect::<Result<_>>()?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use dt_boost::AnyLoss;
 use dt_boost::loss::{AbsoluteError, SquaredError};
 use dt_core::internal::{Fold, brier, first_highest};
-use dt_model::{Metric, ModelRef};
+use dt_model::{Metric, Model};
 
 use crate::{Dataset, Result};
 
@@ -86,8 +86,8 @@ impl<'a> Judge<'a> {
     }
 
     /// For each test row in turn, its number or the probability of each class.
-    pub(crate) fn answers<'m>(&self, model: impl Into<ModelRef<'m>>) -> Result<Vec<f64>> {
-        model.into().answers(&self.test)
+    pub(crate) fn answers(&self, model: &Model) -> Result<Vec<f64>> {
+        model.answers(&self.test)
     }
 
     /// Each unit's loss, times its weight.

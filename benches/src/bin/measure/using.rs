@@ -3,11 +3,11 @@
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use dt_core::internal::Random;
 use dt_core::ndarray::{Array2, Axis};
 use dt_explain::Shap;
-use dt_model::{Field, Model};
+use dt_model::{Field, Model, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use serde::Deserialize;
 
@@ -66,6 +66,6 @@ pub(crate) fn shap(model: &Model, x: &Array2<f32>, repeats: Repeats) -> Result<f
 }
 
 pub(crate) fn pruning_path(model: &Path, repeats: Repeats) -> Result<f64> {
-    let Model::Tree(tree) = dt_io::load(model)? else { bail!("a forest has no pruning path") };
+    let tree = Tree::try_from(dt_io::load(model)?)?;
     Ok(repeats.time(|| CostComplexityPath::new(&tree, Cost::Impurity))?.0)
 }

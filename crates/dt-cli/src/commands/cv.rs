@@ -4,7 +4,7 @@ use clap::Args;
 use dt_core::internal::Part;
 use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observer, measures};
-use dt_model::{Boosted, Evaluation, Metric, ModelRef};
+use dt_model::{Boosted, Evaluation, Metric};
 use dt_tune::Learner;
 use serde_json::{Value, json};
 
@@ -93,7 +93,7 @@ impl Cv {
                 if self.settings.calibrate {
                     model = learner.calibrate(model, &training)?;
                 }
-                let model = ModelRef::from(&model);
+                let model = &model;
                 model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
                 let rounds = model.as_boosted().map(Boosted::rounds);
                 folds.push(Fold {

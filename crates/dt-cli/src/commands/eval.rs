@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
 use dt_explain::internal::{Grid, caveat_on_targets, decision};
-use dt_model::{Coverage, Dataset, Evaluation, Model, ModelRef};
+use dt_model::{Coverage, Dataset, Evaluation, Model};
 use serde_json::{Value, json};
 
 use crate::console;
@@ -118,7 +118,6 @@ impl Eval {
 }
 
 fn evaluate(model: &Model, data: &Dataset, class: Option<usize>) -> dt_core::Result<Evaluation> {
-    let model = ModelRef::from(model);
     let mut evaluator =
         class.into_iter().try_fold(model.evaluator()?, Evaluator::with_positive_class)?;
     model.evaluate_into(data, &mut evaluator)?;

@@ -48,15 +48,8 @@ impl Merge {
             }
             each.resize(models.len(), Vec::new());
             for (forests, model) in each.iter_mut().zip(models) {
-                match model {
-                    Model::Forest(forest) => forests.push(forest),
-                    other => {
-                        return Err(refuse(format!(
-                            "this is {}, not a forest",
-                            model::noun(&other)
-                        )));
-                    }
-                }
+                let refusal = refuse(format!("this is a {}, not a forest", model.kind()));
+                forests.push(Forest::try_from(model).map_err(|_| refusal)?);
             }
         }
         let joint =

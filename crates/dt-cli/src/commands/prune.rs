@@ -61,12 +61,12 @@ pub(crate) struct Prune {
 impl Prune {
     pub(crate) fn run(self) -> Result<()> {
         let model = input::model(&self.model)?;
-        let Model::Tree(tree) = &model else {
-            let instead = match model {
-                Model::Boosted(_) => "`dt train --rounds` and --max-leaves set its size",
-                _ => "`dt train --prune` prunes its trees as they grow",
+        let Some(tree) = model.as_tree() else {
+            let instead = match model.as_boosted() {
+                Some(_) => "`dt train --rounds` and --max-leaves set its size",
+                None => "`dt train --prune` prunes its trees as they grow",
             };
-            return Err(usage!("{} is {}; {instead}", self.model.display(), model::noun(&model)));
+            return Err(usage!("{} is a {}; {instead}", self.model.display(), model.kind()));
         };
         if let Some(earlier) = tree.record().settings.get("prune").filter(|&name| name != "none") {
             console::note(format!("this tree has been through {earlier} pruning already"));

@@ -9,7 +9,6 @@ use super::fit::FitFlags;
 use crate::failure::{Result, usage};
 use crate::flags::{BoostFlags, refuse_any};
 use crate::input;
-use crate::report::model;
 
 #[derive(Debug, Args)]
 #[command(
@@ -98,12 +97,8 @@ impl Train {
 }
 
 fn boosted_model(path: &Path) -> Result<Boosted> {
-    match input::model(path)? {
-        Model::Boosted(boosted) => Ok(boosted),
-        other => Err(usage!(
-            "--add-to takes a boosted model, and {} is {}",
-            path.display(),
-            model::noun(&other)
-        )),
-    }
+    let model = input::model(path)?;
+    let kind = model.kind();
+    Boosted::try_from(model)
+        .map_err(|_| usage!("--add-to takes a boosted model, and {} is a {kind}", path.display()))
 }

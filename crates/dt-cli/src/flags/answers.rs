@@ -1,12 +1,11 @@
 //! What is asked of a saved model besides its usual answer.
 
 use clap::Args;
-use dt_model::{Joint, Model, ModelRef};
+use dt_model::{Joint, Model};
 
 use super::{class_named, one_target};
 use crate::console;
 use crate::failure::{Result, usage};
-use crate::report::model::noun;
 
 #[derive(Debug, Args)]
 pub(crate) struct ThresholdFlag {
@@ -59,19 +58,21 @@ impl QuantilesFlag {
     /// Those that were asked for, if the model can give them.
     pub(crate) fn of(&self, model: &Model) -> Result<&[f64]> {
         let advice = "train one with --trees 100 --keep-targets";
-        match model {
+        match model.as_forest() {
             _ if self.quantiles.is_empty() => Ok(&[]),
             _ if model.schema().classes().is_some() => {
                 Err(usage!("--quantiles does not apply: this model predicts classes"))
             }
-            Model::Forest(forest) if forest.has_kept_targets() => {
-                ModelRef::from(model).targets_for(&self.quantiles)?;
+            Some(forest) if forest.has_kept_targets() => {
+                model.targets_for(&self.quantiles)?;
                 Ok(&self.quantiles)
             }
-            Model::Forest(_) => {
+            Some(_) => {
                 Err(usage!("--quantiles needs a forest that has kept its targets; {advice}"))
             }
-            _ => Err(usage!("--quantiles is for a forest, and this is {}; {advice}", noun(model))),
+            _ => {
+                Err(usage!("--quantiles is for a forest, and this is a {}; {advice}", model.kind()))
+            }
         }
     }
 }

@@ -2,7 +2,6 @@ use clap::Args;
 use dt_model::Model;
 
 use crate::failure::{Result, usage};
-use crate::report::model::noun;
 
 #[derive(Debug, Args)]
 pub(crate) struct RoundsFlag {
@@ -13,10 +12,10 @@ pub(crate) struct RoundsFlag {
 
 impl RoundsFlag {
     pub(crate) fn cut(&self, model: Model) -> Result<Model> {
-        match (self.rounds, &model) {
+        match (self.rounds, model.as_boosted()) {
             (None, _) => Ok(model),
-            (Some(rounds), Model::Boosted(boosted)) => Ok(boosted.first_rounds(rounds)?.into()),
-            _ => Err(usage!("--rounds is for a boosted model, and this is {}", noun(&model))),
+            (Some(rounds), Some(boosted)) => Ok(boosted.first_rounds(rounds)?.into()),
+            _ => Err(usage!("--rounds is for a boosted model, and this is a {}", model.kind())),
         }
     }
 }

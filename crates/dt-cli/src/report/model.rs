@@ -2,9 +2,7 @@
 
 use dt_explain::TreeView;
 use dt_explain::internal::circumstances;
-use dt_model::{
-    ColumnKind, Field, Joint, Label, Model, ModelRef, Schema, Score, ScoreSource, Tree,
-};
+use dt_model::{ColumnKind, Field, Joint, Kind, Label, Model, Schema, Score, ScoreSource, Tree};
 use serde_json::{Value, json};
 
 use super::csv::heading;
@@ -17,27 +15,18 @@ pub(crate) fn size(model: &Model) -> String {
     let (leaves, depth) = (counted(model.leaves(), "leaf", "leaves"), model.depth());
     let trees = counted(model.trees().len(), "tree", "trees");
     let all = format!("{trees} with {leaves} in all, depth up to {depth}");
-    match model {
-        Model::Tree(_) => format!("a tree of {leaves}, depth {depth}"),
-        Model::Boosted(it) => {
+    match (model.kind(), model.as_boosted()) {
+        (Kind::Tree, _) => format!("a tree of {leaves}, depth {depth}"),
+        (_, Some(it)) => {
             format!("{} of boosting: {all}", counted(it.rounds(), "round", "rounds"))
         }
         _ => format!("a forest of {all}"),
     }
 }
 
-/// The kind of model, for a message.
-pub(crate) fn noun(model: &Model) -> &'static str {
-    match model {
-        Model::Tree(_) => "a single tree",
-        Model::Boosted(_) => "a boosted model",
-        _ => "a forest",
-    }
-}
-
 /// Says that the probabilities being written are weighted ones, if they are.
 pub(crate) fn note_class_weights(model: &Model) {
-    if ModelRef::from(model).has_weighted_probabilities() {
+    if model.has_weighted_probabilities() {
         console::note(
             "the probabilities include the class weights, so they overstate the heavier classes",
         );
@@ -126,9 +115,9 @@ pub(crate) fn json(model: &Model) -> Value {
         })
     };
     let mut object = json!({
-        "model": match model {
-            Model::Tree(_) => "tree",
-            Model::Boosted(_) => "boosted",
+        "model": match model.kind() {
+            Kind::Tree => "tree",
+            Kind::Boosted => "boosted",
             _ => "forest",
         },
         "task": schema.task().to_string(),
@@ -146,7 +135,7 @@ pub(crate) fn json(model: &Model) -> Value {
         "alpha": record.alpha,
         "scores": record.scores.iter().map(score).collect::<Value>(),
     });
-    if let Model::Boosted(boosted) = model {
+    if let Some(boosted) = model.as_boosted() {
         object["rounds"] = boosted.rounds().into();
         object["link"] = boosted.link().to_string().into();
         object["curve"] = record.curve.as_slice().into();

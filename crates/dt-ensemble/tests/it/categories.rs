@@ -1,7 +1,7 @@
 //! A model keeps only the categories that it uses.
 
 use dt_ensemble::{ForestLearner, join, merge};
-use dt_model::{Column, Dataset, Model, ModelRef, Table};
+use dt_model::{Column, Dataset, Model, Table};
 use dt_tree::TreeLearner;
 
 fn names(model: &Model, column: usize) -> &[String] {
@@ -85,7 +85,7 @@ fn forests_of_other_categories_join_into_their_mean() {
 #[test]
 fn a_wider_schema_changes_no_prediction() {
     let (forest, rows) = (stumps().fit(&towns(0)).unwrap(), towns(2));
-    let schema = ModelRef::from(&forest).widened_schema(&rows).unwrap();
+    let schema = forest.widened_schema(&rows).unwrap();
     assert!(schema.fields()[0].levels().unwrap().code("town 61").is_some());
     let wider = forest.clone().recoded(schema).unwrap();
     assert_eq!(wider.predict(&rows).unwrap(), forest.predict(&rows).unwrap());

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use dt_core::internal::{Unobserved, zeros};
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Column, Error, Field, Input, Observer, Result, Schema, Table};
-use dt_model::ModelRef;
+use dt_model::Model;
 
 use crate::words::{Room, Thresholds};
 use values::Values;
@@ -33,7 +33,7 @@ const BLOCK_CELLS: usize = 1 << 21;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PartialDependence<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     column: String,
     points: usize,
     class: Option<usize>,
@@ -42,8 +42,8 @@ pub struct PartialDependence<'a> {
 
 impl<'a> PartialDependence<'a> {
     /// For the model's column of this name.
-    pub fn new(model: impl Into<ModelRef<'a>>, column: impl Into<String>) -> Self {
-        let (model, column) = (model.into(), column.into());
+    pub fn new(model: &'a impl AsRef<Model>, column: impl Into<String>) -> Self {
+        let (model, column) = (model.as_ref(), column.into());
         Self { model, column, points: POINTS, class: None, weights: None }
     }
 

@@ -1,7 +1,7 @@
 //! The charts of classes, each of which is ranked against the rest.
 
 use dt_core::internal::{Ranking, Tie};
-use dt_model::ModelRef;
+use dt_model::Model;
 
 use super::CHART_HEIGHT;
 use crate::chart::{Axis, Chart, Point};
@@ -16,7 +16,7 @@ const CALIBRATION_GROUPS: usize = 10;
 /// The lift is drawn at each of so many equal shares of the rows.
 const LIFT_STEPS: u32 = 100;
 
-pub(super) fn sections(model: ModelRef<'_>, rankings: &[Ranking]) -> String {
+pub(super) fn sections(model: &Model, rankings: &[Ranking]) -> String {
     if rankings.is_empty() {
         let about =
             "There are none: they need some rows that have the class and some that lack it.";

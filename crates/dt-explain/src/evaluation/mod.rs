@@ -6,7 +6,7 @@ mod residuals;
 mod tables;
 
 use dt_core::{Dataset, Result};
-use dt_model::{Evaluation, ModelRef};
+use dt_model::{Evaluation, Model};
 
 use crate::groups::heaviest;
 use crate::picture::COLOURS;
@@ -24,7 +24,7 @@ const CHART_HEIGHT: f64 = 280.0;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct EvaluationReport<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     class: Option<usize>,
     quantiles: &'a [f64],
 }
@@ -32,8 +32,8 @@ pub struct EvaluationReport<'a> {
 impl<'a> EvaluationReport<'a> {
     /// A report with curves for the second of two classes. Of more, the ten commonest in the rows
     /// are each ranked against the rest.
-    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
-        Self { model: model.into(), class: None, quantiles: &[] }
+    pub fn new(model: &'a impl AsRef<Model>) -> Self {
+        Self { model: model.as_ref(), class: None, quantiles: &[] }
     }
 
     /// Makes the class with this number in the schema the
@@ -43,7 +43,7 @@ impl<'a> EvaluationReport<'a> {
         self
     }
 
-    /// Adds the [coverage](ModelRef::coverage) of these quantiles.
+    /// Adds the [coverage](Model::coverage) of these quantiles.
     pub fn quantiles(mut self, quantiles: &'a [f64]) -> Self {
         self.quantiles = quantiles;
         self
@@ -52,7 +52,7 @@ impl<'a> EvaluationReport<'a> {
     /// The page for these rows.
     ///
     /// # Errors
-    /// As [`ModelRef::evaluate`], and if the model has no such class or cannot give the quantiles.
+    /// As [`Model::evaluate`], and if the model has no such class or cannot give the quantiles.
     pub fn html(&self, data: &Dataset) -> Result<String> {
         let (record, schema) = (self.model.record(), self.model.schema());
         let fingerprint =

@@ -8,7 +8,7 @@ mod size_curve;
 mod tree_data;
 
 use dt_core::Result;
-use dt_model::ModelRef;
+use dt_model::Model;
 
 use crate::words::counted;
 use page::Page;
@@ -22,7 +22,7 @@ use tree_data::TreeData;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Report<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     title: Option<String>,
     max_depth: Option<usize>,
 }
@@ -30,8 +30,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// A report of a few megabytes at most: it holds the first 200 trees of a model, cut at the
     /// depth that keeps them within about 10,000 leaves together, and says what it leaves out.
-    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
-        Self { model: model.into(), title: None, max_depth: None }
+    pub fn new(model: &'a impl AsRef<Model>) -> Self {
+        Self { model: model.as_ref(), title: None, max_depth: None }
     }
 
     /// Sets the heading, which otherwise names the target.
@@ -70,7 +70,7 @@ impl<'a> Report<'a> {
     }
 
     fn picker(&self, held: usize) -> String {
-        if matches!(self.model, ModelRef::Tree(_)) {
+        if self.model.as_tree().is_some() {
             return "<h2>Tree</h2>".into();
         }
         let options: String = (1..=held).map(|tree| format!("<option>{tree}</option>")).collect();

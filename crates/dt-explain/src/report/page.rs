@@ -1,6 +1,6 @@
 //! What every HTML page has: a heading, a line of facts, and panels.
 
-use dt_model::ModelRef;
+use dt_model::{Kind, Model};
 
 use crate::picture::escape;
 use crate::words::plain;
@@ -43,11 +43,10 @@ pub(crate) fn section(id: &str, heading: &str, about: &str, body: &str) -> Strin
 }
 
 /// As in `forest for species`.
-pub(crate) fn subject(model: ModelRef<'_>) -> String {
-    let kind = match model {
-        ModelRef::Tree(_) => "decision tree",
-        ModelRef::Boosted(_) => "boosted model",
-        _ => "forest",
+pub(crate) fn subject(model: &Model) -> String {
+    let kind = match model.kind() {
+        Kind::Tree => "decision tree".into(),
+        kind => kind.to_string(),
     };
     format!("{kind} for {}", model.schema().target_name())
 }

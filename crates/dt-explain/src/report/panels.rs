@@ -1,6 +1,6 @@
 //! The parts of the page that are about the whole model.
 
-use dt_model::{Metric, ModelRef};
+use dt_model::{Metric, Model};
 
 use super::page::section;
 use super::{learning_curve, pruning_curve};
@@ -13,7 +13,7 @@ const MOST_BARS: usize = 20;
 const MOST_WEIGHTS: usize = 50;
 
 /// The line under the heading.
-pub(super) fn facts(model: ModelRef<'_>) -> Vec<String> {
+pub(super) fn facts(model: &Model) -> Vec<String> {
     let schema = model.schema();
     let tested = model.tested_columns().iter().filter(|&&tested| tested).count();
     let rows = model.record().rows as usize;
@@ -31,7 +31,7 @@ pub(super) fn facts(model: ModelRef<'_>) -> Vec<String> {
     facts.into_iter().flatten().collect()
 }
 
-pub(super) fn all(model: ModelRef<'_>) -> String {
+pub(super) fn all(model: &Model) -> String {
     let by_impurity = bars(model, &model.importances(), words::percent);
     let out_of_bag = model.oob_importances();
     let by_shuffling =
@@ -78,7 +78,7 @@ pub(super) fn score_text(metric: Option<Metric>, value: f64) -> String {
     }
 }
 
-fn scores(model: ModelRef<'_>) -> String {
+fn scores(model: &Model) -> String {
     let scores = model.record().scores.iter().map(|score| {
         let value = score_text(Some(score.metric), score.value);
         let (name, rest) = (score.metric, words::circumstances(model, score));
@@ -88,7 +88,7 @@ fn scores(model: ModelRef<'_>) -> String {
 }
 
 /// The largest amounts as bars, unless all are 0.
-fn bars(model: ModelRef<'_>, amounts: &[f64], show: impl Fn(f64) -> String) -> Option<String> {
+fn bars(model: &Model, amounts: &[f64], show: impl Fn(f64) -> String) -> Option<String> {
     let mut columns: Vec<usize> = (0..amounts.len()).filter(|&at| amounts[at] != 0.0).collect();
     columns.sort_by(|&a, &b| amounts[b].total_cmp(&amounts[a]));
     let largest = amounts[*columns.first()?];
@@ -109,7 +109,7 @@ fn bars(model: ModelRef<'_>, amounts: &[f64], show: impl Fn(f64) -> String) -> O
     Some(format!("<table>{rows}</table>{note}"))
 }
 
-fn settings(model: ModelRef<'_>) -> Option<String> {
+fn settings(model: &Model) -> Option<String> {
     let record = model.record();
     let all = record.class_weights.as_deref().unwrap_or_default();
     let weights = all.iter().take(MOST_WEIGHTS).enumerate().map(|(class, &weight)| {

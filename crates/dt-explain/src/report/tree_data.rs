@@ -1,7 +1,7 @@
 //! The trees as JSON for the page's script.
 
 use dt_core::Result;
-use dt_model::{ModelRef, Tree};
+use dt_model::{Model, Tree};
 use serde_json::{Value, json};
 
 use crate::outline::{Outline, Place, depth_with_at_most};
@@ -25,7 +25,7 @@ const OPEN_LEAVES: usize = 10;
 pub(super) struct TreeData(Vec<String>);
 
 impl TreeData {
-    pub(super) fn new(model: ModelRef<'_>, max_depth: Option<usize>) -> Result<Self> {
+    pub(super) fn new(model: &Model, max_depth: Option<usize>) -> Result<Self> {
         let held = model.trees().len().min(MOST_TREES);
         let describe = |tree: &Tree, palette: &Palette| {
             let outline = match max_depth {

@@ -28,7 +28,7 @@ use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
 use dt_core::{BoundTable, Error, Input, Observer, Result};
 use dt_model::internal::Combination;
-use dt_model::{Link, ModelRef};
+use dt_model::{Link, Model};
 use rayon::prelude::*;
 
 use block::Block;
@@ -67,7 +67,7 @@ const GROUP_NODES_PER_VALUE: usize = 4;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Shap<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     class: Option<usize>,
 }
 
@@ -99,8 +99,8 @@ impl ShapValues {
 
 impl<'a> Shap<'a> {
     /// Explains every output of a model.
-    pub fn new(model: impl Into<ModelRef<'a>>) -> Self {
-        Self { model: model.into(), class: None }
+    pub fn new(model: &'a impl AsRef<Model>) -> Self {
+        Self { model: model.as_ref(), class: None }
     }
 
     /// Explains only the class with this number in the schema, which is faster. Under

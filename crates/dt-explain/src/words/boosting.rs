@@ -1,13 +1,13 @@
 //! What the numbers of a boosted model stand for.
 
 use dt_core::{Result, Schema};
-use dt_model::{Link, ModelRef, Record, Tree};
+use dt_model::{Link, Model, Record, Tree};
 
 use super::{Room, plain};
 
 /// `log odds of bad`: what the trees add up to for a class or the number, unless that is the
 /// prediction itself.
-pub fn scale(model: ModelRef<'_>, class: Option<usize>) -> Option<String> {
+pub fn scale(model: &Model, class: Option<usize>) -> Option<String> {
     let schema = model.schema();
     let name =
         class.map_or_else(|| plain(schema.target_name()), |it| Room::BRIEF.class(schema, it));
@@ -26,9 +26,9 @@ pub fn scale(model: ModelRef<'_>, class: Option<usize>) -> Option<String> {
 ///
 /// # Errors
 /// If there is no such tree.
-pub fn shown_tree(model: ModelRef<'_>, index: usize) -> Result<Tree> {
+pub fn shown_tree(model: &Model, index: usize) -> Result<Tree> {
     let tree = model.tree(index)?;
-    let ModelRef::Boosted(boosted) = model else { return Ok(tree) };
+    let Some(boosted) = model.as_boosted() else { return Ok(tree) };
     let (schema, scores) = (model.schema(), boosted.start().len());
     // The scores are those of the last classes.
     let class = schema.class_count().checked_sub(scores).map(|first| first + index % scores);

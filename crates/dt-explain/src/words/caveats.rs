@@ -1,6 +1,6 @@
 //! What a reader must know beside a score. A terminal and a page both say it.
 
-use dt_model::{Evaluation, ModelRef, Record, ScoreSource};
+use dt_model::{Evaluation, Model, Record, ScoreSource};
 
 use super::list;
 
@@ -56,7 +56,7 @@ impl Overlap {
 }
 
 /// What the rows have that the model or its loss does not allow.
-pub fn caveat_on_targets(model: ModelRef<'_>, scores: &Evaluation) -> Option<String> {
+pub fn caveat_on_targets(model: &Model, scores: &Evaluation) -> Option<String> {
     let labels = scores.confusion().map_or(&[][..], |confusion| confusion.labels());
     match (&labels[model.schema().class_count()..], scores.own_loss()) {
         (new @ [_, ..], _) => Some(format!(

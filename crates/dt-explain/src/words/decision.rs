@@ -1,11 +1,11 @@
 //! How a model's probabilities and classes differ from the shares of its training rows.
 
-use dt_model::ModelRef;
+use dt_model::Model;
 
 use super::Room;
 
 /// Said below a tree, whose nodes show shares of the rows.
-pub(crate) fn notes_on_shares(model: ModelRef<'_>) -> Vec<String> {
+pub(crate) fn notes_on_shares(model: &Model) -> Vec<String> {
     let probabilities = match (model.is_calibrated(), model.has_weighted_probabilities()) {
         (true, _) => Some("are calibrated, and the classes follow those"),
         (_, true) => Some("also count the class weights"),
@@ -16,14 +16,14 @@ pub(crate) fn notes_on_shares(model: ModelRef<'_>) -> Vec<String> {
 }
 
 /// `the class is bad where its probability is at least 0.2`
-pub fn cut_off(model: ModelRef<'_>) -> Option<String> {
+pub fn cut_off(model: &Model) -> Option<String> {
     let (class, least) = model.threshold()?;
     let class = Room::BRIEF.class(model.schema(), class);
     Some(format!("the class is {class} where its probability is at least {least}"))
 }
 
 /// A line for each thing that is done with the trees' probabilities.
-pub fn decision(model: ModelRef<'_>) -> Vec<String> {
+pub fn decision(model: &Model) -> Vec<String> {
     let calibrated = model.is_calibrated().then(|| "Calibrated on held-back rows".into());
     calibrated.into_iter().chain(cut_off(model).map(|rule| format!("Threshold: {rule}"))).collect()
 }

@@ -1,11 +1,11 @@
 //! The scores that a model keeps from its training.
 
-use dt_model::{Metric, ModelRef, Score, ScoreSource};
+use dt_model::{Metric, Model, Score, ScoreSource};
 
 use super::{counted, fixed, metric_value};
 
 /// `on 800 rows, before calibration (always guessing: 0.7000)`: all that follows a score's value.
-pub fn circumstances(model: ModelRef<'_>, score: &Score) -> String {
+pub fn circumstances(model: &Model, score: &Score) -> String {
     let (record, &Score { source, metric, value, baseline, rows, .. }) = (model.record(), score);
     let mut words = format!("on {}", counted(rows as usize, "row", "rows"));
     if source == ScoreSource::CrossValidation && record.settings.contains_key("targets") {

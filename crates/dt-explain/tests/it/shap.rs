@@ -1,6 +1,6 @@
 use dt_core::internal::Random;
 use dt_core::{Column, Table};
-use dt_explain::{Error, ModelRef, Observer, Shap};
+use dt_explain::{Error, Model, Observer, Shap};
 use dt_model::internal::Credit;
 use dt_model::ndarray::{Array2, Axis, array};
 use dt_model::{
@@ -107,7 +107,7 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
 }
 
 /// The base and the Shapley values, from their definition.
-fn brute_force(model: ModelRef<'_>, row: &[f64], output: usize) -> (f64, Vec<f64>) {
+fn brute_force(model: &Model, row: &[f64], output: usize) -> (f64, Vec<f64>) {
     let worth = |known| {
         let trees = model.trees().iter().map(|it| expectation(it.root(), row, known, output));
         match model.as_boosted().map(Boosted::start) {
@@ -147,7 +147,7 @@ fn values_are_the_shapley_values_for_every_kind_of_split() {
             (Shap::new(&forest).values(&table).unwrap(), forest.bind(&table).unwrap());
         for (row, values) in shap.values().outer_iter().enumerate() {
             for (output, values) in values.axis_iter(Axis(1)).enumerate() {
-                let (base, expected) = brute_force((&forest).into(), &bound.row(row), output);
+                let (base, expected) = brute_force(&forest, &bound.row(row), output);
                 assert_close(shap.base()[output], base);
                 values
                     .iter()
@@ -182,7 +182,7 @@ fn a_boosted_model_has_the_shapley_values_of_each_score() {
                 (Shap::new(&model).values(&table).unwrap(), model.bind(&table).unwrap());
             assert_eq!((shap.values().dim(), shap.base().len()), ((6, 5, scores), scores));
             for ((row, column, score), &found) in shap.values().indexed_iter() {
-                let (base, expected) = brute_force((&model).into(), &bound.row(row), score);
+                let (base, expected) = brute_force(&model, &bound.row(row), score);
                 assert_close(shap.base()[score], base);
                 assert_close(found, expected[column]);
             }

@@ -10,7 +10,7 @@ mod means;
 mod proto;
 mod walk;
 
-use dt_model::ModelRef;
+use dt_model::Model;
 use prost::Message;
 
 use crate::error::check_limit;
@@ -47,8 +47,8 @@ struct Parts {
 ///
 /// # Errors
 /// If a tree is deeper than 10,000, the file would pass 2 GiB, or the model has no columns.
-pub fn to_onnx<'a>(model: impl Into<ModelRef<'a>>) -> Result<Vec<u8>> {
-    let model = model.into();
+pub fn to_onnx(model: &impl AsRef<Model>) -> Result<Vec<u8>> {
+    let model = model.as_ref();
     check_limit("ONNX", "levels of depth", model.depth(), MOST_DEPTH)?;
     if model.schema().fields().is_empty() {
         return Err(Error::NoColumns);

@@ -9,7 +9,7 @@ mod names;
 mod numbers;
 mod plain;
 
-use dt_model::{ModelRef, Task};
+use dt_model::{Model, Task};
 
 use crate::error::check_limit;
 use crate::plan::Plan;
@@ -87,8 +87,8 @@ impl SqlOptions {
 /// If probabilities are asked of a regression model, the database cannot hold or tell apart
 /// some name or text, the query would pass one of its limits, or the plain form is asked for and
 /// cannot express the model.
-pub fn to_sql<'a>(model: impl Into<ModelRef<'a>>, options: &SqlOptions) -> Result<String> {
-    let plan = Plan::new(model.into());
+pub fn to_sql(model: &impl AsRef<Model>, options: &SqlOptions) -> Result<String> {
+    let plan = Plan::new(model.as_ref());
     if options.probabilities && plan.schema.task() == Task::Regression {
         return Err(Error::NoProbabilities);
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::record::StoredRecord;
 use super::schema::StoredSchema;
 use super::{FORMAT_VERSION, damaged};
-use crate::{Forest, Model, ModelRef, Result, Tree};
+use crate::{Forest, Model, Result, Tree};
 
 pub(super) const FORMAT_NAME: &str = "dt";
 
@@ -74,9 +74,8 @@ pub(super) struct StoredThreshold {
 
 impl<T> Document<T> {
     /// The document of one target's model.
-    pub(super) fn of(model: ModelRef<'_>, is_first: bool, trees: Vec<T>) -> Result<Self> {
-        let credits =
-            model.as_forest().map(Forest::credits).or(model.as_boosted().map(Boosted::credits));
+    pub(super) fn of(model: &Model, is_first: bool, trees: Vec<T>) -> Result<Self> {
+        let credits = Some(model.credits()).filter(|credits| !credits.is_empty());
         let credit = |Credit { index, impurity, permutation, .. }: &Credit| StoredCredit {
             index: *index,
             impurity: impurity.clone(),

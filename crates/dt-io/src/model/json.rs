@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use super::document::{Document, FORMAT_NAME};
 use super::number::Number;
 use super::{check_version, damaged, unstorable};
-use crate::{ErrorKind, Model, ModelRef, Result};
+use crate::{ErrorKind, Model, Result};
 
 /// The part that every version shares.
 #[derive(Deserialize)]
@@ -19,7 +19,7 @@ struct Envelope {
     version: Option<serde_json::Value>,
 }
 
-pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
+pub(super) fn write(models: &[&Model], out: &mut impl Write) -> Result<()> {
     let each = models.iter().enumerate().map(|(at, model)| {
         let trees = model.trees().iter().map(|nodes| StoredTree(Cow::Borrowed(nodes)));
         Document::of(*model, at == 0, trees.collect())

@@ -14,7 +14,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use crate::internal::OutputFile;
-use crate::{Error, ErrorKind, Joint, Model, ModelRef, Result};
+use crate::{Error, ErrorKind, Joint, Model, Result};
 
 /// The version of the model format that is written, and the newest that is read.
 pub const FORMAT_VERSION: u32 = 3;
@@ -63,8 +63,8 @@ impl ModelFormat {
 ///
 /// # Errors
 /// If the file cannot be written.
-pub fn save<'a>(model: impl Into<ModelRef<'a>>, path: impl AsRef<Path>) -> Result<()> {
-    save_each(&[model.into()], path.as_ref())
+pub fn save(model: &impl AsRef<Model>, path: impl AsRef<Path>) -> Result<()> {
+    save_each(&[model.as_ref()], path.as_ref())
 }
 
 /// As [`save`], for a model of one target or several.
@@ -75,11 +75,11 @@ pub fn save_joint(joint: &Joint, path: impl AsRef<Path>) -> Result<()> {
     save_each(&each(joint), path.as_ref())
 }
 
-fn each(joint: &Joint) -> Vec<ModelRef<'_>> {
+fn each(joint: &Joint) -> Vec<&Model> {
     joint.models().iter().map(Into::into).collect()
 }
 
-fn save_each(models: &[ModelRef<'_>], path: &Path) -> Result<()> {
+fn save_each(models: &[&Model], path: &Path) -> Result<()> {
     let mut file = OutputFile::create(path)?;
     write(models, ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
     file.commit()
@@ -112,9 +112,9 @@ pub fn load_joint(path: impl AsRef<Path>) -> Result<Joint> {
 ///
 /// # Errors
 /// If the format's cargo feature is off.
-pub fn to_bytes<'a>(model: impl Into<ModelRef<'a>>, format: ModelFormat) -> Result<Vec<u8>> {
+pub fn to_bytes(model: &impl AsRef<Model>, format: ModelFormat) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write(&[model.into()], format, &mut bytes)?;
+    write(&[model.as_ref()], format, &mut bytes)?;
     Ok(bytes)
 }
 
@@ -168,7 +168,7 @@ fn read(opening: &[u8], rest: impl Read + Send) -> Result<Joint> {
 }
 
 /// There must be a model.
-fn write(models: &[ModelRef<'_>], format: ModelFormat, out: &mut impl Write) -> Result<()> {
+fn write(models: &[&Model], format: ModelFormat, out: &mut impl Write) -> Result<()> {
     match format {
         #[cfg(feature = "bincode")]
         ModelFormat::Binary => binary::write(models, out),

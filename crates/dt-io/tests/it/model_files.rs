@@ -92,7 +92,7 @@ fn descriptions_and_trees_of_any_length_follow_one_another() {
 #[test]
 fn a_file_laid_out_as_documented_loads() {
     let leaf = [&[1, 0b0100_1000, 3][..], &2.5f64.to_le_bytes()].concat();
-    let Model::Tree(tree) = from_bytes(&with_tree(&leaf)).unwrap() else { panic!("not a tree") };
+    let tree = Tree::try_from(from_bytes(&with_tree(&leaf)).unwrap()).unwrap();
     assert_eq!((tree.root().weight(), tree.root().number()), (3.0, Some(2.5)));
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::kernel::Kernel;
 use super::source::Source;
-use crate::ModelRef;
+use crate::Model;
 
 /// Less work than this many descents is done before another thread could help.
 const FEWEST_DESCENTS: usize = 4096;
@@ -14,11 +14,11 @@ const FEWEST_DESCENTS: usize = 4096;
 const DESCENTS_PER_ROW: usize = 16;
 const NUMBERS_PER_DESCENT: usize = 8;
 
-impl ModelRef<'_> {
+impl Model {
     /// Unless this is true, that many rows of an array of floats in standard order are predicted
     /// without a call to rayon.
     #[doc(hidden)]
-    pub fn is_worth_threads(self, rows: usize) -> bool {
+    pub fn is_worth_threads(&self, rows: usize) -> bool {
         let numbers = self.schema().fields().len() + self.width();
         let per_row = DESCENTS_PER_ROW + self.trees().len() + numbers / NUMBERS_PER_DESCENT;
         rows > 1 && rows.saturating_mul(per_row) > FEWEST_DESCENTS
@@ -26,7 +26,7 @@ impl ModelRef<'_> {
 }
 
 pub(super) struct Batch<'a> {
-    model: ModelRef<'a>,
+    model: &'a Model,
     source: &'a Source<'a>,
     kernel: Kernel<'a>,
     observer: &'a dyn Observer,
@@ -34,7 +34,7 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(
-        model: ModelRef<'a>,
+        model: &'a Model,
         source: &'a Source<'a>,
         observer: &'a dyn Observer,
     ) -> Self {

@@ -12,7 +12,7 @@ use dt_core::{BoundTable, Observer, Route};
 use super::machine::prefetch;
 use super::source::{Source, Values};
 use crate::nodes::Step;
-use crate::{ModelRef, Node, Nodes};
+use crate::{Model, Node, Nodes};
 
 /// The rows in flight: enough to hide a cache miss, few enough that they stay cached and that a
 /// byte numbers them.
@@ -25,7 +25,7 @@ const LINE: u32 = 4;
 /// Adds the model's answers for the rows from `first` on to `sums`, which has room for each.
 /// It stops short if the observer cancels.
 pub(super) fn rows_through_trees(
-    model: ModelRef<'_>,
+    model: &Model,
     source: &Source<'_>,
     first: usize,
     sums: &mut [f64],
@@ -52,7 +52,7 @@ pub(super) fn rows_through_trees(
 }
 
 fn by_column(
-    model: ModelRef<'_>,
+    model: &Model,
     table: &BoundTable,
     first: usize,
     sums: &mut [f64],
@@ -74,7 +74,7 @@ fn by_column(
 }
 
 fn by_row<T: Copy + Into<f64>>(
-    model: ModelRef<'_>,
+    model: &Model,
     values: &[T],
     first: usize,
     sums: &mut [f64],
@@ -104,7 +104,7 @@ fn is_complete<T: Copy + Into<f64>>(values: &[T]) -> bool {
 /// `rows_from` gives a reader of the values by row and column, with rows counted from the one that
 /// it is given. It is asked only for the rows that `sums` has room for.
 fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
-    model: ModelRef<'_>,
+    model: &Model,
     is_complete: bool,
     sums: &mut [f64],
     observer: &dyn Observer,
@@ -208,7 +208,7 @@ impl Flight {
 }
 
 /// Adds every tree's answer for one row, which has a value for each column of their schema.
-pub(super) fn row_through_trees(model: ModelRef<'_>, row: &[f64], sums: &mut [f64]) {
+pub(super) fn row_through_trees(model: &Model, row: &[f64], sums: &mut [f64]) {
     let (trees, combination) = (model.trees(), model.combination());
     let value_of = |column: usize| row.get(column).copied().unwrap_or(f64::NAN);
     let is_complete = reads_most(trees, row.len()) && is_complete(row);

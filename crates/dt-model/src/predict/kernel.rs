@@ -8,7 +8,7 @@ use super::descend;
 use super::packed::Packed;
 use super::source::{Source, Values};
 use super::sweep::Sweep;
-use crate::ModelRef;
+use crate::Model;
 
 /// A sweep takes as long for one row as for a tile, so it pays only from this many.
 const FEWEST_SWEPT_ROWS: usize = 16;
@@ -56,16 +56,16 @@ fn made<T>(cell: &OnceLock<Option<Box<T>>>, make: impl FnOnce() -> Option<T>) ->
     cell.get()?.as_deref()
 }
 
-impl<'a> ModelRef<'a> {
-    pub(super) fn packed_if_made(self) -> Option<&'a Packed> {
-        self.layouts().packed.get()?.as_deref()
+impl Model {
+    pub(super) fn packed_if_made(&self) -> Option<&Packed> {
+        self.layouts.packed.get()?.as_deref()
     }
 
     /// Makes the layout that single rows use, unless it is made or does not suit the model.
-    pub(crate) fn pack(self) {
-        made(&self.layouts().packed, || {
+    pub(crate) fn pack(&self) {
+        made(&self.layouts.packed, || {
             let is_worth_keys = descend::reads_most(self.trees(), self.schema().fields().len());
-            is_worth_keys.then(|| Packed::new(self))?
+            is_worth_keys.then(|| Packed::new(&self))?
         });
     }
 }
@@ -79,12 +79,12 @@ pub(super) enum Kernel<'a> {
 
 impl<'a> Kernel<'a> {
     /// The fastest that can take these rows through the model.
-    pub(super) fn choose(model: ModelRef<'a>, source: &Source<'_>) -> Self {
+    pub(super) fn choose(model: &'a Model, source: &Source<'_>) -> Self {
         if matches!(source.values, Values::Sparse(_)) {
             return Self::Stored;
         }
         if source.rows >= FEWEST_SWEPT_ROWS
-            && let Some(sweep) = made(&model.layouts().sweep, || Sweep::new(model))
+            && let Some(sweep) = made(&model.layouts.sweep, || Sweep::new(model))
         {
             return Self::Sweep(sweep);
         }
@@ -93,7 +93,7 @@ impl<'a> Kernel<'a> {
     }
 
     /// The most rows of a block.
-    pub(super) fn block_rows(self, model: ModelRef<'_>, source: &Source<'_>) -> usize {
+    pub(super) fn block_rows(self, model: &Model, source: &Source<'_>) -> usize {
         let values = match self {
             Self::Sweep(_) => return Sweep::BLOCK_ROWS,
             Self::Packed(packed) => packed.row_bytes(),
@@ -107,7 +107,7 @@ impl<'a> Kernel<'a> {
     /// It stops short if the observer cancels.
     pub(super) fn add_answers(
         self,
-        (model, source): (ModelRef<'_>, &Source<'_>),
+        (model, source): (&Model, &Source<'_>),
         first: usize,
         sums: &mut [f64],
         keys: &mut Vec<u32>,

@@ -14,19 +14,19 @@ use dt_core::internal::Unobserved;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Field, Input, Observer, Result, Target};
 
-use crate::ModelRef;
+use crate::Model;
 use batch::Batch;
 pub(crate) use kernel::Layouts;
 use source::Source;
 pub(crate) use walk::ends;
 
-impl ModelRef<'_> {
+impl Model {
     /// Matches rows to the schema, and tells which levels are unseen. The result can be
     /// predicted like any table.
     ///
     /// # Errors
     /// If a tested column is absent or holds another kind of value.
-    pub fn bind(self, rows: &impl Input) -> Result<BoundTable> {
+    pub fn bind(&self, rows: &impl Input) -> Result<BoundTable> {
         rows.bind(self.schema(), self.tested_columns())
     }
 
@@ -35,15 +35,15 @@ impl ModelRef<'_> {
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
-    pub fn predict(self, rows: &impl Input) -> Result<Target> {
+    pub fn predict(&self, rows: &impl Input) -> Result<Target> {
         self.predict_observed(rows, &Unobserved)
     }
 
     /// As [`predict`](Self::predict), with an observer that can cancel it.
     #[doc(hidden)]
-    pub fn predict_observed(self, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
-        let source = Source::new(self, rows)?;
-        let batch = Batch::new(self, &source, observer);
+    pub fn predict_observed(&self, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
+        let source = Source::new(&self, rows)?;
+        let batch = Batch::new(&self, &source, observer);
         let Some(classes) = self.schema().classes() else {
             return Ok(Target::from_numbers(batch.answers()?));
         };
@@ -59,22 +59,22 @@ impl ModelRef<'_> {
     /// # Errors
     /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
     /// memory.
-    pub fn predict_proba(self, rows: &impl Input) -> Result<Array2<f64>> {
+    pub fn predict_proba(&self, rows: &impl Input) -> Result<Array2<f64>> {
         self.predict_proba_observed(rows, &Unobserved)
     }
 
     /// As [`predict_proba`](Self::predict_proba), with an observer that can cancel it.
     #[doc(hidden)]
     pub fn predict_proba_observed(
-        self,
+        &self,
         rows: &impl Input,
         observer: &dyn Observer,
     ) -> Result<Array2<f64>> {
         if self.schema().classes().is_none() {
             return Err(Error::Unsuitable("a regression model has no probabilities".into()));
         }
-        let source = Source::new(self, rows)?;
-        let answers = Batch::new(self, &source, observer).answers()?;
+        let source = Source::new(&self, rows)?;
+        let answers = Batch::new(&self, &source, observer).answers()?;
         Array2::from_shape_vec((source.rows, self.width()), answers)
             .map_err(|error| Error::Unsuitable(error.to_string()))
     }
@@ -89,7 +89,7 @@ impl ModelRef<'_> {
     ///
     /// # Errors
     /// If `row` or `out` has the wrong length.
-    pub fn predict_row(self, row: &[f64], out: &mut [f64]) -> Result<()> {
+    pub fn predict_row(&self, row: &[f64], out: &mut [f64]) -> Result<()> {
         Error::check_length("the row", row.len(), self.schema().fields().len())?;
         Error::check_length("the output", out.len(), self.width())?;
         let fields = self.schema().fields().iter().zip(row);
@@ -99,20 +99,20 @@ impl ModelRef<'_> {
             return self.predict_row(&Vec::from_iter(fields.map(read)), out);
         }
         out.fill(0.0);
-        if !self.packed_if_made().is_some_and(|packed| packed.add_row(self, row, out)) {
-            descend::row_through_trees(self, row, out);
+        if !self.packed_if_made().is_some_and(|packed| packed.add_row(&self, row, out)) {
+            descend::row_through_trees(&self, row, out);
         }
         self.finish(out);
         Ok(())
     }
 
     /// The length of one row's answer.
-    pub(crate) fn width(self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.schema().class_count().max(1)
     }
 
     /// Turns the sums of the trees' answers for some rows into the model's.
-    fn finish(self, sums: &mut [f64]) {
+    fn finish(&self, sums: &mut [f64]) {
         let (combination, decision) = (self.combination(), self.decision());
         if combination.start.is_empty() && decision.calibration.is_none() {
             return combination.scores(sums);

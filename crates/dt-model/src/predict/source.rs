@@ -3,7 +3,7 @@
 use dt_core::internal::{Floats, SparseRows};
 use dt_core::{BoundTable, Input, Result};
 
-use crate::ModelRef;
+use crate::Model;
 
 pub(super) struct Source<'a> {
     pub(super) values: Values<'a>,
@@ -21,7 +21,7 @@ pub(super) enum Values<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(model: ModelRef<'_>, rows: &'a impl Input) -> Result<Self> {
+    pub(super) fn new(model: &Model, rows: &'a impl Input) -> Result<Self> {
         let columns = model.schema().fields().len();
         let (rows, values) = match rows.by_row(model.schema()) {
             Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
@@ -68,7 +68,7 @@ impl<'a> Source<'a> {
     }
 
     /// The room that a row takes in the cache.
-    pub(super) fn row_bytes(&self, model: ModelRef<'_>) -> usize {
+    pub(super) fn row_bytes(&self, model: &Model) -> usize {
         let tested = || model.tested_columns().iter().filter(|&&tested| tested).count();
         match self.values {
             Values::Sparse(_) => 0,

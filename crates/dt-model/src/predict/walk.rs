@@ -6,7 +6,7 @@ use dt_core::internal;
 use dt_core::{BoundTable, Condition, Result, Route};
 
 use crate::nodes::Step;
-use crate::{ModelRef, Node, NodeId, Nodes};
+use crate::{Model, Node, NodeId, Nodes};
 use dt_core::internal::first_highest;
 
 impl<'a> Node<'a> {
@@ -115,11 +115,11 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
     });
 }
 
-impl ModelRef<'_> {
+impl Model {
     /// The mean answer of a tree or forest over the training rows, had they all these values in the
     /// columns that `value_of` knows. Other tests divide the row by training weight.
     #[doc(hidden)]
-    pub fn mean_given(self, value_of: impl Fn(usize) -> Option<f64>) -> f64 {
+    pub fn mean_given(&self, value_of: impl Fn(usize) -> Option<f64>) -> f64 {
         let mut sum = 0.0;
         let mut pending = Vec::from_iter(self.trees().iter().map(|nodes| (nodes.root(), 1.0)));
         while let Some((node, share)) = pending.pop() {

@@ -1,6 +1,6 @@
 use dt_core::{Dataset, Error, Result, Task};
 
-use crate::ModelRef;
+use crate::Model;
 
 /// How predicted quantiles hold on rows whose target is known. Each row counts by its weight.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,12 +23,12 @@ impl Coverage {
     }
 }
 
-impl ModelRef<'_> {
+impl Model {
     /// Scores [predicted quantiles](Self::predict_quantiles) on `data`.
     ///
     /// # Errors
     /// As that, and if the target is not numeric or no row has weight.
-    pub fn coverage(self, data: &Dataset, quantiles: &[f64]) -> Result<Coverage> {
+    pub fn coverage(&self, data: &Dataset, quantiles: &[f64]) -> Result<Coverage> {
         let mut quantiles = quantiles.to_vec();
         quantiles.sort_by(f64::total_cmp);
         let predicted = self.predict_quantiles(data, &quantiles)?;

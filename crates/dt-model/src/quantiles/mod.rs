@@ -9,7 +9,7 @@ use dt_core::ndarray::Array2;
 use dt_core::{Error, Input, Observer, Result};
 use rayon::prelude::*;
 
-use crate::{Forest, ModelRef};
+use crate::{Forest, Model};
 pub use coverage::Coverage;
 pub use kept::{KeptTargets, Rung};
 
@@ -19,27 +19,27 @@ const BLOCK_LEAVES: usize = 1 << 17;
 const ROUNDING: f64 = 1e-9;
 
 impl Forest {
-    /// Whether it can [predict quantiles](ModelRef::predict_quantiles).
+    /// Whether it can [predict quantiles](Model::predict_quantiles).
     pub fn has_kept_targets(&self) -> bool {
         self.credits().iter().all(|credit| credit.targets.is_some())
     }
 }
 
-impl<'a> ModelRef<'a> {
+impl Model {
     /// For each row and each of `quantiles`, the lowest training target that this share of the
     /// row's distribution does not exceed. So 0.05 and 0.95 bound a 90% interval.
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the model is not a regression forest that kept its targets,
     /// or a quantile is not from 0 to 1.
-    pub fn predict_quantiles(self, rows: &impl Input, quantiles: &[f64]) -> Result<Array2<f64>> {
+    pub fn predict_quantiles(&self, rows: &impl Input, quantiles: &[f64]) -> Result<Array2<f64>> {
         self.predict_quantiles_observed(rows, quantiles, &Unobserved)
     }
 
     /// As [`predict_quantiles`](Self::predict_quantiles), with an observer that can cancel it.
     #[doc(hidden)]
     pub fn predict_quantiles_observed(
-        self,
+        &self,
         rows: &impl Input,
         quantiles: &[f64],
         observer: &dyn Observer,
@@ -71,7 +71,7 @@ impl<'a> ModelRef<'a> {
 
     /// Each tree's targets, if the model can answer for these quantiles.
     #[doc(hidden)]
-    pub fn targets_for(self, quantiles: &[f64]) -> Result<Vec<&'a KeptTargets>> {
+    pub fn targets_for(&self, quantiles: &[f64]) -> Result<Vec<&KeptTargets>> {
         let refuse = |problem: String| Err(Error::setting("quantiles", problem));
         if let Some(stray) = quantiles.iter().find(|it| !(0.0..=1.0).contains(*it)) {
             return refuse(format!("must be from 0 to 1, not {stray}"));
@@ -79,7 +79,7 @@ impl<'a> ModelRef<'a> {
         if quantiles.is_empty() {
             return refuse("must be at least one".into());
         }
-        let credits = self.as_forest().map(Forest::credits);
+        let credits = self.as_forest().map(|forest| forest.credits());
         let kept = credits.and_then(|all| all.iter().map(|it| it.targets.as_ref()).collect());
         kept.map_or_else(
             || refuse("needs a forest of numbers that has kept its targets".into()),

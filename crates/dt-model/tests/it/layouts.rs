@@ -112,7 +112,7 @@ impl Case {
 
 /// The answers by the definition: each tree's leaf, added up in their order.
 fn by_route(model: &Model, rows: &Array2<f64>) -> Vec<f64> {
-    let (combination, width) = (ModelRef::from(model).combination(), model.schema().outputs());
+    let (combination, width) = (model.combination(), model.schema().outputs());
     let mut answers = vec![0.0; rows.nrows() * width];
     for (row, sums) in rows.rows().into_iter().zip(answers.chunks_mut(width)) {
         for (tree, nodes) in model.trees().iter().enumerate() {

@@ -3,7 +3,6 @@
 mod fit;
 
 use dt_core::internal::{Part, Unobserved};
-use dt_model::ModelRef;
 use dt_model::internal::Decision;
 
 use crate::{Dataset, Error, Learner, Model, Observer, Result};
@@ -41,8 +40,8 @@ impl Learner {
             return Err(Error::Unsuitable("the model was not fitted to these rows".into()));
         }
         let mut held_back = HeldBack::new(data)?;
-        match (self, &model) {
-            (Self::Forest(learner), Model::Forest(forest))
+        match (self, model.as_forest()) {
+            (Self::Forest(learner), Some(forest))
                 if learner.out_of_bag_is_typical(forest, data) =>
             {
                 held_back.add(data, learner.out_of_bag(forest, data)?.into_predictions());
@@ -69,9 +68,9 @@ impl Learner {
 
     /// The same learner, without the work that a model has settled or that only reports on it.
     fn for_folds_of(&self, model: &Model) -> Self {
-        match (self.clone(), model) {
+        match (self.clone(), model.as_boosted()) {
             (Self::Forest(forest), _) => forest.bare().into(),
-            (Self::Boost(boost), Model::Boosted(model)) => boost.rounds(model.rounds()).into(),
+            (Self::Boost(boost), Some(model)) => boost.rounds(model.rounds()).into(),
             (other, _) => other,
         }
     }
@@ -88,7 +87,7 @@ impl Learner {
             let part = Part { observer, index, of: folds.len() };
             let model = self.fit_observed(&fold.training_rows(data)?, &part)?;
             let test = fold.test_rows(data)?;
-            into.add(&test, ModelRef::from(&model).predict_proba(&test)?);
+            into.add(&test, model.predict_proba(&test)?);
         }
         Ok(())
     }

@@ -201,9 +201,9 @@ impl Explain {
     }
 
     fn leaves(&self, model: &Model, output: &Output) -> Result<()> {
-        let header = match model {
-            Model::Tree(_) => vec!["leaf".into()],
-            _ => (1..=model.trees().len()).map(|tree| format!("leaf({tree})")).collect(),
+        let header = match model.as_tree() {
+            Some(_) => vec!["leaf".into()],
+            None => (1..=model.trees().len()).map(|tree| format!("leaf({tree})")).collect(),
         };
         self.stream(model, header).write(output, |rows: &Table| {
             let trees = model.apply(rows)?;

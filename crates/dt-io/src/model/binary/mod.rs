@@ -15,10 +15,10 @@ use rayon::prelude::*;
 
 use super::damaged;
 use super::document::Document;
-use crate::{Model, ModelRef, Result};
+use crate::{Model, Result};
 use envelope::Payload;
 
-pub(super) fn write(models: &[ModelRef<'_>], out: &mut impl Write) -> Result<()> {
+pub(super) fn write(models: &[&Model], out: &mut impl Write) -> Result<()> {
     let (mut documents, mut parts) = (Vec::new(), Vec::new());
     for &model in models {
         let trees: Vec<_> = model.trees().par_iter().map(nodes::encode).collect::<Result<_>>()?;

@@ -7,7 +7,7 @@
 use dt_core::internal::Floats;
 
 use super::Subsets;
-use crate::ModelRef;
+use crate::Model;
 use crate::predict::machine::with_vectors;
 use crate::predict::source::{Source, Values};
 
@@ -68,7 +68,7 @@ pub(super) struct Coder {
 }
 
 impl Coder {
-    pub(super) fn new(model: ModelRef<'_>) -> Self {
+    pub(super) fn new(model: &Model) -> Self {
         let (fields, tested) = (model.schema().fields(), model.tested_columns());
         let count = |at: usize| Some((at, fields[at].levels()?.names().len() as u32));
         let levels = Vec::from_iter((0..fields.len()).filter(|&at| tested[at]).filter_map(count));

@@ -5,14 +5,14 @@ use dt_core::{Condition, Missing, Route};
 
 use super::keys::{self, Coder};
 use super::{Hop, Packed, Subsets};
-use crate::{ModelRef, Node, Nodes};
+use crate::{Model, Node, Nodes};
 
 /// The words of sets that are allowed for each node. Beyond that they would outweigh the model.
 const MOST_WORDS_PER_NODE: usize = 16;
 
 impl Packed {
     /// `None` if a row could stop early or divide, or the model is too large for the links.
-    pub(in crate::predict) fn new(model: ModelRef<'_>) -> Option<Self> {
+    pub(in crate::predict) fn new(model: &Model) -> Option<Self> {
         // The first choice allocates, which a single row must not.
         Isa::chosen();
         let has_numbers = model.trees()[0].ranges.is_empty();
@@ -71,7 +71,7 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn test(&mut self, model: ModelRef<'_>, node: Node<'_>, ahead: u32) -> Option<Hop> {
+    fn test(&mut self, model: &Model, node: Node<'_>, ahead: u32) -> Option<Hop> {
         let condition = node.condition()?;
         let (limit, flags) = match *condition {
             Condition::Threshold { threshold, missing, .. } if missing != Missing::Both => (

@@ -8,7 +8,7 @@ use dt_core::Observer;
 use dt_core::internal::Unobserved;
 
 use super::source::Source;
-use crate::{ModelRef, Nodes};
+use crate::{Model, Nodes};
 use flight::{FLIGHT, Flight};
 use keys::{Coder, Keys};
 
@@ -83,7 +83,7 @@ impl Packed {
     /// As [`Kernel::add_answers`](super::kernel::Kernel::add_answers).
     pub(super) fn add_answers(
         &self,
-        model: ModelRef<'_>,
+        model: &Model,
         source: &Source<'_>,
         first: usize,
         sums: &mut [f64],
@@ -99,7 +99,7 @@ impl Packed {
     }
 
     /// Adds the answers for one row without allocating, unless it is too long for that.
-    pub(super) fn add_row(&self, model: ModelRef<'_>, row: &[f64], sums: &mut [f64]) -> bool {
+    pub(super) fn add_row(&self, model: &Model, row: &[f64], sums: &mut [f64]) -> bool {
         let mut add = |room: &mut [u32]| {
             let keys = self.coder.row(row, room);
             self.add(model, keys, &|_, column| row[column], sums, &Unobserved);
@@ -115,7 +115,7 @@ impl Packed {
     /// Takes many rows down one tree after another, or few rows down several at a time.
     fn add(
         &self,
-        model: ModelRef<'_>,
+        model: &Model,
         keys: Keys<'_>,
         value_of: &dyn Fn(usize, usize) -> f64,
         sums: &mut [f64],

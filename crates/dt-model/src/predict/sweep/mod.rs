@@ -11,7 +11,7 @@ use dt_core::Observer;
 
 use super::machine::with_vectors;
 use super::source::Source;
-use crate::{ModelRef, Nodes};
+use crate::{Model, Nodes};
 use planes::{Planes, Test};
 
 /// The rows that are tested together.
@@ -40,7 +40,7 @@ impl Sweep {
     pub(super) const BLOCK_ROWS: usize = 4 * TILE;
 
     /// `None` unless all the trees are small, hold numbers, and send each row down one branch.
-    pub(super) fn new(model: ModelRef<'_>) -> Option<Self> {
+    pub(super) fn new(model: &Model) -> Option<Self> {
         let suits = |nodes: &Nodes| nodes.count() < 2 * MOST_LEAVES && nodes.ranges.is_empty();
         let mut planes = model.trees().iter().all(suits).then(|| Planes::new(model))?;
         let (mut forks, mut fork_counts, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
@@ -68,7 +68,7 @@ impl Sweep {
     /// As [`Kernel::add_answers`](super::kernel::Kernel::add_answers), to sums that are 0.
     pub(super) fn add_answers(
         &self,
-        model: ModelRef<'_>,
+        model: &Model,
         source: &Source<'_>,
         first: usize,
         sums: &mut [f64],
@@ -98,13 +98,7 @@ impl Sweep {
 
     /// Adds each tree's leaves for a tile to its score.
     #[inline(always)]
-    fn score(
-        &self,
-        model: ModelRef<'_>,
-        planes: &[[i8; TILE]],
-        rows: usize,
-        scores: &mut [[f64; TILE]],
-    ) {
+    fn score(&self, model: &Model, planes: &[[i8; TILE]], rows: usize, scores: &mut [[f64; TILE]]) {
         let (mut first_fork, combination) = (0, model.combination());
         for (tree, &count) in self.fork_counts.iter().enumerate() {
             let mut ends = [0_u8; TILE];

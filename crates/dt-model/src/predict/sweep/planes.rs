@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use dt_core::{Condition, Missing, Route};
 
 use super::TILE;
-use crate::ModelRef;
+use crate::Model;
 use crate::predict::source::Source;
 
 /// The thresholds that one plane tells apart, and the subsets that it has a bit for.
@@ -44,7 +44,7 @@ pub(super) struct Planes {
 
 impl Planes {
     /// Knows the model's thresholds, and has no planes yet.
-    pub(super) fn new(model: ModelRef<'_>) -> Self {
+    pub(super) fn new(model: &Model) -> Self {
         let mut new = Self::default();
         for node in model.trees().iter().flat_map(|nodes| nodes.iter()) {
             if let Some(&Condition::Threshold { column, threshold, .. }) =
@@ -66,7 +66,7 @@ impl Planes {
 
     /// The test for one of the model's conditions; `None` if a row could stop or divide there, or the
     /// tables grow too large.
-    pub(super) fn test(&mut self, model: ModelRef<'_>, condition: &Condition) -> Option<Test> {
+    pub(super) fn test(&mut self, model: &Model, condition: &Condition) -> Option<Test> {
         let Self { columns, tables, bytes } = self;
         let Column { thresholds, planes, subsets } = columns.entry(condition.column()).or_default();
         let mut plane = |name, table: &dyn Fn() -> Vec<i8>| {

@@ -1,0 +1,217 @@
+//! A [`Model`] whose kind is known, with the few methods that only that kind has.
+#![allow(missing_debug_implementations, reason = "of a marker that `RefCastCustom` derives")]
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use dt_core::{Error, Input, Result, Schema};
+use ref_cast::{RefCastCustom, ref_cast_custom};
+
+use crate::credit::Credit;
+use crate::validate::require;
+use crate::{Kind, Link, Model, Node, NodeId, Nodes, Record, predict};
+
+macro_rules! views {
+    ($($(#[$doc:meta])* $view:ident, $as_view:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, RefCastCustom)]
+        #[repr(transparent)]
+        pub struct $view(Model);
+
+        impl $view {
+            #[ref_cast_custom]
+            fn of(model: &Model) -> &Self;
+
+            /// As the model's.
+            #[doc(hidden)]
+            pub fn recoded(self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
+                self.0.recoded(schema).map(Self)
+            }
+
+            /// As the model's.
+            #[doc(hidden)]
+            pub fn trimmed(self) -> Result<Self> {
+                self.0.trimmed().map(Self)
+            }
+        }
+
+        impl Model {
+            #[doc = concat!("The model as a [`", stringify!($view), "`], if it is one.")]
+            pub fn $as_view(&self) -> Option<&$view> {
+                (self.kind == Kind::$view).then(|| $view::of(self))
+            }
+        }
+
+        impl Deref for $view {
+            type Target = Model;
+
+            fn deref(&self) -> &Model {
+                &self.0
+            }
+        }
+
+        impl AsRef<Model> for $view {
+            fn as_ref(&self) -> &Model {
+                &self.0
+            }
+        }
+
+        impl From<$view> for Model {
+            fn from(view: $view) -> Self {
+                view.0
+            }
+        }
+
+        impl TryFrom<Model> for $view {
+            type Error = Error;
+
+            fn try_from(model: Model) -> Result<Self> {
+                model.check_kind(Kind::$view).map(|()| Self(model))
+            }
+        }
+    )*};
+}
+
+views! {
+    /// One fitted tree. Every node keeps its value, so that the tree can be read and pruned.
+    Tree, as_tree;
+    /// Trees whose predictions are averaged. They keep values only where a row can end.
+    Forest, as_forest;
+    /// Trees of numbers that are added up, each correcting those before it. Every *round* has a tree
+    /// for each score.
+    Boosted, as_boosted;
+}
+
+/// Public functions take this, since `&learner.fit(&data)?` does not coerce to a `&Model`.
+impl AsRef<Self> for Model {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl Model {
+    fn check_kind(&self, kind: Kind) -> Result<()> {
+        let refusal = || Error::Unsuitable(format!("the model is a {}, not a {kind}", self.kind));
+        if self.kind == kind { Ok(()) } else { Err(refusal()) }
+    }
+}
+
+impl Tree {
+    /// Checks `nodes` against `schema`, and makes them a model.
+    ///
+    /// # Errors
+    /// If a node's condition, weight or value is invalid, or the record does not fit.
+    pub fn new(schema: impl Into<Arc<Schema>>, nodes: Nodes, record: Record) -> Result<Self> {
+        let trees = (vec![nodes], Vec::new());
+        Model::unchecked(Kind::Tree, schema.into(), trees, record).checked().map(Self)
+    }
+
+    /// The nodes.
+    pub fn nodes(&self) -> &Nodes {
+        &self.trees()[0]
+    }
+
+    /// The root, from which every node can be reached.
+    pub fn root(&self) -> Node<'_> {
+        self.nodes().root()
+    }
+
+    /// The node where each row ends. A row that goes down several branches follows the heaviest.
+    ///
+    /// # Errors
+    /// If a tested column is absent or holds another kind of value.
+    pub fn apply(&self, rows: &impl Input) -> Result<Vec<NodeId>> {
+        predict::ends(self.nodes(), &self.bind(rows)?)
+    }
+}
+
+impl Forest {
+    /// Checks the trees against `schema`, and makes them a model.
+    ///
+    /// # Errors
+    /// If there are no trees or too many, or a node, a credit or the record is invalid.
+    #[doc(hidden)]
+    pub fn new(
+        schema: impl Into<Arc<Schema>>,
+        trees: Vec<(Nodes, Credit)>,
+        record: Record,
+    ) -> Result<Self> {
+        let trees = trees.into_iter().unzip();
+        Model::unchecked(Kind::Forest, schema.into(), trees, record).checked().map(Self)
+    }
+
+    /// The trees, without the rest.
+    #[doc(hidden)]
+    pub fn into_trees(self) -> Vec<(Nodes, Credit)> {
+        self.0.trees.into_iter().zip(self.0.credits).collect()
+    }
+}
+
+impl Boosted {
+    /// Checks the trees against `schema`, and makes them a model.
+    ///
+    /// # Errors
+    /// If the link, the start and the trees do not fit the schema or each other, or a node, a
+    /// credit or the record is invalid.
+    #[doc(hidden)]
+    pub fn new(
+        schema: impl Into<Arc<Schema>>,
+        link: Link,
+        start: Vec<f64>,
+        trees: Vec<(Nodes, Credit)>,
+        record: Record,
+    ) -> Result<Self> {
+        let schema = schema.into();
+        let scores = match (link, schema.class_count()) {
+            (Link::Identity | Link::Exp, 0) | (Link::Logistic, 2) => 1,
+            (Link::Softmax, classes @ 2..) => classes,
+            _ => return Err(Error::InvalidModel("the link does not suit the target".into())),
+        };
+        let is_start = start.len() == scores && start.iter().all(|score| score.is_finite());
+        require(is_start, "the start is not one finite number for each score")?;
+        require(trees.len().is_multiple_of(scores), "the last round lacks trees")?;
+        let model = Model::unchecked(Kind::Boosted, schema, trees.into_iter().unzip(), record);
+        Model { start, link, ..model }.checked().map(Self)
+    }
+
+    /// From the scores to the prediction.
+    pub fn link(&self) -> Link {
+        self.link
+    }
+
+    /// The scores before the first round: one, or under [`Link::Softmax`] one for each class.
+    /// Tree `i` adds to score `i % start().len()`.
+    pub fn start(&self) -> &[f64] {
+        &self.start
+    }
+
+    /// The number of rounds.
+    pub fn rounds(&self) -> usize {
+        self.trees().len() / self.start.len()
+    }
+
+    /// The model as it was after this many rounds.
+    ///
+    /// # Errors
+    /// If that is none or more than it has, or the model is calibrated or has a threshold.
+    pub fn first_rounds(&self, rounds: usize) -> Result<Self> {
+        if !(1..=self.rounds()).contains(&rounds) {
+            let problem = format!("must be from 1 to the model's {}, not {rounds}", self.rounds());
+            return Err(Error::setting("rounds", problem));
+        }
+        self.decision.refuse("leaving rounds out")?;
+        let trees = self.trees_with_credits().take(rounds * self.start.len()).collect();
+        let mut record = self.record.clone();
+        if rounds < self.rounds() {
+            record.scores.clear();
+            record.settings.insert("rounds".into(), rounds.to_string());
+        }
+        Self::new(Arc::clone(&self.schema), self.link, self.start.clone(), trees, record)?.trimmed()
+    }
+
+    /// A copy of each tree.
+    #[doc(hidden)]
+    pub fn trees_with_credits(&self) -> impl Iterator<Item = (Nodes, Credit)> {
+        self.trees().iter().cloned().zip(self.credits().iter().cloned())
+    }
+}
