@@ -62,7 +62,9 @@ impl Unseen {
 /// Rows in a schema's own column order and level codes.
 #[derive(Clone, Debug)]
 pub struct BoundTable {
+    /// The `given` ones, and then the derived ones.
     columns: Vec<Option<(Field, Values)>>,
+    given: usize,
     rows: usize,
     unseen: Vec<Unseen>,
 }
@@ -98,9 +100,9 @@ impl BoundTable {
         self.kept(column).filter(|_| row < self.rows).map_or(f64::NAN, |values| values[row])
     }
 
-    /// One row, with a value for each column of the schema.
+    /// One row, with a value for each of the schema's [`fields`](Schema::fields).
     pub fn row(&self, row: usize) -> Vec<f64> {
-        (0..self.columns.len()).map(|column| self.value(row, column)).collect()
+        (0..self.given).map(|column| self.value(row, column)).collect()
     }
 
     /// The levels that the schema lacks.
@@ -178,7 +180,8 @@ fn bind_by_name(
 ) -> Result<BoundTable> {
     Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
     let names: Vec<&str> = columns.iter().map(Column::name).collect();
-    let mut bound = BoundTable { columns: Vec::new(), rows, unseen: Vec::new() };
+    let mut bound =
+        BoundTable { columns: Vec::new(), given: needed.len(), rows, unseen: Vec::new() };
     for ((field, position), needed) in
         schema.fields().iter().zip(schema.positions(&names)).zip(needed)
     {
@@ -190,6 +193,12 @@ fn bind_by_name(
                 return Err(Error::absent_column(field.name(), spare));
             }
         }
+    }
+    for (column, field) in schema.all_fields().iter().enumerate().skip(bound.given) {
+        let value = |row| schema.value(column, |source| bound.value(row, source));
+        let is_needed = schema.sources(column).all(|source| needed[source]);
+        let values = is_needed.then(|| Vec::from_iter((0..rows).map(value)));
+        bound.columns.push(values.map(|values| (field.clone(), values.into())));
     }
     Ok(bound)
 }
@@ -236,8 +245,9 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
     }
 
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
-        let fields = schema.fields();
-        let fits = self.ncols() == fields.len() && fields.iter().all(|it| it.levels().is_none());
+        let fields = schema.all_fields();
+        let is_as_given = |it: &Field| matches!(it.kind(), ColumnKind::Numeric | ColumnKind::Date);
+        let fits = self.ncols() == fields.len() && fields.iter().all(is_as_given);
         let fits = fits && !schema.has_missing_values();
         T::floats(self.as_slice().filter(|values| fits && !values.is_empty())?)
     }

@@ -142,6 +142,13 @@ impl Dataset {
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
 
+    /// The same rows and targets, with other columns.
+    pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Result<Self> {
+        let table = Table::with_rows(columns, self.rows())?;
+        let data = self.with_parts(table, self.schema.target_name(), &self.target)?;
+        Ok(Self { further: self.further.clone(), ..data })
+    }
+
     /// The same rows, with other columns and one target.
     #[doc(hidden)]
     pub fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {

@@ -11,7 +11,7 @@ impl Dataset {
             Some(sparse) => mix(hash(&sparse.rows), hash(&sparse.values)),
             None => hash(column.values()),
         };
-        let columns = self.table().columns().par_iter();
+        let columns = self.given_columns().par_iter();
         let mut parts: Vec<u64> = columns.map(of_column).collect();
         parts.extend(self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.amounts())]));
         let weights = self.weights().filter(|weights| weights.iter().any(|&weight| weight != 1.0));

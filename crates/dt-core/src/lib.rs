@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod binding;
+mod calendar;
 mod cell;
 mod class_counts;
 mod classes;
@@ -23,6 +24,7 @@ mod condition;
 pub mod criterion;
 mod dataset;
 mod dataset_builder;
+mod derived;
 mod error;
 mod fingerprint;
 mod isa;
@@ -51,6 +53,7 @@ mod values;
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
+pub use calendar::DatePart;
 pub use cell::{Number, Text};
 pub use classes::Classes;
 pub use column::Column;
@@ -58,6 +61,7 @@ pub use condition::{Condition, Missing, Route, Side};
 pub use criterion::SplitCriterion;
 pub use dataset::Dataset;
 pub use dataset_builder::DatasetBuilder;
+pub use derived::Derived;
 pub use error::{Error, Result};
 pub use label::Label;
 pub use levels::Levels;
@@ -70,6 +74,7 @@ pub use target::{Target, Task};
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::calendar::{CALENDAR, Operation};
     pub use crate::cell::Floats;
     pub use crate::class_counts::ClassCounts;
     pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};

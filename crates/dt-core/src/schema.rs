@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use crate::names::{NameIndex, check_distinct};
 use crate::text::trim;
-use crate::{Classes, Error, Levels, Notation, Result, Task, limits};
+use crate::{Classes, Derived, Error, Levels, Notation, Result, Task, limits};
 
 /// What a column holds. Every kind is stored as `f64`, with NaN for a missing value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,13 +15,15 @@ pub enum ColumnKind {
     Date,
     /// Text, as the code of each row's level.
     Categorical(Levels),
+    /// Numbers that a model computes from its other columns.
+    Derived(Derived),
 }
 
 impl ColumnKind {
     #[doc(hidden)]
     pub fn describe(&self) -> &'static str {
         match self {
-            Self::Numeric => "numbers",
+            Self::Numeric | Self::Derived(_) => "numbers",
             Self::Date => "dates",
             Self::Categorical(_) => "text",
         }
@@ -115,12 +118,23 @@ impl Field {
             _ => None,
         }
     }
+
+    /// How the column is computed, if it is derived.
+    #[inline]
+    pub fn derived(&self) -> Option<&Derived> {
+        match &self.kind {
+            ColumnKind::Derived(derived) => Some(derived),
+            _ => None,
+        }
+    }
 }
 
 /// The columns and the target that a model was trained on.
 #[derive(Clone, Debug)]
 pub struct Schema {
+    /// Those that are given, and then the derived ones.
     fields: Arc<Vec<Field>>,
+    given: usize,
     target: String,
     classes: Option<Classes>,
     index: OnceLock<NameIndex>,
@@ -128,20 +142,27 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// A schema for classification if there are `classes`, else for regression.
+    /// A schema for classification if there are `classes`, else for regression. Derived fields go to
+    /// the end, and are named after their sources.
     ///
     /// # Errors
-    /// If a name is repeated, there are too many columns, or the list of classes is empty.
+    /// If a name is repeated, there are too many columns, a derived one does not suit its source, or
+    /// the list of classes is empty.
     pub fn new(
-        fields: Vec<Field>,
+        mut fields: Vec<Field>,
         target: impl Into<String>,
         classes: Option<Classes>,
     ) -> Result<Self> {
         Error::check_limit("columns", fields.len(), limits::SPARSE_COLUMNS)?;
+        let derived = Vec::from_iter(fields.extract_if(.., |field| field.derived().is_some()));
         check_distinct(fields.iter().map(Field::name))?;
+        let given = fields.len();
+        for derived in derived.iter().filter_map(Field::derived) {
+            fields.push(derived.field(&fields[..given])?);
+        }
         let has_missing_values = fields.iter().any(|field| !field.missing_values().is_empty());
         let (fields, index) = (Arc::new(fields), OnceLock::new());
-        Self { fields, target: String::new(), classes: None, index, has_missing_values }
+        Self { fields, given, target: String::new(), classes: None, index, has_missing_values }
             .with_target(target, classes)
     }
 
@@ -161,14 +182,25 @@ impl Schema {
         Self::new(fields, &self.target, self.classes.clone())
     }
 
-    /// A schema with the categories of both, unless they differ in columns, missing markers or target.
+    /// The same given columns, with these derived ones in place of any others.
+    ///
+    /// # Errors
+    /// If one does not suit its source.
+    pub fn with_derived(&self, derived: impl IntoIterator<Item = Derived>) -> Result<Self> {
+        let derived = derived.into_iter().map(|it| Field::new("", ColumnKind::Derived(it)));
+        self.with_fields(self.fields().iter().cloned().chain(derived).collect())
+    }
+
+    /// A schema with the categories and derived columns of both, unless they differ in given columns,
+    /// missing markers or target.
     #[doc(hidden)]
     pub fn union(&self, other: &Self) -> Option<Self> {
-        let shape = |it: &Self| (it.fields.len(), it.target.clone(), it.classes.clone());
+        let shape = |it: &Self| (it.given, it.target.clone(), it.classes.clone());
         let fields =
-            self.fields.iter().zip(other.fields()).map(|(ours, theirs)| ours.union(theirs));
-        self.with_fields(fields.collect::<Option<_>>().filter(|_| shape(self) == shape(other))?)
-            .ok()
+            self.fields().iter().zip(other.fields()).map(|(ours, theirs)| ours.union(theirs));
+        let fields = fields.collect::<Option<_>>().filter(|_| shape(self) == shape(other))?;
+        let derived = BTreeSet::from_iter(self.derived().chain(other.derived()).cloned());
+        self.with_fields(fields).and_then(|both| both.with_derived(derived)).ok()
     }
 
     /// Whether any column has a number or a date that counts as missing.
@@ -178,8 +210,15 @@ impl Schema {
         self.has_missing_values
     }
 
-    /// The columns, in the order that conditions number them.
+    /// The columns that a model is given.
+    #[inline]
     pub fn fields(&self) -> &[Field] {
+        &self.fields[..self.given]
+    }
+
+    /// Those, and then the [derived](Derived) ones: the order in which conditions number them.
+    #[inline]
+    pub fn all_fields(&self) -> &[Field] {
         &self.fields
     }
 
@@ -210,7 +249,7 @@ impl Schema {
 
     /// The column of this name, in another letter case if that is unambiguous.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.index.get_or_init(|| NameIndex::new(self.fields.iter().map(Field::name))).find(name)
+        self.index.get_or_init(|| NameIndex::new(self.fields().iter().map(Field::name))).find(name)
     }
 
     /// The same under other names, which are for showing: the classes keep their order.
@@ -218,7 +257,7 @@ impl Schema {
     pub fn renamed(&self, columns: Option<&[String]>, classes: Option<&[String]>) -> Result<Self> {
         let (mut fields, mut own) = (self.fields.to_vec(), self.classes.clone());
         if let Some(names) = columns {
-            Error::check_length("the list of column names", names.len(), fields.len())?;
+            Error::check_length("the list of column names", names.len(), self.given)?;
             fields.iter_mut().zip(names).for_each(|(field, name)| field.name.clone_from(name));
         }
         if let Some(names) = classes {
@@ -237,7 +276,7 @@ impl Schema {
         let position = |(column, field): (usize, &Field)| {
             theirs.find(field.name()).filter(|&at| self.find(names[at]) == Some(column))
         };
-        self.fields.iter().enumerate().map(position).collect()
+        self.fields().iter().enumerate().map(position).collect()
     }
 }
 

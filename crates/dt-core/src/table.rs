@@ -34,7 +34,9 @@ impl Table {
     pub fn with_rows(columns: Vec<Column>, rows: usize) -> Result<Self> {
         Error::check_limit("rows", rows, limits::ROWS)?;
         Error::check_limit("columns", columns.len(), limits::SPARSE_COLUMNS)?;
-        check_distinct(columns.iter().map(Column::name))?;
+        check_distinct(
+            columns.iter().filter(|it| it.field().derived().is_none()).map(Column::name),
+        )?;
         if let Some(column) = columns.iter().find(|column| column.kept().rows() != rows) {
             let what = format!("column {:?}", column.name());
             return Err(Error::Length { what, found: column.kept().rows(), expected: rows });

@@ -28,7 +28,8 @@ impl<'a> Shuffler<'a> {
         Self { data, rows, spread, by_brier: score == Some(Metric::Brier) }
     }
 
-    /// How much worse the score gets, for each tested column in rising order.
+    /// How much worse the score gets, for each tested column in rising order. A derived column is
+    /// shuffled with its source, and counts for that.
     ///
     /// A row's answer changes only with the columns on its own path, so only those are tried:
     /// the work does not grow with the width of the table.
@@ -38,16 +39,16 @@ impl<'a> Shuffler<'a> {
         let mut donors = rows.clone();
         Random::new(seed).shuffle(&mut donors);
 
-        let columns = self.data.table().columns();
-        let mut losses = vec![None; columns.len()];
+        let (schema, columns) = (self.data.schema(), self.data.table().columns());
+        let mut losses = vec![None; schema.fields().len()];
         for condition in nodes.iter().filter_map(|node| node.condition()) {
-            losses[condition.column()] = Some(0.0);
+            schema.sources(condition.column()).for_each(|source| losses[source] = Some(0.0));
         }
         let mut answer = vec![0.0; self.data.schema().outputs()];
         let asked = RefCell::new(Vec::new());
         for (&row, &donor) in rows.iter().zip(&donors) {
             let own = |column: usize| {
-                asked.borrow_mut().push(column);
+                asked.borrow_mut().extend(schema.sources(column));
                 columns[column].kept()[row]
             };
             let intact = self.loss(nodes, row, own, &mut answer);
@@ -55,9 +56,10 @@ impl<'a> Shuffler<'a> {
             asked.sort_unstable();
             asked.dedup();
             for shuffled in asked.drain(..) {
-                let value = |column: usize| {
+                let given = |column: usize| {
                     columns[column].kept()[if column == shuffled { donor } else { row }]
                 };
+                let value = |column| schema.value(column, given);
                 let rise = self.loss(nodes, row, value, &mut answer) - intact;
                 *losses[shuffled].get_or_insert(0.0) += self.data.weight(row) / total * rise;
             }

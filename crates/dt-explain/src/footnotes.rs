@@ -25,7 +25,7 @@ impl Footnotes {
     pub(crate) fn draft(&mut self, words: &Words<'_>, place: Place<'_>, region: &Region) {
         let Some(condition) = place.from.and_then(|(parent, _)| parent.condition()) else { return };
         let (column, allowed) = (condition.column(), region.allowed(condition.column()));
-        let Some(all) = words.tree.schema().fields()[column].levels() else { return };
+        let Some(all) = words.tree.schema().all_fields()[column].levels() else { return };
         let (passing, left_out) = (allowed.levels.len(), all.names().len() - allowed.levels.len());
         let listed = match (all.dropped(), allowed.gap) {
             (0, _) => passing.min(left_out),

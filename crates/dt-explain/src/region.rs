@@ -81,7 +81,7 @@ pub(crate) struct Region {
 impl Region {
     /// The root's region, which holds every row.
     pub(crate) fn new(tree: &Tree) -> Self {
-        let fields = tree.schema().fields().iter().zip(tree.tested_columns());
+        let fields = tree.schema().all_fields().iter().zip(tree.all_tested());
         let columns = fields.map(|(field, &needed)| {
             let count = field.levels().filter(|_| needed).map_or(0, |all| all.names().len());
             let levels = (0..count as u32).collect();

@@ -29,9 +29,10 @@ pub fn explain_row(model: &impl AsRef<Model>, rows: &impl Input, index: usize) -
         let rows = counted(table.rows(), "row", "rows");
         return Err(Error::Unsuitable(format!("there is no row at index {index} among {rows}")));
     }
-    let values = table.row(index);
+    let columns = 0..model.schema().all_fields().len();
+    let values = Vec::from_iter(columns.map(|column| table.value(index, column)));
     let mut answer = vec![0.0; model.schema().outputs()];
-    model.predict_row(&values, &mut answer)?;
+    model.predict_row(&table.row(index), &mut answer)?;
     let class = model.schema().classes().map(|_| model.decision().class(&answer));
     let answer = class.map_or(answer[0], |class| share(answer[class], answer.iter().copied()));
     let row = Row { model, table: &table, values, class, answer };
@@ -69,7 +70,7 @@ impl Row<'_> {
 
     /// `age is 41`
     fn fact(&self, column: usize, shown: &Thresholds) -> String {
-        let (field, value) = (&self.model.schema().fields()[column], self.values[column]);
+        let (field, value) = (&self.model.schema().all_fields()[column], self.values[column]);
         let has_unseen = || self.table.unseen().iter().any(|unseen| unseen.column == field.name());
         let value = match field.levels() {
             _ if value.is_nan() && has_unseen() => "missing or new to the model".into(),
@@ -142,7 +143,8 @@ impl Row<'_> {
 
     /// Why the row's value takes a branch, unless that goes without saying.
     fn reason(&self, column: usize, clause: Clause) -> String {
-        let is_date = *self.model.schema().fields()[column].kind() == ColumnKind::Date;
+        let field = &self.model.schema().all_fields()[column];
+        let is_date = *field.kind() == ColumnKind::Date || words::part_in(field).is_some();
         let (above, up_to) =
             if is_date { ("after", "no later than") } else { ("above", "at most") };
         match &clause.values {
@@ -154,6 +156,8 @@ impl Row<'_> {
             Values::Above(low) => format!(", which is {above} {low}"),
             Values::UpTo(high) => format!(", which is {up_to} {high}"),
             Values::Between(low, high) => format!(", which is {above} {low} and {up_to} {high}"),
+            Values::Named(only) if !only.contains(' ') => String::new(),
+            Values::Named(names) => format!(", which goes with {names}"),
             Values::OneOf(levels) if levels.len() == 1 => String::new(),
             Values::OneOf(levels) => format!(", which is one of {{{}}}", levels.join(", ")),
             Values::NoneOf(levels) => format!(", which is none of {{{}}}", levels.join(", ")),
@@ -167,7 +171,7 @@ impl Row<'_> {
         parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         let rest = parts.split_off(parts.len().min(NAMED_COLUMNS));
 
-        let shown = |column: usize| Thresholds::new(&self.model.schema().fields()[column]);
+        let shown = |column: usize| Thresholds::new(&self.model.schema().all_fields()[column]);
         let mut table: Vec<_> =
             parts.iter().map(|&(at, part)| (part, self.fact(at, &shown(at)))).collect();
         if !rest.is_empty() {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use dt_model::internal::{Combination, Decision};
-use dt_model::{Condition, Label, Model, Node, Nodes, Route, Schema, Side};
+use dt_model::{Condition, Field, Label, Model, Node, Nodes, Route, Schema, Side};
 
 /// A probability of at least this share of the highest is tied with it, as in
 /// [`dt_model::dt_core::internal::first_highest`].
@@ -83,7 +83,7 @@ pub(crate) struct Plan<'a> {
     /// From a row's sums to its prediction.
     pub(crate) combination: Combination<'a>,
     pub(crate) decision: &'a Decision,
-    /// The columns that some fork tests, in rising order.
+    /// The columns that some fork tests and the sources of those that are derived, in rising order.
     pub(crate) columns: Vec<usize>,
     /// Where each tree starts.
     pub(crate) roots: Vec<Place>,
@@ -97,7 +97,7 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(model: &'a Model) -> Self {
-        let tested = model.tested_columns();
+        let tested = model.all_tested();
         let mut plan = Self {
             schema: model.schema(),
             combination: model.combination(),
@@ -148,7 +148,17 @@ impl<'a> Plan<'a> {
 
     /// The position of a fork's column among [`Self::columns`].
     pub(crate) fn input_of(&self, fork: &Fork) -> usize {
-        self.columns.partition_point(|&column| column < fork.column)
+        self.input(fork.column)
+    }
+
+    /// The position of one of [`Self::columns`].
+    pub(crate) fn input(&self, column: usize) -> usize {
+        self.columns.partition_point(|&other| other < column)
+    }
+
+    /// The field of each of [`Self::columns`].
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &'a Field> {
+        self.columns.iter().map(|&column| &self.schema.all_fields()[column])
     }
 
     /// The [thresholds](Fork::threshold) on each of [`Self::columns`].

@@ -15,7 +15,7 @@ use crate::{Model, Nodes};
 const FEW_CATEGORIES: usize = 12;
 
 impl Model {
-    /// The same model without the categories that it does not use. A learner ends with this.
+    /// The same model without the categories and derived columns that it does not use. A learner ends with this.
     #[doc(hidden)]
     pub fn trimmed(self) -> Result<Self> {
         match self.used_schema()? {
@@ -24,7 +24,7 @@ impl Model {
         }
     }
 
-    /// The same model under a schema that differs only in its categories or notation. It predicts
+    /// The same model under a schema that differs only in its categories, notation or derived columns. It predicts
     /// the same: a new category goes where missing values do.
     ///
     /// # Errors
@@ -33,14 +33,15 @@ impl Model {
     pub fn recoded(mut self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
         let schema = schema.into();
         recode(&mut self.trees, &self.schema, &schema)?;
+        self.renumber_derived(&schema)?;
         Ok(Self { schema, layouts: Layouts::default(), ..self })
     }
 
-    /// The schema without the categories that every node treats as it does a missing value, if it
-    /// has any.
+    /// The schema without the categories that every node treats as it does a missing value, and the
+    /// derived columns that none tests, if it has any.
     fn used_schema(&self) -> Result<Option<Schema>> {
-        let fields = self.schema().fields();
-        if fields.iter().all(|field| field.levels().is_none()) {
+        let fields = self.schema().all_fields();
+        if fields.iter().all(|field| field.levels().is_none() && field.derived().is_none()) {
             return Ok(None);
         }
         let few = |(field, &tested): (&Field, &bool)| {
@@ -55,7 +56,8 @@ impl Model {
             }
         }
         let trimmed = self.changed_fields(|column, all| all.keeping(&used[column]));
-        (trimmed != fields).then(|| self.schema().with_fields(trimmed)).transpose()
+        let trimmed = self.schema().with_fields(trimmed)?.with_derived(self.tested_derived())?;
+        Ok(Some(trimmed).filter(|it| it != &**self.schema()))
     }
 
     /// The schema with the categories that `data` adds to the model's, for more trees to learn.
@@ -75,7 +77,7 @@ impl Model {
     /// The fields, with a `change` to the categories of each column that has no multiway split. An
     /// unlisted category stops at such a node while a missing value goes on, so all of those count.
     fn changed_fields(&self, change: impl Fn(usize, &Levels) -> Levels) -> Vec<Field> {
-        let fields = self.schema().fields();
+        let fields = self.schema().all_fields();
         let mut is_multiway = vec![false; fields.len()];
         for condition in self.trees().iter().flat_map(|nodes| &nodes.conditions) {
             is_multiway[condition.column()] |= matches!(condition, Condition::Multiway { .. });
@@ -102,7 +104,7 @@ fn recode(trees: &mut [Nodes], from: &Schema, to: &Schema) -> Result<()> {
     };
     let columns = Vec::from_iter(from.fields().iter().zip(to.fields()).map(successors));
     for condition in trees.iter_mut().flat_map(|nodes| &mut nodes.conditions) {
-        let Some(successors) = &columns[condition.column()] else { continue };
+        let Some(Some(successors)) = columns.get(condition.column()) else { continue };
         let name = from.fields()[condition.column()].name();
         let new = |&code: &u32| successors.of(code as usize);
         match condition {

@@ -10,7 +10,7 @@ pub struct Credit {
     /// For each tested column, in rising order: the impurity that its splits removed, as a
     /// mean over the tree's weight.
     pub impurity: Vec<(u32, f64)>,
-    /// For each tested column, in rising order: how much worse the tree scored on its
+    /// For each tested column that is not derived, in rising order: how much worse the tree scored on its
     /// out-of-bag rows with that column shuffled. `None` if that was not measured.
     pub permutation: Option<Vec<(u32, f64)>>,
     /// The targets in its leaves, if a forest kept them.

@@ -115,7 +115,9 @@ impl Model {
     fn mean_by_column(&self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
         let mut means = vec![0.0; self.schema().fields().len()];
         for &(column, amount) in trees.iter().copied().flatten() {
-            means[column as usize] += amount / trees.len() as f64;
+            let sources = self.schema().sources(column as usize);
+            let share = amount / (trees.len() * sources.len()) as f64;
+            sources.for_each(|source| means[source] += share);
         }
         means
     }

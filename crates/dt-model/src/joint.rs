@@ -27,7 +27,7 @@ impl Joint {
             let is_alike = first.kind() == other.kind()
                 && other.as_boosted().is_none()
                 && first.schema().task() == other.schema().task()
-                && first.schema().fields() == other.schema().fields()
+                && first.schema().all_fields() == other.schema().all_fields()
                 && first.trees().len() == other.trees().len()
                 && first.trees().iter().zip(other.trees()).all(|(a, b)| have_same_splits(a, b));
             require(is_alike, "its targets do not share one tree or forest")?;

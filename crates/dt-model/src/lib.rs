@@ -25,6 +25,7 @@ mod categories;
 mod credit;
 mod datum;
 mod decision;
+mod derived;
 mod evaluate;
 mod importance;
 mod joint;
@@ -41,9 +42,9 @@ mod views;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
-    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, Decimal,
-    Error, Field, Input, Label, Levels, Missing, Notation, Observer, Result, Route, Schema, Side,
-    Table, Target, Task, Unseen, ndarray,
+    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, DatePart,
+    Decimal, Derived, Error, Field, Input, Label, Levels, Missing, Notation, Observer, Result,
+    Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;

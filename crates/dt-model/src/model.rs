@@ -73,6 +73,9 @@ impl Model {
         validate::credits(&self.credits, &self.schema)?;
         let schema = self.schema_of_trees()?;
         self.tested = validate::trees(&mut self.trees, &schema, !self.credits.is_empty())?;
+        for column in schema.fields().len()..self.tested.len() {
+            schema.sources(column).for_each(|source| self.tested[source] |= self.tested[column]);
+        }
         Ok(self)
     }
 
@@ -142,9 +145,23 @@ impl Model {
         Tree::new(self.schema_of_trees()?, nodes, record)
     }
 
-    /// For each column of the schema, whether any node tests it.
+    /// For each of the schema's [`fields`](Schema::fields), whether any node tests it or a column that
+    /// is derived from it.
     pub fn tested_columns(&self) -> &[bool] {
+        &self.tested[..self.schema.fields().len()]
+    }
+
+    /// The same, and then whether any tests each derived column.
+    #[doc(hidden)]
+    pub fn all_tested(&self) -> &[bool] {
         &self.tested
+    }
+
+    /// Whether a column that nodes can test had missing values in training.
+    #[doc(hidden)]
+    pub fn had_missing_values(&self, column: usize) -> bool {
+        let mut sources = self.schema.sources(column);
+        sources.any(|source| self.record.columns_with_gaps.binary_search(&source).is_ok())
     }
 
     /// For each tree, the node where each row ends, as [`Tree::apply`] finds it.

@@ -74,7 +74,7 @@ impl NamedRow<'_> {
         }
         Error::check_length("the row", count, self.columns.len())?;
         unseen.sort_by_key(|unseen| schema.find(&unseen.column));
-        self.model.predict_row(&self.values, answer)?;
+        self.model.derive_and_answer(&mut self.values, answer);
         Ok(&self.prediction)
     }
 }
@@ -105,7 +105,7 @@ impl Model {
         let cut_off = self.decision().cut_off;
         let prediction = Prediction { classes, cut_off, answer, unseen: Vec::new() };
         self.pack();
-        Ok(NamedRow { model: self, columns, values: vec![0.0; tested.len()], prediction })
+        Ok(NamedRow { model: self, columns, values: vec![0.0; self.tested.len()], prediction })
     }
 
     /// Predicts one row of `(name, value)` pairs. For many, make a [`named_row`](Self::named_row).

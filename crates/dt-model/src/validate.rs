@@ -19,7 +19,7 @@ pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
 /// `compact`, or else must keep every node's value.
 pub(crate) fn trees(trees: &mut [Nodes], schema: &Schema, compact: bool) -> Result<Vec<bool>> {
     let check_all = |trees: &mut [Nodes]| {
-        let mut tested = vec![false; schema.fields().len()];
+        let mut tested = vec![false; schema.all_fields().len()];
         for nodes in trees {
             if compact {
                 nodes.compact();
@@ -35,7 +35,7 @@ pub(crate) fn trees(trees: &mut [Nodes], schema: &Schema, compact: bool) -> Resu
     }
     let share = trees.len().div_ceil(rayon::current_num_threads());
     let parts: Vec<Result<Vec<bool>>> = trees.par_chunks_mut(share).map(check_all).collect();
-    let mut tested = vec![false; schema.fields().len()];
+    let mut tested = vec![false; schema.all_fields().len()];
     for part in parts {
         tested.iter_mut().zip(part?).for_each(|(tested, here)| *tested |= here);
     }
@@ -45,7 +45,7 @@ pub(crate) fn trees(trees: &mut [Nodes], schema: &Schema, compact: bool) -> Resu
 pub(crate) fn credits(credits: &[Credit], schema: &Schema) -> Result<()> {
     let mut amounts =
         credits.iter().flat_map(|it| it.impurity.iter().chain(it.permutation.iter().flatten()));
-    let columns = schema.fields().len();
+    let columns = schema.all_fields().len();
     let are_valid = amounts.all(|&(at, amount)| (at as usize) < columns && amount.is_finite());
     require(are_valid, "an importance is not finite or names no column")?;
     let keepers = credits.iter().filter(|credit| credit.targets.is_some()).count();
@@ -93,7 +93,7 @@ fn amount_fault(node: Node<'_>) -> Option<&'static str> {
 
 #[inline]
 fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static str> {
-    let Some(field) = schema.fields().get(condition.column()) else {
+    let Some(field) = schema.all_fields().get(condition.column()) else {
         return Some("tests a column that the schema lacks");
     };
     let valid = match (condition, field.levels()) {

@@ -67,8 +67,9 @@ impl<'py> Arrays<'py> {
 pub(crate) fn obstacle(tree: &Tree) -> Option<String> {
     tree.nodes().iter().find_map(|node| {
         let condition = node.condition()?;
-        let field = &tree.schema().fields()[condition.column()];
+        let field = &tree.schema().all_fields()[condition.column()];
         let cause = match (field.kind(), &*condition) {
+            (ColumnKind::Derived(_), _) => return Some(format!("the {}", field.name())),
             (ColumnKind::Categorical(_), _) => "the categories",
             // Each tool would count them in the unit of its own array.
             (ColumnKind::Date, _) => "the dates",

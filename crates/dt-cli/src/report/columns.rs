@@ -22,9 +22,10 @@ pub(crate) fn describe(data: &Dataset) -> Vec<String> {
 /// A line that accounts for fractional rows, if `tree` divided any of its training rows. A branch
 /// that takes gaps whole says so itself.
 pub(crate) fn way_of_gaps(tree: &Tree) -> &'static str {
-    let had_gaps = |column| tree.record().columns_with_gaps.binary_search(&column).is_ok();
     let mut tests = tree.nodes().iter().filter_map(|node| node.condition());
-    if tests.any(|test| had_gaps(test.column()) && test.route(f64::NAN) == Route::All) {
+    if tests
+        .any(|test| tree.had_missing_values(test.column()) && test.route(f64::NAN) == Route::All)
+    {
         "A row with a missing value is divided among the branches."
     } else {
         ""

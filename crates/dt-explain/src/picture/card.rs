@@ -90,6 +90,7 @@ fn answer(clause: &Clause) -> Vec<String> {
         Values::Above(low) => vec![format!("> {low}")],
         Values::UpTo(high) => vec![format!("≤ {high}")],
         Values::Between(low, high) => vec![format!("> {low}"), format!("≤ {high}")],
+        Values::Named(names) => vec![names.clone()],
         Values::OneOf(levels) => wrap(levels),
         Values::NoneOf(levels) => [vec!["all but".into()], wrap(levels)].concat(),
     };

@@ -145,7 +145,7 @@ impl<'a> Shap<'a> {
             swept.contains(&score).then(|| Term::new(nodes, swept.clone(), score - swept.start))
         };
         let terms = trees.par_iter().enumerate().filter_map(term).collect();
-        let tested = self.model.tested_columns();
+        let tested = self.model.all_tested();
         let job = Job { table: &table, terms, tested, outputs: swept.len(), observer };
 
         let mut values = zeros((table.rows(), columns, outputs.len()))?;
@@ -158,6 +158,7 @@ impl<'a> Shap<'a> {
         let explain = |(index, out): (usize, ArrayViewMut3<'_, f64>)| {
             let rows = index * block_rows..index * block_rows + out.len_of(Axis(0));
             let sums = if table.rows() == 1 { job.lone_row() } else { job.block(rows.clone()) }?;
+            let sums = sums.by_source(self.model.schema());
             write_divided(sums.view(), sign * combination.divisor, out);
             let done = done.fetch_add(rows.len(), Ordering::Relaxed) + rows.len();
             observer.progress(done as f64 / table.rows() as f64);

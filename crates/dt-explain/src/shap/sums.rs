@@ -1,6 +1,7 @@
 //! What some trees credit to the columns of some rows.
 
-use dt_core::ndarray::{Array3, ArrayView3};
+use dt_core::Schema;
+use dt_core::ndarray::{Array3, ArrayView3, Axis, Slice};
 
 pub(super) struct Sums {
     /// By column, output and row, so that a branch adds to neighbouring cells.
@@ -12,6 +13,20 @@ pub(super) struct Sums {
 impl Sums {
     pub(super) fn new(rows: usize, columns: usize, outputs: usize) -> Self {
         Self { cells: Array3::zeros((columns, outputs, rows)), base: vec![0.0; outputs] }
+    }
+
+    /// The same, with what each derived column has passed on to its sources.
+    pub(super) fn by_source(mut self, schema: &Schema) -> Self {
+        let given = schema.fields().len();
+        for column in given..schema.all_fields().len() {
+            let own = self.cells.index_axis(Axis(0), column).to_owned();
+            let share = 1.0 / schema.sources(column).len() as f64;
+            for source in schema.sources(column) {
+                self.cells.index_axis_mut(Axis(0), source).scaled_add(share, &own);
+            }
+        }
+        self.cells.slice_axis_inplace(Axis(0), Slice::from(..given));
+        self
     }
 
     /// By row, column and output.

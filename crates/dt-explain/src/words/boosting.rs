@@ -1,6 +1,6 @@
 //! What the numbers of a boosted model stand for.
 
-use dt_core::{Result, Schema};
+use dt_core::Result;
 use dt_model::{Link, Model, Record, Tree};
 
 use super::{Room, plain};
@@ -34,7 +34,7 @@ pub fn shown_tree(model: &Model, index: usize) -> Result<Tree> {
     let class = schema.class_count().checked_sub(scores).map(|first| first + index % scores);
     let score = scale(model, class).unwrap_or_else(|| schema.target_name().into());
     let target = format!("{score} added in round {}", index / scores + 1);
-    let schema = Schema::new(schema.fields().to_vec(), &target, None)?;
+    let schema = schema.with_target(target, None)?;
     Tree::new(schema, tree.nodes().clone(), tree.record().clone())
 }
 

@@ -1,6 +1,6 @@
 //! What a branch or a whole path asks of one column.
 
-use super::{Room, Words, column_name};
+use super::{Room, Words, calendar, column_name};
 use crate::outline::Place;
 use crate::region::{Allowed, Gap, Region, Span};
 
@@ -24,6 +24,8 @@ pub(crate) enum Values {
     Above(String),
     UpTo(String),
     Between(String, String),
+    /// Some weekdays or months, in words.
+    Named(String),
     OneOf(Vec<String>),
     NoneOf(Vec<String>),
 }
@@ -39,6 +41,7 @@ impl Clause {
             Values::Above(low) => format!("{} > {low}", self.column),
             Values::UpTo(high) => format!("{} ≤ {high}", self.column),
             Values::Between(low, high) => format!("{low} < {} ≤ {high}", self.column),
+            Values::Named(names) => format!("{} is {names}", self.column),
             Values::OneOf(levels) => format!("{} {}", self.column, set(levels, '=', '∈')),
             Values::NoneOf(levels) => format!("{} {}", self.column, set(levels, '≠', '∉')),
         };
@@ -68,7 +71,7 @@ impl Words<'_> {
     /// All that the path to a region asks of a column.
     pub(crate) fn merged(&self, column: usize, region: &Region, room: Room) -> Clause {
         let allowed = region.allowed(column);
-        let left_out = self.tree.schema().fields()[column].levels().map(|all| {
+        let left_out = self.tree.schema().all_fields()[column].levels().map(|all| {
             let all = all.names().len();
             let levels = (0..all as u32).filter(|level| !allowed.levels.contains(level));
             (all - allowed.levels.len(), levels)
@@ -93,8 +96,12 @@ impl Words<'_> {
         left_out: Option<(usize, impl Iterator<Item = u32>)>,
         room: Room,
     ) -> Values {
-        let Some(levels) = self.tree.schema().fields()[column].levels() else {
-            return self.span(column, span);
+        let field = &self.tree.schema().all_fields()[column];
+        let Some(levels) = field.levels() else {
+            let named = |part| calendar::named(part, region.allowed(column).span);
+            return calendar::part_in(field)
+                .and_then(named)
+                .unwrap_or_else(|| self.span(column, span));
         };
         let name = |level: u32| &levels.names()[level as usize];
         let Allowed { levels: passing, gap, .. } = region.allowed(column);

@@ -8,10 +8,8 @@ const TIED: f64 = 1e-9;
 /// For each column, whether it had gaps in training or has a test that sends them to the lighter
 /// branch. One sentence covers all the other columns, so their branches need no mark.
 pub(super) fn marked_columns(tree: &Tree) -> Vec<bool> {
-    let mut marked = vec![false; tree.schema().fields().len()];
-    for &column in &tree.record().columns_with_gaps {
-        marked[column] = true;
-    }
+    let columns = 0..tree.schema().all_fields().len();
+    let mut marked = Vec::from_iter(columns.map(|column| tree.had_missing_values(column)));
     for node in tree.nodes().iter() {
         if let Some(condition) = node.condition()
             && let Route::Branch(branch) = condition.route(f64::NAN)

@@ -1,6 +1,7 @@
 //! The phrases that every format shares, so that a branch reads the same in all of them.
 
 mod boosting;
+mod calendar;
 mod caveats;
 mod clause;
 mod decimal;
@@ -19,6 +20,7 @@ use dt_model::{Node, Tree};
 use crate::outline::Outline;
 use crate::tally::{Counter, Tally, Verdict};
 pub use boosting::{loss_of_curve, scale, shown_tree};
+pub(crate) use calendar::part_in;
 pub use caveats::{IMPURITY_CAVEAT, Overlap, caveat_on_targets};
 pub(crate) use clause::{Clause, Values};
 pub use decision::{cut_off, decision};

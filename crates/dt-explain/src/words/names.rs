@@ -97,5 +97,5 @@ pub fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -
 }
 
 pub(crate) fn column_name(schema: &Schema, column: usize) -> String {
-    plain(schema.fields()[column].name())
+    plain(schema.all_fields()[column].name())
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use dt_model::{ColumnKind, Field};
+use dt_core::{ColumnKind, DatePart, Field};
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 
-use super::decimal;
 use super::numbers::exact;
+use super::{calendar, decimal};
 use crate::outline::Outline;
 use crate::region::thresholds;
 
@@ -17,6 +17,7 @@ const DAY: f64 = 86_400.0;
 #[derive(Debug)]
 pub(crate) struct Thresholds {
     is_date: bool,
+    part: Option<DatePart>,
     /// Whether they are training values, as in C4.5, and not midpoints.
     are_values: bool,
     /// Whether the column is known to have times of day, so that midnight is one of them.
@@ -28,14 +29,15 @@ pub(crate) struct Thresholds {
 impl Thresholds {
     pub(crate) fn new(field: &Field) -> Self {
         let is_date = *field.kind() == ColumnKind::Date;
-        Self { is_date, are_values: false, has_times: false, crowded: HashSet::new() }
+        let part = calendar::part_in(field);
+        Self { is_date, part, are_values: false, has_times: false, crowded: HashSet::new() }
     }
 
     /// For each column of a tree.
     pub(super) fn of_columns(outline: &Outline<'_>) -> Vec<Self> {
         let algorithm = outline.tree.record().settings.get("algorithm");
         let are_values = algorithm.is_some_and(|name| name == "c45");
-        let fields = outline.tree.schema().fields().iter();
+        let fields = outline.tree.schema().all_fields().iter();
         let mut all: Vec<_> = fields.map(|field| Self { are_values, ..Self::new(field) }).collect();
         outline.walk(|place, region| {
             let Some(condition) = place.node.condition() else { return };
@@ -74,7 +76,7 @@ impl Thresholds {
                 when.date().to_string()
             }
             Some(when) => format!("{} {}", when.date(), when.time()),
-            None => exact(value),
+            None => self.part.map_or_else(|| exact(value), |part| calendar::value(part, value)),
         }
     }
 

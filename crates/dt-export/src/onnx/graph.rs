@@ -90,6 +90,13 @@ impl Graph {
         self.apply_with("Cast", &[value], [Attribute::int("to", to as i64)])
     }
 
+    /// NaN in place of the `numbers` that stand to `other` as a `comparison` says.
+    pub(super) fn missing_if(&mut self, numbers: &str, comparison: &str, other: f64) -> Value {
+        let (other, missing) = (self.double(other), self.double(f64::NAN));
+        let holds = self.apply(comparison, &[numbers, &other]);
+        self.apply("Where", &[&holds, &missing, numbers])
+    }
+
     /// The elements or rows of a constant `table` at these `positions`.
     pub(super) fn look_up(&mut self, table: Tensor, positions: &str) -> Value {
         let table = self.constant(table);

@@ -1,7 +1,8 @@
 //! The graph's inputs, and the matrix of numbers and level codes that the forks test.
 
-use dt_model::{Field, Levels};
+use dt_model::{ColumnKind, Field, Levels};
 
+use super::derived;
 use super::graph::{Graph, Value};
 use super::proto::{Attribute, Dimension, Element, Tensor, ValueInfo};
 use crate::plan::Plan;
@@ -22,13 +23,14 @@ pub(super) struct Input {
 }
 
 pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
-    let fields = plan.schema.fields();
-    let inputs: Vec<Value> = fields.iter().map(|field| declare(graph, field)).collect();
-    let mut columns = Vec::new();
-    for &column in &plan.columns {
-        columns.push(match fields[column].levels() {
-            Some(levels) => level_codes(graph, &fields[column], levels, &inputs[column]),
-            None => without_markers(graph, &fields[column], inputs[column].clone()),
+    let inputs = Vec::from_iter(plan.schema.fields().iter().map(|field| declare(graph, field)));
+    let mut columns: Vec<Value> = Vec::new();
+    for (&column, field) in plan.columns.iter().zip(plan.fields()) {
+        let source = |column| columns[plan.input(column)].clone();
+        columns.push(match field.kind() {
+            ColumnKind::Categorical(levels) => level_codes(graph, field, levels, &inputs[column]),
+            ColumnKind::Derived(derived) => derived::values(graph, derived, source),
+            _ => without_markers(graph, field, inputs[column].clone()),
         });
     }
     let upright: Vec<Value> = columns.iter().map(|values| graph.upright(values)).collect();
@@ -53,13 +55,9 @@ fn declare(graph: &mut Graph, field: &Field) -> Value {
     name
 }
 
-fn without_markers(graph: &mut Graph, field: &Field, mut numbers: Value) -> Value {
-    for &marker in field.missing_values() {
-        let (marker, missing) = (graph.double(marker), graph.double(f64::NAN));
-        let is_marker = graph.apply("Equal", &[&numbers, &marker]);
-        numbers = graph.apply("Where", &[&is_marker, &missing, &numbers]);
-    }
-    numbers
+fn without_markers(graph: &mut Graph, field: &Field, numbers: Value) -> Value {
+    let markers = field.missing_values().iter();
+    markers.fold(numbers, |numbers, &marker| graph.missing_if(&numbers, "Equal", marker))
 }
 
 fn level_codes(graph: &mut Graph, field: &Field, levels: &Levels, texts: &str) -> Value {

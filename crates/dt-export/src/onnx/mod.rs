@@ -2,6 +2,7 @@
 //! prediction. Everything is in doubles.
 
 mod decision;
+mod derived;
 mod ensemble;
 mod graph;
 mod input;

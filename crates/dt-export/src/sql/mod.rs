@@ -2,6 +2,7 @@
 
 mod answers;
 mod case;
+mod derived;
 mod dialect;
 mod general;
 mod levels;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use dt_model::Field;
+
 use super::{Dialect, SqlOptions};
 use crate::Result;
 use crate::error::check_limit;
@@ -24,14 +26,18 @@ impl Names {
         let count = 1 + labels.len() + added.len() + plan.columns.len();
         check_limit(dialect.product(), "columns in a result", count, dialect.most_columns())?;
 
-        let columns = || plan.columns.iter().map(|&column| plan.schema.fields()[column].name());
-        check_apart(dialect, columns().chain(added.iter().copied()))?;
+        let name = |(at, field): (usize, &Field)| match field.derived() {
+            Some(_) => format!("dt_derived_{at}"),
+            None => field.name().into(),
+        };
+        let columns = Vec::from_iter(plan.fields().enumerate().map(name));
+        check_apart(dialect, columns.iter().map(String::as_str).chain(added.iter().copied()))?;
         let probabilities = labels.iter().map(|label| format!("p({label})")).collect();
         let probabilities = dialect.kept_apart(probabilities);
         let path = options.schema.iter().chain([&options.table]);
         Ok(Self {
             table: quoted(dialect, path)?.join("."),
-            columns: quoted(dialect, columns())?,
+            columns: quoted(dialect, columns.iter())?,
             probabilities: quoted(dialect, probabilities.iter())?,
         })
     }

@@ -1,7 +1,9 @@
 //! A model's columns and target, as a file stores them.
 
 use dt_core::limits;
-use dt_model::{Classes, ColumnKind, Decimal, Field, Label, Levels, Notation, Schema};
+use dt_model::{
+    Classes, ColumnKind, DatePart, Decimal, Derived, Field, Label, Levels, Notation, Schema,
+};
 use serde::{Deserialize, Serialize};
 
 use super::number::Number;
@@ -19,6 +21,38 @@ pub(super) struct StoredSchema {
     /// A further target leaves them out, and has those of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) columns: Option<Vec<StoredColumn>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) derived: Vec<StoredDerived>,
+}
+
+/// A derived column, as its kind with the positions of its sources.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum StoredDerived {
+    Weekday(usize),
+    Month(usize),
+    DayOfMonth(usize),
+    TimeOfDay(usize),
+}
+
+impl StoredDerived {
+    fn of(derived: &Derived) -> Self {
+        match *derived {
+            Derived::Calendar(date, DatePart::Weekday) => Self::Weekday(date),
+            Derived::Calendar(date, DatePart::Month) => Self::Month(date),
+            Derived::Calendar(date, DatePart::DayOfMonth) => Self::DayOfMonth(date),
+            Derived::Calendar(date, DatePart::TimeOfDay) => Self::TimeOfDay(date),
+        }
+    }
+
+    fn restore(self) -> Derived {
+        match self {
+            Self::Weekday(date) => Derived::Calendar(date, DatePart::Weekday),
+            Self::Month(date) => Derived::Calendar(date, DatePart::Month),
+            Self::DayOfMonth(date) => Derived::Calendar(date, DatePart::DayOfMonth),
+            Self::TimeOfDay(date) => Derived::Calendar(date, DatePart::TimeOfDay),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,6 +112,7 @@ impl StoredSchema {
             target: schema.target_name().into(),
             classes: schema.classes().map(|classes| classes.labels().iter().map(label).collect()),
             columns: with_columns.then(|| columns_of(schema.fields())).transpose()?,
+            derived: schema.derived().filter(|_| with_columns).map(StoredDerived::of).collect(),
         })
     }
 
@@ -95,9 +130,14 @@ impl StoredSchema {
             labels => labels.map(Classes::new).transpose()?,
         };
         Ok(match (self.columns, first) {
-            (None, Some(first)) => first.with_target(self.target, classes)?,
+            (None, Some(first)) if self.derived.is_empty() => {
+                first.with_target(self.target, classes)?
+            }
             (Some(columns), _) if first.is_none() || columns.iter().all(|it| it.run.is_none()) => {
-                Schema::new(fields_of(columns)?, self.target, classes)?
+                let derived = self.derived.into_iter().map(|it| ColumnKind::Derived(it.restore()));
+                let mut fields = fields_of(columns)?;
+                fields.extend(derived.map(|kind| Field::new("", kind)));
+                Schema::new(fields, self.target, classes)?
             }
             _ => return Err(damaged("only its first target must have columns")),
         })

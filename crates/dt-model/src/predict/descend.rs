@@ -62,8 +62,8 @@ fn by_column(
     // A leaf reads column 0, tested or not, and ignores it.
     let filler = vec![0.0; rows];
     let column = |column| table.column(column).map_or(&filler[..], |all| &all[first..first + rows]);
-    let columns: Vec<&[f64]> = (0..model.schema().fields().len().max(1)).map(column).collect();
-    let tested = columns.iter().zip(model.tested_columns()).filter(|(_, tested)| **tested);
+    let columns: Vec<&[f64]> = (0..model.schema().all_fields().len().max(1)).map(column).collect();
+    let tested = columns.iter().zip(model.all_tested()).filter(|(_, tested)| **tested);
     let is_complete = reads_most(model.trees(), tested.clone().count())
         && tested.map(|(values, _)| values).all(|values| is_complete(values));
     let columns = &columns[..];
@@ -80,7 +80,7 @@ fn by_row<T: Copy + Into<f64>>(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) {
-    let length = model.schema().fields().len();
+    let length = model.schema().all_fields().len();
     assert!(length > 0);
     let values = &values[first * length..][..sums.len() / model.width() * length];
     let is_complete = reads_most(model.trees(), length) && is_complete(values);

@@ -81,10 +81,10 @@ impl Model {
 
     /// Predicts one row into `out`: the probability of each class, or the one number.
     ///
-    /// `row` has a value for each column of the model's own schema: a number, a category's
+    /// `row` has a value for each of the model's own [`fields`](dt_core::Schema::fields): a number, a category's
     /// [code](dt_core::Levels::code) there, or NaN for missing, as is a category without a code.
-    /// Nothing is allocated, unless the row holds a [missing marker](dt_core::Notation), or a
-    /// missing value sends it down several branches of an ID3 or C4.5 tree. It is quicker once
+    /// Nothing is allocated, unless the row holds a [missing marker](dt_core::Notation), the
+    /// model has derived columns, or a missing value sends it down several branches of an ID3 or C4.5 tree. It is quicker once
     /// the model has made a [`named_row`](Self::named_row), which packs its trees.
     ///
     /// # Errors
@@ -94,16 +94,33 @@ impl Model {
         Error::check_length("the output", out.len(), self.width())?;
         let fields = self.schema().fields().iter().zip(row);
         let is_marker = |(field, value): (&Field, &f64)| field.missing_values().contains(value);
-        if self.schema().has_missing_values() && fields.clone().any(is_marker) {
+        let has_marker = self.schema().has_missing_values() && fields.clone().any(is_marker);
+        if has_marker || self.tested.len() > row.len() {
             let read = |cell| if is_marker(cell) { f64::NAN } else { *cell.1 };
-            return self.predict_row(&Vec::from_iter(fields.map(read)), out);
+            let mut row = Vec::from_iter(fields.map(read));
+            row.resize(self.tested.len(), f64::NAN);
+            self.derive_and_answer(&mut row, out);
+        } else {
+            self.answer(row, out);
         }
+        Ok(())
+    }
+
+    /// Predicts a row without markers, which has room at its end for the derived columns.
+    #[inline]
+    pub(crate) fn derive_and_answer(&self, row: &mut [f64], out: &mut [f64]) {
+        for column in self.schema().fields().len()..row.len() {
+            row[column] = self.schema().value(column, |source| row[source]);
+        }
+        self.answer(row, out);
+    }
+
+    fn answer(&self, row: &[f64], out: &mut [f64]) {
         out.fill(0.0);
         if !self.packed_if_made().is_some_and(|packed| packed.add_row(&self, row, out)) {
             descend::row_through_trees(&self, row, out);
         }
         self.finish(out);
-        Ok(())
     }
 
     /// The length of one row's answer.

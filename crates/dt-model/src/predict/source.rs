@@ -22,7 +22,7 @@ pub(super) enum Values<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(model: &Model, rows: &'a impl Input) -> Result<Self> {
-        let columns = model.schema().fields().len();
+        let columns = model.schema().all_fields().len();
         let (rows, values) = match rows.by_row(model.schema()) {
             Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
             Some(all @ Floats::Double(values)) => (values.len() / columns, Values::Rows(all)),
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
 
     /// The room that a row takes in the cache.
     pub(super) fn row_bytes(&self, model: &Model) -> usize {
-        let tested = || model.tested_columns().iter().filter(|&&tested| tested).count();
+        let tested = || model.all_tested().iter().filter(|&&tested| tested).count();
         match self.values {
             Values::Sparse(_) => 0,
             Values::Columns(_) => size_of::<f64>() * tested(),

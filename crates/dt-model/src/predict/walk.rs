@@ -124,7 +124,10 @@ impl Model {
         let mut pending = Vec::from_iter(self.trees().iter().map(|nodes| (nodes.root(), 1.0)));
         while let Some((node, share)) = pending.pop() {
             let route = |test: Cow<'_, Condition>| {
-                value_of(test.column()).map_or(Route::All, |it| test.route(it))
+                let (schema, column) = (self.schema(), test.column());
+                let is_known = schema.sources(column).all(|source| value_of(source).is_some());
+                let value = schema.value(column, |source| value_of(source).unwrap_or(f64::NAN));
+                if is_known { test.route(value) } else { Route::All }
             };
             match node.condition().map_or(Route::Stop, route) {
                 Route::Branch(branch) => pending.push((node.child(branch), share)),

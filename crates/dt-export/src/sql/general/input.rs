@@ -3,8 +3,8 @@
 
 use super::{Dialect, Query};
 use crate::Result;
-use crate::sql::levels;
 use crate::sql::numbers::Reader;
+use crate::sql::{derived, levels};
 
 /// PostgreSQL reads numbers through their text, which this setting can cut short.
 const HAS_ALL_DIGITS: &str = "\nWHERE CASE WHEN CAST(current_setting('extra_float_digits') AS integer) > 0 THEN true\n  \
@@ -13,10 +13,16 @@ const HAS_ALL_DIGITS: &str = "\nWHERE CASE WHEN CAST(current_setting('extra_floa
 pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     let (dialect, plan) = (query.dialect, query.plan);
     let (mut values, mut codes) = (String::new(), String::new());
+    // Qualified, because SQLite reads the bare name of an absent column as text.
+    let cell = |column| format!("s.{}", query.names.columns[plan.input(column)]);
     let columns = plan.columns.iter().zip(&query.names.columns).zip(plan.thresholds());
     for ((&column, name), thresholds) in columns {
-        // Qualified, because SQLite reads the bare name of an absent column as text.
-        let (field, cell) = (&plan.schema.fields()[column], format!("s.{name}"));
+        let field = &plan.schema.all_fields()[column];
+        if let Some(derived) = field.derived() {
+            codes += &format!(",\n  {} AS {name}", derived::value(dialect, derived, cell));
+            continue;
+        }
+        let cell = cell(column);
         let (value, code) = match field.levels() {
             Some(_) => (levels::text(dialect, field, &cell)?, levels::code(dialect, field, &cell)?),
             None => (Reader::new(dialect, field, cell.clone(), &thresholds).any()?, cell),

@@ -68,10 +68,9 @@ fn stride(query: &Query<'_>) -> String {
 fn holds(query: &Query<'_>) -> String {
     let find = if query.dialect == Dialect::Postgres { "strpos" } else { "instr" };
     let mut arms = String::new();
-    for (input, (&column, name)) in query.plan.columns.iter().zip(&query.names.columns).enumerate()
-    {
+    for (input, (field, name)) in query.plan.fields().zip(&query.names.columns).enumerate() {
         let mut test = format!("x.{name} <= f.top");
-        if query.plan.schema.fields()[column].levels().is_some() {
+        if field.levels().is_some() {
             let listed = format!("{find}(f.codes, '/' || x.{name} || '/') > 0");
             test = format!("CASE WHEN f.codes IS NULL THEN {test} ELSE {listed} END");
         }

@@ -18,6 +18,8 @@ pub(super) struct Column {
     pub(super) cell: String,
     /// The cell as it is compared.
     pub(super) value: String,
+    /// Unless it holds categories: the cell as the model's number, to derive other columns from.
+    pub(super) number: String,
     /// If it holds dates.
     pub(super) clock: Option<Clock>,
     /// What `t` has in place of the stored column, if that is not the same.
@@ -27,6 +29,12 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// One that is compared as it stands.
+    pub(super) fn plain(cell: String) -> Self {
+        let (value, number) = (cell.clone(), cell.clone());
+        Self { cell, value, number, clock: None, replacement: None, check: None }
+    }
+
     pub(super) fn new(
         dialect: Dialect,
         field: &Field,
@@ -35,13 +43,7 @@ impl Column {
     ) -> Result<Self> {
         // Qualified, because SQLite reads the bare name of an absent column as text.
         let cell = format!("t.{name}");
-        let same = Self {
-            cell: cell.clone(),
-            value: cell.clone(),
-            clock: None,
-            replacement: None,
-            check: None,
-        };
+        let same = Self::plain(cell.clone());
         let stop = |when: String, holding: &str| {
             let problem = format!("needs the general form of SQL for {holding}:");
             Ok(Some(format!("WHEN {when}\n    THEN {}", dialect.stop(field, &problem, &cell)?)))
@@ -56,7 +58,7 @@ impl Column {
                     format!("{value} NOT IN ({known})\n    AND {finds_one}"),
                     "this spelling",
                 )?;
-                Self { cell: value.clone(), value, check, ..same }
+                Self { check, ..Self::plain(value) }
             }
             (ColumnKind::Date, _) => {
                 let is_other = match dialect {
@@ -66,14 +68,18 @@ impl Column {
                 let check = stop(format!("{cell} IS NOT NULL AND {is_other}"), "what is no date")?;
                 let clock = Clock::new(dialect, thresholds.iter().chain(field.missing_values()));
                 let value = clock.read(field, &cell);
+                let number = match dialect {
+                    Dialect::Sqlite => value.clone(),
+                    _ => reader(cell.clone()).any()?,
+                };
                 let cell =
                     if field.missing_values().is_empty() { cell.clone() } else { value.clone() };
-                Self { cell, value, clock: Some(clock), check, ..same }
+                Self { cell, value, number, clock: Some(clock), check, ..same }
             }
             (_, Dialect::Sqlite) => {
                 let value = reader(cell.clone()).without_missing(cell.clone());
                 let check = stop(format!("typeof({cell}) IN ('text', 'blob')"), "text")?;
-                Self { cell: value.clone(), value, check, ..same }
+                Self { check, ..Self::plain(value) }
             }
             _ => {
                 // A model does not record that its 0 and 1 were booleans, which PostgreSQL cannot cast.

@@ -3,14 +3,14 @@
 use super::columns::{Column, members};
 use crate::Result;
 use crate::plan::{Fork, Plan, Test};
-use crate::sql::Dialect;
 use crate::sql::case::When;
 use crate::sql::names::Names;
+use crate::sql::{Dialect, derived};
 
 pub(super) struct Conditions<'a> {
     plan: &'a Plan<'a>,
     /// For each of the plan's columns.
-    pub(super) columns: Vec<Column>,
+    columns: Vec<Column>,
     /// For each fork.
     questions: Vec<Question>,
 }
@@ -23,12 +23,15 @@ enum Question {
 
 impl<'a> Conditions<'a> {
     pub(super) fn new(dialect: Dialect, plan: &'a Plan<'a>, names: &Names) -> Result<Self> {
-        let fields = plan.schema.fields();
-        let column = |((&column, name), thresholds): ((&usize, &String), Vec<f64>)| {
-            Column::new(dialect, &fields[column], name, &thresholds)
-        };
-        let columns = plan.columns.iter().zip(&names.columns).zip(plan.thresholds());
-        let columns: Vec<Column> = columns.map(column).collect::<Result<_>>()?;
+        let (fields, mut columns) = (plan.schema.all_fields(), Vec::<Column>::new());
+        for ((field, name), thresholds) in plan.fields().zip(&names.columns).zip(plan.thresholds())
+        {
+            let source = |column| columns[plan.input(column)].number.clone();
+            columns.push(match field.derived() {
+                Some(derived) => Column::plain(derived::value(dialect, derived, source)),
+                None => Column::new(dialect, field, name, &thresholds)?,
+            });
+        }
 
         let question = |fork: &Fork| {
             let field = &fields[fork.column];
@@ -43,6 +46,11 @@ impl<'a> Conditions<'a> {
         };
         let questions = plan.forks.iter().map(question).collect::<Result<_>>()?;
         Ok(Self { plan, columns, questions })
+    }
+
+    /// The columns that the table itself has.
+    pub(super) fn given(&self) -> &[Column] {
+        &self.columns[..self.plan.input(self.plan.schema.fields().len())]
     }
 
     /// The condition under which a row takes an arm.

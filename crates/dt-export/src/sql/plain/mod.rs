@@ -42,7 +42,7 @@ pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
         None => answers::from_scores(dialect, plan, trees.scores()?)?,
     };
     let advice = if plan.roots.len() > 1 { dialect.advice() } else { "" };
-    Ok(format!("{advice}{}", answers.select(&names, &trees.conditions.columns)))
+    Ok(format!("{advice}{}", answers.select(&names, trees.conditions.given())))
 }
 
 fn refuse(what: impl Into<String>) -> Error {

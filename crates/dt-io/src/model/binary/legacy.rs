@@ -147,6 +147,7 @@ where
             target: old.target.into(),
             classes: old.classes.map(|labels| labels.into_iter().map(label).collect()),
             columns: Some(old.columns.into_iter().map(column).collect()),
+            derived: Vec::new(),
         },
         record: StoredRecord {
             settings: old.settings.into_iter().map(|(name, it)| (name.into(), it.into())).collect(),

@@ -69,7 +69,7 @@ pub(super) struct Coder {
 
 impl Coder {
     pub(super) fn new(model: &Model) -> Self {
-        let (fields, tested) = (model.schema().fields(), model.tested_columns());
+        let (fields, tested) = (model.schema().all_fields(), model.all_tested());
         let count = |at: usize| Some((at, fields[at].levels()?.names().len() as u32));
         let levels = Vec::from_iter((0..fields.len()).filter(|&at| tested[at]).filter_map(count));
         let subsets =

@@ -79,7 +79,7 @@ impl Packed {
                 self.coder.gaps_left * u32::from(missing == Missing::Left),
             ),
             Condition::Subset { column, ref levels, .. } => {
-                let all = model.schema().fields()[column].levels()?.names().len();
+                let all = model.schema().all_fields()[column].levels()?.names().len();
                 let others = u32::from(condition.route(f64::NAN) == Route::Branch(1));
                 let start = self.sets.len();
                 self.sets.resize(start + all / 32 + 1, others.wrapping_neg());

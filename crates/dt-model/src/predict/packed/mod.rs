@@ -94,7 +94,7 @@ impl Packed {
         if room.len() < rows.len() * self.coder.room() {
             *room = vec![0; rows.len() * self.coder.room()];
         }
-        let keys = self.coder.rows(source, model.tested_columns(), rows, room);
+        let keys = self.coder.rows(source, model.all_tested(), rows, room);
         self.add(model, keys, &|row, column| source.value(first + row, column), sums, observer);
     }
 

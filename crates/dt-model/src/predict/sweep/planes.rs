@@ -88,7 +88,7 @@ impl Planes {
                 Test { plane: plane((first, gaps_left), &table), mask: -1, limit: byte(own) }
             }
             Condition::Subset { column, .. } => {
-                let levels = model.schema().fields()[column].levels()?.names().len();
+                let levels = model.schema().all_fields()[column].levels()?.names().len();
                 let bit = *subsets % usize::from(SUBSETS);
                 let plane = plane((*subsets - bit, false), &|| vec![0; levels + 1]);
                 let values = (0..levels).map(|code| code as f64).chain([f64::NAN]);
