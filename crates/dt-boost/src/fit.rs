@@ -2,28 +2,22 @@
 
 use std::sync::Arc;
 
-use dt_core::internal::Unobserved;
-use dt_core::{Dataset, Error, Observer, Result};
+use dt_core::{Dataset, Error, Observed, Observer, Result};
 use dt_model::{Boosted, Record};
+use dt_tree::internal::BOOSTING;
 
 use crate::problem::{Problem, choose_loss, rows_of};
 use crate::rounds::{self, Grown};
 use crate::{AnyLoss, BoostLearner, Rounds, absent};
 
 impl BoostLearner {
-    /// Runs the rounds.
+    /// Runs the rounds on a `&Dataset`, or on one that is [observed](Dataset::observed).
     ///
     /// # Errors
-    /// If a setting is out of range or does not suit the target, the loss fails, or the fit diverges.
-    pub fn fit(&self, data: &Dataset) -> Result<Boosted> {
-        self.fit_observed(data, &Unobserved)
-    }
-
-    /// As [`fit`](Self::fit), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Boosted> {
+    /// If a setting is out of range or does not suit the target, the loss fails, or the fit diverges
+    /// or is cancelled.
+    pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Boosted> {
+        let Observed { data, observer } = data.into();
         self.run(None, data, observer)
     }
 
@@ -32,30 +26,22 @@ impl BoostLearner {
     /// nothing for those that `data` lacks.
     ///
     /// # Errors
-    /// Also if the model has another loss or lacks a direction, or the rounds are
+    /// Also if the model has another loss or lacks a monotonic constraint, or the rounds are
     /// [`Rounds::Auto`] without validation rows: it has seen the others.
-    pub fn add_rounds(&self, model: &Boosted, data: &Dataset) -> Result<Boosted> {
-        self.add_rounds_observed(model, data, &Unobserved)
-    }
-
-    /// As [`add_rounds`](Self::add_rounds), with an observer.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn add_rounds_observed(
+    pub fn add_rounds<'a>(
         &self,
         model: &Boosted,
-        data: &Dataset,
-        observer: &dyn Observer,
+        data: impl Into<Observed<'a>>,
     ) -> Result<Boosted> {
-        if self.rounds == Rounds::Auto && self.validation.is_none() {
+        let Observed { data, observer } = data.into();
+        if self.settings.rounds == Rounds::Auto && self.validation.is_none() {
             return Err(Error::setting(
                 "rounds",
                 "must be a count when they are added to a model, unless there are validation rows",
             ));
         }
         let model = &model.clone().recoded(model.widened_schema(data)?)?;
-        self.run(Some(model), &data.with_schema(model.schema())?, observer)
+        self.continuing(model, data)?.run(Some(model), &data.with_schema(model.schema())?, observer)
     }
 
     /// The loss that a fit would minimise, and each row's weight times that of its class.
@@ -66,7 +52,7 @@ impl BoostLearner {
     }
 
     fn class_factors(&self, data: &Dataset) -> Result<Option<Vec<f64>>> {
-        self.class_weights.as_ref().map(|weights| weights.resolve(data)).transpose()
+        self.settings.class_weight.as_ref().map(|weights| weights.resolve(data)).transpose()
     }
 
     fn run(
@@ -75,7 +61,7 @@ impl BoostLearner {
         data: &Dataset,
         observer: &dyn Observer,
     ) -> Result<Boosted> {
-        self.check()?;
+        self.settings.check(BOOSTING)?;
         data.check_one_target("boosting")?;
         let class_weights = self.class_factors(data)?;
         // Inside the pool, the many short tasks of a round are handed over more quickly.
@@ -94,7 +80,7 @@ impl BoostLearner {
         );
         let mut record = Record::default();
         record.rows = problem.data.rows_with_weight().len() as u64;
-        record.settings = self.settings(&problem.loss, Some(&problem.data));
+        record.settings = problem.settings.record(BOOSTING);
         record.set_unit_weight(problem.unit_weight);
         record.settings.extend(data.held_back_by());
         record.columns_with_gaps = problem.table.columns_with_gaps();

@@ -1,92 +1,22 @@
-use std::fmt;
-use std::str::FromStr;
-
-use dt_core::{Dataset, Error, Result};
-use dt_tree::internal::{Directions, USUAL_LEVEL_CHARGE};
+use dt_core::Dataset;
+use dt_tree::internal::{Axis, Bins, Settings};
 use dt_tree::{ClassWeights, MaxFeatures};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::AnyLoss;
-
-/// How many rounds are run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Rounds {
-    /// As many as lower the loss on held-back rows: the [validation](BoostLearner::validation)
-    /// rows, or else five folds of a small table or a tenth of a large one. In the last two cases
-    /// all rows are then fitted.
-    #[default]
-    Auto,
-    /// This many.
-    Count(usize),
-}
-
-impl From<usize> for Rounds {
-    fn from(count: usize) -> Self {
-        Self::Count(count)
-    }
-}
-
-impl fmt::Display for Rounds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Auto => f.pad("auto"),
-            Self::Count(count) => count.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Rounds {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let wrong = |_| Error::setting("rounds", format!("must be a count or auto, not {text:?}"));
-        if text == "auto" { Ok(Self::Auto) } else { text.parse().map(Self::Count).map_err(wrong) }
-    }
-}
+use crate::{AnyLoss, Rounds};
 
 /// The settings of boosting. They all combine, and are checked at [`fit`](Self::fit).
-#[derive(Clone, Debug)]
+///
+/// With serde it is a map of its settings. One with a custom loss or validation rows is refused.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Settings")]
 #[must_use]
 pub struct BoostLearner {
+    #[doc(hidden)]
+    pub settings: Settings,
+    /// The loss that the settings name, if it came as a value.
     pub(crate) loss: Option<AnyLoss>,
-    pub(crate) rounds: Rounds,
     pub(crate) validation: Option<Dataset>,
-    pub(crate) learning_rate: f64,
-    pub(crate) l2: f64,
-    pub(crate) max_leaves: Option<usize>,
-    pub(crate) max_depth: Option<usize>,
-    pub(crate) min_samples_leaf: Option<usize>,
-    pub(crate) max_features: MaxFeatures,
-    pub(crate) sample_fraction: f64,
-    pub(crate) random_thresholds: bool,
-    pub(crate) max_bins: Option<usize>,
-    pub(crate) level_charge: f64,
-    pub(crate) directions: Directions,
-    pub(crate) class_weights: Option<ClassWeights>,
-    pub(crate) seed: u64,
-}
-
-impl Default for BoostLearner {
-    fn default() -> Self {
-        Self {
-            loss: None,
-            rounds: Rounds::Auto,
-            validation: None,
-            learning_rate: 0.1,
-            l2: 1.0,
-            max_leaves: None,
-            max_depth: None,
-            min_samples_leaf: None,
-            max_features: MaxFeatures::Third,
-            sample_fraction: 1.0,
-            random_thresholds: false,
-            max_bins: Some(255),
-            level_charge: USUAL_LEVEL_CHARGE,
-            directions: Directions::default(),
-            class_weights: None,
-            seed: 0,
-        }
-    }
 }
 
 impl BoostLearner {
@@ -98,12 +28,15 @@ impl BoostLearner {
     /// What is minimised: a built-in from [`loss`](crate::loss), or your own. By default it is the
     /// log loss for classes, and the squared error for numbers.
     pub fn loss(self, loss: impl Into<AnyLoss>) -> Self {
-        Self { loss: Some(loss.into()), ..self }
+        let loss = loss.into();
+        let named = self
+            .with(|it| (it.loss, it.loss_parameter) = (Some(loss.name().into()), loss.parameter()));
+        Self { loss: Some(loss), ..named }
     }
 
     /// The number of rounds. Each has one tree, or with more than two classes one for each.
     pub fn rounds(self, rounds: impl Into<Rounds>) -> Self {
-        Self { rounds: rounds.into(), ..self }
+        self.with(|it| it.rounds = rounds.into())
     }
 
     /// Rows that are not trained on. The model keeps its loss on them after each round, and
@@ -115,99 +48,111 @@ impl BoostLearner {
     /// What each tree's values are multiplied by. The default is 0.1. A lower rate needs more
     /// rounds, and often does a little better.
     pub fn learning_rate(self, rate: f64) -> Self {
-        Self { learning_rate: rate, ..self }
+        self.with(|it| it.learning_rate = rate)
     }
 
     /// The λ in a leaf's value, −G / (H + λ), in rows of the usual weight. The default is 1.
     pub fn l2(self, l2: f64) -> Self {
-        Self { l2, ..self }
+        self.with(|it| it.l2 = l2)
     }
 
     /// The most leaves of a tree. The default is 31.
     pub fn max_leaves(self, leaves: usize) -> Self {
-        Self { max_leaves: Some(leaves), ..self }
+        self.with(|it| it.max_leaves = Some(leaves))
     }
 
     /// The greatest depth of a leaf; the root is at 0.
     pub fn max_depth(self, depth: usize) -> Self {
-        Self { max_depth: Some(depth), ..self }
+        self.with(|it| it.max_depth = Some(depth))
     }
 
     /// The fewest rows in a leaf. The default is a third of the square root of the training rows,
     /// from 1 to 20.
     pub fn min_samples_leaf(self, rows: usize) -> Self {
-        Self { min_samples_leaf: Some(rows), ..self }
+        self.with(|it| it.min_samples_leaf = Some(rows))
     }
 
     /// How many columns each node draws and searches. The default is a third.
     pub fn max_features(self, columns: impl Into<MaxFeatures>) -> Self {
-        Self { max_features: columns.into(), ..self }
+        self.with(|it| it.max_features = Some(columns.into()))
     }
 
     /// The share of the rows that each round draws, without replacement. The default is 1.
     pub fn sample_fraction(self, share: f64) -> Self {
-        Self { sample_fraction: share, ..self }
+        self.with(|it| it.sample_fraction = Some(share))
     }
 
     /// Tries one random threshold or subset per column in place of the best, as extra trees do.
     pub fn random_thresholds(self, random_thresholds: bool) -> Self {
-        Self { random_thresholds, ..self }
+        self.with(|it| it.random_thresholds = random_thresholds)
     }
 
     /// The most bins of a numeric column. The default is 255, and more are much slower. A column
     /// with no more values is exact, and `None` makes every column so.
     pub fn max_bins(self, bins: impl Into<Option<usize>>) -> Self {
-        Self { max_bins: bins.into(), ..self }
+        self.with(|it| it.max_bins = bins.into().map_or(Bins::Exact, Bins::Most))
     }
 
     /// As [`TreeLearner::level_charge`](dt_tree::TreeLearner::level_charge).
     pub fn level_charge(self, factor: f64) -> Self {
-        Self { level_charge: factor, ..self }
+        self.with(|it| it.level_charge = Some(factor))
     }
 
     /// The columns that the prediction may only rise with, for any row: the number, or the
     /// probability of the second of two classes.
-    pub fn increasing(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.directions.increasing = columns.into_iter().map(Into::into).collect();
-        self
+    pub fn increasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with(|it| it.increasing = columns.into_iter().map(Into::into).collect())
     }
 
     /// The columns that it may only fall with.
-    pub fn decreasing(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.directions.decreasing = columns.into_iter().map(Into::into).collect();
-        self
+    pub fn decreasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with(|it| it.decreasing = columns.into_iter().map(Into::into).collect())
     }
 
     /// Multiplies each row's weight by a factor for its class.
     pub fn class_weight(self, weights: ClassWeights) -> Self {
-        Self { class_weights: Some(weights), ..self }
+        self.with(|it| it.class_weight = Some(weights))
     }
 
     /// Seeds every draw: columns, thresholds, rows and folds. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        self.with(|it| it.seed = seed)
     }
 }
 
-/// What a tuner needs to know of a learner.
 #[doc(hidden)]
 impl BoostLearner {
-    /// Whether a setting that a tuner might change was named.
-    pub fn gives(&self, setting: &str) -> bool {
-        match setting {
-            "max_leaves" => self.max_leaves.is_some(),
-            "random_thresholds" => self.random_thresholds,
-            _ => true,
-        }
+    pub fn of(settings: Settings, validation: Option<Dataset>) -> Self {
+        Self { settings, validation, loss: None }
     }
 
-    pub fn chosen_seed(&self) -> u64 {
-        self.seed
+    fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.settings);
+        self
+    }
+
+    /// What the usual search tries.
+    pub fn search_space(&self) -> Vec<Axis> {
+        let leaves = vec!["6".into(), "96".into()];
+        self.settings.open([("random_thresholds", vec![true.to_string()]), ("max_leaves", leaves)])
     }
 
     /// Lets these rows choose the rounds, if nothing else does.
     pub fn stopping_by(self, rows: &Dataset) -> Self {
-        let is_open = self.rounds == Rounds::Auto && self.validation.is_none();
+        let is_open = self.settings.rounds == Rounds::Auto && self.validation.is_none();
         if is_open { self.validation(rows.clone()) } else { self }
+    }
+}
+
+#[doc(hidden)]
+impl From<Settings> for BoostLearner {
+    fn from(settings: Settings) -> Self {
+        Self::of(settings, None)
+    }
+}
+
+impl Serialize for BoostLearner {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.settings.serialize_learner(self.validation.as_ref(), serializer)
     }
 }

@@ -32,9 +32,12 @@ mod run;
 mod settings;
 mod tree;
 
-pub use dt_core::{Column, Dataset, Error, Label, Observer, Result, Table, Target, Task, ndarray};
+pub use dt_core::{
+    Column, Dataset, Error, Label, Observed, Observer, Result, Table, Target, Task, ndarray,
+};
 pub use dt_model::{self, Boosted, Link};
+pub use dt_tree::internal::Rounds;
 pub use dt_tree::{ClassWeights, MaxFeatures};
 
-pub use learner::{BoostLearner, Rounds};
+pub use learner::BoostLearner;
 pub use loss::{AnyLoss, Loss};

@@ -6,10 +6,11 @@ use dt_core::{Dataset, Error, Result, Task};
 use dt_model::internal::exp;
 use dt_model::{Boosted, Link, Nodes};
 use dt_split::internal::{BinnedRules, BinnedTable};
+use dt_tree::MaxFeatures;
+use dt_tree::internal::{Bins, Settings};
 use rayon::prelude::*;
 
 use crate::derivatives::{Derivatives, Scores, diverged};
-use crate::loss::{LogLoss, SquaredError};
 use crate::{AnyLoss, BoostLearner};
 
 /// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
@@ -20,7 +21,9 @@ const LEAST_SHARE: f64 = 1e-15;
 
 /// What all the rounds of a fit share.
 pub(crate) struct Problem<'a> {
-    pub(crate) learner: &'a BoostLearner,
+    /// With none left open.
+    pub(crate) settings: Settings,
+    pub(crate) most_leaves: usize,
     /// The model that the rounds are added to.
     pub(crate) earlier: Option<&'a Boosted>,
     /// With class weights included.
@@ -45,7 +48,7 @@ pub(crate) struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     pub(crate) fn new(
-        learner: &'a BoostLearner,
+        learner: &BoostLearner,
         earlier: Option<&'a Boosted>,
         data: &Dataset,
         class_weights: Option<&[f64]>,
@@ -61,7 +64,7 @@ impl<'a> Problem<'a> {
             return Err(Error::NoRows);
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
-        earlier.into_iter().try_for_each(|model| learner.check_addition(model, &loss, link))?;
+        let settings = learner.settled(&data, &loss);
         let validation = learner.validation.as_ref().map(|given| {
             let own = weighted(&given.with_schema(data.schema())?)?;
             let own = own.select(&own.rows_with_weight())?;
@@ -73,13 +76,15 @@ impl<'a> Problem<'a> {
         let in_validation =
             |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
         let weights = data.weights().unwrap_or_default();
-        let by_depth = learner.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
-        let (least_rows, unit_weight) = (learner.least_rows(&data), data.unit_weight());
-        let most_leaves = learner.most_leaves().min(by_depth).min(rows.len() / least_rows);
+        let by_depth = settings.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
+        let (least_rows, unit_weight) =
+            (settings.min_samples_leaf.unwrap_or(1), data.unit_weight());
+        let most_leaves =
+            settings.max_leaves.unwrap_or(usize::MAX).min(by_depth).min(rows.len() / least_rows);
         let unit_hessian = unit_weight * hessian_of_one(&loss, link, &rows);
         check_room(&data, 1)?;
         let mut problem = Self {
-            learner,
+            most_leaves: settings.max_leaves.unwrap_or(usize::MAX),
             earlier,
             validation: validation.transpose().map_err(in_validation)?,
             targets: (0..data.rows()).map(|row| data.target().value(row)).collect(),
@@ -88,16 +93,16 @@ impl<'a> Problem<'a> {
             rules: BinnedRules {
                 least_rows,
                 least_hessian: 0.0,
-                l2: learner.l2 * unit_hessian,
-                level_charge: learner.level_charge * data.share_of_chance(),
-                random: learner.random_thresholds,
-                directions: learner.directions.resolve(data.schema())?,
+                l2: settings.l2 * unit_hessian,
+                level_charge: settings.charge() * data.share_of_chance(),
+                random: settings.random_thresholds,
+                directions: settings.monotonic_signs(data.schema())?,
             },
-            searched_columns: learner.max_features.of(columns)?,
+            searched_columns: settings.max_features.unwrap_or(MaxFeatures::All).of(columns)?,
             table: BinnedTable::new(
                 data.table(),
                 weights,
-                learner.max_bins.unwrap_or(usize::MAX),
+                if let Bins::Most(bins) = settings.max_bins { bins } else { usize::MAX },
                 most_leaves,
             )?,
             refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
@@ -106,6 +111,7 @@ impl<'a> Problem<'a> {
                 |model| Ok(model.start().to_vec()),
             )?,
             typical: Vec::new(),
+            settings,
             data,
             loss,
             link,
@@ -246,11 +252,7 @@ pub(crate) fn choose_loss(
     rows: &[Row],
 ) -> Result<(AnyLoss, Link)> {
     let classes = data.schema().class_count();
-    let loss = learner
-        .loss
-        .clone()
-        .unwrap_or_else(|| if classes > 0 { LogLoss.into() } else { SquaredError.into() });
-    let loss = loss.suited_to(data)?;
+    let loss = learner.chosen_loss(data)?;
     let is_for_classes = matches!(loss.link(), Link::Logistic | Link::Softmax);
     match classes {
         _ if is_for_classes != (classes > 0) => {

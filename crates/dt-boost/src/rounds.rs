@@ -1,9 +1,10 @@
 //! Runs the rounds, and chooses how many.
 
-use dt_core::internal::{Fold, reserved};
+use dt_core::internal::{Fold, Unobserved, reserved};
 use dt_core::{Error, Observer, Result, limits};
 use dt_model::Nodes;
 use dt_model::internal::Credit;
+use dt_tree::internal::{Tasks, over_folds};
 use rayon::prelude::*;
 
 use crate::Rounds;
@@ -49,9 +50,9 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
         curve: Vec::new(),
         held_back: validation.as_ref().map(|_| "validation"),
     };
-    let (rounds, done) = match problem.learner.rounds {
+    let (rounds, done) = match problem.settings.rounds {
         Rounds::Count(rounds) => (rounds, 0.0),
-        Rounds::Auto if validation.is_some() => {
+        _ if validation.is_some() => {
             let rounds = search(
                 problem,
                 &mut [Run::new(problem, (None, &problem.start), validation, 1)],
@@ -62,7 +63,7 @@ pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grow
             grown.trees.truncate(rounds * problem.start.len());
             return Ok(grown);
         }
-        Rounds::Auto => by_own_rows(problem, &mut grown, observer)?,
+        _ => by_own_rows(problem, &mut grown, observer)?,
     };
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
     let mut runs = [Run::new(problem, (None, &problem.start), validation, 1)];
@@ -82,19 +83,21 @@ fn by_own_rows(
     grown: &mut Grown,
     observer: &dyn Observer,
 ) -> Result<(usize, f64)> {
-    let (data, seed, rows) = (&problem.data, problem.learner.seed, problem.data.rows_with_weight());
+    let (data, seed, rows) =
+        (&problem.data, problem.settings.seed, problem.data.rows_with_weight());
     let (name, parts) = match rows.len() {
         ..2 => return Ok((1, 0.0)),
         LARGE.. => ("tenth", vec![data.split_rows(&rows, 0.1, seed)?]),
         count => ("folds", data.fold_rows(&rows, FOLDS.min(count), seed)?),
     };
     check_room(data, parts.len())?;
-    let run = |part: &Fold| {
+    let run = |part: &Fold, _, _: &dyn Observer| {
         let start = problem.start_of(part)?;
         let held_back = HeldBack::new(problem, &start, part.test_rows(data)?);
         Ok(Run::new(problem, (Some(part), &start), Some(held_back), parts.len()))
     };
-    let mut runs = parts.iter().map(run).collect::<Result<Vec<_>>>()?;
+    let mut runs = over_folds(&parts, &Tasks::new(&Unobserved, parts.len()), run)
+        .collect::<Result<Vec<_>>>()?;
     let share = parts.len() as f64 / (parts.len() + 1) as f64;
     grown.held_back = Some(name);
     let rounds = search(problem, &mut runs, grown, share, observer)?;
@@ -111,7 +114,7 @@ fn search(
     share: f64,
     observer: &dyn Observer,
 ) -> Result<usize> {
-    let rate = problem.learner.learning_rate.min(0.3);
+    let rate = problem.settings.learning_rate.min(0.3);
     let (patience, most) = (
         (PATIENCE / rate).round() as usize,
         ((MOST_ROUNDS / rate) as usize).min(limits::TREES / problem.start.len()),

@@ -93,7 +93,7 @@ impl<'a> Run<'a> {
     pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Vec<(Nodes, Credit)>> {
         let (problem, seed, first) = (
             self.problem,
-            mix(self.problem.learner.seed, self.round as u64),
+            mix(self.problem.settings.seed, self.round as u64),
             self.round * self.scores.len(),
         );
         let (per_total, drawn) = (self.per_total(), self.draw(seed));
@@ -153,8 +153,9 @@ impl<'a> Run<'a> {
     /// Unless the round takes all rows: those that it draws, and the others.
     fn draw(&self, seed: u64) -> Option<(Vec<u32>, Vec<usize>)> {
         let (count, mut random) = (self.rows.len(), Random::new(!seed));
-        let wanted =
-            ((self.problem.learner.sample_fraction * count as f64).round() as usize).max(1);
+        let wanted = ((self.problem.settings.sample_fraction.unwrap_or(1.0) * count as f64).round()
+            as usize)
+            .max(1);
         (wanted < count).then(|| {
             let (mut drawn, mut others) =
                 (Vec::with_capacity(wanted), Vec::with_capacity(count - wanted));

@@ -1,115 +1,107 @@
-//! A learner's settings: checked, and written down for the model's record.
+//! What boosting makes of the settings that were left open.
 
-use std::collections::BTreeMap;
+use dt_core::{Dataset, Error, Result, Task};
+use dt_model::{Boosted, Link};
+use dt_tree::MaxFeatures;
+use dt_tree::internal::Settings;
 
-use dt_core::{Dataset, Error, Result};
-use dt_tree::ClassWeights;
+use crate::learner::BoostLearner;
+use crate::loss::{AnyLoss, Huber, LogLoss, Quantile, SquaredError, Tweedie};
 
-use crate::{AnyLoss, BoostLearner, Boosted, Link, Rounds};
+const USUAL_LEAVES: usize = 31;
 
 impl BoostLearner {
-    pub(crate) fn check(&self) -> Result<()> {
-        let rounds = if let Rounds::Count(count) = self.rounds { count } else { 1 };
-        let counts = [
-            ("rounds", rounds, 1),
-            ("max_leaves", self.most_leaves(), 2),
-            ("max_depth", self.max_depth.unwrap_or(1), 1),
-            ("min_samples_leaf", self.min_samples_leaf.unwrap_or(1), 1),
-            ("max_bins", self.max_bins.unwrap_or(2), 2),
-        ];
-        if let Some((name, count, least)) = counts.into_iter().find(|it| it.1 < it.2) {
-            return Err(Error::setting(name, format!("must be at least {least}, not {count}")));
-        }
-        let amounts = [
-            (
-                "learning_rate",
-                self.learning_rate,
-                f64::MIN_POSITIVE..=f64::MAX,
-                "finite and above 0",
-            ),
-            ("l2", self.l2, 0.0..=f64::MAX, "finite and not negative"),
-            ("level_charge", self.level_charge, 0.0..=f64::MAX, "finite and not negative"),
-            (
-                "sample_fraction",
-                self.sample_fraction,
-                f64::MIN_POSITIVE..=1.0,
-                "above 0 and at most 1",
-            ),
-        ];
-        match amounts.into_iter().find(|(_, amount, range, _)| !range.contains(amount)) {
-            Some((name, amount, _, range)) => {
-                Err(Error::setting(name, format!("must be {range}, not {amount}")))
+    /// The loss that the settings name or imply, if any.
+    #[doc(hidden)]
+    pub fn named_loss(&self) -> Result<Option<AnyLoss>> {
+        let it = &self.settings;
+        let (mut name, mut parameter) = (it.loss.as_deref(), it.loss_parameter);
+        let implying =
+            [("quantile", "quantile", it.quantile), ("tweedie_power", "tweedie", it.tweedie_power)];
+        for (setting, implied, number) in implying.into_iter().filter(|it| it.2.is_some()) {
+            if let Some(other) = name.filter(|&name| name != implied) {
+                return Err(Error::setting(setting, format!("does not go with `loss` {other}")));
             }
-            None => Ok(()),
+            (name, parameter) = (Some(implied), number);
         }
+        let given =
+            self.loss.as_ref().filter(|it| (Some(it.name()), it.parameter()) == (name, parameter));
+        Ok(Some(match (given, name, parameter) {
+            (Some(given), ..) => given.clone(),
+            (_, None, _) => return Ok(None),
+            (_, Some("quantile"), Some(level)) => Quantile::new(level)?.into(),
+            (_, Some("tweedie"), Some(power)) => Tweedie::new(power)?.into(),
+            (_, Some("huber"), Some(delta)) => Huber::new(delta)?.into(),
+            (_, Some(name), _) => name.parse()?,
+        }))
     }
 
-    pub(crate) fn most_leaves(&self) -> usize {
-        self.max_leaves.unwrap_or(31)
+    /// That loss, or else the usual one for the rows.
+    pub(crate) fn chosen_loss(&self, data: &Dataset) -> Result<AnyLoss> {
+        let usual =
+            if data.task() == Task::Regression { SquaredError.into() } else { LogLoss.into() };
+        self.named_loss()?.unwrap_or(usual).suited_to(data)
     }
 
-    /// The fewest rows in a leaf. By default it is so many observations, of which a row may count several.
-    pub(crate) fn least_rows(&self, data: &Dataset) -> usize {
+    /// The settings of a fit to `data` by this `loss`, with none left open.
+    pub(crate) fn settled(&self, data: &Dataset, loss: &AnyLoss) -> Settings {
+        let it = self.settings.clone();
+        // The least is so many observations, of which a row may count several.
         let (rows, observations) = (data.rows_with_weight().len() as f64, data.observations());
-        let usual = ((observations as usize).isqrt() / 3).clamp(1, 20) as f64;
-        self.min_samples_leaf.unwrap_or((usual * (rows / observations)).ceil() as usize)
+        let least = ((observations as usize).isqrt() / 3).clamp(1, 20) as f64;
+        Settings {
+            loss: Some(loss.name().into()),
+            loss_parameter: loss.parameter(),
+            quantile: None,
+            tweedie_power: None,
+            max_leaves: it.max_leaves.or(Some(USUAL_LEAVES)),
+            min_samples_leaf: it
+                .min_samples_leaf
+                .or(Some((least * (rows / observations)).ceil() as usize)),
+            max_features: it.max_features.or(Some(MaxFeatures::Third)),
+            level_charge: Some(it.charge()),
+            ..it
+        }
     }
 
-    /// Checks that rounds with this `loss` can be added to a model. Its trees keep no new direction.
-    pub(crate) fn check_addition(&self, model: &Boosted, loss: &AnyLoss, link: Link) -> Result<()> {
+    /// The learner that adds rounds to a model. They must have its loss, and keep its monotonic
+    /// constraints. They can have no other, since the earlier trees would not.
+    pub(crate) fn continuing(&self, model: &Boosted, data: &Dataset) -> Result<Self> {
         model.decision().refuse("adding rounds")?;
-        let (own, earlier) = (self.settings(loss, None), &model.record().settings);
+        let (loss, schema) = (self.chosen_loss(data)?, model.schema());
+        let (earlier, mut own) = (Settings::recorded(model.record(), schema), self.clone());
+        let differs = |name, own: String, earlier: Option<String>| {
+            let earlier = earlier.unwrap_or("none".into());
+            Err(Error::setting(name, format!("is {own}, but the model has {earlier}")))
+        };
+        let name = model.record().settings.get("loss");
+        let link = if model.link() == Link::Softmax { Link::Logistic } else { model.link() };
+        if name.is_none_or(|name| name != loss.name())
+            || ![link, model.link()].contains(&loss.link())
+        {
+            return differs("loss", loss.name().into(), name.cloned());
+        }
         // A parameter that was not given comes from the rows, and these may be others.
-        let is_given = self.loss.as_ref().is_some_and(|loss| loss.parameter().is_some());
-        let names = ["loss", "increasing", "decreasing"]
-            .into_iter()
-            .chain(is_given.then_some("loss_parameter"));
-        for (name, value) in names.filter_map(|name| Some((name, own.get(name)?))) {
-            if earlier.get(name) != Some(value) || link != model.link() {
-                let earlier = earlier.get(name).map_or("none", String::as_str);
-                return Err(Error::setting(
-                    name,
-                    format!("is {value}, but the model has {earlier}"),
-                ));
-            }
+        if let Some(given) = loss.parameter().filter(|&it| Some(it) != earlier.loss_parameter) {
+            return differs(
+                "loss_parameter",
+                given.to_string(),
+                earlier.loss_parameter.map(|it| it.to_string()),
+            );
         }
-        Ok(())
-    }
-
-    pub(crate) fn settings(
-        &self,
-        loss: &AnyLoss,
-        data: Option<&Dataset>,
-    ) -> BTreeMap<String, String> {
-        fn text(value: impl ToString) -> Option<String> {
-            Some(value.to_string())
-        }
-        let class_weights = self
-            .class_weights
-            .as_ref()
-            .map(|it| if *it == ClassWeights::Balanced { "balanced" } else { "given" });
-        let settings = [
-            ("loss", text(loss.name())),
-            ("loss_parameter", loss.parameter().and_then(text)),
-            ("rounds", text(self.rounds)),
-            ("learning_rate", text(self.learning_rate)),
-            ("l2", text(self.l2)),
-            ("max_leaves", text(self.most_leaves())),
-            ("max_depth", self.max_depth.and_then(text)),
-            ("min_samples_leaf", data.and_then(|data| text(self.least_rows(data)))),
-            ("max_features", text(self.max_features)),
-            ("sample_fraction", text(self.sample_fraction).filter(|_| self.sample_fraction < 1.0)),
-            ("random_thresholds", text(true).filter(|_| self.random_thresholds)),
-            ("max_bins", self.max_bins.map_or(text("none"), text)),
-            ("level_charge", text(self.level_charge)),
-            ("class_weight", class_weights.and_then(text)),
-            ("seed", text(self.seed)),
+        let constraints = [
+            ("increasing", &mut own.settings.increasing, earlier.increasing),
+            ("decreasing", &mut own.settings.decreasing, earlier.decreasing),
         ];
-        let mut settings = settings
-            .into_iter()
-            .filter_map(|(name, value)| Some((name.to_owned(), value?)))
-            .collect();
-        self.directions.write(&mut settings);
-        settings
+        for (setting, given, kept) in constraints {
+            let is_new =
+                |name: &&String| kept.iter().all(|it| schema.find(it) != schema.find(name));
+            if let Some(name) = given.iter().find(is_new) {
+                let problem = format!("names {name:?}, but the model's rounds do not keep to that");
+                return Err(Error::setting(setting, problem));
+            }
+            *given = kept;
+        }
+        Ok(own)
     }
 }

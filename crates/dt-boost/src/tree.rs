@@ -41,7 +41,7 @@ struct Node {
 impl Growth for Grower<'_> {
     fn examine(&mut self, node: usize) -> Result<Option<(f64, usize)>> {
         let (problem, Node { depth, seed, .. }) = (self.problem, &self.nodes[node]);
-        if self.is_full || problem.learner.max_depth == Some(*depth) {
+        if self.is_full || problem.settings.max_depth == Some(*depth) {
             return Ok(None);
         }
         let (count, wanted) = (problem.data.table().columns().len(), problem.searched_columns);
@@ -62,7 +62,7 @@ impl Growth for Grower<'_> {
     fn split(&mut self, node: usize, is_full: bool) {
         let (depth, seed, first) =
             (self.nodes[node].depth + 1, self.nodes[node].seed, self.nodes.len());
-        let are_searched = !is_full && self.problem.learner.max_depth != Some(depth);
+        let are_searched = !is_full && self.problem.settings.max_depth != Some(depth);
         self.nodes[node].split =
             self.search.divide(node, are_searched).map(|condition| (condition, first));
         self.nodes.extend([0, 1].map(|branch| Node {
@@ -97,7 +97,7 @@ impl<'a> Grower<'a> {
         self.nodes.clear();
         self.nodes.push(Node { seed, ..Node::default() });
         self.is_full = false;
-        best_first(self, self.problem.learner.most_leaves())?;
+        best_first(self, self.problem.most_leaves)?;
 
         let leaves =
             Vec::from_iter((0..self.nodes.len()).filter(|&node| self.nodes[node].split.is_none()));
@@ -107,7 +107,7 @@ impl<'a> Grower<'a> {
             if self.problem.link == Link::Identity { f64::INFINITY } else { LONGEST_STEP };
         for node in &mut self.nodes {
             node.value =
-                (node.value * self.problem.learner.learning_rate).clamp(-longest, longest) + 0.0;
+                (node.value * self.problem.settings.learning_rate).clamp(-longest, longest) + 0.0;
         }
         if !self.nodes.iter().all(|node| node.value.is_finite() && node.gain.is_finite()) {
             return Err(diverged());

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use clap::error::ContextKind;
 use dt_core::Error;
 use dt_explain::internal::is_plain;
+use dt_tree::internal::{Setting, in_own_names};
 
 use crate::console;
 
@@ -83,18 +84,15 @@ impl Failure {
 
 /// The flag for a library's setting, which is named after its builder method.
 pub(crate) fn flag(setting: &str) -> String {
-    let name = match setting {
-        "fraction" => "test-fraction",
-        "random_thresholds" => "extra-trees",
-        other => other,
-    };
-    format!("--{}", name.replace('_', "-"))
+    let own = Setting::named(setting).and_then(Setting::flag);
+    let name = if setting == "fraction" { "test-fraction" } else { setting };
+    format!("--{}", own.unwrap_or(name.replace('_', "-")))
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Setting { name, problem } => usage!("{} {problem}", flag(name)),
+            Error::Setting { name, problem } => Self::Usage(in_own_names(name, &problem, flag)),
             Error::Limit { what: "trees", .. } => usage!("{error}"),
             other => Self::Failed(other.to_string()),
         }

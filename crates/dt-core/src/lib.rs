@@ -66,7 +66,7 @@ pub use error::{Error, Result};
 pub use label::Label;
 pub use levels::Levels;
 pub use notation::{Decimal, Notation};
-pub use observer::Observer;
+pub use observer::{Observed, Observer};
 pub use schema::{ColumnKind, Field, Schema};
 pub use table::Table;
 pub use target::{Target, Task};
@@ -88,6 +88,7 @@ pub mod internal {
     pub use crate::names::{NameIndex, find_name, nearest_name};
     pub use crate::observer::{Part, Unobserved};
     pub use crate::random::{Random, mix};
+    pub use crate::repeats::unit_of;
     pub use crate::row_splits::Fold;
     pub use crate::sparse::SparseRows;
     pub use crate::text::{

@@ -1,4 +1,6 @@
-use crate::{Error, Result};
+use std::borrow::Borrow;
+
+use crate::{Dataset, Error, Result};
 
 /// Watches long work, and can stop it. It is called from the worker threads.
 pub trait Observer: Sync {
@@ -15,6 +17,29 @@ impl dyn Observer + '_ {
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// A dataset, with the observer of the work on it. A plain `&Dataset` converts to one that nobody watches.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "an observer need not be Debug")]
+pub struct Observed<'a> {
+    #[doc(hidden)]
+    pub data: &'a Dataset,
+    #[doc(hidden)]
+    pub observer: &'a dyn Observer,
+}
+
+impl Dataset {
+    /// Pass this to any `fit` in place of the dataset, and `observer` follows the work and can cancel it.
+    pub fn observed<'a>(&'a self, observer: &'a dyn Observer) -> Observed<'a> {
+        Observed { data: self, observer }
+    }
+}
+
+impl<'a, T: Borrow<Dataset>> From<&'a T> for Observed<'a> {
+    fn from(data: &'a T) -> Self {
+        data.borrow().observed(&Unobserved)
     }
 }
 

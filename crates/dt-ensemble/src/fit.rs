@@ -1,5 +1,5 @@
-use dt_core::internal::{Unobserved, reserved};
-use dt_core::{Dataset, Error, Observer, Result, Task};
+use dt_core::internal::reserved;
+use dt_core::{Dataset, Error, Observed, Observer, Result, Task};
 use dt_model::internal::{Credit, KeptTargets};
 use dt_model::{Forest, Joint, Model, Nodes, Record};
 use dt_tree::internal::{Prepared, Tasks};
@@ -12,19 +12,14 @@ use crate::sampling::{Purpose, Sampler, Sampling, balanced};
 use crate::{Bootstrap, ForestLearner};
 
 impl ForestLearner {
-    /// Grows the forest, its trees in parallel.
+    /// Grows the forest, its trees in parallel, on a `&Dataset` or one that is
+    /// [observed](Dataset::observed). The observer hears of each finished tree.
     ///
     /// # Errors
-    /// If a setting, of the forest or of its trees, is out of range or does not suit the data.
-    pub fn fit(&self, data: &Dataset) -> Result<Forest> {
-        self.fit_observed(data, &Unobserved)
-    }
-
-    /// As [`fit`](Self::fit), with an observer that hears of each finished tree and can cancel.
-    ///
-    /// # Errors
-    /// As [`fit`](Self::fit), and [`Error::Cancelled`].
-    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Forest> {
+    /// If a setting, of the forest or of its trees, is out of range or does not suit the data, or the
+    /// fit is cancelled.
+    pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Forest> {
+        let Observed { data, observer } = data.into();
         data.check_one_target("fit, unlike fit_joint,")?;
         Ok(self.fit_each(data, observer)?.remove(0))
     }
@@ -34,20 +29,12 @@ impl ForestLearner {
     ///
     /// # Errors
     /// As there, and if there are several targets and the bootstrap is balanced.
-    pub fn fit_joint(&self, data: &Dataset) -> Result<Joint> {
-        self.fit_joint_observed(data, &Unobserved)
-    }
-
-    /// As [`fit_joint`](Self::fit_joint), with an observer that hears of each tree and can cancel.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn fit_joint_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Joint> {
+    pub fn fit_joint<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Joint> {
+        let Observed { data, observer } = data.into();
         Joint::new(self.fit_each(data, observer)?.into_iter().map(Model::from).collect())
     }
 
     fn fit_each(&self, data: &Dataset, observer: &dyn Observer) -> Result<Vec<Forest>> {
-        self.range()?;
         let prepared = self.tree_learner(data.task()).prepare(data)?;
         self.fit_prepared(&prepared, data, prepared.weights(), observer)
     }
@@ -69,20 +56,20 @@ impl ForestLearner {
         let sampler = Sampler::new(sampling, data.target().codes(), weights)?;
         self.check(data, &sampler, &records[0])?;
         records.iter_mut().for_each(|record| self.write(sampling, record));
-        let (targets, score) = (data.by_target()?, self.tree().chosen_score());
-        let shuffler = |data| self.permutes.then(|| Shuffler::new(data, weights, score));
+        let (targets, score) = (data.by_target()?, self.tree.settings.score);
+        let shuffler =
+            |data| self.tree.settings.oob_importance.then(|| Shuffler::new(data, weights, score));
         let shufflers = Vec::from_iter(targets.iter().map(shuffler));
-        let scores = self.scores_out_of_bag
-            && !sampler.takes_every_row()
-            && require_lone_rows("", data).is_ok();
-        let leaves_out = scores || self.permutes;
+        let scores =
+            self.oob_score && !sampler.takes_every_row() && require_lone_rows("", data).is_ok();
+        let leaves_out = scores || self.tree.settings.oob_importance;
         let copies = leaves_out.then(|| data.copies()).flatten();
 
         let tasks = Tasks::new(observer, range.len());
         let grow = |index: usize| {
             let mut drawn = sampler.draw(index);
             let left_out = leaves_out.then(|| LeftOut::new(&drawn, copies));
-            if self.balances_draws {
+            if self.tree.settings.balance_draws {
                 drawn = balanced(&drawn, data).into();
             }
             let seed = sampling.seed_of(index, Purpose::Growth);
@@ -97,8 +84,12 @@ impl ForestLearner {
                     shuffler.as_ref().zip(left_out.as_ref()).map(|(it, left_out)| {
                         it.losses(&nodes, left_out, sampling.seed_of(index, Purpose::Permutation))
                     });
-                credit.targets =
-                    self.keeps_targets.then(|| kept(&nodes, data, &drawn)).transpose()?;
+                credit.targets = self
+                    .tree
+                    .settings
+                    .keep_targets
+                    .then(|| kept(&nodes, data, &drawn))
+                    .transpose()?;
                 Ok((nodes, credit))
             };
             let each = fitted.each.into_iter().zip(&targets).zip(&shufflers).map(credited);
@@ -126,40 +117,33 @@ impl ForestLearner {
 
     fn check(&self, data: &Dataset, sampler: &Sampler<'_>, record: &Record) -> Result<()> {
         let is_balanced = self.sampling().bootstrap == Bootstrap::Balanced;
-        let (setting, problem) = if self.keeps_targets && data.task() != Task::Regression {
-            ("keep_targets", "is for numbers, and the target has classes")
-        } else if is_balanced && data.has_several_targets() {
-            ("bootstrap", "cannot be balanced for several targets")
-        } else if is_balanced && record.class_weights.is_some() {
-            ("bootstrap", "cannot be balanced together with class weights, which it would undo")
-        } else if self.permutes && sampler.takes_every_row() {
-            (
-                "oob_importance",
-                "needs rows that trees leave out: use a bootstrap or a smaller sample",
-            )
-        } else if self.permutes {
-            return require_lone_rows("oob_importance", data);
-        } else {
-            return Ok(());
-        };
+        let (setting, problem) =
+            if self.tree.settings.keep_targets && data.task() != Task::Regression {
+                ("keep_targets", "is for numbers, and the target has classes")
+            } else if is_balanced && data.has_several_targets() {
+                ("bootstrap", "cannot be balanced for several targets")
+            } else if is_balanced && record.class_weights.is_some() {
+                ("bootstrap", "cannot be balanced together with class weights, which it would undo")
+            } else if self.tree.settings.oob_importance && sampler.takes_every_row() {
+                (
+                    "oob_importance",
+                    "needs rows that trees leave out: use a bootstrap or a smaller sample",
+                )
+            } else if self.tree.settings.oob_importance {
+                return require_lone_rows("oob_importance", data);
+            } else {
+                return Ok(());
+            };
         Err(Error::setting(setting, problem))
     }
 
-    /// Adds the forest's settings to those of its trees.
+    /// Adds what the settings leave open.
     fn write(&self, sampling: Sampling, record: &mut Record) {
         // Shards that were pruned on different rows must not merge.
         let validation =
-            self.tree().validation_rows().map(|it| format!("{:016x}", it.fingerprint()));
-        let own = [
-            ("trees", Some(self.trees.to_string())),
-            ("validation", validation),
-            ("keep_targets", self.keeps_targets.then(|| true.to_string())),
-            ("class_weight", self.balances_draws.then(|| "balanced-subsample".into())),
-        ];
+            self.tree.validation.as_ref().map(|it| format!("{:016x}", it.fingerprint()));
+        record.settings.extend(validation.map(|rows| ("validation".into(), rows)));
         record.settings.extend(sampling.settings());
-        record
-            .settings
-            .extend(own.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
     }
 }
 

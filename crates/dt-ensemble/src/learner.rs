@@ -1,27 +1,27 @@
 use std::ops::Range;
 
-use dt_core::{Error, Result, Task, limits};
-use dt_tree::{MaxFeatures, Pruning, TreeLearner};
+use dt_core::{Dataset, Error, Result, Task, limits};
+use dt_tree::internal::{Axis, Settings};
+use dt_tree::{Algorithm, MaxFeatures, TreeLearner};
+use serde::{Deserialize, Serialize};
 
 use crate::Bootstrap;
 use crate::sampling::{Purpose, SampleSize, Sampler, Sampling};
+
+const USUAL_TREES: usize = 100;
 
 /// Grows a forest. By default it is a random forest of 100 trees, with an out-of-bag score.
 ///
 /// Settings are checked when it is [fitted](Self::fit). Tree `i` depends only on the data, the
 /// settings, the seed and `i`, and never on the number of threads.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct ForestLearner {
-    tree: TreeLearner,
-    pub(crate) trees: usize,
+    /// Its settings are also the forest's.
+    #[doc(hidden)]
+    pub tree: TreeLearner,
     shard: Option<Range<usize>>,
-    bootstrap: Option<Bootstrap>,
-    size: SampleSize,
-    pub(crate) scores_out_of_bag: bool,
-    pub(crate) permutes: bool,
-    pub(crate) keeps_targets: bool,
-    pub(crate) balances_draws: bool,
+    pub(crate) oob_score: bool,
 }
 
 impl Default for ForestLearner {
@@ -36,22 +36,13 @@ impl ForestLearner {
     /// `tree` says otherwise they are not pruned, and each node searches √p of the p columns for
     /// classes and p/3 for numbers.
     pub fn new(tree: TreeLearner) -> Self {
-        Self {
-            tree,
-            trees: 100,
-            shard: None,
-            bootstrap: None,
-            size: SampleSize::Fraction(1.0),
-            scores_out_of_bag: true,
-            permutes: false,
-            keeps_targets: false,
-            balances_draws: false,
-        }
+        let tree = tree.with(|it| it.trees = it.trees.or(Some(USUAL_TREES)));
+        Self { tree, shard: None, oob_score: true }
     }
 
     /// The number of trees.
     pub fn trees(self, trees: usize) -> Self {
-        Self { trees, ..self }
+        self.with(|it| it.trees = Some(trees))
     }
 
     /// Decides every draw. By default it is the tree learner's.
@@ -72,23 +63,23 @@ impl ForestLearner {
 
     /// How each tree's rows are drawn.
     pub fn bootstrap(self, bootstrap: Bootstrap) -> Self {
-        Self { bootstrap: Some(bootstrap), ..self }
+        self.with(|it| it.bootstrap = Some(bootstrap))
     }
 
     /// Each tree draws this share of the rows that it otherwise would, and at least one.
     pub fn sample_fraction(self, fraction: f64) -> Self {
-        Self { size: SampleSize::Fraction(fraction), ..self }
+        self.with(|it| (it.sample_fraction, it.sample_rows) = (Some(fraction), None))
     }
 
     /// Each tree draws this many rows. It replaces a [fraction](Self::sample_fraction).
     pub fn sample_rows(self, rows: usize) -> Self {
-        Self { size: SampleSize::Rows(rows), ..self }
+        self.with(|it| (it.sample_fraction, it.sample_rows) = (None, Some(rows)))
     }
 
     /// Whether the record gets an out-of-bag score, where the draws leave rows out and those are
     /// no counts, and have no groups or times. It does by default; without it, fitting is a little faster.
     pub fn oob_score(self, oob_score: bool) -> Self {
-        Self { scores_out_of_bag: oob_score, ..self }
+        Self { oob_score, ..self }
     }
 
     /// Whether to measure the forest's
@@ -96,13 +87,13 @@ impl ForestLearner {
     /// each tree loses on the rows that it did not draw when a column is shuffled among them. If
     /// the trees' [score](TreeLearner::score) is the Brier score, it is the rise in that.
     pub fn oob_importance(self, oob_importance: bool) -> Self {
-        Self { permutes: oob_importance, ..self }
+        self.with(|it| it.oob_importance = oob_importance)
     }
 
     /// Whether each tree of numbers keeps the targets of the rows that it drew, so that the forest
     /// can [predict quantiles](dt_model::Model::predict_quantiles).
     pub fn keep_targets(self, keep_targets: bool) -> Self {
-        Self { keeps_targets: keep_targets, ..self }
+        self.with(|it| it.keep_targets = keep_targets)
     }
 
     /// Grows only this range of the [trees](Self::trees), to be [merged](crate::merge) with the
@@ -113,71 +104,66 @@ impl ForestLearner {
 
     /// The numbers of the trees to grow.
     pub(crate) fn range(&self) -> Result<Range<usize>> {
-        if self.trees == 0 {
-            return Err(Error::setting("trees", "must be at least 1"));
-        }
-        Error::check_limit("trees", self.trees, limits::TREES)?;
-        let range = self.shard.clone().unwrap_or(0..self.trees);
-        if range.is_empty() || range.end > self.trees {
-            let problem = format!("must be some of the {} trees, but is {range:?}", self.trees);
+        let trees = self.tree_count();
+        Error::check_limit("trees", trees, limits::TREES)?;
+        let range = self.shard.clone().unwrap_or(0..trees);
+        if range.is_empty() || range.end > trees {
+            let problem = format!("must be some of the {trees} trees, but is {range:?}");
             return Err(Error::setting("shard", problem));
         }
         Ok(range)
     }
 
     pub(crate) fn sampling(&self) -> Sampling {
-        let usual =
-            if self.tree.has_random_thresholds() { Bootstrap::None } else { Bootstrap::Plain };
-        let bootstrap = self.bootstrap.unwrap_or(usual);
-        Sampling { bootstrap, size: self.size, seed: self.tree.chosen_seed() }
+        let it = &self.tree.settings;
+        let share = SampleSize::Fraction(it.sample_fraction.unwrap_or(1.0));
+        Sampling {
+            bootstrap: it.draws(),
+            size: it.sample_rows.map_or(share, SampleSize::Rows),
+            seed: it.seed,
+        }
+    }
+
+    fn with(self, change: impl FnOnce(&mut Settings)) -> Self {
+        Self { tree: self.tree.with(change), ..self }
     }
 }
 
-/// What a tuner needs to know of a learner.
 #[doc(hidden)]
 impl ForestLearner {
-    pub fn tree(&self) -> &TreeLearner {
-        &self.tree
-    }
-
-    pub fn map_tree(self, change: impl FnOnce(TreeLearner) -> TreeLearner) -> Self {
-        Self { tree: change(self.tree), ..self }
-    }
-
     /// The same trees, without the work that changes no prediction.
     pub fn bare(self) -> Self {
         self.oob_score(false).oob_importance(false).keep_targets(false)
     }
 
     pub fn tree_count(&self) -> usize {
-        self.trees
+        self.tree.settings.trees.unwrap_or(USUAL_TREES)
     }
 
-    /// As [`TreeLearner::gives`]. Extra trees are also settled by what needs the bootstrap, which
-    /// they would turn off.
-    pub fn gives(&self, setting: &str) -> bool {
-        let is_part = matches!(self.size, SampleSize::Fraction(..=1.0));
-        let needs_bootstrap = self.bootstrap.is_none() && (self.permutes || !is_part);
-        self.tree.gives(setting) || setting == "random_thresholds" && needs_bootstrap
+    fn columns(&self, task: Task) -> MaxFeatures {
+        let usual = if task == Task::Regression { MaxFeatures::Third } else { MaxFeatures::Sqrt };
+        self.tree.settings.max_features.unwrap_or(usual)
     }
 
     /// The tree learner, with a forest's defaults for what it leaves open.
     pub fn tree_learner(&self, task: Task) -> TreeLearner {
-        let columns = match task {
-            Task::Classification => MaxFeatures::Sqrt,
-            Task::Regression => MaxFeatures::Third,
-        };
-        let takes_draws = self.sampling().bootstrap != Bootstrap::None;
-        self.tree.clone().with_defaults(columns, Pruning::None).taking_draws(takes_draws)
+        self.clone().trees(self.tree_count()).max_features(self.columns(task)).tree
     }
-}
 
-/// What scikit-learn's forests offer besides.
-#[doc(hidden)]
-impl ForestLearner {
-    /// Whether each tree weighs the rows that it drew so that its classes count equally.
-    pub fn balance_draws(self, balances_draws: bool) -> Self {
-        Self { balances_draws, ..self }
+    /// What the usual search tries.
+    pub fn search_space(&self, data: &Dataset) -> Result<Vec<Axis>> {
+        let (it, columns) = (&self.tree.settings, data.table().columns().len());
+        // Extra trees would turn off the bootstrap, which these need.
+        let is_part = matches!(self.sampling().size, SampleSize::Fraction(..=1.0));
+        let needs_bootstrap = it.bootstrap.is_none() && (it.oob_importance || !is_part);
+        let may_be_random = it.algorithm == Algorithm::Cart && !needs_bootstrap;
+        let usual = self.columns(data.task()).of(columns)?;
+        let more = Some((2 * usual).min(columns)).filter(|&more| more > usual);
+        Ok(it.open([
+            ("random_thresholds", Vec::from_iter(may_be_random.then(|| true.to_string()))),
+            ("max_features", Vec::from_iter(more.map(|more| more.to_string()))),
+            ("min_samples_leaf", vec!["5".into()]),
+        ]))
     }
 
     /// For each tree, the weights that it draws from rows of these `weights`.

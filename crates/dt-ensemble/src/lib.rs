@@ -26,7 +26,6 @@
 //! returns is in [`dt_model`].
 #![forbid(unsafe_code)]
 
-mod bootstrap;
 mod combine;
 mod fit;
 mod learner;
@@ -36,11 +35,11 @@ mod permutation;
 mod sampling;
 mod urn;
 
-pub use dt_core::{Dataset, Error, Observer, Result, ndarray};
+pub use dt_core::{Dataset, Error, Observed, Observer, Result, ndarray};
 pub use dt_model::{self, Forest, Joint, Score};
+pub use dt_tree::internal::Bootstrap;
 pub use dt_tree::{self, MaxFeatures, TreeLearner};
 
-pub use bootstrap::Bootstrap;
 pub use combine::{join, merge};
 pub use learner::ForestLearner;
 pub use out_of_bag::OutOfBag;

@@ -1,8 +1,11 @@
 //! The other crates' errors as Python exceptions.
 
 use dt_io::ErrorKind;
-use pyo3::PyErr;
+use dt_tree::internal::in_own_names;
+use pyo3::PyErrArguments;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -26,7 +29,7 @@ impl From<dt_core::Error> for Error {
     fn from(error: dt_core::Error) -> Self {
         Self(match error {
             dt_core::Error::Setting { name, problem } => {
-                PyValueError::new_err(format!("{} {problem}", parameter(name)))
+                PyValueError::new_err(Fault(name, problem))
             }
             dt_core::Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
             _ => PyValueError::new_err(error.to_string()),
@@ -60,17 +63,17 @@ impl From<dt_io::Error> for Error {
     }
 }
 
-/// What the estimators call a learner's setting.
-fn parameter(setting: &str) -> &str {
-    match setting {
-        "alpha" => "ccp_alpha",
-        "increasing" | "decreasing" => "monotonic_cst",
-        "l2" => "l2_regularization",
-        "max_leaves" => "max_leaf_nodes",
-        "rounds" => "max_iter",
-        "sample_fraction" => "subsample",
-        "sample_rows" => "max_samples",
-        "trees" => "n_estimators",
-        same => same,
+/// What is wrong with a setting. It is worded once Python is at hand, which has the parameters' names.
+struct Fault(&'static str, String);
+
+impl PyErrArguments for Fault {
+    fn arguments(self, py: Python<'_>) -> Py<PyAny> {
+        let parameter = |name: &str| {
+            let found = py
+                .import("dt_trees._parameters")
+                .and_then(|it| it.call_method1("parameter", (name,)));
+            found.map_or(name.into(), |it| it.to_string())
+        };
+        PyString::new(py, &in_own_names(self.0, &self.1, parameter)).into_any().unbind()
     }
 }

@@ -1,153 +1,69 @@
-//! Settings from Python as a tree or forest learner.
+//! Fits by the settings that Python gives.
 
 use std::iter::repeat_n;
 
+use dt_boost::BoostLearner;
 use dt_core::Dataset;
 use dt_core::internal::reserved;
+use dt_ensemble::ForestLearner;
 use dt_ensemble::internal::extend;
-use dt_ensemble::{Bootstrap, ForestLearner};
-use dt_tree::{Alpha, ClassWeights, Cost, Criterion, Metric, Pruning, TreeLearner};
+use dt_tree::TreeLearner;
+use dt_tree::internal::Settings;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::error::Result;
 use crate::model::Model;
 use crate::numbering::rows_in_nodes;
-use crate::pool;
-use crate::training::{ClassLabel, Training};
+use crate::training::Training;
+use crate::{pool, settings};
 
 type RowsInNodes = Py<PyArray1<isize>>;
 
-/// `dt_trees._settings.TreeSettings`. `None` leaves a setting to the algorithm.
-#[derive(FromPyObject)]
-struct TreeSettings {
-    algorithm: String,
-    criterion: Option<String>,
-    max_depth: Option<usize>,
-    max_leaves: Option<usize>,
-    min_samples_split: Option<usize>,
-    min_samples_leaf: Option<usize>,
-    min_weight_fraction_leaf: Option<f64>,
-    min_impurity_decrease: Option<f64>,
-    level_charge: Option<f64>,
-    max_features: Option<usize>,
-    random_thresholds: bool,
-    increasing: Vec<String>,
-    decreasing: Vec<String>,
-    balanced: bool,
-    class_weights: Option<Vec<(ClassLabel, f64)>>,
-    pruning: Option<String>,
-    alpha: Option<f64>,
-    shrink: f64,
-    scores_by_accuracy: bool,
-    seed: u64,
-}
-
-/// `dt_trees._settings.ForestSettings`.
-#[derive(FromPyObject)]
-struct ForestSettings {
-    trees: usize,
-    bootstrap: bool,
-    sample_rows: Option<usize>,
-    keep_targets: bool,
-    balances_draws: bool,
-}
-
-pub(crate) trait Builder: Sized {
-    /// Calls a builder's method if there is a value for it.
-    fn given<T>(self, value: Option<T>, method: fn(Self, T) -> Self) -> Self {
-        value.into_iter().fold(self, method)
-    }
-}
-
-impl Builder for TreeLearner {}
-impl Builder for ForestLearner {}
-
-pub(crate) fn class_weights(
-    given: Option<&[(ClassLabel, f64)]>,
-    balanced: bool,
-) -> Option<ClassWeights> {
-    match given {
-        Some(given) => Some(ClassWeights::given(given.iter().map(|(label, by)| (label, *by)))),
-        None => balanced.then_some(ClassWeights::Balanced),
-    }
-}
-
-impl TreeSettings {
-    fn learner(&self) -> Result<TreeLearner> {
-        let criterion = self.criterion.as_deref().map(str::parse::<Criterion>).transpose()?;
-        let weights = class_weights(self.class_weights.as_deref(), self.balanced);
-        Ok(TreeLearner::new(self.algorithm.parse()?)
-            .random_thresholds(self.random_thresholds)
-            .increasing(&self.increasing)
-            .decreasing(&self.decreasing)
-            .shrink(self.shrink)
-            .seed(self.seed)
-            .given(criterion, TreeLearner::criterion)
-            .given(self.max_depth, TreeLearner::max_depth)
-            .given(self.max_leaves, TreeLearner::max_leaves)
-            .given(self.max_features, TreeLearner::max_features)
-            .given(self.min_samples_split, TreeLearner::min_samples_split)
-            .given(self.min_samples_leaf, TreeLearner::min_samples_leaf)
-            .given(self.min_weight_fraction_leaf, TreeLearner::min_weight_fraction_leaf)
-            .given(self.min_impurity_decrease, TreeLearner::min_impurity_decrease)
-            .given(self.level_charge, TreeLearner::level_charge)
-            .given(self.scores_by_accuracy.then_some(Metric::Accuracy), TreeLearner::score)
-            .given(weights, TreeLearner::class_weight)
-            .given(self.pruning()?, TreeLearner::prune))
-    }
-
-    fn pruning(&self) -> Result<Option<Pruning>> {
-        let Some(name) = &self.pruning else { return Ok(None) };
-        Ok(Some(match name.as_str() {
-            "none" => Pruning::None,
-            "cost-complexity" => {
-                self.alpha.map_or_else(Pruning::cross_validated, Pruning::cost_complexity)
-            }
-            "cost-complexity-1se" => {
-                let alpha = Alpha::OneStandardError { folds: Alpha::DEFAULT_FOLDS };
-                Pruning::CostComplexity { alpha, cost: Cost::Impurity }
-            }
-            "reduced-error" => Pruning::reduced_error(),
-            "error-based" => Pruning::error_based(),
-            _ => return Err(PyValueError::new_err(format!("there is no pruner {name:?}")).into()),
-        }))
-    }
-}
-
-/// Grows a tree, or a forest if it has a forest's settings.
+/// The settings of a tree, a forest or boosting, and the `shard` of a forest's trees to grow.
 #[pyclass(frozen, module = "dt_trees._native")]
 #[derive(Debug)]
 pub(crate) struct Learner {
-    tree: TreeLearner,
-    forest: Option<ForestLearner>,
+    settings: Settings,
+    shard: Option<(usize, usize)>,
 }
 
 #[pymethods]
 impl Learner {
     #[new]
-    #[pyo3(signature = (tree, forest = None, shard = None))]
-    fn new(
-        tree: TreeSettings,
-        forest: Option<ForestSettings>,
-        shard: Option<(usize, usize)>,
-    ) -> Result<Self> {
-        let tree = tree.learner()?;
-        let forest = forest.map(
-            |ForestSettings { trees, bootstrap, sample_rows, keep_targets, balances_draws }| {
-                let (first, end) = shard.unwrap_or((0, trees));
-                ForestLearner::new(tree.clone())
-                    .trees(trees)
-                    .shard(first..end)
-                    .bootstrap(if bootstrap { Bootstrap::Plain } else { Bootstrap::None })
-                    .oob_score(false)
-                    .keep_targets(keep_targets)
-                    .balance_draws(balances_draws)
-                    .given(sample_rows, ForestLearner::sample_rows)
-            },
-        );
-        Ok(Self { tree, forest })
+    #[pyo3(signature = (settings, shard = None))]
+    fn new(settings: &Bound<'_, PyDict>, shard: Option<(usize, usize)>) -> Result<Self> {
+        Ok(Self { settings: settings::read(settings)?, shard })
+    }
+
+    /// A new boosted model, or the `earlier` one with more rounds. The validation rows are given, or
+    /// are a share of the training rows.
+    fn fit_boosted(
+        &self,
+        py: Python<'_>,
+        training: Training<'_>,
+        validation: (Option<Training<'_>>, Option<f64>),
+        earlier: Option<&Model>,
+        threads: usize,
+        report: Py<PyAny>,
+    ) -> Result<Model> {
+        let (dataset, share) = (training.dataset(earlier)?, validation.1);
+        let validation = validation.0.as_ref().map(|it| it.dataset(earlier)).transpose()?;
+        let earlier = earlier.map(Model::as_boosted).transpose()?;
+        pool::run_reporting(py, threads, Some(&report), |observer| {
+            let (data, validation) = match share {
+                Some(share) => dataset()?
+                    .split(share, self.settings.seed)
+                    .map(|(data, held)| (data, Some(held)))?,
+                None => (dataset()?, validation.map(|dataset| dataset()).transpose()?),
+            };
+            let (learner, data) =
+                (BoostLearner::of(self.settings.clone(), validation), data.observed(observer));
+            let model =
+                earlier.map_or_else(|| learner.fit(data), |it| learner.add_rounds(it, data))?;
+            Ok(Model(model.into()))
+        })
     }
 
     /// The model of each target. A weighted tree comes with the number of rows in each node.
@@ -160,7 +76,7 @@ impl Learner {
         let dataset = training.dataset(None)?;
         let (joint, counts) = pool::run(py, threads, |observer| {
             let data = dataset()?;
-            let joint = self.tree.fit_joint_observed(&data, observer)?;
+            let joint = self.tree().fit_joint(data.observed(observer))?;
             let counts = rows_in_nodes(&joint.models()[0], &data)?;
             Ok((joint, counts))
         })?;
@@ -178,11 +94,10 @@ impl Learner {
         report: Option<Py<PyAny>>,
         earlier: Vec<Py<Model>>,
     ) -> Result<Vec<Model>> {
-        let (learner, dataset) = (self.forest()?, training.dataset(earlier.first().map(Py::get))?);
+        let (learner, dataset) = (self.forest(), training.dataset(earlier.first().map(Py::get))?);
         pool::run_reporting(py, threads, report.as_ref(), |observer| {
             let earlier = Vec::from_iter(earlier.iter().map(Py::get));
-            let later =
-                learner.fit_joint_observed(&in_terms_of(&earlier, dataset()?)?, observer)?;
+            let later = learner.fit_joint(in_terms_of(&earlier, dataset()?)?.observed(observer))?;
             let later = later.into_models().into_iter().map(Model);
             if earlier.is_empty() {
                 return Ok(later.collect());
@@ -202,7 +117,7 @@ impl Learner {
         training: Training<'_>,
         threads: usize,
     ) -> Result<Vec<(Model, Bound<'py, PyArray2<f64>>)>> {
-        let (learner, dataset) = (self.forest()?, training.dataset(models.first().map(Py::get))?);
+        let (learner, dataset) = (self.forest(), training.dataset(models.first().map(Py::get))?);
         let each = pool::run(py, threads, |_| {
             let scored = |(model, data): (&Py<Model>, Dataset)| {
                 let (model, forest) = (&model.get().0, model.get().as_forest()?);
@@ -226,7 +141,7 @@ impl Learner {
         weights: PyReadonlyArray1<'_, f64>,
     ) -> Result<Vec<Bound<'py, PyArray1<i32>>>> {
         let forest = ForestLearner::default().seed(seed).trees(shard.1).shard(shard.0..shard.1);
-        let forest = forest.given(sample_rows, ForestLearner::sample_rows);
+        let forest = sample_rows.into_iter().fold(forest, ForestLearner::sample_rows);
         let rows = |times: Vec<f64>| {
             let mut rows = reserved(&[(times.iter().sum::<f64>() as usize, "drawn rows")])?;
             (0..).zip(times).for_each(|(row, times)| rows.extend(repeat_n(row, times as usize)));
@@ -238,6 +153,12 @@ impl Learner {
         forest.draws(&weights)?.map(rows).collect()
     }
 
+    /// The weight that counts as one row among these.
+    #[staticmethod]
+    fn unit_weight(weights: PyReadonlyArray1<'_, f64>) -> f64 {
+        dt_core::internal::unit_of(&weights.as_array().to_vec())
+    }
+
     #[staticmethod]
     fn seed_of_tree(seed: u64, tree: usize) -> u64 {
         ForestLearner::default().seed(seed).seed_of_tree(tree)
@@ -245,8 +166,13 @@ impl Learner {
 }
 
 impl Learner {
-    fn forest(&self) -> Result<&ForestLearner> {
-        self.forest.as_ref().ok_or_else(|| Model::is_not("a forest"))
+    fn tree(&self) -> TreeLearner {
+        TreeLearner::of(self.settings.clone(), None)
+    }
+
+    fn forest(&self) -> ForestLearner {
+        let forest = ForestLearner::new(self.tree()).oob_score(false);
+        self.shard.into_iter().fold(forest, |forest, (first, end)| forest.shard(first..end))
     }
 }
 

@@ -5,7 +5,6 @@
 #![forbid(unsafe_code)]
 
 mod arrays;
-mod booster;
 mod error;
 mod learner;
 mod model;
@@ -14,6 +13,7 @@ mod pool;
 mod predict;
 mod rounding;
 mod rows;
+mod settings;
 mod stages;
 mod texts;
 mod training;
@@ -21,11 +21,11 @@ mod training;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::booster::Booster;
-    #[pymodule_export]
     use crate::learner::Learner;
     #[pymodule_export]
     use crate::model::Model;
+    #[pymodule_export]
+    use crate::settings::setting_names;
     #[pymodule_export]
     use crate::stages::Stages;
     #[pymodule_export]

@@ -1,6 +1,5 @@
 //! A fitted model of any kind.
 
-use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 
@@ -14,6 +13,7 @@ use dt_prune::{Cost, CostComplexityPath};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::arrays::{Arrays, obstacle};
 use crate::error::{Error, Result};
@@ -138,8 +138,8 @@ impl Model {
         Some(self.0.schema().classes()?.labels().iter().map(ClassLabel::from).collect())
     }
 
-    fn settings(&self) -> &BTreeMap<String, String> {
-        &self.0.record().settings
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        crate::settings::recorded(py, &self.0)
     }
 
     fn class_weights(&self) -> Option<&[f64]> {

@@ -16,6 +16,9 @@ pub(crate) struct Training<'py> {
     weights: Option<PyReadonlyArray1<'py, f64>>,
     /// For a part of a larger table: the levels that each column has in the whole.
     levels: Option<Vec<Vec<String>>>,
+    /// Each is one column, by which rows are held back.
+    groups: Option<Rows<'py>>,
+    times: Option<Rows<'py>>,
 }
 
 /// `dt_trees._target.Target`.
@@ -73,12 +76,19 @@ impl Training<'_> {
         let mut targets = targets.collect::<Result<Vec<_>>>()?.into_iter();
         let (rows, levels) = (self.rows.view(), self.levels.as_deref());
         let weights = self.weights.as_ref().map(PyReadonlyArray1::as_array);
+        let [groups, times] = [&self.groups, &self.times].map(|it| it.as_ref().map(Rows::view));
         Ok(move || {
             let (name, target) = targets.next().ok_or(dt_core::Error::NoTarget)?;
             let data = Dataset::new(rows.table(schema.as_deref())?, name, target)?;
             let mut data = targets.try_fold(data, |data, (name, it)| data.and_target(name, it))?;
             if let Some(weights) = weights {
                 data = data.with_weights(weights.iter().copied())?;
+            }
+            if let Some(groups) = groups {
+                data = data.with_groups(&groups.table(None)?.columns()[0])?;
+            }
+            if let Some(times) = times {
+                data = data.with_times(&times.table(None)?.columns()[0])?;
             }
             match levels {
                 Some(levels) => data.with_schema(&with_levels(data.schema(), levels)?),

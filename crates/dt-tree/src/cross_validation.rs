@@ -5,11 +5,10 @@ use dt_core::{Observer, Result, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
 use dt_prune::internal::{Loss, Rows};
 use dt_prune::{Cost, CostComplexityPath, PathStep};
-use rayon::prelude::*;
 
+use crate::folds::{Tasks, over_folds};
 use crate::internal::Prepared;
 use crate::pruner::rows_with_weight;
-use crate::tasks::Tasks;
 
 /// Mean losses this close, as a share of the lower, differ only by rounding.
 const SAME_LOSS: f64 = 1e-9;
@@ -68,17 +67,14 @@ impl CrossValidation {
         let (_, metric) = measure(prepared);
 
         let tasks = Tasks::new(observer, tests.len() + 1);
-        let grow = |weights: &[f64]| {
-            let nodes = tasks
-                .run(|in_parallel, observer| prepared.grow(weights, seed, in_parallel, observer))?;
-            self.path(prepared, nodes, weights)
+        let whole = |in_parallel, observer: &dyn Observer| {
+            self.path(prepared, prepared.grow(weights, seed, in_parallel, observer)?, weights)
         };
-        let fold = |fold: &Fold| {
-            let (path, nodes) = grow(&fold.training_weights(weights))?;
-            Ok(self.curve(prepared, path, &nodes, &fold.test_weights(weights)))
+        let fold = |fold: &Fold, in_parallel, observer: &dyn Observer| {
+            Ok(self.fit_fold(prepared, fold, (weights, seed), in_parallel, observer)?.1)
         };
-        let folds = || tests.par_iter().with_max_len(1).map(fold).collect::<Result<Vec<_>>>();
-        let (full, folds) = rayon::join(|| grow(weights), folds);
+        let folds = || over_folds(&tests, &tasks, fold).collect::<Result<Vec<_>>>();
+        let (full, folds) = rayon::join(|| tasks.run(whole), folds);
         let ((path, nodes), folds) = (full?, folds?);
         let folds = Vec::from_iter(&folds);
 
@@ -102,7 +98,7 @@ impl CrossValidation {
     }
 
     /// The path of a grown tree, and that tree as it predicts each target.
-    pub(crate) fn path(
+    fn path(
         &self,
         prepared: &Prepared,
         nodes: Nodes,
@@ -114,13 +110,18 @@ impl CrossValidation {
         ))
     }
 
-    pub(crate) fn curve(
+    /// Grows a fold's tree on its part of some `weights`, and scores its path on the rest.
+    pub(crate) fn fit_fold(
         &self,
         prepared: &Prepared,
-        path: CostComplexityPath,
-        each: &[Nodes],
-        held_back: &[f64],
-    ) -> Curve {
+        fold: &Fold,
+        (weights, seed): (&[f64], u64),
+        in_parallel: bool,
+        observer: &dyn Observer,
+    ) -> Result<(Vec<Nodes>, Curve)> {
+        let (training, held_back) = (&fold.training_weights(weights), &fold.test_weights(weights));
+        let nodes = prepared.grow(training, seed, in_parallel, observer)?;
+        let (path, each) = self.path(prepared, nodes, training)?;
         let losses = |loss| {
             let mut means = vec![0.0; path.steps().len()];
             for (nodes, rows) in each.iter().zip(&self.rows) {
@@ -131,7 +132,8 @@ impl CrossValidation {
         };
         let by_brier = prepared.metric() == Metric::Brier;
         let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
-        Curve { losses: losses(measure(prepared).0), brier_scores, path }
+        let curve = Curve { losses: losses(measure(prepared).0), brier_scores, path };
+        Ok((each, curve))
     }
 
     /// The α that these folds choose without a full tree, from the path of the first.
@@ -157,7 +159,7 @@ impl Prepared {
     /// What these trees are compared by on rows that they did not see.
     pub fn metric(&self) -> Metric {
         match measure(self).1 {
-            Metric::Accuracy => self.learner.score.unwrap_or(Metric::Brier),
+            Metric::Accuracy => self.settings.score.unwrap_or(Metric::Brier),
             other => other,
         }
     }

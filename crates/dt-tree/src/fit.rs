@@ -1,35 +1,42 @@
 use std::sync::Arc;
 
-use dt_core::internal::Unobserved;
-use dt_core::{Dataset, Observer, Result, SplitCriterion};
+use dt_core::{Dataset, Observed, Observer, Result, SplitCriterion};
 use dt_model::{Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
 
+use crate::joint::check_several_targets;
 use crate::pruner::Pruner;
-use crate::{Algorithm, MaxFeatures, TreeLearner, grow, shrinkage};
+use crate::settings::{Bootstrap, Settings};
+use crate::{Algorithm, MaxFeatures, Pruning, TreeLearner, grow, shrinkage};
 
 impl TreeLearner {
-    /// Grows and prunes a tree.
+    /// Grows and prunes a tree on a `&Dataset`, or on one that is [observed](Dataset::observed).
     ///
     /// # Errors
-    /// If a setting is out of range or does not suit the target, or the criterion fails.
-    pub fn fit(&self, data: &Dataset) -> Result<Tree> {
-        self.fit_observed(data, &Unobserved)
-    }
-
-    /// As [`fit`](Self::fit), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tree> {
+    /// If a setting is out of range or does not suit the target, the criterion fails, or the fit is
+    /// cancelled.
+    pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Tree> {
+        let Observed { data, observer } = data.into();
         data.check_one_target("fit, unlike fit_joint,")?;
         Ok(self.fit_each(data, observer)?.remove(0))
     }
 
     /// The criterion that was named, or else the preset's.
-    pub(crate) fn chosen_criterion(&self, data: &Dataset) -> Criterion {
-        self.criterion.clone().unwrap_or_else(|| self.algorithm.default_criterion(data.task()))
+    fn chosen_criterion(&self, data: &Dataset) -> Result<Criterion> {
+        let criterion = match (&self.settings.criterion, &self.criterion) {
+            (Some(name), Some(given)) if given.name() == name => given.clone(),
+            (Some(name), _) => name.parse()?,
+            (None, _) => self.settings.algorithm.default_criterion(data.task()),
+        };
+        criterion.suited_to(data)
+    }
+
+    /// The pruning that was named, or else the preset's: a single C4.5 tree is pruned error-based.
+    fn chosen_pruning(&self) -> Result<Pruning> {
+        let is_pruned = self.settings.algorithm == Algorithm::C45 && self.settings.trees.is_none();
+        let usual = if is_pruned { Pruning::error_based() } else { Pruning::None };
+        Ok(self.settings.pruning(self.validation.as_ref())?.unwrap_or(usual))
     }
 
     /// Checks the settings, and does the work that all trees on this dataset share.
@@ -42,20 +49,22 @@ impl TreeLearner {
     /// dataset, if it weighs the classes alike.
     #[doc(hidden)]
     pub fn prepare_beside(&self, data: &Dataset, other: Option<&Prepared>) -> Result<Prepared> {
-        self.check(data.task())?;
+        let (settings, pruning) = (&self.settings, self.chosen_pruning()?);
+        settings.check_for(data.task())?;
         let columns = data.table().columns().len();
         if columns == 0 {
             return Err(dt_core::Error::NoColumns);
         }
-        let searched_columns = self.max_features.unwrap_or(MaxFeatures::All).of(columns)?;
+        let searched_columns = settings.max_features.unwrap_or(MaxFeatures::All).of(columns)?;
         if data.has_several_targets() {
-            self.check_several_targets()?;
+            check_several_targets(settings.algorithm, &pruning)?;
         }
-        let (criterion, alone) = (self.chosen_criterion(data).suited_to(data)?, data.by_target()?);
-        alone.iter().try_for_each(|data| Search::check(data, &criterion, &self.rules(0.0)))?;
-        let directions = self.directions(data, &criterion)?;
+        let (criterion, alone) = (self.chosen_criterion(data)?, data.by_target()?);
+        alone.iter().try_for_each(|data| Search::check(data, &criterion, &settings.rules(0.0)))?;
+        settings.check_constraints(data, &criterion, &pruning)?;
+        let directions = settings.monotonic_signs(data.schema())?;
 
-        let factors = self.class_weights.as_ref().map(|weights| weights.resolve_each(&alone));
+        let factors = settings.class_weight.as_ref().map(|weights| weights.resolve_each(&alone));
         let factors = factors.transpose()?.unwrap_or_default();
         // No target's weights can be divided out of the product of several.
         let class_weights = factors.first().cloned().filter(|_| factors.len() == 1);
@@ -70,7 +79,7 @@ impl TreeLearner {
         };
         let weighted = other.map_or_else(weigh, |other| Ok(other.data.clone()))?;
         let targets = weighted.by_target()?;
-        let pruner = Pruner::new(&self.chosen_pruning(), &targets, class_weights.as_deref())?;
+        let pruner = Pruner::new(&pruning, &targets, class_weights.as_deref())?;
         let table = || RankedTable::new(weighted.table(), |row| weighted.weight(row) > 0.0);
         // Where the record cannot tell the weights, a fingerprint that includes them does.
         let marked = if factors.len() > 1 { &targets } else { &alone };
@@ -82,10 +91,12 @@ impl TreeLearner {
             ),
         };
         Ok(Prepared {
-            learner: self.clone(),
+            settings: Settings { criterion: Some(criterion.name().into()), ..settings.clone() },
+            pruning,
             criterion: criterion.clone().over_targets(&weighted)?,
             criterion_of_each: criterion,
-            unit: if self.takes_draws { 1.0 } else { weighted.unit_weight() },
+            // A bootstrap gives its trees counts of draws in place of the weights.
+            unit: if settings.draws() == Bootstrap::None { weighted.unit_weight() } else { 1.0 },
             share_of_chance: weighted.share_of_chance(),
             targets,
             table: table?,
@@ -104,7 +115,8 @@ impl TreeLearner {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Prepared {
-    pub(crate) learner: TreeLearner,
+    pub(crate) settings: Settings,
+    pruning: Pruning,
     /// The criterion over all targets, and that of each alone.
     pub(crate) criterion: Criterion,
     pub(crate) criterion_of_each: Criterion,
@@ -152,12 +164,12 @@ impl Prepared {
         observer: &dyn Observer,
     ) -> Result<Nodes> {
         let grow = |weights| grow::grow(self, weights, seed, in_parallel, observer);
-        if self.learner.algorithm == Algorithm::Cart {
+        if self.settings.algorithm == Algorithm::Cart {
             return grow(weights);
         }
         // The rules of ID3 and C4.5 count rows by their weight.
         let rows = Vec::from_iter(weights.iter().map(|weight| weight / self.unit));
-        let nodes = match self.learner.algorithm {
+        let nodes = match self.settings.algorithm {
             Algorithm::C45 => dt_prune::internal::collapse(&grow(&rows)?)?,
             _ => grow(&rows)?,
         };
@@ -167,16 +179,15 @@ impl Prepared {
     /// Shrinks the predictions, if the learner does. Pruning after this changes no prediction of a
     /// node that stays.
     pub(crate) fn shrink(&self, nodes: Nodes) -> Result<Nodes> {
-        shrinkage::shrink(nodes, self.learner.shrink.unwrap_or(0.0) * self.unit)
+        shrinkage::shrink(nodes, self.settings.shrink.unwrap_or(0.0) * self.unit)
     }
 
     /// For each target, the record of any of these trees, without what cross-validation finds.
     pub fn records(&self) -> Vec<Record> {
         let mut record = Record::default();
-        record.settings = self.learner.settings(&self.criterion);
+        record.settings = self.settings.record(self.settings.tree_or_forest());
         record.settings.extend(self.data.held_back_by());
-        self.learner.directions.write(&mut record.settings);
-        self.learner.chosen_pruning().write(&mut record);
+        self.pruning.write(&mut record);
         record.set_unit_weight(self.unit);
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.counted_rows() as u64;

@@ -26,17 +26,18 @@ impl Prepared {
         in_parallel: bool,
         observer: &dyn Observer,
     ) -> Result<FoldTree> {
-        let (weights, seed) = (fold.training_weights(self.weights()), self.learner.seed);
-        let Pruner::CrossValidated(plan) = &self.pruner else {
-            return Ok(FoldTree {
-                nodes: self.fit(&weights, seed, in_parallel, observer)?.each.remove(0),
-                curve: None,
-            });
+        let (weights, seed) = (self.weights(), self.settings.seed);
+        let (mut each, curve) = match &self.pruner {
+            Pruner::CrossValidated(plan) => {
+                let (each, curve) =
+                    plan.fit_fold(self, fold, (weights, seed), in_parallel, observer)?;
+                (each, Some(curve))
+            }
+            _ => {
+                (self.fit(&fold.training_weights(weights), seed, in_parallel, observer)?.each, None)
+            }
         };
-        let (path, mut each) =
-            plan.path(self, self.grow(&weights, seed, in_parallel, observer)?, &weights)?;
-        let curve = plan.curve(self, path, &each, &fold.test_weights(self.weights()));
-        Ok(FoldTree { nodes: each.remove(0), curve: Some(curve) })
+        Ok(FoldTree { nodes: each.remove(0), curve })
     }
 
     /// The folds' trees, pruned at the α that is best for all of them together.

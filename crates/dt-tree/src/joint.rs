@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use dt_core::internal::Unobserved;
-use dt_core::{Dataset, Error, Observer, Result, Route};
+use dt_core::{Dataset, Error, Observed, Observer, Result, Route};
 use dt_model::{Joint, Model, Nodes, NodesBuilder, Record, Tree};
 use dt_split::internal::{Member, NodeRows, Search};
 
@@ -30,15 +29,8 @@ impl TreeLearner {
     /// # Errors
     /// As [`fit`](Self::fit). Several targets need CART without directions, and any pruning must be by
     /// cost-complexity on the impurity.
-    pub fn fit_joint(&self, data: &Dataset) -> Result<Joint> {
-        self.fit_joint_observed(data, &Unobserved)
-    }
-
-    /// As [`fit_joint`](Self::fit_joint), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn fit_joint_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Joint> {
+    pub fn fit_joint<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Joint> {
+        let Observed { data, observer } = data.into();
         Joint::new(self.fit_each(data, observer)?.into_iter().map(Model::from).collect())
     }
 
@@ -46,24 +38,23 @@ impl TreeLearner {
     pub(crate) fn fit_each(&self, data: &Dataset, observer: &dyn Observer) -> Result<Vec<Tree>> {
         let prepared = self.prepare(data)?;
         let Fitted { each, choice } =
-            prepared.fit(prepared.weights(), self.seed, true, observer)?;
+            prepared.fit(prepared.weights(), self.settings.seed, true, observer)?;
         let tree = |((nodes, mut record), data): ((Nodes, Record), &Dataset)| {
             choice.iter().for_each(|choice| choice.write(&mut record));
             Tree::new(Arc::clone(data.schema()), nodes, record)?.trimmed()
         };
         each.into_iter().zip(prepared.records()).zip(prepared.targets()).map(tree).collect()
     }
+}
 
-    pub(crate) fn check_several_targets(&self) -> Result<()> {
-        let refuse = |name, needed| {
-            Err(Error::setting(name, format!("must be {needed} for several targets")))
-        };
-        match self.chosen_pruning() {
-            _ if self.algorithm != Algorithm::Cart => refuse("algorithm", "cart"),
-            Pruning::None | Pruning::CostComplexity { cost: Cost::Impurity, .. } => Ok(()),
-            Pruning::CostComplexity { .. } => refuse("cost", "the impurity"),
-            _ => refuse("prune", "cost-complexity or none"),
-        }
+pub(crate) fn check_several_targets(algorithm: Algorithm, pruning: &Pruning) -> Result<()> {
+    let refuse =
+        |name, needed| Err(Error::setting(name, format!("must be {needed} for several targets")));
+    match pruning {
+        _ if algorithm != Algorithm::Cart => refuse("algorithm", "cart"),
+        Pruning::None | Pruning::CostComplexity { cost: Cost::Impurity, .. } => Ok(()),
+        Pruning::CostComplexity { .. } => refuse("cost", "the impurity"),
+        _ => refuse("prune", "cost-complexity or none"),
     }
 }
 
@@ -78,7 +69,7 @@ impl Prepared {
 
     /// Takes the rows down the tree, and sums up each node as a tree of each target alone would.
     fn with_values(&self, nodes: &Nodes, weights: &[f64]) -> Result<Vec<Nodes>> {
-        let (criterion, rules) = (&self.criterion_of_each, self.learner.rules(0.0));
+        let (criterion, rules) = (&self.criterion_of_each, self.settings.rules(0.0));
         let searches =
             self.targets().iter().map(|data| Search::new(&self.table, data, criterion, rules, 0));
         let mut parts =

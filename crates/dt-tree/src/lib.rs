@@ -22,22 +22,23 @@
 
 mod class_weights;
 mod cross_validation;
-mod directions;
 mod fit;
 mod fold_tree;
+mod folds;
 mod grow;
 mod joint;
 mod learner;
-mod max_features;
+mod monotonic;
 mod pruner;
 mod pruning;
+mod rules;
+#[allow(missing_docs, reason = "only siblings see the table, whose names say enough")]
 mod settings;
 mod shrinkage;
-mod tasks;
 
 pub use dt_core::{
-    Column, Condition, Dataset, Error, Label, Observer, Result, SplitCriterion, Table, Target,
-    Task, criterion, ndarray,
+    Column, Condition, Dataset, Error, Label, Observed, Observer, Result, SplitCriterion, Table,
+    Target, Task, criterion, ndarray,
 };
 pub use dt_model::{self, Joint, Metric, Tree};
 pub use dt_prune::Cost;
@@ -45,16 +46,15 @@ pub use dt_split::{Algorithm, Criterion};
 
 pub use class_weights::ClassWeights;
 pub use learner::TreeLearner;
-pub use max_features::MaxFeatures;
 pub use pruning::{Alpha, Pruning};
+pub use settings::MaxFeatures;
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::directions::Directions;
     pub use crate::fit::Prepared;
     pub use crate::fold_tree::FoldTree;
+    pub use crate::folds::{Tasks, over_folds};
     pub use crate::grow::{Columns, Growth, best_first};
-    pub use crate::settings::USUAL_LEVEL_CHARGE;
-    pub use crate::tasks::Tasks;
+    pub use crate::settings::*;
 }

@@ -1,9 +1,10 @@
-use dt_core::{Dataset, Result, Task};
+use dt_core::{Dataset, Error, Result, Task};
 use dt_model::Record;
 use dt_prune::internal::{Applied, check_alpha, check_confidence};
 use dt_prune::{Cost, DEFAULT_CONFIDENCE};
 
 use crate::Algorithm;
+use crate::settings::{AlphaRule, Pruner, Settings};
 
 /// With fewer rows, the folds are too small to tell one α from another.
 const LEAST_ROWS_TO_CROSS_VALIDATE: usize = 100;
@@ -99,6 +100,32 @@ impl Pruning {
         }
     }
 
+    /// Writes it into the settings of pruning, and returns any validation rows.
+    pub(crate) fn into_settings(self, it: &mut Settings) -> Option<Dataset> {
+        (it.alpha, it.cost, it.folds, it.confidence) = (None, None, None, None);
+        let (pruner, validation) = match self {
+            Self::None => (Pruner::None, None),
+            Self::CostComplexity { alpha, cost } => {
+                (it.alpha, it.folds) = match alpha {
+                    Alpha::Fixed(alpha) => (Some(AlphaRule::Given(alpha)), None),
+                    Alpha::CrossValidated { folds } => (Some(AlphaRule::Best), Some(folds)),
+                    Alpha::OneStandardError { folds } => {
+                        (Some(AlphaRule::OneStandardError), Some(folds))
+                    }
+                };
+                it.cost = Some(cost);
+                (Pruner::CostComplexity, None)
+            }
+            Self::ReducedError { validation } => (Pruner::ReducedError, validation),
+            Self::ErrorBased { confidence } => {
+                it.confidence = Some(confidence);
+                (Pruner::ErrorBased, None)
+            }
+        };
+        it.prune = Some(pruner);
+        validation
+    }
+
     pub(crate) fn check(&self, task: Task) -> Result<()> {
         match *self {
             Self::CostComplexity { alpha: Alpha::Fixed(alpha), cost } => {
@@ -138,5 +165,58 @@ impl Pruning {
             Self::ErrorBased { confidence } => Applied::ErrorBased { confidence, raising: true },
         };
         applied.write(record);
+    }
+}
+
+impl Settings {
+    /// The pruner that the settings name or imply, if any. Validation rows imply reduced-error pruning.
+    pub fn pruner(&self, has_validation: bool) -> Result<Option<Pruner>> {
+        use Pruner::{CostComplexity, ErrorBased, ReducedError};
+
+        // Each setting that was given, with its pruner and whether it only states the default.
+        let given = [
+            self.alpha.map(|alpha| ("alpha", CostComplexity, alpha == AlphaRule::Best)),
+            self.cost.map(|cost| ("cost", CostComplexity, cost == Cost::default())),
+            self.folds.map(|folds| ("folds", CostComplexity, folds == Alpha::DEFAULT_FOLDS)),
+            has_validation.then_some(("validation", ReducedError, false)),
+            self.confidence.map(|it| ("confidence", ErrorBased, it == DEFAULT_CONFIDENCE)),
+        ];
+        let mut given = Vec::from_iter(given.into_iter().flatten());
+        given.sort_by_key(|&(_, _, is_default)| is_default);
+
+        let Some(pruner) = self.prune.or(given.first().map(|it| it.1)) else { return Ok(None) };
+        if let Some((name, own, _)) = given.iter().find(|it| it.1 != pruner && !it.2) {
+            let other =
+                self.prune.map_or(format!("`{}`", given[0].0), |it| format!("`prune` {it}"));
+            return Err(Error::setting(
+                name,
+                format!("is for {own} pruning, so it does not go with {other}"),
+            ));
+        }
+        if matches!(self.alpha, Some(AlphaRule::Given(_)))
+            && self.fold_count() != Alpha::DEFAULT_FOLDS
+        {
+            return Err(Error::setting("folds", "is for choosing α, but `alpha` gives it"));
+        }
+        Ok(Some(pruner))
+    }
+
+    /// The same with its details, if any is named or implied.
+    pub fn pruning(&self, validation: Option<&Dataset>) -> Result<Option<Pruning>> {
+        let alpha = match self.alpha.unwrap_or(AlphaRule::Best) {
+            AlphaRule::Given(alpha) => Alpha::Fixed(alpha),
+            AlphaRule::Best => Alpha::CrossValidated { folds: self.fold_count() },
+            AlphaRule::OneStandardError => Alpha::OneStandardError { folds: self.fold_count() },
+        };
+        Ok(self.pruner(validation.is_some())?.map(|pruner| match pruner {
+            Pruner::None => Pruning::None,
+            Pruner::CostComplexity => {
+                Pruning::CostComplexity { alpha, cost: self.cost.unwrap_or_default() }
+            }
+            Pruner::ReducedError => Pruning::ReducedError { validation: validation.cloned() },
+            Pruner::ErrorBased => {
+                Pruning::ErrorBased { confidence: self.confidence.unwrap_or(DEFAULT_CONFIDENCE) }
+            }
+        }))
     }
 }

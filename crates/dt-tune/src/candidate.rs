@@ -1,6 +1,7 @@
 //! One learner on its way through the folds.
 
 use dt_core::Task;
+use dt_core::internal::Fold;
 use dt_tree::internal::{FoldTree, Prepared};
 
 use crate::judge::{Judge, Loss};
@@ -58,7 +59,7 @@ impl<'a> Candidate<'a> {
         match &self.fitter {
             Fitter::Forest { forest, prepared, .. }
                 if self.data.task() == Task::Classification
-                    && forest.tree().chosen_score().is_none() =>
+                    && forest.tree.settings.score.is_none() =>
             {
                 Ok((Loss::SharpBrier, prepared.weights().to_vec()))
             }
@@ -75,18 +76,16 @@ impl<'a> Candidate<'a> {
 
     pub(crate) fn attempt(
         &self,
-        judge: &Judge<'_>,
+        (fold, judge): (&Fold, &Judge<'_>),
         in_parallel: bool,
         observer: &dyn Observer,
     ) -> Result<Attempt> {
         let losses = match &self.fitter {
             Fitter::Tree(prepared) => {
-                return Ok(Attempt::Tree(
-                    prepared.fit_fold(&judge.fold, in_parallel, observer)?.into(),
-                ));
+                return Ok(Attempt::Tree(prepared.fit_fold(fold, in_parallel, observer)?.into()));
             }
             &Fitter::Forest { forest, ref prepared, in_parts } => {
-                let weights = judge.fold.training_weights(prepared.weights());
+                let weights = fold.training_weights(prepared.weights());
                 let (trees, forest) = (forest.tree_count(), forest.clone().bare());
                 let answers = |trees| {
                     let part = forest.clone().shard(trees);
@@ -102,7 +101,7 @@ impl<'a> Candidate<'a> {
             }
             Fitter::Boost(boost) => {
                 let boost = (*boost).clone().stopping_by(&judge.test);
-                let model = boost.fit_observed(&judge.fold.training_rows(self.data)?, observer)?;
+                let model = boost.fit(fold.training_rows(self.data)?.observed(observer))?;
                 judge.losses(&judge.answers(&model)?)
             }
         };

@@ -63,7 +63,6 @@ impl Loss {
 /// Scores answers for the test rows of one fold. Those are added up by unit: a group, or else a
 /// row with its copies. Units are taken to be independent.
 pub(crate) struct Judge<'a> {
-    pub(crate) fold: Fold,
     pub(crate) test: Dataset,
     loss: &'a Loss,
     /// For each test row, its unit and its weight times that of its class.
@@ -72,7 +71,12 @@ pub(crate) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(crate) fn new(fold: Fold, data: &Dataset, weights: &[f64], loss: &'a Loss) -> Result<Self> {
+    pub(crate) fn new(
+        fold: &Fold,
+        data: &Dataset,
+        weights: &[f64],
+        loss: &'a Loss,
+    ) -> Result<Self> {
         let (test, weights) = (fold.test_rows(data)?, fold.test_weights(weights));
         let mut rows = Vec::from_iter(fold.test().iter().map(|&row| weights[row]).enumerate());
         let groups = data.groups_of(fold.test());
@@ -82,7 +86,7 @@ impl<'a> Judge<'a> {
         }
         let mut unit_weights = vec![0.0; groups.map_or(rows.len(), |groups| groups.len())];
         rows.iter().for_each(|&(unit, weight)| unit_weights[unit] += weight);
-        Ok(Self { fold, test, loss, rows, unit_weights })
+        Ok(Self { test, loss, rows, unit_weights })
     }
 
     /// For each test row in turn, its number or the probability of each class.

@@ -25,17 +25,22 @@
 
 mod calibration;
 mod candidate;
-mod grid;
 mod judge;
 mod learner;
 mod race;
 mod tuner;
 
 pub use dt_boost::{self, BoostLearner};
-pub use dt_core::{Dataset, Error, Observer, Result};
+pub use dt_core::{Dataset, Error, Observed, Observer, Result};
 pub use dt_ensemble::{self, ForestLearner};
 pub use dt_model::{self, Model};
 pub use dt_tree::{self, TreeLearner};
 
 pub use learner::Learner;
 pub use tuner::{Trial, Tuned, Tuner};
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::tuner::{Changes, combinations};
+}

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::internal::Part;
-use dt_tree::internal::Tasks;
+use dt_core::internal::{Fold, Part};
+use dt_tree::internal::{Tasks, over_folds};
 use rayon::prelude::*;
 
 use crate::candidate::Candidate;
 use crate::judge::Judge;
-use crate::{Dataset, Error, Learner, Result, Trial};
+use crate::{Dataset, Error, Learner, Observer, Result, Trial};
 
 /// A stage has one fold, or for single trees, which are cheap and vary much, two.
 pub(crate) const STAGES: usize = 5;
@@ -47,14 +47,14 @@ pub(crate) fn run<'a>(
     }
     let per_stage = if learners.iter().all(|it| matches!(it, Learner::Tree(_))) { 2 } else { 1 };
     let mut folds =
-        data.fold_rows(&rows, rows.len().min(STAGES * per_stage), learners[0].seed())?;
+        data.fold_rows(&rows, rows.len().min(STAGES * per_stage), learners[0].settings().seed)?;
     // Of folds by time, the last are most like the final fit.
     folds.reverse();
 
     let mut race = Race { field: (0..candidates.len()).collect(), candidates, judges: Vec::new() };
     for (stage, folds) in folds.chunks(per_stage).enumerate() {
-        let judges = folds.iter().map(|fold| Judge::new(fold.clone(), data, &weights, &loss));
-        race.run_stage(judges.collect::<Result<_>>()?, &part(stage))?;
+        let judges = folds.iter().map(|fold| Judge::new(fold, data, &weights, &loss));
+        race.run_stage(folds, judges.collect::<Result<_>>()?, &part(stage))?;
         race.drop_losers(is_usual.then(|| learners.len().div_ceil(stage + 1)));
         let tested: usize = race.judges.iter().map(|judge| judge.test.rows()).sum();
         let is_spent =
@@ -80,16 +80,23 @@ struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    fn run_stage(&mut self, judges: Vec<Judge<'a>>, observer: &Part<'_>) -> Result<()> {
+    fn run_stage(
+        &mut self,
+        folds: &[Fold],
+        judges: Vec<Judge<'a>>,
+        observer: &Part<'_>,
+    ) -> Result<()> {
         let (earlier, field) = (self.judges.len(), &self.field);
         let tasks = Tasks::new(observer, field.len() * judges.len());
         self.judges.extend(judges);
         let judges = &self.judges;
         let run = |(_, candidate): (usize, &mut Candidate<'_>)| {
-            let attempt =
-                |judge| tasks.run(|in_parallel, it| candidate.attempt(judge, in_parallel, it));
-            let attempts: Vec<_> = judges[earlier..].par_iter().map(attempt).collect();
-            candidate.add(attempts.into_iter().collect::<Result<_>>()?, judges)
+            let attempt = |fold: &Fold, in_parallel, observer: &dyn Observer| {
+                let place = folds.element_offset(fold).unwrap_or(0);
+                candidate.attempt((fold, &judges[earlier + place]), in_parallel, observer)
+            };
+            let attempts = over_folds(folds, &tasks, attempt).collect::<Result<_>>()?;
+            candidate.add(attempts, judges)
         };
         let running = self.candidates.par_iter_mut().with_max_len(1).enumerate();
         let results: Vec<_> = running.filter(|(at, _)| field.contains(at)).map(run).collect();

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
-use dt_core::internal::{Part, Unobserved};
+use dt_core::internal::Part;
+use dt_tree::internal::Axis;
 
 use crate::race::{self, STAGES};
-use crate::{Dataset, Error, Learner, Model, Observer, Result, grid};
+use crate::{Dataset, Error, Learner, Model, Observed, Result};
 
 /// Which learners to try. All are scored on the same folds, and those that fall behind are dropped.
 #[derive(Clone, Debug)]
@@ -68,22 +69,14 @@ impl Tuner {
     /// Runs the trials, and fits the winner to all rows.
     ///
     /// # Errors
-    /// If there is no learner, one cannot be fitted, or there are fewer than two rows.
-    pub fn fit(&self, data: &Dataset) -> Result<Tuned> {
-        self.fit_observed(data, &Unobserved)
-    }
-
-    /// As [`fit`](Self::fit), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn fit_observed(&self, data: &Dataset, observer: &dyn Observer) -> Result<Tuned> {
+    /// If there is no learner, one cannot be fitted, there are fewer than two rows, or the search is
+    /// cancelled.
+    pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Tuned> {
+        let Observed { data, observer } = data.into();
         data.check_one_target("tuning")?;
-        let (mut learners, settings): (Vec<_>, Vec<_>) = match &self.0 {
-            Search::Around(learner) => grid::around(learner, data)?.into_iter().unzip(),
-            Search::Among(learners) => {
-                learners.iter().map(|it| (it.clone(), BTreeMap::new())).unzip()
-            }
+        let (mut learners, changes) = match &self.0 {
+            Search::Around(learner) => around(learner, data)?,
+            Search::Among(learners) => (learners.clone(), Vec::new()),
         };
         if learners.is_empty() {
             return Err(Error::Unsuitable("there is no learner to try".into()));
@@ -92,9 +85,35 @@ impl Tuner {
         let is_usual = matches!(self.0, Search::Around(_));
         let race::Outcome { winner, mut trials, loss_name } =
             race::run(&learners, is_usual, data, part)?;
-        trials.iter_mut().zip(settings).for_each(|(trial, settings)| trial.settings = settings);
+        for (trial, changes) in trials.iter_mut().zip(changes) {
+            trial.settings.extend(changes.into_iter().map(|(name, value)| (name.into(), value)));
+        }
         let learner = learners.swap_remove(winner);
-        let model = learner.fit_observed(data, &part(STAGES))?;
+        let model = learner.fit(data.observed(&part(STAGES)))?;
         Ok(Tuned { model, learner, winner, trials, loss_name })
     }
+}
+
+/// Settings by name, each with its new value.
+pub type Changes = Vec<(&'static str, String)>;
+
+/// Every combination of the axes' values. If a setting `may_stay`, those that leave it alone come first.
+pub fn combinations(axes: &[Axis], may_stay: bool) -> Vec<Changes> {
+    axes.iter().fold(vec![Changes::new()], |earlier, (name, values)| {
+        let with = |value: &String| {
+            Vec::from_iter(earlier.iter().map(|it| [&it[..], &[(*name, value.clone())]].concat()))
+        };
+        let unchanged = earlier.iter().filter(|_| may_stay).cloned();
+        unchanged.chain(values.iter().flat_map(with)).collect()
+    })
+}
+
+/// The learners of the usual search, and what was changed to make each.
+fn around(learner: &Learner, data: &Dataset) -> Result<(Vec<Learner>, Vec<Changes>)> {
+    let all = combinations(&learner.search_space(data)?, true);
+    let changed = |changes: &Changes| {
+        let mut own = learner.clone().with_usual_pruning(data)?;
+        changes.iter().try_for_each(|(name, value)| own.set(name, value)).map(|()| own)
+    };
+    Ok((all.iter().map(changed).collect::<Result<_>>()?, all))
 }

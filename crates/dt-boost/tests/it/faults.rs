@@ -54,7 +54,7 @@ fn settings_out_of_range_are_named() {
             .contains("has squared-error")
     );
     let error = learner(1).increasing(["x"]).add_rounds(&model, &data).unwrap_err();
-    assert_eq!(error.to_string(), "increasing is x, but the model has none");
+    assert!(error.to_string().contains("the model's rounds do not keep to that"));
     let quantile = |level| learner(1).loss(Quantile::new(level).unwrap());
     let error = quantile(0.9).add_rounds(&quantile(0.1).fit(&data).unwrap(), &data).unwrap_err();
     assert_eq!(error.to_string(), "loss_parameter is 0.9, but the model has 0.1");

@@ -106,10 +106,10 @@ fn progress_rises_to_the_end_and_an_observer_can_cancel() {
     }
     let (data, learner) = (table(11, 60, 2, false), BoostLearner::new().learning_rate(0.3));
     let (patient, hasty) = (Watch(Mutex::default(), usize::MAX), Watch(Mutex::default(), 3));
-    learner.fit_observed(&data, &patient).unwrap();
+    learner.fit(data.observed(&patient)).unwrap();
     let seen = patient.0.into_inner().unwrap();
     assert!(seen.is_sorted() && seen.last() == Some(&1.0));
-    assert_eq!(learner.fit_observed(&data, &hasty), Err(Error::Cancelled));
+    assert_eq!(learner.fit(data.observed(&hasty)), Err(Error::Cancelled));
 }
 
 #[test]

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_core::internal::Part;
 use dt_core::metrics::Evaluator;
-use dt_core::{Dataset, Observer, measures};
+use dt_core::{Dataset, Observed, internal, measures};
 use dt_model::{Boosted, Evaluation, Metric};
 use dt_tune::Learner;
 use serde_json::{Value, json};
 
 use crate::failure::Result;
+use crate::flags::settings::SCORING;
 use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::progress;
 use crate::report::numbers::counted;
@@ -39,7 +39,7 @@ pub(crate) struct Cv {
     json: bool,
 
     #[command(flatten)]
-    settings: LearnerFlags,
+    learner: LearnerFlags<SCORING>,
 
     #[command(flatten)]
     reading: ReadingFlags,
@@ -53,15 +53,13 @@ struct Fold {
 
 impl Cv {
     pub(crate) fn run(self) -> Result<()> {
-        self.settings.check()?;
-        let data = self.settings.training(&self.table, &self.reading, None)?;
-        let learner = match self.settings.learner(&data, None, &self.reading, None)? {
-            Learner::Forest(forest) => Learner::Forest(forest.oob_score(false)),
-            other => other,
-        };
-        let seed = self.settings.seed(None)?;
-        let each = progress::watch("Cross-validating", |observer| {
-            self.score(&learner, &data, seed, observer)
+        let settings = self.learner.settings(None)?;
+        self.learner.check(&settings)?;
+        let (data, validation) = self.learner.read(&self.table, &self.reading, None)?;
+        let folds = data.fold_all_rows(self.folds, settings.seed)?;
+        let learner = self.learner.learner(settings, &data, validation.as_ref())?;
+        let each = progress::watch("Cross-validating", |it| {
+            self.score(&learner, data.observed(it), &folds)
         })?;
         warn_of_twins(&data);
 
@@ -78,20 +76,15 @@ impl Cv {
     fn score(
         &self,
         learner: &Learner,
-        data: &Dataset,
-        seed: u64,
-        observer: &dyn Observer,
+        data: Observed<'_>,
+        folds: &[internal::Fold],
     ) -> dt_core::Result<Vec<Scored>> {
-        let mut each = Vec::from_iter(data.targets().map(|_| (None::<Evaluator>, Vec::new())));
-        let pairs = data.folds(self.folds, seed)?;
-        let of = pairs.len();
-        for (index, pair) in pairs.enumerate() {
-            let (training, test) = pair?;
-            let joint = learner.fit_joint_observed(&training, &Part { observer, index, of })?;
+        let mut each = Vec::from_iter(data.data.targets().map(|_| (None::<Evaluator>, Vec::new())));
+        learner.fit_folds(data, folds, |joint, training, test| {
             let parts = joint.into_models().into_iter().zip(test.by_target()?);
             for ((pooled, folds), (mut model, test)) in each.iter_mut().zip(parts) {
-                if self.settings.calibrate {
-                    model = learner.calibrate(model, &training)?;
+                if self.learner.calibrate {
+                    model = learner.calibrate(model, training)?;
                 }
                 let model = &model;
                 model.evaluate_into(&test, pooled.get_or_insert(model.evaluator()?))?;
@@ -102,7 +95,8 @@ impl Cv {
                     rounds,
                 });
             }
-        }
+            Ok(())
+        })?;
         let scored = |(pooled, folds): (Option<Evaluator>, _)| {
             Ok(Scored { pooled: pooled.ok_or(dt_core::Error::NoRows)?.finish()?, folds })
         };

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use dt_core::{Dataset, Observer};
+use dt_core::{Dataset, Observed};
 use dt_explain::TreeView;
 use dt_explain::internal::{IMPURITY_CAVEAT, decision};
 use dt_model::{Boosted, Evaluation, Joint, Model, Score, ScoreSource};
+use dt_tree::internal::Settings;
 use dt_tune::Learner;
 use serde_json::{Map, Value};
 
 use crate::failure::Result;
+use crate::flags::settings::TRAINING;
 use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
@@ -36,19 +38,7 @@ pub(super) struct FitFlags {
     json: bool,
 
     #[command(flatten)]
-    pub(super) settings: LearnerFlags,
-
-    /// Cost-complexity: the folds that choose α [default: 10]
-    #[arg(long, value_name = "N", help_heading = crate::flags::PruningFlags::HEADING)]
-    folds: Option<usize>,
-
-    /// Also measure each column's importance by shuffling it in the out-of-bag rows
-    #[arg(long, help_heading = "Forest")]
-    oob_importance: bool,
-
-    /// Keep the targets in the leaves of a forest of numbers, for `dt predict --quantiles`
-    #[arg(long, help_heading = "Forest")]
-    keep_targets: bool,
+    pub(super) learner: LearnerFlags<TRAINING>,
 
     #[command(flatten)]
     reading: ReadingFlags,
@@ -59,7 +49,8 @@ pub(super) struct Fit<'a> {
     flags: &'a FitFlags,
     output: Option<ModelOutput>,
     all: Dataset,
-    pub(super) training: Dataset,
+    training: Dataset,
+    validation: Option<Dataset>,
     test: Option<Dataset>,
     time: Duration,
 }
@@ -71,28 +62,14 @@ pub(super) struct Searched {
 }
 
 impl FitFlags {
-    /// Refuses the flags that do not suit the kind of model.
-    pub(super) fn check(&self) -> Result<()> {
-        self.for_forests(("--oob-importance", self.oob_importance))?;
-        self.for_forests(("--keep-targets", self.keep_targets))?;
-        self.settings.boost.exclude(&[("--folds", self.folds.is_some())])?;
-        self.settings.check()
-    }
-
-    /// Refuses a `(flag, is set)` pair unless there is a forest.
-    pub(super) fn for_forests(&self, flag: (&str, bool)) -> Result<()> {
-        self.settings.boost.exclude(&[flag])?;
-        self.settings.forest.require_trees(&[flag])
-    }
-
     pub(super) fn start(&self, earlier: Option<&Boosted>) -> Result<Fit<'_>> {
-        let tables = self.settings.tables(&self.table);
+        let tables = self.learner.tables(&self.table);
         let output =
             self.output.as_ref().map(|path| ModelOutput::new(path, &tables)).transpose()?;
-        let all = self.settings.training(&self.table, &self.reading, earlier)?;
+        let (all, validation) = self.learner.read(&self.table, &self.reading, earlier)?;
         let (mut training, mut test) = (all.clone(), None);
         if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
-            let (kept, held_back) = all.split(fraction, self.settings.seed(earlier)?)?;
+            let (kept, held_back) = all.split(fraction, self.learner.settings(earlier)?.seed)?;
             (training, test) = (kept, Some(held_back));
             if earlier.is_some_and(|it| it.record().fingerprint != Some(training.fingerprint())) {
                 console::warning(
@@ -100,29 +77,24 @@ impl FitFlags {
                 );
             }
         }
-        Ok(Fit { flags: self, output, all, training, test, time: Duration::ZERO })
-    }
-
-    pub(super) fn learner(&self, data: &Dataset, earlier: Option<&Boosted>) -> Result<Learner> {
-        Ok(match self.settings.learner(data, self.folds, &self.reading, earlier)? {
-            Learner::Forest(forest) => {
-                forest.oob_importance(self.oob_importance).keep_targets(self.keep_targets).into()
-            }
-            other => other,
-        })
+        Ok(Fit { flags: self, output, all, training, validation, test, time: Duration::ZERO })
     }
 }
 
 impl Fit<'_> {
+    pub(super) fn learner(&self, settings: Settings) -> Result<Learner> {
+        self.flags.learner.learner(settings, &self.training, self.validation.as_ref())
+    }
+
     /// Times some work on the training rows, and shows its progress.
     pub(super) fn run<T>(
         &mut self,
         doing: &str,
-        work: impl FnOnce(&Dataset, &dyn Observer) -> dt_core::Result<T>,
+        work: impl FnOnce(Observed<'_>) -> dt_core::Result<T>,
     ) -> Result<T> {
         Ok(progress::watch(doing, |observer| {
             let start = Instant::now();
-            work(&self.training, observer).inspect(|_| self.time += start.elapsed())
+            work(self.training.observed(observer)).inspect(|_| self.time += start.elapsed())
         })?)
     }
 
@@ -133,13 +105,11 @@ impl Fit<'_> {
         mut joint: Joint,
         searched: Option<Searched>,
     ) -> Result<()> {
-        if self.flags.settings.calibrate {
+        if self.flags.learner.calibrate {
             let model = joint.into_models().remove(0);
-            joint = self
-                .run("Calibrating", |data, it| learner.calibrate_observed(model, data, it))?
-                .into();
+            joint = self.run("Calibrating", |data| learner.calibrate(model, data))?.into();
         }
-        if let Some(column) = &self.flags.settings.columns.weight.column {
+        if let Some(column) = &self.flags.learner.columns.weight.column {
             let named = |model: Model| {
                 let mut record = model.record().clone();
                 record.settings.insert("weight".into(), column.clone());

@@ -5,12 +5,14 @@ use clap::Args;
 use dt_explain::TreeView;
 use dt_explain::internal::Overlap;
 use dt_model::{Model, Tree};
-use dt_prune::{CostComplexityPath, PathStep};
+use dt_prune::{CostComplexityPath, DEFAULT_CONFIDENCE, PathStep};
 use dt_tree::Criterion;
+use dt_tree::internal::{AlphaRule, Group, Pruner, Settings};
 use serde_json::json;
 
 use crate::failure::{Result, usage};
-use crate::flags::{AlphaFlag, Pruner, PruningFlags, ReadingFlags, WeightFlag, refuse_any};
+use crate::flags::settings::{PRUNING, SettingFlags, changed, heading};
+use crate::flags::{ReadingFlags, WeightFlag, refuse_any};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
 use crate::report::{self, Report, model};
@@ -52,7 +54,11 @@ pub(crate) struct Prune {
     json: bool,
 
     #[command(flatten)]
-    pruning: PruningFlags,
+    pruning: SettingFlags<PRUNING>,
+
+    /// Reduced-error: the rows to prune by
+    #[arg(long, value_name = "TABLE", help_heading = heading(Group::Pruning))]
+    validation: Option<PathBuf>,
 
     #[command(flatten)]
     reading: ReadingFlags,
@@ -72,7 +78,7 @@ impl Prune {
             console::note(format!("this tree has been through {earlier} pruning already"));
         }
         let Some(output) = &self.output else { return self.print_path(tree) };
-        let table = self.table.as_deref().or(self.pruning.validation.as_deref());
+        let table = self.table.as_deref().or(self.validation.as_deref());
         let output = ModelOutput::new(output, table.as_slice())?;
         let pruned = self.prune(&model, tree, table)?;
         let top = model::top_of(&pruned, TreeView::new(&pruned));
@@ -91,9 +97,17 @@ impl Prune {
         report.print()
     }
 
+    /// The settings that the flags give, and the pruner that they name or imply.
+    fn settings(&self) -> Result<(Settings, Option<Pruner>)> {
+        let settings = changed(Settings::default(), &self.pruning.0)?;
+        let pruner = settings.pruner(self.validation.is_some())?;
+        Ok((settings, pruner))
+    }
+
     fn prune(&self, model: &Model, tree: &Tree, table: Option<&Path>) -> Result<Tree> {
-        let pruner = self.pruning.pruner(None)?.or(table.map(|_| Pruner::ReducedError));
-        let confidence = self.pruning.confidence();
+        let (settings, pruner) = self.settings()?;
+        let pruner = pruner.or(table.map(|_| Pruner::ReducedError));
+        let confidence = settings.confidence.unwrap_or(DEFAULT_CONFIDENCE);
         if table.is_none() {
             refuse_any(&[("--weight", self.weight.column.is_some())], "needs a table")?;
         }
@@ -102,7 +116,7 @@ impl Prune {
                 "say how to prune: with --alpha, a table of validation rows, or --prune error-based"
             )),
             (Some(Pruner::CostComplexity), table) => {
-                let Some(AlphaFlag::Given(alpha)) = self.pruning.alpha else {
+                let Some(AlphaRule::Given(alpha)) = settings.alpha else {
                     return Err(usage!(
                         "a saved tree needs a number for --alpha, and --path lists those that matter; \
                          cross-validation has to grow trees, so it is part of `dt train`"
@@ -112,7 +126,7 @@ impl Prune {
                     &[("a table", table.is_some())],
                     "is of no use to cost-complexity pruning",
                 )?;
-                Ok(dt_prune::cost_complexity(tree, alpha, self.pruning.cost.unwrap_or_default())?)
+                Ok(dt_prune::cost_complexity(tree, alpha, settings.cost.unwrap_or_default())?)
             }
             (Some(Pruner::ReducedError), None) => {
                 Err(usage!("reduced-error pruning needs a table of rows that the tree did not see"))
@@ -147,10 +161,11 @@ impl Prune {
     }
 
     fn print_path(&self, tree: &Tree) -> Result<()> {
-        if self.pruning.pruner(None)?.is_some_and(|pruner| pruner != Pruner::CostComplexity) {
+        let (settings, pruner) = self.settings()?;
+        if pruner.is_some_and(|pruner| pruner != Pruner::CostComplexity) {
             return Err(usage!("--path is for cost-complexity pruning"));
         }
-        let cost = self.pruning.cost.unwrap_or_default();
+        let cost = settings.cost.unwrap_or_default();
         let path = CostComplexityPath::new(tree, cost)?;
         if self.json {
             let step = |step: &PathStep| json!({ "alpha": step.alpha, "leaves": step.leaves, "cost": step.cost });

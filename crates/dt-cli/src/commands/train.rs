@@ -7,7 +7,7 @@ use dt_tune::Learner;
 
 use super::fit::FitFlags;
 use crate::failure::{Result, usage};
-use crate::flags::{BoostFlags, refuse_any};
+use crate::flags::refuse_any;
 use crate::input;
 
 #[derive(Debug, Args)]
@@ -34,7 +34,7 @@ pub(crate) struct Train {
 
     /// Add --rounds to this boosted model, with its columns and, where no flag is given, its
     /// settings; implies --boost
-    #[arg(long, value_name = "MODEL", help_heading = BoostFlags::HEADING)]
+    #[arg(long, value_name = "MODEL", help_heading = "Boosting")]
     add_to: Option<PathBuf>,
 }
 
@@ -53,7 +53,8 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 impl Shard {
-    fn range(self, trees: usize) -> Result<Range<usize>> {
+    fn range(self, trees: Option<usize>) -> Result<Range<usize>> {
+        let trees = trees.ok_or(usage!("--shard needs --trees, and does not go with --boost"))?;
         if self.of > trees {
             return Err(usage!("--shard cannot divide {trees} trees into {} parts", self.of));
         }
@@ -64,10 +65,8 @@ impl Shard {
 
 impl Train {
     pub(crate) fn run(mut self) -> Result<()> {
-        self.flags.settings.boost.boost |= self.add_to.is_some();
-        self.flags.for_forests(("--shard", self.shard.is_some()))?;
-        self.flags.check()?;
-        if self.flags.settings.calibrate {
+        self.flags.learner.boost |= self.add_to.is_some();
+        if self.flags.learner.calibrate {
             let parts = [("--shard", self.shard.is_some()), ("--add-to", self.add_to.is_some())];
             refuse_any(
                 &parts,
@@ -76,21 +75,21 @@ impl Train {
         }
         let earlier = self.add_to.as_deref().map(boosted_model).transpose()?;
         if let Some(model) = &earlier {
-            self.flags.settings.continue_from(model, self.flags.test_fraction.is_some())?;
+            self.flags.learner.continue_from(model, self.flags.test_fraction.is_some())?;
         }
+        let settings = self.flags.learner.settings(earlier.as_ref())?;
+        self.flags.learner.check(&settings)?;
+        let shard = self.shard.map(|shard| shard.range(settings.trees)).transpose()?;
         let mut fit = self.flags.start(earlier.as_ref())?;
-        let learner = match (self.flags.learner(&fit.training, earlier.as_ref())?, self.shard) {
-            (Learner::Forest(forest), Some(shard)) => {
-                let range = shard.range(forest.tree_count())?;
-                forest.shard(range).into()
-            }
+        let learner = match (fit.learner(settings)?, shard) {
+            (Learner::Forest(forest), Some(shard)) => forest.shard(shard).into(),
             (learner, _) => learner,
         };
-        let joint = fit.run("Training", |data, observer| match (&learner, &earlier) {
+        let joint = fit.run("Training", |data| match (&learner, &earlier) {
             (Learner::Boost(boost), Some(earlier)) => {
-                boost.add_rounds_observed(earlier, data, observer).map(|it| Model::from(it).into())
+                boost.add_rounds(earlier, data).map(|it| Model::from(it).into())
             }
-            _ => learner.fit_joint_observed(data, observer),
+            _ => learner.fit_joint(data),
         })?;
         fit.finish(&learner, joint, None)
     }

@@ -1,10 +1,10 @@
+use std::collections::BTreeMap;
+
 use clap::Args;
 use dt_core::Dataset;
 use dt_io::Roles;
 
-use super::boost::Recorded;
 use crate::console;
-use crate::failure::Result;
 
 /// From this share of the rows on, twins are more than the repeats that most tables have.
 const MANY_TWINS: f64 = 0.4;
@@ -23,11 +23,11 @@ pub(super) struct HoldingFlags {
 }
 
 impl HoldingFlags {
-    pub(super) fn continue_from(&mut self, earlier: Recorded<'_>) -> Result<()> {
+    /// Takes what no flag gives from the settings of an `earlier` fit.
+    pub(super) fn continue_from(&mut self, earlier: &BTreeMap<String, String>) {
         if self.group.is_none() && self.time.is_none() {
-            (self.group, self.time) = (earlier.get("group")?, earlier.get("time")?);
+            (self.group, self.time) = (earlier.get("group").cloned(), earlier.get("time").cloned());
         }
-        Ok(())
     }
 
     pub(super) fn add_to(&self, roles: Roles) -> Roles {

@@ -1,138 +1,131 @@
-use std::path::Path;
-use std::sync::Once;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dt_boost::BoostLearner;
-use dt_core::Dataset;
-use dt_model::{Boosted, Metric};
-use dt_tree::{Algorithm, Alpha, ClassWeights, Pruning, TreeLearner};
+use dt_boost::{BoostLearner, Rounds};
+use dt_core::{Dataset, Task};
+use dt_model::{Boosted, Link};
+use dt_tree::internal::{BOOSTING, Group, Setting, Settings, TREE};
+use dt_tree::{Algorithm, ClassWeights, Pruning};
 use dt_tune::Learner;
 
-use super::boost::Recorded;
-use super::forest::ForestFlags;
-use super::growth::GrowthFlags;
 use super::holding::HoldingFlags;
-use super::{AlphaFlag, BoostFlags, ColumnFlags, List, Pruner, PruningFlags, ReadingFlags, score};
+use super::settings::{SettingFlags, changed, heading};
+use super::{ColumnFlags, ReadingFlags};
 use crate::console;
-use crate::failure::{Result, usage};
+use crate::failure::{Failure, Result, flag, usage};
 
-/// The settings that `dt train`, `dt tune` and `dt cv` share.
+/// What `dt train`, `dt tune` and `dt cv` share.
 #[derive(Debug, Args)]
-pub(crate) struct LearnerFlags {
+pub(crate) struct LearnerFlags<const FOR: u8> {
     #[command(flatten)]
     pub(crate) columns: ColumnFlags,
-
-    /// Make the classes count equally, or weigh them as in bad=5,good=1
-    #[arg(long, value_name = "balanced|CLASS=X,…", value_parser = class_weights)]
-    pub(super) class_weight: Option<ClassWeights>,
-
-    /// Fit a map of the probabilities on held-back rows, so that they can be taken at their word;
-    /// this undoes class weights
-    #[arg(long)]
-    pub(crate) calibrate: bool,
-
-    /// How classes are scored on held-out rows [default: brier to choose α, accuracy for
-    /// out-of-bag importances]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score())]
-    score: Option<Metric>,
 
     #[command(flatten)]
     holding: HoldingFlags,
 
-    #[command(flatten)]
-    pub(super) growth: GrowthFlags,
+    /// Add up many small trees, each fitted to what those before it got wrong
+    #[arg(long, help_heading = "Model")]
+    pub(crate) boost: bool,
+
+    /// Fit a map of the probabilities on held-back rows, so that they can be taken at their word;
+    /// this undoes class weights
+    #[arg(long, help_heading = "Model")]
+    pub(crate) calibrate: bool,
 
     #[command(flatten)]
-    pruning: PruningFlags,
+    pub(crate) given: SettingFlags<FOR>,
 
-    #[command(flatten)]
-    pub(crate) forest: ForestFlags,
-
-    #[command(flatten)]
-    pub(crate) boost: BoostFlags,
-
-    /// Decides every random draw: the same seed gives the same model [default: 0]
-    #[arg(long, value_name = "N", help_heading = "General")]
-    pub(super) seed: Option<u64>,
+    /// Reduced-error: the rows to prune by [default: a quarter, held back]. In boosting: the rows of
+    /// early stopping
+    #[arg(long, value_name = "TABLE", help_heading = heading(Group::Pruning))]
+    validation: Option<PathBuf>,
 }
 
-fn class_weights(text: &str) -> Result<ClassWeights, &'static str> {
-    if text.eq_ignore_ascii_case("balanced") {
-        return Ok(ClassWeights::Balanced);
-    }
-    // A class may hold `=` itself, as `<=50K` does.
-    let pair = |pair: &String| {
-        let (class, weight) = pair.rsplit_once('=')?;
-        Some((class.trim().to_owned(), weight.trim().parse().ok()?))
-    };
-    let pairs: Option<Vec<(String, f64)>> =
-        text.parse().ok().and_then(|List(pairs)| pairs.iter().map(pair).collect());
-    pairs.map(ClassWeights::given).ok_or("expected balanced, or CLASS=WEIGHT pairs with commas")
-}
-
-impl LearnerFlags {
+impl<const FOR: u8> LearnerFlags<FOR> {
     /// Every table that will be read, given the one to train on.
     pub(crate) fn tables<'a>(&'a self, training: &'a Path) -> Vec<&'a Path> {
-        std::iter::once(training).chain(self.pruning.validation.as_deref()).collect()
+        std::iter::once(training).chain(self.validation.as_deref()).collect()
     }
 
-    /// The seed, which rounds that are added to an `earlier` model take from it.
-    pub(crate) fn seed(&self, earlier: Option<&Boosted>) -> Result<u64> {
-        Ok(Recorded(earlier).or(self.seed, "seed")?.unwrap_or(0))
-    }
-
-    /// Refuses the flags that do not suit the kind of model.
-    pub(crate) fn check(&self) -> Result<()> {
-        if !self.boost.boost {
-            self.boost.refuse_own()?;
+    /// The settings that the flags give, and otherwise those of the model that rounds are added to.
+    pub(crate) fn settings(&self, earlier: Option<&Boosted>) -> Result<Settings> {
+        let Some(model) = earlier else { return changed(Settings::default(), &self.given.0) };
+        let recorded = Settings::recorded(model.record(), model.schema());
+        if let (None, Some(name)) = (&recorded.loss, model.record().settings.get("loss")) {
+            return Err(Failure::Failed(format!(
+                "the model's loss, {name}, is not one that dt has"
+            )));
         }
-        self.boost.exclude(&self.growth.not_for_boosting())?;
-        self.boost.exclude(&self.forest.not_for_boosting())?;
-        self.boost.exclude(&self.pruning.not_for_boosting())?;
-        self.boost.exclude(&[("--score", self.score.is_some())])
+        changed(Settings { rounds: Rounds::Auto, ..recorded }, &self.given.0)
     }
 
-    /// Reads the table to train on.
-    pub(crate) fn training(
-        &self,
-        path: &Path,
-        reading: &ReadingFlags,
-        earlier: Option<&Boosted>,
-    ) -> Result<Dataset> {
-        let Some(model) = earlier else {
-            let roles = self.columns.roles(self.boost.task()?);
-            return reading.training(path, &self.holding.add_to(roles));
-        };
-        self.columns.require_those_of(model.schema())?;
-        let roles = self.holding.add_to(self.columns.weight.roles());
-        reading.further_rows(path, model.schema(), &roles)
+    /// Refuses the settings that do not suit the kind of model, before any table is read.
+    pub(crate) fn check(&self, settings: &Settings) -> Result<()> {
+        if self.boost {
+            return Ok(settings.check(BOOSTING)?);
+        }
+        // The library lets a single tree draw columns, but here that is more likely a forgotten flag.
+        let draws = |it: &&Setting| it.about.group == Group::Draws && it.is_active(settings);
+        if let (TREE, Some(setting)) = (settings.tree_or_forest(), Setting::ALL.iter().find(draws))
+        {
+            return Err(usage!(
+                "{} is for a forest or boosting; add --trees or --boost",
+                flag(setting.name)
+            ));
+        }
+        settings.pruner(self.validation.is_some())?;
+        Ok(settings.check(settings.tree_or_forest())?)
     }
 
     /// Takes the weight column from the `model` that rounds are added to, unless a flag names one; and
     /// if rows are `held_back`, the group or time column too.
     pub(crate) fn continue_from(&mut self, model: &Boosted, held_back: bool) -> Result<()> {
-        let earlier = Recorded(Some(model));
-        self.columns.weight.column = earlier.or(self.columns.weight.column.take(), "weight")?;
-        if self.columns.weight.column.is_none() && earlier.had_weights()? {
+        let (weight, earlier) = (&mut self.columns.weight.column, &model.record().settings);
+        *weight = weight.take().or(earlier.get("weight").cloned());
+        if weight.is_none() && had_weights(model) {
             return Err(usage!(
                 "the model was fitted to weighted rows; name their column in --weight"
             ));
         }
-        if held_back { self.holding.continue_from(earlier) } else { Ok(()) }
+        if held_back {
+            self.holding.continue_from(earlier);
+        }
+        Ok(())
     }
 
-    /// The learner for `data`. `folds` is the number that choose α, if it was given.
-    pub(crate) fn learner(
+    /// Reads the table to train on, and any validation rows.
+    pub(crate) fn read(
         &self,
-        data: &Dataset,
-        folds: Option<usize>,
+        path: &Path,
         reading: &ReadingFlags,
         earlier: Option<&Boosted>,
-    ) -> Result<Learner> {
+    ) -> Result<(Dataset, Option<Dataset>)> {
+        let weight = self.columns.weight.roles();
+        let data = if let Some(model) = earlier {
+            self.columns.require_those_of(model.schema())?;
+            reading.further_rows(path, model.schema(), &self.holding.add_to(weight.clone()))?
+        } else {
+            let loss = BoostLearner::of(self.settings(None)?, None).named_loss()?;
+            let of_numbers = loss.filter(|it| matches!(it.link(), Link::Identity | Link::Exp));
+            let roles = self.columns.roles(of_numbers.map(|_| Task::Regression));
+            reading.training(path, &self.holding.add_to(roles))?
+        };
         if self.calibrate {
-            Learner::check_calibration(data)?;
+            Learner::check_calibration(&data)?;
         }
-        if let Some(ClassWeights::Given(given)) = &self.class_weight {
+        let read = |path| reading.every_column(path, data.schema(), &weight);
+        let validation = self.validation.as_deref().map(read).transpose()?;
+        Ok((data, validation))
+    }
+
+    /// The learner of these settings for `data`.
+    pub(crate) fn learner(
+        &self,
+        settings: Settings,
+        data: &Dataset,
+        validation: Option<&Dataset>,
+    ) -> Result<Learner> {
+        if let Some(ClassWeights::Given(given)) = &settings.class_weight {
             for (label, _) in given {
                 let found = data.targets().filter_map(|(_, it)| Some(it.classes()?.find(label)));
                 found
@@ -141,62 +134,32 @@ impl LearnerFlags {
                     .map_err(|error| usage!("--class-weight: {error}"))?;
             }
         }
-        if self.boost.boost {
-            let boost = self.booster(Recorded(earlier))?;
-            let boost =
-                self.validation(data, reading)?.into_iter().fold(boost, BoostLearner::validation);
-            return Ok(boost.into());
-        }
-        let mut tree = self.growth.learner().seed(self.seed(None)?);
-        tree = self.score.into_iter().fold(tree, TreeLearner::score);
-        tree = self.class_weight.clone().into_iter().fold(tree, TreeLearner::class_weight);
-        let tree = tree.prune(self.pruning(data, folds, reading)?);
-        Ok(self.forest.learner(&tree)?.map_or(Learner::Tree(tree), Learner::Forest))
-    }
-
-    fn validation(&self, data: &Dataset, reading: &ReadingFlags) -> Result<Option<Dataset>> {
-        let read = |path| reading.every_column(path, data.schema(), &self.columns.weight.roles());
-        self.pruning.validation.as_deref().map(read).transpose()
-    }
-
-    fn pruning(
-        &self,
-        data: &Dataset,
-        folds: Option<usize>,
-        reading: &ReadingFlags,
-    ) -> Result<Pruning> {
-        let flags = &self.pruning;
-        Ok(match flags.pruner(folds)? {
-            None => self.usual_pruning(data),
-            Some(Pruner::None) => Pruning::None,
-            Some(Pruner::CostComplexity) => {
-                let folds = folds.unwrap_or(Alpha::DEFAULT_FOLDS);
-                let alpha = match flags.alpha {
-                    Some(AlphaFlag::Given(alpha)) => Alpha::Fixed(alpha),
-                    Some(AlphaFlag::OneStandardError) => Alpha::OneStandardError { folds },
-                    Some(AlphaFlag::Best) | None => Alpha::CrossValidated { folds },
-                };
-                Pruning::CostComplexity { alpha, cost: flags.cost.unwrap_or_default() }
-            }
-            Some(Pruner::ReducedError) => {
-                Pruning::ReducedError { validation: self.validation(data, reading)? }
-            }
-            Some(Pruner::ErrorBased) => Pruning::ErrorBased { confidence: flags.confidence() },
-        })
-    }
-
-    fn usual_pruning(&self, data: &Dataset) -> Pruning {
-        if self.forest.trees.is_some() {
-            return Pruning::None;
-        }
-        let pruning = Pruning::recommended(self.growth.algorithm, data);
-        if self.growth.algorithm == Algorithm::Cart && matches!(pruning, Pruning::None) {
+        let is_usual = !self.boost
+            && settings.trees.is_none()
+            && settings.pruner(validation.is_some())?.is_none();
+        if is_usual
+            && settings.algorithm == Algorithm::Cart
+            && Pruning::recommended(Algorithm::Cart, data) == Pruning::None
+        {
             // A search makes many learners.
-            static SAID: Once = Once::new();
+            static SAID: std::sync::Once = std::sync::Once::new();
             SAID.call_once(|| {
                 console::note("the rows are too few to choose α well, so the tree is not pruned")
             });
         }
-        pruning
+        Ok(Learner::of(settings, self.boost, validation.cloned()).with_usual_pruning(data)?)
     }
+}
+
+/// Whether the rows of the last round had weights. A model from Rust or Python names no column, but its
+/// trees then weigh another amount than their rows do.
+fn had_weights(model: &Boosted) -> bool {
+    let (record, fields) = (model.record(), model.schema().fields());
+    let rows = record.rows as f64
+        * Settings::recorded(record, model.schema()).sample_fraction.unwrap_or(1.0);
+    let weight = model.trees().last().map_or(rows, |tree| tree.root().weight());
+    // Added rounds weigh a row more for each column whose absent categories they leave alone.
+    let guards = fields.iter().filter(|it| it.levels().is_some()).count() as f64;
+    record.class_weights.is_none()
+        && (record.unit_weight() != 1.0 || !(rows - 1.0..=rows + 1.0 + guards).contains(&weight))
 }

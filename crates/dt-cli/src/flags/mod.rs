@@ -1,30 +1,23 @@
 //! The groups of flags that several commands share, and what they mean to the libraries.
 
 mod answers;
-mod boost;
 mod class;
 mod columns;
-mod forest;
-mod growth;
 mod holding;
 mod learner;
-mod list;
-mod pruning;
 mod reading;
 mod rounds;
+pub(crate) mod settings;
 mod target;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dt_model::Metric;
+pub(crate) use dt_tree::internal::List;
 
 pub(crate) use answers::{CutOffFlags, QuantilesFlag, ThresholdFlag};
-pub(crate) use boost::BoostFlags;
 pub(crate) use class::class_named;
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use holding::warn_of_twins;
 pub(crate) use learner::LearnerFlags;
-pub(crate) use list::{List, items};
-pub(crate) use pruning::{AlphaFlag, Pruner, PruningFlags};
 pub(crate) use reading::ReadingFlags;
 pub(crate) use rounds::RoundsFlag;
 pub(crate) use target::{TargetFlag, for_each_target, one_target};
@@ -39,10 +32,9 @@ where
     names.into().try_map(|name: String| name.to_lowercase().parse::<T>())
 }
 
-/// Reads the name of a score for classes.
-pub(crate) fn score() -> impl TypedValueParser<Value = Metric> {
-    let metric = |name: String| if name == "brier" { Metric::Brier } else { Metric::Accuracy };
-    PossibleValuesParser::new(["brier", "accuracy"]).map(move |name| metric(name.to_lowercase()))
+/// The items of a flag that may be given several times.
+pub(crate) fn items(lists: &[List]) -> impl Iterator<Item = &str> {
+    lists.iter().flat_map(|list| &list.0).map(String::as_str)
 }
 
 /// Refuses the first of the `(flag, is set)` pairs that is set to something other than its

@@ -69,9 +69,8 @@ impl Dataset {
     /// measured. It grows with the weights, so their scale changes no model.
     pub fn unit_weight(&self) -> f64 {
         let Some(weights) = self.weights() else { return 1.0 };
-        let mean = weights.iter().sum::<f64>() / self.observations();
-        let is_repeated = |unit: &f64| self.counts().is_none() && mean <= MOST_REPEATS * unit;
-        counts::common_divisor(weights).filter(is_repeated).unwrap_or(mean)
+        let of_counts = |_| weights.iter().sum::<f64>() / self.observations();
+        self.counts().map_or_else(|| unit_of(weights), of_counts)
     }
 
     /// What chance explains of a table of counts, as a share of what it would if each row were a
@@ -80,4 +79,10 @@ impl Dataset {
         let squares = |counts: &[f64]| counts.iter().map(|count| count * count).sum::<f64>();
         self.counts().map_or(1.0, |counts| counts.iter().sum::<f64>() / squares(counts))
     }
+}
+
+/// The weight of one row among these: their divisor if they are small multiples of it, else their mean.
+pub fn unit_of(weights: &[f64]) -> f64 {
+    let mean = weights.iter().sum::<f64>() / weights.iter().filter(|&&it| it > 0.0).count() as f64;
+    counts::common_divisor(weights).filter(|unit| mean <= MOST_REPEATS * unit).unwrap_or(mean)
 }

@@ -47,9 +47,15 @@ impl Dataset {
         folds: usize,
         seed: u64,
     ) -> Result<impl ExactSizeIterator<Item = Result<(Self, Self)>>> {
+        Ok(self.fold_all_rows(folds, seed)?.into_iter().map(|fold| fold.datasets(self)))
+    }
+
+    /// The same, before any row is copied.
+    #[doc(hidden)]
+    pub fn fold_all_rows(&self, folds: usize, seed: u64) -> Result<Vec<Fold>> {
         let rows = self.rows_with_weight();
         self.blocks().map(|blocks| blocks.check_folds(&rows, folds)).transpose()?;
-        Ok(self.fold_rows(&rows, folds, seed)?.into_iter().map(|fold| fold.datasets(self)))
+        self.fold_rows(&rows, folds, seed)
     }
 
     /// As [`Dataset::split`], for these rows. They may be the training part of an outer fold, so

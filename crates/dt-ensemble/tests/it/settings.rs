@@ -98,10 +98,10 @@ impl Observer for Watcher {
 fn an_observer_hears_of_each_tree_and_can_cancel() {
     let data = tables::classes(0, 50);
     let patient = Watcher(Mutex::default(), 2.0);
-    cart(4).fit_observed(&data, &patient).unwrap();
+    cart(4).fit(data.observed(&patient)).unwrap();
     assert_eq!(*patient.0.lock().unwrap(), [0.25, 0.5, 0.75, 1.0]);
 
     let impatient = Watcher(Mutex::default(), 0.001);
-    assert_eq!(cart(1000).fit_observed(&data, &impatient), Err(Error::Cancelled));
+    assert_eq!(cart(1000).fit(data.observed(&impatient)), Err(Error::Cancelled));
     assert!(impatient.0.lock().unwrap().len() < 1000);
 }

@@ -1,7 +1,7 @@
-//! The trees that release 1.0.0 grew, which every later search must grow too.
+//! Trees on record, which no change to the search may alter.
 //!
-//! Each line of `trees.txt` names a fit, and has its leaves and a hash of its nodes. The
-//! file was written by that release, and is never regenerated.
+//! Each line of `trees.txt` names a fit, and has its leaves and a hash of its nodes. A line changes
+//! only with a documented rule of growth.
 
 use dt_core::criterion::{AbsoluteError, Entropy, GainRatio, Poisson};
 use dt_core::internal::{Random, mix};

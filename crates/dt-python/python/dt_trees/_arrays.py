@@ -8,7 +8,7 @@ from scipy.special import entr
 from sklearn.tree._tree import NODE_DTYPE
 from sklearn.tree._tree import Tree as SklearnTree
 
-from ._directions import recorded_directions
+from ._monotonic import recorded_constraints
 from ._native import Model
 from ._training import Training
 
@@ -117,7 +117,7 @@ def as_sklearn(kind: type, ours: Any, **fitted: Any) -> Any:
     theirs = kind()
     parameters = {name: getattr(ours, name) for name in theirs.get_params()}
     names = [name for name, _ in ours._model.fields()] if ours.monotonic_cst is not None else []
-    parameters["monotonic_cst"] = recorded_directions(ours._model.settings(), names)
+    parameters["monotonic_cst"] = recorded_constraints(ours._model.settings(), names)
     parameters["criterion"] = _CRITERIA.get(ours.criterion, ours.criterion)
     if isinstance(ours.random_state, int):
         parameters["random_state"] = ours.random_state % 2**32

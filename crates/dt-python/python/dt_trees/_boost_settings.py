@@ -2,23 +2,20 @@
 
 import math
 import sys
-from collections.abc import Callable
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import issparse
 
-from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
-from ._class_weights import counted_weights, given_weights
-from ._directions import read_directions
+from ._checks import choice, count, flag, is_fraction, refusal
+from ._class_weights import class_setting
+from ._monotonic import read_constraints
+from ._parameters import Settings, settings_of
 from ._rows import Fields, as_table, column_names, default_names
 from ._settings import level_charge, searched_count
 from ._training import Training
 
-T = TypeVar("T")
-
-_CLASS_LOSSES = ("log_loss",)
 _NUMBER_LOSSES = (
     "squared_error",
     "absolute_error",
@@ -30,37 +27,14 @@ _NUMBER_LOSSES = (
 )
 LOSS_PARAMETERS = {"quantile": "quantile", "tweedie": "tweedie_power"}
 """The parameter that goes with a loss."""
+UNLIMITED = {"max_leaves": sys.maxsize, "max_bins": "none"}
+"""What a parameter of None stands for in these settings."""
 
 # scikit-learn's max_iter, for when nothing else decides the rounds.
 _USUAL_ROUNDS = 100
 # Above this many rows, scikit-learn stops early unless it is told not to.
 _LARGE = 10_000
 _STOPPING_RULE = ("scoring", "n_iter_no_change", "tol")
-
-
-class BoostSettings(NamedTuple):
-    """The settings of `BoostLearner`. None leaves one to the learner."""
-
-    loss: str
-    loss_parameter: float | None
-    rounds: int | None
-    validation_fraction: float | None
-    learning_rate: float | None
-    l2: float | None
-    max_leaves: int | None
-    max_depth: int | None
-    min_samples_leaf: int | None
-    max_features: int | None
-    sample_fraction: float | None
-    random_thresholds: bool | None
-    max_bins: int | None
-    is_exact: bool
-    level_charge: float | None
-    increasing: list[str]
-    decreasing: list[str]
-    balanced: bool
-    class_weights: list[tuple[int | str, float]] | None
-    seed: int
 
 
 class Rounds(NamedTuple):
@@ -73,53 +47,31 @@ class Rounds(NamedTuple):
 
 def boost_settings(
     estimator: Any, training: Training, rounds: Rounds, *, done: int, seed: int
-) -> BoostSettings:
+) -> Settings:
     """Translate the parameters, for a model that has `done` rounds already."""
-
-    def given(name: str, read: Callable[..., T], *limits: Any) -> T | None:
-        value = getattr(estimator, name)
-        return None if _is(value, "auto") else read(name, value, *limits)
-
     if estimator.interaction_cst is not None:
         raise ValueError("interaction_cst is not supported: max_depth limits interactions")
-    losses = _NUMBER_LOSSES if training.target.classes is None else _CLASS_LOSSES
-    loss = choice("loss", estimator.loss, losses)
-    parameter = getattr(estimator, LOSS_PARAMETERS[loss]) if loss in LOSS_PARAMETERS else None
+    loss = choice(
+        "loss", estimator.loss, _NUMBER_LOSSES if training.target.classes is None else ("log_loss",)
+    )
     for other, name in LOSS_PARAMETERS.items():
         if other != loss and getattr(estimator, name, None) is not None:
             raise ValueError(f"{name} needs loss={other!r}, and the loss is {loss!r}")
-    splitter = choice("splitter", estimator.splitter, ("auto", "best", "random"))
-    increasing, decreasing = read_directions(estimator.monotonic_cst, training)
-    class_weight = getattr(estimator, "class_weight", None)
-    balanced = isinstance(class_weight, str)
-    return BoostSettings(
-        loss=loss.replace("_", "-"),
-        loss_parameter=None if parameter is None else amount(LOSS_PARAMETERS[loss], parameter),
+    is_random = choice("splitter", estimator.splitter, ("auto", "best", "random")) == "random"
+    settings = settings_of(
+        estimator,
         rounds=None if rounds.stops_early or rounds.most is None else rounds.most - done,
-        validation_fraction=rounds.validation_fraction,
-        learning_rate=given("learning_rate", amount),
-        l2=given("l2_regularization", amount),
-        max_leaves=(
-            sys.maxsize if estimator.max_leaf_nodes is None else given("max_leaf_nodes", count, 2)
-        ),
-        max_depth=optional_count("max_depth", estimator.max_depth, 1),
-        min_samples_leaf=given("min_samples_leaf", count, 1),
-        max_features=given("max_features", _max_features, training.shape[1]),
-        sample_fraction=given("subsample", amount),
-        random_thresholds=None if splitter == "auto" else splitter == "random",
-        max_bins=given("max_bins", optional_count, 2),
-        is_exact=estimator.max_bins is None,
-        level_charge=level_charge(estimator.level_charge, random=splitter == "random"),
-        increasing=increasing,
-        decreasing=decreasing,
-        balanced=balanced,
-        class_weights=(
-            counted_weights(class_weight, training)
-            if balanced
-            else given_weights(class_weight, training.target)
+        max_features=_max_features(estimator.max_features, training.shape[1]),
+        random_thresholds=is_random,
+        level_charge=level_charge(estimator.level_charge, random=is_random),
+        class_weight=class_setting(
+            getattr(estimator, "class_weight", None), training, by_count=True
         ),
         seed=seed,
+        **read_constraints(estimator.monotonic_cst, training),
     )
+    unlimited = {name: it for name, it in UNLIMITED.items() if settings[name] is None}
+    return {name: it for name, it in (settings | unlimited).items() if not _is(it, "auto")}
 
 
 def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -> Rounds:
@@ -181,7 +133,9 @@ def _is(value: Any, expected: str | float) -> bool:
     return np.isscalar(value) and bool(value == expected)
 
 
-def _max_features(_: str, value: Any, columns: int) -> int:
+def _max_features(value: Any, columns: int) -> int | None:
+    if _is(value, "auto"):
+        return None
     # scikit-learn's boosting rounds a fraction up, and its trees down.
     if is_fraction(value):
         return math.ceil(float(value * columns))

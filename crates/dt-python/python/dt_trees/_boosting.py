@@ -13,7 +13,7 @@ from sklearn.utils.validation import validate_data
 from ._boost_settings import boost_settings, categorical_fields, read_rounds
 from ._checks import count, flag
 from ._estimator import Classifier, Estimator, Regressor, ShapValues, Table
-from ._native import Booster, Model, Stages
+from ._native import Learner, Model, Stages
 from ._rows import as_table, column_names
 from ._settings import draw_seed, threads
 from ._training import Training
@@ -52,6 +52,8 @@ class Boosting(Estimator):
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         *,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
         X_val: Table | None = None,
         y_val: ArrayLike | None = None,
         sample_weight_val: ArrayLike | None = None,
@@ -59,6 +61,7 @@ class Boosting(Estimator):
         """Run the rounds. `X` may have text, categories, dates and gaps.
 
         `X_val` is not trained on. It gives `validation_score_`, which early stopping goes by.
+        Without it, rows are held back by their `groups` or `times`, if they have any.
         """
         is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
         earlier, done = (self._model, self.n_iter_) if is_warm else (None, 0)
@@ -66,7 +69,7 @@ class Boosting(Estimator):
             as_table(X)
             validate_data(self, X, reset=False, skip_check_array=True)
         fields = earlier.fields() if earlier else categorical_fields(self.categorical_features, X)
-        training = self._read(X, y, sample_weight, fields)
+        training = self._read(X, y, sample_weight, fields).held_back_by(groups, times)
         if training.further:
             raise ValueError(
                 f"boosting takes one target, and y has {len(training.targets)} columns: "
@@ -79,7 +82,8 @@ class Boosting(Estimator):
             return self
 
         report = self._reporter()
-        model = Booster(settings).fit(training, validation, earlier, threads(self.n_jobs), report)
+        held_back, jobs = (validation, rounds.validation_fraction), threads(self.n_jobs)
+        model = Learner(settings).fit_boosted(training, held_back, earlier, jobs, report)
         report(1.0)
         if rounds.most is not None and model.rounds() > rounds.most:
             curve = model.curve()[: rounds.most]

@@ -20,15 +20,26 @@ def balanced_weights(labels: Collection[Any], totals: Any) -> Factors:
     return list(zip(labels, factors, strict=True))
 
 
-def counted_weights(value: Any, training: Training) -> Factors | None:
-    """Return the factors of "balanced", unless the learner's own balancing gives the same.
+def class_setting(value: Any, training: Training, *, by_count: bool) -> list[str] | None:
+    """Return the learner's `class_weight`.
 
-    scikit-learn's trees and boosting, unlike its forests, balance the counts and not the weights.
+    scikit-learn's trees and boosting, unlike its forests, balance `by_count` and not by weight.
     """
-    choice("class_weight", value, ("balanced",))
-    if training.weights is None:
-        return None
-    return balanced_weights(training.target.labels, np.bincount(training.target.values))
+    if not isinstance(value, str):
+        return as_setting(given_weights(value, training.target))
+    _check_name(value, by_count=by_count)
+    if not by_count or training.weights is None:
+        return ["balanced"]
+    return as_setting(balanced_weights(training.target.labels, np.bincount(training.target.values)))
+
+
+def as_setting(factors: Factors | None) -> list[str] | None:
+    """Return some factors as the learner reads them."""
+    return None if factors is None else [f"{label}={by!r}" for label, by in factors]
+
+
+def _check_name(value: str, *, by_count: bool) -> None:
+    choice("class_weight", value, ("balanced",) if by_count else ("balanced", "balanced_subsample"))
 
 
 def given_weights(value: Any, target: Target) -> Factors | None:
@@ -51,9 +62,7 @@ def with_class_weights(value: Any, training: Training, *, by_count: bool) -> Tra
     """Multiply each row's weight by the factor of its class in each of several targets."""
     targets = training.targets
     if isinstance(value, str):
-        choice(
-            "class_weight", value, ("balanced",) if by_count else ("balanced", "balanced_subsample")
-        )
+        _check_name(value, by_count=by_count)
         totals = (np.bincount(it.values, None if by_count else training.weights) for it in targets)
         each: Any = map(balanced_weights, (it.labels for it in targets), totals)
     elif isinstance(value, list) and [isinstance(it, Mapping) for it in value] == [True] * len(

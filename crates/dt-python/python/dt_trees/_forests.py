@@ -22,16 +22,10 @@ from ._class_weights import weights_times
 from ._estimator import Classifier, Table, side_by_side
 from ._native import Learner, Model
 from ._out_of_bag import out_of_bag_attributes
+from ._parameters import Settings
 from ._paths import path_matrix
 from ._rows import Rows
-from ._settings import (
-    ForestSettings,
-    TreeSettings,
-    draw_seed,
-    forest_settings,
-    threads,
-    tree_settings,
-)
+from ._settings import draw_seed, forest_settings, threads
 from ._training import Training
 from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
 from ._trees import (
@@ -60,20 +54,32 @@ class Forest(TreeParameters):
     verbose: int = 0
     warm_start: bool = False
 
-    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+    ) -> Self:
         """Grow the trees. `X` may be sparse, or have text, dates and gaps.
 
         With `warm_start`, the trees of the last fit stay, and more are added up to `n_estimators`.
+        Pruning holds rows back by their `groups` or `times`, if they have any.
         """
         is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
         models = self._models() if is_warm else []
         if is_warm:
             validate_data(self, X, reset=False, skip_check_array=True)
         training = self._read(X, y, sample_weight, self._model.fields() if is_warm else None)
+        training = training.held_back_by(groups, times)
         # Without a number to go by, added trees carry on with the seed of the others.
         seed = self._seed() if is_warm and not isinstance(self.random_state, Integral) else None
-        settings = self._settings(training, draw_seed(self.random_state) if seed is None else seed)
-        done, trees = len(self) if is_warm else 0, settings[1].trees
+        settings = forest_settings(
+            self, training, draw_seed(self.random_state) if seed is None else seed
+        )
+        done, trees = len(self) if is_warm else 0, settings["trees"]
         if is_warm and len(training.targets) != len(models):
             raise ValueError(f"warm_start needs the {len(models)} targets of the last fit")
         if trees < done:
@@ -83,7 +89,7 @@ class Forest(TreeParameters):
         if trees == done:
             warnings.warn(f"warm_start adds no tree: the forest has its {done}", stacklevel=2)
         else:
-            learner, report = Learner(*settings, (done, trees)), self._reporter()
+            learner, report = Learner(settings, (done, trees)), self._reporter()
             models = learner.fit_forest(training, threads(self.n_jobs), report, models)
             report(1.0)
         self._finish(models, settings, training, done)
@@ -169,12 +175,6 @@ class Forest(TreeParameters):
     def __iter__(self) -> Iterator[Tree]:
         return iter(self.estimators_)
 
-    def _settings(self, training: Training, seed: int) -> tuple[TreeSettings, ForestSettings]:
-        tree = tree_settings(self, training, random=self._random_thresholds, seed=seed)
-        # Left unset, this would be the learner's default for forests and not every column.
-        tree = tree._replace(max_features=tree.max_features or training.shape[1])
-        return tree, forest_settings(self, training, tree)
-
     def _reporter(self) -> Callable[[float], None]:
         """Return a function that is told the share that is done, and prints it if verbose."""
         verbose, shown = count("verbose", self.verbose, 0), 0
@@ -191,14 +191,14 @@ class Forest(TreeParameters):
     def _finish(
         self,
         models: list[Model],
-        settings: tuple[TreeSettings, ForestSettings],
+        settings: Settings,
         training: Training,
         kept: int = 0,
     ) -> None:
         """Become fitted with each target's forest, whose first trees may be `kept` ones."""
         scores: dict[str, Any] = {}
         if self.oob_score:
-            scored = Learner(*settings).out_of_bag(models, training, threads(self.n_jobs))
+            scored = Learner(settings).out_of_bag(models, training, threads(self.n_jobs))
             models = [model for model, _ in scored]
             scores = out_of_bag_attributes([it for _, it in scored], training, self.oob_score)
             if models[0].oob_score() is None:
@@ -217,28 +217,27 @@ class Forest(TreeParameters):
         self._rounding = rounding
 
         # What repeats the draws of each fit, as plain data. Equal weights need only their number.
-        (tree, forest), factors = settings, self._model.class_weights()
-        is_weighted = forest.bootstrap and (factors or training.weights is not None)
+        is_drawn, factors = settings["bootstrap"] != "none", self._model.class_weights()
+        is_weighted = is_drawn and (factors or training.weights is not None)
         weights = (
             weights_times(training, training.target, factors).copy()
             if is_weighted
             else training.shape[0]
         )
         # From a table of counts, a tree draws more than there are rows.
-        share = float(self._model.settings().get("sample_fraction", 1))
-        size = forest.sample_rows or (
+        share = self._model.settings().get("sample_fraction", 1)
+        size = settings["sample_rows"] or (
             int(share * np.count_nonzero(weights) + 0.5) if share > 1 else None
         )
-        own = forest.bootstrap, tree.seed, size, (kept, forest.trees), weights
-        self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < forest.trees else draws
+        own = is_drawn, settings["seed"], size, (kept, settings["trees"]), weights
+        self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < settings["trees"] else draws
 
     def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
         super()._adopt(models, classes, is_named=is_named)
         self._draws, self._rounding = [], None
 
     def _seed(self) -> int | None:
-        seed = self._model.settings().get("seed")
-        return None if seed is None else int(seed)
+        return self._model.settings().get("seed")
 
     def _tree(self, index: int) -> Tree:
         parts = [model.tree(index) for model in self._models()]

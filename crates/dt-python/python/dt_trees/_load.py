@@ -1,52 +1,24 @@
 """Model files as fitted estimators."""
 
-import sys
-from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._boost_settings import LOSS_PARAMETERS
+from ._boost_settings import LOSS_PARAMETERS, UNLIMITED
 from ._boosting import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from ._directions import recorded_directions
 from ._forests import (
     ExtraTreesClassifier,
     ExtraTreesRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from ._monotonic import recorded_constraints
 from ._native import Model
+from ._parameters import parameter, parameters_of
 from ._rows import default_names
-from ._settings import is_cross_validated
 from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, searched_columns
-
-# A setting in a model's record, the parameter that it stands for, and how to read it.
-_PARAMETERS: list[tuple[str, str, Callable[[str], Any]]] = [
-    ("algorithm", "algorithm", str),
-    ("criterion", "criterion", lambda name: name.replace("-", "_")),
-    ("max_depth", "max_depth", int),
-    ("max_leaves", "max_leaf_nodes", lambda most: None if int(most) >= sys.maxsize else int(most)),
-    ("min_samples_split", "min_samples_split", int),
-    ("min_samples_leaf", "min_samples_leaf", int),
-    ("min_weight_fraction_leaf", "min_weight_fraction_leaf", float),
-    ("min_impurity_decrease", "min_impurity_decrease", float),
-    ("level_charge", "level_charge", float),
-    ("shrink", "shrink", float),
-    ("score", "prune_score", str),
-    ("seed", "random_state", int),
-    ("bootstrap", "bootstrap", lambda name: name != "none"),
-    ("sample_fraction", "max_samples", lambda share: None if float(share) == 1 else float(share)),
-    ("sample_rows", "max_samples", int),
-    ("keep_targets", "keep_targets", lambda kept: kept == "true"),
-    ("loss", "loss", lambda name: name.replace("-", "_")),
-    ("rounds", "max_iter", lambda rounds: rounds if rounds == "auto" else int(rounds)),
-    ("learning_rate", "learning_rate", float),
-    ("l2", "l2_regularization", float),
-    ("max_bins", "max_bins", lambda most: None if most == "none" else int(most)),
-    ("sample_fraction", "subsample", float),
-]
 
 
 def load(path: str | PathLike[str]) -> Any:
@@ -93,27 +65,31 @@ def _classes(labels: list[int | str]) -> NDArray[Any]:
 
 def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
     settings = model.settings()
-    found = {name: read(settings[key]) for key, name, read in _PARAMETERS if key in settings}
+    found = parameters_of({name: it for name, it in settings.items() if UNLIMITED.get(name) != it})
+    found |= {parameter(name): None for name, it in UNLIMITED.items() if settings.get(name) == it}
     found["max_features"] = searched_columns(model)
-    found["monotonic_cst"] = recorded_directions(settings, [name for name, _ in model.fields()])
+    found["monotonic_cst"] = recorded_constraints(settings, [name for name, _ in model.fields()])
     if "loss_parameter" in settings and settings.get("loss") in LOSS_PARAMETERS:
-        found[LOSS_PARAMETERS[settings["loss"]]] = float(settings["loss_parameter"])
+        found[LOSS_PARAMETERS[settings["loss"]]] = settings["loss_parameter"]
+    found["bootstrap"] = settings.get("bootstrap") != "none"
+    if settings.get("sample_fraction", 1) != 1:
+        found["max_samples"] = settings["sample_fraction"]
 
     factors = model.class_weights()
-    if settings.get("class_weight", "").startswith("balanced"):
-        found["class_weight"] = settings["class_weight"].replace("-", "_")
+    if "balance_draws" in settings:
+        found["class_weight"] = "balanced_subsample"
+    elif settings.get("class_weight") == ["balanced"]:
+        found["class_weight"] = "balanced"
     elif factors is not None and classes is not None:
         found["class_weight"] = dict(zip(classes.tolist(), factors, strict=True))
 
-    pruning = settings.get("prune", "none")
-    if pruning == "cost-complexity" and "folds" not in settings:
-        found["ccp_alpha"] = model.alpha() or 0.0
-    elif pruning != "none" or found.get("algorithm") == "c45":
-        found["prune"] = pruning + ("-1se" if settings.get("alpha") == "cv-1se" else "")
-
-    # A record also has settings that had no effect, and `fit` would refuse those.
-    if not is_cross_validated(found.get("prune"), found.get("ccp_alpha")):
+    if "folds" in settings:
+        found["prune"] = "cost-complexity" + "-1se" * (found.pop("ccp_alpha", None) == "cv-1se")
+    else:
+        # A record also has settings that had no effect, and `fit` would refuse those.
         found.pop("prune_score", None)
+        if "alpha" in settings or (found.get("prune") == "none" and found["algorithm"] != "c45"):
+            found["prune"] = None
     if "random_thresholds" in settings:
         found.pop("level_charge", None)
     return found

@@ -5,36 +5,28 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._boost_settings import BoostSettings
 from ._columns import Kind
+from ._parameters import Settings
 from ._rows import Rows
-from ._settings import ForestSettings, TreeSettings
 from ._training import Training
 
-__all__ = ["VERSION", "Booster", "Learner", "Model", "Stages", "kind_of_texts"]
+__all__ = ["VERSION", "Learner", "Model", "Stages", "kind_of_texts", "setting_names"]
 
 VERSION: str
 
+def setting_names() -> list[str]: ...
+
 @final
-class Booster:
-    def __new__(cls, settings: BoostSettings) -> Self: ...
-    def fit(
+class Learner:
+    def __new__(cls, settings: Settings, shard: tuple[int, int] | None = None) -> Self: ...
+    def fit_boosted(
         self,
         training: Training,
-        validation: Training | None,
+        validation: tuple[Training | None, float | None],
         earlier: Model | None,
         threads: int,
         report: Callable[[float], None],
     ) -> Model: ...
-
-@final
-class Learner:
-    def __new__(
-        cls,
-        tree: TreeSettings,
-        forest: ForestSettings | None = None,
-        shard: tuple[int, int] | None = None,
-    ) -> Self: ...
     def fit_tree(
         self, training: Training, threads: int
     ) -> tuple[list[Model], NDArray[np.intp] | None]: ...
@@ -52,6 +44,8 @@ class Learner:
     def draws(
         seed: int, sample_rows: int | None, shard: tuple[int, int], weights: NDArray[np.float64]
     ) -> list[NDArray[np.int32]]: ...
+    @staticmethod
+    def unit_weight(weights: NDArray[np.float64]) -> float: ...
     @staticmethod
     def seed_of_tree(seed: int, tree: int) -> int: ...
 
@@ -79,7 +73,7 @@ class Model:
     def has_only_numbers(self, columns: int) -> bool: ...
     def is_plain(self) -> bool: ...
     def labels(self) -> list[int | str] | None: ...
-    def settings(self) -> dict[str, str]: ...
+    def settings(self) -> Settings: ...
     def class_weights(self) -> list[float] | None: ...
     def alpha(self) -> float | None: ...
     def oob_score(self) -> float | None: ...

@@ -3,115 +3,72 @@
 import math
 import sys
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import joblib
 import numpy as np
 from sklearn.utils import check_random_state
 
 from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
-from ._class_weights import given_weights, weights_times
-from ._directions import read_directions
+from ._class_weights import class_setting, given_weights, weights_times
+from ._monotonic import read_constraints
+from ._native import Learner
+from ._parameters import Settings, settings_of
 from ._target import Target
 from ._training import Training
 
 _CLASS_CRITERIA = ("gini", "entropy", "log_loss", "gain_ratio")
 _NUMBER_CRITERIA = ("squared_error", "friedman_mse", "absolute_error", "poisson")
 _SYNONYMS = {"log_loss": "entropy", "friedman_mse": "squared_error"}
+_LEAST_AMOUNTS = ("min_weight_fraction_leaf", "min_impurity_decrease")
 _PRUNERS = ("none", "cost-complexity", "cost-complexity-1se", "reduced-error", "error-based")
 
 
-class TreeSettings(NamedTuple):
-    """The settings of `TreeLearner`. None leaves one to the algorithm."""
-
-    algorithm: str
-    criterion: str | None
-    max_depth: int | None
-    max_leaves: int | None
-    min_samples_split: int | None
-    min_samples_leaf: int | None
-    min_weight_fraction_leaf: float | None
-    min_impurity_decrease: float | None
-    level_charge: float | None
-    max_features: int | None
-    random_thresholds: bool
-    increasing: list[str]
-    decreasing: list[str]
-    balanced: bool
-    class_weights: list[tuple[int | str, float]] | None
-    pruning: str | None
-    alpha: float | None
-    shrink: float
-    scores_by_accuracy: bool
-    seed: int
-
-
-class ForestSettings(NamedTuple):
-    """The settings of `ForestLearner`."""
-
-    trees: int
-    bootstrap: bool
-    sample_rows: int | None
-    keep_targets: bool
-    balances_draws: bool
-
-
-def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int) -> TreeSettings:
-    """Translate the parameters that trees and forests share."""
-    increasing, decreasing = read_directions(estimator.monotonic_cst, training)
+def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int) -> Settings:
+    """Translate the parameters of a tree or forest."""
     rows, columns = training.shape
-    alpha = amount("ccp_alpha", estimator.ccp_alpha) or None
     # That of several targets is in the rows' weights already.
     is_settled = training.further or balances_draws(estimator)
     class_weight = None if is_settled else getattr(estimator, "class_weight", None)
-    pruning = _pruning(estimator.prune, alpha)
-    score = choice("prune_score", getattr(estimator, "prune_score", "brier"), ("brier", "accuracy"))
-    if score != "brier" and not is_cross_validated(pruning, alpha):
-        raise ValueError(
-            "prune_score needs folds to score: prune='cost-complexity' without a ccp_alpha, or "
-            "'cost-complexity-1se'"
-        )
-    return TreeSettings(
-        algorithm=choice("algorithm", estimator.algorithm, ("cart", "id3", "c45")),
+    return settings_of(
+        estimator,
         criterion=_criterion(estimator.criterion, training.target),
         max_depth=optional_count("max_depth", estimator.max_depth, 1),
         max_leaves=optional_count("max_leaf_nodes", estimator.max_leaf_nodes, 2),
         min_samples_split=_least_rows("min_samples_split", estimator.min_samples_split, 2, rows),
         min_samples_leaf=_least_rows("min_samples_leaf", estimator.min_samples_leaf, 1, rows),
-        min_weight_fraction_leaf=(
-            amount("min_weight_fraction_leaf", estimator.min_weight_fraction_leaf) or None
-        ),
-        min_impurity_decrease=(
-            amount("min_impurity_decrease", estimator.min_impurity_decrease) or None
-        ),
         level_charge=level_charge(estimator.level_charge, random=random),
         max_features=searched_count(estimator.max_features, columns),
         random_thresholds=random,
-        increasing=increasing,
-        decreasing=decreasing,
-        balanced=isinstance(class_weight, str),
-        class_weights=given_weights(class_weight, training.target),
-        pruning=pruning,
-        alpha=alpha,
-        shrink=amount("shrink", estimator.shrink),
-        scores_by_accuracy=score == "accuracy",
+        class_weight=class_setting(
+            class_weight, training, by_count=not hasattr(estimator, "bootstrap")
+        ),
         seed=seed,
+        # These are for `forest_settings`.
+        bootstrap=None,
+        sample_rows=None,
+        # At 0 they limit nothing.
+        **{name: amount(name, getattr(estimator, name)) or None for name in _LEAST_AMOUNTS},
+        **_pruning(estimator),
+        **read_constraints(estimator.monotonic_cst, training),
     )
 
 
-def forest_settings(forest: Any, training: Training, tree: TreeSettings) -> ForestSettings:
-    """Translate the parameters that only forests have."""
+def forest_settings(forest: Any, training: Training, seed: int) -> Settings:
+    """Translate the parameters of a forest."""
+    settings = tree_settings(forest, training, random=forest._random_thresholds, seed=seed)
     bootstrap = flag("bootstrap", forest.bootstrap)
     scores = callable(forest.oob_score) or flag("oob_score", forest.oob_score)
     if not bootstrap and (scores or forest.max_samples is not None):
         raise ValueError(f"{'oob_score' if scores else 'max_samples'} needs bootstrap=True")
-    return ForestSettings(
-        trees=count("n_estimators", forest.n_estimators, 1),
-        bootstrap=bootstrap,
-        sample_rows=_sample_rows(forest.max_samples, training, tree),
-        keep_targets=flag("keep_targets", getattr(forest, "keep_targets", False)),
-        balances_draws=balances_draws(forest),
-    )
+    return settings | {
+        "trees": count("n_estimators", forest.n_estimators, 1),
+        "bootstrap": "plain" if bootstrap else "none",
+        "sample_rows": _sample_rows(forest, training),
+        "balance_draws": balances_draws(forest),
+        # Left unset, this would be the learner's default for forests and not every column.
+        "max_features": settings["max_features"] or training.shape[1],
+    }
 
 
 def balances_draws(estimator: Any) -> bool:
@@ -127,11 +84,6 @@ def level_charge(value: Any, *, random: bool) -> float | None:
     if charge and random:
         raise ValueError("level_charge is for the best split, and these trees draw a random one")
     return charge
-
-
-def is_cross_validated(pruning: str | None, alpha: float | None) -> bool:
-    """Tell whether folds choose how far a tree is pruned."""
-    return not alpha and pruning in ("cost-complexity", "cost-complexity-1se")
 
 
 def draw_seed(random_state: Any) -> int:
@@ -183,20 +135,33 @@ def searched_count(value: Any, columns: int) -> int | None:
     return max(math.isqrt(columns) if value == "sqrt" else int(math.log2(columns)), 1)
 
 
-def _pruning(value: Any, alpha: float | None) -> str | None:
-    if value is None:
-        return "cost-complexity" if alpha else None
-    name = choice("prune", value.replace("_", "-") if isinstance(value, str) else value, _PRUNERS)
-    if alpha and name != "cost-complexity":
-        raise ValueError(f"ccp_alpha={alpha} does not go with prune={value!r}")
-    return name
+def _pruning(estimator: Any) -> Settings:
+    name, alpha = estimator.prune, amount("ccp_alpha", estimator.ccp_alpha) or None
+    if name is not None:
+        name = choice("prune", name.replace("_", "-") if isinstance(name, str) else name, _PRUNERS)
+    if alpha and name not in (None, "cost-complexity"):
+        raise ValueError(f"ccp_alpha={alpha} does not go with prune={estimator.prune!r}")
+    score = choice("prune_score", getattr(estimator, "prune_score", "brier"), ("brier", "accuracy"))
+    if score != "brier" and (alpha or name not in ("cost-complexity", "cost-complexity-1se")):
+        raise ValueError(
+            "prune_score needs folds to score: prune='cost-complexity' without a ccp_alpha, or "
+            "'cost-complexity-1se'"
+        )
+    settings = {"prune": name, "alpha": alpha, "score": None if score == "brier" else score}
+    return settings | ({"prune": None, "alpha": "cv-1se"} if name == "cost-complexity-1se" else {})
 
 
-def _sample_rows(value: Any, training: Training, tree: TreeSettings) -> int | None:
+def _sample_rows(forest: Any, training: Training) -> int | None:
+    value = forest.max_samples
     if value is None or isinstance(value, Integral):
         return optional_count("max_samples", value, 1)
     if not is_fraction(value, most=sys.float_info.max):
         raise refusal("max_samples", "None, an integer or a fraction above 0", value)
-    # As in scikit-learn, it is a fraction of the total weight.
-    weights = weights_times(training, training.target, [by for _, by in tree.class_weights or ()])
-    return max(int(min(value * weights.sum(), sys.maxsize)), 1)
+    # As in scikit-learn it is a fraction of the total weight, which is measured in rows here.
+    factors = (
+        None
+        if training.further
+        else given_weights(getattr(forest, "class_weight", None), training.target)
+    )
+    weights = weights_times(training, training.target, [by for _, by in factors or ()])
+    return max(int(min(value * weights.sum() / Learner.unit_weight(weights), sys.maxsize)), 1)

@@ -21,6 +21,12 @@ class Training(NamedTuple):
     levels: list[list[str]] | None = None
     further: tuple[Target, ...] = ()
     """The targets after the first."""
+    groups: Rows | None = None
+    times: Rows | None = None
+
+    def held_back_by(self, groups: Any, times: Any) -> "Training":
+        """Keep each of the `groups` in one fold, or test only on later `times`."""
+        return self._replace(groups=_read_keys("groups", groups), times=_read_keys("times", times))
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -73,6 +79,15 @@ def read_training(
         # Training matches columns by name, and an array would have the default names.
         rows = read_columns(rows, fields)
     return Training(rows, table.shape, names is not None, target, weights, further=tuple(further))
+
+
+def _read_keys(name: str, keys: Any) -> Rows | None:
+    if keys is None:
+        return None
+    table = keys.to_frame() if hasattr(keys, "to_frame") else np.c_[np.asarray(keys)]
+    if table.shape[1:] != (1,):
+        raise ValueError(f"{name} must have one value for each row, and has shape {table.shape}")
+    return read_columns(table, [(name, "text" if name == "groups" else None)])
 
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:

@@ -14,11 +14,11 @@ from sklearn.utils import Bunch
 
 from ._arrays import as_sklearn, sklearn_tree, survey_rounding
 from ._checks import choice, optional_count
-from ._class_weights import counted_weights
 from ._estimator import Names, Table
 from ._native import Learner, Model
+from ._parameters import Settings
 from ._paths import path_matrix
-from ._settings import TreeSettings, draw_seed, threads, tree_settings
+from ._settings import draw_seed, threads, tree_settings
 from ._training import Training
 from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
 
@@ -32,9 +32,20 @@ class Tree(TreeParameters):
 
     splitter: Literal["best", "random"] = "best"
 
-    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Grow and prune the tree. `X` may be sparse, or have text, dates and gaps."""
-        training = self._read(X, y, sample_weight)
+    def fit(
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+    ) -> Self:
+        """Grow and prune the tree. `X` may be sparse, or have text, dates and missing values.
+
+        Pruning holds rows back by their `groups` or `times`, if they have any.
+        """
+        training = self._read(X, y, sample_weight).held_back_by(groups, times)
         models, rows = Learner(self._settings(training)).fit_tree(training, threads(self.n_jobs))
         rounding = survey_rounding(models[0], training)
         self._adopt(models, training.classes(), is_named=training.is_named)
@@ -46,7 +57,7 @@ class Tree(TreeParameters):
     ) -> Bunch:
         """Grow an unpruned tree, and return its `ccp_alphas` and the `impurities` they leave."""
         training = self._read(X, y, sample_weight)
-        learner = Learner(self._settings(training)._replace(pruning="none"))
+        learner = Learner(self._settings(training) | {"prune": "none", "alpha": None})
         alphas, impurities = learner.fit_tree(training, threads(self.n_jobs))[0][0].pruning_path()
         return Bunch(ccp_alphas=np.array(alphas), impurities=np.array(impurities))
 
@@ -139,12 +150,9 @@ class Tree(TreeParameters):
         html = f'<div style="overflow-x: auto">{svg}</div>'
         return {"text/plain": repr(self), "image/svg+xml": svg, "text/html": html}
 
-    def _settings(self, training: Training) -> TreeSettings:
+    def _settings(self, training: Training) -> Settings:
         random = choice("splitter", self.splitter, ("best", "random")) == "random"
-        settings = tree_settings(self, training, random=random, seed=draw_seed(self.random_state))
-        if not settings.balanced:
-            return settings
-        return settings._replace(class_weights=counted_weights(self.class_weight, training))
+        return tree_settings(self, training, random=random, seed=draw_seed(self.random_state))
 
     def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
         super()._adopt(models, classes, is_named=is_named)
@@ -170,7 +178,7 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
     prune_score : {"brier", "accuracy"}, default="brier"
         What cross-validation chooses the pruned tree by.
     shrink : float, default=0.0
-        Pulls each node's prediction toward its ancestors'. The step from a node of weight n to
+        Pulls each node's prediction toward its ancestors'. The step from a node of n rows to
         its children is scaled by n / (n + shrink).
     level_charge : float, default=None
         What CART charges a split on a column of more than 64 levels, as a multiple of the gain
@@ -210,4 +218,4 @@ def searched_columns(model: Model) -> int | None:
     """Return how many columns each node searched, or None if that was not limited."""
     rule, columns = model.settings().get("max_features", "all"), len(model.fields())
     named = {"sqrt": math.ceil(math.sqrt(columns)), "third": math.ceil(columns / 3)}
-    return int(rule) if rule.isdecimal() else named.get(rule)
+    return rule if isinstance(rule, int) else named.get(rule)

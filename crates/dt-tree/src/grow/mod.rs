@@ -32,7 +32,7 @@ pub(crate) fn grow(
     if rows.size() == 0 {
         return Err(Error::NoRows);
     }
-    let mut stopping = Stopping::new(&prepared.learner, &rows);
+    let mut stopping = Stopping::new(&prepared.settings, &rows);
     stopping.rules.level_charge *= prepared.share_of_chance;
     let threads = if in_parallel { rayon::current_num_threads() } else { 1 };
     let grower = Grower {
@@ -51,7 +51,7 @@ pub(crate) fn grow(
         training_rows: rows.size(),
     };
     let root = Bud { rows, path: Path { depth: 0, seed } };
-    let nodes = match prepared.learner.max_leaves {
+    let nodes = match prepared.settings.max_leaves {
         Some(limit) => best_first::grow(&grower, root, limit),
         None => depth_first::grow(&grower, root),
     }?;
@@ -105,7 +105,7 @@ impl Grower<'_> {
             self.progress.check(rows)?;
             // Further down, whole subtrees keep the threads busy, unless they must take turns.
             let is_alone =
-                rows * self.threads > self.training_rows || prepared.learner.max_leaves.is_some();
+                rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
             let count = prepared.data().table().columns().len();
             let columns = tools.columns.draw(count, wanted, path.seed);

@@ -4,13 +4,13 @@ use dt_core::internal::{C45_SLACK, TIE_MARGIN};
 use dt_split::Algorithm;
 use dt_split::internal::{Node, NodeRows, Rules, Winner};
 
-use crate::TreeLearner;
+use crate::settings::Settings;
 
 /// The rounding allowed in a sum of fractional weights, as a share of it.
 const WEIGHT_SLACK: f64 = 1e-9;
 
 pub(super) struct Stopping<'a> {
-    learner: &'a TreeLearner,
+    settings: &'a Settings,
     pub(super) rules: Rules,
     total_weight: f64,
     /// The least that a node needs to be split.
@@ -19,19 +19,19 @@ pub(super) struct Stopping<'a> {
 }
 
 impl<'a> Stopping<'a> {
-    pub(super) fn new(learner: &'a TreeLearner, rows: &NodeRows) -> Self {
+    pub(super) fn new(settings: &'a Settings, rows: &NodeRows) -> Self {
         let weights = rows.weights();
         let total_weight = weights.clone().sum();
-        let rules = learner.rules(total_weight);
-        let asked = learner.min_samples_split.unwrap_or(0);
-        let (least_rows, least_weight) = match learner.algorithm {
+        let rules = settings.rules(total_weight);
+        let asked = settings.min_samples_split.unwrap_or(0);
+        let (least_rows, least_weight) = match settings.algorithm {
             Algorithm::Cart => (asked.max(rules.least_rows.saturating_mul(2)), 0.0),
             Algorithm::C45 => (2, (asked as f64).max(2.0 * rules.c45_weight) - C45_SLACK),
             // Without the lightest row as a floor, fractions of rows would split without end.
             _ => (2, (asked as f64).max(2.0 * weights.fold(f64::INFINITY, f64::min))),
         };
         let least_weight = least_weight.max(2.0 * rules.least_weight) * (1.0 - WEIGHT_SLACK);
-        Self { learner, rules, total_weight, least_rows, least_weight }
+        Self { settings, rules, total_weight, least_rows, least_weight }
     }
 
     /// Whether a node is worth searching.
@@ -39,18 +39,18 @@ impl<'a> Stopping<'a> {
         let is_nearly_pure =
             || node.class_totals().any(|(_, weight)| node.weight() - weight < C45_SLACK);
         !node.is_pure()
-            && self.learner.max_depth.is_none_or(|most| depth < most)
+            && self.settings.max_depth.is_none_or(|most| depth < most)
             && node.size() >= self.least_rows
             && node.weight() >= self.least_weight
-            && !(self.learner.algorithm == Algorithm::C45 && is_nearly_pure())
+            && !(self.settings.algorithm == Algorithm::C45 && is_nearly_pure())
     }
 
     /// Whether a node's best split is made. CART takes one that gains nothing, as XOR needs it.
     pub(super) fn accepts(&self, split: &Winner, node: &Node) -> bool {
         let slack = TIE_MARGIN * node.impurity().abs();
-        (self.learner.algorithm == Algorithm::Cart || split.score > 0.0)
-            && self.learner.min_gain.is_none_or(|least| split.score + slack >= least)
-            && (self.learner.min_impurity_decrease)
+        (self.settings.algorithm == Algorithm::Cart || split.score > 0.0)
+            && self.settings.min_gain.is_none_or(|least| split.score + slack >= least)
+            && (self.settings.min_impurity_decrease)
                 .is_none_or(|least| self.weighted(split.gain + slack, node) >= least)
     }
 

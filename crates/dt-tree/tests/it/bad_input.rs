@@ -58,9 +58,9 @@ impl Observer for Impatient {
 fn an_observer_follows_the_growth_and_can_cancel_it() {
     let data = mixed(0, 1500, Task::Classification);
     let patient = Impatient(1.0, Mutex::default());
-    TreeLearner::cart().fit_observed(&data, &patient).unwrap();
+    TreeLearner::cart().fit(data.observed(&patient)).unwrap();
     let heard = patient.1.into_inner().unwrap();
     assert!(heard.len() > 20 && heard.is_sorted() && heard.last() == Some(&1.0));
-    let cancelled = TreeLearner::cart().fit_observed(&data, &Impatient(0.1, Mutex::default()));
+    let cancelled = TreeLearner::cart().fit(data.observed(&Impatient(0.1, Mutex::default())));
     assert_eq!(cancelled, Err(Error::Cancelled));
 }

@@ -2,10 +2,9 @@
 
 mod fit;
 
-use dt_core::internal::{Part, Unobserved};
 use dt_model::internal::Decision;
 
-use crate::{Dataset, Error, Learner, Model, Observer, Result};
+use crate::{Dataset, Error, Learner, Model, Observed, Result};
 use fit::HeldBack;
 
 const FOLDS: usize = 5;
@@ -19,22 +18,14 @@ impl Learner {
     /// otherwise on five more fits, whose folds follow the dataset's groups or times.
     ///
     /// # Errors
-    /// If the model predicts numbers or is of other rows, or there are fewer than two of those.
-    pub fn calibrate(&self, model: impl Into<Model>, data: &Dataset) -> Result<Model> {
-        self.calibrate_observed(model, data, &Unobserved)
-    }
-
-    /// As [`calibrate`](Self::calibrate), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if it is cancelled.
-    pub fn calibrate_observed(
+    /// If the model predicts numbers or is of other rows, there are fewer than two of those, or the work
+    /// is cancelled.
+    pub fn calibrate<'a>(
         &self,
         model: impl Into<Model>,
-        data: &Dataset,
-        observer: &dyn Observer,
+        data: impl Into<Observed<'a>>,
     ) -> Result<Model> {
-        let model = model.into();
+        let (model, Observed { data, observer }) = (model.into(), data.into());
         Self::check_calibration(data)?;
         if model.record().fingerprint != Some(data.fingerprint()) {
             return Err(Error::Unsuitable("the model was not fitted to these rows".into()));
@@ -46,7 +37,17 @@ impl Learner {
             {
                 held_back.add(data, learner.out_of_bag(forest, data)?.into_predictions());
             }
-            _ => self.for_folds_of(&model).hold_back(data, &mut held_back, observer)?,
+            _ => {
+                let mut learner = self.clone();
+                if let Some(boosted) = model.as_boosted() {
+                    learner.set("rounds", &boosted.rounds().to_string())?;
+                }
+                let rows = data.rows_with_weight();
+                let folds = data.fold_rows(&rows, FOLDS.min(rows.len()), self.settings().seed)?;
+                learner.fit_folds(data.observed(observer), &folds, |fitted, _, test| {
+                    fitted.models()[0].predict_proba(test).map(|shares| held_back.add(test, shares))
+                })?;
+            }
         }
         let calibration = Some(held_back.calibration(observer)?);
         let decision = Decision { calibration, ..model.decision().clone() };
@@ -64,31 +65,5 @@ impl Learner {
             _ => return Ok(()),
         };
         Err(Error::setting("calibrate", problem))
-    }
-
-    /// The same learner, without the work that a model has settled or that only reports on it.
-    fn for_folds_of(&self, model: &Model) -> Self {
-        match (self.clone(), model.as_boosted()) {
-            (Self::Forest(forest), _) => forest.bare().into(),
-            (Self::Boost(boost), Some(model)) => boost.rounds(model.rounds()).into(),
-            (other, _) => other,
-        }
-    }
-
-    fn hold_back(
-        &self,
-        data: &Dataset,
-        into: &mut HeldBack,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let rows = data.rows_with_weight();
-        let folds = data.fold_rows(&rows, FOLDS.min(rows.len()), self.seed())?;
-        for (index, fold) in folds.iter().enumerate() {
-            let part = Part { observer, index, of: folds.len() };
-            let model = self.fit_observed(&fold.training_rows(data)?, &part)?;
-            let test = fold.test_rows(data)?;
-            into.add(&test, model.predict_proba(&test)?);
-        }
-        Ok(())
     }
 }

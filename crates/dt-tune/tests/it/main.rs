@@ -3,4 +3,5 @@
 mod calibration;
 mod losses;
 mod search;
+mod settings;
 mod tables;

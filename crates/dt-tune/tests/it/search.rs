@@ -90,10 +90,10 @@ fn an_observer_follows_the_search_and_can_cancel_it() {
     let data = mixed(4, 120, 1.0, true);
     for tuner in each_kind().map(Tuner::new) {
         let watcher = Watcher(Mutex::default(), 2.0);
-        tuner.fit_observed(&data, &watcher).unwrap();
+        tuner.fit(data.observed(&watcher)).unwrap();
         let seen = watcher.0.into_inner().unwrap();
         assert!(seen.is_sorted() && seen[0] < 0.1 && seen[seen.len() - 1] > 0.999, "{seen:?}");
-        let cancelled = tuner.fit_observed(&data, &Watcher(Mutex::default(), 0.01));
+        let cancelled = tuner.fit(data.observed(&Watcher(Mutex::default(), 0.01)));
         assert_eq!(cancelled.unwrap_err(), Error::Cancelled);
     }
 }

@@ -1,77 +1,42 @@
-//! The call of `dt train` that has the flags of this `dt tune`.
+//! The call of `dt train` that fits a trial again.
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use dt_tree::internal::{Setting, Shape};
+use dt_tune::internal::Changes;
 
 use super::quoting::quoted;
-use super::tries::SWITCHES;
-use crate::Cli;
-use crate::commands::Command;
-use crate::commands::fit::FitFlags;
-use crate::failure::{Failure, Result, usage};
+use super::tries::UNCHANGED;
+use crate::failure::flag;
 
-/// Flags with their values. A switch's is `true` or `false`, and `default` leaves any flag out.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Settings(pub(super) Vec<(String, String)>);
-
-impl Settings {
-    pub(super) fn words(&self) -> Vec<&str> {
-        let mut words = Vec::new();
-        for (flag, value) in &self.0 {
-            match (SWITCHES.contains(&&flag[2..]), &value[..]) {
-                (_, "default") | (true, "false") => {}
-                (true, _) => words.push(&flag[..]),
-                (false, value) => words.extend([flag, value]),
-            }
+/// Some changes as flags with their values.
+pub(super) fn words(changes: &Changes) -> Vec<String> {
+    let of_one = |(name, value): &(&str, String)| {
+        let is_switch = Setting::named(name).is_some_and(|it| it.about.shape == Shape::Switch);
+        match (is_switch, &value[..]) {
+            (_, UNCHANGED) | (true, "false") => vec![],
+            (true, _) => vec![flag(name)],
+            (false, _) => vec![flag(name), value.clone()],
         }
-        words
-    }
+    };
+    changes.iter().flat_map(of_one).collect()
 }
 
-pub(super) struct TrainCall {
-    flags: Vec<OsString>,
-    /// From `--` on.
-    rest: Vec<OsString>,
-}
-
-impl TrainCall {
-    pub(super) fn of_this_program() -> Self {
-        let mut words = Vec::from_iter(std::env::args_os().skip(1));
-        let rest =
-            words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
-        if let Some(command) = words.iter().position(|word| word == "tune") {
-            words.remove(command);
-        }
-        let (mut flags, mut words) = (vec!["dt".into(), "train".into()], words.into_iter());
-        while let Some(word) = words.next() {
-            match word.to_str() {
-                Some("--try") => drop(words.next()),
-                Some(word) if word == "--json" || word.starts_with("--try=") => {}
-                _ => flags.push(word),
-            }
-        }
-        Self { flags, rest }
+/// The flags of this `dt tune` with some changes, as they are typed in a POSIX shell.
+pub(super) fn line(changes: &Changes) -> String {
+    let mut own = Vec::from_iter(std::env::args_os().skip(1));
+    let rest = own.split_off(own.iter().position(|word| word == "--").unwrap_or(own.len()));
+    if let Some(command) = own.iter().position(|word| word == "tune") {
+        own.remove(command);
     }
-
-    pub(super) fn has(&self, flag: &str) -> bool {
-        self.flags.iter().any(|word| word.to_string_lossy().split('=').next() == Some(flag))
-    }
-
-    fn with(&self, settings: &Settings) -> Vec<OsString> {
-        let added = Vec::from_iter(settings.words().into_iter().map(OsString::from));
-        [&self.flags[..], &added, &self.rest].concat()
-    }
-
-    pub(super) fn flags(&self, settings: &Settings) -> Result<FitFlags> {
-        match Cli::try_parse_from(self.with(settings)).map_err(Failure::of_call)?.command {
-            Command::Train(train) => Ok(train.flags),
-            _ => Err(usage!("the flags are not those of `dt train`")),
+    let (mut line, mut own) = (vec!["dt".into(), "train".into()], own.into_iter());
+    while let Some(word) = own.next() {
+        match word.to_str() {
+            Some("--try") => drop(own.next()),
+            Some(word) if word == "--json" || word.starts_with("--try=") => {}
+            _ => line.push(word),
         }
     }
-
-    /// As it is typed in a POSIX shell.
-    pub(super) fn line(&self, settings: &Settings) -> String {
-        Vec::from_iter(self.with(settings).iter().map(|word| quoted(word))).join(" ")
-    }
+    line.extend(words(changes).into_iter().map(OsString::from).chain(rest));
+    Vec::from_iter(line.iter().map(|word| quoted(word))).join(" ")
 }

@@ -3,15 +3,17 @@ mod quoting;
 mod tries;
 
 use clap::Args;
+use dt_tree::internal::Setting;
+use dt_tune::internal::Changes;
 use dt_tune::{Trial, Tuned, Tuner};
 use serde_json::{Map, Value, json};
 
 use super::fit::{FitFlags, Searched};
 use crate::failure::{Result, flag};
+use crate::flags::settings::changed;
 use crate::report::Report;
 use crate::report::numbers::{counted, significant};
-use call::{Settings, TrainCall};
-use tries::Try;
+use tries::{Try, UNCHANGED};
 
 #[derive(Debug, Args)]
 #[command(
@@ -36,21 +38,24 @@ pub(crate) struct Tune {
 
 impl Tune {
     pub(crate) fn run(self) -> Result<()> {
-        let call = TrainCall::of_this_program();
-        let own = tries::combinations(&self.tries, &call)?;
-        // Each combination is read as the call that would repeat it.
-        let flags = own.iter().map(|settings| call.flags(settings)).collect::<Result<Vec<_>>>()?;
-        flags.iter().try_for_each(FitFlags::check)?;
+        let flags = &self.flags.learner;
+        let own = tries::combinations(&self.tries, &flags.given.0)?;
+        let of_trial = |changes: &Changes| {
+            let changes = changes.iter().filter(|(_, value)| value != UNCHANGED).cloned();
+            let settings = changed(flags.settings(None)?, &changes.collect())?;
+            flags.check(&settings).map(|()| settings)
+        };
+        let each = own.iter().map(of_trial).collect::<Result<Vec<_>>>()?;
 
         let mut fit = self.flags.start(None)?;
-        let learners = flags.iter().map(|flags| flags.learner(&fit.training, None));
-        let mut learners = learners.collect::<Result<Vec<_>>>()?;
+        let mut learners =
+            each.into_iter().map(|it| fit.learner(it)).collect::<Result<Vec<_>>>()?;
         let is_usual = self.tries.is_empty();
         let tuner = if is_usual { Tuner::new(learners.remove(0)) } else { Tuner::among(learners) };
-        let tuned = fit.run("Tuning", |data, observer| tuner.fit_observed(data, observer))?;
+        let tuned = fit.run("Tuning", |data| tuner.fit(data))?;
 
-        let settings = if is_usual { tuned.trials.iter().map(as_flags).collect() } else { own };
-        let line = call.line(&settings[tuned.winner]);
+        let settings = if is_usual { tuned.trials.iter().map(changes_of).collect() } else { own };
+        let line = call::line(&settings[tuned.winner]);
         let searched = Searched {
             keys: keys(&tuned, &settings, &line),
             report: report(&tuned, &settings, &line),
@@ -59,14 +64,16 @@ impl Tune {
     }
 }
 
-fn as_flags(trial: &Trial) -> Settings {
-    Settings(trial.settings.iter().map(|(name, value)| (flag(name), value.clone())).collect())
+fn changes_of(trial: &Trial) -> Changes {
+    let change =
+        |(name, value): (&String, &String)| Some((Setting::named(name)?.name, value.clone()));
+    trial.settings.iter().filter_map(change).collect()
 }
 
-fn keys(tuned: &Tuned, settings: &[Settings], line: &str) -> Map<String, Value> {
-    let trial = |(at, (trial, Settings(settings))): (usize, (&Trial, &Settings))| {
+fn keys(tuned: &Tuned, settings: &[Changes], line: &str) -> Map<String, Value> {
+    let trial = |(at, (trial, changes)): (usize, (&Trial, &Changes))| {
         let named =
-            settings.iter().map(|(flag, value)| (flag[2..].replace('-', "_"), json!(value)));
+            changes.iter().map(|(name, value)| (flag(name)[2..].replace('-', "_"), json!(value)));
         json!({
             "settings": Map::from_iter(named),
             "folds": trial.folds,
@@ -82,7 +89,7 @@ fn keys(tuned: &Tuned, settings: &[Settings], line: &str) -> Map<String, Value> 
     Map::from_iter([("trials".into(), trials), ("command".into(), line.into())])
 }
 
-fn report(tuned: &Tuned, settings: &[Settings], line: &str) -> Report {
+fn report(tuned: &Tuned, settings: &[Changes], line: &str) -> Report {
     let Tuned { trials, winner, loss_name, .. } = tuned;
     let mut order = Vec::from_iter(0..trials.len());
     let standing = |at: usize| (at != *winner, std::cmp::Reverse(trials[at].folds));
@@ -95,7 +102,7 @@ fn report(tuned: &Tuned, settings: &[Settings], line: &str) -> Report {
 
     let row = |&at: &usize| {
         let (Trial { folds, loss, behind, standard_error, .. }, words) =
-            (&trials[at], settings[at].words());
+            (&trials[at], call::words(&settings[at]));
         let mut row = vec![
             if words.is_empty() { "as given".into() } else { words.join(" ") },
             folds.to_string(),

@@ -3,45 +3,18 @@
 use std::str::FromStr;
 
 use dt_core::internal::nearest_name;
+use dt_tree::internal::{Axis, List, Setting};
+use dt_tune::internal::{self, Changes};
 
-use super::call::{Settings, TrainCall};
-use crate::failure::{Result, usage};
-use crate::flags::{List, items};
+use crate::failure::{Result, flag, usage};
 
-/// The flags that change neither the table nor what a trial is judged by.
-const WITH_VALUES: [&str; 22] = [
-    "algorithm",
-    "criterion",
-    "max-depth",
-    "max-leaves",
-    "min-samples-split",
-    "min-samples-leaf",
-    "min-gain",
-    "min-impurity-decrease",
-    "level-charge",
-    "shrink",
-    "prune",
-    "alpha",
-    "cost",
-    "confidence",
-    "trees",
-    "max-features",
-    "sample-fraction",
-    "bootstrap",
-    "rounds",
-    "learning-rate",
-    "l2",
-    "max-bins",
-];
-pub(super) const SWITCHES: [&str; 2] = ["multi-interval", "extra-trees"];
+/// The value that leaves a flag out.
+pub(super) const UNCHANGED: &str = "default";
 /// More combinations are more likely a slip than a plan.
 const MOST_TRIALS: usize = 1000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Try {
-    flag: String,
-    values: Vec<String>,
-}
+pub(super) struct Try(Axis);
 
 impl FromStr for Try {
     type Err = String;
@@ -49,44 +22,35 @@ impl FromStr for Try {
     fn from_str(text: &str) -> Result<Self, String> {
         let shape = || "expected a flag and its values, as in max-depth=3,5,8".to_owned();
         let (name, values) = text.split_once('=').ok_or_else(shape)?;
-        let values = [values.parse::<List>().map_err(|_| shape())?];
-        let values = Vec::from_iter(items(&values).map(String::from));
+        let List(values) =
+            values.parse().ok().filter(|List(it)| !it.is_empty()).ok_or_else(shape)?;
         let name = name.trim_start_matches('-').replace('_', "-");
-        let known = [&WITH_VALUES[..], &SWITCHES].concat();
-        if !known.contains(&&name[..]) {
-            let hint = nearest_name(&name, known.clone()).map(|it| format!(" Did you mean {it}?"));
-            return Err(format!(
-                "the flags that can be tried are {}.{}",
-                known.join(", "),
-                hint.unwrap_or_default()
-            ));
-        }
-        let is_state = |value: &String| ["true", "false", "default"].contains(&&value[..]);
-        if SWITCHES.contains(&&name[..]) && !values.iter().all(is_state) {
-            return Err(format!("{name} is true or false"));
-        }
-        if values.is_empty() {
-            Err(shape())
-        } else {
-            Ok(Self { flag: format!("--{name}"), values })
-        }
+        let tried = || Setting::ALL.iter().filter(|it| it.about.is_tried);
+        let Some(setting) = tried().find(|it| it.flag().as_ref() == Some(&name)) else {
+            let known = Vec::from_iter(tried().filter_map(Setting::flag));
+            let hint = nearest_name(&name, known.iter().map(String::as_str));
+            let hint = hint.map(|it| format!(" Did you mean {it}?")).unwrap_or_default();
+            return Err(format!("the flags that can be tried are {}.{hint}", known.join(", ")));
+        };
+        Ok(Self((setting.name, values)))
     }
 }
 
-/// Every combination of the values. Without any, that is one which sets nothing.
-pub(super) fn combinations(tries: &[Try], call: &TrainCall) -> Result<Vec<Settings>> {
-    let mut all = vec![Settings::default()];
-    for (at, Try { flag, values }) in tries.iter().enumerate() {
-        if call.has(flag) || tries[..at].iter().any(|earlier| earlier.flag == *flag) {
-            return Err(usage!("--try names {flag}, which is given already"));
+/// Every combination of the values, the last flag's changing fastest. Without any, that is one which
+/// sets nothing.
+pub(super) fn combinations(tries: &[Try], given: &Changes) -> Result<Vec<Changes>> {
+    let (mut axes, mut count) = (Vec::<Axis>::new(), 1);
+    for Try((name, values)) in tries {
+        if given.iter().map(|it| it.0).chain(axes.iter().map(|it| it.0)).any(|it| it == *name) {
+            return Err(usage!("--try names {}, which is given already", flag(name)));
         }
-        if all.len() * values.len() > MOST_TRIALS {
+        count *= values.len();
+        if count > MOST_TRIALS {
             return Err(usage!("--try makes more than {MOST_TRIALS} combinations"));
         }
-        let with = |Settings(earlier): &Settings, value: &String| {
-            Settings([&earlier[..], &[(flag.clone(), value.clone())]].concat())
-        };
-        all = all.iter().flat_map(|it| values.iter().map(move |value| with(it, value))).collect();
+        axes.insert(0, (name, values.clone()));
     }
+    let mut all = internal::combinations(&axes, false);
+    all.iter_mut().for_each(|changes| changes.reverse());
     Ok(all)
 }

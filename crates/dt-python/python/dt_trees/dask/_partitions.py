@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from sklearn.base import clone, is_classifier
 
 from .._checks import count
-from .._class_weights import balanced_weights
+from .._class_weights import as_setting, balanced_weights
 from .._columns import Column, Kind
 from .._forests import Forest
 from .._native import Learner, Model
-from .._settings import draw_seed, threads
+from .._settings import draw_seed, forest_settings, threads
 from .._target import labels_of
 from .._training import read_training
 from ._shards import AnyForest, Shard, check_forest
@@ -192,7 +192,7 @@ def _grow(part: Part, plan: _Plan, shard: Shard) -> Model:
         target = target._replace(values=codes, classes=whole.classes, labels=labels)
     training = training._replace(target=target, levels=whole.levels)
 
-    tree, rest = forest._settings(training, draw_seed(forest.random_state))
-    if tree.balanced:
-        tree = tree._replace(class_weights=balanced_weights(target.labels, whole.weights))
-    return Learner(tree, rest, shard).fit_forest(training, threads(forest.n_jobs))[0]
+    settings = forest_settings(forest, training, draw_seed(forest.random_state))
+    if settings["class_weight"] == ["balanced"]:
+        settings["class_weight"] = as_setting(balanced_weights(target.labels, whole.weights))
+    return Learner(settings, shard).fit_forest(training, threads(forest.n_jobs))[0]

@@ -12,7 +12,8 @@ from .._checks import count
 from .._estimator import Table
 from .._forests import Forest
 from .._native import Learner, Model
-from .._settings import ForestSettings, TreeSettings, draw_seed, threads
+from .._parameters import Settings
+from .._settings import draw_seed, forest_settings, threads
 from .._training import Training
 
 AnyForest = TypeVar("AnyForest", bound=Forest)
@@ -44,10 +45,10 @@ def fit(
         raise TypeError("fit takes a table in memory: compute it first, or use fit_partitions")
     cluster: Any = client or get_client()
     training = forest._read(X, y, sample_weight)
-    settings = forest._settings(training, draw_seed(forest.random_state))
+    settings = forest_settings(forest, training, draw_seed(forest.random_state))
     # Bad settings are refused here, before anything is sent.
-    Learner(*settings)
-    trees, report = settings[1].trees, forest._reporter()
+    Learner(settings)
+    trees, report = settings["trees"], forest._reporter()
     threads(forest.n_jobs)
     if shards is None:
         shards = _SHARDS_PER_THREAD * max(sum(cluster.nthreads().values()), 1)
@@ -90,7 +91,7 @@ def check_forest(forest: object) -> None:
 class _Parcel:
     """What every shard needs. Dask would take tuples apart, but sends an object whole."""
 
-    def __init__(self, training: Training, settings: tuple[TreeSettings, ForestSettings]) -> None:
+    def __init__(self, training: Training, settings: Settings) -> None:
         self.training = training
         self.settings = settings
 
@@ -101,4 +102,4 @@ class _Parcel:
 
 
 def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> list[Model]:
-    return Learner(*parcel.settings, shard).fit_forest(parcel.training, threads(n_jobs))
+    return Learner(parcel.settings, shard).fit_forest(parcel.training, threads(n_jobs))

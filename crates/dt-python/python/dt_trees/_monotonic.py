@@ -1,4 +1,4 @@
-"""`monotonic_cst`, to and from the names of the columns that have a direction."""
+"""`monotonic_cst`, to and from the names of the columns that it constrains."""
 
 from collections.abc import Mapping
 from numbers import Real
@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ._parameters import Settings
 from ._training import Training
 
 
-def read_directions(value: Any, training: Training) -> tuple[list[str], list[str]]:
+def read_constraints(value: Any, training: Training) -> Settings:
     """Return the increasing columns, and the decreasing ones."""
     if value is None:
-        return [], []
+        return {"increasing": None}
     names = [name for name, _ in training.fields()]
     if isinstance(value, Mapping):
         if not training.is_named:
@@ -32,15 +33,11 @@ def read_directions(value: Any, training: Training) -> tuple[list[str], list[str
         if not isinstance(sign, Real) or sign not in by_sign:
             raise ValueError(f"monotonic_cst must be 1, 0 or -1 for {name!r}, not {sign!r}")
         by_sign[sign].append(name)
-    return by_sign[1], by_sign[-1]
+    return {"increasing": by_sign[1], "decreasing": by_sign[-1]}
 
 
-def recorded_directions(settings: Mapping[str, str], names: list[str]) -> list[int] | None:
+def recorded_constraints(settings: Settings, names: list[str]) -> list[int] | None:
     """Return the `monotonic_cst` of a model with these settings and columns."""
-
-    def is_in(setting: str, name: str) -> bool:
-        # The names are joined by commas, and may have commas of their own.
-        return setting in settings and f",{name}," in f",{settings[setting]},"
-
-    signs = [is_in("increasing", name) - is_in("decreasing", name) for name in names]
+    rising, falling = settings.get("increasing", ()), settings.get("decreasing", ())
+    signs = [(name.strip() in rising) - (name.strip() in falling) for name in names]
     return signs if any(signs) else None

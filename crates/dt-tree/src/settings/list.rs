@@ -1,7 +1,8 @@
-/// The value of a flag that takes a list. It reads as a line of CSV, so an item that holds a
-/// comma can be quoted.
+use std::fmt;
+
+/// Several words as one text. It is a line of CSV, so a word that holds a comma is quoted.
 #[derive(Clone, Debug)]
-pub(crate) struct List(pub(super) Vec<String>);
+pub struct List(pub Vec<String>);
 
 impl std::str::FromStr for List {
     type Err = csv::Error;
@@ -17,7 +18,10 @@ impl std::str::FromStr for List {
     }
 }
 
-/// The items of a flag that may be given several times.
-pub(crate) fn items(lists: &[List]) -> impl Iterator<Item = &str> {
-    lists.iter().flat_map(|list| &list.0).map(String::as_str)
+impl fmt::Display for List {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line = csv::Writer::from_writer(Vec::new());
+        line.write_record(&self.0).or(Err(fmt::Error))?;
+        f.write_str(String::from_utf8_lossy(&line.into_inner().or(Err(fmt::Error))?).trim_end())
+    }
 }

@@ -1,0 +1,87 @@
+//! A setting's value as words: none if it is unset or off, several if it is a list, and else one.
+
+use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds};
+use crate::{Algorithm, ClassWeights, Cost, Metric};
+
+pub(super) trait Value: Sized {
+    fn read(words: &[String]) -> Option<Self>;
+    fn words(&self) -> Vec<String>;
+}
+
+macro_rules! one_word {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            fn read(words: &[String]) -> Option<Self> {
+                if let [word] = words { word.parse().ok() } else { None }
+            }
+
+            fn words(&self) -> Vec<String> {
+                vec![self.to_string()]
+            }
+        }
+    )*};
+}
+
+one_word!(usize, u64, f64, String, Algorithm, AlphaRule, Bins, Bootstrap, Cost);
+one_word!(MaxFeatures, Pruner, Rounds);
+
+impl Value for bool {
+    fn read(words: &[String]) -> Option<Self> {
+        words.first().map_or(Some(false), |word| word.parse().ok())
+    }
+
+    fn words(&self) -> Vec<String> {
+        Vec::from_iter(self.then(|| true.to_string()))
+    }
+}
+
+impl<T: Value> Value for Option<T> {
+    fn read(words: &[String]) -> Option<Self> {
+        if words.is_empty() { Some(None) } else { T::read(words).map(Some) }
+    }
+
+    fn words(&self) -> Vec<String> {
+        self.as_ref().map_or(Vec::new(), T::words)
+    }
+}
+
+impl Value for Vec<String> {
+    fn read(words: &[String]) -> Option<Self> {
+        Some(words.into())
+    }
+
+    fn words(&self) -> Vec<String> {
+        self.clone()
+    }
+}
+
+impl Value for Metric {
+    fn read(words: &[String]) -> Option<Self> {
+        [Self::Brier, Self::Accuracy].into_iter().find(|metric| metric.words() == words)
+    }
+
+    fn words(&self) -> Vec<String> {
+        vec![if *self == Self::Brier { "brier".into() } else { self.to_string() }]
+    }
+}
+
+impl Value for ClassWeights {
+    fn read(words: &[String]) -> Option<Self> {
+        // A class may hold `=` itself, as `<=50K` does.
+        let pair = |pair: &String| {
+            let (class, weight) = pair.rsplit_once('=')?;
+            Some((class.into(), weight.trim().parse().ok()?))
+        };
+        match words {
+            [word] if word.eq_ignore_ascii_case("balanced") => Some(Self::Balanced),
+            _ => words.iter().map(pair).collect::<Option<_>>().map(Self::Given),
+        }
+    }
+
+    fn words(&self) -> Vec<String> {
+        match self {
+            Self::Balanced => vec!["balanced".into()],
+            Self::Given(given) => given.iter().map(|(class, by)| format!("{class}={by}")).collect(),
+        }
+    }
+}
