@@ -48,9 +48,9 @@ def test_a_new_fit_drops_what_the_last_one_left(penguins, classes):
 
 
 @pytest.mark.parametrize(
-    ("max_samples", "weight", "rows"), [(50, 1, 50), (0.25, 1, 150), (0.25, 2, 300), (None, 2, 600)]
+    ("max_samples", "weight", "rows"), [(50, 1, 50), (0.25, 1, 150), (0.25, 2, 150), (None, 2, 600)]
 )
-def test_max_samples_is_a_count_or_a_share_of_the_weight(numbers, max_samples, weight, rows):
+def test_max_samples_is_a_count_or_a_share_of_the_rows(numbers, max_samples, weight, rows):
     forest = RandomForestRegressor(1, max_samples=max_samples).fit(*numbers, sample_weight=weight)
     assert forest.estimators_[0].to_text().startswith(f"y: {rows} rows")
 
