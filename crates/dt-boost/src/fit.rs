@@ -41,7 +41,16 @@ impl BoostLearner {
             ));
         }
         let model = &model.clone().recoded(model.widened_schema(data)?)?;
-        self.continuing(model, data)?.run(Some(model), &data.with_schema(model.schema())?, observer)
+        let learner = self.continuing(model, data)?;
+        let data = learner.with_derived(data.with_schema(model.schema())?, Some(model))?;
+        learner.run(Some(&model.clone().recoded(Arc::clone(data.schema()))?), &data, observer)
+    }
+
+    /// The rows with this learner's derived columns, and those that an `earlier` model tests.
+    pub(crate) fn with_derived(&self, data: Dataset, earlier: Option<&Boosted>) -> Result<Dataset> {
+        let earlier = earlier.into_iter().flat_map(|model| model.schema().derived().cloned());
+        let own = self.settings.derived(&data)?;
+        data.with_derived(earlier.chain(own))
     }
 
     /// The loss that a fit would minimise, and each row's weight times that of its class.
@@ -84,6 +93,7 @@ impl BoostLearner {
         record.set_unit_weight(problem.unit_weight);
         record.settings.extend(data.held_back_by());
         record.columns_with_gaps = problem.table.columns_with_gaps();
+        record.columns_with_gaps.retain(|&column| column < data.schema().fields().len());
         (record.class_weights, record.fingerprint) = (class_weights, Some(fingerprint));
         if let Some(model) = earlier {
             // A curve starts at the first round, and the earlier rounds may have had other rows.

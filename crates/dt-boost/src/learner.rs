@@ -93,6 +93,11 @@ impl BoostLearner {
         self.with(|it| it.max_bins = bins.into().map_or(Bins::Exact, Bins::Most))
     }
 
+    /// As [`TreeLearner::calendar`](dt_tree::TreeLearner::calendar).
+    pub fn calendar(self, calendar: bool) -> Self {
+        self.with(|it| it.calendar = calendar)
+    }
+
     /// As [`TreeLearner::level_charge`](dt_tree::TreeLearner::level_charge).
     pub fn level_charge(self, factor: f64) -> Self {
         self.with(|it| it.level_charge = Some(factor))

@@ -6,7 +6,6 @@ use dt_core::{Dataset, Error, Result, Task};
 use dt_model::internal::exp;
 use dt_model::{Boosted, Link, Nodes};
 use dt_split::internal::{BinnedRules, BinnedTable};
-use dt_tree::MaxFeatures;
 use dt_tree::internal::{Bins, Settings};
 use rayon::prelude::*;
 
@@ -53,12 +52,11 @@ impl<'a> Problem<'a> {
         data: &Dataset,
         class_weights: Option<&[f64]>,
     ) -> Result<Self> {
-        let columns = data.table().columns().len();
-        if columns == 0 {
+        if data.table().columns().is_empty() {
             return Err(Error::NoColumns);
         }
         let weighted = |data: &Dataset| data.reweighted(data.weights_times(class_weights));
-        let data = weighted(data)?.with_learned_levels()?;
+        let data = learner.with_derived(weighted(data)?.with_learned_levels()?, earlier)?;
         let mut rows = rows_of(&data);
         if rows.is_empty() {
             return Err(Error::NoRows);
@@ -98,7 +96,7 @@ impl<'a> Problem<'a> {
                 random: settings.random_thresholds,
                 directions: settings.monotonic_signs(data.schema())?,
             },
-            searched_columns: settings.max_features.unwrap_or(MaxFeatures::All).of(columns)?,
+            searched_columns: settings.searched_columns(data.schema())?,
             table: BinnedTable::new(
                 data.table(),
                 weights,

@@ -89,6 +89,12 @@ impl BoostLearner {
                 earlier.loss_parameter.map(|it| it.to_string()),
             );
         }
+        if !self.settings.calendar && schema.derived().next().is_some() {
+            return Err(Error::setting(
+                "calendar",
+                "cannot change: the model tests parts of dates",
+            ));
+        }
         let constraints = [
             ("increasing", &mut own.settings.increasing, earlier.increasing),
             ("decreasing", &mut own.settings.decreasing, earlier.decreasing),

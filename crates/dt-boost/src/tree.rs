@@ -44,14 +44,18 @@ impl Growth for Grower<'_> {
         if self.is_full || problem.settings.max_depth == Some(*depth) {
             return Ok(None);
         }
-        let (count, wanted) = (problem.data.table().columns().len(), problem.searched_columns);
-        let (mut turns, mut gain) = (self.columns.draw(count, wanted, *seed), None);
+        let (schema, wanted) = (problem.data.schema(), problem.searched_columns);
+        let (mut turns, mut gain) = (self.columns.draw(schema, wanted, *seed), None);
         // Columns that offer no split make way for others.
         while gain.is_none() {
             self.drawn.clear();
             self.drawn.extend(turns.by_ref().take(wanted).map(|turn| turn.column as usize));
             if self.drawn.is_empty() {
                 break;
+            }
+            if schema.derived().next().is_some() {
+                // The first wins a tie.
+                self.drawn.sort_by_key(|&column| column >= schema.fields().len());
             }
             gain = self.search.best_split(node, &self.drawn, *seed);
         }

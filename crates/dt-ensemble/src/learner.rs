@@ -55,6 +55,11 @@ impl ForestLearner {
         Self { tree: self.tree.max_features(max_features), ..self }
     }
 
+    /// As [`TreeLearner::calendar`].
+    pub fn calendar(self, calendar: bool) -> Self {
+        Self { tree: self.tree.calendar(calendar), ..self }
+    }
+
     /// Extremely randomised trees: one random split is tried in each searched column, and there
     /// is no bootstrap unless one is named.
     pub fn extra_trees(self, extra_trees: bool) -> Self {
@@ -152,7 +157,7 @@ impl ForestLearner {
 
     /// What the usual search tries.
     pub fn search_space(&self, data: &Dataset) -> Result<Vec<Axis>> {
-        let (it, columns) = (&self.tree.settings, data.table().columns().len());
+        let (it, columns) = (&self.tree.settings, data.schema().fields().len());
         // Extra trees would turn off the bootstrap, which these need.
         let is_part = matches!(self.sampling().size, SampleSize::Fraction(..=1.0));
         let needs_bootstrap = it.bootstrap.is_none() && (it.oob_importance || !is_part);

@@ -26,7 +26,8 @@ pub(crate) type Witness = [f64; 2];
 /// The witnesses among some training rows, in order, and a column that they show to be blurred.
 pub(crate) fn survey(trees: &[Nodes], rows: ArrayView2<'_, f64>) -> (Vec<Witness>, Option<usize>) {
     let (mut witnesses, mut blurred) = (Vec::new(), None);
-    for (column, thresholds) in by_column(trees) {
+    // The arrays hold no derived column.
+    for (column, thresholds) in by_column(trees).into_iter().filter(|it| it.0 < rows.ncols()) {
         let near = perhaps_near(&thresholds, rows.column(column));
         let (mut found, mut parted) = (Vec::new(), 0);
         for threshold in thresholds {

@@ -37,7 +37,7 @@ pub(crate) fn recorded<'py>(py: Python<'py>, model: &Model) -> PyResult<Bound<'p
         let words = setting.words(&settings);
         let Some(word) = words.first() else { continue };
         match (about.shape, word.parse::<u64>(), word.parse::<f64>()) {
-            (Shape::Switch, ..) => found.set_item(name, true),
+            (Shape::Switch, ..) => found.set_item(name, word == "true"),
             (Shape::List(_), ..) => found.set_item(name, &words),
             (Shape::Count, Ok(count), _) => found.set_item(name, count),
             (Shape::Number, _, Ok(number)) => found.set_item(name, number),

@@ -57,7 +57,7 @@ def test_parameters_have_scikit_learns_names(kind, own):
 
     assert parameters(kind) >= parameters(theirs(kind))
     added = {name for name, _ in parameters(kind) - parameters(theirs(kind))}
-    assert added == {"level_charge", "n_jobs", "splitter", "subsample"} | own
+    assert added == {"calendar", "level_charge", "n_jobs", "splitter", "subsample"} | own
 
 
 @pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["plain", "weighted"])

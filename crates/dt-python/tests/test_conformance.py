@@ -70,7 +70,7 @@ def test_parameters_have_scikit_learns_names_and_defaults(name):
     for_numbers = (
         {"keep_targets"} if hasattr(getattr(dt_trees, name), "predict_quantiles") else set()
     )
-    own = {"algorithm", "level_charge", "prune", "shrink", "n_jobs"}
+    own = {"algorithm", "calendar", "level_charge", "prune", "shrink", "n_jobs"}
     assert added | {"n_jobs"} == own | for_classes | for_numbers
 
 

@@ -8,7 +8,7 @@ use dt_split::internal::{RankedTable, Search};
 use crate::joint::check_several_targets;
 use crate::pruner::Pruner;
 use crate::settings::{Bootstrap, Settings};
-use crate::{Algorithm, MaxFeatures, Pruning, TreeLearner, grow, shrinkage};
+use crate::{Algorithm, Pruning, TreeLearner, grow, shrinkage};
 
 impl TreeLearner {
     /// Grows and prunes a tree on a `&Dataset`, or on one that is [observed](Dataset::observed).
@@ -51,31 +51,30 @@ impl TreeLearner {
     pub fn prepare_beside(&self, data: &Dataset, other: Option<&Prepared>) -> Result<Prepared> {
         let (settings, pruning) = (&self.settings, self.chosen_pruning()?);
         settings.check_for(data.task())?;
-        let columns = data.table().columns().len();
-        if columns == 0 {
+        if data.table().columns().is_empty() {
             return Err(dt_core::Error::NoColumns);
         }
-        let searched_columns = settings.max_features.unwrap_or(MaxFeatures::All).of(columns)?;
         if data.has_several_targets() {
             check_several_targets(settings.algorithm, &pruning)?;
         }
         let (criterion, alone) = (self.chosen_criterion(data)?, data.by_target()?);
         alone.iter().try_for_each(|data| Search::check(data, &criterion, &settings.rules(0.0)))?;
         settings.check_constraints(data, &criterion, &pruning)?;
-        let directions = settings.monotonic_signs(data.schema())?;
+        let derived = settings.derived(data)?;
 
         let factors = settings.class_weight.as_ref().map(|weights| weights.resolve_each(&alone));
         let factors = factors.transpose()?.unwrap_or_default();
         // No target's weights can be divided out of the product of several.
         let class_weights = factors.first().cloned().filter(|_| factors.len() == 1);
         let other = other.filter(|other| other.class_weights == class_weights);
+        let other = other.filter(|other| other.data.schema().derived().eq(&derived));
         let weigh = || {
             let mut weights = data.weights_times(None);
             for (data, factors) in alone.iter().zip(&factors) {
                 let rows = weights.iter_mut().zip(data.target().codes());
                 rows.for_each(|(weight, &class)| *weight *= factors[class as usize]);
             }
-            data.reweighted(weights)?.with_learned_levels()
+            data.reweighted(weights)?.with_learned_levels()?.with_derived(derived)
         };
         let weighted = other.map_or_else(weigh, |other| Ok(other.data.clone()))?;
         let targets = weighted.by_target()?;
@@ -100,10 +99,10 @@ impl TreeLearner {
             share_of_chance: weighted.share_of_chance(),
             targets,
             table: table?,
+            searched_columns: settings.searched_columns(weighted.schema())?,
+            directions: settings.monotonic_signs(weighted.schema())?,
             data: weighted,
             pruner,
-            searched_columns,
-            directions,
             class_weights,
             fingerprints,
         })
@@ -192,6 +191,7 @@ impl Prepared {
         record.class_weights.clone_from(&self.class_weights);
         record.rows = self.table.counted_rows() as u64;
         record.columns_with_gaps = self.table.columns_with_gaps();
+        record.columns_with_gaps.retain(|&column| column < self.data.schema().fields().len());
         if self.data.has_several_targets() {
             record.settings.insert("targets".into(), self.data.targets().count().to_string());
         }

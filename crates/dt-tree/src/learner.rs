@@ -94,6 +94,12 @@ impl TreeLearner {
         self.with(|it| it.min_impurity_decrease = Some(decrease))
     }
 
+    /// Whether to test each date's weekday, month, day of the month and time of day too, as is the
+    /// default.
+    pub fn calendar(self, calendar: bool) -> Self {
+        self.with(|it| it.calendar = calendar)
+    }
+
     /// What CART charges a subset of a column of more than 64 levels, as a multiple of the gain
     /// that chance would give it. The default is 1.25, and 0 charges nothing.
     pub fn level_charge(self, factor: f64) -> Self {

@@ -22,6 +22,7 @@
 
 mod class_weights;
 mod cross_validation;
+mod derived;
 mod fit;
 mod fold_tree;
 mod folds;

@@ -23,7 +23,7 @@ impl Settings {
         }
         let (fields, mut signs) = (schema.fields(), Vec::new());
         for (setting, names, sign) in self.constraints() {
-            signs.resize(fields.len(), 0);
+            signs.resize(schema.all_fields().len(), 0);
             for name in names {
                 let unknown = || Error::unknown_column(name, fields.iter().map(|it| it.name()));
                 let column = schema.find(name).ok_or_else(unknown)?;

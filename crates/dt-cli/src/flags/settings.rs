@@ -49,10 +49,14 @@ impl<const FOR: u8> SettingFlags<FOR> {
 fn argument((setting, flag): (&'static Setting, String)) -> Arg {
     let About { shape, names, group, .. } = setting.about;
     let usual = setting.usual().map(|usual| format!(" [default: {usual}]")).unwrap_or_default();
-    let arg = Arg::new(setting.name).long(flag).help(setting.help.to_owned() + &usual);
+    let (flipped, note) = match setting.is_on_by_default() {
+        true => ("false", " [on by default; this turns it off]"),
+        false => ("true", &usual[..]),
+    };
+    let arg = Arg::new(setting.name).long(flag).help(setting.help.to_owned() + note);
     let arg = arg.help_heading(heading(group));
     match shape {
-        Shape::Switch => arg.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        Shape::Switch => arg.action(ArgAction::Set).num_args(0).default_missing_value(flipped),
         Shape::Count => arg.value_name([&["N"], names].concat().join("|")),
         Shape::Number => arg.value_name([&["X"], names].concat().join("|")),
         Shape::Name => arg.value_name("NAME").value_parser(Offered(names)),

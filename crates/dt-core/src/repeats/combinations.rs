@@ -18,7 +18,7 @@ pub(super) struct Combinations(Vec<Hashed>);
 
 impl Combinations {
     pub(super) fn of(data: &Dataset) -> Self {
-        let (columns, mut hashes) = (data.table().columns(), vec![1; data.rows()]);
+        let (columns, mut hashes) = (data.given_columns(), vec![1; data.rows()]);
         let dense = columns.iter().filter(|column| column.kept().sparse().is_none());
         let dense = Vec::from_iter(dense.map(|column| column.values()));
         hashes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, hashes)| {

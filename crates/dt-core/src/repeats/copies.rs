@@ -53,7 +53,7 @@ fn are_copies(data: &Dataset, rows: &Combinations) -> bool {
     let alike: f64 = rows.alike().map(|same| pairs(same.len())).sum();
     let repeated = rows.alike().filter(|same| same.len() > 1).count() as f64;
     let disagreements = (count - rows.alike().count()) as f64;
-    let mut by_chance = data.table().columns().iter().scan(pairs(rows.rows()), |pairs, column| {
+    let mut by_chance = data.given_columns().iter().scan(pairs(rows.rows()), |pairs, column| {
         *pairs *= chance_in(column, &sample);
         Some(*pairs)
     });

@@ -30,7 +30,7 @@ pub(super) fn find(data: &Dataset) -> Option<Vec<f64>> {
 fn fills_its_grid(data: &Dataset, rows: &Combinations) -> bool {
     let (combinations, mut possible) = (rows.alike().count(), 1usize);
     combinations == rows.rows()
-        && data.table().columns().iter().all(|column| {
+        && data.given_columns().iter().all(|column| {
             let stored = distinct(column.kept().stored().iter().map(|&it| bits(it)).collect());
             let values = stored + usize::from(column.kept().sparse().is_some());
             possible = possible.saturating_mul(values);

@@ -35,7 +35,7 @@ impl Dataset {
     /// held back at random flatter a model, and the table needs [groups](Self::with_groups). Exact
     /// copies do not count, since they stay together anyway.
     pub fn twin_share(&self) -> f64 {
-        let (mut rows, all) = (self.rows_with_weight(), self.table().columns());
+        let (mut rows, all) = (self.rows_with_weight(), self.given_columns());
         rows.retain(|&row| self.copies().is_none_or(|first| first[row] as usize == row));
         let columns = all.iter().step_by(all.len().div_ceil(MOST_COLUMNS).max(1));
         let columns = Vec::from_iter(columns.map(|column| column.kept().to_dense()));

@@ -2,6 +2,7 @@
 
 mod amounts;
 mod boosted;
+mod calendar;
 mod effect;
 mod evaluation;
 mod pictures;

@@ -177,7 +177,7 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
         The share of the rows that each round draws.
     splitter : {"best", "random", "auto"}, default="auto"
         "random" tries one random split in each drawn column, as extra trees do.
-    level_charge, n_jobs
+    level_charge, calendar, n_jobs
         As in `DecisionTreeClassifier`.
 
     Attributes

@@ -49,6 +49,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     monotonic_cst: ArrayLike | Mapping[str, int] | None = None
     n_jobs: int | None = None
     level_charge: float | None = None
+    calendar: bool = True
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:

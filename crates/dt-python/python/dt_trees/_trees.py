@@ -183,6 +183,8 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
     level_charge : float, default=None
         What CART charges a split on a column of more than 64 levels, as a multiple of the gain
         that chance would give it. None is 1.25, and 0 charges nothing.
+    calendar : bool, default=True
+        Whether to test each date's weekday, month, day of the month and time of day too.
     n_jobs : int, default=None
         The number of threads: None is one unless `joblib.parallel_config` sets it, and -1 every
         core. It never changes the result.
@@ -193,8 +195,8 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
 class DecisionTreeRegressor(TreeRegressor, Tree, counterpart=theirs.DecisionTreeRegressor):
     """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
-    `prune`, `shrink`, `level_charge` and `n_jobs` are as in `DecisionTreeClassifier`. Error-based
-    pruning is for classes only, as is every `algorithm` but "cart".
+    `prune`, `shrink`, `level_charge`, `calendar` and `n_jobs` are as in `DecisionTreeClassifier`.
+    Error-based pruning is for classes only, as is every `algorithm` but "cart".
     """
 
 

@@ -1,10 +1,12 @@
+use dt_core::Schema;
 use dt_core::internal::Random;
 use dt_split::internal::Turn;
 
 /// After more draws than this, and than an eighth of the columns, the order is quicker to write anew.
 const LEAST_RENEWED: usize = 256;
 
-/// Hands a node its columns: in order if it wants them all, and else drawn without replacement.
+/// Hands a node its columns: in order if it wants them all, and else drawn without replacement. The
+/// turns of derived columns have the highest numbers, so that they lose a tie.
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Columns {
@@ -18,11 +20,18 @@ struct Draw<'a> {
     columns: &'a mut Columns,
     random: Option<Random>,
     number: usize,
+    given: u32,
 }
 
 impl Columns {
     #[inline]
-    pub fn draw(&mut self, count: usize, wanted: usize, seed: u64) -> impl Iterator<Item = Turn> {
+    pub fn draw(
+        &mut self,
+        schema: &Schema,
+        wanted: usize,
+        seed: u64,
+    ) -> impl Iterator<Item = Turn> + use<'_> {
+        let (count, given) = (schema.all_fields().len(), schema.fields().len() as u32);
         if self.order.len() < count || self.taken.len() > LEAST_RENEWED.max(count / 8) {
             self.order.clear();
             self.order.extend(0..count as u32);
@@ -30,7 +39,12 @@ impl Columns {
             self.taken.iter().for_each(|&place| self.order[place as usize] = place);
         }
         self.taken.clear();
-        Draw { columns: self, random: (wanted < count).then(|| Random::new(seed)), number: 0 }
+        Draw {
+            columns: self,
+            random: (wanted < count).then(|| Random::new(seed)),
+            number: 0,
+            given,
+        }
     }
 }
 
@@ -47,6 +61,7 @@ impl Iterator for Draw<'_> {
             taken.push(place as u32);
         }
         self.number += 1;
+        let number = if column < self.given { number } else { number + order.len() };
         Some(Turn { number: number as u32, column })
     }
 }

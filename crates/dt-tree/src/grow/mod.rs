@@ -107,8 +107,7 @@ impl Grower<'_> {
             let is_alone =
                 rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
-            let count = prepared.data().table().columns().len();
-            let columns = tools.columns.draw(count, wanted, path.seed);
+            let columns = tools.columns.draw(prepared.data().schema(), wanted, path.seed);
             self.search.best_split(
                 &mut tools.node,
                 columns,

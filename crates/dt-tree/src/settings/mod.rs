@@ -41,9 +41,15 @@ impl Setting {
         Self::ALL.iter().find(|setting| setting.name == name)
     }
 
-    /// Its flag without the hyphens in front, if it has one.
+    /// Its flag without the hyphens in front, if it has one. That of a switch flips its default.
     pub fn flag(&self) -> Option<String> {
-        Some(self.about.flag.unwrap_or(self.name).replace('_', "-")).filter(|it| !it.is_empty())
+        let name = self.about.flag.unwrap_or(self.name).replace('_', "-");
+        (!name.is_empty())
+            .then(|| if self.is_on_by_default() { format!("no-{name}") } else { name })
+    }
+
+    pub fn is_on_by_default(&self) -> bool {
+        self.about.shape == Shape::Switch && (self.get)(&Settings::default()) == ["true"]
     }
 
     /// Its default, as the help gives it.
@@ -51,9 +57,13 @@ impl Setting {
         self.about.usual.map(String::from).or_else(|| self.text(&Settings::default()))
     }
 
-    /// Its value among some settings: none if it is unset or off, and several words if it is a list.
+    /// Its value among some settings: none if it is unset or a switch at its default, and several words
+    /// if it is a list.
     pub fn words(&self, settings: &Settings) -> Vec<String> {
-        (self.get)(settings)
+        let words = (self.get)(settings);
+        let is_idle =
+            self.about.shape == Shape::Switch && words == (self.get)(&Settings::default());
+        if is_idle { Vec::new() } else { words }
     }
 
     fn text(&self, settings: &Settings) -> Option<String> {

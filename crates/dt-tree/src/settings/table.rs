@@ -100,6 +100,9 @@ settings! {
     /// Monotonic constraint: columns that the prediction may only fall with
     decreasing: Vec<String> = Vec::new(), About::list("A,B", Growth, ALL).never_tried();
 
+    /// Calendar parts: test each date's weekday, month, day of the month and time of day too
+    calendar: bool = true, About::switch(Growth, ALL).never_tried();
+
     /// How to cut the tree back
     prune: Option<Pruner> = None, About::name(Pruner::VARIANTS, Pruning, TREES).idle_at("none");
 

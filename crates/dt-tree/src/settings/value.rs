@@ -1,4 +1,4 @@
-//! A setting's value as words: none if it is unset or off, several if it is a list, and else one.
+//! A setting's value as words: none if it is unset, several if it is a list, and else one.
 
 use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds};
 use crate::{Algorithm, ClassWeights, Cost, Metric};
@@ -22,18 +22,8 @@ macro_rules! one_word {
     )*};
 }
 
-one_word!(usize, u64, f64, String, Algorithm, AlphaRule, Bins, Bootstrap, Cost);
+one_word!(bool, usize, u64, f64, String, Algorithm, AlphaRule, Bins, Bootstrap, Cost);
 one_word!(MaxFeatures, Pruner, Rounds);
-
-impl Value for bool {
-    fn read(words: &[String]) -> Option<Self> {
-        words.first().map_or(Some(false), |word| word.parse().ok())
-    }
-
-    fn words(&self) -> Vec<String> {
-        Vec::from_iter(self.then(|| true.to_string()))
-    }
-}
 
 impl<T: Value> Value for Option<T> {
     fn read(words: &[String]) -> Option<Self> {
