@@ -5,6 +5,7 @@
 
 use super::Combinations;
 use super::combinations::Hashed;
+use super::counts::common_divisor;
 use crate::fingerprint::bits;
 use crate::{Column, Dataset};
 
@@ -40,7 +41,13 @@ pub(super) fn find(data: &Dataset) -> Option<Vec<u32>> {
 fn are_copies(data: &Dataset, rows: &Combinations) -> bool {
     let mut distinct = Vec::from_iter(rows.identical().map(|same| same[0].2 as usize));
     let count = distinct.len();
-    if count == rows.rows() || count < LEAST_DISTINCT || count * MOST_COPIES <= rows.rows() {
+    if count == rows.rows() || count < LEAST_DISTINCT {
+        return false;
+    }
+    // Chance does not repeat every row equally often, so a factor that all share does not count.
+    let repeats = Vec::from_iter(rows.identical().map(|same| same.len() as f64));
+    if (count * MOST_COPIES) as f64 <= rows.rows() as f64 / common_divisor(&repeats).unwrap_or(1.0)
+    {
         return false;
     }
     distinct.sort_unstable();

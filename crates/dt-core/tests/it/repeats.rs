@@ -35,6 +35,7 @@ fn no_row_is_tested_after_training_on_a_copy() {
     const MANY: usize = 1 << 20;
     let tables = [
         copied(&drawn(300, &[MANY; 4], 2), |_| 3),
+        copied(&drawn(100, &[MANY; 4], 2), |_| 30),
         copied(&drawn(300, &[MANY], 2), |_| 2),
         copied(&drawn(1000, &[4; 6], 2), |_| 3),
         copied(&drawn(400, &[MANY; 2], 2), |row| if row % 20 == 0 { 40 } else { 1 }),
@@ -59,7 +60,7 @@ fn rows_that_are_alike_by_chance_are_no_copies() {
         drawn(2000, &[500], 2),
         drawn(2000, &[4; 6], 3),
         drawn(3000, &[10, 6], 40),
-        copied(&products, |_| 30),
+        copied(&products, |row| 20 + row % 21),
         // The columns describe the product, but its buyers differ.
         Dataset::new(sales.table().clone(), "y", bought).unwrap(),
     ];

@@ -164,4 +164,6 @@ def _sample_rows(forest: Any, training: Training) -> int | None:
         else given_weights(getattr(forest, "class_weight", None), training.target)
     )
     weights = weights_times(training, training.target, [by for _, by in factors or ()])
-    return max(int(min(value * weights.sum() / Learner.unit_weight(weights), sys.maxsize)), 1)
+    # Rounded, so that the weights' scale cannot tip a whole number of rows into the one below.
+    rows = float(f"{weights.sum() / Learner.unit_weight(weights):.12g}")
+    return max(int(min(value * rows, sys.maxsize)), 1)
