@@ -17,5 +17,6 @@ def test_the_examples_and_the_picture_are_current(tmp_path):
     for arguments, shown in examples:
         command = [Path(os.environ["DT"]).resolve(), *shlex.split(arguments)]
         printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-        assert shown in (printed, "…\n"), arguments
+        lines = ("(.*\n)*" if it == "…\n" else re.escape(it) for it in shown.splitlines(True))
+        assert re.fullmatch("".join(lines), printed), arguments
     assert (tmp_path / "penguins.svg").read_bytes() == (ROOT / "docs/penguins.svg").read_bytes()

@@ -37,7 +37,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// Threads to work on; results never depend on it [default: one per core]
+    /// The number of threads, which never changes a result [default: one per core]
     #[arg(long, global = true, value_name = "N", help_heading = "General")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,

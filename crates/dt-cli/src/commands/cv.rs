@@ -27,7 +27,7 @@ Examples:
   dt cv snapshots.csv --target repaid --group loan_id"
 )]
 pub(crate) struct Cv {
-    /// The rows to learn from: CSV, xlsx or Parquet, or - for standard input
+    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input
     table: PathBuf,
 
     /// The number of folds

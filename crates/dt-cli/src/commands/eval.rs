@@ -36,8 +36,8 @@ pub(crate) struct Eval {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The class that AUC, average precision, KS and the curves rank against the rest, and that
-    /// --threshold is for [default: the second of two]
+    /// The positive class, for AUC, average precision, KS, the curves and --threshold
+    /// [default: the second of two]
     #[arg(long)]
     class: Option<String>,
 

@@ -36,11 +36,11 @@ pub(crate) struct Export {
     #[command(flatten)]
     cut_off: CutOffFlags,
 
-    /// The table or view that the query reads
+    /// The table or view that the query reads, quoted as one name
     #[arg(long, value_name = "NAME", default_value = TABLE, help_heading = "SQL")]
     table: String,
 
-    /// The schema that holds the table [default: wherever the database looks]
+    /// The table's schema, or attached database in SQLite [default: the search path]
     #[arg(long, value_name = "NAME", help_heading = "SQL")]
     schema: Option<String>,
 

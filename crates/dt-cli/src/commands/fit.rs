@@ -29,7 +29,7 @@ pub(super) struct FitFlags {
     #[arg(short, long, value_name = "MODEL")]
     output: Option<PathBuf>,
 
-    /// Hold this share of the rows back, and score the model on them
+    /// Hold this share of the rows out of training, and score the model on them
     #[arg(long, value_name = "X")]
     pub(super) test_fraction: Option<f64>,
 

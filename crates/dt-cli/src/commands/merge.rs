@@ -25,7 +25,7 @@ pub(crate) struct Merge {
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
 
-    /// Take any forests with the same columns, levels and classes, however they were trained
+    /// Accept any forests with the same columns, missing markers and classes
     #[arg(long)]
     join: bool,
 
@@ -75,7 +75,7 @@ impl Merge {
         if self.join {
             return Ok(dt_ensemble::join(forests)?.into());
         }
-        let hint = "--join takes any forests with the same columns, levels and classes";
+        let hint = "--join takes any forests with the same columns, missing markers and classes";
         let merged = dt_ensemble::merge(forests).map(Model::from);
         merged.map_err(|error| Failure::Failed(format!("{error}; {hint}")))
     }

@@ -23,17 +23,17 @@ use crate::failure::Result;
 pub(crate) enum Command {
     /// Fit a tree, a forest with --trees, or boosted trees with --boost
     Train(train::Train),
-    /// Train, after searching the settings that are not given
+    /// Search the hyperparameters that are not given, then train
     Tune(tune::Tune),
     /// Predict each row of a table, as CSV
     Predict(predict::Predict),
     /// Score a model on a table whose answers are known
     Eval(eval::Eval),
-    /// Cross-validate any settings of train
+    /// Cross-validate a learner, with the flags of train
     Cv(cv::Cv),
     /// Show how well each column would split a table
     Rank(rank::Rank),
-    /// Cut a saved tree back
+    /// Prune a saved tree
     Prune(prune::Prune),
     /// Show a tree as text, rules, a picture or a report
     Show(show::Show),

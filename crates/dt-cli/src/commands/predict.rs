@@ -23,10 +23,10 @@ pub(crate) struct Predict {
     /// A model that `dt train` saved
     model: PathBuf,
 
-    /// The rows to predict: CSV, xlsx or Parquet, or - for standard input
+    /// The rows to predict: CSV, xlsx, Parquet or svmlight, or - for standard input
     table: PathBuf,
 
-    /// The CSV file to write [default: standard output]
+    /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 

@@ -42,7 +42,7 @@ pub(crate) struct Prune {
     #[arg(short, long, value_name = "MODEL", required_unless_present = "path")]
     output: Option<PathBuf>,
 
-    /// Prune nothing, but list each α that gives another tree
+    /// Prune nothing, but list each α that gives another tree, with its leaves and cost
     #[arg(long, conflicts_with_all = ["output", "table", "alpha"])]
     path: bool,
 

@@ -31,11 +31,11 @@ pub(crate) struct Show {
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
-    /// Show no more than this many questions deep [default: all; a picture is cut to stay legible]
+    /// The maximum depth to show [default: all; a picture is cut to stay legible]
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// Which tree of a forest or a boosted model, from 1 [default: 1; in html, a picker]
+    /// Which tree of an ensemble to show, counting from 1 [default: 1; in html, a picker]
     #[arg(long, value_name = "I")]
     tree: Option<NonZeroUsize>,
 

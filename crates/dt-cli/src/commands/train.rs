@@ -14,9 +14,6 @@ use crate::input;
 #[command(
     allow_negative_numbers = true,
     after_help = "\
-Without --prune, a cart tree is pruned by cost-complexity with α chosen by cross-validation
-(from 100 rows on), and a c45 tree by error-based pruning. Forests and id3 trees are not pruned.
-
 Examples:
   dt train loans.csv --target repaid -o loans.dt
   dt train loans.xlsx --ignore id,name --max-depth 4 --test-fraction 0.25
@@ -28,12 +25,11 @@ pub(crate) struct Train {
     #[command(flatten)]
     pub(super) flags: FitFlags,
 
-    /// Grow only the Ith of N parts of the trees, from 1, for `dt merge`
+    /// Grow only part I of N of a forest, counting from 1, for `dt merge`
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Forest")]
     shard: Option<Shard>,
 
-    /// Add --rounds to this boosted model, with its columns and, where no flag is given, its
-    /// settings; implies --boost
+    /// Add --rounds to this boosted model; flags that are not given take the model's values
     #[arg(long, value_name = "MODEL", help_heading = "Boosting")]
     add_to: Option<PathBuf>,
 }

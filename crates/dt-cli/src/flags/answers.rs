@@ -9,7 +9,7 @@ use crate::failure::{Result, usage};
 
 #[derive(Debug, Args)]
 pub(crate) struct ThresholdFlag {
-    /// Of two classes, predict the one that --class names where its probability is at least this
+    /// With two classes, predict --class wherever its probability is at least this
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     threshold: Option<f64>,
 }
@@ -48,7 +48,7 @@ impl CutOffFlags {
 
 #[derive(Debug, Args)]
 pub(crate) struct QuantilesFlag {
-    /// Quantiles of the target, such as 0.05,0.95, from a forest that was trained with --keep-targets
+    /// Predict these quantiles, such as 0.05,0.95; needs a forest trained with --keep-targets
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| text.trim().parse::<f64>())]
     quantiles: Vec<f64>,

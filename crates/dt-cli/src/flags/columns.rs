@@ -9,11 +9,11 @@ use crate::failure::Result;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Columns")]
 pub(crate) struct ColumnFlags {
-    /// The column to predict; give it again for each further target [default: the last]
+    /// The column to predict; repeat it for several targets [default: the last]
     #[arg(short, long, value_name = "COLUMN")]
     target: Vec<String>,
 
-    /// Predict classes or a number [default: classes for text, and for a few small whole numbers]
+    /// The kind of target [default: classify for text or a few small whole numbers]
     #[arg(long)]
     task: Option<TaskFlag>,
 
@@ -35,7 +35,7 @@ pub(crate) struct ColumnFlags {
 
 #[derive(Debug, Args)]
 pub(crate) struct WeightFlag {
-    /// The column that says how much each row counts
+    /// The column of row weights
     #[arg(long = "weight", id = "weight", value_name = "COLUMN")]
     pub(crate) column: Option<String>,
 }

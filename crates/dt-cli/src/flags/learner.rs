@@ -23,20 +23,19 @@ pub(crate) struct LearnerFlags<const FOR: u8> {
     #[command(flatten)]
     holding: HoldingFlags,
 
-    /// Add up many small trees, each fitted to what those before it got wrong
+    /// Fit a gradient-boosted model
     #[arg(long, help_heading = "Model")]
     pub(crate) boost: bool,
 
-    /// Fit a map of the probabilities on held-back rows, so that they can be taken at their word;
-    /// this undoes class weights
+    /// Calibrate the probabilities on held-back rows, which also undoes class weights
     #[arg(long, help_heading = "Model")]
     pub(crate) calibrate: bool,
 
     #[command(flatten)]
     pub(crate) given: SettingFlags<FOR>,
 
-    /// Reduced-error: the rows to prune by [default: a quarter, held back]. In boosting: the rows of
-    /// early stopping
+    /// The rows for reduced-error pruning or early stopping [default: training rows are held back; a
+    /// quarter for pruning]
     #[arg(long, value_name = "TABLE", help_heading = heading(Group::Pruning))]
     validation: Option<PathBuf>,
 }

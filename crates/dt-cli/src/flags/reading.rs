@@ -7,36 +7,36 @@ use super::{List, items};
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading tables (needed only where a file is unusual or ambiguous)")]
 pub(crate) struct ReadingFlags {
-    /// The character between values, or `tab` [default: found among , ; tab |]
+    /// The character between values, or `tab` [default: detected]
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<char>,
 
-    /// The decimal mark
+    /// The decimal mark [default: detected]
     #[arg(long, value_name = ".|,", value_parser = decimal)]
     decimal: Option<Decimal>,
 
-    /// Whether the first row holds names; if not, the columns are x0, x1, …
+    /// Whether the first row holds names; if not, the columns are x0, x1, … [default: yes]
     #[arg(long, value_name = "yes|no", hide_possible_values = true)]
     #[arg(value_parser = BoolishValueParser::new())]
     header: Option<bool>,
 
-    /// Skip this many lines above the header
+    /// Skip this many lines above the header [default: detected]
     #[arg(long, value_name = "N")]
     skip_rows: Option<usize>,
 
-    /// The texts that mean missing, besides an empty cell [default: NA,N/A,#N/A,NaN,null,?]
+    /// The markers of a missing value, besides an empty cell [default: NA,N/A,#N/A,NaN,null,?]
     #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
     na: Option<Vec<List>>,
 
-    /// How dates are written, such as %d/%m/%Y
+    /// A strftime pattern, such as %d/%m/%Y [default: detected]
     #[arg(long, value_name = "PATTERN")]
     date_format: Option<String>,
 
-    /// The text's encoding, such as windows-1252 or gbk [default: UTF-8, or by a byte-order mark]
+    /// The encoding, such as windows-1252 or gbk; a byte-order mark overrides it [default: UTF-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
 
-    /// Merge all spellings that differ only in letter case [default: those of words, not of codes]
+    /// Merge all spellings that differ only in letter case [default: only words are merged]
     #[arg(long)]
     ignore_case: bool,
 
@@ -44,15 +44,15 @@ pub(crate) struct ReadingFlags {
     #[arg(long, conflicts_with = "ignore_case")]
     keep_case: bool,
 
-    /// Read rows that hold the sums of other rows as data
+    /// Treat rows of totals as data
     #[arg(long)]
     keep_totals: bool,
 
-    /// The sheet of a workbook, by name or by number from 1 [default: the first]
+    /// The sheet of a workbook, by name or by number from 1 [default: the first visible]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 
-    /// The index that an svmlight file gives the first column
+    /// The index that an svmlight file gives the first column [default: detected]
     #[arg(long, value_name = "0|1")]
     first_index: Option<usize>,
 }

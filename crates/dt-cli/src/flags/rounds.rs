@@ -5,7 +5,7 @@ use crate::failure::{Result, usage};
 
 #[derive(Debug, Args)]
 pub(crate) struct RoundsFlag {
-    /// Use only the first rounds of a boosted model
+    /// Use only the first N rounds of a boosted model
     #[arg(long, value_name = "N")]
     rounds: Option<usize>,
 }

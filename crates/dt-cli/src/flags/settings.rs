@@ -24,7 +24,7 @@ pub(crate) fn heading(group: Group) -> &'static str {
         Group::Growth => "Growth",
         Group::Pruning => "Pruning (a pruner's own flag implies that pruner)",
         Group::Forest => "Forest",
-        Group::Draws => "Draws (for a forest or boosting)",
+        Group::Draws => "Sampling (for a forest or boosting)",
         Group::Boosting => "Boosting",
         Group::General => "General",
     }

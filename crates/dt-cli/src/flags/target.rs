@@ -9,7 +9,7 @@ use crate::report::list;
 
 #[derive(Debug, Args)]
 pub(crate) struct TargetFlag {
-    /// Of a model with several targets, use only this one
+    /// Use only this one of several targets; SQL, ONNX, HTML, --threshold and --effect need it
     #[arg(short, long, value_name = "COLUMN")]
     target: Option<String>,
 }

@@ -24,7 +24,7 @@ pub(crate) struct CsvFlags {
     #[arg(long, value_name = "A,B")]
     pub(crate) keep: Vec<List>,
 
-    /// Put no ' before text that a spreadsheet would run as a formula
+    /// Omit the ' that stops a spreadsheet from running text as a formula
     #[arg(long)]
     pub(crate) raw: bool,
 }

@@ -52,78 +52,78 @@ macro_rules! settings {
 }
 
 settings! {
-    /// CART makes two branches, for classes or numbers; ID3 and C4.5 make one per category, for
-    /// classes
+    /// The tree algorithm
     algorithm: Algorithm = Algorithm::Cart, About::name(&["cart", "id3", "c45"], Growth, TREES);
 
-    /// What scores a split
+    /// The split criterion
     criterion: Option<String> = None, About::name(CRITERIA, Growth, TREES)
         .usually("gini or squared-error for cart, entropy for id3, gain-ratio for c45");
 
-    /// Let id3 and c45 cut a number into up to 8 intervals at once
+    /// Let id3 and c45 cut a numeric column into up to 8 intervals at one node
     multi_interval: bool = false, About::switch(Growth, TREES);
 
-    /// The depth of the deepest leaf; the root is at 0
+    /// The maximum depth; the root has depth 0
     max_depth: Option<usize> = None, About::count(Growth, ALL).in_boosting(FROM_1);
 
-    /// The most leaves of a tree; the best splits are made first
+    /// The maximum number of leaves; the best splits are made first
     max_leaves: Option<usize> = None, About::count(Growth, ALL).within(FROM_1).in_boosting(FROM_2)
         .usually("31 in boosting");
 
-    /// Split no node with fewer rows
+    /// The minimum number of rows in a node that is split
     min_samples_split: Option<usize> = None, About::count(Growth, TREES).within(FROM_2);
 
-    /// Make no leaf with fewer rows
+    /// The minimum number of rows in a leaf
     min_samples_leaf: Option<usize> = None, About::count(Growth, ALL).within(FROM_1)
-        .usually("2 for c45; in boosting a third of the square root of the rows, from 1 to 20");
+        .usually("1 for cart, 2 for c45; in boosting √rows / 3, from 1 to 20");
 
-    /// Make no leaf with less than this share of the total weight
+    /// The minimum share of the total weight in a leaf
     min_weight_fraction_leaf: Option<f64> = None, About::number(Growth, TREES)
         .within(Range(0.0, 0.5, "from 0 to 0.5"));
 
-    /// Make no split that scores less on its own node
+    /// The minimum score of a split, the ε of textbooks
     min_gain: Option<f64> = None, About::number(Growth, TREES);
 
-    /// Make no split that lowers the whole tree's impurity by less
+    /// The minimum of a split's score times its node's share of the total weight
     min_impurity_decrease: Option<f64> = None, About::number(Growth, TREES);
 
-    /// What a split pays for a column of over 64 categories, as a multiple of what chance would gain
+    /// The penalty on a column of over 64 categories, as a multiple of what chance would gain
     level_charge: Option<f64> = None, About::number(Growth, ALL).usually("1.25");
 
-    /// Pull each node's prediction toward its ancestors': halfway below a node of this many rows
+    /// Hierarchical shrinkage: a split of this many rows has half its effect on the prediction
     shrink: Option<f64> = None, About::number(Growth, TREES).usually("0").idle_at("0");
 
-    /// Monotonic constraint: columns that the prediction may only rise with. Of two classes, that is
-    /// the probability of the second
+    /// Monotonic constraint: the prediction, or the second class's probability, may only rise with
+    /// these columns
     increasing: Vec<String> = Vec::new(), About::list("A,B", Growth, ALL).never_tried();
 
-    /// Monotonic constraint: columns that the prediction may only fall with
+    /// Monotonic constraint: the prediction may only fall with these columns
     decreasing: Vec<String> = Vec::new(), About::list("A,B", Growth, ALL).never_tried();
 
-    /// Calendar parts: test each date's weekday, month, day of the month and time of day too
+    /// Each date's weekday, month, day of the month and time of day are tested unless turned off
     calendar: bool = true, About::switch(Growth, ALL).never_tried();
 
-    /// How to cut the tree back
-    prune: Option<Pruner> = None, About::name(Pruner::VARIANTS, Pruning, TREES).idle_at("none");
+    /// The pruning method
+    prune: Option<Pruner> = None, About::name(Pruner::VARIANTS, Pruning, TREES).idle_at("none")
+        .usually("cost-complexity for a cart tree of 100 rows or more, error-based for a c45 tree");
 
     /// Cost-complexity: the price of a leaf. When training, `cv` chooses it by cross-validation, and
     /// `cv-1se` takes the smallest tree within a standard error of the best
-    alpha: Option<AlphaRule> = None, About::number(Pruning, TREES).or(&["cv", "cv-1se"]);
+    alpha: Option<AlphaRule> = None, About::number(Pruning, TREES).or(&["cv", "cv-1se"]).usually("cv");
 
-    /// Cost-complexity: what is weighed against the leaves
+    /// Cost-complexity: what the cost of a tree measures
     cost: Option<Cost> = None, About::name(&["impurity", "error"], Pruning, TREES).usually("impurity");
 
-    /// Cost-complexity: the folds that choose α
+    /// Cost-complexity: the number of folds that choose α
     folds: Option<usize> = None, About::count(Pruning, TREES).usually("10").for_kept_models();
 
     /// Error-based: a lower confidence prunes more
     confidence: Option<f64> = None, About::number(Pruning, TREES).usually("0.25")
         .within(Range(f64::MIN_POSITIVE, 0.5, "above 0 and at most 0.5"));
 
-    /// Grow a forest of this many trees; 100 is usual
+    /// Grow a random forest of this many trees, such as 100
     trees: Option<usize> = None, About::count(Forest, FOREST).within(FROM_1);
 
-    /// How each tree draws its rows; `balanced` takes as many of each class
+    /// How each tree samples its rows
     bootstrap: Option<Bootstrap> = None, About::name(Bootstrap::VARIANTS, Forest, FOREST)
         .usually("plain; none for extra trees").idle_at("none").idle_in_a_tree_at("plain");
 
@@ -133,58 +133,58 @@ settings! {
     /// Weigh the rows that each tree has drawn so that its classes count equally
     balance_draws: bool = false, About::switch(Forest, FOREST).without_flag();
 
-    /// Also measure each column's importance by shuffling it in the out-of-bag rows
+    /// Also measure permutation importances on the out-of-bag rows
     oob_importance: bool = false, About::switch(Forest, FOREST).for_kept_models();
 
-    /// Keep the targets in the leaves of a forest of numbers, so that it can predict quantiles
+    /// Keep the targets in a regression forest's leaves, so that it can predict quantiles
     keep_targets: bool = false, About::switch(Forest, FOREST).for_kept_models();
 
-    /// The columns that each node draws; `all` is plain bagging
+    /// The number of columns that each node draws; `all` is plain bagging
     max_features: Option<MaxFeatures> = None, About::count(Draws, ALL).or(&["sqrt", "third", "all"])
-        .usually("sqrt in a forest of classes, else third").idle_at("all");
+        .usually("sqrt in a classification forest, else third").idle_at("all");
 
-    /// Try one random split in each drawn column, in place of the best
+    /// Try one random split in each drawn column, instead of searching for the best
     random_thresholds: bool = false, About::switch(Draws, ALL).with_flag("extra-trees");
 
     /// The share of the rows that each tree draws
     sample_fraction: Option<f64> = None, About::number(Draws, ENSEMBLES).within(POSITIVE)
         .in_boosting(SHARE).usually("1").idle_at("1");
 
-    /// What is minimised; any but log-loss makes the target a number
+    /// The loss to minimise; all but log-loss imply regression
     loss: Option<String> = None, About::name(LOSSES, Boosting, BOOSTING).never_tried()
         .usually("log-loss for classes, squared-error for numbers");
 
     /// The number that goes with the loss: a quantile, Tweedie's power or Huber's δ
     loss_parameter: Option<f64> = None, About::number(Boosting, BOOSTING).without_flag();
 
-    /// The share of the targets that lie below the prediction; implies the quantile loss
+    /// The quantile to predict, between 0 and 1; implies the quantile loss
     quantile: Option<f64> = None, About::number(Boosting, BOOSTING).never_tried();
 
-    /// A power between poisson's 1 and gamma's 2; implies the tweedie loss
+    /// The Tweedie power, between 1 and 2; implies the tweedie loss
     tweedie_power: Option<f64> = None, About::number(Boosting, BOOSTING).never_tried().usually("1.5");
 
-    /// The number of rounds; `auto` is early stopping, by the loss on held-back or validation rows
+    /// The number of rounds; `auto` chooses it by early stopping
     rounds: Rounds = Rounds::Auto, About::count(Boosting, BOOSTING).or(&["auto"]).within(FROM_1);
 
-    /// What each tree's values are multiplied by; a lower rate needs more rounds
+    /// The factor on each tree's values; a lower one needs more rounds, and often scores better
     learning_rate: f64 = 0.1, About::number(Boosting, BOOSTING).within(POSITIVE);
 
-    /// How strongly a leaf's value is drawn towards 0, in rows
+    /// The L2 regularisation of leaf values, measured in rows
     l2: f64 = 1.0, About::number(Boosting, BOOSTING);
 
-    /// The most bins of a numeric column; `none` tries every threshold
+    /// The maximum bins per numeric column; more, or `none` for exact thresholds, is much slower
     max_bins: Bins = Bins::Most(255), About::count(Boosting, BOOSTING).or(&["none"]).within(FROM_2)
         .idle_at("none");
 
-    /// Make the classes count equally, or weigh them as in bad=5,good=1
+    /// Make the classes count equally, or weight them as in bad=5; unnamed classes weigh 1
     class_weight: Option<ClassWeights> = None, About::list("balanced|CLASS=WEIGHT,…", General, ALL)
         .never_tried();
 
-    /// How classes are scored on held-out rows
+    /// The classification score on held-back rows
     score: Option<Metric> = None, About::name(&["brier", "accuracy"], General, TREES).never_tried()
         .usually("brier to choose α, accuracy for out-of-bag importances");
 
-    /// Decides every random draw: the same seed gives the same model
+    /// The seed of every random draw
     seed: u64 = 0, About::count(General, ALL).never_tried();
 }
 

@@ -19,12 +19,12 @@ pub(super) struct Shuffling {
     #[arg(long, value_name = "N", default_value_t = REPEATS)]
     repeats: usize,
 
-    /// Decides the shuffles
+    /// The seed of the shuffles
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// The score that worsens [default: accuracy, or brier where a class is rare;
-    /// for numbers the model's own loss, or r2]
+    /// The score of --importance [default: accuracy; brier if one class has over 90% of the rows or
+    /// the model does not beat always guessing; in regression the model's own loss, or r2]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     score: Option<Score>,
 }

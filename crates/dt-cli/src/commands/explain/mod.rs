@@ -30,18 +30,18 @@ pub(crate) struct Explain {
     /// A model that `dt train` saved
     model: PathBuf,
 
-    /// The rows to explain: CSV, xlsx or Parquet, or - for standard input
+    /// The rows to explain: CSV, xlsx, Parquet or svmlight, or - for standard input
     table: PathBuf,
 
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The class that --shap is about [default: the last]. With --effect, the only one to show
+    /// The class that --shap or --effect is about [default: the last for --shap, all for --effect]
     #[arg(long)]
     class: Option<String>,
 
-    /// The most values of the column that --effect tries [default: 20]
+    /// The maximum number of values that --effect tries [default: 20]
     #[arg(long, value_name = "N")]
     points: Option<usize>,
 
@@ -72,25 +72,23 @@ pub(crate) struct Explain {
 #[group(multiple = false)]
 #[command(next_help_heading = "What to explain (one of)")]
 struct Question {
-    /// The prediction for this row, in words; the first below the header is 1 [default: 1]
+    /// Explain this row's prediction in words, counting rows of data from 1 [default: 1]
     #[arg(long, value_name = "N")]
     row: Option<NonZeroUsize>,
 
-    /// Each column's part in each row's prediction, as CSV; with `base` they add up to it, or in a
-    /// boosted model to its score
+    /// Write SHAP values as CSV; with `base` they add up to the prediction, or boosting's raw score
     #[arg(long)]
     shap: bool,
 
-    /// The number of the node where each row ends, in each tree, as CSV
+    /// Write the node where each row ends in each tree as CSV, numbered as in a JSON model
     #[arg(long)]
     leaves: bool,
 
-    /// How much worse the score gets when each column is shuffled; the table needs the target
+    /// Permutation importance: how much the score worsens when each column is shuffled
     #[arg(long)]
     importance: bool,
 
-    /// The mean prediction with this column set to each of its values in turn, as a table or, with
-    /// -o FILE.svg, a chart
+    /// Partial dependence on this column, as a table, or with -o FILE.svg as a chart
     #[arg(long, value_name = "COLUMN")]
     effect: Option<String>,
 }

@@ -18,7 +18,7 @@ use crate::report::{self, Report};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
-For classes, a categorical column gets a branch per level, and a numeric one is cut where it gains
+For classes, a categorical column gets a branch per category, and a numeric one is cut where it gains
 most. Entropies and gains are in bits. A second table has what CART goes by: each column's best
 two-way split. For a numeric target there is only that.
 
@@ -26,7 +26,7 @@ Examples:
   dt rank loans.csv --target repaid
   dt rank loans.csv --target repaid --where house=no --where 'age<=30'")]
 pub(crate) struct Rank {
-    /// The rows to score the columns on: CSV, xlsx or Parquet, or - for standard input
+    /// The rows to score the columns on: CSV, xlsx, Parquet or svmlight, or - for standard input
     table: PathBuf,
 
     /// Use only the rows of one node, as in job=clerk, job!=clerk or 'age>30'; may be repeated

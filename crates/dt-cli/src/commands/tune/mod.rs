@@ -28,7 +28,7 @@ Examples:
   dt tune loans.csv --try max-depth=3,5,8 --try criterion=gini,entropy"
 )]
 pub(crate) struct Tune {
-    /// Try these values of a flag in place of the usual search; repeat it for every combination
+    /// Search these values instead, as in max-depth=3,5,8; repeat it for up to 1,000 combinations
     #[arg(long = "try", value_name = "FLAG=A,B")]
     tries: Vec<Try>,
 
