@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use ndarray::{ArrayBase, Data, Ix2};
 
-use crate::internal::{Floats, SparseRows, Values};
+use crate::internal::{Floats, SparseRows, Unobserved, Values};
 use crate::table::array_columns;
 use crate::{
-    Column, ColumnKind, Dataset, Error, Field, Levels, Notation, Number, Result, Schema, Table,
+    Column, ColumnKind, Dataset, Error, Field, Levels, Notation, Number, Observed, Observer,
+    Result, Schema, Table,
 };
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
@@ -28,6 +29,16 @@ pub trait Input: sealed::Sealed {
     fn by_row(&self, _schema: &Schema) -> Option<Floats<'_>> {
         None
     }
+
+    /// Pass this in place of the rows, and `observer` follows the work on them and can cancel it.
+    fn observed<'a>(&'a self, observer: &'a dyn Observer) -> Observed<'a, Self> {
+        Observed { data: self, observer }
+    }
+
+    #[doc(hidden)]
+    fn observer(&self) -> &dyn Observer {
+        &Unobserved
+    }
 }
 
 mod sealed {
@@ -36,6 +47,7 @@ mod sealed {
     impl Sealed for crate::Table {}
     impl Sealed for crate::Dataset {}
     impl Sealed for crate::BoundTable {}
+    impl<T: ?Sized> Sealed for crate::Observed<'_, T> {}
     impl<S: ndarray::Data> Sealed for ndarray::ArrayBase<S, ndarray::Ix2> {}
 }
 
@@ -212,6 +224,20 @@ impl Input for Table {
 impl Input for Dataset {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
         self.table().bind(schema, needed)
+    }
+}
+
+impl<T: Input + ?Sized> Input for Observed<'_, T> {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        self.data.bind(schema, needed)
+    }
+
+    fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
+        self.data.by_row(schema)
+    }
+
+    fn observer(&self) -> &dyn Observer {
+        self.observer
     }
 }
 

@@ -20,15 +20,22 @@ impl dyn Observer + '_ {
     }
 }
 
-/// A dataset, with the observer of the work on it. A plain `&Dataset` converts to one that nobody watches.
-#[derive(Clone, Copy)]
+/// A dataset or other rows, with the observer of the work on them. A plain `&Dataset` converts to one that nobody watches.
 #[allow(missing_debug_implementations, reason = "an observer need not be Debug")]
-pub struct Observed<'a> {
+pub struct Observed<'a, T: ?Sized = Dataset> {
     #[doc(hidden)]
-    pub data: &'a Dataset,
+    pub data: &'a T,
     #[doc(hidden)]
     pub observer: &'a dyn Observer,
 }
+
+impl<T: ?Sized> Clone for Observed<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Observed<'_, T> {}
 
 impl Dataset {
     /// Pass this to any `fit` in place of the dataset, and `observer` follows the work and can cancel it.

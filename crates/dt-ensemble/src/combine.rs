@@ -92,13 +92,12 @@ pub fn join(forests: impl IntoIterator<Item = Forest>) -> Result<Forest> {
 ///
 /// # Errors
 /// As [`join`].
-pub fn extend(earlier: Forest, later: Forest) -> Result<Forest> {
-    let [first, second] = [&earlier, &later].map(|it| it.record().settings.get("seed").cloned());
-    let whole = join([earlier, later])?;
+pub fn extend(forests: Vec<Forest>) -> Result<Forest> {
+    let mut seeds = forests.iter().map(|it| it.record().settings.get("seed"));
+    let seed = seeds.next().flatten().filter(|&first| seeds.all(|it| it == Some(first))).cloned();
+    let whole = join(forests)?;
     let (schema, mut record) = (whole.schema().clone(), whole.record().clone());
-    record
-        .settings
-        .extend(first.filter(|it| Some(it) == second.as_ref()).map(|it| ("seed".into(), it)));
+    record.settings.extend(seed.map(|it| ("seed".into(), it)));
     Forest::new(schema, whole.into_trees(), record)
 }
 

@@ -2,7 +2,7 @@ use dt_core::internal::reserved;
 use dt_core::{Dataset, Error, Observed, Observer, Result, Task};
 use dt_model::internal::{Credit, KeptTargets};
 use dt_model::{Forest, Joint, Model, Nodes, Record};
-use dt_tree::internal::{Prepared, Tasks};
+use dt_tree::internal::{Prepared, Settings, Tasks};
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
@@ -19,9 +19,9 @@ impl ForestLearner {
     /// If a setting, of the forest or of its trees, is out of range or does not suit the data, or the
     /// fit is cancelled.
     pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Forest> {
-        let Observed { data, observer } = data.into();
-        data.check_one_target("fit, unlike fit_joint,")?;
-        Ok(self.fit_each(data, observer)?.remove(0))
+        let data = data.into();
+        data.data.check_one_target("fit, unlike fit_joint,")?;
+        Model::try_from(self.fit_joint(data)?)?.try_into()
     }
 
     /// Grows one forest for all the targets of `data`, of trees as from
@@ -31,16 +31,11 @@ impl ForestLearner {
     /// As there, and if there are several targets and the bootstrap is balanced.
     pub fn fit_joint<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Joint> {
         let Observed { data, observer } = data.into();
-        Joint::new(self.fit_each(data, observer)?.into_iter().map(Model::from).collect())
-    }
-
-    fn fit_each(&self, data: &Dataset, observer: &dyn Observer) -> Result<Vec<Forest>> {
         let prepared = self.tree_learner(data.task()).prepare(data)?;
         self.fit_prepared(&prepared, data, prepared.weights(), observer)
     }
 
-    /// Grows the forest on the rows of `data` that have `weights`, which include the class weights, and
-    /// returns it for each target.
+    /// Grows the forest on the rows of `data` that have `weights`, which include the class weights.
     #[doc(hidden)]
     pub fn fit_prepared(
         &self,
@@ -48,7 +43,7 @@ impl ForestLearner {
         data: &Dataset,
         weights: &[f64],
         observer: &dyn Observer,
-    ) -> Result<Vec<Forest>> {
+    ) -> Result<Joint> {
         let (range, mut records) = (self.range()?, prepared.records());
         let sampling = self.sampling().of(prepared.data());
         // Scores go by the rows' own weights, and draws by those with the class weights.
@@ -56,13 +51,13 @@ impl ForestLearner {
         let sampler = Sampler::new(sampling, data.target().codes(), weights)?;
         self.check(data, &sampler, &records[0])?;
         records.iter_mut().for_each(|record| self.write(sampling, record));
-        let (targets, score) = (data.by_target()?, self.tree.settings.score);
-        let shuffler =
-            |data| self.tree.settings.oob_importance.then(|| Shuffler::new(data, weights, score));
+        let Settings { score, oob_importance, keep_targets, .. } = self.tree.settings;
+        let targets = data.by_target()?;
+        let shuffler = |data| oob_importance.then(|| Shuffler::new(data, weights, score));
         let shufflers = Vec::from_iter(targets.iter().map(shuffler));
         let scores =
             self.oob_score && !sampler.takes_every_row() && require_lone_rows("", data).is_ok();
-        let leaves_out = scores || self.tree.settings.oob_importance;
+        let leaves_out = scores || oob_importance;
         let copies = leaves_out.then(|| data.copies()).flatten();
 
         let tasks = Tasks::new(observer, range.len());
@@ -73,46 +68,44 @@ impl ForestLearner {
                 drawn = balanced(&drawn, data).into();
             }
             let seed = sampling.seed_of(index, Purpose::Growth);
-            let fitted = tasks
-                .run(|in_parallel, observer| prepared.fit(&drawn, seed, in_parallel, observer))?;
-            let credited = |((mut nodes, data), shuffler): ((Nodes, _), &Option<Shuffler<'_>>)| {
-                let mut credit = Credit::default();
-                credit.index = index as u32;
-                credit.impurity = nodes.impurity_credit();
-                nodes.compact();
-                credit.permutation =
-                    shuffler.as_ref().zip(left_out.as_ref()).map(|(it, left_out)| {
-                        it.losses(&nodes, left_out, sampling.seed_of(index, Purpose::Permutation))
-                    });
-                credit.targets = self
-                    .tree
-                    .settings
-                    .keep_targets
-                    .then(|| kept(&nodes, data, &drawn))
-                    .transpose()?;
-                Ok((nodes, credit))
+            let fit = |in_parallel, observer: &dyn Observer| {
+                prepared.fit(&drawn, seed, in_parallel, observer)
             };
-            let each = fitted.each.into_iter().zip(&targets).zip(&shufflers).map(credited);
-            let each = each.collect::<Result<Vec<_>>>()?;
-            if index == range.start {
-                let bytes = each.iter().map(|(nodes, _)| nodes.bytes()).sum();
-                reserved::<u8>(&[(range.len(), "trees"), (bytes, "bytes")])?;
+            let mut nodes = tasks.run(fit)?.nodes;
+            let mut credit = Credit::default();
+            credit.index = index as u32;
+            credit.impurity = nodes.impurity_credit();
+            nodes.compact();
+            let mut credits = vec![credit; targets.len()];
+            if oob_importance || keep_targets {
+                let seed = sampling.seed_of(index, Purpose::Permutation);
+                for (at, (own, credit)) in
+                    prepared.parts(&nodes)?.iter().zip(&mut credits).enumerate()
+                {
+                    let shuffler = shufflers[at].as_ref().zip(left_out.as_ref());
+                    credit.permutation =
+                        shuffler.map(|(it, left_out)| it.losses(own, left_out, seed));
+                    credit.targets =
+                        keep_targets.then(|| kept(own, &targets[at], &drawn)).transpose()?;
+                }
             }
-            Ok((each.into_iter(), left_out))
+            if index == range.start {
+                reserved::<u8>(&[(range.len(), "trees"), (nodes.bytes(), "bytes")])?;
+            }
+            Ok((nodes, (credits.into_iter(), left_out)))
         };
-        let (mut grown, left_out): (Vec<_>, Vec<_>) =
+        let (trees, (mut credits, left_out)): (Vec<_>, (Vec<_>, Vec<_>)) =
             range.clone().into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
 
-        let forest = |(data, mut record): (&Dataset, Record)| {
-            let trees = Vec::from_iter(grown.iter_mut().filter_map(Iterator::next));
-            if scores {
-                let voters =
-                    Voters::new(trees.iter().map(|it| &it.0).zip(left_out.iter().flatten()), data);
-                record.scores.extend(voters.scores(&sampler, weights, &record, observer)?);
-            }
-            Forest::new(data.schema().clone(), trees, record)?.trimmed()
+        if scores {
+            let voters = Voters::new(&trees, left_out.iter().flatten(), &targets);
+            let each = voters.scores(&sampler, weights, &records[0], observer, |_, _| ())?;
+            records.iter_mut().zip(each).for_each(|(record, scores)| record.scores.extend(scores));
+        }
+        let target = |(data, record): (&Dataset, Record)| {
+            (data.schema().clone(), credits.iter_mut().filter_map(Iterator::next).collect(), record)
         };
-        targets.iter().zip(records).map(forest).collect()
+        Joint::fitted(trees, targets.iter().zip(records).map(target))
     }
 
     fn check(&self, data: &Dataset, sampler: &Sampler<'_>, record: &Record) -> Result<()> {

@@ -1,12 +1,14 @@
 //! Each training row, as predicted by the trees that did not draw it.
 
 use std::ops::Range;
+use std::slice;
 
-use dt_core::internal::SparseRows;
+use dt_core::internal::{SparseRows, Unobserved, reserved};
 use dt_core::metrics::{Evaluator, Metric};
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Dataset, Error, Observer, Result};
-use dt_model::{Forest, Nodes, Record, Score, ScoreSource};
+use dt_model::internal::{Outputs, by_row};
+use dt_model::{Forest, Model, Nodes, Record, Score, ScoreSource};
 use rayon::prelude::*;
 
 use crate::left_out::LeftOut;
@@ -59,34 +61,54 @@ impl ForestLearner {
     /// If `forest` was not grown from `data` with this learner's seed and sampling, every
     /// tree got every row, or the rows are counts or have groups or times.
     pub fn out_of_bag(&self, forest: &Forest, data: &Dataset) -> Result<OutOfBag> {
+        Ok(self.out_of_bag_of_each(slice::from_ref(forest), forest.trees(), data)?.remove(0))
+    }
+
+    /// The same for each of the targets that share these `trees`.
+    #[doc(hidden)]
+    pub fn out_of_bag_of_each(
+        &self,
+        models: &[Model],
+        trees: &[Nodes],
+        data: &Dataset,
+    ) -> Result<Vec<OutOfBag>> {
         require_lone_rows("out_of_bag", data)?;
+        let (forest, targets) = (&models[0], data.by_target()?);
         let (record, sampling) = (forest.record(), self.sampling());
         let agrees = |(name, value): &(String, String)| record.settings.get(name) == Some(value);
-        if record.fingerprint != Some(data.fingerprint()) || !sampling.settings().iter().all(agrees)
+        let theirs = models.iter().map(|model| model.record().fingerprint);
+        if theirs.ne(targets.iter().map(|data| Some(data.fingerprint())))
+            || !sampling.settings().iter().all(agrees)
         {
             let problem = "the forest was not grown from these rows with this seed and sampling";
             return Err(Error::Unsuitable(problem.into()));
         }
-        let data = &data.with_schema(forest.schema())?;
+        let targets =
+            targets.iter().zip(models).map(|(data, model)| data.with_schema(model.schema()));
+        let targets = targets.collect::<Result<Vec<_>>>()?;
+        let copies = data.copies();
+        let data = &targets[0];
         let weights = data.weights_times(record.class_weights.as_deref());
         let sampler = Sampler::new(sampling, data.target().codes(), &weights)?;
         if sampler.takes_every_row() {
             return Err(Error::setting("bootstrap", "is none, so no row is out of the bag"));
         }
 
-        let copies = data.copies();
         let draws = forest.credits().par_iter().map(|credit| sampler.draw(credit.index as usize));
         let left_out: Vec<_> = draws.map(|drawn| LeftOut::new(&drawn, copies)).collect();
-        let voters = Voters::new(forest.trees().iter().zip(&left_out), data);
-        let (blocks, width) = (blocks(data), data.schema().outputs());
-        let mut answers = dt_core::internal::zeros(&[(data.rows(), "rows"), (width, "outputs")])?;
-        let parts = answers.par_chunks_mut(blocks[0].len() * width).zip(blocks);
-        parts.for_each(|(part, rows)| part.copy_from_slice(&voters.answers(rows)));
-        let mut scorer = Scorer::new(data, &weights, record);
-        scorer.add(0..data.rows(), &answers)?;
-        let predictions = Array2::from_shape_vec((data.rows(), data.schema().outputs()), answers)
-            .map_err(|error| Error::Unsuitable(error.to_string()))?;
-        Ok(OutOfBag { predictions, scores: scorer.finish(voters.usual_share(&sampler)) })
+        let voters = Voters::new(trees, &left_out, &targets);
+        let room =
+            |it: &Dataset| reserved(&[(it.rows(), "rows"), (it.schema().outputs(), "outputs")]);
+        let mut each = targets.iter().map(room).collect::<Result<Vec<_>>>()?;
+        let scores =
+            voters.scores(&sampler, &weights, record, &Unobserved, |target, answers| {
+                each[target].extend_from_slice(answers);
+            })?;
+        let found = |(answers, scores): (Vec<f64>, _)| {
+            let width = answers.len() / data.rows();
+            Ok(OutOfBag { predictions: by_row(answers, width)?, scores })
+        };
+        each.into_iter().zip(scores).map(found).collect()
     }
 
     /// Whether the out-of-bag predictions are spread as those for new rows will be. That takes many
@@ -126,17 +148,21 @@ pub(crate) fn require_lone_rows(setting: &'static str, data: &Dataset) -> Result
 /// A forest's trees in their order, each with the rows that it answers for.
 pub(crate) struct Voters<'a> {
     trees: Vec<(&'a Nodes, &'a LeftOut)>,
-    data: &'a Dataset,
+    /// The same rows for each target.
+    targets: &'a [Dataset],
+    outputs: Outputs,
     sparse: Option<SparseRows>,
 }
 
 impl<'a> Voters<'a> {
     pub(crate) fn new(
-        trees: impl Iterator<Item = (&'a Nodes, &'a LeftOut)>,
-        data: &'a Dataset,
+        trees: &'a [Nodes],
+        left_out: impl IntoIterator<Item = &'a LeftOut>,
+        targets: &'a [Dataset],
     ) -> Self {
-        let sparse = SparseRows::new(data.table().columns().iter().map(|it| Some(it.kept())));
-        Self { trees: trees.collect(), data, sparse }
+        let sparse = SparseRows::new(targets[0].table().columns().iter().map(|it| Some(it.kept())));
+        let outputs = Outputs::new(targets.iter().map(|data| &**data.schema()));
+        Self { trees: trees.iter().zip(left_out).collect(), targets, outputs, sparse }
     }
 
     /// The share of the rows that these trees would answer for, if all were of the mean weight.
@@ -144,29 +170,37 @@ impl<'a> Voters<'a> {
         1.0 - libm::pow(sampler.usual_chance(), self.trees.len() as f64)
     }
 
-    /// The scores alone, without holding rows × classes in memory.
+    /// The scores of each target. No more than some blocks of rows × outputs are held, and `keep` is
+    /// shown each in turn with its target.
     pub(crate) fn scores(
         &self,
         sampler: &Sampler<'_>,
         weights: &[f64],
         record: &Record,
         observer: &dyn Observer,
-    ) -> Result<Vec<Score>> {
-        let mut scorer = Scorer::new(self.data, weights, record);
-        for blocks in blocks(self.data).chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
+        mut keep: impl FnMut(usize, &[f64]),
+    ) -> Result<Vec<Vec<Score>>> {
+        let mut scorers =
+            Vec::from_iter(self.targets.iter().map(|it| Scorer::new(it, weights, record)));
+        let blocks = blocks(&self.targets[0], self.outputs.width());
+        for blocks in blocks.chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
             observer.check()?;
             let answers: Vec<Vec<f64>> =
                 blocks.par_iter().map(|rows| self.answers(rows.clone())).collect();
             for (rows, answers) in blocks.iter().zip(answers) {
-                scorer.add(rows.clone(), &answers)?;
+                for (target, scorer) in scorers.iter_mut().enumerate() {
+                    let own = self.outputs.part(target, &answers);
+                    scorer.add(rows.clone(), &own)?;
+                    keep(target, &own);
+                }
             }
         }
-        Ok(scorer.finish(self.usual_share(sampler)))
+        Ok(scorers.into_iter().map(|it| it.finish(self.usual_share(sampler))).collect())
     }
 
     /// Each row adds its trees in order, so how rows are divided into blocks changes no bit.
     fn answers(&self, rows: Range<usize>) -> Vec<f64> {
-        let width = self.data.schema().outputs();
+        let width = self.outputs.width();
         let (mut sums, mut votes) = (vec![0.0; rows.len() * width], vec![0.0; rows.len()]);
         if let Some(sparse) = &self.sparse {
             sparse.for_each(rows.clone(), |row, values| {
@@ -177,7 +211,7 @@ impl<'a> Voters<'a> {
                 }
             });
         } else {
-            let columns = self.data.table().columns().iter();
+            let columns = self.targets[0].table().columns().iter();
             let columns: Vec<&[f64]> =
                 columns.map(|column| &column.values()[rows.clone()]).collect();
             let mut voted_on = Vec::with_capacity(rows.len());
@@ -195,9 +229,9 @@ impl<'a> Voters<'a> {
     }
 }
 
-fn blocks(data: &Dataset) -> Vec<Range<usize>> {
+fn blocks(data: &Dataset, width: usize) -> Vec<Range<usize>> {
     let rows = data.rows();
-    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + data.schema().outputs());
+    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + width);
     let size =
         rows.div_ceil(rayon::current_num_threads()).min(most).next_multiple_of(LeftOut::WORD);
     (0..rows).step_by(size).map(|first| first..rows.min(first + size)).collect()
@@ -225,8 +259,8 @@ impl<'a> Scorer<'a> {
             let counts = self.weights[row] > 0.0 && !answer[0].is_nan();
             if counts { self.data.weight(row) } else { 0.0 }
         };
-        let by_row = answers.chunks(self.data.schema().outputs());
-        let weights: Vec<f64> = rows.clone().zip(by_row).map(weight).collect();
+        let each = answers.chunks(self.data.schema().outputs());
+        let weights: Vec<f64> = rows.clone().zip(each).map(weight).collect();
         let answered = self.weights[rows.clone()].iter().zip(&weights).filter(|it| *it.1 > 0.0);
         self.answered += answered.map(|it| it.0).sum::<f64>();
         let truth = self.data.target().select(&Vec::from_iter(rows));

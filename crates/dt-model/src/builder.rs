@@ -36,6 +36,7 @@ impl NodesBuilder {
             numbers: Vec::new(),
             ranges: Vec::new(),
             class_totals: Vec::new(),
+            vectors: Vec::new(),
         };
         Self { nodes, pending: vec![0], impurities: 0, numbers: 0, fault: None }
     }
@@ -85,7 +86,8 @@ impl NodesBuilder {
         self.push(condition, node.weight(), node.impurity(), node.value())
     }
 
-    /// Adds a whole tree as the next node. It must have all its impurities and values.
+    /// Adds a whole tree as the next node. It must have all its impurities and values, and no
+    /// vectors.
     #[doc(hidden)]
     pub fn push_tree(&mut self, mut tree: Nodes) {
         let root = tree.root();
@@ -128,14 +130,23 @@ impl NodesBuilder {
                 number
             }
             Value::Classes(classes) => {
-                let start = self.nodes.class_totals.len();
+                self.set_range(at, self.nodes.class_totals.len(), classes.len());
                 self.nodes.class_totals.extend_from_slice(classes);
-                let range = [start, start + classes.len()].map(|end| self.narrow(end));
-                set(&mut self.nodes.ranges, at, range);
                 if let [only] = classes { f64::from(only.class) } else { Step::MIXED }
+            }
+            Value::Numbers(numbers) => {
+                self.set_range(at, self.nodes.vectors.len(), numbers.len());
+                self.nodes.vectors.extend_from_slice(numbers);
+                Step::MIXED
             }
             Value::Dropped => f64::NAN,
         }
+    }
+
+    #[inline(always)]
+    fn set_range(&mut self, at: usize, start: usize, length: usize) {
+        let range = [start, start + length].map(|end| self.narrow(end));
+        set(&mut self.nodes.ranges, at, range);
     }
 
     #[inline(always)]
@@ -181,9 +192,11 @@ impl NodesBuilder {
     pub fn finish(self) -> Result<Nodes> {
         let Self { mut nodes, pending, impurities, numbers, fault } = self;
         let count = nodes.count();
+        let kinds = [numbers, nodes.class_totals.len(), nodes.vectors.len()];
+        let is_mixed = kinds.iter().filter(|&&count| count > 0).count() > 1;
         let faults = [
             (!pending.is_empty(), "there are branches that lead to no node"),
-            (numbers > 0 && !nodes.ranges.is_empty(), "nodes hold both classes and numbers"),
+            (is_mixed, "nodes hold both classes and numbers, or one number and several"),
             (impurities != 0 && impurities != count, "only some nodes have an impurity"),
         ];
         if let Some(fault) = fault.or(faults.iter().find(|fault| fault.0).map(|fault| fault.1)) {
@@ -195,9 +208,7 @@ impl NodesBuilder {
         } else {
             nodes.numbers = Vec::new();
         }
-        if !nodes.ranges.is_empty() {
-            nodes.ranges.resize(count, [0, 0]);
-        }
+        nodes.ranges.resize(if kinds[1] + kinds[2] > 0 { count } else { 0 }, [0, 0]);
         Ok(nodes)
     }
 }

@@ -32,7 +32,7 @@ impl Model {
     #[doc(hidden)]
     pub fn recoded(mut self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
         let schema = schema.into();
-        recode(&mut self.trees, &self.schema, &schema)?;
+        recode(self.trees.make_own(), &self.schema, &schema)?;
         self.renumber_derived(&schema)?;
         Ok(Self { schema, layouts: Layouts::default(), ..self })
     }
@@ -50,7 +50,7 @@ impl Model {
             })
         };
         let mut used = Vec::from_iter(fields.iter().zip(self.tested_columns()).map(few));
-        for condition in self.trees().iter().flat_map(|nodes| &nodes.conditions) {
+        for condition in self.splits().iter().flat_map(|nodes| &nodes.conditions) {
             if let Condition::Subset { column, levels, .. } = condition {
                 levels.iter().for_each(|&code| used[*column][code as usize] = true);
             }
@@ -79,7 +79,7 @@ impl Model {
     fn changed_fields(&self, change: impl Fn(usize, &Levels) -> Levels) -> Vec<Field> {
         let fields = self.schema().all_fields();
         let mut is_multiway = vec![false; fields.len()];
-        for condition in self.trees().iter().flat_map(|nodes| &nodes.conditions) {
+        for condition in self.splits().iter().flat_map(|nodes| &nodes.conditions) {
             is_multiway[condition.column()] |= matches!(condition, Condition::Multiway { .. });
         }
         let changed = |(column, field): (usize, &Field)| match field.levels() {

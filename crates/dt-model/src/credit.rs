@@ -1,8 +1,11 @@
+use serde::{Deserialize, Serialize};
+
 use crate::quantiles::KeptTargets;
 
 /// What one of many trees brings besides its nodes. It is kept per tree, so that merged
 /// shards report the same importances as a forest grown whole.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Credit {
     /// The tree's number in the run that grew it, which with the seed decides its draws.
@@ -14,5 +17,6 @@ pub struct Credit {
     /// out-of-bag rows with that column shuffled. `None` if that was not measured.
     pub permutation: Option<Vec<(u32, f64)>>,
     /// The targets in its leaves, if a forest kept them.
+    #[serde(skip)]
     pub targets: Option<KeptTargets>,
 }

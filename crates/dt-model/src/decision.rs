@@ -2,13 +2,15 @@
 
 use dt_core::internal::{CutOff, predicted_class};
 use dt_core::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::validate::require;
 use crate::{Link, Model};
 
 /// Each class's probability p gets the score `slope` × ln(p + `floor`) + its offset, and softmax
 /// makes probabilities of those. Class weights multiply p, so the offsets can undo them exactly.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[doc(hidden)]
 pub struct Calibration {
     /// Keeps a probability of 0 from meaning that the class cannot occur.

@@ -29,7 +29,7 @@ impl Model {
         self.tested = tested;
 
         let new = |column: usize| places[column].unwrap_or(0);
-        for nodes in &mut self.trees {
+        for nodes in self.trees.make_own() {
             for step in nodes.steps.iter_mut().filter(|step| step.child != 0) {
                 step.test = step.test & !Step::COLUMN | new(step.column()) as u32;
             }

@@ -40,19 +40,10 @@ impl Model {
     pub fn evaluate_into(&self, data: &Dataset, evaluator: &mut Evaluator) -> Result<()> {
         data.check_one_target("the score of one model")?;
         data.check_task(self.schema().task())?;
-        for block in data.rows_with_weight().chunks(BLOCK_ANSWERS.div_ceil(self.width())) {
+        for block in data.rows_with_weight().chunks(BLOCK_ANSWERS.div_ceil(self.width)) {
             let block = if block.len() == data.rows() { data.clone() } else { data.select(block)? };
             evaluator.add(block.target(), &self.answers(&block)?, block.weights())?;
         }
         Ok(())
-    }
-
-    /// For each row in turn, its number or the probability of each class.
-    #[doc(hidden)]
-    pub fn answers(&self, data: &Dataset) -> Result<Vec<f64>> {
-        Ok(match self.schema().classes() {
-            Some(_) => self.predict_proba(data)?.into_iter().collect(),
-            None => self.predict(data)?.numbers().to_vec(),
-        })
     }
 }

@@ -1,8 +1,8 @@
 //! How much a model relies on each column.
 
-use dt_core::internal::{Random, TIE_MARGIN, Unobserved, mix};
+use dt_core::internal::{Random, TIE_MARGIN, mix};
 use dt_core::metrics::Metric;
-use dt_core::{Column, Dataset, Error, Observer, Result};
+use dt_core::{Column, Dataset, Error, Observed, Result};
 
 use crate::{Model, Node, Nodes};
 
@@ -14,7 +14,7 @@ impl Model {
     /// This favours columns with many values, which the permutation importances do not.
     pub fn importances(&self) -> Vec<f64> {
         let mut amounts = match self.credits() {
-            [] => self.mean_by_column(&[&self.trees()[0].impurity_credit()]),
+            [] => self.mean_by_column(&[&self.splits()[0].impurity_credit()]),
             all => self.mean_by_column(&Vec::from_iter(all.iter().map(|it| &it.impurity[..]))),
         };
         // A custom criterion may let a split raise the impurity.
@@ -42,43 +42,30 @@ impl Model {
     /// For numbers it is the model's own loss, or R² for the squared error.
     ///
     /// # Errors
-    /// As [`evaluate`](Self::evaluate), and if `repeats` is 0.
-    pub fn permutation_importances(
+    /// As [`evaluate`](Self::evaluate), and if `repeats` is 0 or an [observer](Dataset::observed) cancels.
+    pub fn permutation_importances<'a>(
         &self,
-        data: &Dataset,
+        data: impl Into<Observed<'a>>,
         repeats: usize,
         seed: u64,
     ) -> Result<Vec<f64>> {
-        self.permutation_importances_observed(data, repeats, seed, &Unobserved)
-    }
-
-    /// As [`permutation_importances`](Self::permutation_importances), with progress.
-    ///
-    /// # Errors
-    /// Also if the observer cancels.
-    pub fn permutation_importances_observed(
-        &self,
-        data: &Dataset,
-        repeats: usize,
-        seed: u64,
-        observer: &dyn Observer,
-    ) -> Result<Vec<f64>> {
-        let metric = self.evaluate(data)?.importance_metric();
-        self.permutation_importances_by(metric, data, repeats, seed, observer)
+        let data = data.into();
+        let metric = self.evaluate(data.data)?.importance_metric();
+        self.permutation_importances_by(metric, data, repeats, seed)
     }
 
     /// The same, for how much worse any `metric` gets.
     ///
     /// # Errors
     /// Also if the metric does not apply to these rows.
-    pub fn permutation_importances_by(
+    pub fn permutation_importances_by<'a>(
         &self,
         metric: Metric,
-        data: &Dataset,
+        data: impl Into<Observed<'a>>,
         repeats: usize,
         seed: u64,
-        observer: &dyn Observer,
     ) -> Result<Vec<f64>> {
+        let Observed { data, observer } = data.into();
         if repeats == 0 {
             return Err(Error::setting("repeats", "must be at least 1"));
         }

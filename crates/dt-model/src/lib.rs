@@ -37,7 +37,11 @@ mod nodes;
 mod predict;
 mod quantiles;
 mod record;
+#[doc(hidden)]
+mod stored;
+mod trees;
 mod validate;
+mod vectors;
 mod views;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
@@ -65,5 +69,8 @@ pub mod internal {
     pub use crate::credit::Credit;
     pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
+    pub use crate::predict::by_row;
     pub use crate::quantiles::{KeptTargets, Rung};
+    pub use crate::stored::*;
+    pub use crate::vectors::Outputs;
 }

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use crate::credit::Credit;
 use crate::decision::Decision;
 use crate::link::Combination;
+use crate::trees::Trees;
 use crate::validate::{self, require};
+use crate::vectors::Outputs;
 use crate::{Link, NodeId, Nodes, Record, Tree, predict};
 
 /// Any fitted model: some trees, and how their answers combine.
@@ -19,12 +21,14 @@ use crate::{Link, NodeId, Nodes, Record, Tree, predict};
 pub struct Model {
     pub(crate) kind: Kind,
     pub(crate) schema: Arc<Schema>,
-    pub(crate) trees: Vec<Nodes>,
+    pub(crate) trees: Trees,
     /// One for each tree; or none, and then there is one tree, which keeps every node's value.
     pub(crate) credits: Vec<Credit>,
     /// The scores that the trees add to. Without any, the trees are averaged.
     pub(crate) start: Vec<f64>,
     pub(crate) link: Link,
+    /// The length of one row's answer.
+    pub(crate) width: usize,
     pub(crate) decision: Decision,
     pub(crate) record: Record,
     pub(crate) tested: Vec<bool>,
@@ -62,17 +66,24 @@ impl Model {
         record: Record,
     ) -> Self {
         let (start, link, decision, tested, layouts) = Default::default();
-        Self { kind, schema, trees, credits, start, link, decision, record, tested, layouts }
+        let (trees, width) = (Trees::Own(trees), schema.outputs());
+        Self { kind, schema, trees, credits, start, link, width, decision, record, tested, layouts }
     }
 
     /// Checks all its parts against each other, and drops what many trees do not need.
-    pub(crate) fn checked(mut self) -> Result<Self> {
-        require(!self.trees.is_empty(), "the model has no trees")?;
-        Error::check_limit("trees", self.trees.len(), limits::TREES)?;
+    pub(crate) fn checked(self) -> Result<Self> {
+        let outputs = Outputs::new([&*self.schema_of_trees()?]);
+        self.checked_for(&outputs)
+    }
+
+    /// The same, for nodes that hold these `outputs`.
+    pub(crate) fn checked_for(mut self, outputs: &Outputs) -> Result<Self> {
         validate::record(&self.record, &self.schema)?;
         validate::credits(&self.credits, &self.schema)?;
-        let schema = self.schema_of_trees()?;
-        self.tested = validate::trees(&mut self.trees, &schema, !self.credits.is_empty())?;
+        let (schema, trees) = (self.schema_of_trees()?, self.trees.make_own());
+        require(!trees.is_empty(), "the model has no trees")?;
+        Error::check_limit("trees", trees.len(), limits::TREES)?;
+        self.tested = validate::trees(trees, &schema, outputs, !self.credits.is_empty())?;
         for column in schema.fields().len()..self.tested.len() {
             schema.sources(column).for_each(|source| self.tested[source] |= self.tested[column]);
         }
@@ -106,7 +117,16 @@ impl Model {
     /// The nodes of each tree.
     #[inline]
     pub fn trees(&self) -> &[Nodes] {
-        &self.trees
+        self.trees.get()
+    }
+
+    /// The same, except that the nodes may hold the values of other targets too. Nothing is copied.
+    #[doc(hidden)]
+    pub fn splits(&self) -> &[Nodes] {
+        match &self.trees {
+            Trees::Own(trees) => trees,
+            Trees::Shared { whole, .. } => whole.trees(),
+        }
     }
 
     /// Each tree's number and importances. A single tree has none.
@@ -129,14 +149,18 @@ impl Model {
     /// # Errors
     /// If the model has no such tree.
     pub fn tree(&self, index: usize) -> Result<Tree> {
-        let nodes = match (self.trees().get(index), self.as_tree()) {
+        let nodes = match (self.splits().get(index), self.as_tree()) {
             (Some(_), Some(tree)) => return Ok(tree.clone()),
-            (Some(nodes), None) => nodes.with_inner_values()?,
+            (Some(nodes), None) => match &self.trees {
+                Trees::Own(_) => nodes.with_inner_values()?,
+                Trees::Shared { outputs, .. } => nodes.part(outputs)?.with_inner_values()?,
+            },
             (None, Some(_)) => {
                 return Err(Error::setting("tree", "is beyond the model's only tree"));
             }
             (None, None) => {
-                let problem = format!("is beyond the {}'s {} trees", self.kind, self.trees().len());
+                let problem =
+                    format!("is beyond the {}'s {} trees", self.kind, self.splits().len());
                 return Err(Error::setting("tree", problem));
             }
         };
@@ -171,18 +195,18 @@ impl Model {
     pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
         let table = self.bind(rows)?;
         // A system may grant each tree's share alone, and then fail to provide them all.
-        internal::reserved::<NodeId>(&[(table.rows(), "rows"), (self.trees().len(), "trees")])?;
-        self.trees().par_iter().map(|nodes| predict::ends(nodes, &table)).collect()
+        internal::reserved::<NodeId>(&[(table.rows(), "rows"), (self.splits().len(), "trees")])?;
+        self.splits().par_iter().map(|nodes| predict::ends(nodes, &table)).collect()
     }
 
     /// The number of leaves, over all trees.
     pub fn leaves(&self) -> usize {
-        self.trees().iter().map(Nodes::leaves).sum()
+        self.splits().iter().map(Nodes::leaves).sum()
     }
 
     /// The depth of the deepest leaf; a root is at 0.
     pub fn depth(&self) -> usize {
-        self.trees().iter().map(Nodes::depth).max().unwrap_or(0)
+        self.splits().iter().map(Nodes::depth).max().unwrap_or(0)
     }
 
     /// The same model under [other names](Schema::renamed), to be shown or exported.

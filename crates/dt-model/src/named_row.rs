@@ -101,7 +101,7 @@ impl Model {
             let absent = || Error::absent_column(schema.fields()[column].name(), spare);
             columns[positions[column].ok_or_else(absent)?] = Some(column);
         }
-        let (classes, answer) = (schema.classes().cloned(), vec![0.0; self.width()]);
+        let (classes, answer) = (schema.classes().cloned(), vec![0.0; self.width]);
         let cut_off = self.decision().cut_off;
         let prediction = Prediction { classes, cut_off, answer, unseen: Vec::new() };
         self.pack();

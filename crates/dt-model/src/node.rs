@@ -35,6 +35,8 @@ pub enum Value<'a> {
     Classes(&'a [ClassTotal]),
     /// A number.
     Number(f64),
+    /// A number for each of several targets that share the tree.
+    Numbers(&'a [f64]),
     /// Nothing: a forest drops the values of its inner nodes.
     Dropped,
 }
@@ -136,7 +138,8 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn value(&self) -> Value<'a> {
         match (self.class_totals(), self.number()) {
-            ([], None) => Value::Dropped,
+            ([], None) if self.vector().is_empty() => Value::Dropped,
+            ([], None) => Value::Numbers(self.vector()),
             ([], Some(number)) => Value::Number(number),
             (classes, _) => Value::Classes(classes),
         }
@@ -145,8 +148,19 @@ impl<'a> Node<'a> {
     /// The totals of the classes that the node has; empty unless its value is classes.
     #[inline]
     pub fn class_totals(&self) -> &'a [ClassTotal] {
+        self.part_of(&self.nodes.class_totals)
+    }
+
+    /// Empty unless its value is several numbers.
+    #[inline]
+    pub(crate) fn vector(&self) -> &'a [f64] {
+        self.part_of(&self.nodes.vectors)
+    }
+
+    #[inline]
+    fn part_of<T>(&self, all: &'a [T]) -> &'a [T] {
         let range = self.nodes.ranges.get(self.index);
-        range.map_or(&[], |&[start, end]| &self.nodes.class_totals[start as usize..end as usize])
+        range.and_then(|&[start, end]| all.get(start as usize..end as usize)).unwrap_or_default()
     }
 
     /// The heaviest class, the first on a tie; `None` unless the value is classes.

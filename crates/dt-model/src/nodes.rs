@@ -21,7 +21,7 @@ impl Step {
     pub(crate) const NOT_THRESHOLD: u32 = 1 << 31;
     /// Neither a threshold nor a subset: it has any number of branches, and a gap takes them all.
     pub(crate) const FANS_OUT: u32 = Self::NOT_THRESHOLD | Self::MISSING_BOTH;
-    /// The answer of a leaf with several classes.
+    /// The answer of a leaf with several classes or numbers.
     pub(crate) const MIXED: f64 = -1.0;
 
     #[inline]
@@ -54,9 +54,10 @@ pub struct Nodes {
     pub(crate) impurities: Vec<f64>,
     /// In a regression tree that keeps its inner values, one per node.
     pub(crate) numbers: Vec<f64>,
-    /// In a classification tree, each node's range of `class_totals`.
+    /// Each node's range of `class_totals` or of `vectors`, unless its value is one number.
     pub(crate) ranges: Vec<[u32; 2]>,
     pub(crate) class_totals: Vec<ClassTotal>,
+    pub(crate) vectors: Vec<f64>,
 }
 
 impl Nodes {
@@ -108,8 +109,8 @@ impl Nodes {
     /// About how much memory they take.
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {
-        let numbers =
-            [&self.weights, &self.impurities, &self.numbers].map(|it| size_of_val(&it[..]));
+        let numbers = [&self.weights, &self.impurities, &self.numbers, &self.vectors]
+            .map(|it| size_of_val(&it[..]));
         let classes = size_of_val(&self.ranges[..]) + size_of_val(&self.class_totals[..]);
         size_of::<Self>() + size_of_val(&self.steps[..]) + classes + numbers.iter().sum::<usize>()
     }
@@ -128,20 +129,27 @@ impl Nodes {
     pub fn compact(&mut self) {
         self.impurities = Vec::new();
         self.numbers = Vec::new();
-        if !self.ranges.is_empty() {
-            let mut kept = Vec::with_capacity(self.count() / 2 + 1);
-            for index in 0..self.count() {
-                let node = Node::new(self, index);
-                let start = kept.len() as u32;
-                if node.can_answer() {
-                    kept.extend_from_slice(node.class_totals());
-                }
-                self.ranges[index] = [start, kept.len() as u32];
-            }
-            self.class_totals = kept;
+        if !self.vectors.is_empty() {
+            self.vectors = self.answers(|node| node.vector());
+        } else if !self.ranges.is_empty() {
+            self.class_totals = self.answers(|node| node.class_totals());
         }
         self.steps.shrink_to_fit();
         self.weights.shrink_to_fit();
+    }
+
+    /// What the nodes hold where a row can stop. Their ranges then refer to this.
+    fn answers<T: Copy>(&mut self, of: impl Fn(Node<'_>) -> &[T]) -> Vec<T> {
+        let mut kept = Vec::with_capacity(self.count() / 2 + 1);
+        for index in 0..self.count() {
+            let (node, start) = (Node::new(self, index), kept.len() as u32);
+            if node.can_answer() {
+                kept.extend_from_slice(of(node));
+            }
+            self.ranges[index] = [start, kept.len() as u32];
+        }
+        kept.shrink_to_fit();
+        kept
     }
 
     /// The same tree, with the values that [`compact`](Self::compact) dropped added up from its leaves.
@@ -153,7 +161,7 @@ impl Nodes {
             match node.value() {
                 Value::Classes(own) => classes[at] = own.to_vec(),
                 Value::Number(own) => numbers[at] = own,
-                Value::Dropped => {
+                _ => {
                     let mut below = Vec::new();
                     for child in node.children() {
                         below.extend_from_slice(&classes[child.id().index()]);

@@ -3,9 +3,14 @@ use std::fmt;
 
 use dt_core::internal::OwnLoss;
 use dt_core::metrics::{Evaluation, Metric};
+use serde::{Deserialize, Serialize};
 
-/// How a model came to be, as plain data. Prediction reads none of it.
-#[derive(Clone, Debug, Default, PartialEq)]
+use crate::stored::fields::{StoredMetric, hexadecimal, number, optional};
+
+/// How a model came to be, as plain data. Prediction reads none of it, so a key that a later
+/// release adds is passed over in a file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Record {
     /// The learner's settings, named as its methods are: `algorithm`, `criterion`,
@@ -18,8 +23,10 @@ pub struct Record {
     /// The columns that had a missing value in those rows, as rising positions in the schema.
     pub columns_with_gaps: Vec<usize>,
     /// The training data's [fingerprint](dt_core::Dataset::fingerprint), if there was one table.
+    #[serde(with = "hexadecimal")]
     pub fingerprint: Option<u64>,
     /// The α of cost-complexity pruning, given or chosen.
+    #[serde(default, with = "optional")]
     pub alpha: Option<f64>,
     /// The table that α was chosen from, starting at the full tree.
     pub pruning: Vec<PruningStep>,
@@ -27,6 +34,7 @@ pub struct Record {
     pub scores: Vec<Score>,
     /// In boosting, the mean loss on held-back rows after each round. It may go on past the round
     /// that was chosen, and is empty if no rows were held back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub curve: Vec<f64>,
 }
 
@@ -61,20 +69,25 @@ impl Record {
 }
 
 /// One tree on the cost-complexity path, as cross-validation scored it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PruningStep {
     /// The least α that gives this tree.
+    #[serde(with = "number")]
     pub alpha: f64,
     /// Its number of leaves.
     pub leaves: u64,
     /// The mean over the folds, in the metric of the record's first cross-validated [`Score`].
+    #[serde(with = "number")]
     pub score: f64,
     /// The standard error of that mean.
+    #[serde(with = "number")]
     pub standard_error: f64,
     /// The folds' mean Brier score, if α was chosen by that.
+    #[serde(default, with = "optional")]
     pub brier: Option<f64>,
     /// The standard error of that mean.
+    #[serde(default, with = "optional")]
     pub brier_standard_error: Option<f64>,
 }
 
@@ -87,16 +100,19 @@ impl PruningStep {
 }
 
 /// A score on rows that the model did not see.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Score {
     /// Which rows.
     pub source: ScoreSource,
     /// What was measured.
+    #[serde(with = "StoredMetric")]
     pub metric: Metric,
     /// The result.
+    #[serde(with = "number")]
     pub value: f64,
     /// The [baseline](Evaluation::baseline) of a test score, or of the model's own loss.
+    #[serde(default, with = "optional", skip_serializing_if = "Option::is_none")]
     pub baseline: Option<f64>,
     /// How many rows were scored.
     pub rows: u64,
@@ -118,7 +134,8 @@ impl Score {
 }
 
 /// Where the rows of a [`Score`] came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ScoreSource {
     /// The folds that chose α.

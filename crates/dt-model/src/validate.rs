@@ -4,6 +4,7 @@ use dt_core::{Condition, Error, Result, Schema};
 use rayon::prelude::*;
 
 use crate::credit::Credit;
+use crate::vectors::Outputs;
 use crate::{Node, Nodes, Record, Value};
 
 /// How far a node's weight may be from the sum of its classes', as a share of it.
@@ -17,14 +18,19 @@ pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
 
 /// Checks every node, and returns for each column whether it is tested. The trees are made
 /// `compact`, or else must keep every node's value.
-pub(crate) fn trees(trees: &mut [Nodes], schema: &Schema, compact: bool) -> Result<Vec<bool>> {
+pub(crate) fn trees(
+    trees: &mut [Nodes],
+    schema: &Schema,
+    outputs: &Outputs,
+    compact: bool,
+) -> Result<Vec<bool>> {
     let check_all = |trees: &mut [Nodes]| {
         let mut tested = vec![false; schema.all_fields().len()];
         for nodes in trees {
             if compact {
                 nodes.compact();
             }
-            check(nodes, schema, compact, &mut tested)
+            check(nodes, schema, outputs, compact, &mut tested)
                 .map_err(|(index, fault)| Error::InvalidModel(format!("node {index} {fault}")))?;
         }
         Ok(tested)
@@ -56,10 +62,16 @@ pub(crate) fn credits(credits: &[Credit], schema: &Schema) -> Result<()> {
 /// A node's index, and what is wrong with it.
 type Fault = (usize, &'static str);
 
-fn check(nodes: &Nodes, schema: &Schema, compact: bool, tested: &mut [bool]) -> Result<(), Fault> {
+fn check(
+    nodes: &Nodes,
+    schema: &Schema,
+    outputs: &Outputs,
+    compact: bool,
+    tested: &mut [bool],
+) -> Result<(), Fault> {
     let refuse = |index, fault: Option<_>| fault.map_or(Ok(()), |fault| Err((index, fault)));
     // Leaves come in no pattern, and sorting them out costs less than guessing wrong.
-    let (class_count, mut leaves, mut inner) = (schema.class_count(), [0; RUN], [0; RUN]);
+    let (has_classes, mut leaves, mut inner) = (schema.classes().is_some(), [0; RUN], [0; RUN]);
     for first in (0..nodes.count()).step_by(RUN) {
         let (run, mut found) = (first..nodes.count().min(first + RUN), 0);
         for index in run.clone() {
@@ -73,10 +85,10 @@ fn check(nodes: &Nodes, schema: &Schema, compact: bool, tested: &mut [bool]) -> 
             let Some(condition) = node.condition() else { continue };
             refuse(index, condition_fault(&condition, schema))?;
             tested[condition.column()] = true;
-            refuse(index, value_fault(node, class_count, compact))?;
+            refuse(index, value_fault(node, has_classes, outputs, compact))?;
         }
         for &index in &leaves[..found] {
-            refuse(index, value_fault(Node::new(nodes, index), class_count, compact))?;
+            refuse(index, value_fault(Node::new(nodes, index), has_classes, outputs, compact))?;
         }
     }
     Ok(())
@@ -119,19 +131,34 @@ fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static st
 }
 
 #[inline(always)]
-fn value_fault(node: Node<'_>, class_count: usize, compact: bool) -> Option<&'static str> {
+fn value_fault(
+    node: Node<'_>,
+    has_classes: bool,
+    outputs: &Outputs,
+    compact: bool,
+) -> Option<&'static str> {
+    let suit = |numbers: &[f64]| {
+        !has_classes && numbers.len() == outputs.width() && numbers.iter().all(|it| it.is_finite())
+    };
     match node.value() {
         Value::Dropped if compact && !node.can_answer() => None,
         Value::Dropped => Some("has no value"),
-        Value::Number(number) if class_count == 0 && number.is_finite() => None,
-        Value::Number(_) => Some("has no value that suits the target"),
+        Value::Number(number) if suit(&[number]) => None,
+        Value::Numbers(numbers @ [_, _, ..]) if suit(numbers) => None,
+        Value::Number(_) | Value::Numbers(_) => Some("has no value that suits the target"),
         Value::Classes(classes) => {
-            let known = classes.last().is_some_and(|last| (last.class as usize) < class_count);
-            if !known || !classes.is_sorted_by(|a, b| a.class < b.class) {
+            let known = classes.last().is_some_and(|last| (last.class as usize) < outputs.width());
+            if !has_classes || !known || !classes.is_sorted_by(|a, b| a.class < b.class) {
                 return Some("has classes that are unknown or out of order");
             }
-            let total: f64 = classes.iter().map(|class| class.weight).sum();
-            let adds_up = (total - node.weight()).abs() <= WEIGHT_SLACK * node.weight();
+            let mut rest = classes;
+            let adds_up = outputs.each().iter().all(|target| {
+                let own;
+                let count = rest.iter().take_while(|it| (it.class as usize) < target.end).count();
+                (own, rest) = rest.split_at(count);
+                let total: f64 = own.iter().map(|class| class.weight).sum();
+                (total - node.weight()).abs() <= WEIGHT_SLACK * node.weight()
+            });
             let valid = adds_up && classes.iter().all(|class| is_positive(class.weight));
             (!valid).then_some("has class weights that do not make up its weight")
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dt_core::{Error, Input, Result, Schema};
 use ref_cast::{RefCastCustom, ref_cast_custom};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::credit::Credit;
 use crate::validate::require;
@@ -14,7 +15,8 @@ use crate::{Kind, Link, Model, Node, NodeId, Nodes, Record, predict};
 macro_rules! views {
     ($($(#[$doc:meta])* $view:ident, $as_view:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, RefCastCustom)]
+        #[derive(Clone, Debug, PartialEq, RefCastCustom, Deserialize)]
+        #[serde(try_from = "Model")]
         #[repr(transparent)]
         pub struct $view(Model);
 
@@ -53,6 +55,12 @@ macro_rules! views {
         impl AsRef<Model> for $view {
             fn as_ref(&self) -> &Model {
                 &self.0
+            }
+        }
+
+        impl Serialize for $view {
+            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                self.0.serialize(to)
             }
         }
 
@@ -142,8 +150,8 @@ impl Forest {
 
     /// The trees, without the rest.
     #[doc(hidden)]
-    pub fn into_trees(self) -> Vec<(Nodes, Credit)> {
-        self.0.trees.into_iter().zip(self.0.credits).collect()
+    pub fn into_trees(mut self) -> Vec<(Nodes, Credit)> {
+        self.0.trees.make_own().drain(..).zip(self.0.credits).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use dt_core::Dataset;
 use dt_core::internal::reserved;
 use dt_ensemble::ForestLearner;
 use dt_ensemble::internal::extend;
+use dt_model::Joint;
 use dt_tree::TreeLearner;
 use dt_tree::internal::Settings;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
@@ -62,17 +63,17 @@ impl Learner {
                 (BoostLearner::of(self.settings.clone(), validation), data.observed(observer));
             let model =
                 earlier.map_or_else(|| learner.fit(data), |it| learner.add_rounds(it, data))?;
-            Ok(Model(model.into()))
+            Ok(Model::of(model))
         })
     }
 
-    /// The model of each target. A weighted tree comes with the number of rows in each node.
+    /// A weighted tree comes with the number of rows in each node.
     fn fit_tree(
         &self,
         py: Python<'_>,
         training: Training<'_>,
         threads: usize,
-    ) -> Result<(Vec<Model>, Option<RowsInNodes>)> {
+    ) -> Result<(Model, Option<RowsInNodes>)> {
         let dataset = training.dataset(None)?;
         let (joint, counts) = pool::run(py, threads, |observer| {
             let data = dataset()?;
@@ -81,54 +82,51 @@ impl Learner {
             Ok((joint, counts))
         })?;
         let counts = counts.map(|it| it.into_pyarray(py).unbind());
-        Ok((joint.into_models().into_iter().map(Model).collect(), counts))
+        Ok((Model(joint), counts))
     }
 
-    /// The model of each target: a new forest, or the `earlier` one with this shard after its trees.
-    #[pyo3(signature = (training, threads, report = None, earlier = Vec::new()))]
+    /// A new forest, or the `earlier` one with this shard after its trees.
+    #[pyo3(signature = (training, threads, report = None, earlier = None))]
     fn fit_forest(
         &self,
         py: Python<'_>,
         training: Training<'_>,
         threads: usize,
         report: Option<Py<PyAny>>,
-        earlier: Vec<Py<Model>>,
-    ) -> Result<Vec<Model>> {
-        let (learner, dataset) = (self.forest(), training.dataset(earlier.first().map(Py::get))?);
+        earlier: Option<&Model>,
+    ) -> Result<Model> {
+        let (learner, dataset) = (self.forest(), training.dataset(earlier)?);
         pool::run_reporting(py, threads, report.as_ref(), |observer| {
-            let earlier = Vec::from_iter(earlier.iter().map(Py::get));
-            let later = learner.fit_joint(in_terms_of(&earlier, dataset()?)?.observed(observer))?;
-            let later = later.into_models().into_iter().map(Model);
-            if earlier.is_empty() {
-                return Ok(later.collect());
-            }
-            let whole = |(earlier, later): (&Model, Model)| {
-                Ok(Model(extend(earlier.as_forest()?.clone(), later.as_forest()?.clone())?.into()))
-            };
-            earlier.into_iter().zip(later).map(whole).collect()
+            let fit = |data: Dataset| learner.fit_joint(data.observed(observer)).map(Model);
+            let Some(earlier) = earlier else { return Ok(fit(dataset()?)?) };
+            let later = fit(in_terms_of(earlier, dataset()?)?)?;
+            Model::combined([earlier, &later].into_iter(), extend)
         })
     }
 
-    /// For each target: its forest with the out-of-bag score on record, and the predictions behind that.
+    /// The forest with its out-of-bag scores on record, and each target's predictions behind them.
     fn out_of_bag<'py>(
         &self,
         py: Python<'py>,
-        models: Vec<Py<Model>>,
+        model: &Model,
         training: Training<'_>,
         threads: usize,
-    ) -> Result<Vec<(Model, Bound<'py, PyArray2<f64>>)>> {
-        let (learner, dataset) = (self.forest(), training.dataset(models.first().map(Py::get))?);
-        let each = pool::run(py, threads, |_| {
-            let scored = |(model, data): (&Py<Model>, Dataset)| {
-                let (model, forest) = (&model.get().0, model.get().as_forest()?);
-                let out_of_bag = learner.out_of_bag(forest, &data)?;
+    ) -> Result<(Model, Vec<Bound<'py, PyArray2<f64>>>)> {
+        let (learner, dataset) = (self.forest(), training.dataset(Some(model))?);
+        let (models, trees) = (model.0.models(), model.0.whole().trees());
+        let (joint, each) = pool::run(py, threads, |_| {
+            let each = learner.out_of_bag_of_each(models, trees, &dataset()?)?;
+            let scored = models.iter().zip(&each).map(|(model, out_of_bag)| {
                 let mut record = model.record().clone();
                 record.scores = out_of_bag.scores().into();
-                Ok((Model(model.clone().with_record(record)?), out_of_bag.into_predictions()))
-            };
-            models.iter().zip(dataset()?.by_target()?).map(scored).collect::<Result<Vec<_>>>()
+                model.clone().with_record(record)
+            });
+            Ok((Joint::new(scored.collect::<dt_core::Result<_>>()?)?, each))
         })?;
-        Ok(each.into_iter().map(|(model, answers)| (model, answers.into_pyarray(py))).collect())
+        Ok((
+            Model(joint),
+            each.into_iter().map(|it| it.into_predictions().into_pyarray(py)).collect(),
+        ))
     }
 
     /// For each tree of a `shard`, the rows that its bootstrap draws from those of these weights.
@@ -176,10 +174,10 @@ impl Learner {
     }
 }
 
-/// The rows under the columns and classes of any `earlier` models, with the categories of both.
-fn in_terms_of(earlier: &[&Model], data: Dataset) -> dt_core::Result<Dataset> {
-    let parts = data.by_target()?.into_iter().zip(earlier);
-    let mut parts = parts.map(|(part, model)| part.with_schema(&model.0.widened_schema(&part)?));
+/// The rows under the columns and classes of an `earlier` model, with the categories of both.
+fn in_terms_of(earlier: &Model, data: Dataset) -> dt_core::Result<Dataset> {
+    let parts = data.by_target()?.into_iter().zip(earlier.0.models());
+    let mut parts = parts.map(|(part, model)| part.with_schema(&model.widened_schema(&part)?));
     let Some(first) = parts.next() else { return Ok(data) };
     parts.try_fold(first?, |all, part| {
         part.and_then(|part| all.and_target(part.schema().target_name(), part.target().clone()))

@@ -8,6 +8,7 @@ use dt_core::{BoundTable, ColumnKind, Input, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
+use dt_io::internal::{joint_from_bytes, joint_to_bytes};
 use dt_model::{Boosted, Forest, Joint, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
@@ -29,9 +30,10 @@ const UNSEEN_SHOWN: usize = 3;
 
 type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
+/// It has one target or several. A method that does not say otherwise tells of the first.
 #[pyclass(frozen, weakref, module = "dt_trees._native")]
 #[derive(Debug)]
-pub(crate) struct Model(pub(crate) dt_model::Model);
+pub(crate) struct Model(pub(crate) Joint);
 
 #[pymethods]
 impl Model {
@@ -39,63 +41,72 @@ impl Model {
 
     #[new]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self(dt_io::from_bytes(bytes)?)))
+        pool::run(py, 1, |_| Ok(Self(joint_from_bytes(bytes)?)))
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> Result<(Vec<u8>,)> {
-        pool::run(py, 1, |_| Ok((dt_io::to_bytes(&self.0, ModelFormat::Binary)?,)))
+        pool::run(py, 1, |_| Ok((joint_to_bytes(&self.0, ModelFormat::Binary)?,)))
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        pool::run(py, 1, |_| Ok(Self(dt_io::load_joint(path)?)))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, threads: usize) -> Result<()> {
+        pool::run(py, threads, |_| Ok(dt_io::save_joint(&self.0, path)?))
+    }
+
+    // Targets
+
+    fn n_targets(&self) -> usize {
+        self.0.models().len()
     }
 
     /// The model of each target.
-    #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> Result<Vec<Self>> {
-        pool::run(py, 1, |_| {
-            Ok(dt_io::load_joint(path)?.into_models().into_iter().map(Self).collect())
-        })
+    fn targets(this: Bound<'_, Self>) -> PyResult<Vec<Bound<'_, Self>>> {
+        match this.get().0.models() {
+            [_] => Ok(vec![this]),
+            each => each.iter().map(|it| Bound::new(this.py(), Self::of(it.clone()))).collect(),
+        }
     }
 
-    #[pyo3(signature = (path, threads, further = Vec::new()))]
-    fn save(
-        &self,
-        py: Python<'_>,
-        path: PathBuf,
-        threads: usize,
-        further: Vec<Py<Self>>,
-    ) -> Result<()> {
-        pool::run(py, threads, |_| match further[..] {
-            [] => Ok(dt_io::save(&self.0, path)?),
-            _ => Ok(dt_io::save_joint(&self.with(&further)?, path)?),
-        })
+    /// The reverse.
+    #[staticmethod]
+    fn of_targets(py: Python<'_>, each: Vec<Py<Self>>) -> Result<Self> {
+        let models = || each.iter().flat_map(|it| it.get().0.models()).cloned().collect();
+        pool::run(py, 1, |_| Ok(Self(Joint::new(models())?)))
     }
 
     /// A copy to be shown or exported under other names.
     fn renamed(&self, columns: Option<Vec<String>>, classes: Option<Vec<String>>) -> Result<Self> {
-        Ok(Self(self.0.clone().renamed(columns.as_deref(), classes.as_deref())?))
+        Ok(Self::of(self.first().clone().renamed(columns.as_deref(), classes.as_deref())?))
     }
 
     // Forests from forests
 
     #[staticmethod]
     fn merge(py: Python<'_>, shards: Vec<Py<Self>>) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self(dt_ensemble::merge(forests(&shards)?)?.into())))
+        pool::run(py, 1, |_| Self::combined(shards.iter().map(Py::get), dt_ensemble::merge))
     }
 
     #[staticmethod]
     fn join(py: Python<'_>, parts: Vec<Py<Self>>) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self(dt_ensemble::join(forests(&parts)?)?.into())))
+        pool::run(py, 1, |_| Self::combined(parts.iter().map(Py::get), dt_ensemble::join))
     }
 
     /// One tree of a forest, and the impurity that it removed in each tested column.
     fn tree(&self, py: Python<'_>, index: usize) -> Result<(Self, Vec<(u32, f64)>)> {
-        let forest = self.as_forest()?;
-        let tree = pool::run(py, 1, |_| Ok(forest.tree(index)?))?;
-        Ok((Self(tree.into()), forest.credits()[index].impurity.clone()))
+        let (forest, each) = (self.as_forest()?, self.0.models().iter());
+        let each = each.map(|model| Ok(model.tree(index)?.into()));
+        let tree = pool::run(py, 1, |_| Ok(Joint::new(each.collect::<Result<_>>()?)?))?;
+        Ok((Self(tree), forest.credits()[index].impurity.clone()))
     }
 
     // Boosted models
 
     fn is_boosted(&self) -> bool {
-        self.0.as_boosted().is_some()
+        self.first().as_boosted().is_some()
     }
 
     fn rounds(&self) -> Result<usize> {
@@ -103,55 +114,55 @@ impl Model {
     }
 
     fn first_rounds(&self, py: Python<'_>, rounds: usize) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self(self.as_boosted()?.first_rounds(rounds)?.into())))
+        pool::run(py, 1, |_| Ok(Self::of(self.as_boosted()?.first_rounds(rounds)?)))
     }
 
     fn curve(&self) -> &[f64] {
-        &self.0.record().curve
+        &self.first().record().curve
     }
 
     // The schema and the record
 
     /// The name and the kind of each column.
     fn fields(&self) -> Vec<(&str, &str)> {
-        let fields = self.0.schema().fields().iter();
+        let fields = self.first().schema().fields().iter();
         fields.map(|field| (field.name(), field.kind().describe())).collect()
     }
 
     /// What the indices of the svmlight file that it learned from start at, if it did.
     fn first_index(&self) -> Option<usize> {
-        self.0.schema().fields().first()?.notation().first_index()
+        self.first().schema().fields().first()?.notation().first_index()
     }
 
     /// Whether there are so many columns, and all hold numbers.
     fn has_only_numbers(&self, columns: usize) -> bool {
-        let fields = self.0.schema().fields();
+        let fields = self.first().schema().fields();
         fields.len() == columns && fields.iter().all(|it| matches!(it.kind(), ColumnKind::Numeric))
     }
 
     /// Whether the trees' answers are the model's, without a calibration or a threshold.
     fn is_plain(&self) -> bool {
-        self.0.decision().is_plain()
+        self.first().decision().is_plain()
     }
 
     fn labels(&self) -> Option<Vec<ClassLabel>> {
-        Some(self.0.schema().classes()?.labels().iter().map(ClassLabel::from).collect())
+        Some(self.first().schema().classes()?.labels().iter().map(ClassLabel::from).collect())
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        crate::settings::recorded(py, &self.0)
+        crate::settings::recorded(py, self.first())
     }
 
     fn class_weights(&self) -> Option<&[f64]> {
-        self.0.record().class_weights.as_deref()
+        self.first().record().class_weights.as_deref()
     }
 
     fn alpha(&self) -> Option<f64> {
-        self.0.record().alpha
+        self.first().record().alpha
     }
 
     fn oob_score(&self) -> Option<f64> {
-        let mut scores = self.0.record().scores.iter();
+        let mut scores = self.first().record().scores.iter();
         scores.find(|score| score.source == ScoreSource::OutOfBag).map(|score| score.value)
     }
 
@@ -162,20 +173,20 @@ impl Model {
     }
 
     fn trees(&self) -> usize {
-        self.0.trees().len()
+        self.first().splits().len()
     }
 
     fn depth(&self) -> usize {
-        self.0.depth()
+        self.first().depth()
     }
 
     fn leaves(&self) -> usize {
-        self.0.leaves()
+        self.first().leaves()
     }
 
     /// For each tree, each node's parent, in scikit-learn's numbers. The root's is −1.
     fn parents<'py>(&self, py: Python<'py>) -> Vec<Vector<'py, isize>> {
-        self.0.trees().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
+        self.first().splits().iter().map(|nodes| parents(nodes).into_pyarray(py)).collect()
     }
 
     fn arrays<'py>(
@@ -198,18 +209,18 @@ impl Model {
         py: Python<'py>,
         rows: PyReadonlyArray2<'_, f64>,
     ) -> Result<(Bound<'py, PyArray2<f64>>, Option<usize>)> {
-        let (rows, columns) = (rows.as_array(), self.0.schema().fields().len());
+        let (rows, columns) = (rows.as_array(), self.first().schema().fields().len());
         dt_core::Error::check_length("a row", rows.ncols(), columns)?;
-        let (witnesses, blurred) = py.detach(|| survey(self.0.trees(), rows));
+        let (witnesses, blurred) = py.detach(|| survey(self.first().splits(), rows));
         Ok((Array2::from(witnesses).into_pyarray(py), blurred))
     }
 
     fn suspect_of_rounding(&self) -> Option<usize> {
-        suspect(self.0.trees())
+        suspect(self.first().splits())
     }
 
     fn importances<'py>(&self, py: Python<'py>) -> Result<Vector<'py, f64>> {
-        Ok(pool::run(py, 1, |_| Ok(self.0.importances()))?.into_pyarray(py))
+        Ok(pool::run(py, 1, |_| Ok(self.first().importances()))?.into_pyarray(py))
     }
 
     /// The α and the cost of each tree on the cost-complexity path.
@@ -220,15 +231,18 @@ impl Model {
         })
     }
 
-    // Answers for rows
+    // Answers for each target
 
     fn predict_codes<'py>(
         &self,
         py: Python<'py>,
         rows: Rows<'_>,
         threads: usize,
-    ) -> Result<Vector<'py, u32>> {
-        copied(py, self.predict::<Targets>(py, &rows, threads)?.codes())
+    ) -> Result<Vec<Vector<'py, u32>>> {
+        self.predict::<Targets>(py, &rows, threads)?
+            .iter()
+            .map(|it| copied(py, it.codes()))
+            .collect()
     }
 
     fn predict_numbers<'py>(
@@ -236,8 +250,11 @@ impl Model {
         py: Python<'py>,
         rows: Rows<'_>,
         threads: usize,
-    ) -> Result<Vector<'py, f64>> {
-        copied(py, self.predict::<Targets>(py, &rows, threads)?.numbers())
+    ) -> Result<Vec<Vector<'py, f64>>> {
+        self.predict::<Targets>(py, &rows, threads)?
+            .iter()
+            .map(|it| copied(py, it.numbers()))
+            .collect()
     }
 
     fn predict_proba<'py>(
@@ -245,9 +262,12 @@ impl Model {
         py: Python<'py>,
         rows: Rows<'_>,
         threads: usize,
-    ) -> Result<Bound<'py, PyArray2<f64>>> {
-        Ok(self.predict::<Probabilities>(py, &rows, threads)?.into_pyarray(py))
+    ) -> Result<Vec<Bound<'py, PyArray2<f64>>>> {
+        let each = self.predict::<Probabilities>(py, &rows, threads)?;
+        Ok(each.into_iter().map(|it| it.into_pyarray(py)).collect())
     }
+
+    // Answers for the first target
 
     fn predict_quantiles<'py>(
         &self,
@@ -257,7 +277,7 @@ impl Model {
         quantiles: Vec<f64>,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
         let found = self.answer(py, &rows, threads, |table, observer| {
-            Ok(self.0.predict_quantiles_observed(table, &quantiles, observer)?)
+            Ok(self.first().predict_quantiles(&table.observed(observer), &quantiles)?)
         })?;
         Ok(found.into_pyarray(py))
     }
@@ -270,7 +290,7 @@ impl Model {
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<isize>>> {
         let ends = self.answer(py, &rows, threads, |table, observer| {
-            Ok(ends(self.0.trees(), table, observer)?)
+            Ok(ends(self.first().splits(), table, observer)?)
         })?;
         Ok(ends.into_pyarray(py))
     }
@@ -282,7 +302,7 @@ impl Model {
         threads: usize,
     ) -> Result<(Bound<'py, PyArray3<f64>>, Vec<f64>)> {
         let shap = self.answer(py, &rows, threads, |table, observer| {
-            Ok(Shap::new(&self.0).values_observed(table, observer)?)
+            Ok(Shap::new(self.first()).values(&table.observed(observer))?)
         })?;
         let base = shap.base().to_vec();
         Ok((shap.into_values().into_pyarray(py), base))
@@ -290,34 +310,29 @@ impl Model {
 
     /// For each row, the mean prediction given its columns, which may be any of the model's.
     fn means_given(&self, py: Python<'_>, rows: Rows<'_>) -> Result<Vec<f64>> {
-        let (rows, schema) = (rows.view(), self.0.schema());
+        let (rows, schema) = (rows.view(), self.first().schema());
         pool::run(py, 1, |_| {
             let table = rows.table(Some(schema))?;
             let names = Vec::from_iter(table.columns().iter().map(|column| column.name()));
             let given = Vec::from_iter(schema.positions(&names).iter().map(Option::is_some));
             let table = table.bind(schema, &given)?;
-            let mean = |row| self.0.mean_given(|at| given[at].then(|| table.value(row, at)));
+            let mean = |row| self.first().mean_given(|at| given[at].then(|| table.value(row, at)));
             Ok((0..table.rows()).map(mean).collect())
         })
     }
 
     fn explain_row(&self, py: Python<'_>, rows: Rows<'_>, index: usize) -> Result<String> {
-        self.answer(py, &rows, 1, |table, _| Ok(dt_explain::explain_row(&self.0, table, index)?))
+        self.answer(py, &rows, 1, |table, _| {
+            Ok(dt_explain::explain_row(self.first(), table, index)?)
+        })
     }
 
     // Views and exports
 
-    /// A single tree as `text`, `rules`, `svg` or `dot`, with what it predicts for the `further` targets.
-    fn view(
-        &self,
-        py: Python<'_>,
-        form: &str,
-        max_depth: Option<usize>,
-        further: Vec<Py<Self>>,
-    ) -> Result<String> {
+    /// A single tree as `text`, `rules`, `svg` or `dot`, with what it predicts for every target.
+    fn view(&self, py: Python<'_>, form: &str, max_depth: Option<usize>) -> Result<String> {
         pool::run(py, 1, |_| {
-            let joint = self.with(&further)?;
-            let view = TreeView::of_joint(&joint)?.max_depth(max_depth);
+            let view = TreeView::of_joint(&self.0)?.max_depth(max_depth);
             Ok(match form {
                 "rules" => view.rules(),
                 "svg" => view.svg(),
@@ -328,7 +343,7 @@ impl Model {
     }
 
     fn html(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        pool::run(py, 1, |_| Ok(Report::new(&self.0).max_depth(max_depth).html()?))
+        pool::run(py, 1, |_| Ok(Report::new(self.first()).max_depth(max_depth).html()?))
     }
 
     fn sql(
@@ -345,34 +360,53 @@ impl Model {
             options = options.schema(schema);
         }
         let options = options.probabilities(probabilities).plain(plain);
-        pool::run(py, 1, |_| Ok(dt_export::to_sql(&self.0, &options)?))
+        pool::run(py, 1, |_| Ok(dt_export::to_sql(self.first(), &options)?))
     }
 
     fn onnx(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        pool::run(py, 1, |_| Ok(dt_export::to_onnx(&self.0)?))
+        pool::run(py, 1, |_| Ok(dt_export::to_onnx(self.first())?))
     }
 }
 
 impl Model {
-    pub(crate) fn is_not(what: &str) -> Error {
+    pub(crate) fn of(model: impl Into<dt_model::Model>) -> Self {
+        Self(model.into().into())
+    }
+
+    pub(crate) fn first(&self) -> &dt_model::Model {
+        &self.0.models()[0]
+    }
+
+    /// One forest from several, of which `combine` is given those of each target in turn.
+    pub(crate) fn combined<'a>(
+        parts: impl Iterator<Item = &'a Self> + Clone,
+        combine: impl Fn(Vec<Forest>) -> dt_core::Result<Forest>,
+    ) -> Result<Self> {
+        let of_target = |target: usize| {
+            let own = parts.clone().map(|it| it.0.models().get(target)?.as_forest().cloned());
+            let own = own
+                .collect::<Option<_>>()
+                .ok_or_else(|| Self::is_not("a forest of these targets"))?;
+            Ok(combine(own)?.into())
+        };
+        let targets = parts.clone().map(Self::n_targets).max().unwrap_or(1);
+        Ok(Self(Joint::new((0..targets).map(of_target).collect::<Result<_>>()?)?))
+    }
+
+    fn is_not(what: &str) -> Error {
         PyTypeError::new_err(format!("the model is not {what}")).into()
     }
 
     pub(crate) fn as_forest(&self) -> Result<&Forest> {
-        self.0.as_forest().ok_or_else(|| Self::is_not("a forest"))
+        self.first().as_forest().ok_or_else(|| Self::is_not("a forest"))
     }
 
     pub(crate) fn as_boosted(&self) -> Result<&Boosted> {
-        self.0.as_boosted().ok_or_else(|| Self::is_not("boosted"))
+        self.first().as_boosted().ok_or_else(|| Self::is_not("boosted"))
     }
 
     fn as_tree(&self) -> Result<&Tree> {
-        self.0.as_tree().ok_or_else(|| Self::is_not("a single tree"))
-    }
-
-    fn with(&self, further: &[Py<Self>]) -> Result<Joint> {
-        let models = std::iter::once(self).chain(further.iter().map(Py::get));
-        Ok(Joint::new(models.map(|model| model.0.clone()).collect())?)
+        self.first().as_tree().ok_or_else(|| Self::is_not("a single tree"))
     }
 
     /// Binds `rows` for `work`, and warns of the levels that training never saw.
@@ -385,7 +419,7 @@ impl Model {
     ) -> Result<T> {
         let rows = rows.view();
         let (answer, table) = pool::run(py, threads, |observer| {
-            let table = rows.bind(&self.0)?;
+            let table = rows.bind(self.first())?;
             Ok((work(&table, observer)?, table))
         })?;
         if !table.unseen().is_empty() {
@@ -410,8 +444,4 @@ fn warn_of(py: Python<'_>, unseen: &[Unseen]) -> PyResult<()> {
     }
     let message = format!("levels that training never saw count as missing: {}", names.join(", "));
     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, 2)
-}
-
-fn forests(models: &[Py<Model>]) -> Result<Vec<Forest>> {
-    models.iter().map(|model| model.get().as_forest().cloned()).collect()
 }

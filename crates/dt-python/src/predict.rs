@@ -1,12 +1,12 @@
 //! Prediction, which reads an array where it lies, and starts no threads for a few rows.
 
-use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array2, ArrayView2};
-use dt_core::{Input, Number, Observer, Target};
-use dt_model::Model;
+use dt_core::{Input, Number, Target};
+use dt_model::Joint;
 use pyo3::prelude::*;
 
 use crate::error::Result;
+use crate::model::Model;
 use crate::pool;
 use crate::rows::Rows;
 
@@ -14,30 +14,30 @@ use crate::rows::Rows;
 pub(crate) trait Question {
     type Answer: Send;
 
-    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Self::Answer>;
+    fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer>;
 }
 
 pub(crate) struct Targets;
 
 impl Question for Targets {
-    type Answer = Target;
+    type Answer = Vec<Target>;
 
-    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
-        Ok(model.predict_observed(rows, observer)?)
+    fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
+        Ok(model.predict(rows)?)
     }
 }
 
 pub(crate) struct Probabilities;
 
 impl Question for Probabilities {
-    type Answer = Array2<f64>;
+    type Answer = Vec<Array2<f64>>;
 
-    fn ask(model: &Model, rows: &impl Input, observer: &dyn Observer) -> Result<Array2<f64>> {
-        Ok(model.predict_proba_observed(rows, observer)?)
+    fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
+        Ok(model.predict_proba(rows)?)
     }
 }
 
-impl crate::model::Model {
+impl Model {
     pub(crate) fn predict<Q: Question>(
         &self,
         py: Python<'_>,
@@ -49,7 +49,7 @@ impl crate::model::Model {
             Rows::Doubles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
             Rows::Singles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
             Rows::Columns(_) | Rows::Sparse(_) => {
-                self.answer(py, rows, threads, |table, it| Q::ask(model, table, it))
+                self.answer(py, rows, threads, |table, it| Q::ask(model, &table.observed(it)))
             }
         }
     }
@@ -57,16 +57,16 @@ impl crate::model::Model {
 
 fn of_array<Q: Question, T: Number + Clone + Send + Sync>(
     py: Python<'_>,
-    model: &Model,
+    model: &Joint,
     array: ArrayView2<'_, T>,
     threads: usize,
 ) -> Result<Q::Answer> {
-    if !model.is_worth_threads(array.nrows()) {
+    if !model.whole().is_worth_threads(array.nrows()) {
         let array = array.as_standard_layout();
         // Any other array would be bound, on rayon's global pool.
-        if array.by_row(model.schema()).is_some() {
-            return py.detach(|| Q::ask(model, &array, &Unobserved));
+        if array.by_row(model.whole().schema()).is_some() {
+            return py.detach(|| Q::ask(model, &array));
         }
     }
-    pool::run(py, threads, |observer| Q::ask(model, &array, observer))
+    pool::run(py, threads, |observer| Q::ask(model, &array.observed(observer)))
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Observer, internal};
+use dt_core::{BoundTable, Observer, internal};
 use dt_model::Boosted;
+use dt_model::internal::by_row;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -94,6 +95,5 @@ fn answers(model: &Boosted, sums: &[f64], linked: bool) -> dt_core::Result<Array
             combination.link.apply(answer);
         }
     });
-    Array2::from_shape_vec((rows, width), answers)
-        .map_err(|error| Error::Unsuitable(error.to_string()))
+    by_row(answers, width)
 }

@@ -67,7 +67,7 @@ impl Training<'_> {
         &self,
         earlier: Option<&Model>,
     ) -> Result<impl FnOnce() -> Result<Dataset> + Send + use<'_>> {
-        let schema = earlier.map(|it| it.0.schema().clone());
+        let schema = earlier.map(|it| it.first().schema().clone());
         let rows = self.targets.first().map_or(0, NamedTarget::rows);
         let columns = if let Rows::Columns(columns) = &self.rows { columns.len() } else { 0 };
         // A frame's columns are copied one by one, as are the targets and the weights.

@@ -61,7 +61,7 @@ impl CrossValidation {
         weights: &[f64],
         seed: u64,
         observer: &dyn Observer,
-    ) -> Result<(Vec<Nodes>, ChosenAlpha)> {
+    ) -> Result<(Nodes, ChosenAlpha)> {
         let rows = rows_with_weight(weights);
         let tests = prepared.data().fold_rows(&rows, self.folds, seed)?;
         let (_, metric) = measure(prepared);
@@ -91,22 +91,21 @@ impl CrossValidation {
         if metric == Metric::Accuracy {
             table.iter_mut().for_each(|step| step.score = 1.0 - step.score);
         }
-        let nodes =
-            nodes.iter().map(|it| path.cut(it, table[chosen].alpha)).collect::<Result<_>>()?;
+        let nodes = path.cut(&nodes, table[chosen].alpha)?;
         let rows = tests.iter().map(|fold| fold.test().len()).sum();
         Ok((nodes, ChosenAlpha { table, chosen, metric, rows }))
     }
 
-    /// The path of a grown tree, and that tree as it predicts each target.
+    /// The path of a grown tree, and that tree with its final values.
     fn path(
         &self,
         prepared: &Prepared,
         nodes: Nodes,
         weights: &[f64],
-    ) -> Result<(CostComplexityPath, Vec<Nodes>)> {
+    ) -> Result<(CostComplexityPath, Nodes)> {
         Ok((
             CostComplexityPath::of_nodes(&nodes, self.cost)?,
-            prepared.for_each_target(nodes, weights)?,
+            prepared.with_values(nodes, weights)?,
         ))
     }
 
@@ -118,10 +117,11 @@ impl CrossValidation {
         (weights, seed): (&[f64], u64),
         in_parallel: bool,
         observer: &dyn Observer,
-    ) -> Result<(Vec<Nodes>, Curve)> {
+    ) -> Result<(Nodes, Curve)> {
         let (training, held_back) = (&fold.training_weights(weights), &fold.test_weights(weights));
         let nodes = prepared.grow(training, seed, in_parallel, observer)?;
-        let (path, each) = self.path(prepared, nodes, training)?;
+        let (path, nodes) = self.path(prepared, nodes, training)?;
+        let each = prepared.parts(&nodes)?;
         let losses = |loss| {
             let mut means = vec![0.0; path.steps().len()];
             for (nodes, rows) in each.iter().zip(&self.rows) {
@@ -133,7 +133,7 @@ impl CrossValidation {
         let by_brier = prepared.metric() == Metric::Brier;
         let brier_scores = if by_brier { losses(Loss::Brier) } else { Vec::new() };
         let curve = Curve { losses: losses(measure(prepared).0), brier_scores, path };
-        Ok((each, curve))
+        Ok((nodes, curve))
     }
 
     /// The α that these folds choose without a full tree, from the path of the first.

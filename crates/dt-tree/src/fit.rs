@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use dt_core::{Dataset, Observed, Observer, Result, SplitCriterion};
-use dt_model::{Nodes, Record, Tree};
+use dt_model::{Model, Nodes, Record, Tree};
 use dt_split::Criterion;
 use dt_split::internal::{RankedTable, Search};
 
@@ -17,9 +17,9 @@ impl TreeLearner {
     /// If a setting is out of range or does not suit the target, the criterion fails, or the fit is
     /// cancelled.
     pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Tree> {
-        let Observed { data, observer } = data.into();
-        data.check_one_target("fit, unlike fit_joint,")?;
-        Ok(self.fit_each(data, observer)?.remove(0))
+        let data = data.into();
+        data.data.check_one_target("fit, unlike fit_joint,")?;
+        Model::try_from(self.fit_joint(data)?)?.try_into()
     }
 
     /// The criterion that was named, or else the preset's.

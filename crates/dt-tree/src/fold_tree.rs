@@ -27,17 +27,18 @@ impl Prepared {
         observer: &dyn Observer,
     ) -> Result<FoldTree> {
         let (weights, seed) = (self.weights(), self.settings.seed);
-        let (mut each, curve) = match &self.pruner {
+        let (nodes, curve) = match &self.pruner {
             Pruner::CrossValidated(plan) => {
-                let (each, curve) =
+                let (nodes, curve) =
                     plan.fit_fold(self, fold, (weights, seed), in_parallel, observer)?;
-                (each, Some(curve))
+                (nodes, Some(curve))
             }
-            _ => {
-                (self.fit(&fold.training_weights(weights), seed, in_parallel, observer)?.each, None)
-            }
+            _ => (
+                self.fit(&fold.training_weights(weights), seed, in_parallel, observer)?.nodes,
+                None,
+            ),
         };
-        Ok(FoldTree { nodes: each.remove(0), curve })
+        Ok(FoldTree { nodes, curve })
     }
 
     /// The folds' trees, pruned at the α that is best for all of them together.

@@ -1,14 +1,16 @@
-//! One tree for several targets. It is grown once, and then given the values of each.
+//! One tree for several targets. It is grown once, and then given a vector of their values.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use dt_core::{Dataset, Error, Observed, Observer, Result, Route};
-use dt_model::{Joint, Model, Nodes, NodesBuilder, Record, Tree};
+use dt_core::{Dataset, Error, Observed, Result, Route};
+use dt_model::internal::Outputs;
+use dt_model::{ClassTotal, Joint, Nodes, Record, Value};
 use dt_split::internal::{Member, NodeRows, Search};
 
 use crate::grow::Tools;
 use crate::internal::Prepared;
-use crate::pruner::{Fitted, rows_with_weight};
+use crate::pruner::{Fitted, Pruner, rows_with_weight};
 use crate::{Algorithm, Cost, Pruning, TreeLearner};
 
 impl TreeLearner {
@@ -31,19 +33,14 @@ impl TreeLearner {
     /// cost-complexity on the impurity.
     pub fn fit_joint<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Joint> {
         let Observed { data, observer } = data.into();
-        Joint::new(self.fit_each(data, observer)?.into_iter().map(Model::from).collect())
-    }
-
-    /// A tree for each target.
-    pub(crate) fn fit_each(&self, data: &Dataset, observer: &dyn Observer) -> Result<Vec<Tree>> {
         let prepared = self.prepare(data)?;
-        let Fitted { each, choice } =
+        let Fitted { nodes, choice } =
             prepared.fit(prepared.weights(), self.settings.seed, true, observer)?;
-        let tree = |((nodes, mut record), data): ((Nodes, Record), &Dataset)| {
+        let target = |(data, mut record): (&Dataset, Record)| {
             choice.iter().for_each(|choice| choice.write(&mut record));
-            Tree::new(Arc::clone(data.schema()), nodes, record)?.trimmed()
+            (Arc::clone(data.schema()), Vec::new(), record)
         };
-        each.into_iter().zip(prepared.records()).zip(prepared.targets()).map(tree).collect()
+        Joint::fitted(vec![nodes], prepared.targets().iter().zip(prepared.records()).map(target))
     }
 }
 
@@ -59,41 +56,73 @@ pub(crate) fn check_several_targets(algorithm: Algorithm, pruning: &Pruning) -> 
 }
 
 impl Prepared {
-    /// For each target, these nodes as they predict it. They were grown on the rows with `weights`.
-    pub(crate) fn for_each_target(&self, nodes: Nodes, weights: &[f64]) -> Result<Vec<Nodes>> {
-        if !self.data().has_several_targets() {
-            return Ok(vec![self.shrink(nodes)?]);
-        }
-        self.with_values(&nodes, weights)?.into_iter().map(|nodes| self.shrink(nodes)).collect()
+    /// Where each target is in a node's value.
+    pub fn outputs(&self) -> Outputs {
+        Outputs::new(self.targets().iter().map(|data| &**data.schema()))
     }
 
-    /// Takes the rows down the tree, and sums up each node as a tree of each target alone would.
-    fn with_values(&self, nodes: &Nodes, weights: &[f64]) -> Result<Vec<Nodes>> {
+    /// For each target, these nodes as they predict it alone.
+    pub fn parts<'a>(&self, nodes: &'a Nodes) -> Result<Vec<Cow<'a, Nodes>>> {
+        match self.outputs().each() {
+            [_] => Ok(vec![Cow::Borrowed(nodes)]),
+            each => each.iter().map(|outputs| nodes.part(outputs).map(Cow::Owned)).collect(),
+        }
+    }
+
+    /// These nodes with their final values for all targets. They were grown on the rows with `weights`.
+    pub(crate) fn with_values(&self, nodes: Nodes, weights: &[f64]) -> Result<Nodes> {
+        if !self.data().has_several_targets() {
+            return self.shrink(nodes);
+        }
+        let shrinks = self.settings.shrink.is_some_and(|strength| strength > 0.0);
+        // A forest drops its inner values, so only shrinkage or the choice of α could want them.
+        let with_inner = self.settings.trees.is_none()
+            || shrinks
+            || matches!(self.pruner, Pruner::CrossValidated(_));
+        let nodes = self.with_vectors(&nodes, weights, with_inner)?;
+        if !shrinks {
+            return Ok(nodes);
+        }
+        let each = self.parts(&nodes)?.into_iter().map(|part| self.shrink(part.into_owned()));
+        let each = each.collect::<Result<Vec<_>>>()?;
+        Nodes::stacked(&Vec::from_iter(&each), &self.outputs())
+    }
+
+    /// Takes the rows down the tree once, and sums up each node as a tree of each target alone would.
+    fn with_vectors(&self, nodes: &Nodes, weights: &[f64], with_inner: bool) -> Result<Nodes> {
         let (criterion, rules) = (&self.criterion_of_each, self.settings.rules(0.0));
-        let searches =
-            self.targets().iter().map(|data| Search::new(&self.table, data, criterion, rules, 0));
-        let mut parts =
-            Vec::from_iter(searches.map(|it| (it, NodesBuilder::with_capacity(nodes.count()))));
+        let search = |data| (data, Search::new(&self.table, data, criterion, rules, 0));
+        let (searches, outputs) =
+            (Vec::from_iter(self.targets().iter().map(search)), self.outputs());
         let (mut pending, mut tools) = (vec![rows_with_weight(weights)], Tools::default());
-        for (node, _) in nodes.walk() {
-            let (rows, condition) = (pending.pop().unwrap_or_default(), node.condition());
-            for ((search, tree), data) in parts.iter_mut().zip(self.targets()) {
-                let members = rows.iter().map(|&row| Member::new(data, row, weights[row]));
-                tools.node.load(search, NodeRows::of(members.collect()))?;
-                tree.push(
-                    condition.as_deref().cloned(),
-                    node.weight(),
-                    node.impurity(),
-                    tools.value(),
-                );
-            }
-            if let Some(condition) = condition {
+        nodes.with_values(|vector, node| {
+            let rows = pending.pop().unwrap_or_default();
+            if let Some(condition) = node.condition() {
                 let values = self.data().table().columns()[condition.column()].kept();
                 let goes_left = |&row: &usize| condition.route(values[row]) == Route::Branch(0);
-                let (left, right) = rows.into_iter().partition(goes_left);
+                let (left, right) = rows.iter().copied().partition(goes_left);
                 pending.extend([right, left]);
+                if !with_inner {
+                    return Ok(Value::Dropped);
+                }
             }
-        }
-        parts.into_iter().map(|(_, tree)| tree.finish()).collect()
+            for ((data, search), outputs) in searches.iter().zip(outputs.each()) {
+                let (target, weight) = (data.target(), node.weight());
+                match (&rows[..], target.codes()) {
+                    // Most leaves of a deep tree have one row, which needs no sums.
+                    (&[row], []) => vector.add(Value::Number(target.value(row)), weight, outputs),
+                    (&[row], codes) => {
+                        let class = ClassTotal { class: codes[row], weight };
+                        vector.add(Value::Classes(&[class]), weight, outputs);
+                    }
+                    _ => {
+                        let members = rows.iter().map(|&row| Member::new(data, row, weights[row]));
+                        tools.node.load(search, NodeRows::of(members.collect()))?;
+                        vector.add(tools.value(), weight, outputs);
+                    }
+                }
+            }
+            Ok(vector.value())
+        })
     }
 }

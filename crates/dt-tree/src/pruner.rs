@@ -61,8 +61,7 @@ impl Pruner {
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Fitted {
-    /// For each target.
-    pub each: Vec<Nodes>,
+    pub nodes: Nodes,
     pub(crate) choice: Option<ChosenAlpha>,
 }
 
@@ -77,8 +76,7 @@ impl Prepared {
         observer: &dyn Observer,
     ) -> Result<Fitted> {
         let grow = |weights: &[f64]| self.grow(weights, seed, in_parallel, observer);
-        let finish =
-            |nodes| Ok(Fitted { each: self.for_each_target(nodes, weights)?, choice: None });
+        let finish = |nodes| Ok(Fitted { nodes: self.with_values(nodes, weights)?, choice: None });
         let nodes = match &self.pruner {
             Pruner::None => return finish(grow(weights)?),
             Pruner::FixedAlpha { alpha, cost } => {
@@ -86,8 +84,8 @@ impl Prepared {
                 return finish(CostComplexityPath::of_nodes(&nodes, *cost)?.cut(&nodes, *alpha)?);
             }
             Pruner::CrossValidated(plan) => {
-                let (each, choice) = plan.fit(self, weights, seed, observer)?;
-                return Ok(Fitted { each, choice: Some(choice) });
+                let (nodes, choice) = plan.fit(self, weights, seed, observer)?;
+                return Ok(Fitted { nodes, choice: Some(choice) });
             }
             Pruner::HeldBack { rows } => {
                 let fold = self.data().split_rows(&rows_with_weight(weights), HELD_BACK, seed)?;
@@ -108,7 +106,7 @@ impl Prepared {
                 )?)?
             }
         };
-        Ok(Fitted { each: vec![nodes], choice: None })
+        Ok(Fitted { nodes, choice: None })
     }
 }
 

@@ -89,7 +89,9 @@ impl<'a> Candidate<'a> {
                 let (trees, forest) = (forest.tree_count(), forest.clone().bare());
                 let answers = |trees| {
                     let part = forest.clone().shard(trees);
-                    judge.answers(&part.fit_prepared(prepared, self.data, &weights, observer)?[0])
+                    judge.answers(
+                        part.fit_prepared(prepared, self.data, &weights, observer)?.whole(),
+                    )
                 };
                 let part = trees.div_ceil(FOREST_PARTS);
                 if in_parts && 2 * part < trees {

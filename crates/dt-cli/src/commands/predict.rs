@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_core::Table;
-use dt_model::Model;
+use dt_core::{Table, Target};
+use dt_model::{Joint, Model};
 
 use crate::failure::{Result, usage};
 use crate::flags::{
@@ -85,30 +85,31 @@ impl Predict {
         let Self { table, reading, csv: flags, .. } = &self;
         let stream = Stream { model: first, table, reading, flags, header, texts };
         stream.write(&output, |rows| {
-            let of_target = |(model, first_text): (&Model, &u32)| {
-                let mut answers = match quantiles {
-                    [] if self.proba => with_probabilities(model, rows),
-                    [] => plain(model, rows),
-                    _ => with_quantiles(model, rows, quantiles),
-                }?;
+            let mut each = match quantiles {
+                [] if self.proba => with_probabilities(&joint, rows),
+                [] => plain(&joint, rows),
+                _ => joint.models().iter().map(|it| with_quantiles(it, rows, quantiles)).collect(),
+            }?;
+            for (answers, first_text) in each.iter_mut().zip(&first_texts) {
                 answers.codes.iter_mut().for_each(|code| *code += first_text);
-                Ok(answers)
-            };
-            let each = joint.models().iter().zip(&first_texts).map(of_target);
-            Ok(Answers::beside(rows.rows(), each.collect::<dt_core::Result<_>>()?))
+            }
+            Ok(Answers::beside(rows.rows(), each))
         })
     }
 }
 
-fn plain(model: &Model, rows: &Table) -> dt_core::Result<Answers> {
-    let predicted = model.predict(rows)?;
-    Ok(Answers { codes: predicted.codes().into(), numbers: predicted.amounts().into() })
+fn plain(joint: &Joint, rows: &Table) -> dt_core::Result<Vec<Answers>> {
+    let answers = |it: Target| Answers { codes: it.codes().into(), numbers: it.amounts().into() };
+    Ok(joint.predict(rows)?.into_iter().map(answers).collect())
 }
 
-fn with_probabilities(model: &Model, rows: &Table) -> dt_core::Result<Answers> {
-    let numbers = Vec::from_iter(model.predict_proba(rows)?);
-    let shares = numbers.chunks(model.schema().class_count());
-    Ok(Answers { codes: shares.map(|it| model.decision().class(it) as u32).collect(), numbers })
+fn with_probabilities(joint: &Joint, rows: &Table) -> dt_core::Result<Vec<Answers>> {
+    let answers = |(model, shares): (&Model, _)| {
+        let numbers = Vec::from_iter(shares);
+        let shares = numbers.chunks(model.schema().class_count());
+        Answers { codes: shares.map(|it| model.decision().class(it) as u32).collect(), numbers }
+    };
+    Ok(joint.models().iter().zip(joint.predict_proba(rows)?).map(answers).collect())
 }
 
 fn with_quantiles(model: &Model, rows: &Table, quantiles: &[f64]) -> dt_core::Result<Answers> {

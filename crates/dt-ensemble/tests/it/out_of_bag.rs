@@ -1,5 +1,4 @@
 use dt_core::Dataset;
-use dt_core::internal::Unobserved;
 use dt_ensemble::{Bootstrap, Forest, ForestLearner, TreeLearner};
 use dt_model::Metric;
 
@@ -103,7 +102,7 @@ fn the_brier_score_gives_importance_to_a_column_that_never_changes_the_verdict()
     for (metric, expected) in [(Metric::Accuracy, 0.0), (Metric::Brier, 0.23 * 0.23 / 2.0)] {
         let learner = ForestLearner::new(TreeLearner::cart().score(metric)).trees(30);
         let forest = learner.oob_importance(true).fit(&data).unwrap();
-        let shuffled = forest.permutation_importances_by(metric, &data, 30, 0, &Unobserved);
+        let shuffled = forest.permutation_importances_by(metric, &data, 30, 0);
         for found in [forest.oob_importances().unwrap()[0], shuffled.unwrap()[0]] {
             assert!((found - expected).abs() < 0.003, "{metric}: {found}");
         }

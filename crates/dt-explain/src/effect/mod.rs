@@ -6,10 +6,11 @@ mod values;
 
 use std::sync::Arc;
 
-use dt_core::internal::{Unobserved, zeros};
+use dt_core::internal::zeros;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Column, Error, Field, Input, Observer, Result, Schema, Table};
 use dt_model::Model;
+use dt_model::internal::by_row;
 
 use crate::words::{Room, Thresholds};
 use values::Values;
@@ -72,14 +73,7 @@ impl<'a> PartialDependence<'a> {
     /// If the model has no such column or class, `points` is 0, the rows lack the column or a
     /// tested one, none has a value in it, or the weights do not fit them.
     pub fn effect(&self, rows: &impl Input) -> Result<Effect> {
-        self.effect_observed(rows, &Unobserved)
-    }
-
-    /// As [`effect`](Self::effect), with an observer that follows the work and can cancel it.
-    ///
-    /// # Errors
-    /// Also if the observer cancels.
-    pub fn effect_observed(&self, rows: &impl Input, observer: &dyn Observer) -> Result<Effect> {
+        let observer = rows.observer();
         let (schema, column) = (self.model.schema(), self.column()?);
         if self.points == 0 {
             return Err(Error::setting("points", "must be at least 1"));
@@ -160,7 +154,7 @@ impl<'a> PartialDependence<'a> {
                 let set = column(varied, vec![value; block.len()]);
                 let changed =
                     Table::with_rows(kept.iter().cloned().chain([set]).collect(), block.len())?;
-                let answers = self.answers(&changed, observer)?;
+                let answers = self.model.answers(&changed.observed(observer))?;
                 for (answer, &(_, weight)) in answers.chunks(schema.outputs()).zip(block) {
                     let parts = means.iter_mut().zip(&answer[outputs.clone()]);
                     parts.for_each(|(mean, part)| *mean += weight / total * part);
@@ -170,16 +164,7 @@ impl<'a> PartialDependence<'a> {
                 observer.check()?;
             }
         }
-        Array2::from_shape_vec((values.len(), outputs.len()), means)
-            .map_err(|error| Error::Unsuitable(error.to_string()))
-    }
-
-    /// The probabilities or the number, row after row.
-    fn answers(&self, rows: &Table, observer: &dyn Observer) -> Result<Vec<f64>> {
-        Ok(match self.model.schema().classes() {
-            Some(_) => self.model.predict_proba_observed(rows, observer)?.into_iter().collect(),
-            None => self.model.predict_observed(rows, observer)?.numbers().to_vec(),
-        })
+        by_row(means, outputs.len())
     }
 }
 

@@ -24,7 +24,6 @@ mod term;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dt_core::internal::Unobserved;
 use dt_core::ndarray::{Array3, ArrayView3, ArrayViewMut3, Axis};
 use dt_core::{BoundTable, Error, Input, Observer, Result};
 use dt_model::internal::Combination;
@@ -116,18 +115,7 @@ impl<'a> Shap<'a> {
     /// If the model has no such class, a tested column is absent or holds another kind of
     /// value, or the values do not fit in memory.
     pub fn values(&self, rows: &impl Input) -> Result<ShapValues> {
-        self.values_observed(rows, &Unobserved)
-    }
-
-    /// As [`values`](Self::values), with progress.
-    ///
-    /// # Errors
-    /// As [`values`](Self::values), and if the observer cancels.
-    pub fn values_observed(
-        &self,
-        rows: &impl Input,
-        observer: &dyn Observer,
-    ) -> Result<ShapValues> {
+        let observer = rows.observer();
         let outputs = self.outputs()?;
         let table = self.model.bind(rows)?;
         let (columns, trees) = (self.model.schema().fields().len(), self.model.trees());

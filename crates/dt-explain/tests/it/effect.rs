@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use dt_core::Input;
 use dt_explain::{Error, Observer, PartialDependence};
 use dt_model::{Column, Missing, Table, Tree};
 
@@ -83,10 +84,10 @@ fn rows_of_many_classes_go_in_blocks_that_are_watched_and_can_be_cancelled() {
     let dependence = PartialDependence::new(&tree, "x").class(1);
 
     let watcher = Watcher(Mutex::default(), usize::MAX);
-    let mean = dependence.effect_observed(&rows, &watcher).unwrap().means()[[0, 0]];
+    let mean = dependence.effect(&rows.observed(&watcher)).unwrap().means()[[0, 0]];
     assert!((mean - 0.25).abs() < 1e-12, "{mean}");
     assert_eq!(*watcher.0.lock().unwrap(), [0.5, 1.0]);
-    let cancelled = dependence.effect_observed(&rows, &Watcher(Mutex::default(), 1));
+    let cancelled = dependence.effect(&rows.observed(&Watcher(Mutex::default(), 1)));
     assert_eq!(cancelled.unwrap_err(), Error::Cancelled);
 }
 

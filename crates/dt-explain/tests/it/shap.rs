@@ -1,3 +1,4 @@
+use dt_core::Input;
 use dt_core::internal::Random;
 use dt_core::{Column, Table};
 use dt_explain::{Error, Model, Observer, Shap};
@@ -336,6 +337,6 @@ fn an_observer_can_cancel() {
         }
     }
     let result =
-        Shap::new(&ladder(numeric("x"), [0.0])).values_observed(&array![[1.0]], &Impatient);
+        Shap::new(&ladder(numeric("x"), [0.0])).values(&array![[1.0]].observed(&Impatient));
     assert_eq!(result, Err(Error::Cancelled));
 }

@@ -2,22 +2,22 @@
 
 #[cfg(feature = "bincode")]
 mod binary;
-mod document;
 #[cfg(feature = "json")]
 mod json;
-mod number;
-mod record;
-mod schema;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
+use std::slice;
+
+use dt_model::internal::Document;
+use serde::de::DeserializeOwned;
 
 use crate::internal::OutputFile;
 use crate::{Error, ErrorKind, Joint, Model, Result};
 
 /// The version of the model format that is written, and the newest that is read.
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = dt_model::internal::FORMAT_VERSION;
 
 /// The start of a `.dt` file. A transfer as text would change the high bit or a line end.
 const MAGIC: &[u8; 8] = b"\x89dtm\r\n\x1a\n";
@@ -64,7 +64,7 @@ impl ModelFormat {
 /// # Errors
 /// If the file cannot be written.
 pub fn save(model: &impl AsRef<Model>, path: impl AsRef<Path>) -> Result<()> {
-    save_each(&[model.as_ref()], path.as_ref())
+    save_each(slice::from_ref(model.as_ref()), path.as_ref())
 }
 
 /// As [`save`], for a model of one target or several.
@@ -72,14 +72,10 @@ pub fn save(model: &impl AsRef<Model>, path: impl AsRef<Path>) -> Result<()> {
 /// # Errors
 /// The same.
 pub fn save_joint(joint: &Joint, path: impl AsRef<Path>) -> Result<()> {
-    save_each(&each(joint), path.as_ref())
+    save_each(joint.models(), path.as_ref())
 }
 
-fn each(joint: &Joint) -> Vec<&Model> {
-    joint.models().iter().map(Into::into).collect()
-}
-
-fn save_each(models: &[&Model], path: &Path) -> Result<()> {
+fn save_each(models: &[Model], path: &Path) -> Result<()> {
     let mut file = OutputFile::create(path)?;
     write(models, ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
     file.commit()
@@ -90,7 +86,7 @@ fn save_each(models: &[&Model], path: &Path) -> Result<()> {
 /// # Errors
 /// If the file cannot be read, and as [`from_bytes`].
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
-    only(load_joint(&path)?).map_err(|error| error.in_file(path.as_ref()))
+    Model::try_from(load_joint(&path)?).map_err(|error| Error::from(error).in_file(path.as_ref()))
 }
 
 /// As [`load`], for a model of one target or several.
@@ -114,14 +110,14 @@ pub fn load_joint(path: impl AsRef<Path>) -> Result<Joint> {
 /// If the format's cargo feature is off.
 pub fn to_bytes(model: &impl AsRef<Model>, format: ModelFormat) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write(&[model.as_ref()], format, &mut bytes)?;
+    write(slice::from_ref(model.as_ref()), format, &mut bytes)?;
     Ok(bytes)
 }
 
 #[doc(hidden)]
 pub fn joint_to_bytes(joint: &Joint, format: ModelFormat) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write(&each(joint), format, &mut bytes)?;
+    write(joint.models(), format, &mut bytes)?;
     Ok(bytes)
 }
 
@@ -131,17 +127,7 @@ pub fn joint_to_bytes(joint: &Joint, format: ModelFormat) -> Result<Vec<u8>> {
 /// If they are not a model, are damaged, are of a newer [version](FORMAT_VERSION), or have several
 /// targets, which [`load_joint`] takes.
 pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
-    only(joint_from_bytes(bytes)?)
-}
-
-fn only(joint: Joint) -> Result<Model> {
-    let [model] = joint.into_models().try_into().map_err(|all: Vec<_>| {
-        dt_core::Error::Unsuitable(format!(
-            "the model has {} targets; load_joint opens it",
-            all.len()
-        ))
-    })?;
-    Ok(model)
+    Ok(joint_from_bytes(bytes)?.try_into()?)
 }
 
 #[doc(hidden)]
@@ -152,7 +138,7 @@ pub fn joint_from_bytes(bytes: &[u8]) -> Result<Joint> {
 /// The `opening` of a file tells its format.
 fn read(opening: &[u8], rest: impl Read + Send) -> Result<Joint> {
     let mut source = opening.chain(rest);
-    let models = match ModelFormat::of_bytes(opening)? {
+    match ModelFormat::of_bytes(opening)? {
         #[cfg(feature = "bincode")]
         ModelFormat::Binary => binary::read(&mut source),
         #[cfg(feature = "json")]
@@ -163,12 +149,11 @@ fn read(opening: &[u8], rest: impl Read + Send) -> Result<Joint> {
         }
         #[allow(unreachable_patterns, reason = "reached where a feature is off")]
         format => Err(format.feature_off()),
-    };
-    Ok(Joint::new(models?)?)
+    }
 }
 
 /// There must be a model.
-fn write(models: &[&Model], format: ModelFormat, out: &mut impl Write) -> Result<()> {
+fn write(models: &[Model], format: ModelFormat, out: &mut impl Write) -> Result<()> {
     match format {
         #[cfg(feature = "bincode")]
         ModelFormat::Binary => binary::write(models, out),
@@ -192,9 +177,15 @@ fn check_version(found: u32) -> Result<()> {
     }
 }
 
-/// For a variant that the in-memory types have, and the format does not.
-fn unstorable(what: &impl std::fmt::Debug) -> Error {
-    dt_core::Error::Unsuitable(format!("the model format has no place for {what:?}")).into()
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<Document<T>> {
+    serde_json::from_slice(json).map_err(|error| match error.to_string() {
+        problem if problem.starts_with("unknown ") => {
+            let (unknown, _) = problem.split_once(", expected").unwrap_or((&problem, ""));
+            let problem = format!("the model has an {unknown}; a newer release may open it");
+            dt_core::Error::Unsuitable(problem).into()
+        }
+        problem => damaged(problem),
+    })
 }
 
 fn damaged(problem: impl ToString) -> Error {

@@ -19,8 +19,8 @@ impl Model {
     /// without a call to rayon.
     #[doc(hidden)]
     pub fn is_worth_threads(&self, rows: usize) -> bool {
-        let numbers = self.schema().fields().len() + self.width();
-        let per_row = DESCENTS_PER_ROW + self.trees().len() + numbers / NUMBERS_PER_DESCENT;
+        let numbers = self.schema().fields().len() + self.width;
+        let per_row = DESCENTS_PER_ROW + self.splits().len() + numbers / NUMBERS_PER_DESCENT;
         rows > 1 && rows.saturating_mul(per_row) > FEWEST_DESCENTS
     }
 }
@@ -43,7 +43,7 @@ impl<'a> Batch<'a> {
 
     /// Every row's probabilities or number, row after row.
     pub(super) fn answers(&self) -> Result<Vec<f64>> {
-        let width = self.model.width();
+        let width = self.model.width;
         let mut answers = self.zeros(width)?;
         self.for_each_block(&mut answers, width, |first, sums, keys| {
             self.answer(first, sums, keys)
@@ -53,7 +53,7 @@ impl<'a> Batch<'a> {
 
     /// A summary of each row's answer, without holding all the answers at once.
     pub(super) fn summaries(&self, summary: impl Fn(&[f64]) -> u32 + Sync) -> Result<Vec<u32>> {
-        let (mut summaries, width) = (self.zeros(1)?, self.model.width());
+        let (mut summaries, width) = (self.zeros(1)?, self.model.width);
         self.for_each_block(&mut summaries, 1, |first, summaries, keys| {
             let mut sums = vec![0.0; summaries.len() * width];
             self.answer(first, &mut sums, keys)?;

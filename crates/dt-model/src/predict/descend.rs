@@ -34,7 +34,7 @@ pub(super) fn rows_through_trees(
     match &source.values {
         Values::Columns(table) => by_column(model, table, first, sums, observer),
         Values::Sparse(rows) => {
-            let (count, mut sums) = (sums.len() / model.width(), sums.chunks_mut(model.width()));
+            let (count, mut sums) = (sums.len() / model.width, sums.chunks_mut(model.width));
             let wanted = (first..first + count).take_while(|_| !observer.is_cancelled());
             rows.for_each(wanted, |_, row| {
                 let sums = sums.next().unwrap_or_default();
@@ -58,7 +58,7 @@ fn by_column(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) {
-    let rows = sums.len() / model.width();
+    let rows = sums.len() / model.width;
     // A leaf reads column 0, tested or not, and ignores it.
     let filler = vec![0.0; rows];
     let column = |column| table.column(column).map_or(&filler[..], |all| &all[first..first + rows]);
@@ -82,7 +82,7 @@ fn by_row<T: Copy + Into<f64>>(
 ) {
     let length = model.schema().all_fields().len();
     assert!(length > 0);
-    let values = &values[first * length..][..sums.len() / model.width() * length];
+    let values = &values[first * length..][..sums.len() / model.width * length];
     let is_complete = reads_most(model.trees(), length) && is_complete(values);
     through_trees(model, is_complete, sums, observer, |start| {
         let values = &values[start * length..];
@@ -110,7 +110,7 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
     observer: &dyn Observer,
     rows_from: impl Fn(usize) -> Reader,
 ) {
-    let (width, mut flight) = (model.width(), Flight::new());
+    let (width, mut flight) = (model.width, Flight::new());
     for (tree, nodes) in model.trees().iter().enumerate() {
         let score = model.combination().score_of(tree);
         for (start, sums) in (0..).step_by(FLIGHT).zip(sums.chunks_mut(FLIGHT * width)) {

@@ -65,7 +65,7 @@ impl Model {
     pub(crate) fn pack(&self) {
         made(&self.layouts.packed, || {
             let is_worth_keys = descend::reads_most(self.trees(), self.schema().all_fields().len());
-            is_worth_keys.then(|| Packed::new(&self))?
+            is_worth_keys.then(|| Packed::new(self))?
         });
     }
 }
@@ -100,7 +100,7 @@ impl<'a> Kernel<'a> {
             Self::Stored => source.row_bytes(model),
         };
         let bytes = if values > WIDE_ROW_BYTES { WIDE_BLOCK_BYTES } else { BLOCK_BYTES };
-        (bytes / (values + size_of::<f64>() * model.width())).max(32)
+        (bytes / (values + size_of::<f64>() * model.width)).max(32)
     }
 
     /// Adds the trees' answers for the rows from `first` on to `sums`, which has room for each.

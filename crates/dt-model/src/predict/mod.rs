@@ -10,15 +10,21 @@ mod source;
 mod sweep;
 mod walk;
 
-use dt_core::internal::Unobserved;
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, Error, Field, Input, Observer, Result, Target};
+use dt_core::{BoundTable, Error, Field, Input, Result, Target};
 
 use crate::Model;
 use batch::Batch;
 pub(crate) use kernel::Layouts;
 use source::Source;
 pub(crate) use walk::ends;
+
+/// Some numbers as rows of this `width`.
+#[doc(hidden)]
+pub fn by_row(numbers: Vec<f64>, width: usize) -> Result<Array2<f64>> {
+    Array2::from_shape_vec((numbers.len() / width, width), numbers)
+        .map_err(|error| Error::Unsuitable(error.to_string()))
+}
 
 impl Model {
     /// Matches rows to the schema, and tells which levels are unseen. The result can be
@@ -36,14 +42,8 @@ impl Model {
     /// # Errors
     /// As [`bind`](Self::bind).
     pub fn predict(&self, rows: &impl Input) -> Result<Target> {
-        self.predict_observed(rows, &Unobserved)
-    }
-
-    /// As [`predict`](Self::predict), with an observer that can cancel it.
-    #[doc(hidden)]
-    pub fn predict_observed(&self, rows: &impl Input, observer: &dyn Observer) -> Result<Target> {
-        let source = Source::new(&self, rows)?;
-        let batch = Batch::new(&self, &source, observer);
+        let source = Source::new(self, rows)?;
+        let batch = Batch::new(self, &source, rows.observer());
         let Some(classes) = self.schema().classes() else {
             return Ok(Target::from_numbers(batch.answers()?));
         };
@@ -60,23 +60,19 @@ impl Model {
     /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
     /// memory.
     pub fn predict_proba(&self, rows: &impl Input) -> Result<Array2<f64>> {
-        self.predict_proba_observed(rows, &Unobserved)
+        self.check_classes()?;
+        by_row(self.answers(rows)?, self.width)
     }
 
-    /// As [`predict_proba`](Self::predict_proba), with an observer that can cancel it.
+    pub(crate) fn check_classes(&self) -> Result<()> {
+        let refusal = || Error::Unsuitable("a regression model has no probabilities".into());
+        self.schema.classes().map(drop).ok_or_else(refusal)
+    }
+
+    /// Every row's probabilities or numbers, row after row.
     #[doc(hidden)]
-    pub fn predict_proba_observed(
-        &self,
-        rows: &impl Input,
-        observer: &dyn Observer,
-    ) -> Result<Array2<f64>> {
-        if self.schema().classes().is_none() {
-            return Err(Error::Unsuitable("a regression model has no probabilities".into()));
-        }
-        let source = Source::new(&self, rows)?;
-        let answers = Batch::new(&self, &source, observer).answers()?;
-        Array2::from_shape_vec((source.rows, self.width()), answers)
-            .map_err(|error| Error::Unsuitable(error.to_string()))
+    pub fn answers(&self, rows: &impl Input) -> Result<Vec<f64>> {
+        Batch::new(self, &Source::new(self, rows)?, rows.observer()).answers()
     }
 
     /// Predicts one row into `out`: the probability of each class, or the one number.
@@ -91,7 +87,7 @@ impl Model {
     /// If `row` or `out` has the wrong length.
     pub fn predict_row(&self, row: &[f64], out: &mut [f64]) -> Result<()> {
         Error::check_length("the row", row.len(), self.schema().fields().len())?;
-        Error::check_length("the output", out.len(), self.width())?;
+        Error::check_length("the output", out.len(), self.width)?;
         let fields = self.schema().fields().iter().zip(row);
         let is_marker = |(field, value): (&Field, &f64)| field.missing_values().contains(value);
         let has_marker = self.schema().has_missing_values() && fields.clone().any(is_marker);
@@ -117,15 +113,10 @@ impl Model {
 
     fn answer(&self, row: &[f64], out: &mut [f64]) {
         out.fill(0.0);
-        if !self.packed_if_made().is_some_and(|packed| packed.add_row(&self, row, out)) {
-            descend::row_through_trees(&self, row, out);
+        if !self.packed_if_made().is_some_and(|packed| packed.add_row(self, row, out)) {
+            descend::row_through_trees(self, row, out);
         }
         self.finish(out);
-    }
-
-    /// The length of one row's answer.
-    pub(crate) fn width(&self) -> usize {
-        self.schema().class_count().max(1)
     }
 
     /// Turns the sums of the trees' answers for some rows into the model's.
@@ -134,7 +125,7 @@ impl Model {
         if combination.start.is_empty() && decision.calibration.is_none() {
             return combination.scores(sums);
         }
-        for answer in sums.chunks_exact_mut(self.width()) {
+        for answer in sums.chunks_exact_mut(self.width) {
             combination.scores(answer);
             combination.link.apply(answer);
             decision.calibrate(answer);

@@ -67,7 +67,7 @@ impl Nodes {
         node.id()
     }
 
-    /// Adds this tree's answer for a row to `sums`: a probability per class, or one number.
+    /// Adds this tree's answer for a row to `sums`: a probability per class, or its numbers.
     #[doc(hidden)]
     #[inline]
     pub fn add_answer(&self, value_of: impl Fn(usize) -> f64, sums: &mut [f64]) {
@@ -109,6 +109,7 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
         if let Some(number) = node.number() {
             sums[0] += share * number;
         }
+        sums.iter_mut().zip(node.vector()).for_each(|(sum, number)| *sum += share * number);
         for class in node.class_totals() {
             sums[class.class as usize] += share * (class.weight / node.weight());
         }

@@ -4,11 +4,12 @@
 mod coverage;
 mod kept;
 
-use dt_core::internal::{Unobserved, zeros};
+use dt_core::internal::zeros;
 use dt_core::ndarray::Array2;
-use dt_core::{Error, Input, Observer, Result};
+use dt_core::{Error, Input, Result};
 use rayon::prelude::*;
 
+use crate::predict::by_row;
 use crate::{Forest, Model};
 pub use coverage::Coverage;
 pub use kept::{KeptTargets, Rung};
@@ -33,18 +34,7 @@ impl Model {
     /// As [`bind`](Self::bind), and if the model is not a regression forest that kept its targets,
     /// or a quantile is not from 0 to 1.
     pub fn predict_quantiles(&self, rows: &impl Input, quantiles: &[f64]) -> Result<Array2<f64>> {
-        self.predict_quantiles_observed(rows, quantiles, &Unobserved)
-    }
-
-    /// As [`predict_quantiles`](Self::predict_quantiles), with an observer that can cancel it.
-    #[doc(hidden)]
-    pub fn predict_quantiles_observed(
-        &self,
-        rows: &impl Input,
-        quantiles: &[f64],
-        observer: &dyn Observer,
-    ) -> Result<Array2<f64>> {
-        let kept = self.targets_for(quantiles)?;
+        let (kept, observer) = (self.targets_for(quantiles)?, rows.observer());
         let (table, width) = (self.bind(rows)?, quantiles.len());
         let mut found = zeros(&[(table.rows(), "rows"), (width, "quantiles")])?;
         let block = BLOCK_LEAVES.div_ceil(kept.len());
@@ -65,8 +55,7 @@ impl Model {
             }
             observer.check()
         })?;
-        Array2::from_shape_vec((table.rows(), width), found)
-            .map_err(|error| Error::Unsuitable(error.to_string()))
+        by_row(found, width)
     }
 
     /// Each tree's targets, if the model can answer for these quantiles.

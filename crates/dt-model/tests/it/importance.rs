@@ -73,7 +73,7 @@ fn shuffling_can_be_cancelled() {
     let data = Dataset::builder().numeric("x", [0, 2]).numbers("y", [10, 20]).build().unwrap();
     let stump = loans::regression_stump(ColumnKind::Numeric, 1.0);
     assert_eq!(
-        stump.permutation_importances_observed(&data, 1, 0, &Impatient),
+        stump.permutation_importances(data.observed(&Impatient), 1, 0),
         Err(Error::Cancelled)
     );
 }

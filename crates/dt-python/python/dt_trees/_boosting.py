@@ -1,7 +1,7 @@
 """Gradient boosting."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Literal, Self, TypeAlias
@@ -90,9 +90,9 @@ class Boosting(Estimator):
             model = model.first_rounds(int(np.argmin(curve)) + 1 if curve else rounds.most)
         if earlier:
             is_named = hasattr(self, "feature_names_in_")
-            self._adopt([model], getattr(self, "classes_", None), is_named=is_named)
+            self._adopt(model, getattr(self, "classes_", None), is_named=is_named)
         else:
-            self._adopt([model], training.target.classes, is_named=training.is_named)
+            self._adopt(model, training.target.classes, is_named=training.is_named)
         return self
 
     def shap_values(self, X: Table) -> ShapValues:
@@ -144,9 +144,8 @@ class Boosting(Estimator):
         stages = Stages(self._fitted(), *self._input(X))
         return (stages.advance(1, linked) for _ in range(self.n_iter_))
 
-    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
-        super()._adopt(models, classes, is_named=is_named)
-        model = self._model
+    def _adopt(self, model: Model, classes: Any, *, is_named: bool) -> None:
+        super()._adopt(model, classes, is_named=is_named)
         self.n_iter_: int = model.rounds()
         self.n_trees_per_iteration_ = model.trees() // self.n_iter_
         self.validation_score_ = -np.array(model.curve())

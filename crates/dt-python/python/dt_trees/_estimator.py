@@ -62,13 +62,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         Returns `ShapValues`, or for several targets a list of them.
         """
 
-        def of_target(model: Model, rows: Rows, jobs: int) -> ShapValues:
-            values, base = model.shap(rows, jobs)
+        def explain(model: Model, rows: Rows, jobs: int) -> list[ShapValues]:
+            each = (it.shap(rows, jobs) for it in model.targets())
             if is_classifier(self):
-                return ShapValues(values, np.array(base))
-            return ShapValues(values[:, :, 0], base[0])
+                return [ShapValues(values, np.array(base)) for values, base in each]
+            return [ShapValues(values[:, :, 0], base[0]) for values, base in each]
 
-        return self._ask(of_target, X, list)
+        return self._ask(explain, X, list)
 
     def explain_row(
         self, X: Table, row: int = 0, *, feature_names: Names = None, class_names: Names = None
@@ -84,7 +84,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file for `load`, `dt` and Rust: JSON if it ends in .json, else binary."""
-        self._fitted().save(path, threads(self.n_jobs), self._further())
+        self._fitted().save(path, threads(self.n_jobs))
 
     def to_html(
         self,
@@ -124,6 +124,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Return the contents of an ONNX file that predicts what the model does."""
         return _pick(self._named(feature_names, class_names), target, "to_onnx").onnx()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # A pickle of format 2 has a model for each target.
+        if others := vars(self).pop("_others", None):
+            self._model = Model.of_targets([self._model, *others])
+
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in vars(self)
 
@@ -137,14 +143,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             check_is_fitted(self)
         return self._model
 
-    def _further(self) -> list[Model]:
-        """Return the models of the targets after the first."""
-        further: list[Model] = vars(self).get("_others", [])
-        return further
-
     def _models(self) -> list[Model]:
         """Return the model of each target."""
-        return [self._fitted(), *self._further()]
+        return self._fitted().targets()
 
     def _named(self, feature_names: Names, class_names: Names) -> list[Model]:
         """Return the model of each target, under any other names."""
@@ -162,13 +163,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         ]
 
     def _ask(
-        self, ask: Callable[[Model, Rows, int], Any], X: Table, join: Callable[[Any], Any]
+        self, ask: Callable[[Model, Rows, int], list[Any]], X: Table, join: Callable[[Any], Any]
     ) -> Any:
-        """Return the answer of the only target's model, or `join` those of several."""
-        model, (rows, jobs) = self._fitted(), self._input(X)
-        if self.n_outputs_ == 1:
-            return ask(model, rows, jobs)
-        return join([ask(it, rows, jobs) for it in self._models()])
+        """Return the answer for the only target, or `join` those for several."""
+        each = ask(self._fitted(), *self._input(X))
+        return each[0] if len(each) == 1 else join(each)
 
     def _read(self, X: Table, y: Any, sample_weight: Any, fields: Fields | None = None) -> Training:
         classify = isinstance(self, Classifier)
@@ -200,20 +199,20 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             and self._model.has_only_numbers(X.shape[1])
         )
 
-    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
+    def _adopt(self, model: Model, classes: Any, *, is_named: bool) -> None:
         """Become fitted. Nothing changes before this, so a failed fit leaves the last one whole."""
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
-        self._model, *self._others = models
+        self._model = model
         names = [name for name, _ in self._model.fields()]
         self.n_features_in_ = len(names)
-        self.n_outputs_ = len(models)
+        self.n_outputs_ = model.n_targets()
         if is_named:
             self.feature_names_in_ = np.array(names, dtype=object)
         if classes is not None:
             self.classes_ = classes
             self.n_classes_ = (
-                len(classes) if len(models) == 1 else np.array(list(map(len, classes)))
+                len(classes) if self.n_outputs_ == 1 else np.array(list(map(len, classes)))
             )
 
 

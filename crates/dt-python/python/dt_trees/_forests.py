@@ -69,7 +69,6 @@ class Forest(TreeParameters):
         Pruning holds rows back by their `groups` or `times`, if they have any.
         """
         is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
-        models = self._models() if is_warm else []
         if is_warm:
             validate_data(self, X, reset=False, skip_check_array=True)
         training = self._read(X, y, sample_weight, self._model.fields() if is_warm else None)
@@ -80,19 +79,21 @@ class Forest(TreeParameters):
             self, training, draw_seed(self.random_state) if seed is None else seed
         )
         done, trees = len(self) if is_warm else 0, settings["trees"]
-        if is_warm and len(training.targets) != len(models):
-            raise ValueError(f"warm_start needs the {len(models)} targets of the last fit")
+        if is_warm and len(training.targets) != self.n_outputs_:
+            raise ValueError(f"warm_start needs the {self.n_outputs_} targets of the last fit")
         if trees < done:
             raise ValueError(
                 f"warm_start keeps {done} trees, which is more than n_estimators={trees}"
             )
         if trees == done:
             warnings.warn(f"warm_start adds no tree: the forest has its {done}", stacklevel=2)
+            model = self._model
         else:
             learner, report = Learner(settings, (done, trees)), self._reporter()
-            models = learner.fit_forest(training, threads(self.n_jobs), report, models)
+            earlier = self._model if is_warm else None
+            model = learner.fit_forest(training, threads(self.n_jobs), report, earlier)
             report(1.0)
-        self._finish(models, settings, training, done)
+        self._finish(model, settings, training, done)
         return self
 
     def to_sklearn(self) -> Any:
@@ -188,30 +189,23 @@ class Forest(TreeParameters):
 
         return report
 
-    def _finish(
-        self,
-        models: list[Model],
-        settings: Settings,
-        training: Training,
-        kept: int = 0,
-    ) -> None:
-        """Become fitted with each target's forest, whose first trees may be `kept` ones."""
+    def _finish(self, model: Model, settings: Settings, training: Training, kept: int = 0) -> None:
+        """Become fitted with a forest, whose first trees may be `kept` ones."""
         scores: dict[str, Any] = {}
         if self.oob_score:
-            scored = Learner(settings).out_of_bag(models, training, threads(self.n_jobs))
-            models = [model for model, _ in scored]
-            scores = out_of_bag_attributes([it for _, it in scored], training, self.oob_score)
-            if models[0].oob_score() is None:
+            model, each = Learner(settings).out_of_bag(model, training, threads(self.n_jobs))
+            scores = out_of_bag_attributes(each, training, self.oob_score)
+            if model.oob_score() is None:
                 # The rows that no tree left out hold too much of the weight to do without.
                 scores["oob_score_"] = np.nan
         draws = vars(self).get("_draws", []) if kept else []
-        rounding = survey_rounding(models[0], training)
+        rounding = survey_rounding(model, training)
         if kept:
             self._adopt(
-                models, getattr(self, "classes_", None), is_named=hasattr(self, "feature_names_in_")
+                model, getattr(self, "classes_", None), is_named=hasattr(self, "feature_names_in_")
             )
         else:
-            self._adopt(models, training.classes(), is_named=training.is_named)
+            self._adopt(model, training.classes(), is_named=training.is_named)
         for name, value in scores.items():
             setattr(self, name, value)
         self._rounding = rounding
@@ -232,25 +226,23 @@ class Forest(TreeParameters):
         own = is_drawn, settings["seed"], size, (kept, settings["trees"]), weights
         self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < settings["trees"] else draws
 
-    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
-        super()._adopt(models, classes, is_named=is_named)
+    def _adopt(self, model: Model, classes: Any, *, is_named: bool) -> None:
+        super()._adopt(model, classes, is_named=is_named)
         self._draws, self._rounding = [], None
 
     def _seed(self) -> int | None:
         return self._model.settings().get("seed")
 
     def _tree(self, index: int) -> Tree:
-        parts = [model.tree(index) for model in self._models()]
+        model, removed = self._fitted().tree(index)
         tree, seed = self.estimator, self._seed()
         tree.random_state = None if seed is None else Learner.seed_of_tree(seed, index)
         is_named = hasattr(self, "feature_names_in_")
-        tree._adopt(
-            [model for model, _ in parts], getattr(self, "classes_", None), is_named=is_named
-        )
+        tree._adopt(model, getattr(self, "classes_", None), is_named=is_named)
         # shap reads a forest by its trees, which must then refuse what the forest would.
         tree._is_plain, tree._rounding = self._model.is_plain(), vars(self).get("_rounding")
         amounts = np.zeros(self.n_features_in_)
-        for column, amount in parts[0][1]:
+        for column, amount in removed:
             amounts[column] = max(amount, 0.0)
         tree._importances = amounts / (amounts.sum() or 1.0)
         return tree
@@ -292,11 +284,13 @@ class ForestRegressor(TreeRegressor, Forest):
         if "keep_targets" not in model.settings():
             raise ValueError("predict_quantiles needs a forest fitted with keep_targets=True")
 
-        def of_target(model: Model, rows: Rows, jobs: int) -> NDArray[np.float64]:
-            found = model.predict_quantiles(rows, jobs, wanted.ravel().tolist())
-            return found.reshape(len(found), *wanted.shape)
+        def ask(model: Model, rows: Rows, jobs: int) -> list[NDArray[np.float64]]:
+            each = (
+                it.predict_quantiles(rows, jobs, wanted.ravel().tolist()) for it in model.targets()
+            )
+            return [found.reshape(len(found), *wanted.shape) for found in each]
 
-        found: NDArray[np.float64] = self._ask(of_target, X, side_by_side)
+        found: NDArray[np.float64] = self._ask(ask, X, side_by_side)
         return found
 
 

@@ -26,8 +26,7 @@ def load(path: str | PathLike[str]) -> Any:
 
     Its parameters are the model's settings, as far as the estimator has names for them.
     """
-    models = Model.load(path)
-    model = models[0]
+    model = Model.load(path)
     labels, settings = model.labels(), model.settings()
     classes = None if labels is None else _classes(labels)
     is_random = "random_thresholds" in settings
@@ -48,11 +47,11 @@ def load(path: str | PathLike[str]) -> Any:
     estimator.set_params(**{k: v for k, v in _parameters(model, classes).items() if k in known})
 
     names = [name for name, _ in model.fields()]
-    each = [_classes(own) for it in models if (own := it.labels())]
+    each = [_classes(own) for it in model.targets() if (own := it.labels())]
     estimator._adopt(
-        models, each if len(each) > 1 else classes, is_named=names != default_names(len(names))
+        model, each if len(each) > 1 else classes, is_named=names != default_names(len(names))
     )
-    if len(models) == 1 and model.is_forest() and (score := model.oob_score()) is not None:
+    if model.n_targets() == 1 and model.is_forest() and (score := model.oob_score()) is not None:
         estimator.oob_score_ = score
     return estimator
 

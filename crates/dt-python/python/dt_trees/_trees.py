@@ -1,7 +1,6 @@
 """Single trees."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 from weakref import WeakKeyDictionary
@@ -46,9 +45,9 @@ class Tree(TreeParameters):
         Pruning holds rows back by their `groups` or `times`, if they have any.
         """
         training = self._read(X, y, sample_weight).held_back_by(groups, times)
-        models, rows = Learner(self._settings(training)).fit_tree(training, threads(self.n_jobs))
-        rounding = survey_rounding(models[0], training)
-        self._adopt(models, training.classes(), is_named=training.is_named)
+        model, rows = Learner(self._settings(training)).fit_tree(training, threads(self.n_jobs))
+        rounding = survey_rounding(model, training)
+        self._adopt(model, training.classes(), is_named=training.is_named)
         self._rows_in_nodes, self._rounding = rows, rounding
         return self
 
@@ -58,7 +57,7 @@ class Tree(TreeParameters):
         """Grow an unpruned tree, and return its `ccp_alphas` and the `impurities` they leave."""
         training = self._read(X, y, sample_weight)
         learner = Learner(self._settings(training) | {"prune": "none", "alpha": None})
-        alphas, impurities = learner.fit_tree(training, threads(self.n_jobs))[0][0].pruning_path()
+        alphas, impurities = learner.fit_tree(training, threads(self.n_jobs))[0].pruning_path()
         return Bunch(ccp_alphas=np.array(alphas), impurities=np.array(impurities))
 
     def apply(self, X: Table) -> NDArray[np.intp]:
@@ -139,8 +138,8 @@ class Tree(TreeParameters):
         return _ARRAYS[self._model]
 
     def _view(self, form: str, max_depth: int | None, columns: Names, classes: Names) -> str:
-        first, *further = self._named(columns, classes)
-        return first.view(form, optional_count("max_depth", max_depth, 0), further)
+        model = Model.of_targets(self._named(columns, classes))
+        return model.view(form, optional_count("max_depth", max_depth, 0))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not self.__sklearn_is_fitted__():
@@ -154,8 +153,8 @@ class Tree(TreeParameters):
         random = choice("splitter", self.splitter, ("best", "random")) == "random"
         return tree_settings(self, training, random=random, seed=draw_seed(self.random_state))
 
-    def _adopt(self, models: Sequence[Model], classes: Any, *, is_named: bool) -> None:
-        super()._adopt(models, classes, is_named=is_named)
+    def _adopt(self, model: Model, classes: Any, *, is_named: bool) -> None:
+        super()._adopt(model, classes, is_named=is_named)
         self._importances: NDArray[np.float64] | None = None
         self._is_plain = self._model.is_plain()
         self.max_features_ = searched_columns(self._model) or self.n_features_in_

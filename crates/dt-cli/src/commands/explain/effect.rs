@@ -1,6 +1,7 @@
 //! `--effect`: the partial dependence on one column.
 
 use clap::ValueEnum;
+use dt_core::Input;
 use dt_core::{ColumnKind, Field, Schema, Table};
 use dt_explain::{Effect, PartialDependence};
 use dt_model::Model;
@@ -31,7 +32,7 @@ impl Explain {
         let weights = self.weight.column.as_ref().map(|name| rows.column(name)).transpose()?;
         let asked = asked.weights(weights.map(|column| column.values()));
         let effect =
-            progress::watch("Predicting", |observer| asked.effect_observed(&rows, observer))?;
+            progress::watch("Predicting", |observer| asked.effect(&rows.observed(observer)))?;
 
         report::model::note_class_weights(model);
         if effect.levels_left_out() > 0 {

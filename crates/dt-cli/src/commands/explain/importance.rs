@@ -71,7 +71,7 @@ impl Shuffling {
             None => scores.importance_metric(),
         };
         let falls = progress::watch("Shuffling", |observer| {
-            model.permutation_importances_by(metric, data, repeats, seed, observer)
+            model.permutation_importances_by(metric, data.observed(observer), repeats, seed)
         })?;
         let score = scores.get(metric).unwrap_or(f64::NAN);
         let rows = counted(scores.rows(), "row", "rows");

@@ -9,7 +9,7 @@ use clap::Args;
 use dt_core::Table;
 use dt_explain::internal::scale;
 use dt_explain::{Shap, explain_row};
-use dt_model::{Joint, Model};
+use dt_model::{Input, Joint, Model};
 
 use crate::failure::{Result, usage};
 use crate::flags::{ReadingFlags, TargetFlag, WeightFlag, class_named, one_target, refuse_any};
@@ -174,7 +174,7 @@ impl Explain {
         }
         self.stream(&joint.models()[0], header).write(output, |rows| {
             let of_target = |shap: &Shap<'_>| {
-                let found = progress::watch("Explaining", |it| shap.values_observed(rows, it))?;
+                let found = progress::watch("Explaining", |it| shap.values(&rows.observed(it)))?;
                 let mut numbers = Vec::new();
                 for row in found.values().outer_iter() {
                     numbers.extend(row.iter().chain(found.base()));

@@ -5,16 +5,15 @@
 
 use bincode::config::standard;
 use bincode::error::DecodeError;
+use dt_model::internal::{
+    Calibration, Credit, Document, FORMAT_NAME, StoredBoosting, StoredColumn, StoredKind,
+    StoredLabel, StoredSchema, StoredThreshold,
+};
+use dt_model::{PruningStep, Record, Score, ScoreSource};
 use serde::Deserialize;
 
 use super::{Payload, take_trees, undecodable, uneven};
-use crate::model::document::{
-    Document, FORMAT_NAME, StoredBoosting, StoredCalibration, StoredCredit, StoredThreshold,
-};
-use crate::model::number::Number;
-use crate::model::record::{StoredMetric, StoredRecord, StoredScore, StoredSource, StoredStep};
-use crate::model::schema::{StoredColumn, StoredKind, StoredLabel, StoredSchema};
-use crate::{Model, Result};
+use crate::{Joint, Result};
 
 /// A description does not state its length. It is sought in this many bytes, then in four times as
 /// many, and so on.
@@ -102,7 +101,7 @@ enum Metric {
 }
 
 /// The payload has the model of each target in turn.
-pub(super) fn models(payload: &mut Payload<'_>) -> Result<Vec<Model>> {
+pub(super) fn models(payload: &mut Payload<'_>) -> Result<Joint> {
     let (mut models, mut length) = (Vec::new(), DESCRIPTION_BYTES);
     while models.is_empty() || payload.left() > 0 {
         let opening = payload.peek(length)?;
@@ -118,10 +117,10 @@ pub(super) fn models(payload: &mut Payload<'_>) -> Result<Vec<Model>> {
         }
         let (document, used) = decoded.map_err(undecodable)?;
         payload.take(used)?;
-        models.extend(document.into_models(|document| take_trees(payload, &document.trees))?);
+        models.extend(document.into_joint(|it| take_trees(payload, &it.trees))?.into_models());
         length = DESCRIPTION_BYTES;
     }
-    Ok(models)
+    Ok(Joint::new(models)?)
 }
 
 /// The document at the start of some bytes, and how many it takes.
@@ -133,12 +132,26 @@ where
     let (old, used): (Description<'_, Brier, Added>, _) =
         bincode::serde::borrow_decode_from_slice(bytes, standard())?;
     let step = |(alpha, leaves, score, standard_error, briers): (_, _, _, _, Brier)| {
-        let Briers(brier, its_error) = briers.into();
-        let [alpha, score, standard_error] = [alpha, score, standard_error].map(Number);
-        let [brier, brier_standard_error] = [brier, its_error].map(|it| it.map(Number));
-        StoredStep { alpha, leaves, score, standard_error, brier, brier_standard_error }
+        let mut step = PruningStep::new(alpha, leaves, score, standard_error);
+        Briers(step.brier, step.brier_standard_error) = briers.into();
+        step
     };
-    let credit = |(index, impurity, permutation)| StoredCredit { index, impurity, permutation };
+    let credit = |parts| {
+        let mut credit = Credit::default();
+        (credit.index, credit.impurity, credit.permutation) = parts;
+        credit
+    };
+    let fingerprint = old.fingerprint.map(|hash| u64::from_str_radix(hash, 16)).transpose();
+    let mut record = Record::default();
+    record.settings = old.settings.into_iter().map(|(name, it)| (name.into(), it.into())).collect();
+    record.class_weights = old.class_weights;
+    record.rows = old.rows;
+    record.columns_with_gaps = old.columns_with_gaps;
+    record.fingerprint =
+        fingerprint.map_err(|_| DecodeError::Other("its fingerprint is no number"))?;
+    record.alpha = old.alpha;
+    record.pruning = old.pruning.into_iter().map(step).collect();
+    record.scores = old.scores.into_iter().map(score).collect();
     let Additions { boosting, calibration, threshold, targets } = old.added.into();
     let document = Document {
         format: FORMAT_NAME.into(),
@@ -149,23 +162,14 @@ where
             columns: Some(old.columns.into_iter().map(column).collect()),
             derived: Vec::new(),
         },
-        record: StoredRecord {
-            settings: old.settings.into_iter().map(|(name, it)| (name.into(), it.into())).collect(),
-            class_weights: old.class_weights,
-            rows: old.rows,
-            columns_with_gaps: old.columns_with_gaps,
-            fingerprint: old.fingerprint.map(Into::into),
-            alpha: old.alpha.map(Number),
-            pruning: old.pruning.into_iter().map(step).collect(),
-            scores: old.scores.into_iter().map(score).collect(),
-        },
+        record,
         credits: old.credits.map(|credits| credits.into_iter().map(credit).collect()),
         boosting: boosting.map(|(link, start, curve)| StoredBoosting {
             link: link.into(),
             start,
             curve,
         }),
-        calibration: calibration.map(|(floor, slope, offsets)| StoredCalibration {
+        calibration: calibration.map(|(floor, slope, offsets)| Calibration {
             floor,
             slope,
             offsets,
@@ -195,20 +199,20 @@ fn column((name, kind, levels): (&str, Kind, Option<Vec<&str>>)) -> StoredColumn
     StoredColumn { name: name.into(), kind, levels, ..StoredColumn::default() }
 }
 
-fn score((source, metric, value, rows): (Source, Metric, f64, u64)) -> StoredScore {
+fn score((source, metric, value, rows): (Source, Metric, f64, u64)) -> Score {
     let source = match source {
-        Source::CrossValidation => StoredSource::CrossValidation,
-        Source::OutOfBag => StoredSource::OutOfBag,
-        Source::Test => StoredSource::Test,
+        Source::CrossValidation => ScoreSource::CrossValidation,
+        Source::OutOfBag => ScoreSource::OutOfBag,
+        Source::Test => ScoreSource::Test,
     };
     let metric = match metric {
-        Metric::Accuracy => StoredMetric::Accuracy,
-        Metric::R2 => StoredMetric::R2,
-        Metric::SquaredError => StoredMetric::SquaredError,
-        Metric::AbsoluteError => StoredMetric::AbsoluteError,
-        Metric::Brier => StoredMetric::Brier,
-        Metric::LogLoss => StoredMetric::LogLoss,
-        Metric::Auc => StoredMetric::Auc,
+        Metric::Accuracy => dt_model::Metric::Accuracy,
+        Metric::R2 => dt_model::Metric::R2,
+        Metric::SquaredError => dt_model::Metric::MeanSquaredError,
+        Metric::AbsoluteError => dt_model::Metric::MeanAbsoluteError,
+        Metric::Brier => dt_model::Metric::Brier,
+        Metric::LogLoss => dt_model::Metric::LogLoss,
+        Metric::Auc => dt_model::Metric::Auc,
     };
-    StoredScore { source, metric, value: Number(value), baseline: None, rows }
+    Score::new(source, metric, value, rows)
 }

@@ -11,30 +11,32 @@ use bincode::config::standard;
 use bincode::error::DecodeError;
 use dt_core::limits;
 use dt_model::Nodes;
+use dt_model::internal::Document;
 use rayon::prelude::*;
 
-use super::damaged;
-use super::document::Document;
-use crate::{Model, Result};
+use super::{damaged, parse};
+use crate::{Joint, Model, Result};
 use envelope::Payload;
 
-pub(super) fn write(models: &[&Model], out: &mut impl Write) -> Result<()> {
-    let (mut documents, mut parts) = (Vec::new(), Vec::new());
-    for &model in models {
-        let trees: Vec<_> = model.trees().par_iter().map(nodes::encode).collect::<Result<_>>()?;
-        let lengths = trees.iter().map(Vec::len).collect();
-        let mut document = Document::of(model, documents.is_empty(), lengths)?;
-        // These grow with the trees, and would be slow to read as text.
-        let bulk = (document.credits.take(), document.targets.take());
-        parts.extend(framed(
-            bincode::serde::encode_to_vec(bulk, standard()).map_err(io::Error::other)?,
-        ));
-        parts.extend(trees);
-        documents.push(document);
+pub(super) fn write(models: &[Model], out: &mut impl Write) -> Result<()> {
+    let mut trees = Vec::new();
+    let mut document = Document::of(models, |all| -> Result<_> {
+        trees = all.par_iter().map(nodes::encode).collect::<Result<_>>()?;
+        Ok(trees.iter().map(Vec::len).collect())
+    })?;
+    let mut parts = Vec::from(take_bulk(&mut document)?);
+    parts.extend(trees);
+    for further in &mut document.further {
+        parts.extend(take_bulk(further)?);
     }
-    let header = serde_json::to_vec(&Document::joined(documents)).map_err(io::Error::from)?;
-    parts.splice(..0, framed(header));
+    parts.splice(..0, framed(serde_json::to_vec(&document).map_err(io::Error::from)?));
     Ok(envelope::write(&parts, out)?)
+}
+
+/// What grows with the trees, and would be slow to read as text.
+fn take_bulk(document: &mut Document<usize>) -> io::Result<[Vec<u8>; 2]> {
+    let bulk = (document.credits.take(), document.targets.take());
+    bincode::serde::encode_to_vec(bulk, standard()).map(framed).map_err(io::Error::other)
 }
 
 /// Some bytes after their length.
@@ -48,7 +50,7 @@ fn take_framed(payload: &mut Payload<'_>) -> Result<Vec<u8>> {
     payload.take(length.ok_or_else(overstated)? as usize)
 }
 
-pub(super) fn read(source: &mut (dyn Read + Send)) -> Result<Vec<Model>> {
+pub(super) fn read(source: &mut (dyn Read + Send)) -> Result<Joint> {
     let mut payload = Payload::open(source)?;
     let models = match payload.version {
         1 | 2 => legacy::models(&mut payload),
@@ -58,8 +60,8 @@ pub(super) fn read(source: &mut (dyn Read + Send)) -> Result<Vec<Model>> {
     payload.close().and(models)
 }
 
-fn models(payload: &mut Payload<'_>) -> Result<Vec<Model>> {
-    let models = Document::parse(&take_framed(payload)?)?.into_models(|document| {
+fn models(payload: &mut Payload<'_>) -> Result<Joint> {
+    let models = parse(&take_framed(payload)?)?.into_joint(|document| {
         let bulk = bincode::serde::decode_from_slice(&take_framed(payload)?, standard());
         (document.credits, document.targets) = bulk.map_err(undecodable)?.0;
         take_trees(payload, &document.trees)

@@ -5,11 +5,12 @@ use std::io;
 
 use bincode::config::standard;
 use bincode::{Decode, Encode};
+use dt_model::internal::unstorable;
 use dt_model::{ClassTotal, Condition, Missing, Node, Nodes, NodesBuilder, Side, Value};
 
 use super::undecodable;
 use crate::Result;
-use crate::model::{damaged, unstorable};
+use crate::model::damaged;
 
 const TEST: u8 = 0b111;
 const LEAF: u8 = 0;
@@ -31,7 +32,8 @@ const CLASSES: u8 = 3 << 3;
 const HAS_IMPURITY: u8 = 1 << 5;
 /// The node's weights are stored as integers, which mostly take one byte and not eight.
 const WHOLE_WEIGHTS: u8 = 1 << 6;
-const RESERVED: u8 = 1 << 7;
+/// In place of one number there is a list.
+const VECTOR: u8 = 1 << 7;
 
 /// Up to this, bincode writes an integer as one byte.
 const LARGEST_SINGLE_BYTE: u8 = 250;
@@ -89,7 +91,7 @@ impl Encoder {
             }),
             Condition::Multiway { levels, .. } => self.put(levels).map(|()| MULTIWAY),
             Condition::Intervals { thresholds, .. } => self.put(thresholds).map(|()| INTERVALS),
-            other => Err(unstorable(other)),
+            other => Err(unstorable(other).into()),
         }
     }
 
@@ -97,6 +99,7 @@ impl Encoder {
         match node.value() {
             Value::Dropped => Ok(NO_VALUE),
             Value::Number(number) => self.put(number).map(|()| NUMBER),
+            Value::Numbers(numbers) => self.put(numbers).map(|()| NUMBER | VECTOR),
             Value::Classes([only]) if only.weight == node.weight() => {
                 self.put(only.class).map(|()| ONE_CLASS)
             }
@@ -108,7 +111,7 @@ impl Encoder {
                 }
                 Ok(CLASSES)
             }
-            other => Err(unstorable(&other)),
+            other => Err(unstorable(&other).into()),
         }
     }
 }
@@ -117,14 +120,21 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Nodes> {
     let mut decoder = Decoder(bytes);
     let count = decoder.length()?;
     let mut builder = NodesBuilder::with_capacity(count);
-    let mut classes = Vec::new();
+    let mut room = Room::default();
     for _ in 0..count {
-        decoder.node(&mut builder, &mut classes)?;
+        decoder.node(&mut builder, &mut room)?;
     }
     if !decoder.0.is_empty() {
         return Err(damaged("a tree has bytes after its last node"));
     }
     Ok(builder.finish()?)
+}
+
+/// What the value of the last node borrows.
+#[derive(Default)]
+struct Room {
+    classes: Vec<ClassTotal>,
+    numbers: Box<[f64]>,
 }
 
 /// The bytes that are left.
@@ -169,16 +179,13 @@ impl Decoder<'_> {
     }
 
     #[inline(always)]
-    fn node(&mut self, builder: &mut NodesBuilder, classes: &mut Vec<ClassTotal>) -> Result<()> {
+    fn node(&mut self, builder: &mut NodesBuilder, room: &mut Room) -> Result<()> {
         let parts: u8 = self.take()?;
-        if parts & RESERVED != 0 {
-            return Err(damaged("a node is of no known kind"));
-        }
         let weight = self.weight(parts)?;
         let impurity = if parts & HAS_IMPURITY != 0 { Some(self.take()?) } else { None };
         // Each kind has a call of its own, so that it is told from the others only once.
         match parts & TEST {
-            LEAF => builder.push(None, weight, impurity, self.value(parts, weight, classes)?),
+            LEAF => builder.push(None, weight, impurity, self.value(parts, weight, room)?),
             test @ ..=THRESHOLD_MISSING_BOTH => {
                 let missing = [Missing::Left, Missing::Right, Missing::Both]
                     [usize::from(test - THRESHOLD_MISSING_LEFT)];
@@ -187,11 +194,11 @@ impl Decoder<'_> {
                     threshold: self.take()?,
                     missing,
                 };
-                builder.push(Some(condition), weight, impurity, self.value(parts, weight, classes)?)
+                builder.push(Some(condition), weight, impurity, self.value(parts, weight, room)?)
             }
             test => {
                 let condition = self.with_list(test)?;
-                builder.push(Some(condition), weight, impurity, self.value(parts, weight, classes)?)
+                builder.push(Some(condition), weight, impurity, self.value(parts, weight, room)?)
             }
         };
         Ok(())
@@ -221,19 +228,24 @@ impl Decoder<'_> {
         &mut self,
         parts: u8,
         weight: f64,
-        classes: &'c mut Vec<ClassTotal>,
+        Room { classes, numbers }: &'c mut Room,
     ) -> Result<Value<'c>> {
         classes.clear();
-        match parts & VALUE {
+        match parts & (VALUE | VECTOR) {
             NO_VALUE => return Ok(Value::Dropped),
             NUMBER => return Ok(Value::Number(self.take()?)),
             ONE_CLASS => classes.push(ClassTotal { class: self.integer()?, weight }),
-            _ => {
+            CLASSES => {
                 for _ in 0..self.length()? {
                     classes
                         .push(ClassTotal { class: self.integer()?, weight: self.weight(parts)? });
                 }
             }
+            vector if vector == NUMBER | VECTOR => {
+                *numbers = self.list(Self::take)?;
+                return Ok(Value::Numbers(numbers));
+            }
+            _ => return Err(damaged("a node is of no known kind")),
         }
         Ok(Value::Classes(classes))
     }

@@ -90,7 +90,7 @@ impl Packed {
         room: &mut Vec<u32>,
         observer: &dyn Observer,
     ) {
-        let rows = first..first + sums.len() / model.width();
+        let rows = first..first + sums.len() / model.width;
         if room.len() < rows.len() * self.coder.room() {
             *room = vec![0; rows.len() * self.coder.room()];
         }
@@ -121,7 +121,7 @@ impl Packed {
         sums: &mut [f64],
         observer: &dyn Observer,
     ) {
-        let (trees, width, combination) = (model.trees(), model.width(), model.combination());
+        let (trees, width, combination) = (model.trees(), model.width, model.combination());
         let (mut flight, mut undecided) = (Flight::new(), [0; FLIGHT]);
         let most_rows = (sums.len() / width).min(Flight::most_rows(keys));
         let most_trees = FLIGHT / most_rows;

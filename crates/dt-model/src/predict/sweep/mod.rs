@@ -74,7 +74,7 @@ impl Sweep {
         sums: &mut [f64],
         observer: &dyn Observer,
     ) {
-        let (width, mut planes) = (model.width(), vec![[0; TILE]; self.planes.count()]);
+        let (width, mut planes) = (model.width, vec![[0; TILE]; self.planes.count()]);
         let mut scores = vec![[0.0; TILE]; model.combination().start.len().max(1)];
         for (first, sums) in (first..).step_by(TILE).zip(sums.chunks_mut(TILE * width)) {
             if observer.is_cancelled() {

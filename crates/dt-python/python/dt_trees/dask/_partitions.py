@@ -88,7 +88,7 @@ def fit_partitions(
     finally:
         cluster.cancel([*tasks, *mixed])
     forest._adopt(
-        [Model.join([grown[task] for task in tasks])], whole.classes, is_named=whole.is_named
+        Model.join([grown[task] for task in tasks]), whole.classes, is_named=whole.is_named
     )
     return forest
 
@@ -195,4 +195,4 @@ def _grow(part: Part, plan: _Plan, shard: Shard) -> Model:
     settings = forest_settings(forest, training, draw_seed(forest.random_state))
     if settings["class_weight"] == ["balanced"]:
         settings["class_weight"] = as_setting(balanced_weights(target.labels, whole.weights))
-    return Learner(settings, shard).fit_forest(training, threads(forest.n_jobs))[0]
+    return Learner(settings, shard).fit_forest(training, threads(forest.n_jobs))

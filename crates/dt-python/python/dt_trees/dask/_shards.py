@@ -55,7 +55,7 @@ def fit(
     shards = min(count("shards", shards, 1), trees)
     wanted = list(pairwise(trees * index // shards for index in range(shards + 1)))
 
-    grown: dict[Shard, list[Model]] = {}
+    grown: dict[Shard, Model] = {}
     # Dask reruns a lost task, but cancels it if every copy of scattered data is gone.
     for sending in range(1, _SENDINGS + 1):
         [table] = cluster.scatter([_Parcel(training, settings)], broadcast=True, hash=False)
@@ -74,8 +74,7 @@ def fit(
                 raise
         finally:
             cluster.cancel([table, *tasks])
-    models = [Model.merge(list(shards)) for shards in zip(*grown.values(), strict=True)]
-    forest._finish(models, settings, training)
+    forest._finish(Model.merge(list(grown.values())), settings, training)
     return forest
 
 
@@ -101,5 +100,5 @@ class _Parcel:
         self.settings = state["settings"]
 
 
-def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> list[Model]:
+def _grow(parcel: _Parcel, shard: Shard, n_jobs: int | None) -> Model:
     return Learner(parcel.settings, shard).fit_forest(parcel.training, threads(n_jobs))

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(from = "Written", into = "Written")]
-pub(super) struct Number(pub(super) f64);
+pub struct Number(pub(super) f64);
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = r#"expected a number, "Infinity" or "-Infinity""#)]

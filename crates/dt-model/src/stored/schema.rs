@@ -1,34 +1,33 @@
 //! A model's columns and target, as a file stores them.
 
-use dt_core::limits;
-use dt_model::{
-    Classes, ColumnKind, DatePart, Decimal, Derived, Field, Label, Levels, Notation, Schema,
+use dt_core::{
+    Classes, ColumnKind, DatePart, Decimal, Derived, Field, Label, Levels, Notation, Result,
+    Schema, limits,
 };
 use serde::{Deserialize, Serialize};
 
 use super::number::Number;
-use super::{damaged, unstorable};
-use crate::Result;
+use super::{invalid, unstorable};
 
 /// From this many columns `x7`, `x8`, … in a row, as a sparse table has, only the first is written.
 const SHORTEST_RUN: usize = 256;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct StoredSchema {
-    pub(super) target: String,
-    pub(super) classes: Option<Vec<StoredLabel>>,
+pub struct StoredSchema {
+    pub target: String,
+    pub classes: Option<Vec<StoredLabel>>,
     /// A further target leaves them out, and has those of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) columns: Option<Vec<StoredColumn>>,
+    pub columns: Option<Vec<StoredColumn>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) derived: Vec<StoredDerived>,
+    pub derived: Vec<StoredDerived>,
 }
 
 /// A derived column, as its kind with the positions of its sources.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum StoredDerived {
+pub enum StoredDerived {
     Weekday(usize),
     Month(usize),
     DayOfMonth(usize),
@@ -55,47 +54,47 @@ impl StoredDerived {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a class must be a whole number or text")]
-pub(super) enum StoredLabel {
+pub enum StoredLabel {
     Integer(i64),
     Text(String),
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct StoredColumn {
-    pub(super) name: String,
-    pub(super) kind: StoredKind,
-    pub(super) levels: Option<Vec<String>>,
+pub struct StoredColumn {
+    pub name: String,
+    pub kind: StoredKind,
+    pub levels: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) dropped_levels: Option<usize>,
+    pub dropped_levels: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) markers: Option<Vec<String>>,
+    pub markers: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) missing_values: Vec<Number>,
+    pub missing_values: Vec<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) decimal: Option<StoredDecimal>,
+    pub decimal: Option<StoredDecimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) date_format: Option<String>,
+    pub date_format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) first_index: Option<usize>,
+    pub first_index: Option<usize>,
     /// How many columns this stands for, whose names count on from its own.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) run: Option<usize>,
+    pub run: Option<usize>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum StoredKind {
+pub enum StoredKind {
     #[default]
     Numeric,
     Date,
     Categorical,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum StoredDecimal {
+#[derive(Debug, Serialize, Deserialize)]
+pub enum StoredDecimal {
     #[serde(rename = ".")]
     Point,
     #[serde(rename = ",")]
@@ -125,7 +124,7 @@ impl StoredSchema {
         // Sorting would renumber the classes behind the nodes' backs.
         let classes = match self.classes.map(|it| Vec::from_iter(it.into_iter().map(label))) {
             Some(labels) if !labels.is_sorted_by(|a, b| a < b) => {
-                return Err(damaged("its classes are repeated or out of order"));
+                return Err(invalid("its classes are repeated or out of order"));
             }
             labels => labels.map(Classes::new).transpose()?,
         };
@@ -139,7 +138,7 @@ impl StoredSchema {
                 fields.extend(derived.map(|kind| Field::new("", kind)));
                 Schema::new(fields, self.target, classes)?
             }
-            _ => return Err(damaged("only its first target must have columns")),
+            _ => return Err(invalid("only its first target must have columns")),
         })
     }
 }
@@ -179,7 +178,7 @@ fn fields_of(columns: Vec<StoredColumn>) -> Result<Vec<Field>> {
                 fields
                     .extend((u64::from(first)..).take(run).map(|at| field.named(format!("x{at}"))));
             }
-            _ => return Err(damaged(format!("column {:?} cannot start a run", field.name()))),
+            _ => return Err(invalid(format!("column {:?} cannot start a run", field.name()))),
         }
     }
     Ok(fields)
@@ -221,7 +220,7 @@ impl StoredColumn {
                 ColumnKind::Categorical(Levels::new(levels).with_dropped(dropped))
             }
             _ => {
-                return Err(damaged(format!(
+                return Err(invalid(format!(
                     "the levels of column {name:?} are out of order, or do not suit its kind"
                 )));
             }
