@@ -204,3 +204,16 @@ def test_what_partitions_cannot_do_is_refused(client):
     ]:
         with pytest.raises(ValueError, match=message):
             dt_trees.dask.fit_partitions(forest, X, target)
+
+
+def test_partitions_with_other_calendar_parts_make_one_forest(client):
+    short, long = (pd.date_range("2024-01-01", periods=300, freq=it) for it in ("20min", "7h"))
+    X = pd.DataFrame({"at": short.append(long)})
+    y = 1.0 * (X["at"].dt.hour > 11) + (X["at"].dt.day_of_week > 4)
+    forest = RandomForestRegressor(4, random_state=0)
+    local = clone(forest).fit(X, y)
+    assert_array_equal(
+        dt_trees.dask.fit(clone(forest), X, y, shards=4).predict(X), local.predict(X)
+    )
+    parts = (dd.from_pandas(it, npartitions=2) for it in (X, y))
+    assert dt_trees.dask.fit_partitions(forest, *parts).score(X, y) > 0.7

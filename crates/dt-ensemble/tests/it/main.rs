@@ -1,5 +1,6 @@
 //! Forests, as their users see them.
 
+mod calendar;
 mod categories;
 mod combining;
 mod determinism;
