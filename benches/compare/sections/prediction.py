@@ -74,7 +74,7 @@ def _kinds(run: Run) -> Table:
 
 
 def predict(run: Run) -> Iterator[Table]:
-    """a batch against scikit-learn, LightGBM and YDF; with gaps and text"""
+    """a batch against scikit-learn, LightGBM and YDF; with missing values and categories"""
     method = "YDF takes its fastest engine that accepts the forest."
     yield _race(run, BATCH_TITLE, method, ours.forest, {SKLEARN: peers.forest, YDF: peers.forest})
     method = (

@@ -34,13 +34,14 @@ impl BoostLearner {
         Self { loss: Some(loss), ..named }
     }
 
-    /// The number of rounds. Each has one tree, or with more than two classes one for each.
+    /// The number of rounds. Each has one tree, or with more than two classes one for each. By
+    /// default, early stopping chooses it.
     pub fn rounds(self, rounds: impl Into<Rounds>) -> Self {
         self.with(|it| it.rounds = rounds.into())
     }
 
-    /// Rows that are not trained on. The model keeps its loss on them after each round, and
-    /// [`Rounds::Auto`] goes by that.
+    /// Rows for early stopping, which are not trained on. The model keeps its loss on them after each
+    /// round, and [`Rounds::Auto`] takes the round with the lowest.
     pub fn validation(self, rows: Dataset) -> Self {
         Self { validation: Some(rows), ..self }
     }
@@ -103,13 +104,13 @@ impl BoostLearner {
         self.with(|it| it.level_charge = Some(factor))
     }
 
-    /// The columns that the prediction may only rise with, for any row: the number, or the
-    /// probability of the second of two classes.
+    /// A monotonic constraint: the predicted number, or the probability of the second of two
+    /// classes, never falls as these columns rise.
     pub fn increasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with(|it| it.increasing = columns.into_iter().map(Into::into).collect())
     }
 
-    /// The columns that it may only fall with.
+    /// A monotonic constraint: the prediction never rises as these columns do.
     pub fn decreasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with(|it| it.decreasing = columns.into_iter().map(Into::into).collect())
     }

@@ -9,7 +9,7 @@
 //!     .numbers("rent", areas.map(|area| 200.0 + 9.0 * area))
 //!     .build()?;
 //!
-//! // Cross-validation chooses the number of rounds.
+//! // Early stopping chooses the number of rounds.
 //! let model = BoostLearner::new().increasing(["area"]).fit(&flats)?;
 //! assert!(model.evaluate(&flats)?.score() > 0.99);
 //! # Ok::<(), dt_boost::Error>(())

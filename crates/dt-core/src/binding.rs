@@ -1,4 +1,4 @@
-//! The one place where a table's names and levels are matched to a model's schema.
+//! The one place where a table's names and categories are matched to a model's schema.
 
 use std::borrow::Cow;
 
@@ -58,7 +58,7 @@ mod sealed {
 pub struct Unseen {
     /// The column's name in the schema.
     pub column: String,
-    /// The level's text.
+    /// The category's text.
     pub level: String,
     /// How many rows have it.
     pub rows: usize,
@@ -71,7 +71,7 @@ impl Unseen {
     }
 }
 
-/// Rows in a schema's own column order and level codes.
+/// Rows in a schema's own column order and category codes.
 #[derive(Clone, Debug)]
 pub struct BoundTable {
     /// The `given` ones, and then the derived ones.
@@ -117,7 +117,7 @@ impl BoundTable {
         (0..self.given).map(|column| self.value(row, column)).collect()
     }
 
-    /// The levels that the schema lacks.
+    /// The categories that the schema lacks.
     pub fn unseen(&self) -> &[Unseen] {
         &self.unseen
     }

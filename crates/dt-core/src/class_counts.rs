@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use crate::measures::{decrease_from, entropy, gini, sizes};
 
 /// A split of a table's rows. It holds only the pairs of branch and class that occur, so that
-/// nothing is levels × classes. Its decreases are those among the rows that have a branch, times
-/// their share.
+/// nothing is categories × classes. Its decreases are those among the rows that have a branch,
+/// times their share.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct ClassCounts {

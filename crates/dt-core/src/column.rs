@@ -13,7 +13,7 @@ pub struct Column {
 }
 
 impl Column {
-    /// The codes of a column of text must be those of its levels.
+    /// The codes of a column of text must be those of its categories.
     #[doc(hidden)]
     pub fn new(name: impl Into<String>, kind: ColumnKind, values: impl Into<Values>) -> Self {
         Self::of(Field::new(name, kind), values)
@@ -42,8 +42,8 @@ impl Column {
         Self::new(name, ColumnKind::Date, numbers(seconds))
     }
 
-    /// A column of text, where `None` is missing. It holds the text as it is; a learner trims it and
-    /// takes blank text for a gap, and a model matches it by [`Levels::code`].
+    /// A column of text, where `None` is missing. It holds the text as it is; a learner trims it
+    /// and takes blank text for a missing value, and a model matches it by [`Levels::code`].
     pub fn categorical(
         name: impl Into<String>,
         cells: impl IntoIterator<Item = impl Text>,
@@ -78,7 +78,9 @@ impl Column {
         let codes: Vec<f64> =
             positions.into_iter().map(|at| at.map_or(f64::NAN, |at| at as f64)).collect();
         if let Some(code) = codes.iter().find(|&&code| code >= dictionary.len() as f64) {
-            return Err(Error::Unsuitable(format!("column {name:?} has no level number {code}")));
+            return Err(Error::Unsuitable(format!(
+                "column {name:?} has no category number {code}"
+            )));
         }
         Ok(Self::sorted(&Field::new(name, ColumnKind::Numeric), dictionary, &codes, 0..codes.len()))
     }

@@ -25,22 +25,22 @@ pub enum Route {
     Branch(usize),
     /// Down every branch, in proportion to their training weight.
     All,
-    /// Nowhere: no training row with this level came here, so the node itself answers.
+    /// Nowhere: no training row with this category came here, so the node itself answers.
     Stop,
 }
 
-/// The test at a node. `column` is a position in the schema, and levels are its codes.
+/// The test at a node. `column` is a position in the schema, and categories are its codes.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum Condition {
     /// `value <= threshold` goes left, and other known values go right.
     Threshold { column: usize, threshold: f64, missing: Missing },
-    /// Missing values and unlisted levels go to the side `others`. The listed `levels`, which
+    /// Missing values and unlisted categories go to the side `others`. The listed `levels`, which
     /// are sorted, go to the opposite side.
     Subset { column: usize, levels: Box<[u32]>, others: Side },
     /// A branch for each of the sorted `levels`. Missing values go down all of them, and other
-    /// levels stop here.
+    /// categories stop here.
     Multiway { column: usize, levels: Box<[u32]> },
     /// A branch for each interval between the rising `thresholds`, upper end included. Missing
     /// values go down all of them.
@@ -68,7 +68,7 @@ impl Condition {
         }
     }
 
-    /// Where a value of the tested column goes: a number, a level's code, or NaN for missing.
+    /// Where a value of the tested column goes: a number, a category's code, or NaN for missing.
     ///
     /// This is the definition. Training, pruning, prediction and the exports all follow it.
     #[inline]

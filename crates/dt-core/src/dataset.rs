@@ -77,8 +77,8 @@ impl Dataset {
         DatasetBuilder::default()
     }
 
-    /// The same rows with the columns, levels and classes of `schema`, so that models trained
-    /// on different parts of a table can be joined. Levels that it lacks become missing.
+    /// The same rows with the columns, categories and classes of `schema`, so that models trained
+    /// on different parts of a table can be joined. Categories that it lacks become missing.
     ///
     /// # Errors
     /// If a column is absent or of another kind, or the target does not fit the schema.
@@ -100,7 +100,7 @@ impl Dataset {
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
 
-    /// A dataset of these rows. It keeps every class, but only the levels that occur.
+    /// A dataset of these rows. It keeps every class, but only the categories that occur.
     ///
     /// # Errors
     /// If there is no such row, or the rows have no weight.
@@ -126,7 +126,7 @@ impl Dataset {
         Ok(Self { table: Table::with_rows(columns, self.rows())?, ..self.clone() })
     }
 
-    /// The same rows at the same indices, with the levels that a model is to have: tidied, and
+    /// The same rows at the same indices, with the categories that a model is to have: tidied, and
     /// without those that only rows of weight 0 have. Every part of it keeps their codes.
     #[doc(hidden)]
     pub fn with_learned_levels(&self) -> Result<Self> {

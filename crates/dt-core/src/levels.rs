@@ -1,4 +1,5 @@
-//! The one rule by which text finds its level. The exports write it out from [`Levels::aliases`].
+//! The one rule by which text finds its category. The exports write it out from
+//! [`Levels::aliases`].
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -17,7 +18,7 @@ const BOOLEANS: [(&str, &[&str]); 4] = [
     ("0", &["false"]),
 ];
 
-/// The distinct texts of a categorical column, sorted. A level's code is its position.
+/// The distinct texts of a categorical column, sorted. A category's code is its position.
 ///
 /// A model may keep fewer than its training table had, so take codes from its own schema.
 #[derive(Clone, Default)]
@@ -29,12 +30,12 @@ pub struct Levels {
 /// Each alias with the code of its level.
 type Aliases = BTreeMap<Alias, usize>;
 
-/// Some texts that find one level, once they are trimmed and their accents composed. No text fits
-/// two aliases of a column.
+/// Some texts that find one category, once they are trimmed and their accents composed. No text
+/// fits two aliases of a column.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[doc(hidden)]
 pub enum Alias {
-    /// This text alone, since another spelling could mean another level.
+    /// This text alone, since another spelling could mean another category.
     Exact(String),
     /// Every text that has this lower case.
     AnyCase(String),
@@ -63,12 +64,12 @@ impl Levels {
         Self { known: Arc::new((names, OnceLock::new())), dropped: 0 }
     }
 
-    /// The levels, in the order of their codes.
+    /// The categories, in the order of their codes.
     pub fn names(&self) -> &[String] {
         &self.known.0
     }
 
-    /// The code of the level that `name` stands for: the one that is spelled exactly so, or else
+    /// The code of the category that `name` stands for: the one that is spelled exactly so, or else
     /// the only one that differs from it in nothing but
     ///
     /// - padding at either end, or the Unicode form of its accents;
@@ -82,7 +83,8 @@ impl Levels {
         })
     }
 
-    /// The levels that training makes of these names. Blank text is a gap, and no level.
+    /// The categories that training makes of these names. Blank text is a missing value, and no
+    /// category.
     #[doc(hidden)]
     pub fn tidied<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         Self::new(names.into_iter().map(tidy).filter(|name| !name.is_empty()))
@@ -141,7 +143,7 @@ impl Levels {
         Self { dropped: count_in_training.saturating_sub(self.names().len()), ..self }
     }
 
-    /// Whether a number or a boolean can stand for any of the levels, or for a dropped one.
+    /// Whether a number or a boolean can stand for any of the categories, or for a dropped one.
     #[doc(hidden)]
     pub fn has_numbers(&self) -> bool {
         let is_number = |name: &str| text::number(name).or_else(|| text::truth(name)).is_some();
@@ -151,7 +153,7 @@ impl Levels {
             || has_booleans()
     }
 
-    /// What finds each level besides its exact text.
+    /// What finds each category besides its exact text.
     #[doc(hidden)]
     pub fn aliases(&self) -> &Aliases {
         self.known.1.get_or_init(|| self.find_aliases())

@@ -13,7 +13,7 @@ pub enum ColumnKind {
     Numeric,
     /// Dates and times, as seconds since 1970-01-01 00:00 UTC.
     Date,
-    /// Text, as the code of each row's level.
+    /// Text, as the code of each row's category.
     Categorical(Levels),
     /// Numbers that a model computes from its other columns.
     Derived(Derived),
@@ -111,7 +111,7 @@ impl Field {
         Some(both.with_notation(self.notation().shared(other.notation())?))
     }
 
-    /// The levels, if the column is categorical.
+    /// The categories, if the column is categorical.
     pub fn levels(&self) -> Option<&Levels> {
         match &self.kind {
             ColumnKind::Categorical(levels) => Some(levels),

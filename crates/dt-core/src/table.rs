@@ -91,7 +91,7 @@ impl Table {
         found.map(|at| &self.columns[at]).ok_or_else(|| Error::unknown_column(name, names))
     }
 
-    /// A table of these rows, which knows only the levels that occur in them.
+    /// A table of these rows, which knows only the categories that occur in them.
     ///
     /// # Errors
     /// If there is no such row.

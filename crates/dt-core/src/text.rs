@@ -21,7 +21,7 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_padding)
 }
 
-/// A name or level: trimmed, and with each accent in its composed form.
+/// A name or category: trimmed, and with each accent in its composed form.
 pub fn tidy(text: &str) -> Cow<'_, str> {
     let text = trim(text);
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }

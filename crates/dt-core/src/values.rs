@@ -15,7 +15,7 @@ pub enum Values {
     Sparse(Arc<Sparse>),
 }
 
-/// The rows that are not 0, in rising order, and their values. A gap is one of them.
+/// The rows that are not 0, in rising order, and their values. A missing value is one of them.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Sparse {

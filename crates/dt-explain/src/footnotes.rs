@@ -1,5 +1,5 @@
-//! Long lists of levels, written once below the rules. In each rule, they would make the text
-//! grow as leaves × levels.
+//! Long lists of categories, written once below the rules. In each rule, they would make the text
+//! grow as leaves × categories.
 
 use std::collections::HashMap;
 

@@ -11,7 +11,7 @@ const UNMARKED: &str = "Unless a column's rules say \"or missing\", a row that l
                         the side of each test that has more training weight.";
 const DIVIDED: &str = "A row that lacks a tested value is divided among the rules that it could \
                        match, in proportion to their training weight.";
-const STOPS: &str = "A level that no rule allows for gets the prediction of all the rules that \
+const STOPS: &str = "A category that no rule allows for gets the prediction of all the rules that \
                      share the tests before it, taken together.";
 pub(crate) fn render(outline: &Outline<'_>) -> String {
     let words = Words::new(outline, Room::ENDLESS);

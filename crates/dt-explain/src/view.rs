@@ -12,7 +12,7 @@ const PICTURE_BRANCHES: usize = 100;
 
 /// One tree, ready to be written as text, as rules or as a picture.
 ///
-/// Every format counts rows with the class weights divided out, lists only the levels that can
+/// Every format counts rows with the class weights divided out, lists only the categories that can
 /// reach a branch, and ends in a newline. For one tree of many, see
 /// [`Model::tree`].
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,7 @@ impl<'a> TreeView<'a> {
         text::render(&self.outline(), Room::ENDLESS)
     }
 
-    /// As [`text`](Self::text), with long names and lists of levels shortened.
+    /// As [`text`](Self::text), with long names and lists of categories shortened.
     #[doc(hidden)]
     pub fn brief_text(&self) -> String {
         text::render(&self.outline(), Room::BRIEF)

@@ -19,7 +19,7 @@ pub enum Error {
     /// The model is beyond [the plain form](crate::SqlOptions::plain).
     #[error("plain SQL cannot express {what}; use the general form, which is the default")]
     NotPlain { what: String },
-    /// A name, level or label has no place in the query.
+    /// A name, category or label has no place in the query.
     #[error("{text:?} cannot be written for {}: {problem}", dialect.product())]
     Text { dialect: Dialect, text: String, problem: String },
 }

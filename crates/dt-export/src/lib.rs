@@ -1,8 +1,8 @@
 //! Trees, forests and boosted models as SQL queries and ONNX models.
 //!
-//! An export predicts what the model predicts: on gaps, unseen levels, levels in another letter
-//! case, values on a threshold and tied classes too. A model that a format cannot hold is
-//! refused with an [`Error`] that says why.
+//! An export predicts what the model predicts: on missing values, unseen categories, categories in
+//! another letter case, values on a threshold and tied classes too. A model that a format cannot
+//! hold is refused with an [`Error`] that says why.
 //!
 //! ```
 //! use dt_export::dt_model::{

@@ -1,4 +1,4 @@
-//! The [aliases](dt_model::Levels::aliases) by which a model recognises a level, as patterns.
+//! The [aliases](dt_model::Levels::aliases) by which a model recognises a category, as patterns.
 //!
 //! An engine's own `lower` would not do: SQLite's knows only ASCII, and the others depend on
 //! the locale. A pattern that lists the forms of each letter means the same everywhere.

@@ -14,15 +14,16 @@ use jiff::tz::Offset;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Datum<'a> {
-    /// A number, or a date as seconds since 1970-01-01 00:00 UTC. NaN is missing. Among levels it
-    /// finds the one of its value.
+    /// A number, or a date as seconds since 1970-01-01 00:00 UTC. NaN is missing. Among categories
+    /// it finds the one of its value.
     Number(f64),
-    /// A [level](dt_core::Levels::code), a date in the model's format or as in ISO 8601, or among
-    /// numbers `true` for 1 and `false` for 0. Blank text and the model's markers are missing.
+    /// A [category](dt_core::Levels::code), a date in the model's format or as in ISO 8601, or
+    /// among numbers `true` for 1 and `false` for 0. Blank text and the model's markers are
+    /// missing.
     Text(&'a str),
     /// No value.
     Missing,
-    /// A whole number beyond 2⁵³, which as a level needs all of its digits.
+    /// A whole number beyond 2⁵³, which as a category needs all of its digits.
     Integer(i128),
 }
 
@@ -81,7 +82,7 @@ impl<T: Into<Self>> From<Option<T>> for Datum<'_> {
 }
 
 impl<'a> Datum<'a> {
-    /// The value as a column of this field stores it; `None` for a level that the field lacks.
+    /// The value as a column of this field stores it; `None` for a category that the field lacks.
     #[doc(hidden)]
     #[inline]
     pub fn encode(self, field: &Field) -> Result<Option<f64>> {

@@ -30,7 +30,7 @@ impl Prediction {
         self.classes.is_none().then(|| self.answer[0])
     }
 
-    /// The row's levels that training never saw, which counted as missing.
+    /// The row's categories that training never saw, which counted as missing.
     pub fn unseen(&self) -> &[Unseen] {
         &self.unseen
     }
@@ -38,8 +38,9 @@ impl Prediction {
 
 /// Predicts row after row of the same named values, whose names it has matched once.
 ///
-/// Nothing is allocated for numbers, gaps, dates and levels that are spelled as in the model, unless
-/// a gap sends the row down several branches of an ID3 or C4.5 tree. Each thread needs its own.
+/// Nothing is allocated for numbers, missing values, dates and categories that are spelled as in
+/// the model, unless a missing value sends the row down several branches of an ID3 or C4.5 tree.
+/// Each thread needs its own.
 #[derive(Clone, Debug)]
 pub struct NamedRow<'a> {
     model: &'a Model,

@@ -121,7 +121,7 @@ fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static st
         _ => return Some("has a test that does not suit its column"),
     };
     if !valid {
-        return Some("has thresholds or levels that are absent, unknown or out of order");
+        return Some("has thresholds or categories that are absent, unknown or out of order");
     }
     if condition.branches() < 2 {
         return Some("has only one branch");
@@ -179,7 +179,7 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
     let gaps = &record.columns_with_gaps;
     let known = gaps.last().is_none_or(|&last| last < schema.fields().len());
     let valid = known && gaps.is_sorted_by(|a, b| a < b);
-    require(valid, "the columns with gaps are unknown or out of order")?;
+    require(valid, "the columns with missing values are unknown or out of order")?;
     let steps = record.pruning.iter().flat_map(|step| {
         let brier = step.brier.into_iter().chain(step.brier_standard_error);
         brier.chain([step.alpha, step.score, step.standard_error])

@@ -442,6 +442,7 @@ fn warn_of(py: Python<'_>, unseen: &[Unseen]) -> PyResult<()> {
     if unseen.len() > UNSEEN_SHOWN {
         names.push(format!("and {} more", unseen.len() - UNSEEN_SHOWN));
     }
-    let message = format!("levels that training never saw count as missing: {}", names.join(", "));
+    let message =
+        format!("categories that training never saw count as missing: {}", names.join(", "));
     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, 2)
 }

@@ -134,7 +134,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// The dataset with [`weights`](Self::weights), and only the levels that have any.
+    /// The dataset with [`weights`](Self::weights), and only the categories that have any.
     pub fn data(&self) -> &Dataset {
         &self.data
     }

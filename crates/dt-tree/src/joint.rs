@@ -29,8 +29,8 @@ impl TreeLearner {
     /// ```
     ///
     /// # Errors
-    /// As [`fit`](Self::fit). Several targets need CART without directions, and any pruning must be by
-    /// cost-complexity on the impurity.
+    /// As [`fit`](Self::fit). Several targets need CART without monotonic constraints, and any
+    /// pruning must be by cost-complexity on the impurity.
     pub fn fit_joint<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Joint> {
         let Observed { data, observer } = data.into();
         let prepared = self.prepare(data)?;

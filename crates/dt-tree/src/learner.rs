@@ -11,8 +11,8 @@ use crate::{ClassWeights, Dataset, MaxFeatures, Pruning};
 /// | preset | criterion | categorical columns | missing values | pruning |
 /// | --- | --- | --- | --- | --- |
 /// | [`cart`](Self::cart) | Gini, squared error | two subsets | the better side | none |
-/// | [`id3`](Self::id3) | entropy | a branch per level | every branch, in part | none |
-/// | [`c45`](Self::c45) | gain ratio | a branch per level | every branch, in part | error-based |
+/// | [`id3`](Self::id3) | entropy | a branch per category | every branch, in part | none |
+/// | [`c45`](Self::c45) | gain ratio | a branch per category | every branch, in part | error-based |
 ///
 /// With serde it is a map of its settings. One with a custom criterion or validation rows is refused.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -100,7 +100,7 @@ impl TreeLearner {
         self.with(|it| it.calendar = calendar)
     }
 
-    /// What CART charges a subset of a column of more than 64 levels, as a multiple of the gain
+    /// CART's penalty on a subset of a column of more than 64 categories, as a multiple of the gain
     /// that chance would give it. The default is 1.25, and 0 charges nothing.
     pub fn level_charge(self, factor: f64) -> Self {
         self.with(|it| it.level_charge = Some(factor))
@@ -121,14 +121,14 @@ impl TreeLearner {
         self.with(|it| it.random_thresholds = random_thresholds)
     }
 
-    /// The columns that the prediction may only rise with, for any row: the number, or the
-    /// probability of the second of two classes. It needs CART, and for numbers squared or
+    /// A monotonic constraint: the predicted number, or the probability of the second of two
+    /// classes, never falls as these columns rise. It needs CART, and in regression the squared or
     /// absolute error.
     pub fn increasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with(|it| it.increasing = columns.into_iter().map(Into::into).collect())
     }
 
-    /// The columns that it may only fall with.
+    /// A monotonic constraint: the prediction never rises as these columns do.
     pub fn decreasing(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with(|it| it.decreasing = columns.into_iter().map(Into::into).collect())
     }

@@ -1,4 +1,4 @@
-//! Chooses a learner's settings by cross-validation, and fits the best to all rows.
+//! Chooses a learner's hyperparameters by cross-validation, and fits the best to all rows.
 //!
 //! ```
 //! use dt_tune::{Dataset, TreeLearner, Tuner};
@@ -7,7 +7,7 @@
 //! let insured = ages.clone().map(|age| if (30.0..50.0).contains(&age) { "yes" } else { "no" });
 //! let data = Dataset::builder().numeric("age", ages).classes("insured", insured).build()?;
 //!
-//! // The usual search, of what the learner leaves open.
+//! // The default search tries the hyperparameters that the learner does not set.
 //! let tuned = Tuner::new(TreeLearner::cart().max_depth(4)).fit(&data)?;
 //! assert_eq!(tuned.model.leaves(), 3);
 //!

@@ -60,7 +60,7 @@ pub trait Loss: Send + Sync + 'static {
         path.rsplit("::").next().unwrap_or(path)
     }
 
-    /// A number that the model's record keeps beside the name, such as a quantile's level.
+    /// A number that the model's record keeps beside the name, such as a quantile.
     fn parameter(&self) -> Option<f64> {
         None
     }

@@ -80,7 +80,7 @@ fn describe(joint: &Joint) -> Report {
     let row = |column: usize| {
         let field = &schema.fields()[column];
         let kind = field.levels().map_or(model::kind(field).into(), |levels| {
-            counted(levels.count_in_training(), "level", "levels")
+            counted(levels.count_in_training(), "category", "categories")
         });
         let tested = model.tested_columns()[column];
         let cell =

@@ -30,7 +30,10 @@ fn an_effect_is_a_table_json_or_a_chart_of_rows_without_a_target() {
         &shell.dt("explain m.dt new.csv --effect area"),
         &["area  rows  rent", "30       1    80"],
     );
-    assert_has(&shell.both("explain m.dt new.csv --effect lift --points 1").1, &["1 rarer level"]);
+    assert_has(
+        &shell.both("explain m.dt new.csv --effect lift --points 1").1,
+        &["1 rarer category"],
+    );
     shell.dt("explain m.dt new.csv --effect area -o area.svg");
     assert!(shell.read("area.svg").starts_with(b"<svg"));
 }

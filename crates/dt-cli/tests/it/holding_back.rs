@@ -105,7 +105,7 @@ fn a_column_that_cannot_divide_the_rows_is_named() {
     shell.refuses("cv t.csv --group g", 2, &["--folds is 10", "3 groups in \"g\""]);
     shell.refuses("train t.csv --group one", 1, &["group column \"one\" has only one value"]);
     shell.refuses("cv t.csv --time one", 1, &["time column \"one\" has only one value"]);
-    shell.refuses("cv t.csv --time gap", 1, &["time column \"gap\" has gaps in 1 of 4"]);
+    shell.refuses("cv t.csv --time gap", 1, &["time column \"gap\" has missing values in 1 of 4"]);
     shell.refuses("cv t.csv --time g", 1, &["\"a\", which is no number"]);
     shell.refuses("cv t.csv --group gapp", 1, &["did you mean \"gap\""]);
     shell.refuses("cv t.csv --group y --target y", 2, &["names the target"]);

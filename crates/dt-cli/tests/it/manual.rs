@@ -77,7 +77,9 @@ impl Flag {
 
     fn row(&self, usual_commands: &[String]) -> String {
         let note = |label: &str| self.entry.text.split_once(label)?.1.split(']').next();
-        let mut meaning = self.entry.text.split(" [").next().unwrap().trim().to_owned();
+        let end = [" [default: ", " [possible values: "].map(|label| self.entry.text.find(label));
+        let end = end.into_iter().flatten().min().unwrap_or(self.entry.text.len());
+        let mut meaning = self.entry.text[..end].trim().to_owned();
         if let Some(values) = note("[possible values: ") {
             meaning += &format!(": `{}`", values.replace(", ", "`, `"));
         }

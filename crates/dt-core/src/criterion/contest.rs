@@ -8,7 +8,7 @@ pub struct Candidate<'a> {
     pub score: f64,
     /// The weight of each branch, and then of the rows that go down all of them.
     pub weights: &'a [f64],
-    /// The column's levels as a share of the training rows; 0 for a numeric column.
+    /// The column's categories as a share of the training rows; 0 for a numeric column.
     pub levels_per_row: f64,
 }
 

@@ -10,9 +10,11 @@ use crate::random::Random;
 /// So many rows are looked at, in so many columns at most.
 const SAMPLE: usize = 100;
 const MOST_COLUMNS: usize = 64;
-/// A value in more rows than this is no lead to a twin, since whole patterns of common values recur.
+/// A value in more rows than this is no lead to a near-duplicate, since whole patterns of common
+/// values recur.
 const RARE: usize = 64;
-/// Twins agree in this share of a row's information, so that a date or a balance may differ.
+/// Near-duplicates agree in this share of a row's information, so that a date or a balance may
+/// differ.
 const AGREEMENT: f64 = 0.5;
 /// They stand this far above the next rows. Where columns are only correlated, agreement falls off
 /// gradually.

@@ -68,7 +68,7 @@ impl Dataset {
     /// no out-of-bag score. The column is not learned from.
     ///
     /// # Errors
-    /// If it has another length, a gap or only one value, or the rows have times.
+    /// If it has another length, a missing value or only one value, or the rows have times.
     pub fn with_groups(self, column: &Column) -> Result<Self> {
         self.with_blocks(Kind::Group, column)
     }
@@ -78,7 +78,8 @@ impl Dataset {
     /// year, such as `2024-03` or `2024Q1`.
     ///
     /// # Errors
-    /// If it has another length, a gap, other text or only one value, or the rows have groups.
+    /// If it has another length, a missing value, other text or only one value, or the rows have
+    /// groups.
     pub fn with_times(self, column: &Column) -> Result<Self> {
         self.with_blocks(Kind::Time, column)
     }
@@ -100,9 +101,9 @@ impl Dataset {
         let gaps = rows.iter().filter(|&&row| blocks.keys[row].is_nan()).count();
         if gaps > 0 {
             let (all, what) = (rows.len(), kind.name());
-            return Err(
-                blocks.fault(&format!("has gaps in {gaps} of {all} rows; each row needs a {what}"))
-            );
+            return Err(blocks.fault(&format!(
+                "has missing values in {gaps} of {all} rows; each row needs a {what}"
+            )));
         }
         let levels = column.field().levels().filter(|_| kind == Kind::Time);
         if let Some(text) = levels.and_then(out_of_order) {

@@ -146,7 +146,10 @@ fn text_is_a_time_only_if_it_sorts_as_one() {
 fn groups_and_times_that_cannot_divide_the_rows_are_refused() {
     let (data, three) = (|| classes(&[3]), keys([1, 2, 3]));
     let gap = Column::categorical("key", ["a", " ", "b"]);
-    assert_refused(data().with_groups(&gap), "group column \"key\" has gaps in 1 of 3 rows");
+    assert_refused(
+        data().with_groups(&gap),
+        "group column \"key\" has missing values in 1 of 3 rows",
+    );
     assert_refused(data().with_times(&keys([4, 4, 4])), "time column \"key\" has only one value");
     assert_refused(data().with_times(&keys([1, 2])), "has 2 values");
     assert_refused(data().with_times(&three).unwrap().with_groups(&three), "not both");

@@ -29,8 +29,8 @@ const BLOCK_CELLS: usize = 1 << 21;
 /// | column | values |
 /// | --- | --- |
 /// | numbers, dates | The median of each of [`points`](Self::points) groups of about equal weight, or every finite value if there are no more |
-/// | text | That many of the commonest levels |
-/// | with gaps | Also the gap |
+/// | text | That many of the commonest categories |
+/// | with missing values | Also the missing value |
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PartialDependence<'a> {
@@ -48,7 +48,8 @@ impl<'a> PartialDependence<'a> {
         Self { model, column, points: POINTS, class: None, weights: None }
     }
 
-    /// Sets the most values to try, besides the gap: 20. Each costs one prediction of the rows.
+    /// Sets the most values to try, besides the missing value: 20. Each costs one prediction of the
+    /// rows.
     pub fn points(mut self, points: usize) -> Self {
         self.points = points;
         self
@@ -180,7 +181,7 @@ pub struct Effect {
 
 impl Effect {
     /// The values, in rising order: numbers, seconds since 1970, or the codes of the model's
-    /// levels. NaN comes last, for the gap.
+    /// categories. NaN comes last, for the missing value.
     pub fn values(&self) -> &[f64] {
         &self.values.values
     }
@@ -196,7 +197,7 @@ impl Effect {
         &self.means
     }
 
-    /// A chart: lines over numbers or dates, and a row of dots for each level. It has the second
+    /// A chart: lines over numbers or dates, and a row of dots for each category. It has the second
     /// of two classes, and of more the ten that change most.
     pub fn svg(&self) -> String {
         picture::render(self)
@@ -229,7 +230,7 @@ impl Effect {
         labels.iter().map(|label| format!("p({label})")).collect()
     }
 
-    /// How many levels occur in the rows, but were too rare to be tried.
+    /// How many categories occur in the rows, but were too rare to be tried.
     #[doc(hidden)]
     pub fn levels_left_out(&self) -> usize {
         self.values.levels_left_out

@@ -1,4 +1,4 @@
-//! An effect as a chart: lines over numbers or dates, and a row of dots for each level.
+//! An effect as a chart: lines over numbers or dates, and a row of dots for each category.
 
 use dt_model::ColumnKind;
 
@@ -37,7 +37,7 @@ pub(super) fn render(effect: &Effect) -> String {
         chart.explain(None, "Dashed: with the value missing");
     }
     if effect.levels_left_out() > 0 {
-        let rest = counted(effect.levels_left_out(), "rarer level", "rarer levels");
+        let rest = counted(effect.levels_left_out(), "rarer category", "rarer categories");
         chart.explain(None, &format!("Without {rest}"));
     }
     chart.file(&format!(

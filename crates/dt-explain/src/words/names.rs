@@ -1,4 +1,4 @@
-//! Users' text: the names of columns, levels and classes.
+//! Users' text: the names of columns, categories and classes.
 
 use dt_model::{Field, Schema};
 

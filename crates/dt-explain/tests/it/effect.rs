@@ -59,7 +59,7 @@ fn the_commonest_levels_are_tried_and_an_unseen_one_is_a_gap() {
     let effect = PartialDependence::new(&tree, "job").points(2).class(0).effect(&rows).unwrap();
     assert_eq!(format!("{:?}", effect.values()), "[1.0, 2.0, NaN]");
     assert_eq!(effect.means().as_slice().unwrap(), [0.75, 0.25, 0.5]);
-    for text in ["mean p(no)", "nurse", "missing", "Without 1 rarer level"] {
+    for text in ["mean p(no)", "nurse", "missing", "Without 1 rarer category"] {
         assert!(effect.svg().contains(&format!(">{text}</text>")), "{text}");
     }
 }

@@ -4,8 +4,8 @@
 //! number of the end it reached.
 //!
 //! The operator has a test of membership, but onnxruntime up to 1.24 loads it by copying a subtree
-//! for each member, which takes exponential time. So each set of levels becomes a column of its own,
-//! where a member is 0, and every fork is a threshold.
+//! for each member, which takes exponential time. So each set of categories becomes a column of its
+//! own, where a member is 0, and every fork is a threshold.
 
 use super::Parts;
 use super::graph::{Graph, Value};

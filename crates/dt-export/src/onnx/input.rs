@@ -1,4 +1,4 @@
-//! The graph's inputs, and the matrix of numbers and level codes that the forks test.
+//! The graph's inputs, and the matrix of numbers and category codes that the forks test.
 
 use dt_model::{ColumnKind, Field, Levels};
 

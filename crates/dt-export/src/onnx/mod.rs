@@ -42,7 +42,7 @@ struct Parts {
 /// The bytes of an `.onnx` file.
 ///
 /// Each column of the schema is an input of its name, with one element per row: a string for
-/// text, else a double. NaN and any string that is not a level are missing, and dates are
+/// text, else a double. NaN and any string that is not a category are missing, and dates are
 /// seconds since 1970. The outputs are `prediction` and, for classes, `probabilities`, with a
 /// column for each class of the schema.
 ///

@@ -1,4 +1,4 @@
-//! Any trees as a loop: those that divide a row with a gap, or test more sets than suit a
+//! Any trees as a loop: those that divide a row with a missing value, or test more sets than suit a
 //! `TreeEnsemble`.
 //!
 //! Each turn takes every part of a row one fork further, and may make two of it. An end acts as

@@ -154,7 +154,7 @@ fn is_spelled(dialect: Dialect, spelling: &Spelling, text: &str) -> Result<Strin
         return Ok(format!("{text} ~ {}", dialect.text(&format!("^{}$", spelling.regex()))?));
     }
     let glob = spelling.glob();
-    check_limit(dialect.product(), "bytes in a level's pattern", glob.len(), MOST_GLOB_BYTES)?;
+    check_limit(dialect.product(), "bytes in a category's pattern", glob.len(), MOST_GLOB_BYTES)?;
     let (glob, (capital, lower)) = (dialect.text(&glob)?, DOTTED_I);
     Ok(match spelling.has_dotted_i() {
         true => format!("replace({text}, '{capital}', '{lower}') GLOB {glob}"),

@@ -123,7 +123,7 @@ impl<'a> Blocks<'a> {
         &self.kept_names
     }
 
-    /// What was decided about the rows so far, and which levels the model lacks. Ask after the
+    /// What was decided about the rows so far, and which categories the model lacks. Ask after the
     /// last block.
     pub fn notes(&self) -> Vec<Note> {
         let Feed::Cells(cells) = &self.feed else { return Vec::new() };

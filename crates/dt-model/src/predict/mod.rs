@@ -27,7 +27,7 @@ pub fn by_row(numbers: Vec<f64>, width: usize) -> Result<Array2<f64>> {
 }
 
 impl Model {
-    /// Matches rows to the schema, and tells which levels are unseen. The result can be
+    /// Matches rows to the schema, and tells which categories are unseen. The result can be
     /// predicted like any table.
     ///
     /// # Errors

@@ -221,7 +221,7 @@ impl StoredColumn {
             }
             _ => {
                 return Err(invalid(format!(
-                    "the levels of column {name:?} are out of order, or do not suit its kind"
+                    "the categories of column {name:?} are out of order, or do not suit its kind"
                 )));
             }
         };

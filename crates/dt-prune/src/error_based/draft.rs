@@ -1,7 +1,7 @@
 //! A tree that can be rearranged, with each training row kept where it ends.
 //!
 //! A node that shares rows among its branches keeps all of its rows itself, and lends them to one
-//! child at a time, while that is pruned. So memory does not grow with branches × gaps.
+//! child at a time, while that is pruned. So memory does not grow with branches × missing values.
 
 use std::collections::{BTreeSet, VecDeque};
 

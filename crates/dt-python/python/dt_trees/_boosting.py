@@ -58,7 +58,7 @@ class Boosting(Estimator):
         y_val: ArrayLike | None = None,
         sample_weight_val: ArrayLike | None = None,
     ) -> Self:
-        """Run the rounds. `X` may have text, categories, dates and gaps.
+        """Run the rounds. `X` may have categories, dates and missing values.
 
         `X_val` is not trained on. It gives `validation_score_`, which early stopping goes by.
         Without it, rows are held back by their `groups` or `times`, if they have any.

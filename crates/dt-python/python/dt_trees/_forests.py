@@ -63,7 +63,7 @@ class Forest(TreeParameters):
         groups: ArrayLike | None = None,
         times: ArrayLike | None = None,
     ) -> Self:
-        """Grow the trees. `X` may be sparse, or have text, dates and gaps.
+        """Grow the trees. `X` may be sparse, or have categories, dates and missing values.
 
         With `warm_start`, the trees of the last fit stay, and more are added up to `n_estimators`.
         Pruning holds rows back by their `groups` or `times`, if they have any.

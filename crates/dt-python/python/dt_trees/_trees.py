@@ -103,7 +103,7 @@ class Tree(TreeParameters):
         feature_names: Names = None,
         class_names: Names = None,
     ) -> str:
-        """Return a picture, by default of as many levels as can be read on a screen."""
+        """Return a picture, by default as deep as can be read on a screen."""
         return self._view("svg", max_depth, feature_names, class_names)
 
     def to_dot(
@@ -180,7 +180,7 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
         Pulls each node's prediction toward its ancestors'. The step from a node of n rows to
         its children is scaled by n / (n + shrink).
     level_charge : float, default=None
-        What CART charges a split on a column of more than 64 levels, as a multiple of the gain
+        The penalty on a split on a column of more than 64 categories, as a multiple of the gain
         that chance would give it. None is 1.25, and 0 charges nothing.
     calendar : bool, default=True
         Whether to test each date's weekday, month, day of the month and time of day too.

@@ -99,7 +99,7 @@ settings! {
     /// Monotonic constraint: the prediction may only fall with these columns
     decreasing: Vec<String> = Vec::new(), About::list("A,B", Growth, ALL).never_tried();
 
-    /// Each date's weekday, month, day of the month and time of day are tested unless turned off
+    /// Calendar parts: also test each date's weekday, month, day of the month and time of day
     calendar: bool = true, About::switch(Growth, ALL).never_tried();
 
     /// The pruning method

@@ -36,7 +36,7 @@ impl Explain {
 
         report::model::note_class_weights(model);
         if effect.levels_left_out() > 0 {
-            let levels = counted(effect.levels_left_out(), "rarer level", "rarer levels");
+            let levels = counted(effect.levels_left_out(), "rarer category", "rarer categories");
             console::note(format!("this leaves out {levels}; --points takes more"));
         }
         output.write(match format.unwrap_or(Format::Txt) {

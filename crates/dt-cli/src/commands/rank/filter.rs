@@ -64,7 +64,7 @@ impl<'a> Filter<'a> {
                 Ok(column)
                     if column.field().levels().is_some() && sign.contains(['<', '>', '≤', '≥']) =>
                 {
-                    return Err("levels have no order; use = or !=".into());
+                    return Err("categories have no order; use = or !=".into());
                 }
                 Ok(column) => {
                     let value = encode(column, rest[sign.len()..].trim())?;

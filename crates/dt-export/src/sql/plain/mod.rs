@@ -25,7 +25,9 @@ const MOST_SQLITE_CLASSES: usize = 126;
 
 pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
     if plan.divides_rows {
-        return Err(refuse("a row that goes down several branches, as gaps do in ID3 and C4.5"));
+        return Err(refuse(
+            "a row that goes down several branches, as missing values do in ID3 and C4.5",
+        ));
     }
     let dialect = options.dialect;
     let names = Names::new(plan, options, &[])?;
