@@ -2,19 +2,20 @@
 
 use std::borrow::Cow;
 
-use ndarray::{ArrayBase, Data, Ix2};
-
 use crate::internal::{Floats, SparseRows, Unobserved, Values};
 use crate::table::array_columns;
 use crate::{
-    Column, ColumnKind, Dataset, Error, Field, Levels, Notation, Number, Observed, Observer,
+    Column, ColumnKind, Dataset, Error, Field, Levels, Matrix, Notation, Observed, Observer,
     Result, Schema, Table,
 };
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
-/// and with extra columns ignored; a two-dimensional array is matched by position.
+/// and with extra columns ignored; a [`Matrix`] is matched by position.
 ///
 /// It cannot be implemented outside this crate: put other data in a [`Table`].
+#[diagnostic::on_unimplemented(
+    note = "give a `Table`, a `Dataset`, a 2-D array or a list of rows; one row goes in `&[row]`"
+)]
 pub trait Input: sealed::Sealed {
     /// Puts the rows in the terms of `schema`. Only the `needed` columns must be there, and
     /// only they are read.
@@ -48,7 +49,7 @@ mod sealed {
     impl Sealed for crate::Dataset {}
     impl Sealed for crate::BoundTable {}
     impl<T: ?Sized> Sealed for crate::Observed<'_, T> {}
-    impl<S: ndarray::Data> Sealed for ndarray::ArrayBase<S, ndarray::Ix2> {}
+    impl<M: crate::Matrix + ?Sized> Sealed for M {}
 }
 
 /// A category that training never saw, and which therefore counts as missing. None is reported for
@@ -250,15 +251,16 @@ impl Input for BoundTable {
     }
 }
 
-impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
+impl<M: Matrix + ?Sized> Input for M {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        Error::check_length("a row of the array", self.ncols(), schema.fields().len())?;
+        let array = self.array(schema.fields().len())?;
+        Error::check_length("a row of the array", array.ncols(), schema.fields().len())?;
         let named = |(field, values): (&Field, Vec<f64>)| match field.kind() {
             ColumnKind::Date => Column::date(field.name(), values),
             _ => Column::numeric(field.name(), values),
         };
         let columns: Vec<Column> =
-            schema.fields().iter().zip(array_columns(self.view())?).map(named).collect();
+            schema.fields().iter().zip(array_columns(array.view())?).map(named).collect();
         // Such numbers may be meant as codes, as they are in one row, so their value is no guide.
         let mut wanted = schema.fields().iter().zip(&columns).zip(needed).filter(|it| *it.1);
         if let Some(((field, _), _)) = wanted.find(|((field, column), _)| {
@@ -267,14 +269,13 @@ impl<T: Number + Sync, S: Data<Elem = T>> Input for ArrayBase<S, Ix2> {
             let name = field.name().into();
             return Err(Error::ColumnType { name, found: "numbers", expected: "text" });
         }
-        bind_by_name(&columns, self.nrows(), schema, needed)
+        bind_by_name(&columns, array.nrows(), schema, needed)
     }
 
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
         let fields = schema.all_fields();
         let is_as_given = |it: &Field| matches!(it.kind(), ColumnKind::Numeric | ColumnKind::Date);
-        let fits = self.ncols() == fields.len() && fields.iter().all(is_as_given);
-        let fits = fits && !schema.has_missing_values();
-        T::floats(self.as_slice().filter(|values| fits && !values.is_empty())?)
+        let fits = fields.iter().all(is_as_given) && !schema.has_missing_values();
+        self.floats(fields.len()).filter(|_| fits)
     }
 }

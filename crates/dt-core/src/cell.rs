@@ -1,31 +1,36 @@
 //! What a column can be made from.
 
-/// One cell of a categorical column: text, or an `Option` of text where `None` is missing.
+use std::borrow::Cow;
+
+/// One cell of a categorical column: text, an integer, a `char`, a `bool`, or an `Option` of these
+/// where `None` is missing.
 pub trait Text {
     /// The text, unless it is missing.
-    fn text(&self) -> Option<&str>;
+    fn text(&self) -> Option<Cow<'_, str>>;
 }
 
-impl Text for str {
-    fn text(&self) -> Option<&str> {
-        Some(self)
-    }
+macro_rules! texts {
+    (|$cell:ident| $text:expr; $($source:ty),*) => {$(
+        impl Text for $source {
+            fn text(&self) -> Option<Cow<'_, str>> {
+                let $cell = self;
+                Some($text.into())
+            }
+        }
+    )*};
 }
 
-impl Text for String {
-    fn text(&self) -> Option<&str> {
-        Some(self)
-    }
-}
+texts!(|cell| AsRef::<str>::as_ref(cell); str, String, Box<str>, Cow<'_, str>);
+texts!(|cell| cell.to_string(); bool, char, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
 impl<T: Text + ?Sized> Text for &T {
-    fn text(&self) -> Option<&str> {
+    fn text(&self) -> Option<Cow<'_, str>> {
         T::text(self)
     }
 }
 
 impl<T: Text> Text for Option<T> {
-    fn text(&self) -> Option<&str> {
+    fn text(&self) -> Option<Cow<'_, str>> {
         self.as_ref()?.text()
     }
 }

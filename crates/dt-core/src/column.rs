@@ -59,7 +59,7 @@ impl Column {
         };
         let codes: Vec<f64> = cells
             .into_iter()
-            .map(|cell| cell.text().map_or(f64::NAN, |text| code(text) as f64))
+            .map(|cell| cell.text().map_or(f64::NAN, |text| code(&text) as f64))
             .collect();
         Self::sorted(&Field::new(name, ColumnKind::Numeric), &names, &codes, 0..codes.len())
     }

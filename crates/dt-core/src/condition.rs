@@ -20,6 +20,7 @@ pub enum Missing {
 
 /// Where a value goes from a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Route {
     /// Down this branch.
     Branch(usize),
@@ -72,6 +73,7 @@ impl Condition {
     ///
     /// This is the definition. Training, pruning, prediction and the exports all follow it.
     #[inline]
+    #[doc(hidden)]
     pub fn route(&self, value: f64) -> Route {
         match self {
             Self::Threshold { missing, .. } if value.is_nan() => match missing {

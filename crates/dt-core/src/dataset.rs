@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
-use ndarray::ArrayView2;
-
 use crate::row_facts::RowFacts;
 use crate::{
-    Column, DatasetBuilder, Error, Input, Label, Number, Result, Schema, Table, Target, Task,
+    Column, DatasetBuilder, Error, Input, Label, Matrix, Number, Result, Schema, Table, Target,
+    Task,
 };
 
 /// The name of a target that came without one.
@@ -50,23 +49,23 @@ impl Dataset {
         Ok(Self { table, target, schema, fixed_levels: false, facts, further: Vec::new() })
     }
 
-    /// An array of numbers in any layout, and a label for each of its rows.
+    /// An array of numbers or a list of rows, and a label for each of its rows.
     ///
     /// # Errors
     /// As [`Dataset::new`].
-    pub fn classification<T: Number + Sync>(
-        x: ArrayView2<'_, T>,
+    pub fn classification(
+        x: impl Matrix,
         labels: impl IntoIterator<Item = impl Into<Label>>,
     ) -> Result<Self> {
         Self::new(Table::from_array(x)?, UNNAMED_TARGET, Target::from_labels(labels)?)
     }
 
-    /// An array of numbers in any layout, and a number for each of its rows.
+    /// An array of numbers or a list of rows, and a number for each of its rows.
     ///
     /// # Errors
     /// As [`Dataset::new`].
-    pub fn regression<T: Number + Sync>(
-        x: ArrayView2<'_, T>,
+    pub fn regression(
+        x: impl Matrix,
         numbers: impl IntoIterator<Item = impl Number>,
     ) -> Result<Self> {
         Self::new(Table::from_array(x)?, UNNAMED_TARGET, Target::from_numbers(numbers))

@@ -28,7 +28,7 @@ impl DatasetBuilder {
         self.column(Column::numeric(name, values))
     }
 
-    /// Adds a column of text, where `None` is missing.
+    /// Adds a column of categories: text, integers, `char`s or `bool`s, where `None` is missing.
     pub fn categorical(
         self,
         name: impl Into<String>,

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::str::FromStr;
 
 /// The name of a class. Integers sort as numbers, and before text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -7,6 +8,27 @@ pub enum Label {
     Integer(i64),
     /// Any text.
     Text(String),
+}
+
+impl Label {
+    /// The label as the type that it was made from: an integer, `bool`, `char` or `String`, or one of
+    /// your own that reads what it displays.
+    ///
+    /// # Errors
+    /// That of the type, if it cannot read the label.
+    pub fn parse<T: FromStr>(&self) -> Result<T, T::Err> {
+        self.to_string().parse()
+    }
+
+    /// The text, unless it is an integer.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The integer, unless it is text.
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Self::Integer(number) = *self { Some(number) } else { None }
+    }
 }
 
 impl fmt::Display for Label {

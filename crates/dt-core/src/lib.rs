@@ -30,7 +30,9 @@ mod fingerprint;
 mod isa;
 mod label;
 mod levels;
+#[doc(hidden)]
 pub mod limits;
+mod matrix;
 pub mod measures;
 mod memory;
 pub mod metrics;
@@ -65,6 +67,7 @@ pub use derived::Derived;
 pub use error::{Error, Result};
 pub use label::Label;
 pub use levels::Levels;
+pub use matrix::Matrix;
 pub use notation::{Decimal, Notation};
 pub use observer::{Observed, Observer};
 pub use schema::{ColumnKind, Field, Schema};
@@ -80,8 +83,10 @@ pub mod internal {
     pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};
     pub use crate::isa::Isa;
     pub use crate::levels::Alias;
+    pub use crate::matrix::by_row;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::brier;
+    pub use crate::metrics::evaluator::Evaluator;
     pub use crate::metrics::own_loss::{OwnLoss, half_deviance};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::Outcome;

@@ -59,6 +59,7 @@ pub fn variance(values: &[f64]) -> f64 {
 }
 
 /// The [`variance`] of `(value, weight)` pairs.
+#[doc(hidden)]
 pub fn weighted_variance(rows: impl IntoIterator<Item = (f64, f64), IntoIter: Clone>) -> f64 {
     let rows = rows.into_iter().filter(|&(_, weight)| weight != 0.0);
     let Some((first, _)) = rows.clone().next() else { return 0.0 };

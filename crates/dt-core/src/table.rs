@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use crate::internal::find_name;
 use crate::names::check_distinct;
 use crate::values::Selection;
-use crate::{Column, ColumnKind, Error, Field, Number, Result, Schema, limits, memory};
+use crate::{Column, ColumnKind, Error, Field, Matrix, Number, Result, Schema, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
@@ -44,15 +44,16 @@ impl Table {
         Ok(Self { columns, rows })
     }
 
-    /// Copies an array of numbers, in any layout. Its columns are named `x0`, `x1`, ….
+    /// Copies an array of numbers in any layout, or a list of rows. Its columns are named `x0`, `x1`, ….
     ///
     /// # Errors
-    /// If a [limit](limits) is passed, or the copy does not fit in memory.
-    pub fn from_array<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Self> {
+    /// If the rows differ in length, a [limit](limits) is passed, or the copy does not fit in memory.
+    pub fn from_array(matrix: impl Matrix) -> Result<Self> {
+        let array = matrix.array(0)?;
         Error::check_limit("rows", array.nrows(), limits::ROWS)?;
         Error::check_limit("columns", array.ncols(), limits::COLUMNS)?;
         let named = |(index, values)| Column::numeric(format!("x{index}"), values);
-        let columns = array_columns(array)?.into_iter().enumerate().map(named).collect();
+        let columns = array_columns(array.view())?.into_iter().enumerate().map(named).collect();
         Self::with_rows(columns, array.nrows())
     }
 

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 use crate::{Classes, Error, Label, Number, Result, Schema, cell, text};
@@ -101,6 +102,14 @@ impl Target {
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &Label> {
         let labels = self.classes.as_ref().map_or(&[][..], Classes::labels);
         self.codes.iter().map(move |&code| &labels[code as usize])
+    }
+
+    /// Each row's label, [as your own type](Label::parse).
+    ///
+    /// # Errors
+    /// That of the type, if it cannot read one.
+    pub fn parse_labels<T: FromStr>(&self) -> Result<Vec<T>, T::Err> {
+        self.labels().map(Label::parse).collect()
     }
 
     /// Each row's number. Of classes it is the label, if all labels are numbers, and else the

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::slice;
 
-use dt_core::internal::{SparseRows, Unobserved, reserved};
-use dt_core::metrics::{Evaluator, Metric};
+use dt_core::internal::{Evaluator, SparseRows, Unobserved, by_row, reserved};
+use dt_core::metrics::Metric;
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Dataset, Error, Observer, Result};
-use dt_model::internal::{Outputs, by_row};
+use dt_model::internal::Outputs;
 use dt_model::{Forest, Model, Nodes, Record, Score, ScoreSource};
 use rayon::prelude::*;
 

@@ -3,14 +3,14 @@
 
 use std::collections::HashMap;
 
-use crate::outline::Place;
-use crate::region::{Gap, Region};
+use crate::words::outline::Place;
+use crate::words::region::{Gap, Region};
 use crate::words::{Values, Words};
 
 /// A list of more levels goes into a footnote.
 const LONGEST_INLINE: usize = 100;
 
-/// Both maps are by the [step](crate::region::Allowed::last_test) that left the list.
+/// Both maps are by the [step](crate::words::region::Allowed::last_test) that left the list.
 #[derive(Debug, Default)]
 pub(crate) struct Footnotes {
     pub(crate) lines: Vec<String>,

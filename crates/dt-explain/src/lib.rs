@@ -44,15 +44,11 @@ mod effect;
 mod evaluation;
 mod footnotes;
 mod groups;
-mod outline;
 mod picture;
-mod region;
 mod report;
 mod row;
 mod rules;
 mod shap;
-mod tally;
-mod text;
 mod view;
 mod words;
 

@@ -4,9 +4,9 @@ use dt_core::{BoundTable, Column, ColumnKind, Error, Field, Input, Result, Route
 use dt_model::{Model, Node, Tree};
 
 use crate::Shap;
-use crate::outline::{Outline, Place};
-use crate::region::{Region, thresholds};
-use crate::tally::share;
+use crate::words::outline::{Outline, Place};
+use crate::words::region::{Region, thresholds};
+use crate::words::tally::share;
 use crate::words::{self, Clause, Room, Thresholds, Values, Words, counted, percent};
 
 /// The columns that an explanation by SHAP values names; the rest are added up.
@@ -22,7 +22,11 @@ const ROOM: Room = Room { levels: 12, ..Room::ENDLESS };
 ///
 /// # Errors
 /// If there is no such row, or a tested column is absent or holds another kind of value.
-pub fn explain_row(model: &impl AsRef<Model>, rows: &impl Input, index: usize) -> Result<String> {
+pub fn explain_row(
+    model: &impl AsRef<Model>,
+    rows: &(impl Input + ?Sized),
+    index: usize,
+) -> Result<String> {
     let model = model.as_ref();
     let table = model.bind(rows)?;
     if index >= table.rows() {

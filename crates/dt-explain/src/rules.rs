@@ -3,8 +3,8 @@
 use dt_model::Condition;
 
 use crate::footnotes::Footnotes;
-use crate::outline::{Outline, Place};
-use crate::region::{Gap, Region};
+use crate::words::outline::{Outline, Place};
+use crate::words::region::{Gap, Region};
 use crate::words::{Room, Words, column_name, counted};
 
 const UNMARKED: &str = "Unless a column's rules say \"or missing\", a row that lacks its value takes \

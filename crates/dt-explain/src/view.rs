@@ -1,9 +1,9 @@
 use dt_model::{Error, Joint, Model, Result, Tree};
 
-use crate::outline::Outline;
 use crate::picture::{dot, svg};
-use crate::words::Room;
-use crate::{rules, text};
+use crate::rules;
+use crate::words::outline::Outline;
+use crate::words::{Room, text};
 
 /// The most leaves in a picture whose depth was not given. More would not be read on a screen.
 const PICTURE_LEAVES: usize = 24;

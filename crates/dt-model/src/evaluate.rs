@@ -1,4 +1,5 @@
-use dt_core::metrics::{Evaluation, Evaluator};
+use dt_core::internal::Evaluator;
+use dt_core::metrics::Evaluation;
 use dt_core::{Dataset, Result};
 
 use crate::Model;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use dt_core::internal::{NameIndex, find_name};
+use dt_core::internal::{NameIndex, by_row, find_name};
 use dt_core::ndarray::Array2;
 use dt_core::{Dataset, Error, Input, Result, Schema, Target};
 
 use crate::credit::Credit;
-use crate::predict::{Layouts, by_row};
+use crate::predict::Layouts;
 use crate::trees::Trees;
 use crate::validate::{self, require};
 use crate::vectors::Outputs;
@@ -123,7 +123,7 @@ impl Joint {
     ///
     /// # Errors
     /// As [`Model::predict`].
-    pub fn predict(&self, rows: &impl Input) -> Result<Vec<Target>> {
+    pub fn predict(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Target>> {
         if let [only] = &self.models[..] {
             return Ok(vec![only.predict(rows)?]);
         }
@@ -141,14 +141,14 @@ impl Joint {
     ///
     /// # Errors
     /// As [`Model::predict_proba`].
-    pub fn predict_proba(&self, rows: &impl Input) -> Result<Vec<Array2<f64>>> {
+    pub fn predict_proba(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Array2<f64>>> {
         self.models[0].check_classes()?;
         let each = self.models.iter().zip(self.answers(rows)?);
         each.map(|(model, answers)| by_row(answers, model.width)).collect()
     }
 
     /// For each target, every row's probabilities or number. A row goes down each tree once.
-    fn answers(&self, rows: &impl Input) -> Result<Vec<Vec<f64>>> {
+    fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Vec<f64>>> {
         let all = self.whole().answers(rows)?;
         if self.models.len() == 1 {
             return Ok(vec![all]);

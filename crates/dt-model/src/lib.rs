@@ -43,12 +43,14 @@ mod trees;
 mod validate;
 mod vectors;
 mod views;
+#[doc(hidden)]
+pub mod words;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
     self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, DatePart,
-    Decimal, Derived, Error, Field, Input, Label, Levels, Missing, Notation, Observer, Result,
-    Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
+    Decimal, Derived, Error, Field, Input, Label, Levels, Matrix, Missing, Notation, Observer,
+    Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;
@@ -69,7 +71,6 @@ pub mod internal {
     pub use crate::credit::Credit;
     pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
-    pub use crate::predict::by_row;
     pub use crate::quantiles::{KeptTargets, Rung};
     pub use crate::stored::*;
     pub use crate::vectors::Outputs;

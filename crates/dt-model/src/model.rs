@@ -192,7 +192,7 @@ impl Model {
     ///
     /// # Errors
     /// As [`bind`](Self::bind), and if the result does not fit in memory.
-    pub fn apply(&self, rows: &impl Input) -> Result<Vec<Vec<NodeId>>> {
+    pub fn apply(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Vec<NodeId>>> {
         let table = self.bind(rows)?;
         // A system may grant each tree's share alone, and then fail to provide them all.
         internal::reserved::<NodeId>(&[(table.rows(), "rows"), (self.splits().len(), "trees")])?;

@@ -118,6 +118,7 @@ impl<'a> Node<'a> {
 
     /// Where a row goes from here, given its value in each column. At a leaf it stops.
     #[inline]
+    #[doc(hidden)]
     pub fn route(&self, value_of: impl FnOnce(usize) -> f64) -> Route {
         self.condition().map_or(Route::Stop, |test| test.route(value_of(test.column())))
     }

@@ -36,7 +36,10 @@ impl Outputs {
         if self.0.len() == 1 {
             return rows.into();
         }
-        rows.chunks(self.width()).flat_map(|row| &row[self.0[target].clone()]).copied().collect()
+        let (own, rows) = (&self.0[target], rows.chunks(self.width()));
+        let mut part = Vec::with_capacity(rows.len() * own.len());
+        rows.for_each(|row| part.extend_from_slice(&row[own.clone()]));
+        part.into()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A [`Model`] whose kind is known, with the few methods that only that kind has.
 #![allow(missing_debug_implementations, reason = "of a marker that `RefCastCustom` derives")]
 
+use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -55,6 +56,12 @@ macro_rules! views {
         impl AsRef<Model> for $view {
             fn as_ref(&self) -> &Model {
                 &self.0
+            }
+        }
+
+        impl fmt::Display for $view {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
             }
         }
 
@@ -128,7 +135,7 @@ impl Tree {
     ///
     /// # Errors
     /// If a tested column is absent or holds another kind of value.
-    pub fn apply(&self, rows: &impl Input) -> Result<Vec<NodeId>> {
+    pub fn apply(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<NodeId>> {
         predict::ends(self.nodes(), &self.bind(rows)?)
     }
 }

@@ -20,7 +20,7 @@ use crate::arrays::{Arrays, obstacle};
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
-use crate::predict::{Probabilities, Targets};
+use crate::predict::{Numbers, Probabilities, Targets};
 use crate::rounding::{survey, suspect};
 use crate::rows::Rows;
 use crate::training::ClassLabel;
@@ -245,16 +245,14 @@ impl Model {
             .collect()
     }
 
+    /// They come row after row.
     fn predict_numbers<'py>(
         &self,
         py: Python<'py>,
         rows: Rows<'_>,
         threads: usize,
-    ) -> Result<Vec<Vector<'py, f64>>> {
-        self.predict::<Targets>(py, &rows, threads)?
-            .iter()
-            .map(|it| copied(py, it.numbers()))
-            .collect()
+    ) -> Result<Vector<'py, f64>> {
+        Ok(self.predict::<Numbers>(py, &rows, threads)?.into_pyarray(py))
     }
 
     fn predict_proba<'py>(

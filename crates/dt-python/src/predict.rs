@@ -27,6 +27,16 @@ impl Question for Targets {
     }
 }
 
+pub(crate) struct Numbers;
+
+impl Question for Numbers {
+    type Answer = Vec<f64>;
+
+    fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
+        Ok(model.whole().answers(rows)?)
+    }
+}
+
 pub(crate) struct Probabilities;
 
 impl Question for Probabilities {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use dt_core::internal::by_row;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Observer, internal};
 use dt_model::Boosted;
-use dt_model::internal::by_row;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;

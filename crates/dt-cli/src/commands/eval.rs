@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use dt_core::metrics::Evaluator;
+use dt_core::internal::Evaluator;
 use dt_explain::EvaluationReport;
 use dt_explain::internal::{Grid, caveat_on_targets, decision};
 use dt_model::{Coverage, Dataset, Evaluation, Model};
@@ -112,7 +112,7 @@ impl Eval {
                 "--class needs some rows of {name:?} and some of another of the model's classes"
             )));
         }
-        caveat_on_targets(model.into(), scores).into_iter().for_each(console::warning);
+        caveat_on_targets(model, scores).into_iter().for_each(console::warning);
         Ok(())
     }
 }
@@ -141,7 +141,7 @@ fn text(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> Stri
     let mut report = Report::default();
     let rows = counted(scores.rows(), "row", "rows");
     let heading = format!("Scored {} on {rows}", model.schema().target_name());
-    report.lines(std::iter::once(heading).chain(decision(model.into())));
+    report.lines(std::iter::once(heading).chain(decision(model)));
     evaluation::add(&mut report, scores);
     coverage.into_iter().for_each(|it| evaluation::add_grid(&mut report, Grid::coverage(it)));
     report.into_text()

@@ -212,6 +212,6 @@ fn describe(joint: &Joint, data: &Dataset) -> Report {
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
     }
-    report.lines(std::iter::once(size).chain(decision(model.into())).chain(scores));
+    report.lines(std::iter::once(size).chain(decision(model)).chain(scores));
     report
 }

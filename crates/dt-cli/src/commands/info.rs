@@ -61,7 +61,7 @@ fn describe(joint: &Joint) -> Report {
         format!("Predicts {}", model::targets(joint)),
         format!("Holds {}, from {rows}", model::size(model)),
     ];
-    report.lines(summary.into_iter().chain(decision(model.into())).chain(model::all_scores(joint)));
+    report.lines(summary.into_iter().chain(decision(model)).chain(model::all_scores(joint)));
     curve::add(&mut report, model);
 
     let mut settings = record.settings.clone();

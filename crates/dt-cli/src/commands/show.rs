@@ -89,6 +89,6 @@ impl Show {
         if number > model.trees().len() {
             return Err(usage!("--tree is {number}, but the model has {trees}"));
         }
-        Ok(shown_tree(model.into(), number - 1)?)
+        Ok(shown_tree(model, number - 1)?)
     }
 }

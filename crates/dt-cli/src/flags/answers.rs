@@ -22,7 +22,7 @@ impl ThresholdFlag {
         let model = joint.into_models().remove(0);
         let class = class_named(&model, name)?.or(model.threshold().map(|(class, _)| class));
         let model = model.with_threshold(class.unwrap_or(1), threshold)?;
-        if let (None, Some(rule)) = (name, dt_explain::internal::cut_off((&model).into())) {
+        if let (None, Some(rule)) = (name, dt_explain::internal::cut_off(&model)) {
             console::note(format!("{rule}; --class picks the other"));
         }
         Ok(model.into())

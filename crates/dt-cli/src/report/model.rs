@@ -2,6 +2,7 @@
 
 use dt_explain::TreeView;
 use dt_explain::internal::circumstances;
+pub(crate) use dt_model::words::size;
 use dt_model::{ColumnKind, Field, Joint, Kind, Label, Model, Schema, Score, ScoreSource, Tree};
 use serde_json::{Value, json};
 
@@ -9,20 +10,6 @@ use super::csv::heading;
 use super::numbers::counted;
 use super::{evaluation, list};
 use crate::console;
-
-/// `a tree of 7 leaves, depth 3`.
-pub(crate) fn size(model: &Model) -> String {
-    let (leaves, depth) = (counted(model.leaves(), "leaf", "leaves"), model.depth());
-    let trees = counted(model.trees().len(), "tree", "trees");
-    let all = format!("{trees} with {leaves} in all, depth up to {depth}");
-    match (model.kind(), model.as_boosted()) {
-        (Kind::Tree, _) => format!("a tree of {leaves}, depth {depth}"),
-        (_, Some(it)) => {
-            format!("{} of boosting: {all}", counted(it.rounds(), "round", "rounds"))
-        }
-        _ => format!("a forest of {all}"),
-    }
-}
 
 /// Says that the probabilities being written are weighted ones, if they are.
 pub(crate) fn note_class_weights(model: &Model) {
@@ -79,8 +66,7 @@ pub(crate) fn kind(field: &Field) -> &'static str {
 
 /// A score on rows that the model did not see.
 fn score_line(model: &Model, score: &Score) -> String {
-    let (value, rest) =
-        (evaluation::value(score.metric, score.value), circumstances(model.into(), score));
+    let (value, rest) = (evaluation::value(score.metric, score.value), circumstances(model, score));
     let mut line = format!("{} {}: {value} {rest}", score.source, score.metric);
     line[..1].make_ascii_uppercase();
     line

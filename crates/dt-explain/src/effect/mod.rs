@@ -6,11 +6,11 @@ mod values;
 
 use std::sync::Arc;
 
+use dt_core::internal::by_row;
 use dt_core::internal::zeros;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Column, Error, Field, Input, Observer, Result, Schema, Table};
 use dt_model::Model;
-use dt_model::internal::by_row;
 
 use crate::words::{Room, Thresholds};
 use values::Values;
@@ -73,7 +73,7 @@ impl<'a> PartialDependence<'a> {
     /// # Errors
     /// If the model has no such column or class, `points` is 0, the rows lack the column or a
     /// tested one, none has a value in it, or the weights do not fit them.
-    pub fn effect(&self, rows: &impl Input) -> Result<Effect> {
+    pub fn effect(&self, rows: &(impl Input + ?Sized)) -> Result<Effect> {
         let observer = rows.observer();
         let (schema, column) = (self.model.schema(), self.column()?);
         if self.points == 0 {

@@ -1,9 +1,9 @@
 //! What a picture says about one node.
 
 use super::measure::Font;
-use crate::outline::{Outline, Place};
-use crate::region::Region;
-use crate::tally::{Tally, Verdict};
+use crate::words::outline::{Outline, Place};
+use crate::words::region::Region;
+use crate::words::tally::{Tally, Verdict};
 use crate::words::{self, BY_WEIGHT, Clause, Values, Words, counted};
 
 pub(super) const TITLE_FONT: Font = Font { size: 13.0, bold: true };

@@ -1,7 +1,7 @@
 //! The tree in Graphviz's DOT language.
 
 use super::{Card, Palette, stroke_width};
-use crate::outline::Outline;
+use crate::words::outline::Outline;
 use crate::words::{Room, Words};
 
 /// The opacity of a leaf's fill, in the hexadecimal that follows a colour.

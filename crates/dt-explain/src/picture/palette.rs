@@ -3,7 +3,7 @@
 use dt_model::Tree;
 
 use crate::groups::heaviest;
-use crate::tally::{Counter, Tally, Verdict};
+use crate::words::tally::{Counter, Tally, Verdict};
 use crate::words::{Words, counted};
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart, then

@@ -6,7 +6,7 @@
 use super::card::{BRANCH_FONT, SMALL_FONT, TITLE_FONT, WIDEST_NAME};
 use super::measure::Font;
 use super::{Card, Palette, escape, layout, stroke_width};
-use crate::outline::Outline;
+use crate::words::outline::Outline;
 use crate::words::{Room, Words};
 
 pub(crate) const FAMILY: &str =

@@ -4,10 +4,10 @@ use dt_core::Result;
 use dt_model::{Model, Tree};
 use serde_json::{Value, json};
 
-use crate::outline::{Outline, Place, depth_with_at_most};
 use crate::picture::{Palette, stroke_width};
-use crate::region::Region;
-use crate::tally::{Tally, Verdict};
+use crate::words::outline::{Outline, Place, depth_with_at_most};
+use crate::words::region::Region;
+use crate::words::tally::{Tally, Verdict};
 use crate::words::{self, Room, Words, counted};
 
 /// What a page holds, so that it opens at once and can be mailed.

@@ -114,7 +114,7 @@ impl<'a> Shap<'a> {
     /// # Errors
     /// If the model has no such class, a tested column is absent or holds another kind of
     /// value, or the values do not fit in memory.
-    pub fn values(&self, rows: &impl Input) -> Result<ShapValues> {
+    pub fn values(&self, rows: &(impl Input + ?Sized)) -> Result<ShapValues> {
         let observer = rows.observer();
         let outputs = self.outputs()?;
         let table = self.model.bind(rows)?;

@@ -51,6 +51,23 @@ impl<'a> Batch<'a> {
         Ok(answers)
     }
 
+    /// Every row's scores, before the link.
+    pub(super) fn scores(&self) -> Result<Vec<f64>> {
+        let (combination, width) = (self.model.combination(), self.model.width);
+        let count = combination.start.len();
+        let mut scores = self.zeros(count)?;
+        self.for_each_block(&mut scores, count, |first, scores, keys| {
+            let mut sums = vec![0.0; scores.len() / count * width];
+            self.add(first, &mut sums, keys)?;
+            for (scores, sums) in scores.chunks_mut(count).zip(sums.chunks(width)) {
+                scores.copy_from_slice(&sums[..count]);
+                combination.scores(scores);
+            }
+            Ok(())
+        })?;
+        Ok(scores)
+    }
+
     /// A summary of each row's answer, without holding all the answers at once.
     pub(super) fn summaries(&self, summary: impl Fn(&[f64]) -> u32 + Sync) -> Result<Vec<u32>> {
         let (mut summaries, width) = (self.zeros(1)?, self.model.width);
@@ -92,9 +109,11 @@ impl<'a> Batch<'a> {
 
     /// Answers as many rows from `first` on as `sums` has room for.
     fn answer(&self, first: usize, sums: &mut [f64], keys: &mut Vec<u32>) -> Result<()> {
+        self.add(first, sums, keys).map(|()| self.model.finish(sums))
+    }
+
+    fn add(&self, first: usize, sums: &mut [f64], keys: &mut Vec<u32>) -> Result<()> {
         self.kernel.add_answers((self.model, self.source), first, sums, keys, self.observer);
-        self.observer.check()?;
-        self.model.finish(sums);
-        Ok(())
+        self.observer.check()
     }
 }

@@ -10,21 +10,15 @@ mod source;
 mod sweep;
 mod walk;
 
+use dt_core::internal::by_row;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Field, Input, Result, Target};
 
-use crate::Model;
+use crate::{Boosted, Model};
 use batch::Batch;
 pub(crate) use kernel::Layouts;
 use source::Source;
 pub(crate) use walk::ends;
-
-/// Some numbers as rows of this `width`.
-#[doc(hidden)]
-pub fn by_row(numbers: Vec<f64>, width: usize) -> Result<Array2<f64>> {
-    Array2::from_shape_vec((numbers.len() / width, width), numbers)
-        .map_err(|error| Error::Unsuitable(error.to_string()))
-}
 
 impl Model {
     /// Matches rows to the schema, and tells which categories are unseen. The result can be
@@ -32,7 +26,7 @@ impl Model {
     ///
     /// # Errors
     /// If a tested column is absent or holds another kind of value.
-    pub fn bind(&self, rows: &impl Input) -> Result<BoundTable> {
+    pub fn bind(&self, rows: &(impl Input + ?Sized)) -> Result<BoundTable> {
         rows.bind(self.schema(), self.tested_columns())
     }
 
@@ -41,7 +35,7 @@ impl Model {
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
-    pub fn predict(&self, rows: &impl Input) -> Result<Target> {
+    pub fn predict(&self, rows: &(impl Input + ?Sized)) -> Result<Target> {
         let source = Source::new(self, rows)?;
         let batch = Batch::new(self, &source, rows.observer());
         let Some(classes) = self.schema().classes() else {
@@ -59,7 +53,7 @@ impl Model {
     /// # Errors
     /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
     /// memory.
-    pub fn predict_proba(&self, rows: &impl Input) -> Result<Array2<f64>> {
+    pub fn predict_proba(&self, rows: &(impl Input + ?Sized)) -> Result<Array2<f64>> {
         self.check_classes()?;
         by_row(self.answers(rows)?, self.width)
     }
@@ -71,7 +65,7 @@ impl Model {
 
     /// Every row's probabilities or numbers, row after row.
     #[doc(hidden)]
-    pub fn answers(&self, rows: &impl Input) -> Result<Vec<f64>> {
+    pub fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
         Batch::new(self, &Source::new(self, rows)?, rows.observer()).answers()
     }
 
@@ -130,5 +124,18 @@ impl Model {
             combination.link.apply(answer);
             decision.calibrate(answer);
         }
+    }
+}
+
+impl Boosted {
+    /// The raw scores, before the [link](Self::link) and any calibration: a row for each row, and a
+    /// column for each [score](Self::start). Two classes have one, the log odds of the second.
+    ///
+    /// # Errors
+    /// As [`Model::bind`].
+    #[doc(alias = "decision_function", alias = "raw_scores", alias = "margin")]
+    pub fn predict_scores(&self, rows: &(impl Input + ?Sized)) -> Result<Array2<f64>> {
+        let scores = Batch::new(self, &Source::new(self, rows)?, rows.observer()).scores()?;
+        by_row(scores, self.start.len())
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum Values<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(model: &Model, rows: &'a impl Input) -> Result<Self> {
+    pub(super) fn new(model: &Model, rows: &'a (impl Input + ?Sized)) -> Result<Self> {
         let columns = model.schema().all_fields().len();
         let (rows, values) = match rows.by_row(model.schema()) {
             Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),

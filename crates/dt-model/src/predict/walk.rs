@@ -13,6 +13,7 @@ impl<'a> Node<'a> {
     /// Calls `visit` with each node at or below this one where a row ends, and the share of
     /// the row that does. `value_of` gives the row's value in a column.
     #[inline]
+    #[doc(hidden)]
     pub fn descend(self, value_of: impl Fn(usize) -> f64, mut visit: impl FnMut(Node<'a>, f64)) {
         let mut pending = Vec::new();
         let mut next = Some((self, 1.0));
@@ -33,6 +34,7 @@ impl<'a> Node<'a> {
 
     /// Each child with its share of the children's weight: how a missing value is divided.
     #[inline]
+    #[doc(hidden)]
     pub fn shares(self) -> impl DoubleEndedIterator<Item = (Node<'a>, f64)> {
         let total: f64 = self.children().map(|child| child.weight()).sum();
         self.children().map(move |child| (child, child.weight() / total))

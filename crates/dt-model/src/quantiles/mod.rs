@@ -4,12 +4,11 @@
 mod coverage;
 mod kept;
 
-use dt_core::internal::zeros;
+use dt_core::internal::{by_row, zeros};
 use dt_core::ndarray::Array2;
 use dt_core::{Error, Input, Result};
 use rayon::prelude::*;
 
-use crate::predict::by_row;
 use crate::{Forest, Model};
 pub use coverage::Coverage;
 pub use kept::{KeptTargets, Rung};
@@ -33,7 +32,11 @@ impl Model {
     /// # Errors
     /// As [`bind`](Self::bind), and if the model is not a regression forest that kept its targets,
     /// or a quantile is not from 0 to 1.
-    pub fn predict_quantiles(&self, rows: &impl Input, quantiles: &[f64]) -> Result<Array2<f64>> {
+    pub fn predict_quantiles(
+        &self,
+        rows: &(impl Input + ?Sized),
+        quantiles: &[f64],
+    ) -> Result<Array2<f64>> {
         let (kept, observer) = (self.targets_for(quantiles)?, rows.observer());
         let (table, width) = (self.bind(rows)?, quantiles.len());
         let mut found = zeros(&[(table.rows(), "rows"), (width, "quantiles")])?;

@@ -15,6 +15,7 @@ use draft::Draft;
 use estimate::{Estimator, is_about_as_good};
 
 /// C4.5's own confidence. A lower one prunes more.
+#[doc(hidden)]
 pub const DEFAULT_CONFIDENCE: f64 = 0.25;
 
 /// Turns a subtree into a leaf wherever that is expected to make hardly more errors, from the

@@ -125,10 +125,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return _pick(self._named(feature_names, class_names), target, "to_onnx").onnx()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
         # A pickle of format 2 has a model for each target.
-        if others := vars(self).pop("_others", None):
-            self._model = Model.of_targets([self._model, *others])
+        if others := state.pop("_others", None):
+            state["_model"] = Model.of_targets([state["_model"], *others])
+        super().__setstate__(state)
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in vars(self)
@@ -271,5 +271,5 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
 
     def predict(self, X: Table) -> NDArray[np.float64]:
         """Return each row's number, in a column for each of several targets."""
-        numbers: NDArray[np.float64] = self._ask(Model.predict_numbers, X, side_by_side)
-        return numbers
+        numbers = self._fitted().predict_numbers(*self._input(X))
+        return numbers if self.n_outputs_ == 1 else numbers.reshape(-1, self.n_outputs_)

@@ -1,6 +1,7 @@
 //! Tuning, as its users see it.
 
 mod calibration;
+mod first_guesses;
 mod losses;
 mod search;
 mod settings;

@@ -193,7 +193,7 @@ impl Explain {
         let classes = model.schema().classes().filter(|_| self.class.is_none());
         let unnamed = classes.zip(class).map(|(all, class)| format!("p({})", all.labels()[class]));
         let hint = if unnamed.is_some() { "; --class picks another class" } else { "" };
-        if let Some(whole) = scale(model.into(), class).map(|it| format!("the {it}")).or(unnamed) {
+        if let Some(whole) = scale(model, class).map(|it| format!("the {it}")).or(unnamed) {
             console::note(format!("these are parts of {whole}{hint}"));
         }
     }

@@ -1,11 +1,11 @@
 //! How a model's probabilities and classes differ from the shares of its training rows.
 
-use dt_model::Model;
+use crate::Model;
 
 use super::Room;
 
 /// Said below a tree, whose nodes show shares of the rows.
-pub(crate) fn notes_on_shares(model: &Model) -> Vec<String> {
+pub fn notes_on_shares(model: &Model) -> Vec<String> {
     let probabilities = match (model.is_calibrated(), model.has_weighted_probabilities()) {
         (true, _) => Some("are calibrated, and the classes follow those"),
         (_, true) => Some("also count the class weights"),
@@ -28,7 +28,7 @@ pub fn decision(model: &Model) -> Vec<String> {
     calibrated.into_iter().chain(cut_off(model).map(|rule| format!("Threshold: {rule}"))).collect()
 }
 
-pub(crate) fn sentence(mut words: String) -> String {
+pub fn sentence(mut words: String) -> String {
     if let Some(first) = words.get_mut(..1) {
         first.make_ascii_uppercase();
     }

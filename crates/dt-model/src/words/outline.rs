@@ -1,23 +1,23 @@
 //! The part of a tree that is shown, walked in reading order.
 
-use dt_model::{Model, Node, Tree};
+use crate::{Model, Node, Tree};
 
-use crate::region::Region;
-use crate::words::{counted, notes_on_shares};
+use super::region::Region;
+use super::{counted, notes_on_shares};
 
 /// A node, and how it is reached.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place<'a> {
-    pub(crate) node: Node<'a>,
-    pub(crate) depth: usize,
+pub struct Place<'a> {
+    pub node: Node<'a>,
+    pub depth: usize,
     /// The parent, and which of its branches leads here.
-    pub(crate) from: Option<(Node<'a>, usize)>,
+    pub from: Option<(Node<'a>, usize)>,
     /// How many places were visited before the parent.
-    pub(crate) parent_position: Option<usize>,
+    pub parent_position: Option<usize>,
 }
 
 /// The deepest cut that leaves at most `ends` nodes without children, but never a lone root.
-pub(crate) fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
+pub fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
     // What showing the children of each depth adds to the ends.
     let mut added: Vec<usize> = Vec::new();
     for (node, depth) in tree.nodes().walk() {
@@ -34,8 +34,8 @@ pub(crate) fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
 
 /// A tree down to some depth.
 #[derive(Debug)]
-pub(crate) struct Outline<'a> {
-    pub(crate) tree: &'a Tree,
+pub struct Outline<'a> {
+    pub tree: &'a Tree,
     /// The same tree for each target after the first.
     further: &'a [Model],
     max_depth: usize,
@@ -46,7 +46,7 @@ pub(crate) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(crate) fn new(tree: &'a Tree, max_depth: usize) -> Self {
+    pub fn new(tree: &'a Tree, max_depth: usize) -> Self {
         let mut leaves = vec![1; tree.nodes().count()];
         for node in tree.nodes().iter().rev().filter(|node| !node.is_leaf()) {
             leaves[node.id().index()] = node.children().map(|c| leaves[c.id().index()]).sum();
@@ -55,18 +55,18 @@ impl<'a> Outline<'a> {
         Self { tree, further: &[], max_depth, leaves, first_branches }
     }
 
-    pub(crate) fn with_further(self, further: &'a [Model]) -> Self {
+    pub fn with_further(self, further: &'a [Model]) -> Self {
         Self { further, ..self }
     }
 
     /// The same part of the tree, for each target after the first.
-    pub(crate) fn further(&self) -> impl Iterator<Item = Self> {
+    pub fn further(&self) -> impl Iterator<Item = Self> {
         self.further.iter().filter_map(Model::as_tree).map(|tree| Self::new(tree, self.max_depth))
     }
 
     /// Cut at the depth that leaves at most `ends`. The root's children are shown even if they are
     /// more, but then only the heaviest, up to `branches`.
-    pub(crate) fn fitted(tree: &'a Tree, ends: usize, branches: usize) -> Self {
+    pub fn fitted(tree: &'a Tree, ends: usize, branches: usize) -> Self {
         let mut outline = Self::new(tree, depth_with_at_most(ends, tree));
         let weight = |branch: usize| tree.root().child(branch).weight();
         outline.first_branches.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
@@ -76,7 +76,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Visits each node that is shown, followed by its subtrees, with the rows that reach it.
-    pub(crate) fn walk(&self, mut visit: impl FnMut(Place<'a>, &Region)) {
+    pub fn walk(&self, mut visit: impl FnMut(Place<'a>, &Region)) {
         let mut region = Region::new(self.tree);
         let mut pending =
             vec![Place { node: self.tree.root(), depth: 0, from: None, parent_position: None }];
@@ -106,18 +106,18 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether a place is shown without children.
-    pub(crate) fn is_end(&self, place: Place<'_>) -> bool {
+    pub fn is_end(&self, place: Place<'_>) -> bool {
         place.depth == self.max_depth || place.node.is_leaf()
     }
 
     /// The number of leaves that the cut hides below a place, if it hides any.
-    pub(crate) fn hidden_leaves(&self, place: Place<'_>) -> Option<usize> {
+    pub fn hidden_leaves(&self, place: Place<'_>) -> Option<usize> {
         let is_cut = place.depth == self.max_depth && !place.node.is_leaf();
         is_cut.then(|| self.leaves[place.node.id().index()])
     }
 
     /// What a reader must know of the whole: how classes are decided, and what is left out.
-    pub(crate) fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         let (shown, all) = (self.first_branches.len(), self.tree.root().children().len());
         let narrowed = (shown < all)
             .then(|| format!("Shows the largest {shown} of the root's {all} branches."));

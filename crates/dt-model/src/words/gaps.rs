@@ -1,6 +1,6 @@
 //! Which columns' branches say where missing values go.
 
-use dt_model::{Node, Route, Tree};
+use crate::{Node, Route, Tree};
 
 /// Weights this close, as a share of the larger, are tied.
 const TIED: f64 = 1e-9;

@@ -3,13 +3,13 @@
 use dt_core::{DatePart, Derived, Field};
 
 use super::Values;
-use crate::region::Span;
+use super::region::Span;
 
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-pub(crate) fn part_in(field: &Field) -> Option<DatePart> {
+pub fn part_in(field: &Field) -> Option<DatePart> {
     field.derived().map(|&Derived::Calendar(_, part)| part)
 }
 

@@ -15,7 +15,7 @@ pub fn number(value: f64) -> String {
 }
 
 /// As [`number`], with the digits that it takes to show a change of `step`.
-pub(crate) fn number_to(value: f64, step: f64) -> String {
+pub fn number_to(value: f64, step: f64) -> String {
     let digits_to = |step: f64| (magnitude(value) - magnitude(step) + 1.0) as usize;
     let units = Some(digits_to(1.0)).filter(|&digits| digits < ALL_DIGITS).unwrap_or(0);
     let needed = if step > 0.0 { digits_to(step) } else { 0 };
@@ -23,7 +23,7 @@ pub(crate) fn number_to(value: f64, step: f64) -> String {
 }
 
 /// Rounds to significant digits, and drops trailing zeros.
-pub(crate) fn significant(value: f64, digits: usize) -> String {
+pub fn significant(value: f64, digits: usize) -> String {
     exact(rounded(value, digits))
 }
 
@@ -42,16 +42,16 @@ fn magnitude(value: f64) -> f64 {
 }
 
 /// The decimals that show two significant digits of a small amount, within reason.
-pub(crate) fn decimals_for(amount: f64) -> usize {
+pub fn decimals_for(amount: f64) -> usize {
     if amount == 0.0 { 0 } else { ((1.0 - magnitude(amount)) as usize).min(MOST_DECIMALS) }
 }
 
 /// A percentage with two significant digits of the share and of the rest: `67%`, `99.42%`.
-pub(crate) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     percent_to(share, percent_decimals(share))
 }
 
-pub(crate) fn percent_decimals(share: f64) -> usize {
+pub fn percent_decimals(share: f64) -> usize {
     decimals_for(100.0 * share.min(1.0 - share))
 }
 
@@ -67,11 +67,11 @@ pub(super) fn percent_to(share: f64, decimals: usize) -> String {
 }
 
 /// A count of rows, which weights and divided rows can make fractional.
-pub(crate) fn row_count(count: f64) -> String {
+pub fn row_count(count: f64) -> String {
     if count < 1.0 { significant(count, 2) } else { exact((count * 10.0).round() / 10.0) }
 }
 
-pub(crate) fn rows(count: f64) -> String {
+pub fn rows(count: f64) -> String {
     let shown = row_count(count);
     format!("{shown} {}", if shown == "1" { "row" } else { "rows" })
 }

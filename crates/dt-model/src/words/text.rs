@@ -1,13 +1,13 @@
 //! The tree as indented lines.
 
-use crate::outline::Outline;
-use crate::words::{Room, Words, counted};
+use super::outline::Outline;
+use super::{Room, Words, counted};
 
 /// Deeper lines state their depth and are indented no further, or the text of a long chain
 /// would grow with the square of its length.
 const DEEPEST_INDENT: usize = 32;
 
-pub(crate) fn render(outline: &Outline<'_>, room: Room) -> String {
+pub fn render(outline: &Outline<'_>, room: Room) -> String {
     let words = Words::new(outline, room);
     let mut text = String::new();
     // For each branch on the way here, whether a sibling is still to come.

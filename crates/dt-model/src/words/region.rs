@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use dt_model::{Condition, Route, Tree};
+use crate::{Condition, Route, Tree};
 
 /// How much of a row with a missing value comes down a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gap {
+pub enum Gap {
     Excluded,
     Divided,
     Whole,
@@ -15,14 +15,14 @@ pub(crate) enum Gap {
 
 /// The numbers in `(above, up_to]`, where an absent end is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Span {
-    pub(crate) above: Option<f64>,
-    pub(crate) up_to: Option<f64>,
+pub struct Span {
+    pub above: Option<f64>,
+    pub up_to: Option<f64>,
 }
 
 impl Span {
     /// The numbers that take one branch of a condition.
-    pub(crate) fn of_branch(condition: &Condition, branch: usize) -> Self {
+    pub fn of_branch(condition: &Condition, branch: usize) -> Self {
         let cuts = thresholds(condition);
         let above = branch.checked_sub(1).and_then(|below| cuts.get(below));
         Self { above: above.copied(), up_to: cuts.get(branch).copied() }
@@ -37,7 +37,7 @@ impl Span {
 }
 
 /// A condition's thresholds in rising order; none if it tests levels.
-pub(crate) fn thresholds(condition: &Condition) -> &[f64] {
+pub fn thresholds(condition: &Condition) -> &[f64] {
     match condition {
         Condition::Threshold { threshold, .. } => std::slice::from_ref(threshold),
         Condition::Intervals { thresholds, .. } => thresholds,
@@ -47,12 +47,12 @@ pub(crate) fn thresholds(condition: &Condition) -> &[f64] {
 
 /// The values of one column that come down the path.
 #[derive(Debug)]
-pub(crate) struct Allowed {
-    pub(crate) span: Span,
-    pub(crate) levels: BTreeSet<u32>,
-    pub(crate) gap: Gap,
+pub struct Allowed {
+    pub span: Span,
+    pub levels: BTreeSet<u32>,
+    pub gap: Gap,
     /// Which step of the walk last tested the column, counting from 1; 0 if none has.
-    pub(crate) last_test: usize,
+    pub last_test: usize,
 }
 
 /// One step down, as what it changed. No step costs more than the levels its condition lists.
@@ -71,7 +71,7 @@ enum LevelChange {
 
 /// The rows that reach one node. It is moved down and back up as the tree is walked.
 #[derive(Debug)]
-pub(crate) struct Region {
+pub struct Region {
     columns: Vec<Allowed>,
     tested: Vec<usize>,
     trail: Vec<Step>,
@@ -80,7 +80,7 @@ pub(crate) struct Region {
 
 impl Region {
     /// The root's region, which holds every row.
-    pub(crate) fn new(tree: &Tree) -> Self {
+    pub fn new(tree: &Tree) -> Self {
         let fields = tree.schema().all_fields().iter().zip(tree.all_tested());
         let columns = fields.map(|(field, &needed)| {
             let count = field.levels().filter(|_| needed).map_or(0, |all| all.names().len());
@@ -90,17 +90,17 @@ impl Region {
         Self { columns: columns.collect(), tested: Vec::new(), trail: Vec::new(), steps_taken: 0 }
     }
 
-    pub(crate) fn allowed(&self, column: usize) -> &Allowed {
+    pub fn allowed(&self, column: usize) -> &Allowed {
         &self.columns[column]
     }
 
     /// The columns that the path tests, in the order of their first test.
-    pub(crate) fn tested(&self) -> &[usize] {
+    pub fn tested(&self) -> &[usize] {
         &self.tested
     }
 
     /// The levels that the last step sent elsewhere, if it let all the others through.
-    pub(crate) fn just_removed(&self) -> Option<&[u32]> {
+    pub fn just_removed(&self) -> Option<&[u32]> {
         match &self.trail.last()?.levels {
             LevelChange::Removed(levels) => Some(levels),
             LevelChange::Replaced(_) => None,
@@ -108,12 +108,12 @@ impl Region {
     }
 
     /// The step that had tested the last step's column before it.
-    pub(crate) fn previous_test(&self) -> Option<usize> {
+    pub fn previous_test(&self) -> Option<usize> {
         self.trail.last().map(|step| step.before.2).filter(|&step| step > 0)
     }
 
     /// Goes down one branch.
-    pub(crate) fn enter(&mut self, condition: &Condition, branch: usize) {
+    pub fn enter(&mut self, condition: &Condition, branch: usize) {
         let column = condition.column();
         let allowed = &mut self.columns[column];
         let before = (allowed.span, allowed.gap, allowed.last_test);
@@ -147,7 +147,7 @@ impl Region {
     }
 
     /// Goes back up to the ancestor at `depth`.
-    pub(crate) fn return_to(&mut self, depth: usize) {
+    pub fn return_to(&mut self, depth: usize) {
         for step in self.trail.drain(depth..).rev() {
             let allowed = &mut self.columns[step.column];
             (allowed.span, allowed.gap, allowed.last_test) = step.before;

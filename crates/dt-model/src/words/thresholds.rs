@@ -7,15 +7,15 @@ use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 
 use super::numbers::exact;
+use super::outline::Outline;
+use super::region::thresholds;
 use super::{calendar, decimal};
-use crate::outline::Outline;
-use crate::region::thresholds;
 
 const DAY: f64 = 86_400.0;
 
 /// How the thresholds on one column are written.
 #[derive(Debug)]
-pub(crate) struct Thresholds {
+pub struct Thresholds {
     is_date: bool,
     part: Option<DatePart>,
     /// Whether they are training values, as in C4.5, and not midpoints.
@@ -27,7 +27,7 @@ pub(crate) struct Thresholds {
 }
 
 impl Thresholds {
-    pub(crate) fn new(field: &Field) -> Self {
+    pub fn new(field: &Field) -> Self {
         let is_date = *field.kind() == ColumnKind::Date;
         let part = calendar::part_in(field);
         Self { is_date, part, are_values: false, has_times: false, crowded: HashSet::new() }
@@ -57,7 +57,7 @@ impl Thresholds {
     }
 
     /// Makes sure that a threshold, as shown, leaves each of these values on its own side.
-    pub(crate) fn respect(&mut self, threshold: f64, values: &[f64]) {
+    pub fn respect(&mut self, threshold: f64, values: &[f64]) {
         let short = self.short(threshold);
         if values.iter().any(|&value| (value > short) != (value > threshold)) {
             self.crowded.insert(threshold.to_bits());
@@ -65,12 +65,12 @@ impl Thresholds {
         self.has_times |= values.iter().any(|value| value.is_finite() && value % DAY != 0.0);
     }
 
-    pub(crate) fn show(&self, threshold: f64) -> String {
+    pub fn show(&self, threshold: f64) -> String {
         self.in_full(self.short(threshold))
     }
 
     /// A value of the column, unrounded.
-    pub(crate) fn in_full(&self, value: f64) -> String {
+    pub fn in_full(&self, value: f64) -> String {
         match self.is_date.then(|| moment(value)).flatten() {
             Some(when) if when.time() == Time::midnight() && !self.has_times => {
                 when.date().to_string()

@@ -1,22 +1,22 @@
 //! What a branch or a whole path asks of one column.
 
+use super::outline::Place;
+use super::region::{Allowed, Gap, Region, Span};
 use super::{Room, Words, calendar, column_name};
-use crate::outline::Place;
-use crate::region::{Allowed, Gap, Region, Span};
 
 /// A list of more levels than this is turned round, if fewer are left out than are in.
 const LONG_LIST: usize = 12;
 
 #[derive(Debug)]
-pub(crate) struct Clause {
-    pub(crate) column: String,
-    pub(crate) values: Values,
+pub struct Clause {
+    pub column: String,
+    pub values: Values,
     /// Whether to say that missing values pass too.
-    pub(crate) or_missing: bool,
+    pub or_missing: bool,
 }
 
 #[derive(Debug)]
-pub(crate) enum Values {
+pub enum Values {
     /// No known value passes.
     Nothing,
     /// Every known value passes.
@@ -32,7 +32,7 @@ pub(crate) enum Values {
 
 impl Clause {
     /// The clause in full: `30 < age ≤ 45 or missing`.
-    pub(crate) fn sentence(&self) -> String {
+    pub fn sentence(&self) -> String {
         let test = match &self.values {
             Values::Nothing if self.or_missing => return format!("{} is missing", self.column),
             Values::Nothing => return format!("{} ∈ {{}}", self.column),
@@ -58,7 +58,7 @@ fn set(levels: &[String], one: char, many: char) -> String {
 
 impl Words<'_> {
     /// The branch that leads to a place, unless that is the root.
-    pub(crate) fn branch(&self, place: Place<'_>, region: &Region) -> Option<Clause> {
+    pub fn branch(&self, place: Place<'_>, region: &Region) -> Option<Clause> {
         let (parent, branch) = place.from?;
         let condition = parent.condition()?;
         let column = condition.column();
@@ -69,7 +69,7 @@ impl Words<'_> {
     }
 
     /// All that the path to a region asks of a column.
-    pub(crate) fn merged(&self, column: usize, region: &Region, room: Room) -> Clause {
+    pub fn merged(&self, column: usize, region: &Region, room: Room) -> Clause {
         let allowed = region.allowed(column);
         let left_out = self.tree.schema().all_fields()[column].levels().map(|all| {
             let all = all.names().len();

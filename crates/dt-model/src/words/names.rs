@@ -1,43 +1,39 @@
 //! Users' text: the names of columns, categories and classes.
 
-use dt_model::{Field, Schema};
+use crate::{Field, Schema};
 
 /// The characters of an item in a list.
 const LONGEST_ITEM: usize = 60;
 
 /// How much of users' text a view has room for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Room {
+pub struct Room {
     /// The entries in a branch's list of levels.
-    pub(crate) levels: usize,
+    pub levels: usize,
     /// The characters of a level or a class.
-    pub(crate) name: usize,
+    pub name: usize,
 }
 
 impl Room {
-    pub(crate) const ENDLESS: Self = Self { levels: usize::MAX, name: usize::MAX };
+    pub const ENDLESS: Self = Self { levels: usize::MAX, name: usize::MAX };
     /// For a line that is read at a glance.
-    pub(crate) const BRIEF: Self = Self { levels: 8, name: 32 };
+    pub const BRIEF: Self = Self { levels: 8, name: 32 };
 
     /// Quotes a level that would read as two, as none, or as a missing value.
-    pub(crate) fn level(self, level: &str) -> String {
+    pub fn level(self, level: &str) -> String {
         let level = plain_up_to(self.name, level);
         let unclear = level.contains(", ") || level.trim().is_empty() || level == "missing";
         if unclear { format!("\"{level}\"") } else { level }
     }
 
     /// The first of `count` levels, and the number of the rest.
-    pub(super) fn list<'a>(
-        self,
-        count: usize,
-        levels: impl Iterator<Item = &'a String>,
-    ) -> Vec<String> {
+    pub fn list<'a>(self, count: usize, levels: impl Iterator<Item = &'a String>) -> Vec<String> {
         let named = if count > self.levels { self.levels - 1 } else { count };
         let rest = (named < count).then(|| format!("… {} more", count - named));
         levels.take(named).map(|level| self.level(level)).chain(rest).collect()
     }
 
-    pub(crate) fn class(self, schema: &Schema, class: usize) -> String {
+    pub fn class(self, schema: &Schema, class: usize) -> String {
         let label = schema.classes().map(|all| all.labels()[class].to_string());
         plain_up_to(self.name, &label.unwrap_or_default())
     }
@@ -70,7 +66,7 @@ pub fn is_plain(character: char) -> bool {
 }
 
 /// What NaN stands for in a column.
-pub(crate) fn missing(field: &Field) -> &'static str {
+pub fn missing(field: &Field) -> &'static str {
     match field.levels() {
         Some(levels) if levels.dropped() > 0 => "missing or another category",
         _ => "missing",
@@ -96,6 +92,6 @@ pub fn list_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -
     }
 }
 
-pub(crate) fn column_name(schema: &Schema, column: usize) -> String {
+pub fn column_name(schema: &Schema, column: usize) -> String {
     plain(schema.all_fields()[column].name())
 }

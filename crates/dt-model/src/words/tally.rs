@@ -1,19 +1,19 @@
 //! The training rows at a node as people would count them: with the class weights divided out.
 
-use dt_model::dt_core::internal::first_highest;
-use dt_model::{Node, Tree};
+use crate::dt_core::internal::first_highest;
+use crate::{Node, Tree};
 
 #[derive(Debug)]
-pub(crate) struct Tally {
-    pub(crate) rows: f64,
+pub struct Tally {
+    pub rows: f64,
     /// Each class that is present, in rising order, with its rows.
-    pub(crate) classes: Vec<(usize, f64)>,
-    pub(crate) verdict: Verdict,
+    pub classes: Vec<(usize, f64)>,
+    pub verdict: Verdict,
 }
 
 /// What a node predicts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     Class {
         class: usize,
         /// The class's share of the rows.
@@ -26,17 +26,17 @@ pub(crate) enum Verdict {
 
 /// Makes the tallies of one tree.
 #[derive(Debug)]
-pub(crate) struct Counter<'a> {
+pub struct Counter<'a> {
     tree: &'a Tree,
     scale: f64,
 }
 
 impl<'a> Counter<'a> {
-    pub(crate) fn new(tree: &'a Tree) -> Self {
+    pub fn new(tree: &'a Tree) -> Self {
         Self { tree, scale: sample_scale(tree) }
     }
 
-    pub(crate) fn tally(&self, node: Node<'_>) -> Tally {
+    pub fn tally(&self, node: Node<'_>) -> Tally {
         let Some(class) = self.class(node) else {
             let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
             return Tally { rows: node.weight(), classes: Vec::new(), verdict };
@@ -68,7 +68,7 @@ impl<'a> Counter<'a> {
 }
 
 /// The share of one of some parts. Whatever the rounding, it is 1 only if the others are all 0.
-pub(crate) fn share(own: f64, parts: impl Iterator<Item = f64> + Clone) -> f64 {
+pub fn share(own: f64, parts: impl Iterator<Item = f64> + Clone) -> f64 {
     let is_mixed = parts.clone().filter(|&part| part > 0.0).nth(1).is_some();
     (own / parts.sum::<f64>()).min(if is_mixed { 1f64.next_down() } else { 1.0 })
 }
