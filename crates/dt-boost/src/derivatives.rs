@@ -3,10 +3,9 @@
 use dt_core::{Error, Result};
 use dt_model::Link;
 use dt_model::internal::{exp, logistic};
-use dt_split::internal::with_vectors;
-use rayon::prelude::*;
+use dt_split::internal::{run_each, vectorised};
 
-use crate::problem::Problem;
+use crate::AnyLoss;
 
 /// The rows that are worked on at a time. Their sums are then added in order, whatever the threads.
 const BLOCK: usize = 2048;
@@ -21,6 +20,14 @@ pub(crate) struct Derivatives {
     pub(crate) magnitudes: [f64; 2],
 }
 
+/// A loss, and each row's number or class.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim<'a> {
+    pub(crate) loss: &'a AnyLoss,
+    pub(crate) link: Link,
+    pub(crate) targets: &'a [f64],
+}
+
 /// One of the scores of all rows. Under softmax it comes as its exponential, with the reciprocal of
 /// each row's sum of those.
 #[derive(Clone, Copy)]
@@ -33,7 +40,7 @@ pub(crate) struct Scores<'a> {
 impl Derivatives {
     pub(crate) fn find(
         &mut self,
-        problem: &Problem,
+        aim: Aim<'_>,
         scores: Scores<'_>,
         weights: &[f64],
         in_parallel: bool,
@@ -42,73 +49,38 @@ impl Derivatives {
         self.hessians.resize(weights.len(), 0.0);
         let block = |(block, (gradients, hessians)): (usize, (&mut [f64], &mut [f64]))| {
             let rows = block * BLOCK..block * BLOCK + gradients.len();
-            let (mut targets, mut indicators) = (&problem.targets[rows.clone()], None);
-            with_vectors(
-                #[inline(always)]
-                || {
-                    let predictions = gradients.iter_mut().zip(&scores.own[rows.clone()]);
-                    match problem.link {
-                        Link::Exp => {
-                            for (out, &score) in predictions {
-                                *out = exp(score)
-                            }
+            let (mut targets, mut indicators) = (&aim.targets[rows.clone()], None);
+            vectorised! {
+                let predictions = gradients.iter_mut().zip(&scores.own[rows.clone()]);
+                match aim.link {
+                    Link::Exp => for (out, &score) in predictions { *out = exp(score) },
+                    Link::Logistic => for (out, &score) in predictions { *out = logistic(score) },
+                    Link::Softmax => {
+                        for ((out, own), per_total) in predictions.zip(&scores.per_total[rows.clone()]) {
+                            *out = (own * per_total).min(1.0);
                         }
-                        Link::Logistic => {
-                            for (out, &score) in predictions {
-                                *out = logistic(score)
-                            }
-                        }
-                        Link::Softmax => {
-                            for ((out, own), per_total) in
-                                predictions.zip(&scores.per_total[rows.clone()])
-                            {
-                                *out = (own * per_total).min(1.0);
-                            }
-                            for (out, &class) in
-                                indicators.insert([0.0; BLOCK]).iter_mut().zip(targets)
-                            {
-                                *out = f64::from(class == scores.number as f64);
-                            }
-                        }
-                        _ => {
-                            for (out, &score) in predictions {
-                                *out = score
-                            }
+                        for (out, &class) in indicators.insert([0.0; BLOCK]).iter_mut().zip(targets) {
+                            *out = f64::from(class == scores.number as f64);
                         }
                     }
-                },
-            );
+                    _ => for (out, &score) in predictions { *out = score },
+                }
+            }
             if let Some(indicators) = &indicators {
                 targets = indicators;
             }
-            problem.loss.derive(targets, &weights[rows], gradients, hessians);
-            let is_negative = with_vectors(
-                #[inline(always)]
-                || hessians.iter().fold(false, |any, &it| any | (it < 0.0)),
-            );
+            aim.loss.derive(targets, &weights[rows], gradients, hessians);
+            let is_negative = vectorised!(hessians.iter().fold(false, |any, &it| any | (it < 0.0)));
             [magnitude(gradients), if is_negative { f64::NAN } else { magnitude(hessians) }]
         };
-        let sums: Vec<[f64; 2]> = if in_parallel && weights.len() > 4 * BLOCK {
-            self.gradients
-                .par_chunks_mut(BLOCK)
-                .zip(self.hessians.par_chunks_mut(BLOCK))
-                .enumerate()
-                .map(block)
-                .collect()
-        } else {
-            self.gradients
-                .chunks_mut(BLOCK)
-                .zip(self.hessians.chunks_mut(BLOCK))
-                .enumerate()
-                .map(block)
-                .collect()
-        };
+        let blocks = self.gradients.chunks_mut(BLOCK).zip(self.hessians.chunks_mut(BLOCK));
+        let sums = run_each(in_parallel && weights.len() > 4 * BLOCK, blocks.enumerate(), block);
         self.magnitudes = [0, 1].map(|it| sums.iter().map(|sums| sums[it]).sum());
-        if self.magnitudes.iter().all(|&it| it < 1e150) { Ok(()) } else { Err(self.fault(problem)) }
+        if self.magnitudes.iter().all(|&it| it < 1e150) { Ok(()) } else { Err(self.fault(aim)) }
     }
 
-    fn fault(&self, problem: &Problem) -> Error {
-        let rows = self.gradients.iter().zip(&self.hessians).zip(&problem.targets);
+    fn fault(&self, aim: Aim<'_>) -> Error {
+        let rows = self.gradients.iter().zip(&self.hessians).zip(aim.targets);
         let fault = rows.filter_map(|((gradient, &hessian), target)| match hessian {
             _ if gradient.is_nan() || hessian.is_nan() => {
                 Some(format!("a derivative is NaN at the target {target}"))
@@ -116,7 +88,7 @@ impl Derivatives {
             ..0.0 => Some(format!("the hessian is negative at the target {target}")),
             _ => None,
         });
-        { fault }.next().map_or_else(diverged, |fault| problem.loss.error(fault))
+        { fault }.next().map_or_else(diverged, |fault| aim.loss.error(fault))
     }
 
     /// How far a gradient usually is from the commonest, and the usual hessian. A few wild rows

@@ -29,6 +29,7 @@ pub mod loss;
 mod problem;
 mod rounds;
 mod run;
+mod search;
 mod settings;
 mod tree;
 

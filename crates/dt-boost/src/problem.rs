@@ -5,11 +5,11 @@ use dt_core::internal::{Fold, reserved};
 use dt_core::{Dataset, Error, Result, Task};
 use dt_model::internal::exp;
 use dt_model::{Boosted, Link, Nodes};
-use dt_split::internal::{BinnedRules, BinnedTable};
 use dt_tree::internal::{Bins, Settings};
 use rayon::prelude::*;
 
-use crate::derivatives::{Derivatives, Scores, diverged};
+use crate::derivatives::{Aim, Derivatives, Scores, diverged};
+use crate::search::{BinnedRules, BinnedTable};
 use crate::{AnyLoss, BoostLearner};
 
 /// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
@@ -126,12 +126,8 @@ impl<'a> Problem<'a> {
         let per_total = vec![self.start.iter().map(|&it| exp(it)).sum::<f64>().recip(); count];
         for (number, &start) in self.start.iter().enumerate() {
             let own = vec![if self.link == Link::Softmax { exp(start) } else { start }; count];
-            let found = derivatives.find(
-                self,
-                Scores { number, own: &own, per_total: &per_total },
-                self.weights(),
-                true,
-            );
+            let scores = Scores { number, own: &own, per_total: &per_total };
+            let found = derivatives.find(self.aim(), scores, self.weights(), true);
             let too_large =
                 || Error::Unsuitable("the targets or weights are too large; rescale them".into());
             found.map_err(|error| if error == diverged() { too_large() } else { error })?;
@@ -145,6 +141,10 @@ impl<'a> Problem<'a> {
         // One wild target can make every hessian large at the start.
         self.rules.least_hessian = LEAST_HESSIAN * hessian.min(unit_hessian / 4.0);
         Ok(())
+    }
+
+    pub(crate) fn aim(&self) -> Aim<'_> {
+        Aim { loss: &self.loss, link: self.link, targets: &self.targets }
     }
 
     pub(crate) fn weights(&self) -> &[f64] {

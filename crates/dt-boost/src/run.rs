@@ -1,12 +1,12 @@
 //! One series of rounds, on all the training rows or those of a fold.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use dt_core::internal::{Fold, Random, mix};
 use dt_core::{Observer, Result};
 use dt_model::internal::{Credit, exp};
 use dt_model::{Link, Nodes};
-use dt_split::internal::with_vectors;
+use dt_split::internal::{lock, vectorised};
 use rayon::prelude::*;
 
 use crate::derivatives::{Scores, diverged};
@@ -99,31 +99,25 @@ impl<'a> Run<'a> {
         let (per_total, drawn) = (self.per_total(), self.draw(seed));
         let (rows, others) =
             drawn.as_ref().map_or((&self.rows[..], &[][..]), |(rows, others)| (rows, others));
-        let growers = || self.growers.lock().unwrap_or_else(PoisonError::into_inner);
         let grow = |(number, [scores, exps]): (usize, &mut [Vec<f64>; 2])| {
             observer.check()?;
-            let spare = growers().pop();
+            let spare = lock(&self.growers).pop();
             let mut grower = spare.unwrap_or_else(|| Grower::new(problem, self.threads));
             let own = Scores {
                 number,
                 own: if exps.is_empty() { scores } else { exps },
                 per_total: &per_total,
             };
-            grower.derivatives.find(problem, own, &self.weights, self.threads > 1)?;
+            grower.derivatives.find(problem.aim(), own, &self.weights, self.threads > 1)?;
             let (nodes, mut credit) =
                 grower.grow(rows, problem.typical[number], mix(seed, number as u64), scores)?;
-            growers().push(grower);
+            lock(&self.growers).push(grower);
             if !others.is_empty() {
                 add_answers(&nodes, &problem.data, others, scores);
             }
-            with_vectors(
-                #[inline(always)]
-                || {
-                    for (out, &score) in exps.iter_mut().zip(&*scores) {
-                        *out = exp(score)
-                    }
-                },
-            );
+            vectorised!(for (out, &score) in exps.iter_mut().zip(&*scores) {
+                *out = exp(score)
+            });
             credit.index = (first + number) as u32;
             Ok((nodes, credit))
         };

@@ -5,11 +5,12 @@ use dt_core::internal::mix;
 use dt_core::{Condition, Result};
 use dt_model::internal::Credit;
 use dt_model::{Link, Nodes, NodesBuilder, Value};
-use dt_split::internal::{self, BinnedSearch, UNBOUNDED, bounds_of_children};
+use dt_split::internal::{UNBOUNDED, bounds_of_children};
 use dt_tree::internal::{Columns, Growth, best_first};
 
 use crate::derivatives::{Derivatives, diverged};
 use crate::problem::Problem;
+use crate::search::BinnedSearch;
 
 /// The most that a tree may add to a logarithm. Where a hessian is tiny, Newton's step would
 /// overshoot by any amount.
@@ -53,10 +54,6 @@ impl Growth for Grower<'_> {
             if self.drawn.is_empty() {
                 break;
             }
-            if schema.derived().next().is_some() {
-                // The first wins a tie.
-                self.drawn.sort_by_key(|&column| column >= schema.fields().len());
-            }
             gain = self.search.best_split(node, &self.drawn, *seed);
         }
         self.nodes[node].gain = gain.unwrap_or(0.0);
@@ -93,11 +90,7 @@ impl<'a> Grower<'a> {
         seed: u64,
         scores: &mut [f64],
     ) -> Result<(Nodes, Credit)> {
-        let Derivatives { gradients, hessians, magnitudes } = &self.derivatives;
-        self.search.start(
-            rows,
-            internal::Derivatives { rows: [gradients, hessians], magnitudes: *magnitudes, typical },
-        );
+        self.search.start(rows, &self.derivatives, typical);
         self.nodes.clear();
         self.nodes.push(Node { seed, ..Node::default() });
         self.is_full = false;

@@ -20,7 +20,7 @@ impl<T: Copy + Default> Buffer<T> {
     }
 
     /// Sets the length, and every item to 0.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn zeros(&mut self, len: usize) -> &mut [T] {
         // A few more items than were asked for cost less than a call of `memset`.
         if len <= 8 {

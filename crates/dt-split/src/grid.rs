@@ -4,7 +4,7 @@
 /// adding it to the node's total would round it. Sums of ticks are exact, and so the same in any
 /// order: both scans find the same bits, and the right of a cut is the total less the left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Grid {
+pub struct Grid {
     /// A number whose last bit is what the rounding keeps.
     origin: f64,
     /// That bit is worth 2^`shift` ticks, so that the upper half of a sum will do for the screen.
@@ -18,7 +18,7 @@ impl Grid {
 
     /// The finest grid with room for twice this sum of magnitudes.
     #[inline]
-    pub(crate) fn holding(magnitude: f64) -> Self {
+    pub fn holding(magnitude: f64) -> Self {
         Self { origin: 12.0 * power_of_two_below(magnitude.max(f64::MIN_POSITIVE)), shift: 11 }
     }
 
@@ -29,12 +29,12 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub(crate) fn ticks(self, number: f64) -> i64 {
+    pub fn ticks(self, number: f64) -> i64 {
         ((number + self.origin).to_bits().wrapping_sub(self.origin.to_bits()) << self.shift) as i64
     }
 
     #[inline(always)]
-    pub(crate) fn number(self, ticks: i64) -> f64 {
+    pub fn number(self, ticks: i64) -> f64 {
         f64::from_bits(self.origin.to_bits().wrapping_add_signed(ticks >> self.shift)) - self.origin
     }
 }

@@ -2,20 +2,18 @@ use std::fmt;
 use std::str::FromStr;
 
 use dt_core::criterion::{Entropy, GainRatio, Gini, SquaredError};
-use dt_core::internal::C45_SLACK;
 use dt_core::{Error, Result, Task};
 
 use crate::Criterion;
-use crate::scan::ScanKind;
 
 /// The kinds of split that are tried, and what happens to missing values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Two branches; levels are divided into subsets, and missing values go to the better side.
+    /// Two branches; categories are divided into subsets, and missing values go to the better side.
     #[default]
     Cart,
-    /// A branch per level; a row with a missing value goes down every branch in part.
+    /// A branch per category; a row with a missing value goes down every branch in part.
     Id3,
     /// As ID3, with C4.5's least branch weights and its charge for a threshold.
     C45,
@@ -54,8 +52,13 @@ impl FromStr for Algorithm {
     }
 }
 
-/// C4.5 asks a tenth of a class's average weight on each side of a cut, but no more than this.
-const C45_MOST_ASKED: f64 = 25.0;
+/// One of the two scans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum ScanKind {
+    List,
+    Histogram,
+}
 
 /// Which splits are candidates.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,12 +71,12 @@ pub struct Rules {
     pub least_weight: f64,
     /// The least weight in two of a C4.5 split's branches.
     pub c45_weight: f64,
-    /// The multiple of its gain by chance that a subset of many levels pays.
+    /// The multiple of its gain by chance that a subset of many categories pays.
     pub level_charge: f64,
     pub multi_interval: bool,
     /// One random threshold or subset per column, in place of the best.
     pub random: bool,
-    /// Takes this scan in place of the cheaper one, and fails where it cannot. For tests.
+    /// Takes this scan in place of the cheaper one, where it can. For tests.
     pub scan: Option<ScanKind>,
 }
 
@@ -107,34 +110,5 @@ impl Rules {
 
     pub(crate) fn is_c45(&self) -> bool {
         self.algorithm == Algorithm::C45
-    }
-
-    /// The weights that a split must leave, at a node's `scale`. Of a cut, C4.5 asks more the more
-    /// known weight there is `per_class`.
-    #[inline]
-    pub(crate) fn least(&self, per_class: Option<f64>, scale: f64) -> Least {
-        let of_cut = per_class.filter(|_| self.is_c45()).map_or(0.0, |weight| 0.1 * weight / scale);
-        let two = of_cut.min(C45_MOST_ASKED).max(self.c45_weight) - C45_SLACK;
-        // Each is lowered so that equality meets it despite rounding.
-        Least { every: self.least_weight * (1.0 - 1e-9) * scale, two: two * scale }
-    }
-}
-
-/// The least weight of every branch of a split, and of two of them.
-pub(crate) struct Least {
-    every: f64,
-    two: f64,
-}
-
-impl Least {
-    /// What each side of a cut needs.
-    #[inline]
-    pub(crate) fn side(&self) -> f64 {
-        self.every.max(self.two)
-    }
-
-    pub(crate) fn admits(&self, weights: &[f64]) -> bool {
-        let heavy = weights.iter().filter(|&&weight| weight > 0.0 && weight >= self.two);
-        heavy.count() >= 2 && weights.iter().all(|&weight| weight >= self.every)
     }
 }

@@ -5,11 +5,13 @@ use dt_core::internal::ClassCounts;
 use dt_core::{Column, Condition, Dataset, Result, Route, Task};
 use rayon::prelude::*;
 
+use crate::node::{Node, NodeRows};
+use crate::objective::{Criterion, Objective};
 use crate::{Algorithm, Splitter};
 
 /// Every column's scores at one node.
 ///
-/// For classes, a categorical column gets a branch per level and a numeric one is cut where its
+/// For classes, a categorical column gets a branch per category and a numeric one is cut where its
 /// gain is highest; a column's gains are those on the rows that have it, times their share. For
 /// numbers, each column gets CART's best split.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,17 +59,17 @@ impl ScoreTable {
         let splitter;
         if data.task() == Task::Classification {
             splitter = Splitter::new(data, Algorithm::Id3, Entropy::new())?;
-            table.entropy = Some(splitter.impurity(Entropy::new().into())?);
-            table.gini = Some(splitter.impurity(Gini.into())?);
+            table.entropy = Some(impurity(data, Entropy::new().into())?);
+            table.gini = Some(impurity(data, Gini.into())?);
         } else {
             splitter = Splitter::new(data, Algorithm::Cart, SquaredError)?;
-            table.variance = Some(splitter.impurity(SquaredError.into())?);
+            table.variance = Some(impurity(data, SquaredError.into())?);
         }
         let rows = data.rows_with_weight();
         let score = |(index, column): (usize, &Column)| {
             let split = splitter.best_split_on(index, &rows)?;
             let gain = split.as_ref().map_or(0.0, |split| split.gain());
-            let condition = split.map(|split| split.into_condition());
+            let condition = split.map(|split| split.condition);
             let score =
                 ColumnScore { name: column.name().into(), condition, ..ColumnScore::default() };
             Ok(match table.entropy {
@@ -80,6 +82,12 @@ impl ScoreTable {
         table.columns = columns.into_iter().collect::<Result<_>>()?;
         Ok(table)
     }
+}
+
+fn impurity(data: &Dataset, criterion: Criterion) -> Result<f64> {
+    let (mut node, rows) = (Node::default(), NodeRows::new(data, &data.weights_times(None)));
+    node.load(&Objective::new(data, &criterion), rows)?;
+    Ok(node.impurity)
 }
 
 impl ColumnScore {

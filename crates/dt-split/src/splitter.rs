@@ -1,11 +1,13 @@
-use dt_core::{Dataset, Error, Result};
+use dt_core::{Condition, Dataset, Error, Result};
 
-use crate::node::{Member, Node, NodeRows};
-use crate::rules::Rules;
-use crate::search::{Search, Workspace};
-use crate::standings::Turn;
+use crate::best::Turn;
+use crate::column::Workspace;
+use crate::member::Member;
+use crate::node::{Node, NodeRows};
+use crate::objective::Criterion;
+use crate::rules::{Algorithm, Rules};
+use crate::search::Search;
 use crate::table::RankedTable;
-use crate::{Algorithm, Criterion, Split};
 
 /// Finds the best split of any rows of one dataset.
 #[derive(Debug)]
@@ -37,6 +39,7 @@ impl Splitter {
     /// Rules out splits with less than this in a branch: rows in CART, and weight in ID3. In
     /// C4.5 it is the weight that two branches must have, 2 by default.
     #[must_use]
+    #[doc(hidden)]
     pub fn min_samples_leaf(mut self, least: usize) -> Self {
         self.rules = self.rules.with_least_leaf(least.max(1));
         self
@@ -75,8 +78,8 @@ impl Splitter {
         let search =
             Search::new(&self.table, data, &self.criterion, self.rules, usize::MAX).alone();
         let (node, work) = (&mut Node::default(), &mut Workspace::default());
-        node.load(&search, NodeRows::of(members))?;
-        if node.is_pure() {
+        node.load(&search.objective, NodeRows::of(members))?;
+        if node.is_pure {
             return Ok(None);
         }
         Ok(search.best_split(node, Turn::in_order(columns), 0, false, work)?.map(|winner| {
@@ -84,12 +87,29 @@ impl Splitter {
             Split { condition, score: winner.score, gain: winner.gain }
         }))
     }
+}
 
-    /// The impurity of all the rows, under any criterion for the same task.
-    pub(crate) fn impurity(&self, criterion: Criterion) -> Result<f64> {
-        let (search, mut node) =
-            (Search::new(&self.table, &self.data, &criterion, self.rules, 0), Node::default());
-        node.load(&search, NodeRows::new(&self.data, &self.data.weights_times(None)))?;
-        Ok(node.impurity())
+/// The best split of some rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Split {
+    pub(crate) condition: Condition,
+    score: f64,
+    gain: f64,
+}
+
+impl Split {
+    /// The test.
+    pub fn condition(&self) -> &Condition {
+        &self.condition
+    }
+
+    /// The score that the criterion chose it by, such as a gain ratio.
+    pub fn score(&self) -> f64 {
+        self.score
+    }
+
+    /// The split's own score: for the built-in criteria, the decrease in impurity.
+    pub fn gain(&self) -> f64 {
+        self.gain
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dt_core::{Dataset, Error, Observed, Result, Route};
 use dt_model::internal::Outputs;
 use dt_model::{ClassTotal, Joint, Nodes, Record, Value};
-use dt_split::internal::{Member, NodeRows, Search};
+use dt_split::internal::{Member, NodeRows, Objective};
 
 use crate::grow::Tools;
 use crate::internal::Prepared;
@@ -90,10 +90,9 @@ impl Prepared {
 
     /// Takes the rows down the tree once, and sums up each node as a tree of each target alone would.
     fn with_vectors(&self, nodes: &Nodes, weights: &[f64], with_inner: bool) -> Result<Nodes> {
-        let (criterion, rules) = (&self.criterion_of_each, self.settings.rules(0.0));
-        let search = |data| (data, Search::new(&self.table, data, criterion, rules, 0));
-        let (searches, outputs) =
-            (Vec::from_iter(self.targets().iter().map(search)), self.outputs());
+        let objective = |data| (data, Objective::new(data, &self.criterion_of_each));
+        let (objectives, outputs) =
+            (Vec::from_iter(self.targets().iter().map(objective)), self.outputs());
         let (mut pending, mut tools) = (vec![rows_with_weight(weights)], Tools::default());
         nodes.with_values(|vector, node| {
             let rows = pending.pop().unwrap_or_default();
@@ -106,7 +105,7 @@ impl Prepared {
                     return Ok(Value::Dropped);
                 }
             }
-            for ((data, search), outputs) in searches.iter().zip(outputs.each()) {
+            for ((data, objective), outputs) in objectives.iter().zip(outputs.each()) {
                 let (target, weight) = (data.target(), node.weight());
                 match (&rows[..], target.codes()) {
                     // Most leaves of a deep tree have one row, which needs no sums.
@@ -117,7 +116,7 @@ impl Prepared {
                     }
                     _ => {
                         let members = rows.iter().map(|&row| Member::new(data, row, weights[row]));
-                        tools.node.load(search, NodeRows::of(members.collect()))?;
+                        tools.node.load(objective, NodeRows::of(members.collect()))?;
                         vector.add(tools.value(), weight, outputs);
                     }
                 }

@@ -35,7 +35,7 @@ pub(super) fn sanitize() -> Result<()> {
         cargo(&format!("test {SANITIZED} --tests --no-fail-fast"))
             // Instrumented and unoptimised, the search would take longer to run than to optimise.
             .args(
-                ["dt-core", "dt-split"]
+                ["dt-core", "dt-split", "dt-boost"]
                     .map(|it| format!("--config=profile.dev.package.{it}.opt-level=1")),
             )
             .envs(beside("sanitizer"))

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::circles;
 use crate::process::{Run, cargo};
 use crate::workspace::{Crate, crates, files_with, root};
 
@@ -25,6 +26,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("dt-python", &["dt-ensemble", "dt-boost", "dt-io", "dt-explain", "dt-export"]),
 ];
 
+/// The crates whose own modules are layers too.
+const WITHOUT_CIRCLES: [&str; 2] = ["crates/dt-split/src", "crates/dt-boost/src"];
+
 /// Training, table and terminal code, none of which a program that only predicts may compile.
 const NOT_FOR_SERVING: &[&[&str]] = &[
     &["dt-split", "dt-prune", "dt-tree", "dt-ensemble", "dt-boost", "dt-tune"],
@@ -40,6 +44,7 @@ const LIBRARY_LINTS: &str = "disallowed_methods print_stdout print_stderr dbg_ma
                              unwrap_used expect_used todo unimplemented";
 
 pub(super) fn check() -> Result<()> {
+    WITHOUT_CIRCLES.iter().try_for_each(|src| circles::check(&root().join(src)))?;
     let crates = crates()?;
     for member in &crates {
         check_dependencies(&member.name, &member.dependencies)?;

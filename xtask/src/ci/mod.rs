@@ -1,5 +1,6 @@
 //! The checks, as steps that can be run singly.
 
+mod circles;
 mod fuzz;
 mod instruction_sets;
 mod layers;

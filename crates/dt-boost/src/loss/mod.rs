@@ -24,16 +24,21 @@
 //! assert_eq!(Cautious.value(10.0, 8.0), 6.0);
 //! ```
 
-mod any;
 mod deviances;
 mod distances;
+mod names;
 
-pub use any::AnyLoss;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
 pub use deviances::{Gamma, LogLoss, Poisson, Tweedie};
 pub use distances::{AbsoluteError, Huber, Quantile, SquaredError};
 pub use dt_core::criterion::Row;
 
-use crate::{Dataset, Link};
+use dt_core::{Dataset, Error};
+use dt_model::Link;
+use dt_split::internal::vectorised;
 
 /// The loss of one row. See the [module](self) for an example.
 ///
@@ -70,7 +75,7 @@ pub trait Loss: Send + Sync + 'static {
     ///
     /// # Errors
     /// If the rows lack what it needs.
-    fn for_rows(&self, _data: &Dataset) -> crate::Result<Option<Self>>
+    fn for_rows(&self, _data: &Dataset) -> dt_core::Result<Option<Self>>
     where
         Self: Sized,
     {
@@ -97,5 +102,81 @@ pub trait Loss: Send + Sync + 'static {
     /// for any rows, takes −G / (H + λ).
     fn leaf(&self, _rows: &mut [Row]) -> Option<f64> {
         None
+    }
+}
+
+/// Any [`Loss`], with the loop over the rows compiled for it and its type erased.
+///
+/// Make one with `.into()`, or parse the name of a built-in: `log-loss`, `squared-error`,
+/// `absolute-error`, `huber`, `quantile`, `poisson`, `gamma` or `tweedie`.
+#[derive(Clone)]
+pub struct AnyLoss(Arc<dyn OverRows>);
+
+trait OverRows: Loss {
+    fn suited_to(&self, data: &Dataset) -> dt_core::Result<Option<AnyLoss>>;
+    fn derive(&self, targets: &[f64], weights: &[f64], gradients: &mut [f64], hessians: &mut [f64]);
+}
+
+impl<L: Loss> OverRows for L {
+    fn suited_to(&self, data: &Dataset) -> dt_core::Result<Option<AnyLoss>> {
+        Ok(self.for_rows(data)?.map(AnyLoss::from))
+    }
+
+    fn derive(
+        &self,
+        targets: &[f64],
+        weights: &[f64],
+        gradients: &mut [f64],
+        hessians: &mut [f64],
+    ) {
+        vectorised! {
+            let rows = gradients.iter_mut().zip(hessians).zip(targets).zip(weights);
+            for (((gradient, hessian), &target), &weight) in rows {
+                let own = self.derivatives(target, *gradient);
+                (*gradient, *hessian) =
+                    if weight > 0.0 { (weight * own[0], weight * own[1]) } else { (0.0, 0.0) };
+            }
+        }
+    }
+}
+
+impl AnyLoss {
+    pub(crate) fn suited_to(self, data: &Dataset) -> dt_core::Result<Self> {
+        Ok(self.0.suited_to(data)?.unwrap_or(self))
+    }
+
+    /// Writes each row's derivatives times its weight. The `gradients` hold its prediction before.
+    pub(crate) fn derive(
+        &self,
+        targets: &[f64],
+        weights: &[f64],
+        gradients: &mut [f64],
+        hessians: &mut [f64],
+    ) {
+        self.0.derive(targets, weights, gradients, hessians);
+    }
+
+    pub(crate) fn error(&self, problem: impl fmt::Display) -> Error {
+        Error::Unsuitable(format!("loss {}: {problem}", self.name()))
+    }
+}
+
+impl<L: Loss> From<L> for AnyLoss {
+    fn from(loss: L) -> Self {
+        Self(Arc::new(loss))
+    }
+}
+
+impl Deref for AnyLoss {
+    type Target = dyn Loss;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl fmt::Debug for AnyLoss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AnyLoss").field(&self.name()).finish()
     }
 }

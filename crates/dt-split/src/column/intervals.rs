@@ -6,11 +6,12 @@ use std::ops::Range;
 use dt_core::criterion::{Entropy, Sums};
 use dt_core::{Condition, Missing, SplitCriterion};
 
+use super::context::{Context, Workspace};
 use super::multiway::Branches;
-use crate::context::Context;
-use crate::scan::{Scan, entry};
-use crate::search::Workspace;
-use crate::standings::Turn;
+use crate::best::Turn;
+use crate::kernels::entry;
+use crate::node::Node;
+use crate::scan::Scan;
 
 const MOST_INTERVALS: usize = 8;
 
@@ -23,54 +24,52 @@ struct Part {
 
 /// Tells whether the column is not constant.
 pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
-    let (Workspace { scans, judge, .. }, column) = (&mut *work, turn.column());
-    let list = scans.list(context.search.table, context.node, column);
+    let Workspace { scans, best, .. } = work;
+    let (Context { goal, table, rules, .. }, column) = (context, turn.column());
+    let (node, list) = (goal.node, scans.list(table, goal.node, column));
     let scan = Scan::List(list);
-    let Some(first) = judge.best_cut(context, turn, scan, f64::NEG_INFINITY) else {
+    let Some(first) = best.best_cut(goal, turn, scan, f64::NEG_INFINITY) else {
         return !scan.is_constant();
     };
     let mut part = |steps: Range<usize>| {
-        let cut = judge
-            .best_cut_within(context, turn, scan, steps.clone(), f64::NEG_INFINITY, false)
-            .map(|cut| (cut.spot.step as usize, cut.score));
-        let entries = &list[steps.clone()];
-        Part { cut: cut.filter(|&(right, _)| pays(context, entries, right - steps.start)), steps }
+        let found = best.best_cut_within(goal, turn, scan, steps.clone(), f64::NEG_INFINITY);
+        let (cut, entries) =
+            (found.map(|it| (it.cut.step as usize, it.score)), &list[steps.clone()]);
+        Part { cut: cut.filter(|&(right, _)| pays(node, entries, right - steps.start)), steps }
     };
 
-    let mut parts =
-        vec![Part { steps: 0..scan.known(), cut: Some((first.spot.step as usize, first.score)) }];
+    let cut = Some((first.cut.step as usize, first.score));
+    let mut parts = vec![Part { steps: 0..scan.known(), cut }];
     while parts.len() < MOST_INTERVALS {
-        let best = context.first_best(parts.iter().map(|part| Some(part.cut?.1)));
-        let Some((index, (right, _))) = best.and_then(|it| Some((it, parts[it].cut?))) else {
+        let next = goal.first_best(parts.iter().map(|part| Some(part.cut?.1)));
+        let Some((index, (right, _))) = next.and_then(|it| Some((it, parts[it].cut?))) else {
             break;
         };
         let Range { start, end } = parts[index].steps;
         parts.splice(index..=index, [part(start..right), part(right..end)]);
     }
 
-    let slots = context.node.layout.slots;
+    let slots = node.layout.slots;
     let mut cells = vec![0; parts.len() * slots];
     for (part, cell) in parts.iter().zip(cells.chunks_exact_mut(slots)) {
-        scan.add(context.node, part.steps.clone(), cell);
+        scan.add(node, part.steps.clone(), cell);
     }
-    let row = |step: usize| context.node.members()[entry::position(list[step])].row;
-    let value = |step: usize| *context.search.table.value(column, row(step));
-    let threshold = |it: &Part| {
-        context.search.threshold(column, value(it.steps.start - 1), value(it.steps.start))
-    };
-    let thresholds: Box<[f64]> = parts[1..].iter().map(threshold).collect();
+    let row = |step: usize| node.members()[entry::position(list[step])].row;
+    let value = |step: usize| *table.value(column, row(step));
+    let threshold = |step: usize| table.threshold(rules, column, value(step - 1), value(step));
+    let thresholds: Box<[f64]> = parts[1..].iter().map(|it| threshold(it.steps.start)).collect();
     let condition = match *thresholds {
         [threshold] => Condition::Threshold { column, threshold, missing: Missing::Both },
         _ => Condition::Intervals { column, thresholds },
     };
-    Branches::of_cells(context, &cells).enter(context, turn, condition, work);
+    Branches::of_cells(goal, &cells).offer(goal, turn, condition, best);
     true
 }
 
 /// Whether the bits that a cut saves exceed those that it takes to describe.
-fn pays(context: &Context<'_>, entries: &[u32], left: usize) -> bool {
+fn pays(node: &Node, entries: &[u32], left: usize) -> bool {
     let [all, left, right] =
-        [entries, &entries[..left], &entries[left..]].map(|entries| Classes::of(context, entries));
+        [entries, &entries[..left], &entries[left..]].map(|entries| Classes::of(node, entries));
     let saved =
         all.weight * all.entropy - left.weight * left.entropy - right.weight * right.entropy;
     // log₂(3ᵏ − 2), written so that many classes do not overflow it.
@@ -86,9 +85,8 @@ struct Classes {
 }
 
 impl Classes {
-    fn of(context: &Context<'_>, entries: &[u32]) -> Self {
-        let node = context.node;
-        let mut weights = vec![0.0; node.lane_classes().len()];
+    fn of(node: &Node, entries: &[u32]) -> Self {
+        let mut weights = vec![0.0; node.classes.len()];
         for member in entries.iter().map(|&it| &node.members()[entry::position(it)]) {
             weights[node.label(member)] += member.weight / node.scale;
         }

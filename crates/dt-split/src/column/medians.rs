@@ -1,6 +1,6 @@
-//! Orders levels for a criterion of medians, whose best subset need not follow any one measure.
+//! Orders categories for a criterion of medians, whose best subset need not follow any one measure.
 //!
-//! The best two sides have two centres, and each level goes to the one that it deviates from
+//! The best two sides have two centres, and each category goes to the one that it deviates from
 //! less. So the search is for the best pair of centres among the node's targets.
 
 use std::ops::Range;
@@ -8,14 +8,14 @@ use std::ops::Range;
 use dt_core::criterion::Row;
 
 /// The table of deviations has this many entries per row, and at least [`FEWEST_ENTRIES`]. If
-/// levels × targets are more, evenly spaced targets stand for the rest.
+/// categories × targets are more, evenly spaced targets stand for the rest.
 const ENTRIES_PER_ROW: usize = 16;
 const FEWEST_ENTRIES: usize = 1 << 16;
 
-/// How much further each level is from the lower of the best two centres than from the upper.
-/// `rows` are sorted by target, and `levels` holds the level of each, below `count`.
-pub(super) fn leanings(rows: &[Row], levels: &[u32], count: usize) -> Vec<f64> {
-    let table = deviations(rows, levels, count);
+/// How much further each category is from the lower of the best two centres than from the upper.
+/// `rows` are sorted by target, and `of_row` holds the category of each, below `count`.
+pub(super) fn leanings(rows: &[Row], of_row: &[u32], count: usize) -> Vec<f64> {
+    let table = deviations(rows, of_row, count);
     let from: Vec<&[f64]> = table.chunks_exact(count).collect();
     let cost = |lower: usize, upper: usize| -> f64 {
         from[lower].iter().zip(from[upper]).map(|(a, b)| a.min(*b)).sum()
@@ -39,21 +39,21 @@ pub(super) fn leanings(rows: &[Row], levels: &[u32], count: usize) -> Vec<f64> {
     from[best.1].iter().zip(from[best.2]).map(|(lower, upper)| lower - upper).collect()
 }
 
-/// For each centre in rising order, each level's weighted deviation from it, less a constant of
-/// the level.
-fn deviations(rows: &[Row], levels: &[u32], count: usize) -> Vec<f64> {
+/// For each centre in rising order, each category's weighted deviation from it, less a constant of
+/// the category.
+fn deviations(rows: &[Row], of_row: &[u32], count: usize) -> Vec<f64> {
     let runs = || rows.chunk_by(|a, b| a.target == b.target);
     let most_centres = (ENTRIES_PER_ROW * rows.len()).max(FEWEST_ENTRIES) / count;
     let spacing = runs().count().div_ceil(most_centres);
 
-    // A level's deviation is slope × centre + offset, and both change at each of its targets.
+    // A category's deviation is slope × centre + offset, and both change at each of its targets.
     let mut lines = vec![(0.0, 0.0); count];
-    rows.iter().zip(levels).for_each(|(row, &level)| lines[level as usize].0 -= row.weight);
-    let (middle, mut levels, mut table) = (rows[rows.len() / 2].target, levels.iter(), Vec::new());
+    rows.iter().zip(of_row).for_each(|(row, &at)| lines[at as usize].0 -= row.weight);
+    let (middle, mut of_row, mut table) = (rows[rows.len() / 2].target, of_row.iter(), Vec::new());
     for (index, run) in runs().enumerate() {
         let centre = run[0].target - middle;
-        for (row, &level) in run.iter().zip(&mut levels) {
-            let (slope, offset) = &mut lines[level as usize];
+        for (row, &category) in run.iter().zip(&mut of_row) {
+            let (slope, offset) = &mut lines[category as usize];
             *slope += 2.0 * row.weight;
             *offset -= 2.0 * row.weight * centre;
         }

@@ -1,19 +1,18 @@
-//! The inner loops on binned columns.
+//! The inner loops of boosting's search, on binned columns.
 
 use super::isa::Isa;
-use super::{each, prefetch, read_ahead};
-use crate::binned::{Packing, Ticks};
-use crate::node::add;
+use super::packing::{Packing, Ticks};
+use super::{add, each, prefetch, read_ahead};
 
 /// The cells of one histogram. A few more than a byte can number keep the first cells of many
 /// columns from competing for one set of the cache.
-pub(crate) const CELLS: usize = 264;
+pub const CELLS: usize = 264;
 /// How many rows ahead the codes are asked for.
 const AHEAD: usize = 24;
 
 /// Adds some rows to the histograms of up to 32 columns. Their `codes` lie row by row, and end in
 /// 8 spare bytes.
-pub(crate) fn fill<const WORDS: usize>(
+pub fn fill<const WORDS: usize>(
     rows: &[u32],
     codes: &[u8],
     addends: &[[i64; WORDS]],
@@ -64,7 +63,7 @@ fn fill_by<const WORDS: usize, const EIGHTS: usize>(
 
 /// Puts the rows that do not move first, and returns how many they are. Both sides keep their order.
 #[inline(always)]
-pub(crate) fn partition(rows: &mut [u32], moved: &mut [u32], moves: impl Fn(u32) -> bool) -> usize {
+pub fn partition(rows: &mut [u32], moved: &mut [u32], moves: impl Fn(u32) -> bool) -> usize {
     assert!(moved.len() >= rows.len());
     let (count, start) = (rows.len(), moved.as_mut_ptr());
     let cells = std::cell::Cell::from_mut(rows).as_slice_of_cells();
@@ -87,18 +86,18 @@ pub(crate) fn partition(rows: &mut [u32], moved: &mut [u32], moves: impl Fn(u32)
 }
 
 /// What the worth of a cut depends on, in ticks.
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    pub(crate) packing: Packing,
-    pub(crate) total: Ticks,
-    pub(crate) least: Ticks,
-    pub(crate) l2: f32,
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub packing: Packing,
+    pub total: Ticks,
+    pub least: Ticks,
+    pub l2: f32,
 }
 
 /// Writes Σ G²/(H + λ) over the sides of each cut, as the bits of an `f32`, or 0 if it is not
 /// legal. Returns the highest. `start` plus one of the `sums` is the one-word cell on its left.
 #[inline]
-pub(crate) fn worths(
+pub fn worths(
     isa: Isa,
     sums: &[[i64; 8]],
     start: i64,

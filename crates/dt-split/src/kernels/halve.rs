@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::partition::MOVES;
 use super::read_ahead;
-use crate::node::Member;
+use crate::member::Member;
 
 /// Moves the members of the smaller of two branches to `moved`, and returns that branch. With
 /// `MAPS`, it turns `branches` into the map from old positions to new.

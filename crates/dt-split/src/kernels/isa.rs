@@ -5,7 +5,6 @@ pub(crate) use dt_core::internal::Isa;
 /// Runs `kernel` compiled for the chosen instruction set. Mark it, and all that it calls,
 /// `#[inline(always)]`. The compiler never fuses or reorders floating-point operations, so every
 /// version gives the same bits.
-#[doc(hidden)]
 #[inline(always)]
 pub fn with_vectors<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -28,9 +27,11 @@ fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
 }
 
 /// Runs a block on the chosen instruction set.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! vectorised {
     ($($body:tt)*) => {
-        $crate::kernels::isa::with_vectors(#[inline(always)] || { $($body)* })
+        $crate::internal::with_vectors(#[inline(always)] || { $($body)* })
     };
 }
-pub(crate) use vectorised;
+pub use vectorised;

@@ -1,18 +1,35 @@
 //! The inner loops: small functions over slices, and the only `unsafe` in the crate.
 #![allow(unsafe_code)]
 
-pub(crate) mod bins;
-pub(crate) mod ceiling;
+pub mod bins;
+pub(crate) mod bound;
+pub(crate) mod entry;
 pub(crate) mod halve;
 pub(crate) mod isa;
-pub(crate) mod network;
+mod network;
+pub(crate) mod packing;
 pub(crate) mod partition;
 pub(crate) mod score;
+pub(crate) mod sort;
 pub(crate) mod walk;
+
+/// The leading two slots of a cell, or an addend: a weight, and one more number.
+pub(crate) type Pair = [i64; 2];
+
+/// Adds one cell to another.
+#[inline(always)]
+pub fn add(cell: &mut [i64], addend: &[i64]) {
+    cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_add(*addend));
+}
+
+#[inline(always)]
+pub fn subtract(cell: &mut [i64], addend: &[i64]) {
+    cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_sub(*addend));
+}
 
 /// `std::array::from_fn`, but sure to be inlined into a kernel.
 #[inline(always)]
-pub(crate) fn each<T: Copy + Default, const W: usize>(value: impl Fn(usize) -> T) -> [T; W] {
+pub fn each<T: Copy + Default, const W: usize>(value: impl Fn(usize) -> T) -> [T; W] {
     let mut values = [T::default(); W];
     for (lane, slot) in values.iter_mut().enumerate() {
         *slot = value(lane);
@@ -39,6 +56,12 @@ pub(crate) fn read_ahead<const AHEAD: usize, A, B, T: Copy + Default>(
     for (first, second) in firsts.1.iter().zip(seconds.1) {
         write(read(first, second), second);
     }
+}
+
+/// Calls `write` with the `index` of each item, but reads several ahead.
+#[inline(always)]
+pub fn at_each(items: &[u32], index: impl Fn(u32) -> usize, mut write: impl FnMut(usize)) {
+    read_ahead::<8, _, _, _>((items, items), |&item, _| index(item), |at, _| write(at));
 }
 
 /// Looks up the items of a slice whose length is a power of two. One mask clears an entry's flags

@@ -1,19 +1,25 @@
 //! Makes the list of a few keys with Batcher's bitonic network, in which no branch depends on them.
 
+use super::entry::{MISSING, NEW};
 use super::isa::Isa;
-use crate::scan::entry::{GAP, NEW};
 
 /// The most keys, and the highest. A key and its position fit in one word.
 pub(crate) const MOST_KEYS: u32 = 512;
 pub(crate) const HIGHEST_KEY: u32 = i32::MAX as u32 / MOST_KEYS - 1;
 
-/// Writes the entries of the first `count` keys, of which those that are `gap` are gaps.
+/// Writes the entries of the first `count` keys, where a `missing` value has that key.
 #[inline]
-pub(crate) fn list(isa: Isa, keys: &[[u32; 8]], count: usize, gap: u32, entries: &mut [[u32; 8]]) {
+pub(crate) fn list(
+    isa: Isa,
+    keys: &[[u32; 8]],
+    count: usize,
+    missing: u32,
+    entries: &mut [[u32; 8]],
+) {
     #[cfg(target_arch = "x86_64")]
     if isa.has_avx2() {
         // SAFETY: the processor has AVX2.
-        return unsafe { avx2::list(keys, count, gap, entries) };
+        return unsafe { avx2::list(keys, count, missing, entries) };
     }
     let (words, mut before, _) = (&mut entries.as_flattened_mut()[..count], u32::MAX, isa);
     words
@@ -24,8 +30,9 @@ pub(crate) fn list(isa: Isa, keys: &[[u32; 8]], count: usize, gap: u32, entries:
     words.sort_unstable();
     for word in words {
         let key = *word / MOST_KEYS;
-        *word =
-            (*word % MOST_KEYS) | (NEW * u32::from(key != before)) | (GAP * u32::from(key == gap));
+        *word = (*word % MOST_KEYS)
+            | (NEW * u32::from(key != before))
+            | (MISSING * u32::from(key == missing));
         before = key;
     }
 }
@@ -34,7 +41,7 @@ pub(crate) fn list(isa: Isa, keys: &[[u32; 8]], count: usize, gap: u32, entries:
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{GAP, MOST_KEYS, NEW};
+    use super::{MISSING, MOST_KEYS, NEW};
     use crate::kernels::avx2::{from_words, words};
 
     const BITS: i32 = MOST_KEYS.ilog2() as i32;
@@ -47,7 +54,7 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn list(keys: &[[u32; 8]], count: usize, gap: u32, entries: &mut [[u32; 8]]) {
+    pub(super) fn list(keys: &[[u32; 8]], count: usize, missing: u32, entries: &mut [[u32; 8]]) {
         let splat = |word: u32| _mm256_set1_epi32(word as i32);
         let pick = |it, lanes: [u32; 8]| _mm256_permutevar8x32_epi32(it, from_words(&lanes));
         let reversed = |it| pick(it, [7, 6, 5, 4, 3, 2, 1, 0]);
@@ -93,10 +100,11 @@ mod avx2 {
             let shifted = pick(keys, [7, 0, 1, 2, 3, 4, 5, 6]);
             let before = _mm256_blend_epi32::<1>(shifted, std::mem::replace(&mut earlier, shifted));
             let is_new = _mm256_andnot_si256(_mm256_cmpeq_epi32(keys, before), splat(NEW));
-            let is_gap = _mm256_and_si256(_mm256_cmpeq_epi32(keys, splat(gap)), splat(GAP));
+            let is_missing =
+                _mm256_and_si256(_mm256_cmpeq_epi32(keys, splat(missing)), splat(MISSING));
             *out = words(_mm256_or_si256(
                 _mm256_and_si256(own, splat(MOST_KEYS - 1)),
-                _mm256_or_si256(is_new, is_gap),
+                _mm256_or_si256(is_new, is_missing),
             ));
         }
     }

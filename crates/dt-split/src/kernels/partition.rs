@@ -2,10 +2,13 @@
 
 use std::cell::Cell;
 
+use super::entry::{self, MISSING, NEW, POSITION};
 use super::isa::Isa;
 use super::{by_position, read_ahead};
-use crate::scan::Map;
-use crate::scan::entry::{self, GAP, NEW, POSITION};
+
+/// For each position in a node: its position in a child, and the flag [`MOVES`] for that child.
+/// Its length is a power of two, so that a mask keeps every look-up inside.
+pub(crate) type Map = [u32];
 
 /// In a [`Map`], the flag of a member that moves to the other child.
 pub(crate) const MOVES: u32 = 1 << 31;
@@ -36,7 +39,7 @@ pub(crate) fn by_map(isa: Isa, entries: &mut [u32], map: &Map, moved: &mut [u32]
     one_by_one(entries, map, moved, progress)
 }
 
-/// The plain twin, which also finishes what the vectors leave.
+/// The plain version, which also finishes what the vectors leave.
 fn one_by_one(entries: &mut [u32], map: &Map, moved: &mut [u32], progress: Progress) -> usize {
     let Progress { read, written: [mut stayed, mut gone], is_new } = progress;
     let [mut new_here, mut new_there] = is_new.map(|is_new| is_new << 31);
@@ -48,7 +51,7 @@ fn one_by_one(entries: &mut [u32], map: &Map, moved: &mut [u32], progress: Progr
         #[inline(always)]
         |(entry, place), _| {
             let moves = place >> 31;
-            let renumbered = place & POSITION | entry & GAP;
+            let renumbered = place & POSITION | entry & MISSING;
             (new_here, new_there) = (new_here | entry & NEW, new_there | entry & NEW);
             // It is written to both sides and only one advances, so that no branch depends on it.
             entries[stayed].set(renumbered | new_here);
@@ -66,7 +69,7 @@ fn one_by_one(entries: &mut [u32], map: &Map, moved: &mut [u32], progress: Progr
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{GAP, Map, NEW, POSITION, Progress};
+    use super::{MISSING, Map, NEW, POSITION, Progress};
     use crate::kernels::avx2::{from_words, top_bits, words};
     use crate::kernels::{by_position, each};
 
@@ -139,7 +142,7 @@ mod avx2 {
                 let flags = pass_flags(flags, stays, &mut is_new[0])
                     | pass_flags(flags, moves, &mut is_new[1]);
                 let flags = _mm256_and_si256(_mm256_sllv_epi32(splat(flags), to_top), splat(NEW));
-                _mm256_or_si256(_mm256_and_si256(vector, splat(GAP)), flags)
+                _mm256_or_si256(_mm256_and_si256(vector, splat(MISSING)), flags)
             };
             let renumbered = _mm256_or_si256(_mm256_and_si256(places, splat(POSITION)), kept_flags);
             let pick = |side: u32| {
@@ -170,12 +173,12 @@ mod tests {
     use dt_core::internal::Random;
 
     use super::*;
-    use crate::sort::Sorter;
+    use crate::kernels::sort::{self, Sorter};
 
-    /// The list of some keys, of which 3 is a gap.
+    /// The list of some keys, of which 3 is a missing value.
     fn list(keys: &[u32]) -> Vec<u32> {
         let mut entries = vec![0; keys.len()];
-        entry::write(Sorter::default().sort(keys, 3), 3, &mut entries);
+        sort::write_entries(Sorter::default().sort(keys, 3), 3, &mut entries);
         entries
     }
 

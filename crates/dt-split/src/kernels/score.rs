@@ -7,7 +7,7 @@ use dt_core::{Dataset, Result, SplitCriterion};
 
 use super::isa::vectorised;
 
-/// With a higher gain per variance, a ceiling could overflow.
+/// With a higher gain per variance, an upper bound could overflow.
 const MOST_FACTOR: f64 = 1e18;
 
 /// Some cuts through the rows that sum to `whole`.

@@ -1,11 +1,10 @@
-//! Walks a scan, and writes the [point](super::ceiling::of_points) before each step.
+//! Walks a scan, and writes the [point](super::bound::of_points) before each step.
 
-use super::ceiling::UNIT;
+use super::bound::UNIT;
+use super::entry::NEW;
 use super::isa::{Isa, vectorised};
-use super::{by_position, read_ahead};
+use super::{Pair, add, by_position, read_ahead};
 use crate::buffer::Buffer;
-use crate::node::{Pair, add};
-use crate::scan::entry::NEW;
 
 /// Room for the points of some steps, and for their marks: entries, or ranks with [`NEW`] if they
 /// have rows.

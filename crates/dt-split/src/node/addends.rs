@@ -1,75 +1,27 @@
-//! What each of a node's members adds to a *cell*, the sum over some of them.
+//! What each of a node's members adds to a cell.
 
 use dt_core::criterion::{Statistic, Sums};
 
-use super::{Member, Node};
+use super::{Form, Layout, Node};
 use crate::grid::Grid;
 use crate::kernels::isa::vectorised;
-use crate::search::Search;
-
-/// The leading two slots of a cell, or an addend: a weight, and one more number.
-pub(crate) type Pair = [i64; 2];
-
-/// What the slots of a node's cells hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Form {
-    /// The weight, and then each lane that does not cancel.
-    #[default]
-    Lanes,
-    /// The weight, and that of the second label.
-    TwoClasses,
-    /// The weight of each label, in fours. An addend is a weight and a label.
-    Classes,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Layout {
-    pub(crate) form: Form,
-    pub(crate) slots: usize,
-    /// The lanes that the criterion sees.
-    pub(crate) lanes: usize,
-    /// The grid of the weights.
-    pub(crate) grid: Grid,
-}
-
-impl Layout {
-    /// Whether an addend is more than a [`Pair`].
-    #[inline(always)]
-    pub(crate) fn has_further_slots(&self) -> bool {
-        self.form == Form::Lanes && self.slots > 2
-    }
-
-    /// The weight of a cell, in ticks.
-    #[inline(always)]
-    pub(crate) fn weight(&self, cell: &[i64]) -> i64 {
-        if self.form == Form::Classes { cell[..self.slots].iter().sum() } else { cell[0] }
-    }
-}
-
-/// Adds one cell to another.
-#[inline(always)]
-pub(crate) fn add(cell: &mut [i64], addend: &[i64]) {
-    cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_add(*addend));
-}
-
-#[inline(always)]
-pub(crate) fn subtract(cell: &mut [i64], addend: &[i64]) {
-    cell.iter_mut().zip(addend).for_each(|(sum, addend)| *sum = sum.wrapping_sub(*addend));
-}
+use crate::kernels::{Pair, add};
+use crate::member::Member;
+use crate::objective::Objective;
 
 impl Node {
-    /// Readies a loaded node for the search.
+    /// Readies a loaded node for the objective.
     #[inline(always)]
-    pub(crate) fn encode(&mut self, search: &Search<'_>) {
+    pub(crate) fn encode(&mut self, objective: &Objective<'_>) {
         let size = self.size();
         let grid =
             if self.whole_weights { Grid::WHOLE } else { Grid::holding(self.weight * self.scale) };
         if !self.classes.is_empty() {
-            let labels = self.labels.room(search.classes);
+            let labels = self.labels.room(objective.classes);
             self.classes.iter().zip(0..).for_each(|(&class, label)| labels[class as usize] = label);
         }
-        if !matches!(search.statistic, Statistic::Classes) {
-            return self.encode_lanes(search, grid);
+        if !matches!(objective.statistic, Statistic::Classes) {
+            return self.encode_lanes(objective, grid);
         }
         let (form, slots) = match self.classes.len() {
             ..=2 => (Form::TwoClasses, 2),
@@ -110,11 +62,11 @@ impl Node {
     }
 
     #[inline(always)]
-    fn encode_lanes(&mut self, search: &Search<'_>, grid: Grid) {
+    fn encode_lanes(&mut self, objective: &Objective<'_>, grid: Grid) {
         let (members, lanes) = (&self.rows.members[..], self.sums.len());
-        let stored = match search.statistic {
+        let stored = match objective.statistic {
             Statistic::Prefixes(_) => 0,
-            _ => lanes - usize::from(search.shortcuts.last_lane_cancels),
+            _ => lanes - usize::from(objective.shortcuts.last_lane_cancels),
         };
         let (size, slots) = (members.len(), 1 + stored.max(1));
         self.layout = Layout { form: Form::Lanes, slots, lanes, grid };
@@ -126,7 +78,7 @@ impl Node {
             *addend = [grid.ticks(member.weight), lane];
             add(&mut sum, addend);
         };
-        match search.statistic {
+        match objective.statistic {
             _ if stored == 0 => addends.for_each(|(addend, member)| write(addend, member, 0)),
             Statistic::Moments => {
                 let grid = grids[0];
@@ -140,16 +92,12 @@ impl Node {
         total[..2].copy_from_slice(&sum);
         let further = self.further.room(size * (slots - 2));
         for (lane, ticks) in (1..stored).zip(further.chunks_exact_mut(size)) {
-            let grid = grids[lane];
-            match search.statistic {
-                Statistic::Moments => ticks
-                    .iter_mut()
-                    .zip(moments.clone())
-                    .for_each(|(it, own)| *it = grid.ticks(own[1])),
-                _ => ticks
-                    .iter_mut()
-                    .zip(&self.own_lanes[lane * size..])
-                    .for_each(|(it, &own)| *it = grid.ticks(own)),
+            let (grid, places) = (grids[lane], ticks.iter_mut());
+            if matches!(objective.statistic, Statistic::Moments) {
+                places.zip(moments.clone()).for_each(|(it, own)| *it = grid.ticks(own[1]));
+            } else {
+                let own = &self.own_lanes[lane * size..];
+                places.zip(own).for_each(|(it, &own)| *it = grid.ticks(own));
             }
             total[1 + lane] = ticks.iter().fold(0, |sum, &it| sum.wrapping_add(it));
         }
@@ -189,6 +137,12 @@ impl Node {
             pair if cell.len() == 2 => add(cell, &pair),
             _ => self.add(position..position + 1, cell),
         }
+    }
+
+    /// The node's weight on the grid.
+    #[inline]
+    pub(crate) fn total_weight(&self) -> f64 {
+        self.layout.grid.number(self.layout.weight(&self.total))
     }
 
     /// A member's weight on the grid.

@@ -2,7 +2,7 @@
 
 use dt_core::internal::Runs;
 
-use super::Member;
+use crate::member::Member;
 use crate::table::{RankedTable, SparseColumn};
 
 /// Linking one of a member's values costs as much as looking so many rows up.
@@ -19,7 +19,10 @@ pub(crate) struct Directory {
     positions: Vec<u32>,
     base: u32,
     size: u32,
-    is_linked: bool,
+    /// Whether there are sparse columns and [`find`](Self::find) works, which it may not if a row is
+    /// a member twice.
+    pub(crate) is_usable: bool,
+    pub(crate) is_linked: bool,
     /// For each column its last link, if it has a bit in `live`. A column that is not sparse always has.
     heads: Vec<u32>,
     live: Vec<u64>,
@@ -36,11 +39,11 @@ struct Link {
 }
 
 impl Directory {
-    /// Enters the members of a node that is to search `wanted` columns. Tells whether there are sparse
-    /// ones and [`find`](Self::find) works, which it may not if a row is a member twice.
+    /// Enters the members of a node that is to search `wanted` columns.
     #[inline(always)]
-    pub(crate) fn enter(&mut self, table: &RankedTable, members: &[Member], wanted: usize) -> bool {
-        table.filled.as_ref().is_some_and(|filled| self.write((table, filled), members, wanted))
+    pub(crate) fn enter(&mut self, table: &RankedTable, members: &[Member], wanted: usize) {
+        let filled = table.filled.as_ref();
+        self.is_usable = filled.is_some_and(|filled| self.write((table, filled), members, wanted));
     }
 
     #[inline(never)]
@@ -50,17 +53,17 @@ impl Directory {
         members: &[Member],
         wanted: usize,
     ) -> bool {
+        let width = table.columns.len();
         (self.base, self.size) = (self.base + self.size, members.len() as u32);
         if self.positions.len() != table.rows() || self.base > u32::MAX / 2 {
             (self.base, self.positions) = (1, vec![0; table.rows()]);
-            (self.heads, self.always_live) =
-                (vec![0; table.width()], vec![0; table.width().div_ceil(64)]);
-            for column in (0..table.width()).filter(|&it| table.column(it).sparse().is_none()) {
+            (self.heads, self.always_live) = (vec![0; width], vec![0; width.div_ceil(64)]);
+            for column in (0..width).filter(|&it| table.column(it).sparse().is_none()) {
                 self.always_live[column / 64] |= 1 << (column % 64);
             }
         }
-        let (all, width) = (filled.count() as f64, table.width() as f64);
-        let values = all * members.len() as f64 / table.counted_rows() as f64;
+        let (all, width) = (filled.count() as f64, width as f64);
+        let values = all * members.len() as f64 / table.counted_rows as f64;
         // The share of the columns that are drawn before enough have a value.
         let drawn = (wanted as f64 / values.min(width)).min(1.0);
         self.is_linked = LINKING * values < drawn * all && values < MOST_LINKS * width;
@@ -83,19 +86,11 @@ impl Directory {
             for &[column, rank] in filled.of(member.row as usize) {
                 let (column, is_live) = (column as usize, self.may_have_values(column));
                 let head = std::mem::replace(&mut self.heads[column], self.links.len() as u32);
-                self.links.push(Link {
-                    position,
-                    rank,
-                    earlier: if is_live { head } else { u32::MAX },
-                });
+                let earlier = if is_live { head } else { u32::MAX };
+                self.links.push(Link { position, rank, earlier });
                 self.live[column / 64] |= 1 << (column % 64);
             }
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_linked(&self) -> bool {
-        self.is_linked
     }
 
     /// Whether a column may be other than 0 in some member.

@@ -2,20 +2,28 @@
 
 mod addends;
 mod directory;
+mod layout;
+mod limits;
 mod rows;
 mod summary;
 
 use dt_core::criterion::Row;
 
-pub(crate) use addends::{Form, Layout, Pair, add, subtract};
-pub use rows::{Member, NodeRows};
+pub(crate) use layout::{Form, Layout};
+pub(crate) use limits::Limits;
+pub use rows::NodeRows;
+pub(crate) use rows::{Histograms, Kept};
 
 use crate::buffer::Buffer;
 use crate::grid::Grid;
+use crate::kernels::Pair;
+use crate::member::Member;
+
+/// A class's weight is kept in this many parts, so that one addition need not wait for the last.
+const PARTS: usize = 4;
 
 /// A node's rows and their summary. It is reused from node to node.
 #[derive(Debug, Default)]
-#[doc(hidden)]
 pub struct Node {
     pub(crate) rows: Box<NodeRows>,
     /// Those of earlier leaves, whose room the next children take over.
@@ -25,24 +33,26 @@ pub struct Node {
     /// unless that is 1, the members as they were.
     pub(crate) scale: f64,
     unscaled: Vec<Member>,
-    weight: f64,
+    pub weight: f64,
     pub(crate) whole_weights: bool,
     /// Whether the class weights are small whole numbers.
     pub(crate) counts: bool,
-    impurity: f64,
-    is_pure: bool,
+    pub impurity: f64,
+    /// Whether all the targets are equal.
+    pub is_pure: bool,
 
-    /// The classes present, and their scaled weights. A class's place here is its *label*.
-    classes: Vec<u32>,
+    /// The class of each label, and the scaled weights of those that are present.
+    pub(crate) classes: Vec<u32>,
     class_weights: Vec<f64>,
     /// For each class of the schema: its weight in parts, which is 0 between nodes, and its label.
-    tally: Vec<[f64; summary::PARTS]>,
+    tally: Vec<[f64; PARTS]>,
     labels: Buffer<u32>,
 
     /// Each member's number, in regression.
     pub(crate) targets: Buffer<f64>,
-    mean: f64,
-    value: f64,
+    pub(crate) mean: f64,
+    /// What the node predicts, in regression.
+    pub value: f64,
     /// For a statistic other than class weights: each lane's sum, and its grid.
     sums: Buffer<f64>,
     pub(crate) grids: Buffer<Grid>,
@@ -74,30 +84,8 @@ impl Node {
     }
 
     #[inline]
-    pub fn weight(&self) -> f64 {
-        self.weight
-    }
-
-    #[inline]
-    pub fn impurity(&self) -> f64 {
-        self.impurity
-    }
-
-    #[inline]
     pub(crate) fn has_unit_weights(&self) -> bool {
         self.whole_weights && self.weight == self.size() as f64
-    }
-
-    /// Whether all the targets are equal.
-    #[inline]
-    pub fn is_pure(&self) -> bool {
-        self.is_pure
-    }
-
-    /// What the node predicts, in regression.
-    #[inline]
-    pub fn value(&self) -> f64 {
-        self.value
     }
 
     /// The classes present, in rising order, with their weights.
@@ -106,17 +94,6 @@ impl Node {
         let unscale = self.scale.recip();
         let totals = self.classes.iter().zip(&self.class_weights);
         totals.map(move |(&class, weight)| (class, weight * unscale))
-    }
-
-    #[inline]
-    pub(crate) fn mean(&self) -> f64 {
-        self.mean
-    }
-
-    /// The class that each lane of class weights stands for.
-    #[inline]
-    pub(crate) fn lane_classes(&self) -> &[u32] {
-        &self.classes
     }
 
     /// A member's label, once the node is encoded.

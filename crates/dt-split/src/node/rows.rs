@@ -4,44 +4,21 @@ use std::sync::Arc;
 
 use dt_core::Dataset;
 
-use crate::scan::Kept;
-
-/// A row in a node. Its place among the node's members is its *position*.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[doc(hidden)]
-pub struct Member {
-    pub row: u32,
-    /// Its class in the schema; 0 in regression.
-    pub class: u32,
-    /// Its weight here, which is positive.
-    pub weight: f64,
-}
-
-impl Member {
-    #[inline]
-    pub fn new(data: &Dataset, row: usize, weight: f64) -> Self {
-        let class = data.target().codes().get(row).copied().unwrap_or(0);
-        Self { row: row as u32, class, weight }
-    }
-
-    /// This share of the row, unless nothing is left of it.
-    pub(crate) fn fraction(self, share: f64) -> Option<Self> {
-        Some(Self { weight: self.weight * share, ..self }).filter(|it| it.weight > 0.0)
-    }
-}
+use super::layout::Layout;
+use crate::member::Member;
+use crate::table::RankedColumn;
 
 /// A node's members, with the lists and histograms of them that its parent could pass on.
 #[derive(Debug, Default)]
-#[doc(hidden)]
 pub struct NodeRows {
     pub(crate) members: Vec<Member>,
     /// The rows that it has in common with its siblings, and its share of them. They join the
-    /// members only when its turn comes: those of all siblings at once would take branches × gaps.
+    /// members only when its turn comes: those of all siblings at once would be branches × rows.
     pub(crate) common: Option<(Arc<[Member]>, f64)>,
     pub(crate) kept: Kept,
     /// Whether the weights are known to be whole numbers.
     pub(crate) are_whole: bool,
-    /// The least and most that its value may be, where columns have [directions](crate::direction).
+    /// The least and most that its value may be, under [monotonic constraints](crate::monotonic).
     pub(crate) bounds: Option<[f64; 2]>,
 }
 
@@ -82,5 +59,46 @@ impl NodeRows {
             self.members.extend(common.iter().filter_map(|member| member.fraction(share)));
             self.members.sort_by_key(|member| member.row);
         }
+    }
+}
+
+/// The scans that pass from a node to its children, so that they need not be made afresh.
+///
+/// Numeric columns are placed by their number of values, the most first. A node keeps the lists
+/// of the first few places, and the histograms of the last few.
+#[derive(Debug, Default)]
+pub(crate) struct Kept {
+    /// The lists, one after another, and then any spare room.
+    pub(crate) entries: Vec<u32>,
+    pub(crate) lists: usize,
+    pub(crate) histograms: Option<Box<Histograms>>,
+}
+
+/// The histograms of the last `count` places, from the last backwards.
+#[derive(Debug)]
+pub(crate) struct Histograms {
+    pub(crate) cells: Vec<i64>,
+    pub(crate) count: usize,
+    /// The layout of the node that they were made for, and the class of each of its labels.
+    pub(crate) layout: Layout,
+    pub(crate) classes: Vec<u32>,
+}
+
+impl Kept {
+    #[inline]
+    pub(crate) fn list(&self, place: usize, size: usize) -> Option<&[u32]> {
+        (place < self.lists).then(|| &self.entries[place * size..][..size])
+    }
+
+    #[inline]
+    pub(crate) fn histogram(&self, column: &RankedColumn, slots: usize) -> Option<&[i64]> {
+        let (all, start) = (&self.histograms.as_ref()?.cells, column.cells_after * slots);
+        all.get(start..start + column.cells() * slots).filter(|_| column.index().is_some())
+    }
+
+    /// Forgets the scans, and keeps their room.
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        (self.lists, self.histograms) = (0, None);
     }
 }

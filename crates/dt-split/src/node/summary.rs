@@ -4,15 +4,13 @@ use dt_core::Result;
 use dt_core::criterion::{PrefixStatistic, RowStatistic, Statistic};
 use dt_core::internal::{COUNT_LIMIT, class_impurity};
 
-use super::{Member, Node, NodeRows, moments};
+use super::{Node, NodeRows, PARTS, moments};
 use crate::grid::{Grid, power_of_two_below};
-use crate::joint::Joint;
 use crate::kernels::each;
 use crate::kernels::isa::vectorised;
-use crate::search::Search;
+use crate::member::Member;
+use crate::objective::{Joint, Objective};
 
-/// A class's weight is kept in this many parts, so that one addition need not wait for the last.
-pub(super) const PARTS: usize = 4;
 /// Room for more members than this is freed and not reused: it would stay taken for too long.
 const MOST_SPARE_MEMBERS: usize = 256;
 /// Outside this range a node's weights are scaled by a power of two.
@@ -23,8 +21,8 @@ impl Node {
     ///
     /// # Errors
     /// If the criterion's impurity is not finite.
-    pub fn load(&mut self, search: &Search<'_>, rows: Box<NodeRows>) -> Result<()> {
-        let Search { criterion, statistic, numbers, .. } = *search;
+    pub fn load(&mut self, objective: &Objective<'_>, rows: Box<NodeRows>) -> Result<()> {
+        let Objective { criterion, statistic, numbers, .. } = *objective;
         let earlier = std::mem::replace(&mut self.rows, rows);
         if earlier.members.capacity() <= MOST_SPARE_MEMBERS && self.spare.len() < MOST_SPARE_MEMBERS
         {
@@ -37,12 +35,12 @@ impl Node {
             self.rows.members.sort_by(|a, b| target(a.row).total_cmp(&target(b.row)));
         }
         self.scale = 1.0;
-        self.summarise(search);
+        self.summarise(objective);
         let rows = &mut self.rows;
         rows.are_whole = rows.are_whole || rows.weights().all(|it| it == it as u32 as f64);
         self.whole_weights = rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
         if !PLAIN_WEIGHTS.contains(&self.weight) {
-            self.rescale(search);
+            self.rescale(objective);
         }
 
         match statistic {
@@ -79,21 +77,21 @@ impl Node {
     }
 
     #[cold]
-    fn rescale(&mut self, search: &Search<'_>) {
+    fn rescale(&mut self, objective: &Objective<'_>) {
         self.scale = power_of_two_below(self.weight.clamp(1e-300, 1e300)).recip();
         self.unscaled.clone_from(&self.rows.members);
         for member in &mut self.rows.members {
             // A row that is scaled down must not vanish.
             member.weight = (member.weight * self.scale).max(f64::MIN_POSITIVE);
         }
-        self.summarise(search);
+        self.summarise(objective);
         (self.weight, self.whole_weights) = (self.weight / self.scale, false);
     }
 
     #[inline(always)]
-    fn summarise(&mut self, search: &Search<'_>) {
-        match search.numbers {
-            [] => self.summarise_classes(search.classes),
+    fn summarise(&mut self, objective: &Objective<'_>) {
+        match objective.numbers {
+            [] => self.summarise_classes(objective.classes),
             numbers => self.summarise_numbers(numbers),
         }
     }
@@ -211,11 +209,8 @@ impl Node {
         let mut rows = std::mem::take(&mut self.by_target);
         rows.clear();
         rows.extend((0..size).map(|position| self.row(position)));
-        statistic.prefixes(
-            &rows,
-            &Vec::from_iter(0..size as u32),
-            self.own_lanes.room(size * lanes),
-        );
+        let order = Vec::from_iter(0..size as u32);
+        statistic.prefixes(&rows, &order, self.own_lanes.room(size * lanes));
         self.sums.room(lanes).copy_from_slice(&self.own_lanes[(size - 1) * lanes..]);
         self.by_target = rows;
     }

@@ -1,9 +1,10 @@
-//! A histogram: a cell for each rank, and then one for the gaps. Each cell is a step.
+//! A histogram: a cell for each rank, and then one for the missing values. Each cell is a step.
 
 use std::ops::Range;
 
-use crate::kernels::read_ahead;
-use crate::node::{Form, Layout, Node, Pair, add};
+use crate::buffer::Buffer;
+use crate::kernels::{Pair, add, read_ahead};
+use crate::node::{Form, Layout, Node};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Histogram<'a> {
@@ -11,25 +12,25 @@ pub(crate) struct Histogram<'a> {
     slots: usize,
     pub(super) len: usize,
     pub(super) is_constant: bool,
-    pub(super) has_gaps: bool,
-    /// For each step and for the end, where the node [counts rows](super::Chooser::least_rows).
+    pub(super) has_missing: bool,
+    /// For each step and for the end, where the node [counts rows](crate::node::Limits::rows).
     pub(super) rows_before: &'a [u32],
 }
 
 impl<'a> Histogram<'a> {
-    /// The histogram of a node whose first member has the rank `first`, and whose gaps have `gap`.
+    /// From the rank of the node's `first` member, and that of a `missing` value.
     #[inline(always)]
     pub(crate) fn new(
         cells: &'a [i64],
         node: &Node,
         first: u32,
-        gap: u32,
+        missing: u32,
         rows_before: &'a [u32],
     ) -> Self {
-        let (layout, slots, len) = (&node.layout, node.layout.slots, gap as usize + 1);
+        let (layout, slots, len) = (&node.layout, node.layout.slots, missing as usize + 1);
         let weight = |rank: u32| layout.weight(&cells[rank as usize * slots..]);
         let is_constant = weight(first) == layout.weight(&node.total);
-        Self { cells, slots, len, is_constant, has_gaps: weight(gap) != 0, rows_before }
+        Self { cells, slots, len, is_constant, has_missing: weight(missing) != 0, rows_before }
     }
 
     #[inline(always)]
@@ -42,6 +43,41 @@ impl<'a> Histogram<'a> {
             1 => self.cells.iter().take_while(|&&ticks| ticks == 0).count() / self.slots + 1,
             _ => self.rows_before.partition_point(|&before| (before as usize) < rows),
         }
+    }
+}
+
+/// Room for one histogram after another.
+#[derive(Debug, Default)]
+pub(crate) struct Room {
+    pub(super) cells: Buffer<i64>,
+    pub(super) rows_before: Buffer<u32>,
+}
+
+impl Room {
+    /// The histogram of a node's members by their `keys`. None is above that of a `missing` value.
+    #[inline(always)]
+    pub(crate) fn fill(
+        &mut self,
+        node: &Node,
+        keys: &[u32],
+        missing: u32,
+        counts_rows: bool,
+    ) -> Histogram<'_> {
+        if counts_rows {
+            let counts = self.rows_before.zeros(missing as usize + 2);
+            keys.iter().for_each(|&key| counts[key as usize + 1] += 1);
+            (1..counts.len()).for_each(|step| counts[step] += counts[step - 1]);
+        }
+        let slots = node.layout.slots;
+        let cells = self.cells.zeros((missing as usize + 1) * slots);
+        if node.layout.has_further_slots() {
+            for (position, &key) in keys.iter().enumerate() {
+                node.add_one(position, &mut cells[key as usize * slots..][..slots]);
+            }
+        } else {
+            fill(keys, &node.addends, &node.layout, cells);
+        }
+        Histogram::new(cells, node, keys[0], missing, &self.rows_before)
     }
 }
 

@@ -1,27 +1,24 @@
 //! A node's rows in one column's order, in either of two forms.
 //!
 //! Both are a series of *steps*, each of which adds to a cell. A cut comes before a step, so the
-//! sum of the earlier steps is what lies on its left. The gaps come last, as one more value.
+//! sum of the earlier steps is what lies on its left. Missing values come last, as one more.
 
-mod ahead;
-mod choice;
-pub(crate) mod entry;
 mod histogram;
-mod kept;
+pub(crate) mod kept;
+mod plan;
 mod scratch;
 mod sparse;
 mod subtraction;
 
 use std::ops::Range;
 
-pub(crate) use ahead::Ahead;
-pub(crate) use choice::Chooser;
-pub use choice::{ScanKind, Technique};
 pub(crate) use histogram::Histogram;
-pub(crate) use kept::{Kept, Map};
+pub(crate) use plan::Plan;
+pub use plan::Technique;
 pub(crate) use scratch::Scratch;
 
-use crate::node::{Node, add};
+use crate::kernels::{add, entry};
+use crate::node::Node;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Scan<'a> {
@@ -40,7 +37,7 @@ impl Scan<'_> {
         }
     }
 
-    /// Whether all rows are alike. One value and gaps are not.
+    /// Whether all rows are alike. Missing differs from any value.
     #[inline(always)]
     pub(crate) fn is_constant(&self) -> bool {
         match self {
@@ -50,17 +47,17 @@ impl Scan<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn has_gaps(&self) -> bool {
+    pub(crate) fn has_missing(&self) -> bool {
         match self {
-            Self::List(entries) => entries.last().is_some_and(|&last| entry::is_gap(last)),
-            Self::Histogram(histogram) => histogram.has_gaps,
+            Self::List(entries) => entries.last().is_some_and(|&last| entry::is_missing(last)),
+            Self::Histogram(histogram) => histogram.has_missing,
         }
     }
 
-    /// The number of steps before the gaps.
+    /// The number of steps before the missing values.
     pub(crate) fn known(&self) -> usize {
         match self {
-            Self::List(entries) => entries.partition_point(|&it| !entry::is_gap(it)),
+            Self::List(entries) => entries.partition_point(|&it| !entry::is_missing(it)),
             Self::Histogram(histogram) => histogram.len - 1,
         }
     }

@@ -3,23 +3,23 @@
 
 use std::hint::select_unpredictable;
 
-use super::Histogram;
+use super::histogram::{Histogram, Room};
+use super::plan::Plan;
 use crate::buffer::Buffer;
-use crate::context::Context;
-use crate::node::{Node, add, subtract};
+use crate::kernels::{add, subtract};
+use crate::node::Node;
 use crate::table::SparseColumn;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// The ranks that the members have, without that of a gap.
+    /// The ranks that the members have, without that of a missing value.
     pub(crate) ranks: Buffer<u32>,
     /// For each member that is not 0: its position, and the place of its rank among those.
     found: Buffer<[u32; 2]>,
     /// The place of 0.
     zero: usize,
-    cells: Buffer<i64>,
+    room: Room,
     rest: Buffer<i64>,
-    rows_before: Buffer<u32>,
 }
 
 impl Scratch {
@@ -38,33 +38,31 @@ impl Scratch {
             (ranks[place], *own) = (rank, place as u32);
         }
         (ranks[below], self.zero) = (zero, below);
-        let has_gaps = last as usize == column.values.len();
-        self.ranks.room(distinct + usize::from(count < node.size()) - usize::from(has_gaps));
+        let has_missing = last as usize == column.values.len();
+        self.ranks.room(distinct + usize::from(count < node.size()) - usize::from(has_missing));
         count > 0
     }
 
     /// The histogram of what was found, with a step for each of the `ranks`.
     #[inline(always)]
-    pub(crate) fn by_rank(&mut self, context: &Context<'_>) -> Histogram<'_> {
-        self.by_step(context, self.ranks.len(), |place| place)
+    pub(crate) fn by_rank(&mut self, node: &Node, plan: &Plan) -> Histogram<'_> {
+        self.by_step(node, plan, self.ranks.len(), |place| place)
     }
 
-    /// The same in so many `steps` before that of the gaps. `step_of` takes a place among the `ranks`.
+    /// The same in so many `steps` and a last for missing values. `step_of` takes an index of `ranks`.
     #[inline(always)]
     pub(crate) fn by_step(
         &mut self,
-        context: &Context<'_>,
+        node: &Node,
+        plan: &Plan,
         steps: usize,
         step_of: impl Fn(usize) -> usize,
     ) -> Histogram<'_> {
-        let (node, slots, known) = (context.node, context.node.layout.slots, self.ranks.len());
+        let (slots, known) = (node.layout.slots, self.ranks.len());
         let step_of = |place: usize| if place < known { step_of(place) } else { steps };
-        let found = self
-            .found
-            .iter()
-            .map(|&[position, place]| (position as usize, step_of(place as usize)));
+        let found = self.found.iter().map(|&[at, place]| (at as usize, step_of(place as usize)));
         // If no member is 0, nothing is left for this step.
-        let (zero, cells) = (step_of(self.zero), self.cells.zeros((steps + 1) * slots));
+        let (zero, cells) = (step_of(self.zero), self.room.cells.zeros((steps + 1) * slots));
         if let &[mut weight, mut lane] = &node.total[..] {
             let (cells, addends) = (cells.as_chunks_mut::<2>().0, &node.addends[..]);
             for (position, step) in found.clone() {
@@ -82,12 +80,12 @@ impl Scratch {
             cells.chunks_exact(slots).for_each(|cell| subtract(rest, cell));
             add(&mut cells[zero * slots..], rest);
         }
-        if context.chooser.least_rows > 0 {
-            let counts = self.rows_before.zeros(steps + 2);
+        if plan.counts_rows {
+            let counts = self.room.rows_before.zeros(steps + 2);
             found.for_each(|(_, step)| counts[step + 1] += 1);
             counts[zero + 1] += (node.size() - self.found.len()) as u32;
             (1..counts.len()).for_each(|step| counts[step] += counts[step - 1]);
         }
-        Histogram::new(cells, node, step_of(0) as u32, steps as u32, &self.rows_before)
+        Histogram::new(cells, node, step_of(0) as u32, steps as u32, &self.room.rows_before)
     }
 }

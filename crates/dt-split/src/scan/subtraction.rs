@@ -4,7 +4,9 @@
 use rayon::prelude::*;
 
 use super::histogram::fill;
-use crate::node::{Form, Layout, Member, Node, Pair, subtract};
+use crate::kernels::{Pair, subtract};
+use crate::member::Member;
+use crate::node::{Form, Histograms, Node};
 use crate::table::RankedTable;
 
 /// With more slots than this, the histograms of all the nodes that wait would take too much memory.
@@ -12,16 +14,6 @@ const MOST_HANDED: usize = 1 << 17;
 
 /// Some members of a node, with their addends.
 type Rows<'a> = (&'a [Member], &'a [Pair]);
-
-/// The histograms of the last few places, from the last backwards.
-#[derive(Debug)]
-pub(super) struct Histograms {
-    pub(super) cells: Vec<i64>,
-    count: usize,
-    /// The layout of the node that they were made for, and the class of each of its labels.
-    layout: Layout,
-    classes: Vec<u32>,
-}
 
 impl Histograms {
     /// Fills those of the last `count` places with some rows of a node.
@@ -41,7 +33,7 @@ impl Histograms {
 
     fn add(&mut self, table: &RankedTable, rows: Rows<'_>, in_parallel: bool) {
         let (mut rest, (members, addends)) = (&mut self.cells[..], rows);
-        let columns = table.numeric().iter().rev().take(self.count).map(|&column| {
+        let columns = table.numeric.iter().rev().take(self.count).map(|&column| {
             let slots = table.column(column).cells() * self.layout.slots;
             (column, rest.split_off_mut(..slots).unwrap_or_default())
         });

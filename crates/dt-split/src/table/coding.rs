@@ -4,52 +4,64 @@ use std::ops::RangeInclusive;
 
 use dt_core::Column;
 
-use super::Ranks;
+use super::ranks::Ranks;
+use crate::kernels::entry;
 use crate::kernels::isa::vectorised;
-use crate::scan::entry;
-use crate::sort::{self, Sorter};
+use crate::kernels::sort::{self, Sorter};
 
 /// A column has *few* values if there are this many rows for each, within these limits. One with
 /// more starts as a list: a histogram would have too many empty cells after the first few splits.
 const ROWS_PER_VALUE: usize = 16;
-const FEW: RangeInclusive<usize> = 512..=4096;
+pub(super) const FEW: RangeInclusive<usize> = 512..=4096;
 /// With this many slots for them, few values seldom collide.
 const SLOT_BITS: u32 = 14;
 
 /// One column's order: either `ranks`, with the `values` of a numeric column, or its `list`.
-#[derive(Default)]
-pub(crate) struct Coded {
-    pub(crate) distinct: u32,
-    pub(crate) gaps: usize,
-    pub(crate) ranks: Option<Ranks>,
-    pub(crate) values: Vec<f64>,
-    pub(crate) list: Vec<u32>,
+#[derive(Debug, Default)]
+pub struct Coded {
+    /// The number of distinct values, which is also the rank of a missing one.
+    pub distinct: u32,
+    pub has_missing: bool,
+    pub ranks: Option<Ranks>,
+    pub values: Vec<f64>,
+    pub(super) list: Vec<u32>,
 }
 
-#[derive(Default)]
-pub(crate) struct Scratch {
+/// Room for putting one column after another in order.
+#[derive(Debug, Default)]
+pub struct Coder {
     sorter: Sorter,
     keys: Vec<u32>,
 }
 
-/// The rows that are `left_out` become gaps.
-pub(crate) fn code(column: &Column, left_out: &[usize], scratch: &mut Scratch) -> Coded {
-    let mut values = column.kept().to_dense();
-    left_out.iter().for_each(|&row| values.to_mut()[row] = f64::NAN);
-    let coded = match column.field().levels() {
-        Some(levels) => of_levels(&values, levels.names().len()),
-        None => {
-            by_hashing(&values, &mut scratch.keys).unwrap_or_else(|| by_sorting(&values, scratch))
-        }
-    };
-    let gaps = vectorised!(values.iter().filter(|value| value.is_nan()).count());
-    Coded { gaps, ..coded }
+impl Coder {
+    /// The rows that are `left_out` get the rank of a missing value.
+    pub fn code(&mut self, column: &Column, left_out: &[usize]) -> Coded {
+        let mut values = column.kept().to_dense();
+        left_out.iter().for_each(|&row| values.to_mut()[row] = f64::NAN);
+        let coded = match column.field().levels() {
+            Some(categories) => of_categories(&values, categories.names().len() as u32),
+            None => {
+                by_hashing(&values, &mut self.keys).unwrap_or_else(|| by_sorting(&values, self))
+            }
+        };
+        let missing = vectorised!(values.iter().filter(|value| value.is_nan()).count());
+        Coded { has_missing: missing > left_out.len(), ..coded }
+    }
 }
 
-fn of_levels(codes: &[f64], levels: usize) -> Coded {
-    let rank = |&code: &f64| if code.is_nan() { levels as u16 } else { code as u16 };
-    let ranks = (levels <= *FEW.start()).then(|| Ranks::new(levels, codes.iter().map(rank)));
-    Coded { distinct: levels as u32, ranks, ..Coded::default() }
+impl Coded {
+    /// Each of the column's `rows` with its rank, in any order.
+    #[inline]
+    pub fn ranked(&self, rows: usize) -> impl Iterator<Item = (usize, u32)> {
+        let few = self.ranks.iter().flat_map(move |it| (0..rows).map(|row| (row, it.of(row))));
+        few.chain(entry::ranks(&self.list))
+    }
+}
+
+fn of_categories(codes: &[f64], distinct: u32) -> Coded {
+    let ranks = codes.iter().map(|&code| if code.is_nan() { distinct } else { code as u32 });
+    Coded { distinct, ranks: Some(Ranks::new(distinct, ranks)), ..Coded::default() }
 }
 
 /// Ranks a column of few values, and gives up as soon as it proves to have many.
@@ -82,21 +94,16 @@ fn by_hashing(values: &[f64], numbers: &mut Vec<u32>) -> Option<Coded> {
     let mut sorted: Vec<f64> = met.iter().copied().filter(|value| !value.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     sorted.dedup();
-    let rank = |value: &f64| sorted.partition_point(|known| known < value || value.is_nan()) as u16;
-    let rank_of: Vec<u16> = met.iter().map(rank).collect();
+    let rank = |value: &f64| sorted.partition_point(|known| known < value || value.is_nan()) as u32;
+    let rank_of: Vec<u32> = met.iter().map(rank).collect();
     let highest = rank_of.iter().copied().max().unwrap_or(0);
-    let ranks = Ranks::new(highest.into(), numbers.iter().map(|&it| rank_of[it as usize]));
-    Some(Coded {
-        distinct: sorted.len() as u32,
-        ranks: Some(ranks),
-        values: sorted,
-        ..Coded::default()
-    })
+    let ranks = Some(Ranks::new(highest, numbers.iter().map(|&it| rank_of[it as usize])));
+    Some(Coded { distinct: sorted.len() as u32, ranks, values: sorted, ..Coded::default() })
 }
 
 /// Sorts by the nearest `f32`, which keeps the order in half the passes, and then settles the
 /// values that it cannot tell apart.
-fn by_sorting(values: &[f64], Scratch { sorter, keys }: &mut Scratch) -> Coded {
+fn by_sorting(values: &[f64], Coder { sorter, keys }: &mut Coder) -> Coded {
     keys.resize(values.len(), 0);
     let is_exact = vectorised! {
         let mut is_exact = true;
@@ -113,8 +120,8 @@ fn by_sorting(values: &[f64], Scratch { sorter, keys }: &mut Scratch) -> Coded {
         rank_by_value(&mut items[..known], values);
     }
     let mut list = vec![0; values.len()];
-    entry::write(items, u32::MAX, &mut list);
-    let distinct = list.iter().filter(|&&it| entry::is_new(it) & !entry::is_gap(it)).count();
+    sort::write_entries(items, u32::MAX, &mut list);
+    let distinct = list.iter().filter(|&&it| entry::is_new(it) & !entry::is_missing(it)).count();
     Coded { distinct: distinct as u32, list, ..Coded::default() }
 }
 

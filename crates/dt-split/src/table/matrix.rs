@@ -3,7 +3,8 @@
 
 use rayon::prelude::*;
 
-use crate::node::Member;
+use super::ranks::{Ranks, gather};
+use crate::member::Member;
 
 /// A node with fewer rows than a column has cache lines finds each row in a line of its own.
 const LINE_BYTES: usize = 64;
@@ -11,21 +12,6 @@ const LINE_BYTES: usize = 64;
 const MOST_NODE_BYTES: usize = 8 << 20;
 /// The rows that are copied together, so that what they write stays in cache.
 const TILE_ROWS: usize = 256;
-
-/// One column's ranks, in the narrowest type that holds them.
-pub(crate) enum Ranks {
-    Bytes(Vec<u8>),
-    Shorts(Vec<u16>),
-}
-
-impl Ranks {
-    pub(super) fn new(highest: usize, ranks: impl Iterator<Item = u16>) -> Self {
-        match u8::try_from(highest) {
-            Ok(_) => Self::Bytes(ranks.map(|rank| rank as u8).collect()),
-            Err(_) => Self::Shorts(ranks.collect()),
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(crate) enum Matrix {
@@ -48,6 +34,7 @@ impl Matrix {
         let shorts = |ranks| match ranks {
             Ranks::Bytes(bytes) => bytes.into_iter().map(u16::from).collect(),
             Ranks::Shorts(shorts) => shorts,
+            Ranks::Words(words) => words.into_iter().map(|rank| rank as u16).collect(),
         };
         Self::Shorts(Layouts::new(columns.into_iter().map(shorts).collect()))
     }
@@ -70,9 +57,7 @@ impl Matrix {
 }
 
 /// The items of some columns, row by row.
-pub(crate) fn by_row<T: Copy + Default + Send + Sync>(
-    columns: &[impl AsRef<[T]> + Sync],
-) -> Vec<T> {
+pub fn by_row<T: Copy + Default + Send + Sync>(columns: &[impl AsRef<[T]> + Sync]) -> Vec<T> {
     let (width, mut all) =
         (columns.len(), vec![T::default(); columns.iter().map(|it| it.as_ref().len()).sum()]);
     all.par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
@@ -96,12 +81,10 @@ impl<T: Copy + Default + Into<u32> + Send + Sync> Layouts<T> {
         let is_scattered = members.len() * LINE_BYTES < size_of_val(ranks)
             && members.len() * width * size_of::<T>() < MOST_NODE_BYTES;
         if is_scattered {
-            let ranks = &self.by_row[index..];
-            out.iter_mut()
-                .zip(members)
-                .for_each(|(out, it)| *out = ranks[it.row as usize * width].into());
+            let (ranks, places) = (&self.by_row[index..], out.iter_mut().zip(members));
+            places.for_each(|(out, it)| *out = ranks[it.row as usize * width].into());
         } else {
-            super::gather(ranks, members, out);
+            gather(ranks, members, out);
         }
     }
 }

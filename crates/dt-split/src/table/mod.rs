@@ -1,9 +1,11 @@
 //! A table's columns in order. Only the order of a column's values decides its splits, so each is
 //! sorted once. No target or setting has a part in that, and any number of fits can share it.
 
-pub(crate) mod coding;
+mod coding;
 mod matrix;
+mod ranks;
 mod sparse;
+mod threshold;
 
 use std::sync::OnceLock;
 
@@ -11,79 +13,55 @@ use dt_core::internal::Runs;
 use dt_core::{Column, Result, Table};
 use rayon::prelude::*;
 
-use crate::kernels::each;
-use crate::node::Member;
-use crate::scan::entry;
-use coding::Coded;
+use crate::kernels::entry;
+use crate::member::Member;
+pub use coding::{Coded, Coder};
 use matrix::Matrix;
-pub(crate) use matrix::{Ranks, by_row};
+pub use matrix::by_row;
+pub use ranks::Ranks;
 pub(crate) use sparse::SparseColumn;
+pub use threshold::between;
 
 /// A table, with each column's values replaced by their order.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct RankedTable {
     table: Table,
-    columns: Vec<RankedColumn>,
+    pub(crate) columns: Vec<RankedColumn>,
     /// The ranks of the columns that have few values.
     matrix: Matrix,
     /// The numeric columns that are not sparse, those with the most values first.
-    numeric: Vec<usize>,
+    pub(crate) numeric: Vec<usize>,
     /// If there are sparse columns: for each row, those in which it is not 0, with its rank there.
     pub(crate) filled: Option<Runs<[u32; 2]>>,
-    counted_rows: usize,
-    least_levels: usize,
+    pub(crate) counted_rows: usize,
+    least_categories: usize,
 }
 
 #[derive(Debug)]
 pub(crate) struct RankedColumn {
-    /// The number of distinct values, which is also the rank of a gap. A level's rank is its code.
+    /// The number of distinct values, which is also the rank of a missing one.
     pub(crate) distinct: u32,
-    /// The number of levels; 0 in a numeric column.
-    pub(crate) levels: usize,
     pub(crate) is_numeric: bool,
     /// A numeric column's place in [`RankedTable::numeric`].
     pub(crate) place: usize,
     /// The cells of the histograms of all later places.
     pub(crate) cells_after: usize,
-    has_gaps: bool,
+    has_missing: bool,
     form: Form,
 }
 
 #[derive(Debug)]
 enum Form {
-    /// Its place in the matrix, and if it is numeric the value of each rank.
-    Few {
-        index: usize,
-        values: Vec<f64>,
-    },
-    /// If it is numeric, the list of all rows; and each row's rank, once somebody has asked.
-    Many {
-        list: Vec<u32>,
-        ranks: OnceLock<WideRanks>,
-    },
+    /// Its index in the matrix, and if it is numeric the value of each rank.
+    Few { index: usize, values: Vec<f64> },
+    /// Each row's rank. A numeric column has the list of all rows, and those only once asked.
+    Many { list: Vec<u32>, ranks: OnceLock<Ranks> },
+    /// Only the rows that are not 0.
     Sparse(SparseColumn),
 }
 
-/// Each row's rank in a column of many values.
-#[derive(Debug)]
-enum WideRanks {
-    Shorts(Vec<u16>),
-    Words(Vec<u32>),
-}
-
-#[inline(always)]
-fn gather<T: Copy + Into<u32>>(ranks: &[T], members: &[Member], out: &mut [u32]) {
-    let ((fours, rest), (places, out)) = (members.as_chunks::<4>(), out.as_chunks_mut::<4>());
-    for (places, members) in places.iter_mut().zip(fours) {
-        *places = each(|at| ranks[members[at].row as usize].into());
-    }
-    let members = rest;
-    out.iter_mut().zip(members).for_each(|(out, member)| *out = ranks[member.row as usize].into());
-}
-
 impl RankedTable {
-    /// Sorts the columns. The rows that `counts` rules out are taken for gaps, so that their
+    /// Sorts the columns. The rows that `counts` rules out are taken as missing, so that their
     /// values place no threshold.
     ///
     /// # Errors
@@ -92,10 +70,9 @@ impl RankedTable {
         dt_core::Error::check_limit("rows to train on", table.rows(), entry::MOST_ROWS)?;
         let left_out: Vec<usize> = (0..table.rows()).filter(|&row| !counts(row)).collect();
         let counted_rows = table.rows() - left_out.len();
-        let rank =
-            |scratch: &mut _, column| RankedColumn::new(column, (&counts, &left_out), scratch);
+        let rank = |coder: &mut _, column| RankedColumn::new(column, (&counts, &left_out), coder);
         let (mut columns, few): (Vec<_>, Vec<_>) =
-            table.columns().par_iter().map_init(coding::Scratch::default, rank).unzip();
+            table.columns().par_iter().map_init(Coder::default, rank).unzip();
         let indices = columns.iter_mut().filter_map(|column| match &mut column.form {
             Form::Few { index, .. } => Some(index),
             _ => None,
@@ -117,7 +94,7 @@ impl RankedTable {
             matrix: Matrix::new(few.into_iter().flatten().collect()),
             numeric,
             counted_rows,
-            least_levels: columns.iter().map(|column| column.levels).min().unwrap_or(0),
+            least_categories: columns.iter().map(RankedColumn::categories).min().unwrap_or(0),
             columns,
         })
     }
@@ -126,17 +103,13 @@ impl RankedTable {
         self.counted_rows
     }
 
-    /// The columns in which a row that counts has a gap.
+    /// The columns in which a row that counts has a missing value.
     pub fn columns_with_gaps(&self) -> Vec<usize> {
-        (0..self.columns.len()).filter(|&column| self.columns[column].has_gaps).collect()
+        (0..self.columns.len()).filter(|&column| self.columns[column].has_missing).collect()
     }
 
     pub(crate) fn rows(&self) -> usize {
         self.table.rows()
-    }
-
-    pub(crate) fn width(&self) -> usize {
-        self.columns.len()
     }
 
     #[inline]
@@ -145,12 +118,7 @@ impl RankedTable {
     }
 
     #[inline]
-    pub(crate) fn numeric(&self) -> &[usize] {
-        &self.numeric
-    }
-
-    #[inline]
-    pub(crate) fn values(&self, column: usize) -> &[f64] {
+    fn values(&self, column: usize) -> &[f64] {
         self.table.columns()[column].values()
     }
 
@@ -178,12 +146,12 @@ impl RankedTable {
         }
     }
 
-    pub(crate) fn levels_per_row(&self, column: usize) -> f64 {
-        self.columns[column].levels as f64 / self.counted_rows as f64
+    pub(crate) fn categories_per_row(&self, column: usize) -> f64 {
+        self.columns[column].categories() as f64 / self.counted_rows as f64
     }
 
-    pub(crate) fn least_levels_per_row(&self) -> f64 {
-        self.least_levels as f64 / self.counted_rows as f64
+    pub(crate) fn least_categories_per_row(&self) -> f64 {
+        self.least_categories as f64 / self.counted_rows as f64
     }
 
     /// Writes each member's rank in a column.
@@ -192,10 +160,9 @@ impl RankedTable {
             Form::Few { index, .. } => self.matrix.gather(*index, members, out),
             Form::Sparse(sparse) => sparse.gather(members, out),
             Form::Many { list, ranks } => {
-                match ranks.get_or_init(|| self.rank_rows(column, list)) {
-                    WideRanks::Shorts(ranks) => gather(ranks, members, out),
-                    WideRanks::Words(ranks) => gather(ranks, members, out),
-                }
+                let missing = self.columns[column].distinct;
+                let rank_rows = || Ranks::of_rows(missing, list.len(), entry::ranks(list));
+                ranks.get_or_init(rank_rows).gather(members, out);
             }
         }
     }
@@ -222,34 +189,15 @@ impl RankedTable {
         }
     }
 
-    fn rank_rows(&self, column: usize, list: &[u32]) -> WideRanks {
-        let gap = self.columns[column].distinct;
-        let mut ranks = vec![0; self.rows()];
-        if self.columns[column].is_numeric {
-            let mut rank = 0;
-            for &next in &list[1..] {
-                rank += u32::from(entry::is_new(next));
-                ranks[entry::position(next)] = rank;
-            }
-        } else {
-            let codes = ranks.iter_mut().zip(self.values(column));
-            codes.for_each(|(rank, &code)| *rank = if code.is_nan() { gap } else { code as u32 });
-        }
-        match u16::try_from(gap) {
-            Ok(_) => WideRanks::Shorts(ranks.iter().map(|&rank| rank as u16).collect()),
-            Err(_) => WideRanks::Words(ranks),
-        }
-    }
-
     /// The largest value of a numeric column that is at most `limit`. There must be one.
-    pub(crate) fn value_up_to(&self, column: usize, limit: f64) -> f64 {
+    fn value_up_to(&self, column: usize, limit: f64) -> f64 {
         match &self.columns[column].form {
             Form::Few { values, .. } | Form::Sparse(SparseColumn { values, .. }) => {
                 values[values.partition_point(|&it| it <= limit) - 1]
             }
             Form::Many { list, .. } => {
                 let value = |entry| self.values(column)[entry::position(entry)];
-                let is_low = |&it: &u32| !entry::is_gap(it) && value(it) <= limit;
+                let is_low = |&it: &u32| !entry::is_missing(it) && value(it) <= limit;
                 value(list[list.partition_point(is_low) - 1])
             }
         }
@@ -261,34 +209,28 @@ impl RankedColumn {
     fn new(
         column: &Column,
         (counts, left_out): (impl Fn(usize) -> bool, &[usize]),
-        scratch: &mut coding::Scratch,
+        coder: &mut Coder,
     ) -> (Self, Option<Ranks>) {
-        let (distinct, has_gaps, form, ranks) = if let Some(sparse) = column.kept().sparse() {
-            let sparse = SparseColumn::new(sparse, counts, column.kept().rows() - left_out.len());
-            (sparse.values.len() as u32, sparse.has_gaps(), Form::Sparse(sparse), None)
-        } else {
-            let Coded { distinct, gaps, ranks, values, list } =
-                coding::code(column, left_out, scratch);
-            let form = match ranks {
-                Some(_) => Form::Few { index: 0, values },
-                None => Form::Many { list, ranks: OnceLock::new() },
-            };
-            (distinct, gaps > left_out.len(), form, ranks)
-        };
         let is_numeric = column.field().levels().is_none();
-        let levels = if is_numeric { 0 } else { distinct as usize };
-        (
-            Self {
-                distinct,
-                levels,
-                is_numeric,
-                place: usize::MAX,
-                cells_after: 0,
-                has_gaps,
-                form,
-            },
-            ranks,
-        )
+        let (distinct, has_missing, form, ranks) = if let Some(sparse) = column.kept().sparse() {
+            let sparse = SparseColumn::new(sparse, counts, column.kept().rows() - left_out.len());
+            (sparse.values.len() as u32, sparse.has_missing(), Form::Sparse(sparse), None)
+        } else {
+            let Coded { distinct, has_missing, ranks, values, list } = coder.code(column, left_out);
+            let is_few = is_numeric || distinct as usize <= *coding::FEW.start();
+            let (form, ranks) = match ranks {
+                Some(_) if is_few => (Form::Few { index: 0, values }, ranks),
+                Some(ranks) => (Form::Many { list, ranks: ranks.into() }, None),
+                None => (Form::Many { list, ranks: OnceLock::new() }, None),
+            };
+            (distinct, has_missing, form, ranks)
+        };
+        (Self { distinct, is_numeric, place: usize::MAX, cells_after: 0, has_missing, form }, ranks)
+    }
+
+    /// The number of categories; 0 in a numeric column.
+    pub(crate) fn categories(&self) -> usize {
+        if self.is_numeric { 0 } else { self.distinct as usize }
     }
 
     /// The cells of its histogram.
@@ -297,7 +239,7 @@ impl RankedColumn {
         self.distinct as usize + 1
     }
 
-    /// Its place in the matrix, if it has few values.
+    /// Its index in the matrix, if it has few values.
     #[inline]
     pub(crate) fn index(&self) -> Option<usize> {
         if let Form::Few { index, .. } = self.form { Some(index) } else { None }

@@ -2,7 +2,7 @@
 
 use dt_core::internal::{Runs, Sparse};
 
-use crate::node::Member;
+use crate::member::Member;
 
 #[derive(Debug)]
 pub(crate) struct SparseColumn {
@@ -30,7 +30,7 @@ impl SparseColumn {
         Self { zero: rank(0.0), values, by_rank, by_row }
     }
 
-    pub(super) fn has_gaps(&self) -> bool {
+    pub(super) fn has_missing(&self) -> bool {
         self.by_rank.last().is_some_and(|&[_, rank]| rank as usize == self.values.len())
     }
 

@@ -5,9 +5,7 @@ use dt_core::internal::Random;
 use dt_split::criterion::{
     Choice, Contest, Partition, Row, RowStatistic, Shortcuts, Statistic, Sums,
 };
-use dt_split::internal::{
-    Node, NodeRows, RankedTable, Rules, ScanKind, Search, Technique, Turn, Workspace,
-};
+use dt_split::internal::{Node, NodeRows, RankedTable, Rules, Search, Technique, Turn, Workspace};
 use dt_split::{
     Algorithm, Column, Condition, Criterion, Dataset, Result, Route, SplitCriterion, Splitter, Task,
 };
@@ -54,9 +52,9 @@ pub(crate) fn grow(
     let mut pending =
         vec![(NodeRows::new(data, &data.weights_times(None)), data.rows_with_weight(), 1)];
     while let Some((own, rows, level)) = pending.pop() {
-        node.load(&search, own)?;
+        node.load(&search.objective, own)?;
         let in_parallel = level == 2;
-        let winner = if node.is_pure() {
+        let winner = if node.is_pure {
             None
         } else {
             search.best_split(&mut node, Turn::in_order(0..columns.len()), 0, in_parallel, work)?
@@ -96,7 +94,7 @@ fn agrees_with_a_plain_search(
         let (plain, rules) =
             (plain.min_samples_leaf(least), Rules::new(Algorithm::Cart).with_least_leaf(least));
         for (rows, condition) in grow(&data, &criterion, rules, depth, &mut work).unwrap() {
-            let expected = plain.best_split(&rows).unwrap().map(|split| split.into_condition());
+            let expected = plain.best_split(&rows).unwrap().map(|split| split.condition().clone());
             assert_eq!(condition, expected, "table {number}, a node of {} rows", rows.len());
         }
     }
@@ -201,14 +199,6 @@ fn screening_decides_no_near_tie_on_any_scale() {
         let tables = (0..30).map(|seed| mirrored(seed, classes));
         assert_used(&agrees_with_a_plain_search(criterion, 2, tables), &[bounds]);
     }
-}
-
-#[test]
-fn a_scan_that_is_forced_where_it_cannot_go_is_an_error() {
-    let rules = Rules { scan: Some(ScanKind::Histogram), ..Rules::new(Algorithm::Cart) };
-    let error =
-        grow(&mirrored(0, 2), &"gini".parse().unwrap(), rules, 1, &mut Workspace::default());
-    assert!(error.unwrap_err().to_string().contains("cannot be a Histogram"));
 }
 
 #[test]

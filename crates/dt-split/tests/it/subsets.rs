@@ -159,7 +159,7 @@ fn an_absent_level_follows_the_missing_rows_or_else_the_heavier_side() {
         Dataset::builder().categorical("x", cells).classes("y", "pppqqp".chars()).build().unwrap();
     let splitter = Splitter::new(&data, Algorithm::Cart, dt_split::criterion::Gini).unwrap();
     let goes_with = |rows: &[usize], level: f64| {
-        let condition = splitter.best_split(rows).unwrap().unwrap().into_condition();
+        let condition = splitter.best_split(rows).unwrap().unwrap().condition().clone();
         [2.0, f64::NAN].iter().all(|&other| condition.route(other) == condition.route(level))
     };
     assert!(goes_with(&[0, 1, 2, 3, 4], 1.0));

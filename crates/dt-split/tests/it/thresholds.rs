@@ -120,8 +120,8 @@ fn line(x: &[f64], y: &str) -> Dataset {
 }
 
 fn threshold(split: Option<Split>) -> f64 {
-    match split.map(Split::into_condition) {
-        Some(Condition::Threshold { threshold, .. }) => threshold,
+    match split.as_ref().map(Split::condition) {
+        Some(&Condition::Threshold { threshold, .. }) => threshold,
         other => panic!("not a threshold: {other:?}"),
     }
 }

@@ -1,11 +1,12 @@
 //! Grows a tree's large nodes and small subtrees on any threads, and joins them in the tree's own
 //! order. So the result does not depend on which thread grew what.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dt_core::Result;
 use dt_model::{Nodes, NodesBuilder};
+use dt_split::internal::lock;
 use rayon::Scope;
 
 use super::sketch::{self, Part};
@@ -23,10 +24,6 @@ struct Parts<'a> {
     count: AtomicUsize,
     grown: Mutex<Vec<(usize, Result<Part>)>>,
     tools: Mutex<Vec<Tools>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn grow(grower: &Grower<'_>, root: Bud) -> Result<Nodes> {
@@ -81,7 +78,7 @@ fn subtree(grower: &Grower<'_>, root: Bud, tools: &mut Tools) -> Result<Nodes> {
         let condition = grower
             .examine(bud, tools)?
             .map(|winner| grower.divide(path, winner, tools, &mut pending));
-        nodes.push(condition, tools.node.weight(), Some(tools.node.impurity()), tools.value());
+        nodes.push(condition, tools.node.weight, Some(tools.node.impurity), tools.value());
     }
     nodes.finish()
 }

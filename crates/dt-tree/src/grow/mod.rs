@@ -99,7 +99,7 @@ impl Grower<'_> {
     #[inline(always)]
     fn examine(&self, Bud { rows, path }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
         let prepared = self.prepared;
-        tools.node.load(&self.search, rows)?;
+        tools.node.load(&self.search.objective, rows)?;
         let split = if self.stopping.may_split(&tools.node, path.depth) {
             let (rows, wanted) = (tools.node.size(), prepared.searched_columns);
             self.progress.check(rows)?;
@@ -107,14 +107,9 @@ impl Grower<'_> {
             let is_alone =
                 rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
-            let columns = tools.columns.draw(prepared.data().schema(), wanted, path.seed);
-            self.search.best_split(
-                &mut tools.node,
-                columns,
-                path.seed,
-                in_parallel,
-                &mut tools.work,
-            )?
+            let Tools { node, columns, work, .. } = tools;
+            let turns = columns.draw(prepared.data().schema(), wanted, path.seed);
+            self.search.best_split(node, turns, path.seed, in_parallel, work)?
         } else {
             None
         };
@@ -142,15 +137,21 @@ impl Grower<'_> {
 }
 
 impl Tools {
-    /// The value of the node that was last examined.
-    pub(crate) fn value(&mut self) -> Value<'_> {
+    /// The classes of the node that was last examined.
+    fn classes(&mut self) -> &[ClassTotal] {
+        let totals = self.node.class_totals().map(|(class, weight)| ClassTotal { class, weight });
         self.classes.clear();
-        self.classes
-            .extend(self.node.class_totals().map(|(class, weight)| ClassTotal { class, weight }));
-        if self.classes.is_empty() {
-            Value::Number(self.node.value())
-        } else {
-            Value::Classes(&self.classes)
-        }
+        self.classes.extend(totals);
+        &self.classes
     }
+
+    /// Its value.
+    pub(crate) fn value(&mut self) -> Value<'_> {
+        value(self.node.value, self.classes())
+    }
+}
+
+#[inline]
+fn value(number: f64, classes: &[ClassTotal]) -> Value<'_> {
+    if classes.is_empty() { Value::Number(number) } else { Value::Classes(classes) }
 }

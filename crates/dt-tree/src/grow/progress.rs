@@ -1,6 +1,7 @@
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use dt_core::{Observer, Result};
+use dt_split::internal::lock;
 
 /// A thread reports when it has done this share of the tree.
 const STEP: f64 = 1.0 / 256.0;
@@ -27,7 +28,7 @@ impl<'a> Progress<'a> {
     pub(super) fn add(&self, share: f64, unreported: &mut f64) {
         *unreported += share;
         if *unreported >= STEP {
-            let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut done = lock(&self.done);
             *done += std::mem::take(unreported);
             self.observer.progress(done.min(1.0));
         }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use dt_core::{Condition, Result};
-use dt_model::{ClassTotal, Nodes, NodesBuilder, Value};
+use dt_model::{ClassTotal, Nodes, NodesBuilder};
+use dt_split::internal::Node;
 
-use super::Tools;
+use super::{Tools, value};
 
 pub(super) enum Part {
     Node { summary: Summary, condition: Option<Condition>, children: Range<usize> },
@@ -22,15 +23,10 @@ pub(super) struct Summary {
 impl Part {
     /// The node that was last examined, as a leaf.
     pub(super) fn leaf(tools: &mut Tools) -> Self {
-        let classes =
-            if let Value::Classes(classes) = tools.value() { classes.to_vec() } else { Vec::new() };
-        let (weight, impurity, number) =
-            (tools.node.weight(), tools.node.impurity(), tools.node.value());
-        Self::Node {
-            summary: Summary { weight, impurity, number, classes },
-            condition: None,
-            children: 0..0,
-        }
+        let classes = tools.classes().to_vec();
+        let Node { weight, impurity, value: number, .. } = tools.node;
+        let summary = Summary { weight, impurity, number, classes };
+        Self::Node { summary, condition: None, children: 0..0 }
     }
 
     /// Makes a leaf the parent of some other parts.
@@ -52,12 +48,7 @@ pub(super) fn build(parts: Vec<Part>) -> Result<Nodes> {
             Part::Subtree(nodes) => tree.push_tree(nodes),
             Part::Node { summary, condition, children } => {
                 let Summary { weight, impurity, number, classes } = summary;
-                let value = if classes.is_empty() {
-                    Value::Number(number)
-                } else {
-                    Value::Classes(&classes)
-                };
-                tree.push(condition, weight, Some(impurity), value);
+                tree.push(condition, weight, Some(impurity), value(number, &classes));
                 pending.extend(children.rev());
             }
         }

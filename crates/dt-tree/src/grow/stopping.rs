@@ -37,17 +37,17 @@ impl<'a> Stopping<'a> {
     /// Whether a node is worth searching.
     pub(super) fn may_split(&self, node: &Node, depth: usize) -> bool {
         let is_nearly_pure =
-            || node.class_totals().any(|(_, weight)| node.weight() - weight < C45_SLACK);
-        !node.is_pure()
+            || node.class_totals().any(|(_, weight)| node.weight - weight < C45_SLACK);
+        !node.is_pure
             && self.settings.max_depth.is_none_or(|most| depth < most)
             && node.size() >= self.least_rows
-            && node.weight() >= self.least_weight
+            && node.weight >= self.least_weight
             && !(self.settings.algorithm == Algorithm::C45 && is_nearly_pure())
     }
 
     /// Whether a node's best split is made. CART takes one that gains nothing, as XOR needs it.
     pub(super) fn accepts(&self, split: &Winner, node: &Node) -> bool {
-        let slack = TIE_MARGIN * node.impurity().abs();
+        let slack = TIE_MARGIN * node.impurity.abs();
         (self.settings.algorithm == Algorithm::Cart || split.score > 0.0)
             && self.settings.min_gain.is_none_or(|least| split.score + slack >= least)
             && (self.settings.min_impurity_decrease)
@@ -56,6 +56,6 @@ impl<'a> Stopping<'a> {
 
     /// A node's gain, times its share of the total weight.
     pub(super) fn weighted(&self, gain: f64, node: &Node) -> f64 {
-        gain * (node.weight() / self.total_weight)
+        gain * (node.weight / self.total_weight)
     }
 }

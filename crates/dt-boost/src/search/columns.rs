@@ -1,0 +1,74 @@
+//! The best split of a node among some of its columns.
+
+use dt_core::internal::{Random, TIE_MARGIN, mix};
+use dt_split::internal::bins::CELLS;
+use dt_split::internal::run_each;
+
+use super::cuts::{Cut, Scope};
+use super::nodes::BinnedSearch;
+
+/// Columns are searched in groups of this many, whatever the threads.
+const GROUP: usize = 64;
+
+/// The best cut so far, with its column.
+type Best = Option<(usize, Cut)>;
+
+/// Of tied columns the first wins.
+#[inline]
+fn better(best: Best, next: Best) -> Best {
+    match (&best, &next) {
+        (Some(old), Some(new)) if new.1.gain > old.1.gain * (1.0 + TIE_MARGIN) => next,
+        _ => best.or(next),
+    }
+}
+
+impl BinnedSearch<'_> {
+    /// Finds a leaf's best split among some columns, and returns its gain.
+    pub(crate) fn best_split(&mut self, node: usize, columns: &[usize], seed: u64) -> Option<f64> {
+        if !self.can_split(node) {
+            return None;
+        }
+        let (scope, [gradient, hessian]) = (self.scope(node), self.packing.scales);
+        let (groups, search) = (columns.chunks(GROUP), |own| self.best_of(node, &scope, own, seed));
+        self.nodes[node].best = if groups.len() > 1 && self.is_worth_threads(columns.len() * CELLS)
+        {
+            run_each(true, groups, search).into_iter().fold(None, better)
+        } else {
+            groups.map(search).fold(None, better)
+        };
+        self.nodes[node].best.as_ref().map(|(_, cut)| cut.gain / gradient * hessian / gradient)
+    }
+
+    fn best_of(&self, node: usize, scope: &Scope, columns: &[usize], seed: u64) -> Best {
+        let (mut steps, mut highest, mut worths, mut squares) =
+            (Vec::new(), 0, [[0; 8]; CELLS / 8], None);
+        let mut best_cut = |column: usize| {
+            let (own, rules) = (&self.table.columns[column], self.rules);
+            let is_plain = self.packing.words == 1 && scope.bounds.is_none() && !rules.random;
+            if let (true, Some(place), Some(_)) = (is_plain, own.place, &own.edges) {
+                let sums = &self.nodes[node].histograms[place * CELLS..][..CELLS];
+                return scope.threshold_of_sums(sums, own.bins, &mut highest, &mut worths);
+            }
+            let random = rules.random.then(|| Random::new(mix(!seed, column as u64)));
+            self.steps(node, column, &mut steps);
+            if own.edges.is_some() {
+                return scope.threshold(&steps, own.bins as u32, self.direction(column), random);
+            }
+            let mut cut = scope.subset(&mut steps, random)?;
+            if rules.level_charge > 0.0 && !rules.random {
+                let squares = || *squares.get_or_insert_with(|| self.squares(node));
+                cut.gain -= rules.level_charge * scope.by_chance(own.bins, steps.len(), squares);
+            }
+            (cut.gain > 0.0).then_some(cut)
+        };
+        columns.iter().map(|&column| Some((column, best_cut(column)?))).fold(None, better)
+    }
+
+    /// The sum of the rows' squared gradients, were the node's value added to their scores.
+    fn squares(&self, node: usize) -> f64 {
+        let total = self.nodes[node].total;
+        let mean = total.gradient as f64 / total.hessian as f64;
+        let rows = self.rows(node).map(|row| self.packing.unpack(&self.addends, row));
+        rows.map(|it| (it.gradient as f64 - mean * it.hessian as f64).powi(2)).sum()
+    }
+}

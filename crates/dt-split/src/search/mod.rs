@@ -1,0 +1,8 @@
+//! The search of one node: its columns in turn, on one thread or several, and then its children.
+
+mod ahead;
+mod columns;
+mod divide;
+mod tree;
+
+pub use tree::Search;

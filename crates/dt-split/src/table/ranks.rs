@@ -1,0 +1,59 @@
+use crate::kernels::each;
+use crate::member::Member;
+
+/// Each row's rank in one column, in the narrowest type that holds the highest.
+#[derive(Debug)]
+pub enum Ranks {
+    Bytes(Vec<u8>),
+    Shorts(Vec<u16>),
+    Words(Vec<u32>),
+}
+
+impl Ranks {
+    pub(super) fn new(highest: u32, ranks: impl Iterator<Item = u32>) -> Self {
+        match highest {
+            ..=0xFF => Self::Bytes(ranks.map(|rank| rank as u8).collect()),
+            0x100..=0xFFFF => Self::Shorts(ranks.map(|rank| rank as u16).collect()),
+            _ => Self::Words(ranks.collect()),
+        }
+    }
+
+    /// From each of so many `rows` with its rank, in any order.
+    pub fn of_rows(highest: u32, rows: usize, ranks: impl Iterator<Item = (usize, u32)>) -> Self {
+        let mut all = Self::new(highest, std::iter::repeat_n(0, rows));
+        match &mut all {
+            Self::Bytes(all) => ranks.for_each(|(row, rank)| all[row] = rank as u8),
+            Self::Shorts(all) => ranks.for_each(|(row, rank)| all[row] = rank as u16),
+            Self::Words(all) => ranks.for_each(|(row, rank)| all[row] = rank),
+        }
+        all
+    }
+
+    #[inline]
+    pub fn of(&self, row: usize) -> u32 {
+        match self {
+            Self::Bytes(ranks) => ranks[row].into(),
+            Self::Shorts(ranks) => ranks[row].into(),
+            Self::Words(ranks) => ranks[row],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn gather(&self, members: &[Member], out: &mut [u32]) {
+        match self {
+            Self::Bytes(ranks) => gather(ranks, members, out),
+            Self::Shorts(ranks) => gather(ranks, members, out),
+            Self::Words(ranks) => gather(ranks, members, out),
+        }
+    }
+}
+
+/// Writes each member's rank.
+#[inline(always)]
+pub(super) fn gather<T: Copy + Into<u32>>(ranks: &[T], members: &[Member], out: &mut [u32]) {
+    let ((fours, rest), (places, out)) = (members.as_chunks::<4>(), out.as_chunks_mut::<4>());
+    for (places, members) in places.iter_mut().zip(fours) {
+        *places = each(|at| ranks[members[at].row as usize].into());
+    }
+    out.iter_mut().zip(rest).for_each(|(out, member)| *out = ranks[member.row as usize].into());
+}
