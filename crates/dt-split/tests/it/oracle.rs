@@ -26,9 +26,7 @@ impl Oracle<'_> {
     }
 
     pub(crate) fn row(&self, row: usize) -> Row {
-        let target = self.data.target();
-        let y = target.numbers().get(row).copied().unwrap_or_else(|| target.codes()[row].into());
-        (y, self.data.weight(row))
+        (self.data.target().value(row), self.data.weight(row))
     }
 
     pub(crate) fn values(&self, column: usize) -> &[f64] {
