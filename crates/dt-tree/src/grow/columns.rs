@@ -14,8 +14,14 @@ pub struct Columns {
     /// The place that each turn of the last draw took its column from. Undoing only those keeps a
     /// node's cost to the columns that it drew.
     taken: Vec<u32>,
-    /// The columns that were drawn ahead, to be put in that order.
-    first: Vec<u32>,
+}
+
+struct Draw<'a> {
+    columns: &'a mut Columns,
+    random: Option<Random>,
+    number: usize,
+    /// How many columns were drawn ahead, and stand first in the order.
+    ahead: usize,
 }
 
 impl Columns {
@@ -34,31 +40,57 @@ impl Columns {
             self.taken.iter().for_each(|&place| self.order[place as usize] = place);
         }
         self.taken.clear();
-        let Self { order, taken, first } = self;
-        let mut random = (wanted < count).then(|| Random::new(seed));
-        first.clear();
+        let (mut random, mut ahead) = ((wanted < count).then(|| Random::new(seed)), 0);
         if let Some(random) = random.as_mut().filter(|_| given < count) {
-            first.extend((0..wanted).map(|number| take(order, taken, number, random)));
-            first.sort_by_key(|&column| column as usize >= given);
+            (0..wanted).for_each(|number| self.order[number] = self.take(number, random));
+            self.order[..wanted].sort_by_key(|&column| column as usize >= given);
+            self.taken.extend(0..wanted as u32);
+            ahead = wanted;
         }
-        (0..order.len()).map(
-            #[inline(always)]
-            move |number| {
-                let column = match &mut random {
-                    None => order[number],
-                    Some(_) if number < first.len() => first[number],
-                    Some(random) => take(order, taken, number, random),
-                };
-                Turn { number: number as u32, column }
-            },
-        )
+        Draw { columns: self, random, number: 0, ahead }
+    }
+
+    /// Draws one of the columns that are left after `number` draws.
+    #[inline(always)]
+    fn take(&mut self, number: usize, random: &mut Random) -> u32 {
+        let (next, place) = (self.order[number], number + random.below(self.order.len() - number));
+        self.taken.push(place as u32);
+        std::mem::replace(&mut self.order[place], next)
     }
 }
 
-/// Draws one of the columns that are left after `number` draws.
-#[inline(always)]
-fn take(order: &mut [u32], taken: &mut Vec<u32>, number: usize, random: &mut Random) -> u32 {
-    let (place, next) = (number + random.below(order.len() - number), order[number]);
-    taken.push(place as u32);
-    std::mem::replace(&mut order[place], next)
+impl Iterator for Draw<'_> {
+    type Item = Turn;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Turn> {
+        let (number, next) = (self.number, *self.columns.order.get(self.number)?);
+        let column = match &mut self.random {
+            Some(random) if number >= self.ahead => self.columns.take(number, random),
+            _ => next,
+        };
+        self.number += 1;
+        Some(Turn { number: number as u32, column })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Columns;
+    use crate::{Column, Dataset, TreeLearner};
+
+    /// The search keeps the first of tied columns, and its threads the one with the lowest number.
+    #[test]
+    fn a_date_comes_before_the_parts_drawn_with_it_and_turns_rise() {
+        let dates = Column::date("at", (0..900).map(|day| 90_000.0 * f64::from(day)));
+        let data = Dataset::builder().column(dates).numbers("y", 0..900).build().unwrap();
+        let prepared = TreeLearner::cart().prepare(&data).unwrap();
+        let mut columns = Columns::default();
+        for seed in 0..40 {
+            let turns = Vec::from_iter(columns.draw(prepared.data().schema(), 3, seed));
+            assert!(turns.iter().map(|turn| turn.number).eq(0..5));
+            assert!((0..5).all(|column| turns.iter().any(|turn| turn.column == column)));
+            assert!(turns[1..3].iter().all(|turn| turn.column != 0));
+        }
+    }
 }
