@@ -63,6 +63,14 @@ impl<const FOR: u8> LearnerFlags<FOR> {
         if self.boost {
             return Ok(settings.check(BOOSTING)?);
         }
+        // A value that is boosting's default still shows that boosting was meant.
+        let is_boosting = |(name, text): &&(&str, String)| {
+            let about = Setting::named(name).map(|it| &it.about);
+            about.is_some_and(|it| it.group == Group::Boosting && it.idle != Some(text))
+        };
+        if let Some((name, _)) = self.given.0.iter().find(is_boosting) {
+            return Err(usage!("{} is for boosting; add --boost", flag(name)));
+        }
         // The library lets a single tree draw columns, but here that is more likely a forgotten flag.
         let draws = |it: &&Setting| it.about.group == Group::Draws && it.is_active(settings);
         if let (TREE, Some(setting)) = (settings.tree_or_forest(), Setting::ALL.iter().find(draws))

@@ -55,7 +55,7 @@ pub struct About {
     /// The default in words, where it depends on the learner or the table.
     pub(super) usual: Option<&'static str>,
     /// A value that any learner accepts, since it says what the others do anyway.
-    pub(super) idle: Option<&'static str>,
+    pub idle: Option<&'static str>,
     /// One that a single tree accepts too.
     pub(super) idle_in_a_tree: Option<&'static str>,
     /// Its flag, if that is not named after it. It is empty if there is none.
