@@ -20,7 +20,10 @@ impl BoostLearner {
             [("quantile", "quantile", it.quantile), ("tweedie_power", "tweedie", it.tweedie_power)];
         for (setting, implied, number) in implying.into_iter().filter(|it| it.2.is_some()) {
             if let Some(other) = name.filter(|&name| name != implied) {
-                return Err(Error::setting(setting, format!("does not go with `loss` {other}")));
+                // Without a named loss, only the first of the two can have implied the other.
+                let cause =
+                    it.loss.as_ref().map_or("`quantile`".into(), |_| format!("`loss` {other}"));
+                return Err(Error::setting(setting, format!("does not go with {cause}")));
             }
             (name, parameter) = (Some(implied), number);
         }
