@@ -166,8 +166,21 @@ pub enum ErrorKind {
 #[cfg(feature = "csv")]
 impl ErrorKind {
     pub(crate) fn at(self, line: u64) -> Error {
-        Error(Box::new(Located { kind: self, path: None, line: Some(line) }))
+        Error::from(self).on_line(line)
     }
+}
+
+/// The error for the option `name` of a reader.
+#[cfg(feature = "csv")]
+pub(crate) fn setting(name: &'static str, problem: impl Into<String>) -> Error {
+    ErrorKind::Setting { name, problem: problem.into() }.into()
+}
+
+#[cfg(feature = "csv")]
+pub(crate) fn unreadable(format: &'static str, problem: impl ToString) -> Error {
+    // A library's message may quote the file.
+    let problem = problem.to_string().replace(char::is_control, " ");
+    ErrorKind::Unreadable { format, problem }.into()
 }
 
 impl Error {

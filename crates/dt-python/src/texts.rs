@@ -20,13 +20,13 @@ pub(crate) fn quantities(
     texts: &[String],
     positions: impl Iterator<Item = Option<usize>>,
 ) -> Result<Column> {
-    let (values, notation) = dt_io::internal::values_of_texts(field, texts).map_err(refusal)?;
-    let values = positions.map(|at| values.get(at?).copied());
+    let each = dt_io::internal::values_of_texts(field, texts).map_err(refusal)?;
+    let values = positions.map(|at| each.values().get(at?).copied());
     let column = match field.kind() {
         ColumnKind::Date => Column::date(field.name(), values),
         _ => Column::numeric(field.name(), values),
     };
-    Ok(column.with_notation(notation))
+    Ok(column.with_notation(each.field().notation().clone()))
 }
 
 /// The reader's advice names flags, and a frame has types instead.

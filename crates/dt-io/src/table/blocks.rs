@@ -1,13 +1,11 @@
 use std::collections::VecDeque;
 use std::fmt;
-use std::path::PathBuf;
 
 use super::columns::Columns;
-use super::grid::Row;
 use super::matching::Matched;
 use super::rows::Rows;
-use super::source::Origin;
-use super::svmlight::{self, Found, Stream};
+use super::source::Input;
+use super::svmlight::{self, Stream, Svmlight};
 use super::{Note, TableReader};
 use crate::{Result, Schema, Table};
 
@@ -58,7 +56,7 @@ impl Block {
 /// The decimal mark and the order of day and month are settled from the rows read so far, a few
 /// megabytes at first. A later row that contradicts them is an error.
 pub struct Blocks<'a> {
-    name: PathBuf,
+    input: Input<'a>,
     feed: Feed<'a>,
     kept_names: Vec<String>,
     ready: VecDeque<Block>,
@@ -66,12 +64,13 @@ pub struct Blocks<'a> {
 }
 
 enum Feed<'a> {
-    Cells(Box<(Rows<'a>, Maker)>),
+    Cells(Box<Cells<'a>>),
     /// With the most rows of a block.
     Sparse(Box<Stream<'a>>, usize),
 }
 
-struct Maker {
+struct Cells<'a> {
+    rows: Rows<'a>,
     columns: Columns,
     matched: Matched,
     kept: Vec<usize>,
@@ -81,41 +80,30 @@ struct Maker {
 impl<'a> Blocks<'a> {
     pub(super) fn open(
         options: &TableReader,
-        origin: Origin<'a>,
-        name: PathBuf,
+        mut input: Input<'a>,
         schema: &Schema,
         needed: &[bool],
         keep: &[&str],
     ) -> Result<Self> {
-        let is_expected = svmlight::is_named(&name) || svmlight::is_needed(schema, needed);
-        let new = |feed, kept_names| Self {
-            name,
-            feed,
-            kept_names,
-            ready: VecDeque::new(),
-            ended: false,
-        };
-        let options = &options.for_model(schema);
+        input.stop_recording();
+        let mut kept_names = Vec::from_iter(keep.iter().map(|&name| name.to_owned()));
         let block_rows = |widest: usize| BLOCK_CELLS.div_ceil(widest.max(1)).min(MOST_BLOCK_ROWS);
-        let rows = match Found::at(origin, options, is_expected)? {
-            Found::Other(origin) => Rows::open(origin, options)?,
-            Found::Svmlight(file) => {
+        let is_expected = svmlight::is_needed(schema, needed);
+        let feed = Svmlight::at(&mut input, options, is_expected).and_then(|found| {
+            if let Some(file) = found {
                 let stream = Stream::new(file, schema, needed, keep)?.into();
-                let feed = Feed::Sparse(stream, block_rows(schema.class_count()));
-                return Ok(new(feed, keep.iter().map(|&name| name.into()).collect()));
+                return Ok(Feed::Sparse(stream, block_rows(schema.class_count())));
             }
-        };
-        let header = &rows.header;
-        let matched = Matched::new(header, schema, needed, options)?;
-        let kept: Vec<_> = keep.iter().map(|name| header.position(name)).collect::<Result<_>>()?;
-        let kept_names = kept.iter().map(|&column| header.names[column].clone()).collect();
-        let gatherers = matched.gatherers(header, &matched.wanted(header));
-        let columns = Columns::new(gatherers, options, rows.may_group_with_points())?;
-        let block_rows = block_rows(schema.class_count().max(schema.fields().len()));
-        Ok(new(
-            Feed::Cells(Box::new((rows, Maker { columns, matched, kept, block_rows }))),
-            kept_names,
-        ))
+            let rows = Rows::open(&mut input, options)?;
+            let (matched, gatherers) = Matched::new(&rows.header, schema, needed)?;
+            let columns = Columns { gatherers, grammar: rows.grammar.clone() };
+            let kept = rows.header.positions(&kept_names)?;
+            kept_names = kept.iter().map(|&column| rows.header.names[column].clone()).collect();
+            let block_rows = block_rows(schema.class_count().max(schema.fields().len()));
+            Ok(Feed::Cells(Cells { rows, columns, matched, kept, block_rows }.into()))
+        });
+        let feed = feed.map_err(|error| input.blame(error))?;
+        Ok(Self { input, feed, kept_names, ready: VecDeque::new(), ended: false })
     }
 
     /// The names of the kept columns, as the table spells them.
@@ -127,17 +115,15 @@ impl<'a> Blocks<'a> {
     /// last block.
     pub fn notes(&self) -> Vec<Note> {
         let Feed::Cells(cells) = &self.feed else { return Vec::new() };
-        let (rows, maker) = &**cells;
-        let mut notes = rows.notes();
-        notes.extend(maker.columns.notes());
-        notes.extend(maker.matched.notes());
-        notes
+        [cells.rows.notes(), cells.columns.notes(), cells.matched.notes()].concat()
     }
 }
 
-impl Maker {
-    fn make(&mut self, rows: &[Row<'_>], ready: &mut VecDeque<Block>) -> Result<()> {
-        self.columns.read(rows)?;
+impl Cells<'_> {
+    /// Makes blocks of the next rows, and tells whether there were any.
+    fn read(&mut self, ready: &mut VecDeque<Block>) -> Result<bool> {
+        let Some(rows) = self.rows.next()? else { return Ok(false) };
+        self.columns.read(&rows)?;
         let batch = Table::with_rows(self.matched.take(&mut self.columns)?, rows.len())?;
         for (start, part) in (0..).step_by(self.block_rows).zip(rows.chunks(self.block_rows)) {
             let table = if part.len() == rows.len() {
@@ -148,7 +134,7 @@ impl Maker {
             let kept = part.iter().flat_map(|row| self.kept.iter().map(|&at| row.cell(at).text()));
             ready.push_back(Block::new(table, kept));
         }
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -158,10 +144,7 @@ impl Iterator for Blocks<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.ended {
             let more = match &mut self.feed {
-                Feed::Cells(cells) => {
-                    let (rows, maker) = &mut **cells;
-                    rows.next(|rows| maker.make(&rows, &mut self.ready))
-                }
+                Feed::Cells(cells) => cells.read(&mut self.ready),
                 Feed::Sparse(stream, most) => stream.next(*most).map(|(table, kept)| {
                     self.ready.extend((table.rows() > 0).then(|| Block::new(table, kept.iter())));
                     !self.ready.is_empty()
@@ -169,7 +152,7 @@ impl Iterator for Blocks<'_> {
             };
             self.ended = !matches!(more, Ok(true));
             if let Err(error) = more {
-                return Some(Err(error.in_file(&self.name)));
+                return Some(Err(self.input.blame(error)));
             }
         }
         self.ready.pop_front().map(Ok)
@@ -180,6 +163,6 @@ impl std::iter::FusedIterator for Blocks<'_> {}
 
 impl fmt::Debug for Blocks<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Blocks").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Blocks").field("name", &self.input.name).finish_non_exhaustive()
     }
 }

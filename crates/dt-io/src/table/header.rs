@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::columns::{Gatherer, Wanted};
 use super::formats::Shape;
 use super::grid::{Cell, Row};
 use super::note::listed_up_to;
@@ -63,10 +62,10 @@ impl Header {
         if titles > 0 {
             notes.push(Note::Titles { header_line: row.line });
         }
+        let below = &sample[titles + 1..];
         if options.header.is_none() {
             let is_value = |&(_, cell): &_| is_number(cell) || grammar.is_missing(cell);
             let numbers = row.filled().filter(|&(_, cell)| is_number(cell)).count();
-            let below = &sample[titles + 1..];
             if numbers > 0 && (row.filled().all(|cell| is_value(&cell)) || is_like(row, below)) {
                 return Err(ErrorKind::NumericHeader.at(row.line));
             }
@@ -74,7 +73,6 @@ impl Header {
 
         // A delimiter may end the header but no row, or every row but not the header.
         let named = row.filled().last().map_or(0, |(column, _)| column + 1);
-        let below = &sample[titles + 1..];
         let fits = |row: &Row<'_>| row.filled().all(|(column, _)| column < named);
         let agreed = below.first().map(|&row| width_of(row)).filter(|&width| {
             width >= named && below.iter().all(|row| width_of(*row) == width && fits(row))
@@ -112,6 +110,10 @@ impl Header {
         found.filter(|_| !wanted.is_empty()).ok_or_else(|| self.lacks(name, names))
     }
 
+    pub(super) fn positions(&self, names: &[String]) -> Result<Vec<usize>> {
+        names.iter().map(|name| self.position(name)).collect()
+    }
+
     /// The error for an absent column, which may be a misspelling of one of `candidates`.
     pub(super) fn lacks<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Error {
         let hint = match dt_core::internal::nearest_name(name, candidates) {
@@ -119,11 +121,6 @@ impl Header {
             None => format!("the table has {}", listed_up_to(NAMES_OFFERED, &self.names)),
         };
         ErrorKind::AbsentColumn { column: name.into(), hint }.into()
-    }
-
-    pub(super) fn gatherers(&self, wanted: &[Wanted]) -> Vec<Gatherer> {
-        let columns = self.names.iter().zip(wanted).enumerate();
-        columns.map(|(at, (name, &wanted))| Gatherer::new(name, at, wanted)).collect()
     }
 
     /// Whether the column labels the rows of a pandas frame.
@@ -190,18 +187,11 @@ fn is_whole(cell: Cell<'_>) -> bool {
 }
 
 fn is_number(cell: Cell<'_>) -> bool {
-    match cell {
-        Cell::Text(text) => numbers::is_number(text),
-        Cell::Number(_) => true,
-        Cell::Date(_) => false,
-    }
+    numbers::is_number(&cell.text())
 }
 
 fn is_quantity(cell: Cell<'_>) -> bool {
-    match cell {
-        Cell::Text(text) => values::is_quantity(text),
-        Cell::Number(_) | Cell::Date(_) => true,
-    }
+    values::is_quantity(&cell.text())
 }
 
 /// How many rows are above the header. Taking data for the header would be a silent misread, so

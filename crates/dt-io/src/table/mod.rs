@@ -1,10 +1,21 @@
-//! Reading tables. `docs/tables.md` gives the rules.
+//! Reading tables. `docs/tables.md` gives the rules, and `reader` has the entry points.
 //!
-//! Each of the `formats` yields a `grid` of cells, a few megabytes at a time. `rows` takes off
-//! the `header` and checks the rest. `columns` settles what each column holds, by the grammar in
-//! `values`. From those, `training` makes a dataset, and `matching` a table in a model's terms.
-//! `totals` and `identifiers` find the rows and columns that are not data.
-//! `svmlight` has no cells for its zeros, and goes its own way.
+//! A row meets the modules in this order:
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `source` | Opens the bytes, unpacks them, tells their format, and can read them again |
+//! | `formats` | Cuts text, Parquet or a sheet into a `grid` of cells, a few megabytes at a time |
+//! | `header`, `merged` | Find the names among the first rows, and fill a sheet's merged cells |
+//! | `rows` | Passes on the data rows, without empty ones and repeated headers |
+//! | `columns` | Surveys each column by the grammar in `values`, settles its kind, and gathers it |
+//! | `labelled` | Runs those passes over a whole table, less its `totals` and rows without a target |
+//! | `training` | Makes a `Dataset` of the columns by their `roles`, less any `identifiers` |
+//! | `targets` | Settles whether its targets are classes or numbers |
+//!
+//! For a model, `matching` takes the place of the last two: the schema says what each column is.
+//! Rows to predict skip `labelled`, and leave in `blocks`. Text that is `in_memory` enters at
+//! `columns`. `svmlight` has no cells for its zeros, and goes its own way after `source`.
 
 mod blocks;
 mod columns;

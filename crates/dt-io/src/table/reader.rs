@@ -1,6 +1,6 @@
 use dt_core::{Field, Notation};
 
-use super::svmlight::{self, Found};
+use super::svmlight::{self, Svmlight};
 use super::{Blocks, Decimal, Note, Roles, Source, matching, training};
 use crate::{Dataset, Result, Schema};
 
@@ -118,7 +118,7 @@ impl TableReader {
         Self { remembered, ..self.clone() }
     }
 
-    pub(super) fn for_model(&self, schema: &Schema) -> Self {
+    fn for_model(&self, schema: &Schema) -> Self {
         self.remembering(schema.fields().iter().map(Field::notation))
     }
 
@@ -131,12 +131,12 @@ impl TableReader {
         source: impl Into<Source<'a>>,
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        let source = source.into();
-        let is_expected = svmlight::is_named(source.name());
-        source.read_with(|origin| match Found::at(origin, self, is_expected)? {
-            Found::Svmlight(file) => file.dataset(roles),
-            Found::Other(origin) => training::dataset(self, origin, roles),
-        })
+        let input = &mut source.into().open()?;
+        let read = Svmlight::at(input, self, false).and_then(|found| match found {
+            Some(file) => file.dataset(roles),
+            None => training::dataset(self, input, roles),
+        });
+        read.map_err(|error| input.blame(error))
     }
 
     /// Reads a table with its target, to score or prune a model on.
@@ -167,19 +167,13 @@ impl TableReader {
         needed: &[bool],
         roles: &Roles,
     ) -> Result<(Vec<Dataset>, Vec<Note>)> {
-        let source = source.into();
-        let is_expected = svmlight::is_named(source.name())
-            || schemas.iter().any(|schema| svmlight::is_needed(schema, needed));
-        source.read_with(|origin| match (Found::at(origin, self, is_expected)?, schemas) {
-            (Found::Svmlight(file), [only]) => {
-                Ok((vec![file.labelled(only, needed, roles)?], Vec::new()))
-            }
-            (Found::Svmlight(_), _) => {
-                let problem = "svmlight holds one target, and the model has several".into();
-                Err(dt_core::Error::Unsuitable(problem).into())
-            }
-            (Found::Other(origin), _) => matching::datasets(self, origin, schemas, needed, roles),
-        })
+        let input = &mut source.into().open()?;
+        let is_expected = svmlight::is_needed(schemas[0], needed);
+        let read = Svmlight::at(input, self, is_expected).and_then(|found| match found {
+            Some(file) => Ok((vec![file.labelled(schemas, needed, roles)?], Vec::new())),
+            None => matching::datasets(&self.for_model(schemas[0]), input, schemas, needed, roles),
+        });
+        read.map_err(|error| input.blame(error))
     }
 
     /// Reads rows to predict, a block at a time; text is read in constant memory.
@@ -197,8 +191,6 @@ impl TableReader {
         needed: &[bool],
         keep: &[&str],
     ) -> Result<Blocks<'a>> {
-        let source = source.into();
-        let name = source.name().to_owned();
-        source.read_with(|origin| Blocks::open(self, origin, name, schema, needed, keep))
+        Blocks::open(&self.for_model(schema), source.into().open()?, schema, needed, keep)
     }
 }

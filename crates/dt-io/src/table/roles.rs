@@ -1,4 +1,6 @@
-use crate::Task;
+use dt_core::Column;
+
+use crate::{Dataset, Result, Task};
 
 /// What the columns of a table are for. Names match in another letter case where that is
 /// unambiguous.
@@ -71,4 +73,35 @@ impl Roles {
         self.numeric.extend(columns.into_iter().map(Into::into));
         self
     }
+
+    /// The side columns that are named.
+    pub(super) fn sides(&self) -> impl Iterator<Item = (Side, &str)> {
+        let all =
+            [(Side::Weight, &self.weight), (Side::Group, &self.group), (Side::Time, &self.time)];
+        all.into_iter().filter_map(|(side, name)| Some((side, name.as_deref()?)))
+    }
+
+    /// Gives the rows their side columns, in that order.
+    pub(super) fn attach(
+        &self,
+        data: Dataset,
+        mut column: impl FnMut(Side, &str) -> Result<Column>,
+    ) -> Result<Dataset> {
+        self.sides().try_fold(data, |data, (side, name)| {
+            let column = column(side, name)?;
+            Ok(match side {
+                Side::Weight => data.with_weights(column.values().iter().copied()),
+                Side::Group => data.with_groups(&column),
+                Side::Time => data.with_times(&column),
+            }?)
+        })
+    }
+}
+
+/// A column that says how a row counts, or how it is held back.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    Weight,
+    Group,
+    Time,
 }

@@ -1,9 +1,9 @@
 //! The data rows of a table of any format.
 
-use super::formats::{self, Archive, MOST_GRIDS, Opened, Shape, cause_of};
+use super::formats::{self, MOST_GRIDS, Opened, Shape};
 use super::grid::{Cell, Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
-use super::source::Origin;
+use super::source::Input;
 use super::values::{Grammar, clean, numbers};
 use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
@@ -13,8 +13,8 @@ const COLUMNS_PER_GRID: usize = 100;
 
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
-    archive: Option<Archive<'a>>,
     pub(super) header: Header,
+    pub(super) grammar: Grammar,
     /// The latest rows, and whether they have been handed out.
     grids: Vec<Grid>,
     spent: bool,
@@ -34,25 +34,16 @@ struct Sieve {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn open(origin: Origin<'a>, options: &TableReader) -> Result<Self> {
-        let grammar = Grammar::new(options)?;
-        let (opened, archive) = formats::open(origin, options)?;
-        match Self::below_header(opened, options, &grammar) {
-            Ok(rows) => Ok(Self { archive, ..rows }),
-            Err(error) => Err(cause_of(error, archive.as_ref())),
-        }
-    }
-
-    fn below_header(
-        mut opened: Opened<'a>,
-        options: &TableReader,
-        grammar: &Grammar,
-    ) -> Result<Self> {
+    pub(super) fn open(input: &mut Input<'a>, options: &TableReader) -> Result<Self> {
+        let mut grammar = Grammar::new(options)?;
+        let mut opened = formats::open(input, options)?;
+        grammar.may_group_with_points =
+            matches!(opened.shape, Shape::Delimited { delimiter, .. } if delimiter != b',');
         let mut grids = (opened.next)(Vec::new(), MOST_GRIDS)?;
         let mut find = |grids: &[Grid]| {
             let filled = grids.iter().flat_map(Grid::rows).filter(|row| !row.is_empty());
             let sample: Vec<_> = filled.take(SAMPLE_ROWS).collect();
-            Header::find(&sample, &opened.shape, options, grammar, &mut opened.notes)
+            Header::find(&sample, &opened.shape, options, &grammar, &mut opened.notes)
         };
         let header = match (&opened.shape, &mut grids[..]) {
             (Shape::Sheet { merged, .. }, [sheet]) if !merged.is_empty() => {
@@ -69,27 +60,17 @@ impl<'a> Rows<'a> {
             opened.notes.extend((!columns.is_empty()).then_some(Note::Durations { columns }));
         }
         let sieve = Sieve::new(&header);
-        Ok(Self { opened, archive: None, header, grids, spent: false, sieve })
+        Ok(Self { opened, header, grammar, grids, spent: false, sieve })
     }
 
-    /// Whether the table may come from a place where a point separates thousands. A comma
-    /// between values says that it does not, and other formats store their numbers as numbers.
-    pub(super) fn may_group_with_points(&self) -> bool {
-        matches!(self.opened.shape, Shape::Delimited { delimiter, .. } if delimiter != b',')
-    }
-
-    /// Passes the next batch of rows to `visit`, or returns `false` at the end. A repeated header
-    /// comes as an empty row, so that answers stay beside their rows.
-    pub(super) fn next(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
-        self.advance(visit).map_err(|error| cause_of(error, self.archive.as_ref()))
-    }
-
-    fn advance(&mut self, visit: impl FnOnce(Vec<Row<'_>>) -> Result<()>) -> Result<bool> {
+    /// The next batch of rows. A repeated header comes as an empty row, so that answers stay beside
+    /// their rows.
+    pub(super) fn next(&mut self) -> Result<Option<Vec<Row<'_>>>> {
         if std::mem::replace(&mut self.spent, true) {
             self.grids = (self.opened.next)(std::mem::take(&mut self.grids), MOST_GRIDS)?;
         }
-        visit(self.sieve.rows(&self.grids, &self.header, &self.opened.shape, true)?)?;
-        Ok(!self.grids.is_empty())
+        let rows = self.sieve.rows(&self.grids, &self.header, &self.opened.shape, true)?;
+        Ok((!self.grids.is_empty()).then_some(rows))
     }
 
     /// Passes every batch to `visit`, each while the next is read. They are just large enough to
@@ -99,7 +80,7 @@ impl<'a> Rows<'a> {
         &mut self,
         mut visit: impl FnMut(Vec<Row<'_>>) -> Result<()> + Send,
     ) -> Result<()> {
-        let Self { opened: Opened { next, shape, .. }, archive, header, grids, sieve, .. } = self;
+        let Self { opened: Opened { next, shape, .. }, header, grids, sieve, .. } = self;
         let wide = header.names.len() / COLUMNS_PER_GRID;
         let most = wide.max(rayon::current_num_threads()).min(MOST_GRIDS);
         let mut spent = Vec::new();
@@ -111,8 +92,7 @@ impl<'a> Rows<'a> {
                 });
                 next(spent, most)
             });
-            let following = visited.and(read).map_err(|error| cause_of(error, archive.as_ref()))?;
-            spent = std::mem::replace(grids, following);
+            spent = std::mem::replace(grids, visited.and(read)?);
         }
         Ok(())
     }
@@ -142,15 +122,14 @@ impl Sieve {
         let Some(probe) = self.probe.filter(|&probe| row.known_number(probe).is_nan()) else {
             return Ok(false);
         };
-        // Behind a second byte-order mark, the first name keeps its quotes.
-        let as_name = |cell: Cell<'_>| clean(&cell.text()).trim_matches('"').to_ascii_lowercase();
         let text = row.cell(probe).text();
-        let lower = clean(&text);
-        let lower = lower.trim_matches('"').bytes().map(|byte| byte.to_ascii_lowercase());
+        let name = clean(&text);
+        let lower = name.bytes().map(|byte| byte.to_ascii_lowercase());
         if self.names.binary_search_by(|name| name.bytes().cmp(lower.clone())).is_err() {
             return Ok(false);
         }
-        let mut cells = Vec::from_iter(row.filled().map(|(_, cell)| as_name(cell)));
+        let as_name = |(_, cell): (_, Cell<'_>)| clean(&cell.text()).to_ascii_lowercase();
+        let mut cells = Vec::from_iter(row.filled().map(as_name));
         let named = header.names.iter().filter(|name| !name.is_empty());
         let is_in_order =
             cells.iter().zip(named).all(|(cell, name)| cell.eq_ignore_ascii_case(name));

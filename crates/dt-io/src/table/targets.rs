@@ -1,14 +1,11 @@
 //! Whether the targets of a training table are classes or numbers.
 
-use std::collections::BTreeSet;
-
 use dt_core::Target;
 
+use super::Note;
 use super::columns::{Texts, Values, Wanted};
-use super::header::Header;
 use super::labelled::Labelled;
-use super::{Note, TableReader};
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Result, Task};
 
 /// Whole numbers with up to this many different values are classes.
 const MOST_NUMBERED_CLASSES: usize = 20;
@@ -17,63 +14,72 @@ const MOST_SPREAD_CLASSES: usize = 5;
 /// From this share of the rows, a marker in the target is as likely a class.
 const MARKED_CLASS_SHARE: f64 = 0.1;
 
-/// The targets in `columns`. `wanted` has an entry for each column of the table, and the
-/// `categorical` ones were stated to be so.
-pub(super) fn targets(
+/// The table's targets. A column that `is_stated` was named or declared as categories.
+pub(super) fn targets_of(
     table: &mut Labelled,
-    (columns, wanted, categorical): (&[usize], &[Wanted], &[usize]),
-    header: &Header,
-    options: &TableReader,
+    is_stated: impl Fn(usize) -> bool,
 ) -> Result<Vec<Target>> {
-    let found = Vec::from_iter(columns.iter().map(|&at| (at, table.take(at))));
-    let are_numbers = found.iter().any(|(at, values)| {
-        let is_amount =
-            wanted[*at] == Wanted::Numbers || table.columns.gatherers[*at].findings().has_unit();
-        matches!(values, Values::Numbers(it) if is_amount || !look_like_classes(it))
-    });
-    let target = |(position, (at, values)): (usize, (usize, Values))| {
-        let (name, is_inferred) = (&header.names[at], wanted[at] == Wanted::Anything);
+    let (mut found, mut are_numbers) = (Vec::new(), false);
+    for &at in &table.targets {
+        let wanted = table.columns.gatherers[at].wanted;
+        let values = (wanted != Wanted::Nothing).then(|| table.columns.take(at, |_| false).0);
+        let is_amount = wanted == Wanted::Numbers || table.columns.gatherers[at].survey.has_unit();
+        are_numbers |= matches!(&values, Some(Values::Numbers(numbers))
+            if is_amount || task_of(numbers) == Some(Task::Regression));
+        found.push((values, wanted == Wanted::Anything, is_stated(at)));
+    }
+    let target = |(at, (values, is_inferred, is_stated))| {
+        let column = table.target_name(at);
         let target = match values {
-            Values::Numbers(numbers) if are_numbers => table.numeric_target(at, numbers)?,
-            Values::Numbers(numbers) if may_be_amounts(&numbers) => {
-                return Err(ErrorKind::AmbiguousTask(name.clone()).into());
+            Some(Values::Numbers(numbers)) if are_numbers => table.numeric_target(at, numbers)?,
+            Some(Values::Numbers(numbers)) if task_of(&numbers).is_none() => {
+                return Err(ErrorKind::AmbiguousTask(column).into());
             }
-            values => {
-                let mut labels = table.labels(at)?;
-                if matches!(values, Values::Texts(_)) {
-                    labels.check_not_quantities(name)?;
-                }
-                if let Some((marker, rows)) = table.marked[position].take()
-                    && options.na.is_none()
-                    && may_be_class(
-                        &marker,
-                        rows as f64 / (rows + table.lines.len()) as f64,
-                        &labels,
-                    )
-                {
-                    return Err(ErrorKind::MarkerOrClass { column: name.clone(), marker }.into());
-                }
-                let is_stated = categorical.contains(&at);
-                table.notes.extend(labels.reconcile(name, options.ignore_case, is_stated)?);
-                table.classes(at, labels)?
+            Some(Values::Texts(texts)) => {
+                texts.check_not_quantities(&column)?;
+                classes(table, at, is_stated)?
             }
+            _ => classes(table, at, is_stated)?,
         };
-        table.notes.extend(
-            is_inferred.then(|| Note::InferredTask { column: name.clone(), task: target.task() }),
-        );
+        if is_inferred {
+            table.notes.push(Note::InferredTask { column, task: target.task() });
+        }
         Ok(target)
     };
     found.into_iter().enumerate().map(target).collect()
 }
 
-/// Whether a few whole numbers may be prices or the like: they are far apart, and are either more
-/// than a handful or hardly repeat.
-pub(super) fn may_be_amounts(numbers: &[f64]) -> bool {
-    let different = BTreeSet::from_iter(numbers.iter().map(|&number| number as i64));
-    let span =
-        different.first().zip(different.last()).map_or(0, |(least, most)| most.abs_diff(*least));
-    let are_labels = different.len() <= MOST_SPREAD_CLASSES && numbers.len() >= 2 * different.len();
-    different.len() > 2 && span > MOST_NUMBERED_CLASSES as u64 && !are_labels
+/// What a target of these numbers is for. That is open for a few whole numbers that may be prices or
+/// the like: they are far apart, and are either more than a handful or hardly repeat.
+pub(super) fn task_of(numbers: &[f64]) -> Option<Task> {
+    let mut different = Vec::new();
+    for &number in numbers {
+        if !different.contains(&number) {
+            different.push(number);
+        }
+        if number.fract() != 0.0 || different.len() > MOST_NUMBERED_CLASSES {
+            return Some(Task::Regression);
+        }
+    }
+    different.sort_by(f64::total_cmp);
+    let count = different.len();
+    let are_near =
+        count <= 2 || different[count - 1] - different[0] <= MOST_NUMBERED_CLASSES as f64;
+    let are_labels = count <= MOST_SPREAD_CLASSES && numbers.len() >= 2 * count;
+    (are_near || are_labels).then_some(Task::Classification)
+}
+
+fn classes(table: &mut Labelled, target: usize, is_stated: bool) -> Result<Target> {
+    let (column, mut labels) = (table.target_name(target), table.labels(target, |_| true)?);
+    let grammar = &table.columns.grammar;
+    if let Some((marker, rows)) = table.marked[target].take()
+        && grammar.stated_markers.is_none()
+        && may_be_class(&marker, rows as f64 / (rows + table.lines.len()) as f64, &labels)
+    {
+        return Err(ErrorKind::MarkerOrClass { column, marker }.into());
+    }
+    table.notes.extend(labels.reconcile(&column, grammar.ignore_case, is_stated)?);
+    table.classes(target, labels)
 }
 
 /// Whether a marker that a `share` of the rows has may be a class like the `labels`.
@@ -91,14 +97,4 @@ pub(super) fn are_codes<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     lengths
         .collect::<Option<Vec<_>>>()
         .is_some_and(|it| it.iter().filter(|&&length| length == 2).count() > 1)
-}
-
-pub(super) fn look_like_classes(numbers: &[f64]) -> bool {
-    let mut distinct = Vec::new();
-    numbers.iter().all(|&number| {
-        if !distinct.contains(&number) {
-            distinct.push(number);
-        }
-        number.fract() == 0.0 && distinct.len() <= MOST_NUMBERED_CLASSES
-    })
 }

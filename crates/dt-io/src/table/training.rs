@@ -2,143 +2,137 @@
 
 use dt_core::Column;
 
-use super::columns::{Texts, Values, Wanted};
+use super::columns::{Gatherer, Texts, Values, Wanted};
 use super::header::{Header, is_index_name};
 use super::identifiers::{self, Verdict};
-use super::labelled::{Labelled, Needs, Whole, check_free};
-use super::source::Origin;
-use super::targets::{are_codes, targets};
+use super::labelled::{Labelled, Plan};
+use super::rows::Rows;
+use super::source::Input;
+use super::targets::{are_codes, targets_of};
 use super::totals::Entries;
 use super::values::trim;
 use super::{Note, Roles, TableReader};
+use crate::error::setting;
 use crate::{Dataset, ErrorKind, Result, Task};
 
 pub(super) fn dataset(
     options: &TableReader,
-    origin: Origin<'_>,
+    input: &mut Input<'_>,
     roles: &Roles,
 ) -> Result<(Dataset, Vec<Note>)> {
-    let whole = Whole::open(origin, options)?;
-    let header = whole.rows.header.clone();
+    let rows = Rows::open(input, options)?;
+    let header = rows.header.clone();
     if let [only] = &header.names[..] {
         return Err(ErrorKind::OneColumn(only.clone()).into());
     }
-    let plan = Plan::new(&header, roles)?;
-    let mut table = whole.read(
-        |header| header.gatherers(&plan.wanted),
-        (&plan.targets, Needs::Each),
-        roles,
-        |_, _| false,
-    )?;
-    check_unnamed(&header, &plan, &mut table)?;
+    let places = Places::new(&header, roles)?;
+    let gatherer = |(at, name): (_, &String)| Gatherer::new(name, at, places.wanted(at));
+    let gatherers = header.names.iter().enumerate().map(gatherer).collect();
+    let targets = places.targets.clone();
+    let plan = Plan { options, gatherers, targets, needs_each: true, is_class: &|_, _| false };
+    let mut table = plan.read(input, rows, roles)?;
+    check_unnamed(&places, &mut table)?;
 
-    let name = &header.names[plan.targets[0]];
-    table
-        .notes
-        .extend(roles.targets.is_empty().then(|| Note::DefaultTarget { column: name.clone() }));
-    let of_targets = (&plan.targets[..], &plan.wanted[..], &plan.categorical[..]);
-    let mut targets = targets(&mut table, of_targets, &header, options)?;
-    let target = targets.remove(0);
-
-    let columns = features(&mut table, &plan, &header, options)?;
-    if columns.is_empty() {
-        return Err(
-            match table.notes.iter().find(|note| matches!(note, Note::Identifiers { .. })) {
-                Some(note) => {
-                    dt_core::Error::Unsuitable(format!("no column is left: {note}")).into()
-                }
-                None => dt_core::Error::NoColumns.into(),
-            },
-        );
+    let name = table.target_name(0);
+    if roles.targets.is_empty() {
+        table.notes.push(Note::DefaultTarget { column: name.clone() });
     }
-    let (mut data, notes) = table.finish(columns, (name, target), plan.weight)?;
-    for (&column, target) in plan.targets[1..].iter().zip(targets) {
+    let mut targets = targets_of(&mut table, |column| places.is_categorical(column))?;
+    let columns = features(&mut table, &places.targets)?;
+    let (mut data, notes) = table.finish(columns, (&name, targets.remove(0)), roles)?;
+    for (&column, target) in places.targets[1..].iter().zip(targets) {
         data = data.and_target(&header.names[column], target)?;
     }
     Ok((data, notes))
 }
 
 /// The roles, as positions in the header.
-struct Plan {
-    wanted: Vec<Wanted>,
+struct Places<'a> {
+    header: &'a Header,
+    task: Option<Task>,
     targets: Vec<usize>,
-    weight: Option<usize>,
+    time: Option<usize>,
+    /// With the weights and the groups, which are not learned from either.
     ignored: Vec<usize>,
     categorical: Vec<usize>,
+    numeric: Vec<usize>,
 }
 
-impl Plan {
-    fn new(header: &Header, roles: &Roles) -> Result<Self> {
-        let all = |names: &[String]| -> Result<Vec<usize>> {
-            names.iter().map(|name| header.position(name)).collect()
+impl<'a> Places<'a> {
+    fn new(header: &'a Header, roles: &Roles) -> Result<Self> {
+        let mut places = Self {
+            header,
+            task: roles.task,
+            targets: header.positions(&roles.targets)?,
+            time: header.positions(roles.time.as_slice())?.pop(),
+            ignored: header.positions(&roles.ignore)?,
+            categorical: header.positions(&roles.categorical)?,
+            numeric: header.positions(&roles.numeric)?,
         };
-        let one =
-            |name: &Option<String>| name.as_ref().map(|name| header.position(name)).transpose();
-        let (mut targets, weight) = (all(&roles.targets)?, one(&roles.weight)?);
-        let (mut ignored, categorical) = (all(&roles.ignore)?, all(&roles.categorical)?);
-        let numeric = all(&roles.numeric)?;
-        let (group, time) = (one(&roles.group)?, one(&roles.time)?);
-        ignored.extend(group.filter(|group| !targets.contains(group)));
+        let Self { targets, ignored, categorical, numeric, .. } = &places;
+        let share = |these: &[usize], those: &[usize]| these.iter().any(|at| those.contains(at));
+        if share(numeric, categorical) {
+            return Err(setting("numeric", "names a column that --categorical names too"));
+        }
+        if (1..targets.len()).any(|at| targets[..at].contains(&targets[at])) {
+            return Err(setting("target", "names a column twice"));
+        }
+        if share(targets, ignored) {
+            return Err(setting("ignore", "names the target"));
+        }
+        places.ignored.extend(header.positions(roles.weight.as_slice())?);
+        places.ignored.extend(header.positions(roles.group.as_slice())?);
+        if places.targets.is_empty() {
+            let is_free = |&at: &_| places.wanted(at) != Wanted::Nothing && Some(at) != places.time;
+            let last = (0..header.names.len()).rfind(is_free).ok_or(dt_core::Error::NoTarget)?;
+            places.targets.push(last);
+        }
+        if roles.task == Some(Task::Regression) && share(&places.targets, &places.categorical) {
+            return Err(setting("categorical", "names the target"));
+        }
+        Ok(places)
+    }
 
-        let is_unnamed = |column: usize| header.names[column].is_empty() || header.is_index(column);
-        let mut wanted: Vec<_> = (0..header.names.len())
-            .map(|column| if is_unnamed(column) { Wanted::Nothing } else { Wanted::Anything })
-            .collect();
-        let declared = header.categorical.iter().filter(|&&column| !is_unnamed(column));
-        declared.for_each(|&column| wanted[column] = Wanted::Text);
-        time.iter()
-            .filter(|&&column| !is_unnamed(column))
-            .for_each(|&column| wanted[column] = Wanted::Ordered);
-        categorical.iter().for_each(|&column| wanted[column] = Wanted::Text);
-        numeric.iter().for_each(|&column| wanted[column] = Wanted::Numbers);
-        ignored.iter().chain(&weight).for_each(|&column| wanted[column] = Wanted::Nothing);
-        let last =
-            || (0..wanted.len()).rfind(|&at| wanted[at] != Wanted::Nothing && Some(at) != time);
-        if targets.is_empty() {
-            targets.push(last().ok_or(dt_core::Error::NoTarget)?);
+    fn is_categorical(&self, at: usize) -> bool {
+        self.categorical.contains(&at) || self.header.categorical.binary_search(&at).is_ok()
+    }
+
+    /// Classes come from a target's labels, so nothing else is wanted of it.
+    fn wanted(&self, at: usize) -> Wanted {
+        let is_target = self.targets.contains(&at);
+        match self.task.filter(|_| is_target) {
+            Some(Task::Regression) => Wanted::Numbers,
+            Some(Task::Classification) => Wanted::Nothing,
+            None if self.ignored.contains(&at) => Wanted::Nothing,
+            None if self.numeric.contains(&at) => Wanted::Numbers,
+            None if is_target && self.is_categorical(at) => Wanted::Nothing,
+            None if is_target => Wanted::Anything,
+            None if self.categorical.contains(&at) => Wanted::Text,
+            None if self.header.names[at].is_empty() || self.header.is_index(at) => Wanted::Nothing,
+            None if self.time == Some(at) => Wanted::Ordered,
+            None if self.is_categorical(at) => Wanted::Text,
+            None => Wanted::Anything,
         }
-        check_free("weight", weight, &targets)?;
-        let refuse =
-            |name, problem: &str| Err(ErrorKind::Setting { name, problem: problem.into() }.into());
-        if numeric.iter().any(|column| categorical.contains(column)) {
-            return refuse("numeric", "names a column that --categorical names too");
-        }
-        for (earlier, &target) in targets.iter().enumerate() {
-            wanted[target] = match (roles.task, categorical.contains(&target)) {
-                _ if targets[..earlier].contains(&target) => {
-                    return refuse("target", "names a column twice");
-                }
-                _ if ignored.contains(&target) => return refuse("ignore", "names the target"),
-                (Some(Task::Regression), true) => return refuse("categorical", "names the target"),
-                (Some(Task::Regression), false) => Wanted::Numbers,
-                (Some(Task::Classification), _) | (None, true) => Wanted::Nothing,
-                (None, false) if wanted[target] == Wanted::Text => Wanted::Nothing,
-                (None, false) if wanted[target] == Wanted::Numbers => Wanted::Numbers,
-                (None, false) => Wanted::Anything,
-            };
-        }
-        weight.into_iter().for_each(|column| wanted[column] = Wanted::Numbers);
-        let categorical = [&categorical[..], &header.categorical].concat();
-        Ok(Self { wanted, targets, weight, ignored, categorical })
     }
 }
 
 /// Only the first columns in use may have values without a name: they name the rows. Reports them,
 /// and any index, as dropped.
-fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<()> {
-    let findings = |column: usize| table.columns.gatherers[column].findings();
+fn check_unnamed(places: &Places<'_>, table: &mut Labelled) -> Result<()> {
+    let (header, gatherers) = (places.header, &table.columns.gatherers);
     let is_unnamed = |&column: &usize| header.names[column].is_empty();
-    let used = (0..header.names.len()).filter(|at| !is_unnamed(at) || !findings(*at).is_empty());
+    let used =
+        (0..header.names.len()).filter(|at| !is_unnamed(at) || !gatherers[*at].survey.is_empty());
     // Headings over groups of columns also start with empty cells. The names under those would have put
     // a word in every column.
-    let is_header = used.clone().any(|column| findings(column).has_only_quantities());
+    let is_header = used.clone().any(|column| gatherers[column].survey.has_only_quantities());
     let levels = used.clone().take_while(is_unnamed).take(if is_header { usize::MAX } else { 1 });
     if let Some(column) = used.clone().skip(levels.count()).find(is_unnamed) {
         return Err(ErrorKind::UnnamedColumn(column + 1).at(header.line.max(1)));
     }
     let is_dropped = |&column: &usize| {
-        let has_role = plan.targets.contains(&column) || plan.ignored.contains(&column);
-        plan.wanted[column] == Wanted::Nothing && !has_role
+        let has_role = places.targets.contains(&column) || places.ignored.contains(&column);
+        gatherers[column].wanted == Wanted::Nothing && !has_role
     };
     let dropped = used.filter(|at| is_unnamed(at) || header.is_index(*at)).filter(is_dropped);
     let name = |column: usize| match &header.names[column][..] {
@@ -154,77 +148,55 @@ fn check_unnamed(header: &Header, plan: &Plan, table: &mut Labelled) -> Result<(
     Ok(())
 }
 
-fn features(
-    table: &mut Labelled,
-    plan: &Plan,
-    header: &Header,
-    options: &TableReader,
-) -> Result<Vec<Column>> {
+fn features(table: &mut Labelled, targets: &[usize]) -> Result<Vec<Column>> {
     let (mut columns, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
     let is_feature = |at: &usize| {
-        plan.wanted[*at] != Wanted::Nothing
-            && !plan.targets.contains(at)
-            && Some(*at) != plan.weight
+        table.columns.gatherers[*at].wanted != Wanted::Nothing && !targets.contains(at)
     };
-    let features = Vec::from_iter((0..header.names.len()).filter(is_feature));
+    let features = Vec::from_iter((0..table.width).filter(is_feature));
     for &at in &features {
-        let (name, is_inferred) = (&header.names[at], plan.wanted[at] == Wanted::Anything);
-        let (notation, values) = (table.columns.notation(at), take_feature(table, at, options));
+        // A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
+        let has_codes = matches!(table.columns.gatherers[at].entries(), Some(Entries::Texts(all, _))
+            if are_codes(all.iter().map(|text| trim(text)).filter(|text| !text.is_empty())));
+        let (mut values, notation) = table.columns.take(at, |_| has_codes);
+        let gatherer @ Gatherer { name, wanted, .. } = &table.columns.gatherers[at];
         let verdict = match &values {
-            Values::Numbers(numbers) if is_inferred => {
-                identifiers::judge(name, numbers, at == 0 && features.len() > 1)
-            }
-            Values::Texts(texts) if is_inferred => judge_texts(table, at, texts)?,
-            _ => Verdict::Data,
+            _ if *wanted != Wanted::Anything => Verdict::Data,
+            Values::Numbers(it) => identifiers::judge(name, it, at == 0 && features.len() > 1),
+            Values::Texts(texts) => judge_texts(gatherer, texts, table.lines.len())?,
+            Values::Dates(_) => Verdict::Data,
         };
-        // A marker also stands for its value, however that is written or stored.
-        let marked = |mut values: Vec<f64>| {
-            if !notation.missing_values().is_empty() {
-                values.iter_mut().for_each(|value| *value = notation.read(*value));
-            }
-            values
-        };
-        let column = match (verdict, values) {
+        match (verdict, &mut values) {
             (Verdict::Either, _) => return Err(ErrorKind::IdentifierOrNumber(name.clone()).into()),
             (Verdict::Identifier, _) => {
                 identifiers.push(name.clone());
                 continue;
             }
-            (_, Values::None) => continue,
-            (_, Values::Dates(seconds)) => Column::date(name, marked(seconds)),
-            (_, Values::Numbers(numbers)) => Column::numeric(name, marked(numbers)),
-            (_, Values::Texts(mut texts)) => {
-                let is_stated = plan.wanted[at] == Wanted::Text;
-                table.notes.extend(texts.reconcile(name, options.ignore_case, is_stated)?);
-                texts.into_column(name)?
+            (Verdict::Data, Values::Texts(texts)) => {
+                let ignore_case = table.columns.grammar.ignore_case;
+                table.notes.extend(texts.reconcile(name, ignore_case, *wanted == Wanted::Text)?);
             }
-        };
+            (Verdict::Data, _) => {}
+        }
+        let column = values.into_column(name)?.with_notation(notation);
         empty.extend(column.values().iter().all(|value| value.is_nan()).then(|| name.clone()));
-        columns.push(column.with_notation(notation));
+        columns.push(column);
     }
     table.notes.extend((!empty.is_empty()).then_some(Note::EmptyColumns { columns: empty }));
-    table
-        .notes
-        .extend((!identifiers.is_empty()).then_some(Note::Identifiers { columns: identifiers }));
+    let dropped = (!identifiers.is_empty()).then_some(Note::Identifiers { columns: identifiers });
+    if columns.is_empty() {
+        let all_dropped = |note| dt_core::Error::Unsuitable(format!("no column is left: {note}"));
+        return Err(dropped.map_or(dt_core::Error::NoColumns, all_dropped).into());
+    }
+    table.notes.extend(dropped);
     Ok(columns)
 }
 
-/// A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
-fn take_feature(table: &mut Labelled, column: usize, options: &TableReader) -> Values {
-    let gatherer = &mut table.columns.gatherers[column];
-    let has_codes = options.na.is_none()
-        && matches!(gatherer.entries(), Some(Entries::Texts(spellings, _))
-        if are_codes(spellings.iter().map(|text| trim(text)).filter(|text| !text.is_empty())));
-    gatherer.take(&table.columns.grammar, |text| has_codes && !text.is_empty())
-}
-
 /// Numbers and dates in disguise may all differ too, so only a name excuses them from the checks.
-fn judge_texts(table: &Labelled, column: usize, texts: &Texts) -> Result<Verdict> {
-    let gatherer = &table.columns.gatherers[column];
-    let (name, is_identifier) =
-        (gatherer.name(), identifiers::is_identifier(texts, table.lines.len()));
+fn judge_texts(gatherer: &Gatherer, texts: &Texts, rows: usize) -> Result<Verdict> {
+    let (name, is_identifier) = (&gatherer.name, identifiers::is_identifier(texts, rows));
     if !(is_identifier && identifiers::is_named_id(name)) {
-        if let Some(value) = gatherer.findings().long_number() {
+        if let Some(value) = gatherer.survey.long_number() {
             return Err(ErrorKind::LongNumber { column: name.into(), value: value.into() }.into());
         }
         texts.check_not_quantities(name)?;

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use dt_core::{Classes, Column, Label, Target};
 
-use super::disguised;
 use crate::Result;
 use crate::table::totals::Entries;
 use crate::table::values::clean;
 
 /// Cells as they were typed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Dictionary {
     positions: HashMap<Box<str>, u32>,
     codes: Vec<u32>,
@@ -79,11 +78,6 @@ impl Texts {
         self.codes.iter().zip(rows).for_each(|(&code, &rows)| self.entries[code as usize].1 = rows);
     }
 
-    /// Refuses numbers and dates that are written in a form that is not read.
-    pub(in crate::table) fn check_not_quantities(&self, column: &str) -> Result<()> {
-        disguised::check(column, &Vec::from_iter(self.counts().into_keys()))
-    }
-
     /// Changes the spellings for which `better` has another.
     pub(in crate::table) fn respell(&mut self, better: impl Fn(&str) -> Option<String>) {
         for text in self.entries.iter_mut().flat_map(|(text, _)| text) {
@@ -93,10 +87,10 @@ impl Texts {
         }
     }
 
-    /// Gives the spellings of some `rows` that of another `row`.
-    pub(in crate::table) fn fill(&mut self, rows: &[usize], row: usize) {
-        let text = self.entries[self.codes[row] as usize].0.clone();
-        rows.iter().for_each(|&row| self.entries[self.codes[row] as usize].0.clone_from(&text));
+    /// Gives the rows that have no spelling one that another row has.
+    pub(in crate::table) fn fill_missing(&mut self) {
+        let any = self.entries.iter().find_map(|(text, _)| text.clone());
+        self.entries.iter_mut().for_each(|(text, _)| *text = text.take().or_else(|| any.clone()));
     }
 
     pub(in crate::table) fn into_column(self, name: &str) -> Result<Column> {

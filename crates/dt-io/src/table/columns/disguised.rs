@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Texts;
 use crate::table::values::{is_quantity, numbers};
 use crate::{ErrorKind, Result};
 
@@ -23,16 +24,20 @@ const CURRENCIES: &str = "usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dk
 const PERIODS: &str = "jan feb mar apr may jun jul aug sep oct nov dec january february \
     march april june july august september october november december week wk fy";
 
-/// Refuses the different `texts` of a column, if they are no categories.
-pub(in crate::table) fn check(column: &str, texts: &[&str]) -> Result<()> {
-    let sample = Vec::from_iter(texts.iter().copied().step_by(texts.len() / SAMPLE + 1));
-    let rules = [like_dates, with_units, unevenly_padded];
-    let found = with_markers(texts)
-        .or_else(|| rules.iter().filter(|_| texts.len() > FEW).find_map(|rule| rule(&sample)));
-    found.map_or(Ok(()), |(value, mostly, advice)| {
-        Err(ErrorKind::NotCategories { column: column.into(), value: value.into(), mostly, advice }
-            .into())
-    })
+impl Texts {
+    /// Refuses a column that is no categories.
+    pub(in crate::table) fn check_not_quantities(&self, column: &str) -> Result<()> {
+        let texts = Vec::from_iter(self.counts().into_keys());
+        let sample = Vec::from_iter(texts.iter().copied().step_by(texts.len() / SAMPLE + 1));
+        let rules = [like_dates, with_units, unevenly_padded];
+        let in_other_form =
+            || rules.iter().filter(|_| texts.len() > FEW).find_map(|it| it(&sample));
+        let Some((value, mostly, advice)) = with_markers(&texts).or_else(in_other_form) else {
+            return Ok(());
+        };
+        let (column, value) = (column.into(), value.into());
+        Err(ErrorKind::NotCategories { column, value, mostly, advice }.into())
+    }
 }
 
 /// An example, what the column holds, and what to do about it.

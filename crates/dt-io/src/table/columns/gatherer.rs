@@ -1,51 +1,35 @@
 //! One column on its way through the passes.
 
-use dt_core::{ColumnKind, Field, Notation, limits};
+use dt_core::{Column, ColumnKind, Field, Notation, limits};
 
-use super::conventions::Context;
 use super::dictionary::{Dictionary, Texts};
-use super::survey::{Reading, Seen, Survey};
+use super::kind::{Reading, Wanted};
+use super::survey::{Seen, Survey};
 use crate::Result;
 use crate::table::grid::{Cell, Row};
 use crate::table::totals::Entries;
-use crate::table::values::{Grammar, numbers};
+use crate::table::values::{Grammar, POINT};
 
 /// Spellings of classes can still merge, so somewhat more than the limit are gathered.
 const MOST_LABELS: usize = 4 * limits::CLASSES;
-
-/// What a column is to be read as.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::table) enum Wanted {
-    /// It is only surveyed, since it may show the table's decimal mark.
-    Nothing,
-    /// Whatever it turns out to hold.
-    Anything,
-    /// The same, but digits are numbers and never codes.
-    Ordered,
-    Numbers,
-    Dates,
-    Text,
-    /// Text, but only while it has few enough different values to be classes.
-    Labels,
-}
-
-impl Wanted {
-    pub(in crate::table) fn by(field: &Field) -> Self {
-        match field.kind() {
-            ColumnKind::Categorical(_) => Self::Text,
-            ColumnKind::Date => Self::Dates,
-            _ => Self::Numbers,
-        }
-    }
-}
 
 pub(in crate::table) enum Values {
     Numbers(Vec<f64>),
     Dates(Vec<f64>),
     Texts(Texts),
-    None,
 }
 
+impl Values {
+    pub(in crate::table) fn into_column(self, name: &str) -> Result<Column> {
+        match self {
+            Self::Numbers(numbers) => Ok(Column::numeric(name, numbers)),
+            Self::Dates(seconds) => Ok(Column::date(name, seconds)),
+            Self::Texts(texts) => texts.into_column(name),
+        }
+    }
+}
+
+#[derive(Clone)]
 enum Store {
     /// This many cells, all missing.
     Missing(usize),
@@ -55,34 +39,41 @@ enum Store {
     Closed,
 }
 
+#[derive(Clone)]
 pub(in crate::table) struct Gatherer {
-    name: String,
-    column: usize,
-    wanted: Wanted,
-    survey: Survey,
+    pub(in crate::table) name: String,
+    pub(in crate::table) column: usize,
+    pub(in crate::table) wanted: Wanted,
+    pub(in crate::table) survey: Survey,
     store: Store,
-    reading: Reading,
-    converting: bool,
+    pub(super) reading: Reading,
+    /// Whether it needs the second pass.
+    pub(super) converting: bool,
 }
 
 impl Gatherer {
     pub(in crate::table) fn new(name: &str, column: usize, wanted: Wanted) -> Self {
-        let survey = Survey::new(wanted == Wanted::Numbers);
+        let survey = Survey { takes_booleans: wanted == Wanted::Numbers, ..Survey::default() };
         let (name, store) = (name.into(), Store::new(wanted));
         Self { name, column, wanted, survey, store, reading: Reading::Text, converting: false }
     }
 
-    /// Lets a model's notation settle what the table leaves open.
-    pub(in crate::table) fn remember(&mut self, notation: &Notation) {
-        self.survey.remember(notation);
+    /// For a column that a model knows as this `field`.
+    pub(in crate::table) fn by(field: &Field, name: &str, column: usize) -> Self {
+        let wanted = match field.kind() {
+            ColumnKind::Categorical(_) => Wanted::Text,
+            ColumnKind::Date => Wanted::Dates,
+            _ => Wanted::Numbers,
+        };
+        let mut gatherer = Self::new(name, column, wanted);
+        gatherer.survey.remember(field.notation());
+        gatherer
     }
 
     /// Keeps the [entries](Self::entries) of a column that is not wanted, if one pass gives them.
-    pub(in crate::table) fn with_entries(self) -> Self {
+    pub(in crate::table) fn keep_entries(&mut self) {
         if self.wanted == Wanted::Nothing {
-            Self { store: Store::Missing(0), ..self }
-        } else {
-            self
+            self.store = Store::Missing(0);
         }
     }
 
@@ -93,22 +84,6 @@ impl Gatherer {
             Store::Texts(texts) => Some(texts.entries()),
             Store::Missing(_) | Store::Closed => None,
         }
-    }
-
-    pub(in crate::table) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(in crate::table) fn wanted(&self) -> Wanted {
-        self.wanted
-    }
-
-    pub(in crate::table) fn findings(&self) -> &Survey {
-        &self.survey
-    }
-
-    pub(super) fn is_converting(&self) -> bool {
-        self.converting
     }
 
     pub(super) fn survey(&mut self, mut rows: &[Row<'_>], grammar: &Grammar) {
@@ -153,7 +128,7 @@ impl Gatherer {
                     Store::Values(std::iter::repeat_n(f64::NAN, *cells).chain([value]).collect());
             }
             // Among text, a marker may prove to be a category.
-            (Store::Missing(cells), Seen::Text) if self.survey.markers().is_none() => {
+            (Store::Missing(cells), Seen::Text) if self.survey.markers.is_none() => {
                 let mut texts = Dictionary::default();
                 std::iter::repeat_n("", *cells)
                     .chain([&*cell.text()])
@@ -164,18 +139,16 @@ impl Gatherer {
         }
     }
 
-    pub(super) fn decide(&mut self, context: &Context) -> Result<()> {
-        let reading = match self.wanted {
-            Wanted::Nothing | Wanted::Text | Wanted::Labels => return Ok(()),
-            Wanted::Anything if self.survey.has_codes() => Ok(Reading::Text),
-            Wanted::Anything | Wanted::Ordered => self.survey.infer(&self.name, context),
-            Wanted::Numbers => self.survey.as_numbers(&self.name, context),
-            Wanted::Dates => self.survey.as_dates(&self.name, context),
-        };
+    /// A column that is refused is still read, as text.
+    pub(super) fn decide(&mut self, grammar: &Grammar) -> Result<()> {
+        let reading = self.survey.decide(&self.name, self.wanted, grammar);
         self.reading = *reading.as_ref().unwrap_or(&Reading::Text);
         self.converting = match self.store {
+            _ if matches!(self.wanted, Wanted::Nothing | Wanted::Labels) => false,
             Store::Missing(_) => false,
-            Store::Values(_) => !self.reading.keeps_ready_values(),
+            Store::Values(_) => {
+                !matches!(self.reading, Reading::Numbers(POINT) | Reading::Dates(_))
+            }
             Store::Texts(_) => self.reading != Reading::Text,
             Store::Closed => true,
         };
@@ -200,63 +173,40 @@ impl Gatherer {
         }
     }
 
-    /// The values so far. The survey goes on, so that later rows are read alike. Text is missing
-    /// by the grammar's markers, unless it `is_level`.
-    pub(in crate::table) fn take(
+    /// The values so far, and how they were written. The survey goes on, so that later rows are read
+    /// alike. Labels that were too many leave no values.
+    pub(super) fn take(
         &mut self,
         grammar: &Grammar,
-        is_level: impl Fn(&str) -> bool,
-    ) -> Values {
-        self.converting = false;
+        is_category: impl Fn(&str) -> bool,
+    ) -> (Values, Notation) {
+        let notation = self.survey.notation(self.reading, grammar);
         let mut values = match std::mem::replace(&mut self.store, Store::new(self.wanted)) {
-            _ if self.wanted == Wanted::Nothing => return Values::None,
-            Store::Closed => return Values::None,
             Store::Texts(dictionary) => {
-                if self.wanted != Wanted::Text {
-                    self.survey.forget_markers();
-                }
+                // The survey counted markers that may now prove to be categories.
+                self.survey.markers.take_if(|_| self.wanted != Wanted::Text);
                 let is_missing = |text: &str, cells| {
-                    let missing = grammar.is_missing(Cell::Text(text)) && !is_level(text);
+                    let missing = grammar.is_missing_text(text, &is_category);
                     if missing {
-                        self.survey.add_missing(text, cells, 0);
+                        self.survey.add_missing(text, cells);
                     }
                     missing
                 };
-                return Values::Texts(dictionary.finish(is_missing));
+                return (Values::Texts(dictionary.finish(is_missing)), notation);
             }
+            Store::Closed => Vec::new(),
             Store::Missing(cells) => vec![f64::NAN; cells],
             Store::Values(values) => values,
         };
         values.shrink_to_fit();
-        match self.reading {
-            Reading::Dates(_) => Values::Dates(values),
-            _ => Values::Numbers(values),
+        // A marker also stands for its value, however that is written or stored.
+        if !notation.missing_values().is_empty() {
+            values.iter_mut().for_each(|value| *value = notation.read(*value));
         }
-    }
-
-    pub(super) fn notation(
-        &self,
-        markers: Option<&[String]>,
-        context: &Context,
-        grammar: &Grammar,
-    ) -> Notation {
-        let notation = self.survey.notation(self.reading, context, grammar);
-        let Some(markers) = markers else { return notation };
-        let value = |marker: &String| {
-            let plain =
-                || numbers::plain(marker).filter(|_| !matches!(self.reading, Reading::Dates(_)));
-            self.survey.value(self.reading, Cell::Text(marker), grammar).or_else(plain)
-        };
-        notation.with_markers(markers).with_missing_values(markers.iter().filter_map(value))
-    }
-
-    /// A cell that needed interpreting, and what it became.
-    pub(super) fn example(&self, grammar: &Grammar) -> Option<(Reading, String, String)> {
-        let text = &self.survey.example(self.reading)?.text;
-        let value = self.survey.value(self.reading, Cell::Text(text), grammar)?;
-        let is_date = matches!(self.reading, Reading::Dates(_));
-        let cell = if is_date { Cell::Date(value) } else { Cell::Number(value) };
-        Some((self.reading, text.clone(), cell.text().into()))
+        match self.reading {
+            Reading::Dates(_) => (Values::Dates(values), notation),
+            _ => (Values::Numbers(values), notation),
+        }
     }
 }
 

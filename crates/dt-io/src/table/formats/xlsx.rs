@@ -1,15 +1,15 @@
 //! One sheet of a workbook.
 
 use std::collections::BTreeSet;
-use std::io::{BufReader, Read, Seek};
+use std::io::Cursor;
 use std::ops::Range;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::{Opened, Shape, contained, unreadable};
+use super::{Opened, Shape, contained};
+use crate::error::{setting, unreadable};
 use crate::table::grid::{Grid, Slot};
 use crate::table::merged::Merged;
-use crate::table::source::Stored;
 use crate::table::values::{dates, numbers};
 use crate::table::{Note, TableReader};
 use crate::{Error, ErrorKind, Result};
@@ -26,16 +26,16 @@ const CONVINCING_VALUES: usize = 100_000;
 const LONG_CODES: Range<f64> = numbers::EXACT..1e22;
 const MILLIS_PER_DAY: i64 = 86_400_000;
 
-pub(super) fn open(stored: &Stored, options: &TableReader) -> Result<Opened<'static>> {
+type Workbook = Xlsx<Cursor<Vec<u8>>>;
+
+pub(super) fn open(bytes: Vec<u8>, options: &TableReader) -> Result<Opened<'static>> {
     contained(FORMAT, || {
-        let mut workbook =
-            Xlsx::new(BufReader::new(stored.reader()?)).map_err(|error| match error {
-                XlsxError::FileNotFound(_) => unreadable(
-                    "a table",
-                    "it is a zip archive, and no xlsx workbook; unpack it first",
-                ),
-                _ => damaged(error),
-            })?;
+        let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| match error {
+            XlsxError::FileNotFound(_) => {
+                unreadable("a table", "it is a zip archive, and no xlsx workbook; unpack it first")
+            }
+            _ => damaged(error),
+        })?;
         let (name, others) = choose_sheet(&workbook, options.sheet.as_deref())?;
         let (grid, shape) = read_sheet(&mut workbook, &name, options.skip_rows.unwrap_or(0))?;
         let notes = Vec::from_iter(others.then_some(Note::Sheet { name }));
@@ -50,7 +50,7 @@ fn damaged(error: XlsxError) -> Error {
 }
 
 /// The sheet's name, and whether it is a guess among several.
-fn choose_sheet(workbook: &Xlsx<impl Read + Seek>, wanted: Option<&str>) -> Result<(String, bool)> {
+fn choose_sheet(workbook: &Workbook, wanted: Option<&str>) -> Result<(String, bool)> {
     let sheets = workbook.sheets_metadata();
     let Some(wanted) = wanted else {
         let mut shown = sheets.iter().filter(|sheet| {
@@ -62,18 +62,13 @@ fn choose_sheet(workbook: &Xlsx<impl Read + Seek>, wanted: Option<&str>) -> Resu
     let names: Vec<&str> = sheets.iter().map(|sheet| &sheet.name[..]).collect();
     let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
     let found = dt_core::internal::find_name(wanted, names.iter().copied()).or_else(by_number);
-    let name = found.and_then(|at| names.get(at)).ok_or_else(|| ErrorKind::Setting {
-        name: "sheet",
-        problem: format!("{wanted:?} is not one of the workbook's sheets, {names:?}"),
+    let name = found.and_then(|at| names.get(at)).ok_or_else(|| {
+        setting("sheet", format!("{wanted:?} is not one of the workbook's sheets, {names:?}"))
     })?;
     Ok((name.to_string(), false))
 }
 
-fn read_sheet(
-    workbook: &mut Xlsx<impl Read + Seek>,
-    name: &str,
-    skipped: usize,
-) -> Result<(Grid, Shape)> {
+fn read_sheet(workbook: &mut Workbook, name: &str, skipped: usize) -> Result<(Grid, Shape)> {
     let (is_1904, mut durations) = (workbook.has_1904_epoch(), BTreeSet::new());
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let declared_rows = cells.dimensions().end.0 as usize + 1;
@@ -117,7 +112,7 @@ fn read_sheet(
 
 /// Those that start in the rows and columns that were read, cut to them.
 fn merged_cells(
-    workbook: &mut Xlsx<impl Read + Seek>,
+    workbook: &mut Workbook,
     name: &str,
     skipped: usize,
     width: usize,

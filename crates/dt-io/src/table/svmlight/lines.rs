@@ -4,17 +4,19 @@ use std::io::{BufRead, BufReader, Read};
 
 use dt_core::limits;
 
-use super::super::formats::{Archive, LINE_LIMIT, cause_of, line_too_long, unreadable};
+use crate::error::unreadable;
+use crate::table::formats::{LINE_LIMIT, line_too_long};
 use crate::{Error, ErrorKind, Result};
 
 /// Why a row may start with a pair.
 pub(super) const NO_LABEL: &str = "is no label. Rows without labels can only be predicted, with \
     their indices rising; LABEL:WEIGHT is not read, so give the weights an index and name it in --weight";
+const EMPTY_LINE: &str = "without labels, an empty line may be a row of zeros or no row; remove it, \
+    or write a pair such as 1:0";
 
 pub(in crate::table) struct Svmlight<'a> {
-    bytes: BufReader<Box<dyn Read + 'a>>,
-    archive: Option<Archive<'a>>,
-    line: u64,
+    pub(super) bytes: BufReader<Box<dyn Read + 'a>>,
+    pub(super) line: u64,
     pub(super) has_labels: bool,
     /// The option of that name.
     pub(super) first_index: Option<usize>,
@@ -35,16 +37,7 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default().split_whitespace()
 }
 
-impl<'a> Svmlight<'a> {
-    pub(super) fn new(
-        bytes: Box<dyn Read + 'a>,
-        archive: Option<Archive<'a>>,
-        has_labels: bool,
-        first_index: Option<usize>,
-    ) -> Self {
-        Self { bytes: BufReader::new(bytes), archive, line: 0, has_labels, first_index }
-    }
-
+impl Svmlight<'_> {
     /// All the rows, which must have labels.
     pub(super) fn whole(&mut self) -> Result<Part> {
         self.has_labels = true;
@@ -55,44 +48,30 @@ impl<'a> Svmlight<'a> {
     pub(super) fn next(&mut self, rows: usize, values: usize) -> Result<Part> {
         let (mut part, mut text) = (Part { starts: vec![0], ..Part::default() }, Vec::new());
         while part.labels.len() < rows && part.values.len() < values {
-            let read = self.read_line(&mut text, &mut part);
-            if !read.map_err(|error| cause_of(error, self.archive.as_ref()))? {
-                break;
+            text.clear();
+            self.line += 1;
+            let most = LINE_LIMIT + "\r\n".len();
+            match self.bytes.by_ref().take(most as u64 + 1).read_until(b'\n', &mut text)? {
+                0 => break,
+                length if length > most => return Err(line_too_long(self.line)),
+                _ => {}
             }
+            // The strict check is the faster.
+            let lossy = |_| String::from_utf8_lossy(&text);
+            let text = str::from_utf8(&text).map_or_else(lossy, Into::into);
+            part.push(&text, self.line, self.has_labels)?;
         }
         Ok(part)
-    }
-
-    /// Whether there was one.
-    fn read_line(&mut self, text: &mut Vec<u8>, part: &mut Part) -> Result<bool> {
-        text.clear();
-        self.line += 1;
-        let most = LINE_LIMIT + "\r\n".len();
-        match self.bytes.by_ref().take(most as u64 + 1).read_until(b'\n', text)? {
-            0 => return Ok(false),
-            length if length > most => return Err(line_too_long(self.line)),
-            _ => {}
-        }
-        match str::from_utf8(text) {
-            Ok(text) => part.push(text, self.line, self.has_labels),
-            Err(_) => part.push(&String::from_utf8_lossy(text), self.line, self.has_labels),
-        }?;
-        Ok(true)
     }
 }
 
 impl Part {
     fn push(&mut self, text: &str, line: u64, has_labels: bool) -> Result<()> {
         let mut words = words(text).peekable();
-        let Some(&start) = words.peek() else {
-            let problem = "without labels, an empty line may be a row of zeros or no row; \
-                remove it, or write a pair such as 1:0";
-            let is_clear = has_labels || text.contains('#');
-            return if is_clear {
-                Ok(())
-            } else {
-                Err(unreadable("svmlight", problem).on_line(line))
-            };
+        let start = match words.peek() {
+            Some(&start) => start,
+            None if has_labels || text.contains('#') => return Ok(()),
+            None => return Err(unreadable("svmlight", EMPTY_LINE).on_line(line)),
         };
         let label = words.next_if(|_| has_labels).unwrap_or_default();
         if has_labels && !label.parse().is_ok_and(f64::is_finite) {
@@ -110,10 +89,9 @@ impl Part {
                 return Err(fault(line, start, NO_LABEL));
             }
             let (index, value) = pair.ok_or_else(|| fault(line, word, "is not INDEX:NUMBER"))?;
-            if index >= limits::SPARSE_COLUMNS {
-                return Err(
-                    ErrorKind::Limit { what: "columns", limit: limits::SPARSE_COLUMNS }.at(line)
-                );
+            let limit = limits::SPARSE_COLUMNS;
+            if index >= limit {
+                return Err(ErrorKind::Limit { what: "columns", limit }.at(line));
             }
             self.indices.push(index);
             self.values.push(value);

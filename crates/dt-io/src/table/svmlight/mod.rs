@@ -9,13 +9,14 @@ use std::collections::BTreeSet;
 
 use dt_core::{Classes, Column, Label, Target};
 
-use super::formats::unreadable;
-use super::targets::{look_like_classes, may_be_amounts};
+use super::targets::task_of;
 use super::{Note, Roles};
+use crate::error::{setting, unreadable};
 use crate::{Dataset, Error, ErrorKind, Result, Schema, Table, Task};
-use lines::{NO_LABEL, Part, Svmlight};
+pub(super) use lines::Svmlight;
+use lines::{NO_LABEL, Part};
 use numbering::{Numbering, index_of};
-pub(super) use opening::{Found, is_named, is_needed};
+pub(super) use opening::is_needed;
 
 const LABEL: &str = "y";
 const QUERY: &str = "qid";
@@ -28,7 +29,7 @@ fn absent(name: &str) -> Error {
 }
 
 fn refuse<T>(name: &'static str, problem: &str) -> Result<T> {
-    Err(ErrorKind::Setting { name, problem: format!("{problem} for an svmlight file") }.into())
+    Err(setting(name, format!("{problem} for an svmlight file")))
 }
 
 impl Svmlight<'_> {
@@ -53,13 +54,8 @@ impl Svmlight<'_> {
         }
         let table = numbering.marked(&numbering.table(&part, &indices)?)?;
 
-        let are_classes = || look_like_classes(&part.numbers());
-        if roles.task.is_none() && are_classes() && may_be_amounts(&part.numbers()) {
-            return Err(crate::ErrorKind::AmbiguousTask(LABEL.into()).into());
-        }
-        let task = roles
-            .task
-            .unwrap_or_else(|| if are_classes() { Task::Classification } else { Task::Regression });
+        let task = roles.task.or_else(|| task_of(&part.numbers()));
+        let task = task.ok_or_else(|| ErrorKind::AmbiguousTask(LABEL.into()))?;
         let note = roles.task.is_none().then(|| Note::InferredTask { column: LABEL.into(), task });
         let data = Dataset::new(table, LABEL, part.target(task)?)?;
         Ok((part.with_roles(data, numbering, roles)?, note.into_iter().collect()))
@@ -68,18 +64,19 @@ impl Svmlight<'_> {
     /// The rows with their target, in the terms of a model.
     pub(super) fn labelled(
         mut self,
-        schema: &Schema,
+        schemas: &[&Schema],
         needed: &[bool],
         roles: &Roles,
     ) -> Result<Dataset> {
+        let [schema] = schemas else {
+            let problem = "svmlight holds one target, and the model has several".into();
+            return Err(dt_core::Error::Unsuitable(problem).into());
+        };
         let (mut numbering, wanted) = Numbering::of_model(schema, needed, self.first_index)?;
         let part = self.whole()?;
         numbering.check(&part)?;
-        let data = Dataset::for_scoring(
-            numbering.marked(&numbering.table(&part, &wanted)?)?,
-            schema.target_name(),
-            part.target(schema.task())?,
-        )?;
+        let table = numbering.marked(&numbering.table(&part, &wanted)?)?;
+        let data = Dataset::for_scoring(table, schema.target_name(), part.target(schema.task())?)?;
         part.with_roles(data, numbering, roles)
     }
 }
@@ -112,27 +109,12 @@ impl Part {
         }
     }
 
-    fn with_roles(
-        &self,
-        mut data: Dataset,
-        numbering: Numbering,
-        roles: &Roles,
-    ) -> Result<Dataset> {
-        if roles.targets.iter().any(|name| !name.eq_ignore_ascii_case(LABEL))
-            || roles.targets.len() > 1
-        {
+    fn with_roles(&self, data: Dataset, numbering: Numbering, roles: &Roles) -> Result<Dataset> {
+        let is_label = |name: &String| name.eq_ignore_ascii_case(LABEL);
+        if roles.targets.len() > 1 || !roles.targets.iter().all(is_label) {
             return refuse("target", "must be y, the label,");
         }
-        if let Some(name) = &roles.weight {
-            data = data.with_weights(self.column(numbering, name)?.values().iter().copied())?;
-        }
-        if let Some(name) = &roles.group {
-            data = data.with_groups(&self.column(numbering, name)?)?;
-        }
-        if let Some(name) = &roles.time {
-            data = data.with_times(&self.column(numbering, name)?)?;
-        }
-        Ok(data)
+        roles.attach(data, |_, name| self.column(numbering, name))
     }
 
     /// Whether rows that seem to have no labels start with different classes, which are not indices

@@ -4,7 +4,8 @@ use dt_core::{Field, Notation};
 
 use super::lines::Part;
 use super::{absent, refuse};
-use crate::{ErrorKind, Result, Schema, Table};
+use crate::error::setting;
+use crate::{Result, Schema, Table};
 
 /// Up to this many indices, or as many as the file has values, each is a column even if no row has
 /// it, as in the matrix that another reader would make.
@@ -89,7 +90,7 @@ impl Numbering {
         let problem = format!(
             "is needed, since the file {cause}: give 0 or 1, whichever is that column's index in the file"
         );
-        Err(ErrorKind::Setting { name: "first_index", problem }.into())
+        Err(setting("first_index", problem))
     }
 
     /// The same table, whose first column tells a model of it where the numbers start.

@@ -1,46 +1,37 @@
 //! Tells svmlight from other tables by their first lines.
 
-use std::io::Read;
-use std::path::Path;
+use std::io::BufReader;
 
-use super::super::TableReader;
-use super::super::formats;
-use super::super::source::Origin;
 use super::lines::{Svmlight, words};
 use super::numbering::index_of;
 use super::refuse;
-use crate::{ErrorKind, Result, Schema};
+use crate::table::TableReader;
+use crate::table::source::{Format, Input};
+use crate::{Result, Schema};
 
-/// Enough for a whole block of Zstandard, and so for the first lines of any text.
-const OPENING_BYTES: u64 = 1 << 18;
+const ENDINGS: [&str; 3] = ["svm", "svmlight", "libsvm"];
 
-/// A table that is open at its start.
-pub(in crate::table) enum Found<'a> {
-    Svmlight(Svmlight<'a>),
-    Other(Origin<'a>),
-}
-
-impl<'a> Found<'a> {
-    /// Options that are about cells say that the table has some. A lone number on each line is a
-    /// column, unless svmlight `is_expected`, where it is the label of a row of zeros.
+impl<'a> Svmlight<'a> {
+    /// Takes the `input` if it is svmlight. Options that are about cells say that it is not. A lone
+    /// number on each line is a column, unless svmlight `is_expected` or the file is named so: then
+    /// it is the label of a row of zeros.
     pub(in crate::table) fn at(
-        origin: Origin<'a>,
+        input: &mut Input<'a>,
         options: &TableReader,
         is_expected: bool,
-    ) -> Result<Self> {
-        if options.delimiter.is_some() || options.header.is_some() || options.skip_rows.is_some() {
-            return Ok(Self::Other(origin));
+    ) -> Result<Option<Self>> {
+        let has_cells =
+            options.delimiter.is_some() || options.header.is_some() || options.skip_rows.is_some();
+        if has_cells || input.format != Format::Text {
+            return Ok(None);
         }
-        let ((origin, opening), mut text) = (origin.peek(OPENING_BYTES)?, Vec::new());
-        if let Some((start, _)) = formats::unpacked(&opening, &opening[..])? {
-            // The start of an archive ends in an error.
-            drop(start.take(OPENING_BYTES).read_to_end(&mut text));
-        }
-        let text = String::from_utf8_lossy(&text);
+        let name = input.name.file_name().unwrap_or_default().to_string_lossy();
+        let is_named = name.split('.').skip(1).any(|ending| ENDINGS.contains(&ending));
+        let is_expected = is_expected || is_named || options.first_index.is_some();
+        let text = String::from_utf8_lossy(&input.opening);
         let first = text.lines().find_map(|line| words(line).next());
-        let is_expected = is_expected || options.first_index.is_some();
         let Some(first) = first.filter(|_| is_svmlight(&text).unwrap_or(is_expected)) else {
-            return Ok(Self::Other(origin));
+            return Ok(None);
         };
         if options.na.is_some() {
             return refuse("na", "cannot be used, as a missing value is written 3:nan,");
@@ -48,16 +39,10 @@ impl<'a> Found<'a> {
         if options.first_index.is_some_and(|first| first > 1) {
             return refuse("first_index", "must be 0 or 1");
         }
-        let (bytes, archive) =
-            formats::unpacked(&opening, origin.into_reader()?)?.ok_or(ErrorKind::EmptyTable)?;
-        Ok(Self::Svmlight(Svmlight::new(bytes, archive, !first.contains(':'), options.first_index)))
+        let (has_labels, first_index) = (!first.contains(':'), options.first_index);
+        input.stop_recording();
+        Ok(Some(Self { bytes: BufReader::new(input.bytes()), line: 0, has_labels, first_index }))
     }
-}
-
-/// Whether a file is named as svmlight, perhaps with a further ending such as `.gz`.
-pub(in crate::table) fn is_named(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.split('.').skip(1).any(|ending| ["svm", "svmlight", "libsvm"].contains(&ending))
 }
 
 /// Whether a model needs an index that one column without a header, `x0`, would not give it.

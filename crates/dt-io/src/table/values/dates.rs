@@ -8,7 +8,8 @@ use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Readings;
-use crate::{ErrorKind, Result};
+use crate::Result;
+use crate::error::setting;
 
 /// Seconds are counted between civil times, as a `Timestamp` stops short of 9999-12-31.
 const EPOCH: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
@@ -49,6 +50,7 @@ const UNCLEAR_SHORT: [[&str; 2]; 3] =
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 
 /// The user's own `strftime` pattern.
+#[derive(Clone)]
 pub(in crate::table) struct Pattern {
     pub(in crate::table) text: String,
     /// Whether the known forms are tried first, so that a file can show another order.
@@ -61,7 +63,7 @@ impl Pattern {
         let trial = Timestamp::UNIX_EPOCH.to_zoned(jiff::tz::TimeZone::UTC);
         if strtime::format(text, &trial).ok().and_then(|trial| pattern.parse(&trial)).is_none() {
             let problem = format!("{text:?} is not a pattern for dates, such as %d/%m/%Y");
-            return Err(ErrorKind::Setting { name: "date_format", problem }.into());
+            return Err(setting("date_format", problem));
         }
         Ok(pattern)
     }

@@ -3,6 +3,7 @@
 use jiff::civil::Time;
 
 use super::dates::{from_ticks, time_of_day};
+use super::numbers::{self, Written};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 const NANOS_PER_DAY: i128 = 86_400 * NANOS_PER_SECOND;
@@ -12,8 +13,12 @@ pub(in crate::table) const UNITS: [char; 2] = [SECONDS, MINUTES];
 const SECONDS: char = 's';
 const MINUTES: char = 'm';
 
-/// The seconds in trimmed text, and the unit of its last part.
-pub(in crate::table) fn parse(text: &str) -> Option<(f64, char)> {
+/// A number as people write it, or else the seconds in trimmed text, with the unit of its last part.
+pub(in crate::table) fn or_number(text: &str) -> Option<Written> {
+    numbers::parse(text).or_else(|| parse(text))
+}
+
+pub(super) fn parse(text: &str) -> Option<Written> {
     let (hours, rest) = text.split_once(':')?;
     let unit = if rest.contains(':') { SECONDS } else { MINUTES };
     // A score or a ratio, such as 2:1, has no second digit.
@@ -21,7 +26,8 @@ pub(in crate::table) fn parse(text: &str) -> Option<(f64, char)> {
     let past_a_day = || {
         Some(f64::from(hours.parse::<u16>().ok()?) * 3600.0 + time_of_day(&format!("0:{rest}"))?)
     };
-    Some((time_of_day(text).or_else(past_a_day).or_else(|| with_days(text))?, unit))
+    let seconds = time_of_day(text).or_else(past_a_day).or_else(|| with_days(text))?;
+    Some(Written { readings: [Some(seconds); 2], unit: Some(unit) })
 }
 
 /// As pandas writes them: `2 days 03:00:00.5`. The sign is that of the days alone, so

@@ -6,8 +6,8 @@ pub(super) mod numbers;
 
 pub(super) use dt_core::internal::{tidy as clean, trim};
 
-use super::TableReader;
 use super::grid::Cell;
+use super::{Decimal, TableReader};
 use crate::Result;
 
 const DEFAULT_MARKERS: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "null", "?"];
@@ -16,6 +16,11 @@ const DEFAULT_MARKERS: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "null", "?"];
 /// comma, or the day first and the month first.
 pub(super) type Readings = [Option<f64>; 2];
 
+/// Positions in [`Readings`].
+pub(super) const POINT: usize = Decimal::Point as usize;
+pub(super) const COMMA: usize = Decimal::Comma as usize;
+pub(super) const DAY_FIRST: usize = 0;
+
 /// Whether the text is a number, a duration or a date, under any convention.
 pub(super) fn is_quantity(text: &str) -> bool {
     numbers::is_number(text)
@@ -23,13 +28,23 @@ pub(super) fn is_quantity(text: &str) -> bool {
         || dates::parse(trim(text), None).is_some()
 }
 
-/// The reader's options for values, ready to use.
+/// What the options, and the table as a whole, say about its values.
+#[derive(Clone)]
 pub(super) struct Grammar {
-    /// In lower case.
+    /// The missing markers, if the user named any.
+    pub(super) stated_markers: Option<Vec<String>>,
+    /// All that apply, in lower case.
     markers: Vec<String>,
     /// The markers that are numbers, such as -999, which match however they are written.
     marker_numbers: Vec<f64>,
     pub(super) pattern: Option<dates::Pattern>,
+    pub(super) ignore_case: Option<bool>,
+    /// The decimal mark that the user named, and the one that the columns of numbers agree on.
+    pub(super) stated_decimal: Option<usize>,
+    pub(super) shown_decimal: Option<usize>,
+    /// Whether the table may come from a place where a point separates thousands. A comma between
+    /// values says that it does not, and formats other than text store their numbers as numbers.
+    pub(super) may_group_with_points: bool,
 }
 
 impl Grammar {
@@ -39,9 +54,16 @@ impl Grammar {
             None => DEFAULT_MARKERS.map(str::to_lowercase).into(),
         };
         markers.extend(options.remembered.iter().cloned());
-        let marker_numbers = markers.iter().filter_map(|marker| numbers::plain(marker)).collect();
-        let pattern = options.date_format.as_deref().map(dates::Pattern::new).transpose()?;
-        Ok(Self { markers, marker_numbers, pattern })
+        Ok(Self {
+            stated_markers: options.na.clone(),
+            marker_numbers: markers.iter().filter_map(|marker| numbers::plain(marker)).collect(),
+            markers,
+            pattern: options.date_format.as_deref().map(dates::Pattern::new).transpose()?,
+            ignore_case: options.ignore_case,
+            stated_decimal: options.decimal.map(|mark| mark as usize),
+            shown_decimal: None,
+            may_group_with_points: false,
+        })
     }
 
     #[inline]
@@ -58,7 +80,8 @@ impl Grammar {
         let is_marker = if text.is_ascii() {
             self.markers.iter().any(|marker| marker.eq_ignore_ascii_case(text))
         } else {
-            self.has_marker_beyond_ascii() && self.markers.contains(&clean(text).to_lowercase())
+            self.markers.iter().any(|marker| !marker.is_ascii())
+                && self.markers.contains(&clean(text).to_lowercase())
         };
         let is_marker_number = |number| self.marker_numbers.contains(&number);
         text.is_empty()
@@ -67,7 +90,10 @@ impl Grammar {
                 && numbers::plain(text).is_some_and(is_marker_number))
     }
 
-    fn has_marker_beyond_ascii(&self) -> bool {
-        self.markers.iter().any(|marker| !marker.is_ascii())
+    /// The same for a column of text. A marker that `is_category` there, such as `NA` for Namibia,
+    /// stays one, unless the user named the markers.
+    pub(super) fn is_missing_text(&self, text: &str, is_category: impl Fn(&str) -> bool) -> bool {
+        self.is_missing(Cell::Text(text))
+            && (text.is_empty() || self.stated_markers.is_some() || !is_category(text))
     }
 }

@@ -6,12 +6,13 @@ mod meaning;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result as ParquetResult};
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 
-use super::{Opened, Shape, contained, unreadable};
+use super::{Opened, Shape, contained, in_memory};
+use crate::error::unreadable;
 use crate::table::Note;
 use crate::table::grid::{Grid, Slot};
-use crate::table::source::Stored;
+use crate::table::source::Input;
 use crate::table::values::dates;
 use crate::{Error, Result};
 use hints::Hints;
@@ -36,14 +37,10 @@ struct Batches {
     rows_read: u64,
 }
 
-pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
-    let file = contained(FORMAT, || -> Result<Box<dyn FileReader>> {
-        Ok(match stored {
-            Stored::File(file) => Box::new(SerializedFileReader::new(file).map_err(damaged)?),
-            Stored::Memory(bytes) => Box::new(
-                SerializedFileReader::new(bytes::Bytes::from_owner(bytes)).map_err(damaged)?,
-            ),
-        })
+pub(super) fn open(input: &mut Input<'_>) -> Result<Opened<'static>> {
+    let file = contained(FORMAT, || match &input.file {
+        Some(file) => reader(file.try_clone()?),
+        None => reader(bytes::Bytes::from(in_memory(input)?)),
     })?;
     let metadata = file.metadata().file_metadata();
     dt_core::Error::check_limit("rows", metadata.num_rows() as usize, dt_core::limits::ROWS)?;
@@ -69,6 +66,10 @@ pub(super) fn open(stored: Stored) -> Result<Opened<'static>> {
     let mut batches = Batches { file, leaves, next_group: 0, readers, rows_left: 0, rows_read: 0 };
     let next = Box::new(move |_, _| contained(FORMAT, || batches.next().map_err(damaged)));
     Ok(Opened { next, shape: Shape::Named { names, index, categorical }, notes })
+}
+
+fn reader(bytes: impl ChunkReader + 'static) -> Result<Box<dyn FileReader>> {
+    Ok(Box::new(SerializedFileReader::new(bytes).map_err(damaged)?))
 }
 
 fn damaged(error: ParquetError) -> Error {

@@ -7,6 +7,7 @@ use memchr::{memchr, memchr2, memrchr2};
 
 use super::quotes::{self, End};
 use super::{LINE_LIMIT, line_ends, line_too_long};
+use crate::error::setting;
 use crate::{ErrorKind, Result};
 
 /// What one thread splits at a time: with its cells, about the size of a core's own cache.
@@ -26,8 +27,8 @@ impl<R: Read> Chunks<R> {
     pub(super) fn new(reader: R, label: Option<&str>) -> Result<Self> {
         let encoding = label.map_or(Ok(UTF_8), |label| {
             Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                let problem = format!("{label:?} is not known; try one like windows-1252 or gbk");
-                ErrorKind::Setting { name: "encoding", problem }
+                let advice = "try one like windows-1252 or gbk";
+                setting("encoding", format!("{label:?} is not known; {advice}"))
             })
         })?;
         let (bytes, text) = Default::default();
@@ -115,8 +116,7 @@ impl<R: Read> Chunks<R> {
     }
 }
 
-/// Where the last whole row ends, or else the position of a quote that swallows rows. The CSV
-/// parser takes such a quote without complaint.
+/// Where the last whole row ends, or else the position of a quote that swallows rows.
 fn whole_rows(text: &[u8], delimiter: u8, ended: bool) -> Result<usize, usize> {
     let is_break = |byte| quotes::is_break(byte, delimiter);
     let last_line_end =

@@ -2,9 +2,10 @@
 
 use super::line_ends;
 use super::split::split;
+use crate::Result;
+use crate::error::setting;
 use crate::table::grid::Grid;
 use crate::table::values::numbers::is_number;
-use crate::{ErrorKind, Result};
 
 /// In the order that breaks ties: the comma is the likeliest to be inside values.
 const CANDIDATES: [u8; 4] = *b"\t;|,";
@@ -27,24 +28,24 @@ pub(super) fn checked(delimiter: char) -> Result<u8> {
     }
     let problem =
         format!("must be one ASCII sign that is no part of numbers or quoting, not {delimiter:?}");
-    Err(ErrorKind::Setting { name: "delimiter", problem }.into())
+    Err(setting("delimiter", problem))
 }
 
 /// The candidate that gives the most rows the same width.
 pub(super) fn find(opening: &str) -> u8 {
-    let end = line_ends(opening.as_bytes()).nth(SAMPLE_LINES).unwrap_or(opening.len());
-    if is_spaced(&opening[..end]) {
+    let sample = sample(opening);
+    if is_spaced(sample) {
         return b' ';
     }
     // One name above numbers such as 1,5 is one column, saved where semicolons separate.
-    let mut lines = opening[..end].split(['\n', '\r']).filter(|line| !line.is_empty());
+    let mut lines = sample.split(['\n', '\r']).filter(|line| !line.is_empty());
     if lines.next().is_some_and(|name| !name.contains(|c| CANDIDATES.map(char::from).contains(&c)))
         && lines.clone().any(|line| line.contains(','))
         && lines.all(|line| is_number(line) && !line.contains('\t'))
     {
         return b';';
     }
-    let scored = CANDIDATES.map(|candidate| (agreeing_rows(&opening[..end], candidate), candidate));
+    let scored = CANDIDATES.map(|candidate| (agreeing_rows(sample, candidate), candidate));
     let best = scored.into_iter().rev().max_by_key(|&(rows, _)| rows);
     best.filter(|&(rows, _)| rows > 0).map_or(b',', |(_, delimiter)| delimiter)
 }
@@ -66,18 +67,10 @@ fn is_spaced(sample: &str) -> bool {
 
 /// Whether runs of spaces line the columns up, and do not stand for empty cells.
 pub(super) fn is_aligned(opening: &str) -> bool {
-    let lines = opening.lines().filter(|line| !line.trim().is_empty());
-    // The last line may have been cut short.
-    let whole = lines.clone().take(SAMPLE_LINES + 1).count().saturating_sub(1).max(1);
-    let mut widths = lines.take(whole).map(|line| {
-        let mut is_quoted = false;
-        let is_delimiter = |c: &char| {
-            is_quoted ^= *c == '"';
-            *c == ' ' && !is_quoted
-        };
-        squeezed(line).chars().filter(is_delimiter).count()
-    });
-    widths.next().is_some_and(|first| widths.all(|width| width == first))
+    let mut widths = widths(&squeezed(sample(opening)), b' ').unwrap_or_default();
+    // The last row may have been cut short.
+    widths.truncate(widths.len().saturating_sub(1).max(1));
+    !widths.is_empty() && widths.iter().all(|&width| width == widths[0])
 }
 
 /// Whole rows, with one space between their values and none around them.
@@ -96,14 +89,20 @@ pub(super) fn squeezed(rows: &str) -> String {
     text
 }
 
+fn sample(opening: &str) -> &str {
+    &opening[..line_ends(opening.as_bytes()).nth(SAMPLE_LINES).unwrap_or(opening.len())]
+}
+
+/// The number of cells in each row that is not empty.
+fn widths(sample: &str, delimiter: u8) -> Result<Vec<usize>> {
+    let mut grid = Grid { text: sample.into(), ..Grid::default() };
+    split(&mut grid, 1, delimiter)?;
+    Ok(grid.rows().filter(|row| !row.is_empty()).map(|row| row.width()).collect())
+}
+
 fn agreeing_rows(sample: &str, delimiter: u8) -> usize {
     // Past a limit with this delimiter: choose it, so that the limit is reported.
-    let mut grid = Grid { text: sample.into(), ..Grid::default() };
-    if split(&mut grid, 1, delimiter).is_err() {
-        return usize::MAX;
-    }
-    let mut widths: Vec<usize> =
-        grid.rows().filter(|row| !row.is_empty()).map(|row| row.width()).collect();
+    let Ok(mut widths) = widths(sample, delimiter) else { return usize::MAX };
     let (rows, splits_first) = (widths.len(), widths.first() > Some(&1));
     widths.retain(|&width| width > 1);
     widths.sort_unstable();

@@ -1,10 +1,12 @@
-//! Where a quoted value ends. Inside one, the CSV standard doubles a quote, while R's
+//! Quoted values. Inside one, the CSV standard doubles a quote, while R's
 //! `write.table`, Spark and MySQL put a backslash before it.
 //!
 //! Each value is judged alone, so it reads the same in any file and wherever the file is cut. No
 //! other backslash is touched: the writers disagree on those, and `"C:\"` is standard.
 
-use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr_iter, memchr2};
 
 const ESCAPED_QUOTE: &str = "\\\"";
 
@@ -74,39 +76,37 @@ fn escaped_length(text: &[u8]) -> Option<usize> {
     memchr_iter(b'"', text).find(|&at| backslashes(at) % 2 == 0).map(|at| at + 1)
 }
 
-/// The same rows, with each value that has an escaped quote written as the standard has it.
-pub(super) fn standardised(text: String, delimiter: u8) -> String {
-    if !memchr_iter(b'\\', text.as_bytes()).any(|at| text[at..].starts_with(ESCAPED_QUOTE)) {
-        return text;
-    }
-    let (mut written, mut rest) = (String::with_capacity(text.len()), &text[..]);
-    while !rest.is_empty() {
-        let unpadded = rest.trim_start_matches(|c| c == ' ' && delimiter != b' ');
-        let quoted = unpadded.strip_prefix('"').map(|it| (it, end(it.as_bytes(), delimiter)));
-        let to_break = |from: usize| {
-            let length = memchr3(delimiter, b'\n', b'\r', &rest.as_bytes()[from..]);
-            length.map_or(rest.len(), |length| from + length)
-        };
-        let (escaped, end) = match quoted {
-            Some((inner, End::Escaped(length))) => {
-                (Some(&inner[..length - 1]), to_break(rest.len() - inner.len() + length))
-            }
-            Some((_, End::Standard(length))) if rest.starts_with('"') => {
-                (None, to_break(1 + length))
-            }
-            // Python escapes a quote without quoting the value.
-            _ => (Some(&rest[..to_break(0)]).filter(|it| it.contains(ESCAPED_QUOTE)), to_break(0)),
-        };
-        match escaped {
-            Some(value) => {
-                let doubled = value.replace(ESCAPED_QUOTE, "\"").replace('"', "\"\"");
-                written.extend(["\"", &doubled, "\""]);
-            }
-            None => written.push_str(&rest[..end]),
+/// The value that `text` starts with, and where its cell ends.
+#[inline]
+pub(super) fn value(text: &str, delimiter: u8) -> (Cow<'_, str>, usize) {
+    let to_break = |from: usize| {
+        let mut rest = text[from..].bytes();
+        rest.position(|byte| is_break(byte, delimiter)).map_or(text.len(), |length| from + length)
+    };
+    let unpadded = text.trim_start_matches(|c| c == ' ' && delimiter != b' ');
+    let is_padded = unpadded.len() < text.len();
+    match unpadded.strip_prefix('"').map(|inner| (inner, end(inner.as_bytes(), delimiter))) {
+        Some((inner, End::Escaped(length))) => {
+            let end = to_break(text.len() - inner.len() + length);
+            (unescaped(&inner[..length - 1], ESCAPED_QUOTE), end)
         }
-        let next = rest.len().min(end + 1);
-        written.push_str(&rest[end..next]);
-        rest = &rest[next..];
+        Some((inner, End::Standard(length))) if !is_padded => {
+            let end = to_break(1 + length);
+            (unescaped(&inner[..length - 1], "\"\"") + &text[1 + length..end], end)
+        }
+        Some((inner, _)) if !is_padded => (inner.into(), text.len()),
+        // After a space, as in `1, "a"`, quotes come off, but hold no delimiter. Python escapes a
+        // quote without quoting the value.
+        quoted => {
+            let cell = &text[..to_break(0)];
+            let inner = quoted.and_then(|_| cell.trim_ascii().strip_prefix('"')?.strip_suffix('"'));
+            let value = inner.filter(|inner| !inner.contains('"')).unwrap_or(cell);
+            (unescaped(value, ESCAPED_QUOTE), cell.len())
+        }
     }
-    written
+}
+
+#[inline]
+fn unescaped<'a>(value: &'a str, escape: &str) -> Cow<'a, str> {
+    if value.as_bytes().contains(&b'"') { value.replace(escape, "\"").into() } else { value.into() }
 }

@@ -1,8 +1,8 @@
 //! Splits whole rows into cells.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use csv_core::ReadFieldResult;
 use dt_core::limits;
 use memchr::{memchr, memchr3};
 
@@ -10,15 +10,14 @@ use super::{LINE_LIMIT, line_ends, line_too_long, quotes, short_decimal};
 use crate::table::grid::{Grid, Slot};
 use crate::{ErrorKind, Result};
 
-/// Fills `grid` from its text. A row without quotes is cut in place, which is several times faster
-/// than copying it through the CSV parser. The values of other rows are stored after the text.
+/// Fills `grid` from its text. Cells stay in place, but a value that had an escaped quote is stored
+/// after the text.
 pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()> {
-    let text = quotes::standardised(std::mem::take(&mut grid.text), delimiter);
+    let text = std::mem::take(&mut grid.text);
     let bytes = text.as_bytes();
     grid.slots.clear();
     grid.numbers.clear();
     grid.ends.clear();
-    let mut quoted = None;
     let mut start = 0;
     while start < bytes.len() {
         let first_slot = grid.slots.len();
@@ -26,10 +25,8 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
             memchr3(b'\n', b'\r', b'"', &bytes[start..]).map_or(text.len(), |n| start + n);
         let mut lines = 1;
         if bytes.get(end) == Some(&b'"') {
-            let parser = quoted.get_or_insert_with(|| QuotedRows::new(delimiter, text.len()));
-            end = start + parser.read_row(&bytes[start..], &mut grid.slots);
+            end = cut_quoted_row(&text, start, delimiter, grid);
             lines += line_ends(&bytes[start..end]).count() as u64;
-            grid.numbers.resize(grid.slots.len(), f64::NAN);
         } else {
             cut_row(bytes, start..end, delimiter, grid);
         }
@@ -43,11 +40,7 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
         line += lines;
         start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
     }
-    grid.text = text;
-    if let Some(parser) = quoted {
-        let values = str::from_utf8(&parser.values[..parser.used]);
-        grid.text.push_str(values.map_err(|_| ErrorKind::Encoding("UTF-8"))?);
-    }
+    grid.text = text + &grid.text;
     Ok(())
 }
 
@@ -82,51 +75,33 @@ fn ends_at(rest: &[u8], length: usize, delimiter: u8) -> bool {
     rest.get(length).is_none_or(|&next| next == delimiter)
 }
 
-struct QuotedRows {
-    parser: csv_core::Reader,
-    /// As long as the text, which it will follow in the grid. Unquoting never lengthens.
-    values: Vec<u8>,
-    used: usize,
-}
-
-impl QuotedRows {
-    fn new(delimiter: u8, text_length: usize) -> Self {
-        let parser = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-        Self { parser, values: vec![0; text_length], used: 0 }
-    }
-
-    /// Adds the cells of the first row of `input`, and returns its length without the line end.
-    fn read_row(&mut self, input: &[u8], slots: &mut Vec<Slot>) -> usize {
-        let (mut read, mut start, first_slot) = (0, self.used, slots.len());
-        while slots.len() - first_slot <= limits::COLUMNS {
-            let (result, taken, written) =
-                self.parser.read_field(&input[read..], &mut self.values[self.used..]);
-            read += taken;
-            self.used += written;
-            match result {
-                ReadFieldResult::InputEmpty => {}
-                ReadFieldResult::OutputFull | ReadFieldResult::End => break,
-                ReadFieldResult::Field { record_end } => {
-                    slots.push(self.slot(std::mem::replace(&mut start, self.used)));
-                    if record_end {
-                        return read - usize::from(taken > 0);
-                    }
-                }
+/// Cuts the row at `start`, which has a quote, and returns where it ends. Values that are not in
+/// `text` as they stand go to the grid's own, which will follow it.
+fn cut_quoted_row(text: &str, start: usize, delimiter: u8, grid: &mut Grid) -> usize {
+    // Files that were joined end to end may each start with a byte-order mark.
+    let mut start = text.len() - text[start..].trim_start_matches('\u{feff}').len();
+    let last_slot = grid.slots.len() + limits::COLUMNS;
+    loop {
+        let rest = &text[start..];
+        let short = rest.as_bytes().first_chunk().and_then(short_decimal::parse);
+        let (number, (value, length)) = match short {
+            Some((number, length)) if quotes::is_break(rest.as_bytes()[length], delimiter) => {
+                (number, (rest[..length].into(), length))
             }
-        }
-        read
-    }
-
-    /// After a space, as in `1, "a"`, the parser leaves the quotes on.
-    fn slot(&self, start: usize) -> Slot {
-        let value = &self.values[start..self.used];
-        let (before, after) = match value.trim_ascii() {
-            [b'"', inner @ .., b'"'] if value[0] == b' ' && !inner.contains(&b'"') => {
-                let before = value.len() - value.trim_ascii_start().len() + 1;
-                (before, value.len() - before - inner.len())
-            }
-            _ => (0, 0),
+            _ => (f64::NAN, quotes::value(rest, delimiter)),
         };
-        Slot::span(self.values.len() + start + before..self.values.len() + self.used - after)
+        let at = match &value {
+            Cow::Borrowed(value) => value.as_ptr().addr() - text.as_ptr().addr(),
+            Cow::Owned(value) => {
+                grid.text.push_str(value);
+                text.len() + grid.text.len() - value.len()
+            }
+        };
+        grid.slots.push(Slot::span(at..at + value.len()));
+        grid.numbers.push(number);
+        if rest.as_bytes().get(length) != Some(&delimiter) || grid.slots.len() > last_slot {
+            return start + length;
+        }
+        start += length + 1;
     }
 }
