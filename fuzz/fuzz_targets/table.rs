@@ -18,7 +18,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Read again in its own terms, a table is the same table.
     let (schema, needed) = (data.schema(), vec![true; data.schema().fields().len()]);
     let (again, _) = reader.labelled(source(), schema, &needed, &roles).expect("it was read once");
-    assert_eq!(again.table(), data.table());
+    for (again, first) in again.table().columns().iter().zip(data.table().columns()) {
+        assert_eq!(again.clone().with_notation(first.field().notation().clone()), *first);
+    }
     assert_eq!(again.target(), data.target());
 
     // Its archive reads the same, unless it was one already. With a byte less it is refused.

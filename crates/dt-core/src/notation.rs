@@ -11,7 +11,7 @@ pub enum Decimal {
     Comma,
 }
 
-/// How the training table wrote a column: its missing markers, decimal mark and date format.
+/// How the training table wrote a column: its missing markers, decimal mark, unit and date format.
 ///
 /// A table reader gives it to each [`Column`](crate::Column), whose [`Field`](crate::Field) takes
 /// it into the model. The markers then mean a missing value in whatever the model is given, and
@@ -30,6 +30,7 @@ pub struct Notation {
     markers: Option<Vec<String>>,
     missing_values: Vec<f64>,
     decimal: Option<Decimal>,
+    unit: Option<char>,
     date_format: Option<String>,
     first_index: Option<usize>,
 }
@@ -43,6 +44,7 @@ impl Notation {
         markers: None,
         missing_values: Vec::new(),
         decimal: None,
+        unit: None,
         date_format: None,
         first_index: None,
     };
@@ -72,6 +74,11 @@ impl Notation {
         Self { decimal, ..self }
     }
 
+    /// The currency sign or `%` that the column's numbers had.
+    pub fn with_unit(self, unit: Option<char>) -> Self {
+        Self { unit, ..self }
+    }
+
     /// The `strftime` pattern of the column's dates, such as `%d/%m/%Y`.
     pub fn with_date_format(self, date_format: Option<String>) -> Self {
         Self { date_format, ..self }
@@ -96,6 +103,11 @@ impl Notation {
     /// The decimal mark, if the table or the user settled one.
     pub fn decimal(&self) -> Option<Decimal> {
         self.decimal
+    }
+
+    /// The currency sign or `%`, if the numbers had one.
+    pub fn unit(&self) -> Option<char> {
+        self.unit
     }
 
     /// The pattern of dates, if the table or the user settled one.
@@ -134,6 +146,7 @@ impl Notation {
         (self.markers == other.markers).then(|| {
             let date_format = settled(self.date_format(), other.date_format()).map(Into::into);
             let both = self.clone().with_missing_values(values).with_date_format(date_format);
+            let both = both.with_unit(settled(self.unit, other.unit));
             both.with_decimal(settled(self.decimal, other.decimal))
         })
     }

@@ -108,6 +108,11 @@ pub enum ErrorKind {
     )]
     Inconsistent { column: String, value: String, other: String },
     #[error(
+        "column {column:?} has {value:?}, but the model learned from values in {unit}; write \
+         these in {unit} too, with the sign"
+    )]
+    OtherUnit { column: String, value: String, unit: char },
+    #[error(
         "column {column:?} holds {mostly}, but has {value:?}; {advice}, or else name the column in \
          --categorical or --ignore"
     )]

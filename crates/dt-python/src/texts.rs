@@ -9,8 +9,10 @@ pub(crate) fn kind_of_texts(
     name: &str,
     texts: Vec<String>,
     rows: Vec<usize>,
+    is_stated: bool,
 ) -> crate::error::Result<(&'static str, Vec<String>)> {
-    let (kind, spellings) = dt_io::internal::kind_of_texts(name, &texts, &rows).map_err(refusal)?;
+    let (kind, spellings) =
+        dt_io::internal::kind_of_texts(name, &texts, &rows, is_stated).map_err(refusal)?;
     Ok((kind.describe(), spellings))
 }
 

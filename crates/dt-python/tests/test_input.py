@@ -300,3 +300,12 @@ def test_added_rounds_read_text_as_the_first_did():
     model.set_params(max_iter=100).fit(later, [0, 5])
     iso = pd.DataFrame({"day": pd.to_datetime(["2024-03-09", "2024-09-03"])})
     assert model.predict(iso).round().tolist() == [0, 5]
+
+
+def test_classes_spelled_two_ways_are_refused_unless_they_are_a_category():
+    x = [[0], [1], [2]]
+    for y in (["yes", "Yes", "no"], ["1", "1.0", "0"]):
+        with pytest.raises(ValueError, match="spell them alike"):
+            DecisionTreeClassifier().fit(x, y)
+        assert len(DecisionTreeClassifier().fit(x, pd.Series(y, dtype="category")).classes_) == 3
+    assert len(DecisionTreeClassifier().fit(x, ["AA", "Aa", "aa"]).classes_) == 3

@@ -12,6 +12,7 @@ const IDENTIFIER_SHARE: f64 = 0.95;
 /// Rows are numbered from 0, 1 or a large number. A count that starts here is a scale, or years.
 const SCALES: [RangeInclusive<f64>; 2] = [2.0..=999.0, 1500.0..=2200.0];
 
+const IDS: &str = "id uid pk identifier";
 /// The last word of a name that a count or a measurement may also have.
 const NUMBERINGS: &str = "no nr nro num number numero número nummer code key index idx row rownum \
     rowname rownames record case obs serial sno № # 编号 序号 番号 번호";
@@ -41,9 +42,9 @@ pub(super) fn is_identifier(texts: &Texts, rows: usize) -> bool {
 /// place: a column that `leads` others is where rows are numbered.
 pub(super) fn judge(name: &str, values: &[f64], leads: bool) -> Verdict {
     let words = words(name);
-    let is_among = |list: &str, word: &String| list.split_whitespace().any(|it| it == word);
-    let (is_id, is_numbering) =
-        (is_named_id(name), words.last().is_some_and(|it| is_among(NUMBERINGS, it)));
+    let is_id = words.iter().any(|word| is_among(IDS, word));
+    // `covid` ends as `userid` does.
+    let is_numbering = is_named_id(name) || words.last().is_some_and(|it| is_among(NUMBERINGS, it));
     // A letter, as in `x` or `x0`, is a variable's name.
     let may_count = leads
         && values.len() > FEW_ROWS
@@ -79,12 +80,15 @@ pub(super) fn judge(name: &str, values: &[f64], leads: bool) -> Verdict {
 /// As `Id`, `id_client`, `PassengerId` and `userid` are, but not `unpaid`, `liquid` or `thyroid`.
 pub(super) fn is_named_id(name: &str) -> bool {
     let words = words(name);
-    let is_id = |word: &String| matches!(&word[..], "id" | "uid" | "pk" | "identifier");
     let ends_in_id = |word: &String| {
         word.strip_suffix("id")
             .is_some_and(|it| it.len() > 2 && !it.ends_with(['a', 'o', 'u', 'p']))
     };
-    words.iter().any(is_id) || words.last().is_some_and(ends_in_id)
+    words.iter().any(|word| is_among(IDS, word)) || words.last().is_some_and(ends_in_id)
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
 }
 
 fn nearly_all(part: usize, whole: usize) -> bool {
@@ -95,7 +99,7 @@ fn nearly_all(part: usize, whole: usize) -> bool {
 fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for c in name.chars() {
-        spaced.extend((last.is_lowercase() && c.is_uppercase()).then_some(' '));
+        spaced.extend((last.is_lowercase() && c.is_uppercase() || c == '#').then_some(' '));
         spaced.push(if c.is_alphabetic() || "#№".contains(c) { c } else { ' ' });
         last = c;
     }

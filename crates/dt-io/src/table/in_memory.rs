@@ -9,7 +9,8 @@ use super::values::Grammar;
 use crate::Result;
 
 /// What a column holds, given each of its different texts once and the number of rows that have
-/// it. If that is categories, also the spelling that each text becomes.
+/// it. If that is categories, also the spelling that each text becomes. A column that
+/// `is_stated` to be categories is, whatever it looks like.
 ///
 /// # Errors
 /// If a file with this column would be refused.
@@ -17,12 +18,16 @@ pub fn kind_of_texts(
     name: &str,
     texts: &[String],
     rows: &[usize],
+    is_stated: bool,
 ) -> Result<(ColumnKind, Vec<String>)> {
-    Ok(match read(Gatherer::new(name, 0, Wanted::Anything), texts, &Notation::default())?.0 {
+    let wanted = if is_stated { Wanted::Text } else { Wanted::Anything };
+    Ok(match read(Gatherer::new(name, 0, wanted), texts, &Notation::default())?.0 {
         Values::Texts(mut found) => {
             found.recount(rows);
-            found.check_not_quantities(name)?;
-            found.reconcile(name, None, false)?;
+            if !is_stated {
+                found.check_not_quantities(name)?;
+            }
+            found.reconcile(name, None, is_stated)?;
             let spellings = found.cells().zip(texts).map(|(new, old)| new.unwrap_or(old).into());
             (ColumnKind::Categorical(Levels::default()), spellings.collect())
         }

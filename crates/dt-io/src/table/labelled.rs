@@ -96,7 +96,7 @@ impl Plan<'_> {
             Some(number) if !grammar.is_missing_number(number) => true,
             _ => {
                 let is_class = |text: &str| (self.is_class)(at, text);
-                !grammar.is_missing_text(&clean(&row.cell(targets[at]).text()), is_class)
+                !grammar.is_missing_text(&row.cell(targets[at]).text(), is_class)
             }
         };
         let is_kept = |row: &Row<'_>| {

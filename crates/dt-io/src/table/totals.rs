@@ -1,4 +1,4 @@
-//! Finds the rows that hold the totals of other rows.
+//! Finds the rows that hold the totals, or the means, of other rows.
 //!
 //! Labels, blank cells and runs that add up each suggest a set of rows. One test then
 //! judges every set, by what it holds in all the columns.
@@ -10,8 +10,9 @@ use super::header::BEYOND_CHANCE;
 use super::values::trim;
 
 /// A word only suggests a row: it may be a category, and totals are also found without one.
-const LABELS: &str = "total totals subtotal sum all overall average mean totale totaal totalt \
-    totaux summe summa suma soma somme gesamt insgesamt итого всего 合计 合計 总计 總計 小计 小計 합계";
+const LABELS: &str = "total totals subtotal sum all overall average avg mean totale totaal \
+    totalt totaux summe summa suma soma somme gesamt insgesamt moyenne mittelwert durchschnitt \
+    promedio итого всего 平均 合计 合計 总计 總計 小计 小計 합계";
 /// Longer text is no label.
 const LONGEST_LABEL: usize = 48;
 /// A column of more different texts names its rows, and would take long to search.
@@ -61,7 +62,22 @@ pub(super) fn find(columns: &[Entries<'_>]) -> Totals {
     if let Some(totals) = found.max_by_key(Vec::len) {
         return Totals::Rows(totals);
     }
-    doubtful(&Vec::from_iter(labelled), &numbers).map_or(Totals::None, Totals::Doubtful)
+    match Vec::from_iter(labelled)[..] {
+        [only] if holds_means(only, &numbers) => Totals::Rows(vec![only]),
+        ref labelled => doubtful(labelled, &numbers).map_or(Totals::None, Totals::Doubtful),
+    }
+}
+
+/// Whether the row is the first or last, and each of its numbers is the rounded mean of the others.
+fn holds_means(row: usize, numbers: &[&[f64]]) -> bool {
+    let is_mean = |values: &&[f64]| {
+        let parts = Vec::from_iter(others(values, &[row]).filter(|value| !value.is_nan()));
+        let (mean, value) = (parts.iter().sum::<f64>() / parts.len() as f64, values[row]);
+        let rounding = unit_of(&[value]) / 2.0 + 1e-4 * mean.abs();
+        parts.len() >= BEYOND_CHANCE && (mean - value).abs() <= rounding
+    };
+    let mut filled = numbers.iter().filter(|values| !values[row].is_nan()).peekable();
+    (row == 0 || row + 1 == numbers[0].len()) && filled.peek().is_some() && filled.all(is_mean)
 }
 
 /// The guesses that most columns make. Sparse columns add up by chance, each in its own way.

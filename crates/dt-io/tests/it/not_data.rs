@@ -59,6 +59,14 @@ fn labelled_totals_that_do_not_add_up_are_refused() {
 }
 
 #[test]
+fn a_labelled_row_of_means_is_left_out_and_a_category_of_that_name_stays() {
+    let [rows, _] = part(3..30, "N", "");
+    for (last, count) in [("Average,16,533.9", 27), ("Mean,,534", 27), ("Average,16,700", 28)] {
+        assert_eq!(read(&format!("{HEADER}{rows}{last}\n")).rows(), count, "{last}");
+    }
+}
+
+#[test]
 fn blank_subtotals_may_be_nested() {
     let ([low, of_low], [high, of_high]) = (part(3..9, "N", ""), part(9..30, "N", ""));
     let region = format!("{low}{of_low}{high}{of_high}{}", part(3..30, "", "")[1]);
@@ -102,7 +110,8 @@ fn a_numbered_column_is_judged_by_its_name_and_values() {
         let rows = (0..60).map(|row| format!("{},{},A\n", first + row * 7 % 60 * step, row % 2));
         format!("{name},z,y\n{}", rows.collect::<String>())
     };
-    for (name, step) in [("Id", 7), ("PassengerId", 1), ("id_client", 9), ("userid", 3), ("No.", 1)]
+    for (name, step) in
+        [("Id", 7), ("PassengerId", 1), ("id_client", 9), ("userid", 1), ("ID#", 3), ("No.", 1)]
     {
         let file = file(name, 1, step);
         assert_eq!(names(&read(&file)), ["z"], "{name}");
@@ -117,5 +126,6 @@ fn a_numbered_column_is_judged_by_its_name_and_values() {
         assert_eq!(names(&read(&file(name, first, step))), [name, "z"]);
     }
     refused(&file("flower", 1, 1), &["flower", "--ignore", "--numeric"]);
+    refused(&file("covid", 50, 9), &["covid", "--ignore", "--numeric"]);
     refused(&file("cell_number", 50, 9), &["cell_number", "--ignore", "--numeric"]);
 }

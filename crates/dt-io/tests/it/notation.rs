@@ -58,3 +58,18 @@ fn the_date_format_applies_unless_the_file_shows_its_own() {
         assert_eq!(for_model(&training, &column([text])), [day("2024-09-03")], "{pattern}");
     }
 }
+
+#[test]
+fn a_number_that_may_be_in_another_unit_than_the_models_is_refused() {
+    let (shares, prices) = (read(&column(["12%"])), read(&column(["$12"])));
+    assert_eq!(for_model(&shares, &column(["0.12", "1"])), [Some(0.12), Some(1.0)]);
+    assert_eq!(for_model(&prices, &column(["12"])), [Some(12.0)]);
+    for (training, cells) in [(shares, ["0", "0.5", "12"]), (prices, ["1", "2", "€12"])] {
+        let tree = dt_tree::TreeLearner::cart().fit(&training).unwrap();
+        let saved = dt_io::to_bytes(&tree, dt_io::ModelFormat::Binary).unwrap();
+        let (model, file) = (dt_io::from_bytes(&saved).unwrap(), column(cells));
+        let read =
+            TableReader::new().labelled(source(&file), model.schema(), &[true], &Roles::new());
+        assert_refused(read, &["line 4", "the model learned from values in"]);
+    }
+}

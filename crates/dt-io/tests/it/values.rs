@@ -26,6 +26,8 @@ fn numbers_are_read_as_people_write_them() {
         ("($3.50)", -3.5),
         ("3,50 €", 3.5),
         ("3.5-", -3.5),
+        ("1.200,-", 1200.0),
+        ("١٢٫٥", 12.5),
         ("−3.5", -3.5),
         ("１２．５", 12.5),
         ("1.1%", 0.011),
@@ -104,7 +106,13 @@ fn stray_text_is_refused_from_nine_numbers_in_ten() {
 
 #[test]
 fn numbers_and_dates_in_disguise_are_refused_unless_named_as_categories() {
-    let forms: [fn(u32) -> String; 17] = [
+    let forms: [fn(u32) -> String; 23] = [
+        |n| format!("R{n}9"),
+        |n| format!("K{n}.50"),
+        |n| format!("pH {}.{}", n / 10, n % 10),
+        |n| format!("{n} ± 2"),
+        |n| format!("{}0131_083000", 1950 + n),
+        |n| format!("0102{}", 1950 + n),
         |n| format!("{n} bhp"),
         |n| format!("{n}.5{}", ["k", "M"][n as usize % 2]),
         |n| format!("{n} m²"),
@@ -131,11 +139,13 @@ fn numbers_and_dates_in_disguise_are_refused_unless_named_as_categories() {
         assert!(first_levels(&data).len() > 30);
     }
     refused(&column(["-", "-", "1", "2", "3"]), &["\"-\"", "--na"]);
+    refused(&column(["lost", "1.5", "2.25", "3.5"]), &["\"lost\"", "--na"]);
 }
 
 #[test]
 fn codes_ranges_and_a_few_quantities_are_categories() {
-    let forms: [fn(u32) -> String; 6] = [
+    let forms: [fn(u32) -> String; 7] = [
+        |n| format!("R{n}"),
         |n| format!("c{}", 1990 + n),
         |n| format!("Store {n}"),
         |n| format!("{n}-{}", n + 4),
@@ -291,7 +301,7 @@ fn spellings_of_a_word_are_one_category_and_those_of_a_code_need_a_flag() {
     let words = column(["café", " cafe\u{301} ", "CAFÉ", "No", "no", "no"]);
     assert_eq!(first_levels(&read(&words)), ["café", "no"]);
     assert_eq!(first_levels(&read(&column(["bEd", "bed", "Bed"]))), ["Bed", "bEd", "bed"]);
-    refused(&column(["AA", "aa", "unknown"]), &["--ignore-case"]);
+    refused(&column(["AA", "aa", "unknown", "Unknown"]), &["--ignore-case"]);
     refused(&column(["PhD", "phd", "Master"]), &["--ignore-case"]);
     let codes = column(["Aa", "aa", "aa"]);
     refused(&codes, &["\"Aa\"", "--ignore-case", "--categorical"]);

@@ -76,6 +76,8 @@ pub struct StoredColumn {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decimal: Option<StoredDecimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub date_format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_index: Option<usize>,
@@ -204,6 +206,7 @@ impl StoredColumn {
                 Decimal::Point => StoredDecimal::Point,
                 Decimal::Comma => StoredDecimal::Comma,
             }),
+            unit: notation.unit(),
             date_format: notation.date_format().map(Into::into),
             first_index: notation.first_index(),
             run: None,
@@ -232,6 +235,7 @@ impl StoredColumn {
         let notation = (self.markers.into_iter().fold(Notation::default(), Notation::with_markers))
             .with_missing_values(self.missing_values.iter().map(|value| value.0))
             .with_decimal(decimal)
+            .with_unit(self.unit)
             .with_date_format(self.date_format)
             .with_first_index(self.first_index);
         Ok(Field::new(name, kind).with_notation(notation))

@@ -148,7 +148,7 @@ def _from_dictionary(
         texts = [_level(cell) for cell in known.values()]
         if wanted is None:
             rows = np.bincount(codes + 1, minlength=len(values))[1:][list(known)]
-            wanted, texts = _native.kind_of_texts(name, texts, rows.tolist())
+            wanted, texts = _native.kind_of_texts(name, texts, rows.tolist(), is_stated=False)
         return Column(name, wanted, values[codes], texts)
     if wanted is None:
         check_exact(name, [cell for cell in known.values() if not isinstance(cell, DURATIONS)])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.utils.validation import check_array, column_or_1d
 
+from . import _native
 from ._columns import factorize, is_gap
 from ._times import DATES, DURATIONS, seconds, seconds_of
 
@@ -62,7 +63,22 @@ def read_classes(y: Any) -> Target:
         if (values != np.rint(values)).any():
             raise _continuous()
     classes, codes = _encode(values)
+    is_stated = str(getattr(y, "dtype", "")).lower().startswith(("categor", "enum"))
+    if isinstance(classes[0], str) and not is_stated:
+        _check_spellings(classes.tolist())
     return Target(_name(y), codes, classes, labels_of(classes))
+
+
+def _check_spellings(classes: list[str]) -> None:
+    """Refuse what `dt` would merge: scikit-learn's scores compare the labels as they are."""
+    _, spellings = _native.kind_of_texts("y", classes, [1] * len(classes), is_stated=True)
+    first: dict[str, str] = {}
+    for text, spelling in zip(classes, spellings, strict=True):
+        if first.setdefault(spelling, text) != text:
+            raise ValueError(
+                f"y has both {first[spelling]!r} and {text!r}; spell them alike if they "
+                "mean the same, or else give y the type category"
+            )
 
 
 def labels_of(classes: NDArray[Any]) -> tuple[int | str, ...]:

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::civil::Date;
+
 use super::Texts;
 use crate::table::values::{is_quantity, numbers};
 use crate::{ErrorKind, Result};
@@ -23,6 +25,8 @@ const CURRENCIES: &str = "usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dk
 /// With a number beside them, these are dates even without a whole year.
 const PERIODS: &str = "jan feb mar apr may jun jul aug sep oct nov dec january february \
     march april june july august september october november december week wk fy";
+/// Dates without separators, as in `20240131_0830`.
+const COMPACT: [&str; 3] = ["%Y%m%d", "%d%m%Y", "%m%d%Y"];
 
 impl Texts {
     /// Refuses a column that is no categories.
@@ -54,7 +58,11 @@ fn with_markers<'a>(texts: &[&'a str]) -> Finding<'a> {
     let words = Vec::from_iter(words.take(texts.len() / 10 + MOST_UNITS + 1));
     let quantities = texts.len() - words.len();
     let are_signs = words.iter().all(|word| !word.contains(char::is_alphanumeric));
-    let is_marked = is_most(quantities, texts) || (quantities > 2 && words.len() <= 2 && are_signs);
+    // `1`, `2`, `3` and `more` are categories, but fractions are measured.
+    let is_fraction = |text: &str| numbers::plain(text).is_some_and(|it| it.fract() != 0.0);
+    let are_measured = || texts.iter().filter(|text| is_fraction(text)).count() > 2;
+    let is_marked = is_most(quantities, texts)
+        || (quantities > 2 && words.len() <= 2 && (are_signs || are_measured()));
     let advice = "correct it, or list it in --na if it means missing";
     Some((*words.first()?, "numbers or dates", advice))
         .filter(|_| is_marked && !texts.iter().any(|text| numbers::is_padded(text)))
@@ -78,16 +86,19 @@ fn unit_of(text: &str) -> Option<String> {
     let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
     let letters = before.trim_matches(|c: char| !c.is_alphabetic());
     let is_currency = || CURRENCIES.split_whitespace().any(|it| it.eq_ignore_ascii_case(letters));
-    // No code has thousands, or a space and then cents.
-    let has_cents =
-        || before.ends_with(' ') && rest.rfind('.').is_some_and(|at| at + 3 == rest.len());
-    let is_amount = || (rest.contains(',') || has_cents()) && numbers::is_number(rest);
+    // No code has thousands or cents, or a space and then a fraction. `R900` may be rand.
+    let has_fraction =
+        rest.rfind('.').is_some_and(|at| before.ends_with(' ') || at + 3 == rest.len());
+    let may_be_rand = letters == "R" && rest.len() > 2 && !rest.starts_with('0');
+    let is_amount =
+        || (rest.contains(',') || has_fraction || may_be_rand) && numbers::is_number(rest);
     let may_lead = match letters {
         "" => !before.contains(['#', '+']),
         _ => before.contains(numbers::is_currency) || is_currency() || is_amount(),
     };
-    let is_of_unit =
-        |c: &char| c.is_alphabetic() || "°'\":/%<>≤≥~≈+".contains(*c) || numbers::is_currency(*c);
+    let is_of_unit = |c: &char| {
+        c.is_alphabetic() || "°'\":/%<>≤≥~≈+±=*†".contains(*c) || numbers::is_currency(*c)
+    };
     let unit = String::from_iter(
         before.chars().chain(rest.chars()).take_while(|_| may_lead).filter(is_of_unit),
     );
@@ -109,8 +120,14 @@ fn like_dates<'a>(texts: &[&'a str]) -> Finding<'a> {
         let has_year = runs.clone().any(is_year) && (count > 1 || day.contains(' '));
         let has_time = has_time && day.ends_with(|c: char| c.is_ascii_digit());
         let is_quarter = count == 2 && words(day).eq(["Q"]) && !day.contains(['_', '.']);
-        (has_year || has_time || is_quarter || (count > 0 && words(day).any(is_part)))
-            && runs.all(|run| run.len() <= 2 || is_year(run))
+        let is_compact = |run: &str| {
+            let is_date =
+                |form| Date::strptime(form, run).is_ok_and(|it| is_year(&it.year().to_string()));
+            run.len() == "20240131".len() && COMPACT.into_iter().any(is_date)
+        };
+        day.split(|c: char| !c.is_ascii_digit()).next().is_some_and(is_compact)
+            || (has_year || has_time || is_quarter || (count > 0 && words(day).any(is_part)))
+                && runs.all(|run| run.len() <= 2 || is_year(run))
     };
     let dates = Vec::from_iter(texts.iter().copied().filter(is_like_date));
     let vocabulary = BTreeSet::from_iter(dates.iter().flat_map(|text| words(text)));

@@ -67,6 +67,10 @@ impl Survey {
 
     fn as_numbers(&mut self, column: &str, grammar: &Grammar) -> Result<Reading> {
         refuse_stray(&self.numbers, column, "numbers")?;
+        if let (Some(unit), Some(other)) = (self.unit, &self.in_other_unit) {
+            let kind = |column, value| ErrorKind::OtherUnit { column, value, unit };
+            return Err(other.fault(column, kind));
+        }
         match (&self.units[..], &self.bare) {
             ([(_, one), (_, other)], _) => return Err(one.clashes(column, other)),
             ([(unit, one)], Some(other)) if *unit == '%' || durations::UNITS.contains(unit) => {
@@ -131,7 +135,9 @@ impl Survey {
                 let is_usual = !grammar.may_group_with_points && self.numbers.written.is_none();
                 let mark = grammar.stated_decimal.or(mark.filter(|&it| it != POINT || !is_usual));
                 let decimal = mark.map(|at| [Decimal::Point, Decimal::Comma][at]);
-                Notation::default().with_decimal(decimal)
+                let unit = self.units.first().map(|it| it.0);
+                let unit = unit.filter(|unit| !durations::UNITS.contains(unit));
+                Notation::default().with_decimal(decimal).with_unit(unit)
             }
             Reading::Dates(order) => {
                 let stated = self.pattern(grammar).map(|pattern| &pattern.text[..]);

@@ -37,9 +37,8 @@ impl Texts {
         let is_uniform = || counts.keys().all(|text| Some(text.chars().count()) == length);
         let are_codes = variants().any(|text| has_odd_capitals(text)) && is_uniform();
         let ignore_case = ignore_case.or(are_codes.then_some(false));
-        // Where a longer word comes in two cases, the typing was careless throughout.
-        let is_word = |text: &&str| letters(text) > CODE_LETTERS || text.eq_ignore_ascii_case("no");
-        let are_words = variants().any(is_word) && !variants().any(is_odd_code);
+        let has_codes = variants().any(is_odd_code);
+        let is_word = |text: &str| letters(text) > CODE_LETTERS || text.eq_ignore_ascii_case("no");
 
         let mut merged = HashMap::new();
         for group in groups.values_mut() {
@@ -49,7 +48,7 @@ impl Texts {
                 let in_other_case = group[..at].iter().find(|it| it.to_lowercase() == lower);
                 let kept = *in_other_case.unwrap_or(&group[0]);
                 let is_same = match in_other_case {
-                    Some(_) => ignore_case.or(are_words.then_some(true)),
+                    Some(_) => ignore_case.or((is_word(text) && !has_codes).then_some(true)),
                     None => [kept, text].into_iter().all(is_whole_number).then_some(true),
                 };
                 match is_same {

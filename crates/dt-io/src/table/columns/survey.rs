@@ -38,6 +38,9 @@ pub(in crate::table) struct Survey {
     /// A number without a unit, and the first two different units.
     pub(super) bare: Option<Example>,
     pub(super) units: Vec<(char, Example)>,
+    /// The model's unit, and a number that may be in another.
+    pub(super) unit: Option<char>,
+    pub(super) in_other_unit: Option<Example>,
     /// The first missing marker, and how many cells had any.
     pub(super) markers: Option<(String, usize)>,
 }
@@ -46,6 +49,7 @@ impl Survey {
     /// Lets a model's notation settle what the table leaves open.
     pub(super) fn remember(&mut self, notation: &Notation) {
         self.numbers.remembered = notation.decimal().map(|mark| mark as usize);
+        self.unit = notation.unit();
         self.pattern = notation.date_format().map(dates::Pattern::remembered);
         self.dates.remembered = self.pattern.as_ref().and_then(dates::Pattern::order);
     }
@@ -105,7 +109,7 @@ impl Survey {
     }
 
     fn has_plain_numbers(&self) -> bool {
-        self.bare.is_some() && self.dates.stray.is_some()
+        self.bare.is_some() && self.dates.stray.is_some() && self.unit != Some('%')
     }
 
     fn count_numbers(&mut self, count: usize) -> usize {
@@ -162,6 +166,12 @@ impl Survey {
         self.has_padded |= numbers::is_padded(text);
         if !is_typed && plain.is_some_and(|number| numbers::is_long(text, number)) {
             remember(&mut self.long, text, line);
+        }
+        // For a model of percentages, 0.12 is 12%, but 12 may be either that or 1200%.
+        let is_large = || readings.iter().flatten().any(|number| number.abs() > 1.0);
+        let is_other = |own| unit.map_or(own == '%' && !is_typed && is_large(), |it| it != own);
+        if self.unit.is_some_and(is_other) {
+            remember(&mut self.in_other_unit, text, line);
         }
         match unit {
             None => remember(&mut self.bare, text, line),

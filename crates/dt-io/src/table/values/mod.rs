@@ -94,6 +94,6 @@ impl Grammar {
     /// stays one, unless the user named the markers.
     pub(super) fn is_missing_text(&self, text: &str, is_category: impl Fn(&str) -> bool) -> bool {
         self.is_missing(Cell::Text(text))
-            && (text.is_empty() || self.stated_markers.is_some() || !is_category(text))
+            && (trim(text).is_empty() || self.stated_markers.is_some() || !is_category(text))
     }
 }

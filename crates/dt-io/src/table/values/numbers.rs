@@ -64,6 +64,8 @@ pub(in crate::table) fn parse(text: &str) -> Option<Written> {
     }
     let sign = match &signs[..] {
         "0" | "+0" => 1.0,
+        // In a price such as `12,-`, the dash stands for no cents.
+        "0-" if core.ends_with(['.', ',']) => 1.0,
         "-0" | "0-" | "(0)" => -1.0,
         _ => return None,
     };
@@ -78,11 +80,13 @@ pub(in crate::table) fn parse(text: &str) -> Option<Written> {
     (readings != [None, None]).then_some(Written { readings, unit })
 }
 
-/// Full-width forms, typographic signs and the narrow spaces, as their ASCII twins.
+/// Full-width forms, Arabic digits, typographic signs and the narrow spaces, as their ASCII twins.
 fn in_ascii(c: char) -> char {
     match c {
         '−' | '–' => '-',
-        '’' => '\'',
+        '’' | '٬' => '\'',
+        '٫' => '.',
+        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from(b'0' + c as u8 % 16),
         '\u{ff01}'..='\u{ffe6}' => std::iter::once(c).nfkc().next().unwrap_or(c),
         _ if c.is_whitespace() => ' ',
         _ => c,

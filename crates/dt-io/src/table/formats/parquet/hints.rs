@@ -8,17 +8,16 @@ use polars_arrow_format::ipc::planus::ReadAsRoot;
 use polars_arrow_format::ipc::{MessageHeaderRef, MessageRef, TimeUnit, TypeRef};
 use serde_json::Value;
 
-use super::{FORMAT, unreadable};
+use super::FORMAT;
 use crate::Result;
+use crate::error::unreadable;
 
 #[derive(Default)]
 pub(super) struct Hints {
     /// Arrow's durations, which are stored as bare integers, with their ticks in a second.
     pub(super) durations: HashMap<String, i128>,
-    /// The durations of pandas, which fastparquet stores as times of day.
-    pub(super) timedeltas: HashSet<String>,
-    /// The periods of pandas, which are stored as counts since 1970, with their frequency.
-    pub(super) periods: HashMap<String, String>,
+    /// Each column's type in pandas, such as `timedelta64[ns]` or `period[M]`.
+    pub(super) types: HashMap<String, String>,
     /// The columns that hold a pandas index.
     pub(super) index: HashSet<String>,
     /// The columns of pandas' type `category`.
@@ -40,20 +39,11 @@ impl Hints {
         {
             let list = |key: &str| pandas[key].as_array().into_iter().flatten();
             let name = |name: &Value| name.as_str().map(String::from);
-            let is_timedelta = |column: &&Value| {
-                column["numpy_type"].as_str().is_some_and(|kind| kind.starts_with("timedelta"))
-            };
             hints.index = list("index_columns").filter_map(name).collect();
             let categorical = list("columns").filter(|it| it["pandas_type"] == "categorical");
             hints.categorical = categorical.filter_map(|it| name(&it["name"])).collect();
-            let period = |column: &Value| {
-                let frequency =
-                    column["numpy_type"].as_str()?.strip_prefix("period[")?.strip_suffix(']')?;
-                Some((name(&column["name"])?, frequency.into()))
-            };
-            hints.periods = list("columns").filter_map(period).collect();
-            hints.timedeltas =
-                list("columns").filter(is_timedelta).filter_map(|it| name(&it["name"])).collect();
+            let typed = |column: &Value| name(&column["name"]).zip(name(&column["numpy_type"]));
+            hints.types = list("columns").filter_map(typed).collect();
         }
         Ok(hints)
     }

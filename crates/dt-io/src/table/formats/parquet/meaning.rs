@@ -54,12 +54,11 @@ impl Meaning {
             TimeUnit::MICROS => 1_000_000,
             TimeUnit::NANOS => 1_000_000_000,
         };
-        let time = |per_second| {
-            if hints.timedeltas.contains(column.name()) {
-                Self::Duration { per_second }
-            } else {
-                Self::TimeOfDay { per_second }
-            }
+        // fastparquet stores the durations of pandas as times of day.
+        let in_pandas = hints.types.get(column.name()).map_or("", String::as_str);
+        let time = |per_second| match in_pandas.starts_with("timedelta") {
+            true => Self::Duration { per_second },
+            false => Self::TimeOfDay { per_second },
         };
         Some(match (column.logical_type_ref(), column.converted_type()) {
             (Some(LogicalType::Timestamp(it)), _) => {
@@ -80,11 +79,12 @@ impl Meaning {
             _ => match (column.physical_type(), hints.durations.get(column.name())) {
                 (Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY, _) => return None,
                 (Type::INT64, Some(&per_second)) => Self::Duration { per_second },
-                _ => match hints.periods.get(column.name()).map(String::as_str) {
-                    Some("D") => Self::Days,
-                    Some("M") => Self::Months(1),
-                    Some("Q-DEC") => Self::Months(3),
-                    Some("Y-DEC" | "A-DEC") => Self::Months(12),
+                // Periods are stored as counts since 1970.
+                _ => match in_pandas {
+                    "period[D]" => Self::Days,
+                    "period[M]" => Self::Months(1),
+                    "period[Q-DEC]" => Self::Months(3),
+                    "period[Y-DEC]" | "period[A-DEC]" => Self::Months(12),
                     _ => Self::Plain,
                 },
             },
