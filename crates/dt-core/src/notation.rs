@@ -132,9 +132,10 @@ impl Notation {
         let text = trim(text);
         let is_listed = match text.is_ascii() {
             true => markers.iter().any(|marker| marker.eq_ignore_ascii_case(text)),
-            false => markers.contains(&folded(text)),
+            false => markers.iter().any(|marker| !marker.is_ascii() && *marker == folded(text)),
         };
-        is_listed || text.parse().is_ok_and(|number| self.missing_values.contains(&number))
+        let is_value = || text.parse().is_ok_and(|number| self.missing_values.contains(&number));
+        is_listed || (!self.missing_values.is_empty() && is_value())
     }
 
     /// What is true of the tables of both, unless they had different markers.

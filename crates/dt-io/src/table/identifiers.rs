@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::columns::Texts;
 use super::header::BEYOND_CHANCE;
+use super::values::is_among;
 
 /// In a smaller table, real categories may well all differ, and a measurement may count up.
 const FEW_ROWS: usize = 50;
@@ -85,10 +86,6 @@ pub(super) fn is_named_id(name: &str) -> bool {
             .is_some_and(|it| it.len() > 2 && !it.ends_with(['a', 'o', 'u', 'p']))
     };
     words.iter().any(|word| is_among(IDS, word)) || words.last().is_some_and(ends_in_id)
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
 }
 
 fn nearly_all(part: usize, whole: usize) -> bool {

@@ -21,7 +21,7 @@ pub fn kind_of_texts(
     is_stated: bool,
 ) -> Result<(ColumnKind, Vec<String>)> {
     let wanted = if is_stated { Wanted::Text } else { Wanted::Anything };
-    Ok(match read(Gatherer::new(name, 0, wanted), texts, &Notation::default())?.0 {
+    Ok(match read(Gatherer::new(name, 0, wanted), texts, &[])?.0 {
         Values::Texts(mut found) => {
             found.recount(rows);
             if !is_stated {
@@ -41,17 +41,18 @@ pub fn kind_of_texts(
 /// # Errors
 /// If a text is not of the field's kind, or is ambiguous even under its notation.
 pub fn values_of_texts(field: &Field, texts: &[String]) -> Result<Column> {
-    let (values, notation) = read(Gatherer::by(field, field.name(), 0), texts, field.notation())?;
+    let (values, notation) =
+        read(Gatherer::by(field, field.name(), 0), texts, std::slice::from_ref(field))?;
     Ok(values.into_column(field.name())?.with_notation(notation))
 }
 
-fn read(gatherer: Gatherer, texts: &[String], notation: &Notation) -> Result<(Values, Notation)> {
+fn read(gatherer: Gatherer, texts: &[String], known: &[Field]) -> Result<(Values, Notation)> {
     let mut grid = Grid::default();
     for (line, text) in (1..).zip(texts) {
         grid.slots.push(Slot::stored(text, &mut grid.text));
         grid.end_row(line);
     }
-    let grammar = Grammar::new(&TableReader::new().remembering([notation]))?;
+    let grammar = Grammar::new(&TableReader::new().for_model(known))?;
     let mut columns = Columns { gatherers: vec![gatherer], grammar };
     columns.read(&Vec::from_iter(grid.rows()))?;
     Ok(columns.take(0, |_| true))

@@ -1,4 +1,4 @@
-use dt_core::{Field, Notation};
+use dt_core::Field;
 
 use super::svmlight::{self, Svmlight};
 use super::{Blocks, Decimal, Note, Roles, Source, matching, training};
@@ -107,19 +107,11 @@ impl TableReader {
         Self { first_index: Some(index), ..self }
     }
 
-    /// The same, with the markers of these notations as well as its own.
-    pub(super) fn remembering<'a>(
-        &self,
-        notations: impl IntoIterator<Item = &'a Notation>,
-    ) -> Self {
+    /// The same, with the markers of a model's `fields` as well as its own.
+    pub(super) fn for_model(&self, fields: &[Field]) -> Self {
         // A table has one list for all its columns.
-        let remembered =
-            notations.into_iter().find_map(Notation::markers).unwrap_or_default().into();
-        Self { remembered, ..self.clone() }
-    }
-
-    fn for_model(&self, schema: &Schema) -> Self {
-        self.remembering(schema.fields().iter().map(Field::notation))
+        let markers = fields.iter().find_map(|field| field.notation().markers());
+        Self { remembered: markers.unwrap_or_default().into(), ..self.clone() }
     }
 
     /// Reads a table to train on.
@@ -168,10 +160,11 @@ impl TableReader {
         roles: &Roles,
     ) -> Result<(Vec<Dataset>, Vec<Note>)> {
         let input = &mut source.into().open()?;
+        let options = &self.for_model(schemas[0].fields());
         let is_expected = svmlight::is_needed(schemas[0], needed);
         let read = Svmlight::at(input, self, is_expected).and_then(|found| match found {
             Some(file) => Ok((vec![file.labelled(schemas, needed, roles)?], Vec::new())),
-            None => matching::datasets(&self.for_model(schemas[0]), input, schemas, needed, roles),
+            None => matching::datasets(options, input, schemas, needed, roles),
         });
         read.map_err(|error| input.blame(error))
     }
@@ -191,6 +184,6 @@ impl TableReader {
         needed: &[bool],
         keep: &[&str],
     ) -> Result<Blocks<'a>> {
-        Blocks::open(&self.for_model(schema), source.into().open()?, schema, needed, keep)
+        Blocks::open(&self.for_model(schema.fields()), source.into().open()?, schema, needed, keep)
     }
 }

@@ -2,11 +2,12 @@
 //! its order, and every new value would be unknown to the model.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use jiff::civil::Date;
 
 use super::Texts;
-use crate::table::values::{is_quantity, numbers};
+use crate::table::values::{is_among, is_quantity, numbers};
 use crate::{ErrorKind, Result};
 
 /// A tree can learn any order of so few categories, and has likely seen them all.
@@ -17,6 +18,8 @@ const SAMPLE: usize = 2000;
 const MOST_UNITS: usize = 4;
 /// Dates are written with the names of the months and days, and few other words.
 const MOST_DATE_WORDS: usize = 24;
+/// Other numbers of four digits are no sign of a date.
+const YEARS: Range<i16> = 1800..2100;
 
 /// Other letters before a number make a code, such as `B737`.
 const CURRENCIES: &str = "usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dkk pln czk huf rub \
@@ -25,8 +28,6 @@ const CURRENCIES: &str = "usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dk
 /// With a number beside them, these are dates even without a whole year.
 const PERIODS: &str = "jan feb mar apr may jun jul aug sep oct nov dec january february \
     march april june july august september october november december week wk fy";
-/// Dates without separators, as in `20240131_0830`.
-const COMPACT: [&str; 3] = ["%Y%m%d", "%d%m%Y", "%m%d%Y"];
 
 impl Texts {
     /// Refuses a column that is no categories.
@@ -85,7 +86,6 @@ fn with_units<'a>(texts: &[&'a str]) -> Finding<'a> {
 fn unit_of(text: &str) -> Option<String> {
     let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
     let letters = before.trim_matches(|c: char| !c.is_alphabetic());
-    let is_currency = || CURRENCIES.split_whitespace().any(|it| it.eq_ignore_ascii_case(letters));
     // No code has thousands or cents, or a space and then a fraction. `R900` may be rand.
     let has_fraction =
         rest.rfind('.').is_some_and(|at| before.ends_with(' ') || at + 3 == rest.len());
@@ -94,7 +94,7 @@ fn unit_of(text: &str) -> Option<String> {
         || (rest.contains(',') || has_fraction || may_be_rand) && numbers::is_number(rest);
     let may_lead = match letters {
         "" => !before.contains(['#', '+']),
-        _ => before.contains(numbers::is_currency) || is_currency() || is_amount(),
+        _ => before.contains(numbers::is_currency) || is_among(CURRENCIES, letters) || is_amount(),
     };
     let is_of_unit = |c: &char| {
         c.is_alphabetic() || "°'\":/%<>≤≥~≈+±=*†".contains(*c) || numbers::is_currency(*c)
@@ -110,9 +110,7 @@ fn like_dates<'a>(texts: &[&'a str]) -> Finding<'a> {
     let words =
         |text: &'a str| text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
     let is_like_date = |&text: &&'a str| {
-        let is_year = |run: &str| run.len() == 4 && ("1800".."2100").contains(&run);
-        let is_part =
-            |word: &str| PERIODS.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
+        let is_year = |run: &str| run.len() == 4 && run.parse().is_ok_and(|it| YEARS.contains(&it));
         // What follows a colon may be a fraction of a second, or a zone.
         let (day, has_time) = text.split_once(':').map_or((text, false), |(day, _)| (day, true));
         let mut runs = day.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
@@ -120,19 +118,21 @@ fn like_dates<'a>(texts: &[&'a str]) -> Finding<'a> {
         let has_year = runs.clone().any(is_year) && (count > 1 || day.contains(' '));
         let has_time = has_time && day.ends_with(|c: char| c.is_ascii_digit());
         let is_quarter = count == 2 && words(day).eq(["Q"]) && !day.contains(['_', '.']);
-        let is_compact = |run: &str| {
-            let is_date =
-                |form| Date::strptime(form, run).is_ok_and(|it| is_year(&it.year().to_string()));
-            run.len() == "20240131".len() && COMPACT.into_iter().any(is_date)
-        };
-        day.split(|c: char| !c.is_ascii_digit()).next().is_some_and(is_compact)
-            || (has_year || has_time || is_quarter || (count > 0 && words(day).any(is_part)))
-                && runs.all(|run| run.len() <= 2 || is_year(run))
+        let is_period = is_quarter || (count > 0 && words(day).any(|it| is_among(PERIODS, it)));
+        starts_with_compact_date(day)
+            || (has_year || has_time || is_period) && runs.all(|it| it.len() <= 2 || is_year(it))
     };
     let dates = Vec::from_iter(texts.iter().copied().filter(is_like_date));
     let vocabulary = BTreeSet::from_iter(dates.iter().flat_map(|text| words(text)));
     Some((*dates.first()?, "dates or periods", "give their pattern in --date-format"))
         .filter(|_| is_most(dates.len(), texts) && vocabulary.len() <= MOST_DATE_WORDS)
+}
+
+/// As `20240131_0830` and `31012024` do.
+fn starts_with_compact_date(text: &str) -> bool {
+    let digits = text.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    let is_date = |form| Date::strptime(form, digits).is_ok_and(|it| YEARS.contains(&it.year()));
+    digits.len() == 8 && ["%Y%m%d", "%d%m%Y", "%m%d%Y"].into_iter().any(is_date)
 }
 
 /// Codes are padded to one width. `08`, `09`, `10` … `120` may be numbers.

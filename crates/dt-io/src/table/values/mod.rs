@@ -6,6 +6,8 @@ pub(super) mod numbers;
 
 pub(super) use dt_core::internal::{tidy as clean, trim};
 
+use dt_core::Notation;
+
 use super::grid::Cell;
 use super::{Decimal, TableReader};
 use crate::Result;
@@ -28,15 +30,17 @@ pub(super) fn is_quantity(text: &str) -> bool {
         || dates::parse(trim(text), None).is_some()
 }
 
+/// Whether a word is one of those in a `list`, whatever the case of its ASCII letters.
+pub(super) fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+}
+
 /// What the options, and the table as a whole, say about its values.
 #[derive(Clone)]
 pub(super) struct Grammar {
-    /// The missing markers, if the user named any.
+    /// The missing markers that apply, and those that the user named, if any.
+    missing: Notation,
     pub(super) stated_markers: Option<Vec<String>>,
-    /// All that apply, in lower case.
-    markers: Vec<String>,
-    /// The markers that are numbers, such as -999, which match however they are written.
-    marker_numbers: Vec<f64>,
     pub(super) pattern: Option<dates::Pattern>,
     pub(super) ignore_case: Option<bool>,
     /// The decimal mark that the user named, and the one that the columns of numbers agree on.
@@ -49,15 +53,10 @@ pub(super) struct Grammar {
 
 impl Grammar {
     pub(super) fn new(options: &TableReader) -> Result<Self> {
-        let mut markers: Vec<String> = match &options.na {
-            Some(markers) => markers.iter().map(|marker| clean(marker).to_lowercase()).collect(),
-            None => DEFAULT_MARKERS.map(str::to_lowercase).into(),
-        };
-        markers.extend(options.remembered.iter().cloned());
+        let own = options.na.clone().unwrap_or_else(|| DEFAULT_MARKERS.map(String::from).into());
         Ok(Self {
             stated_markers: options.na.clone(),
-            marker_numbers: markers.iter().filter_map(|marker| numbers::plain(marker)).collect(),
-            markers,
+            missing: Notation::default().with_markers(own.iter().chain(&options.remembered)),
             pattern: options.date_format.as_deref().map(dates::Pattern::new).transpose()?,
             ignore_case: options.ignore_case,
             stated_decimal: options.decimal.map(|mark| mark as usize),
@@ -68,26 +67,15 @@ impl Grammar {
 
     #[inline]
     pub(super) fn is_missing_number(&self, number: f64) -> bool {
-        number.is_nan() || self.marker_numbers.contains(&number)
+        self.missing.read(number).is_nan()
     }
 
     pub(super) fn is_missing(&self, cell: Cell<'_>) -> bool {
-        let text = match cell {
-            Cell::Text(text) => trim(text),
-            Cell::Number(number) => return self.is_missing_number(number),
-            Cell::Date(_) => return false,
-        };
-        let is_marker = if text.is_ascii() {
-            self.markers.iter().any(|marker| marker.eq_ignore_ascii_case(text))
-        } else {
-            self.markers.iter().any(|marker| !marker.is_ascii())
-                && self.markers.contains(&clean(text).to_lowercase())
-        };
-        let is_marker_number = |number| self.marker_numbers.contains(&number);
-        text.is_empty()
-            || is_marker
-            || (!self.marker_numbers.is_empty()
-                && numbers::plain(text).is_some_and(is_marker_number))
+        match cell {
+            Cell::Text(text) => trim(text).is_empty() || self.missing.is_marker(text),
+            Cell::Number(number) => self.is_missing_number(number),
+            Cell::Date(_) => false,
+        }
     }
 
     /// The same for a column of text. A marker that `is_category` there, such as `NA` for Namibia,
