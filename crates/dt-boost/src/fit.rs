@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dt_core::{Dataset, Error, Observed, Observer, Result};
-use dt_model::{Boosted, Record};
+use dt_model::Boosted;
 use dt_tree::internal::BOOSTING;
 
 use crate::problem::{Problem, choose_loss, rows_of};
@@ -87,13 +87,9 @@ impl BoostLearner {
         let trees = Vec::from_iter(
             earlier.iter().flat_map(|model| model.trees_with_credits()).chain(trees),
         );
-        let mut record = Record::default();
-        record.rows = problem.data.rows_with_weight().len() as u64;
-        record.settings = problem.settings.record(BOOSTING);
-        record.set_unit_weight(problem.unit_weight);
-        record.settings.extend(data.held_back_by());
-        record.columns_with_gaps = problem.table.columns_with_gaps();
-        record.columns_with_gaps.retain(|&column| column < data.schema().fields().len());
+        let gaps = problem.table.columns_with_gaps();
+        let mut record =
+            problem.settings.record(BOOSTING, &problem.data, problem.unit_weight, gaps);
         (record.class_weights, record.fingerprint) = (class_weights, Some(fingerprint));
         if let Some(model) = earlier {
             // A curve starts at the first round, and the earlier rounds may have had other rows.

@@ -85,15 +85,16 @@ pub mod internal {
     pub use crate::levels::Alias;
     pub use crate::matrix::by_row;
     pub use crate::memory::{reserved, zeros};
-    pub use crate::metrics::brier::brier;
+    pub use crate::metrics::brier::{brier, brier_of};
     pub use crate::metrics::evaluator::Evaluator;
     pub use crate::metrics::own_loss::{OwnLoss, half_deviance};
     pub use crate::metrics::ranking::{Ranking, Tie};
-    pub use crate::metrics::regression::Outcome;
+    pub use crate::metrics::regression::{Outcome, weighted_quantile};
     pub use crate::names::{NameIndex, find_name, nearest_name};
     pub use crate::observer::{Part, Unobserved};
     pub use crate::random::{Random, mix};
     pub use crate::repeats::unit_of;
+    pub use crate::row_facts::{rows_with_weight, weigh_classes};
     pub use crate::row_splits::Fold;
     pub use crate::sparse::SparseRows;
     pub use crate::text::{

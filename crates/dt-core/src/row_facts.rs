@@ -107,10 +107,9 @@ impl Dataset {
     /// Each row's weight, times that of its class if classes are weighted.
     #[doc(hidden)]
     pub fn weights_times(&self, class_weights: Option<&[f64]>) -> Vec<f64> {
-        let factor = |row: usize| {
-            class_weights.map_or(1.0, |factors| factors[self.target().codes()[row] as usize])
-        };
-        (0..self.rows()).map(|row| self.weight(row) * factor(row)).collect()
+        let mut weights = Vec::from_iter((0..self.rows()).map(|row| self.weight(row)));
+        class_weights.iter().for_each(|it| weigh_classes(&mut weights, self.target().codes(), it));
+        weights
     }
 
     /// The rising indices of the rows that count.
@@ -118,4 +117,14 @@ impl Dataset {
     pub fn rows_with_weight(&self) -> Vec<usize> {
         (0..self.rows()).filter(|&row| self.weight(row) > 0.0).collect()
     }
+}
+
+/// The rising indices of the rows that count under some weights.
+pub fn rows_with_weight(weights: &[f64]) -> Vec<usize> {
+    (0..weights.len()).filter(|&row| weights[row] > 0.0).collect()
+}
+
+/// Multiplies each row's weight by the factor of its class.
+pub fn weigh_classes(weights: &mut [f64], classes: &[u32], factors: &[f64]) {
+    weights.iter_mut().zip(classes).for_each(|(weight, &class)| *weight *= factors[class as usize]);
 }

@@ -1,4 +1,4 @@
-use dt_core::internal::reserved;
+use dt_core::internal::{reserved, rows_with_weight};
 use dt_core::{Dataset, Error, Observed, Observer, Result, Task};
 use dt_model::internal::{Credit, KeptTargets};
 use dt_model::{Forest, Joint, Model, Nodes, Record};
@@ -143,7 +143,7 @@ impl ForestLearner {
 /// The targets of the rows that have `weights`.
 fn kept(nodes: &Nodes, data: &Dataset, weights: &[f64]) -> Result<KeptTargets> {
     let (columns, targets) = (data.table().columns(), data.target().numbers());
-    let rows = (0..data.rows()).filter(|&row| weights[row] > 0.0);
+    let rows = rows_with_weight(weights).into_iter();
     let rows =
         rows.map(|row| (nodes.end(|at| columns[at].kept()[row]), targets[row], weights[row]));
     KeptTargets::of_rows(nodes, rows.collect())

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use dt_core::internal::{Random, brier, first_highest};
+use dt_core::internal::{Random, brier_of, first_highest, rows_with_weight};
 use dt_core::measures::weighted_variance;
 use dt_core::metrics::Metric;
 use dt_core::{Dataset, Task};
@@ -21,7 +21,7 @@ pub(crate) struct Shuffler<'a> {
 
 impl<'a> Shuffler<'a> {
     pub(crate) fn new(data: &'a Dataset, weights: &[f64], score: Option<Metric>) -> Self {
-        let rows: Vec<usize> = (0..data.rows()).filter(|&row| weights[row] > 0.0).collect();
+        let rows = rows_with_weight(weights);
         let target = |&row: &usize| Some((*data.target().amounts().get(row)?, data.weight(row)));
         let spread = weighted_variance(rows.iter().filter_map(target)).sqrt();
         let spread = if spread > 0.0 { spread } else { 1.0 };
@@ -78,9 +78,7 @@ impl<'a> Shuffler<'a> {
         nodes.add_answer(value_of, answer);
         let truth = self.data.target().value(row);
         match self.data.task() {
-            Task::Classification if self.by_brier => {
-                brier(answer.iter().map(|p| p * p).sum(), answer[truth as usize], answer.len())
-            }
+            Task::Classification if self.by_brier => brier_of(answer, truth as usize),
             Task::Classification => {
                 f64::from(first_highest(answer.iter().copied()) != Some(truth as usize))
             }

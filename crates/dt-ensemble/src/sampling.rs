@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dt_core::internal::{Random, mix};
+use dt_core::internal::{Random, mix, rows_with_weight, weigh_classes};
 use dt_core::{Dataset, Error, Result, limits};
 use dt_tree::ClassWeights;
 
@@ -95,7 +95,7 @@ pub(crate) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// `weights` include the class weights, and some are positive. A numeric target has no `classes`.
     pub(crate) fn new(sampling: Sampling, classes: &[u32], weights: &'a [f64]) -> Result<Self> {
-        let mut rows: Vec<usize> = (0..weights.len()).filter(|&row| weights[row] > 0.0).collect();
+        let mut rows = rows_with_weight(weights);
         let most = if sampling.bootstrap == Bootstrap::None { rows.len() } else { limits::ROWS };
         let urns: Vec<Urn> = match (sampling.bootstrap, classes) {
             (Bootstrap::Balanced, []) => {
@@ -160,11 +160,7 @@ pub(crate) fn balanced(drawn: &[f64], data: &Dataset) -> Vec<f64> {
             .iter()
             .zip(drawn)
             .for_each(|(&class, weight)| totals[class as usize] += weight);
-        let factors = ClassWeights::balancing(&totals);
-        weights
-            .iter_mut()
-            .zip(target.codes())
-            .for_each(|(it, &class)| *it *= factors[class as usize]);
+        weigh_classes(&mut weights, target.codes(), &ClassWeights::balancing(&totals));
     }
     weights
 }

@@ -1,5 +1,5 @@
 use dt_core::internal::brier;
-use dt_core::{BoundTable, Dataset, Input, Result, Route, Schema};
+use dt_core::{BoundTable, Dataset, Input, Result, Schema};
 use dt_model::{Node, Nodes, Tree};
 
 /// What a wrong answer costs.
@@ -71,29 +71,15 @@ impl Rows {
         self.targets.iter().enumerate().map(weight).collect()
     }
 
-    /// Calls `visit` with each node that a row reaches, the share of the row that does, and
-    /// whether it ends there.
+    /// [`Node::trace`] for one of the rows.
     #[inline]
     pub(crate) fn trace<'a>(
         &self,
         nodes: &'a Nodes,
         row: usize,
-        mut visit: impl FnMut(Node<'a>, f64, bool),
+        visit: impl FnMut(Node<'a>, f64, bool),
     ) {
-        let mut pending = Vec::new();
-        let mut next = Some((nodes.root(), 1.0));
-        while let Some((node, share)) = next {
-            let route = node.route(|column| self.table.value(row, column));
-            visit(node, share, route == Route::Stop);
-            next = match route {
-                Route::Branch(branch) => Some((node.child(branch), share)),
-                Route::All => {
-                    pending.extend(node.shares().map(|(child, part)| (child, share * part)));
-                    pending.pop()
-                }
-                Route::Stop => pending.pop(),
-            };
-        }
+        nodes.root().trace(|node| node.route(|column| self.table.value(row, column)), visit);
     }
 
     /// What an answer costs for a row. `share_of` gives its probability of a class.

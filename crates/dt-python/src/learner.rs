@@ -22,6 +22,12 @@ use crate::{pool, settings};
 
 type RowsInNodes = Py<PyArray1<isize>>;
 
+#[derive(FromPyObject)]
+enum Size {
+    Rows(usize),
+    Fraction(f64),
+}
+
 /// The settings of a tree, a forest or boosting, and the `shard` of a forest's trees to grow.
 #[pyclass(frozen, module = "dt_trees._native")]
 #[derive(Debug)]
@@ -134,19 +140,21 @@ impl Learner {
     fn draws<'py>(
         py: Python<'py>,
         seed: u64,
-        sample_rows: Option<usize>,
+        size: Size,
         shard: (usize, usize),
         weights: PyReadonlyArray1<'_, f64>,
     ) -> Result<Vec<Bound<'py, PyArray1<i32>>>> {
         let forest = ForestLearner::default().seed(seed).trees(shard.1).shard(shard.0..shard.1);
-        let forest = sample_rows.into_iter().fold(forest, ForestLearner::sample_rows);
+        let (forest, each) = match size {
+            Size::Rows(rows) => (forest.sample_rows(rows), rows),
+            Size::Fraction(share) => (forest.sample_fraction(share), weights.as_array().len()),
+        };
         let rows = |times: Vec<f64>| {
             let mut rows = reserved(&[(times.iter().sum::<f64>() as usize, "drawn rows")])?;
             (0..).zip(times).for_each(|(row, times)| rows.extend(repeat_n(row, times as usize)));
             Ok(rows.into_pyarray(py))
         };
         let weights = weights.as_array().to_vec();
-        let each = sample_rows.unwrap_or(weights.len());
         reserved::<i32>(&[(shard.1 - shard.0, "trees"), (each, "drawn rows")])?;
         forest.draws(&weights)?.map(rows).collect()
     }
@@ -155,6 +163,11 @@ impl Learner {
     #[staticmethod]
     fn unit_weight(weights: PyReadonlyArray1<'_, f64>) -> f64 {
         dt_core::internal::unit_of(&weights.as_array().to_vec())
+    }
+
+    #[staticmethod]
+    fn balancing(totals: Vec<f64>) -> Vec<f64> {
+        dt_tree::ClassWeights::balancing(&totals)
     }
 
     #[staticmethod]

@@ -267,6 +267,27 @@ impl Model {
 
     // Answers for the first target
 
+    fn predict_scores<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let model = self.as_boosted()?;
+        let found = self.answer(py, &rows, threads, |table, it| {
+            Ok(model.predict_scores(&table.observed(it))?)
+        })?;
+        Ok(found.into_pyarray(py))
+    }
+
+    /// The likeliest class for each row of probabilities.
+    #[staticmethod]
+    fn likeliest<'py>(py: Python<'py>, shares: PyReadonlyArray2<'_, f64>) -> Vector<'py, usize> {
+        let shares = shares.as_array();
+        let class = |row| dt_core::internal::first_highest(shares.row(row).iter().copied());
+        PyArray1::from_iter(py, (0..shares.nrows()).map(|row| class(row).unwrap_or(0)))
+    }
+
     fn predict_quantiles<'py>(
         &self,
         py: Python<'py>,

@@ -1,6 +1,6 @@
 //! Chooses cost-complexity pruning's α by cross-validation.
 
-use dt_core::internal::Fold;
+use dt_core::internal::{Fold, rows_with_weight};
 use dt_core::{Observer, Result, Task};
 use dt_model::{Metric, Nodes, PruningStep, Record, Score, ScoreSource};
 use dt_prune::internal::{Loss, Rows};
@@ -8,7 +8,6 @@ use dt_prune::{Cost, CostComplexityPath, PathStep};
 
 use crate::folds::{Tasks, over_folds};
 use crate::internal::Prepared;
-use crate::pruner::rows_with_weight;
 
 /// Mean losses this close, as a share of the lower, differ only by rounding.
 const SAME_LOSS: f64 = 1e-9;

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use dt_core::internal::weigh_classes;
 use dt_core::{Dataset, Observed, Observer, Result, SplitCriterion};
 use dt_model::{Model, Nodes, Record, Tree};
 use dt_split::Criterion;
@@ -32,10 +33,10 @@ impl TreeLearner {
         criterion.suited_to(data)
     }
 
-    /// The pruning that was named, or else the preset's: a single C4.5 tree is pruned error-based.
+    /// The pruning that was named, or else the preset's for a single tree.
     fn chosen_pruning(&self) -> Result<Pruning> {
-        let is_pruned = self.settings.algorithm == Algorithm::C45 && self.settings.trees.is_none();
-        let usual = if is_pruned { Pruning::error_based() } else { Pruning::None };
+        let alone = || Pruning::of_preset(self.settings.algorithm);
+        let usual = self.settings.trees.map_or_else(alone, |_| Pruning::None);
         Ok(self.settings.pruning(self.validation.as_ref())?.unwrap_or(usual))
     }
 
@@ -71,8 +72,7 @@ impl TreeLearner {
         let weigh = || {
             let mut weights = data.weights_times(None);
             for (data, factors) in alone.iter().zip(&factors) {
-                let rows = weights.iter_mut().zip(data.target().codes());
-                rows.for_each(|(weight, &class)| *weight *= factors[class as usize]);
+                weigh_classes(&mut weights, data.target().codes(), factors);
             }
             data.reweighted(weights)?.with_learned_levels()?.with_derived(derived)
         };
@@ -183,15 +183,10 @@ impl Prepared {
 
     /// For each target, the record of any of these trees, without what cross-validation finds.
     pub fn records(&self) -> Vec<Record> {
-        let mut record = Record::default();
-        record.settings = self.settings.record(self.settings.tree_or_forest());
-        record.settings.extend(self.data.held_back_by());
+        let (learner, gaps) = (self.settings.tree_or_forest(), self.table.columns_with_gaps());
+        let mut record = self.settings.record(learner, &self.data, self.unit, gaps);
         self.pruning.write(&mut record);
-        record.set_unit_weight(self.unit);
         record.class_weights.clone_from(&self.class_weights);
-        record.rows = self.table.counted_rows() as u64;
-        record.columns_with_gaps = self.table.columns_with_gaps();
-        record.columns_with_gaps.retain(|&column| column < self.data.schema().fields().len());
         if self.data.has_several_targets() {
             record.settings.insert("targets".into(), self.data.targets().count().to_string());
         }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use dt_core::internal::rows_with_weight;
 use dt_core::{Dataset, Error, Observed, Result, Route};
 use dt_model::internal::Outputs;
 use dt_model::{ClassTotal, Joint, Nodes, Record, Value};
@@ -10,7 +11,7 @@ use dt_split::internal::{Member, NodeRows, Objective};
 
 use crate::grow::Tools;
 use crate::internal::Prepared;
-use crate::pruner::{Fitted, Pruner, rows_with_weight};
+use crate::pruner::{Fitted, Pruner};
 use crate::{Algorithm, Cost, Pruning, TreeLearner};
 
 impl TreeLearner {

@@ -1,5 +1,6 @@
 //! Grows a tree and prunes it, as a learner's [`Pruning`] says.
 
+use dt_core::internal::rows_with_weight;
 use dt_core::{Dataset, Observer, Result};
 use dt_model::Nodes;
 use dt_prune::internal::{self, Rows};
@@ -108,8 +109,4 @@ impl Prepared {
         };
         Ok(Fitted { nodes, choice: None })
     }
-}
-
-pub(crate) fn rows_with_weight(weights: &[f64]) -> Vec<usize> {
-    (0..weights.len()).filter(|&row| weights[row] > 0.0).collect()
 }

@@ -94,10 +94,13 @@ impl Pruning {
     pub fn recommended(algorithm: Algorithm, data: &Dataset) -> Self {
         let rows = data.observations() as usize;
         match algorithm {
-            Algorithm::C45 => Self::error_based(),
             Algorithm::Cart if rows >= LEAST_ROWS_TO_CROSS_VALIDATE => Self::cross_validated(),
-            _ => Self::None,
+            _ => Self::of_preset(algorithm),
         }
+    }
+
+    pub(crate) fn of_preset(algorithm: Algorithm) -> Self {
+        if algorithm == Algorithm::C45 { Self::error_based() } else { Self::None }
     }
 
     /// Writes it into the settings of pruning, and returns any validation rows.

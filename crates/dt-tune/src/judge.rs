@@ -2,7 +2,7 @@
 
 use dt_boost::AnyLoss;
 use dt_boost::loss::{AbsoluteError, SquaredError};
-use dt_core::internal::{Fold, brier, first_highest};
+use dt_core::internal::{Fold, brier, brier_of, first_highest};
 use dt_model::{Metric, Model};
 
 use crate::{Dataset, Result};
@@ -38,10 +38,7 @@ impl Loss {
 
     fn value(&self, target: f64, answer: &[f64]) -> f64 {
         match self {
-            Self::Brier => {
-                let squares = answer.iter().map(|share| share * share).sum();
-                brier(squares, answer[target as usize], answer.len())
-            }
+            Self::Brier => brier_of(answer, target as usize),
             Self::SharpBrier => {
                 let total: f64 = answer.iter().map(|share| share * share).sum();
                 let sharp = |share: f64| share * share / total;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dt_core::internal::{Fold, Part};
+use dt_core::internal::{Fold, Part, rows_with_weight};
 use dt_tree::internal::{Tasks, over_folds};
 use rayon::prelude::*;
 
@@ -41,7 +41,7 @@ pub(crate) fn run<'a>(
         candidates.push(Candidate::new(learner, data, is_usual, candidates.first())?);
     }
     let (loss, weights) = candidates[0].aim()?;
-    let rows = Vec::from_iter((0..data.rows()).filter(|&row| weights[row] > 0.0));
+    let rows = rows_with_weight(&weights);
     if rows.len() < 2 {
         return Err(Error::Unsuitable(format!("tuning needs at least 2 rows, not {}", rows.len())));
     }

@@ -17,6 +17,18 @@ fn refused(learner: BoostLearner, data: &Dataset, words: &str) {
 }
 
 #[test]
+fn every_loss_that_the_settings_offer_is_built_in_and_scores_its_models() {
+    let offered = dt_tree::internal::Setting::named("loss").unwrap().about.names;
+    let refusal = "other".parse::<AnyLoss>().unwrap_err().to_string();
+    assert!(refusal.contains(&format!("one of {}, not", offered.join(", "))), "{refusal}");
+    for name in offered.iter().filter(|&&name| !matches!(name, "log-loss" | "squared-error")) {
+        let learner = learner(1).loss(name.parse::<AnyLoss>().unwrap());
+        let model = learner.fit(&line([1.0, 2.0, 4.0])).unwrap();
+        assert!(model.record().own_loss().is_some(), "{name}");
+    }
+}
+
+#[test]
 fn a_target_that_the_loss_cannot_take_is_named() {
     refused(
         learner(1).loss(Poisson),

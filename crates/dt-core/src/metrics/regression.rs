@@ -45,20 +45,21 @@ pub(super) fn scores(mut outcomes: Vec<Outcome>, own: Option<OwnLoss>) -> Vec<Sc
     usual.into_iter().chain(own).collect()
 }
 
-fn total_weight(outcomes: &[Outcome]) -> f64 {
-    outcomes.iter().map(|row| row.weight).sum()
-}
-
 pub(super) fn mean(outcomes: &[Outcome], of: impl Fn(&Outcome) -> f64) -> f64 {
-    outcomes.iter().map(|row| row.weight * of(row)).sum::<f64>() / total_weight(outcomes)
+    outcomes.iter().map(|row| row.weight * of(row)).sum::<f64>()
+        / outcomes.iter().map(|row| row.weight).sum::<f64>()
 }
 
-/// The least target that has this share of the weight at or below it.
 pub(super) fn quantile(sorted: &[Outcome], level: f64) -> f64 {
-    let (wanted, mut below) = (level * total_weight(sorted), 0.0);
-    let reached = sorted.iter().find(|row| {
-        below += row.weight;
+    weighted_quantile(sorted.iter().map(|row| (row.truth, row.weight)), level)
+}
+
+/// Of rising values with their weights, the least that has this share of the weight at or below it.
+pub fn weighted_quantile(mut sorted: impl Iterator<Item = (f64, f64)> + Clone, level: f64) -> f64 {
+    let (wanted, mut below) = (level * sorted.clone().map(|row| row.1).sum::<f64>(), 0.0);
+    let reached = sorted.find(|row| {
+        below += row.1;
         below >= wanted
     });
-    reached.map_or(f64::NAN, |row| row.truth)
+    reached.map_or(f64::NAN, |row| row.0)
 }

@@ -66,7 +66,7 @@ impl Fold {
 
 fn part(data: &Dataset, share_of: impl Fn(&[f64]) -> Vec<f64>) -> Result<Dataset> {
     let weights = share_of(&data.weights_times(None));
-    let rows = Vec::from_iter((0..data.rows()).filter(|&row| weights[row] > 0.0));
+    let rows = crate::internal::rows_with_weight(&weights);
     let own = |all: Vec<f64>| Vec::from_iter(rows.iter().map(|&row| all[row]));
     let mut part = data.select(&rows)?;
     if data.counts().is_some() {

@@ -1,5 +1,6 @@
 //! The values of a column that its effect is found at.
 
+use dt_core::internal::weighted_quantile;
 use dt_model::Field;
 
 use crate::groups::{even_runs, heaviest};
@@ -47,10 +48,6 @@ impl Values {
 
 /// The middle one of some rising values, and the weight of all.
 fn median(values: &[f64], weights: &[f64]) -> (f64, f64) {
-    let (total, mut below) = (weights.iter().sum::<f64>(), 0.0);
-    let is_middle = |weight: &f64| {
-        below += weight;
-        below >= total / 2.0
-    };
-    (values[weights.iter().position(is_middle).unwrap_or(0)], total)
+    let rows = values.iter().copied().zip(weights.iter().copied());
+    (weighted_quantile(rows, 0.5), weights.iter().sum())
 }

@@ -10,26 +10,38 @@ use crate::{Model, Node, NodeId, Nodes};
 use dt_core::internal::first_highest;
 
 impl<'a> Node<'a> {
-    /// Calls `visit` with each node at or below this one where a row ends, and the share of
-    /// the row that does. `value_of` gives the row's value in a column.
+    /// Calls `visit` with each node at or below this one that a row reaches by some `route`, the share
+    /// of the row that does, and whether it ends there.
     #[inline]
     #[doc(hidden)]
-    pub fn descend(self, value_of: impl Fn(usize) -> f64, mut visit: impl FnMut(Node<'a>, f64)) {
+    pub fn trace(self, route: impl Fn(Self) -> Route, mut visit: impl FnMut(Self, f64, bool)) {
         let mut pending = Vec::new();
         let mut next = Some((self, 1.0));
         while let Some((node, share)) = next {
-            next = match node.route(&value_of) {
-                Route::Branch(branch) => Some((node.child(branch), share)),
+            next = match route(node) {
+                Route::Branch(branch) => {
+                    visit(node, share, false);
+                    Some((node.child(branch), share))
+                }
                 Route::All => {
+                    visit(node, share, false);
                     pending.extend(node.shares().rev().map(|(child, part)| (child, share * part)));
                     pending.pop()
                 }
                 Route::Stop => {
-                    visit(node, share);
+                    visit(node, share, true);
                     pending.pop()
                 }
             };
         }
+    }
+
+    /// The same for the nodes where it ends, of a row whose value in a column `value_of` gives.
+    #[inline]
+    #[doc(hidden)]
+    pub fn descend(self, value_of: impl Fn(usize) -> f64, mut visit: impl FnMut(Self, f64)) {
+        let visit = |node, share, ends: bool| _ = ends.then(|| visit(node, share));
+        self.trace(|node| node.route(&value_of), visit);
     }
 
     /// Each child with its share of the children's weight: how a missing value is divided.
@@ -123,22 +135,17 @@ impl Model {
     /// columns that `value_of` knows. Other tests divide the row by training weight.
     #[doc(hidden)]
     pub fn mean_given(&self, value_of: impl Fn(usize) -> Option<f64>) -> f64 {
-        let mut sum = 0.0;
-        let mut pending = Vec::from_iter(self.trees().iter().map(|nodes| (nodes.root(), 1.0)));
-        while let Some((node, share)) = pending.pop() {
-            let route = |test: Cow<'_, Condition>| {
-                let (schema, column) = (self.schema(), test.column());
-                let is_known = schema.sources(column).all(|source| value_of(source).is_some());
-                let value = schema.value(column, |source| value_of(source).unwrap_or(f64::NAN));
-                if is_known { test.route(value) } else { Route::All }
-            };
-            match node.condition().map_or(Route::Stop, route) {
-                Route::Branch(branch) => pending.push((node.child(branch), share)),
-                Route::All => {
-                    pending.extend(node.shares().map(|(child, part)| (child, share * part)))
-                }
-                Route::Stop => sum += share * node.number().unwrap_or(0.0),
-            }
+        let route = |test: Cow<'_, Condition>| {
+            let (schema, column) = (self.schema(), test.column());
+            let is_known = schema.sources(column).all(|source| value_of(source).is_some());
+            let value = schema.value(column, |source| value_of(source).unwrap_or(f64::NAN));
+            if is_known { test.route(value) } else { Route::All }
+        };
+        let (route, mut sum) = (|node: Node<'_>| node.condition().map_or(Route::Stop, route), 0.0);
+        for nodes in self.trees() {
+            nodes.root().trace(route, |node, share, ends| {
+                sum += share * node.number().filter(|_| ends).unwrap_or(0.0);
+            });
         }
         sum / self.trees().len() as f64
     }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import issparse
 
-from ._checks import choice, count, flag, is_fraction, refusal
+from ._checks import choice, count, declared, flag, is_fraction, refusal
 from ._class_weights import class_setting
 from ._monotonic import read_constraints
 from ._parameters import Settings, settings_of
@@ -16,15 +16,6 @@ from ._rows import Fields, as_table, column_names, default_names
 from ._settings import level_charge, searched_count
 from ._training import Training
 
-_NUMBER_LOSSES = (
-    "squared_error",
-    "absolute_error",
-    "huber",
-    "quantile",
-    "poisson",
-    "gamma",
-    "tweedie",
-)
 LOSS_PARAMETERS = {"quantile": "quantile", "tweedie": "tweedie_power"}
 """The parameter that goes with a loss."""
 UNLIMITED = {"max_leaves": sys.maxsize, "max_bins": "none"}
@@ -51,9 +42,7 @@ def boost_settings(
     """Translate the parameters, for a model that has `done` rounds already."""
     if estimator.interaction_cst is not None:
         raise ValueError("interaction_cst is not supported: max_depth limits interactions")
-    loss = choice(
-        "loss", estimator.loss, _NUMBER_LOSSES if training.target.classes is None else ("log_loss",)
-    )
+    loss = choice("loss", estimator.loss, declared(estimator, "loss"))
     for other, name in LOSS_PARAMETERS.items():
         if other != loss and getattr(estimator, name, None) is not None:
             raise ValueError(f"{name} needs loss={other!r}, and the loss is {loss!r}")

@@ -195,7 +195,7 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
 
         They are the trees' own: a loaded model's calibration comes after them.
         """
-        return _squeezed(Stages(self._fitted(), *self._input(X)).advance(self.n_iter_, False))
+        return _squeezed(self._fitted().predict_scores(*self._input(X)))
 
     def staged_decision_function(self, X: Table) -> Iterator[NDArray[np.float64]]:
         """Yield `decision_function` as it is after each round."""
@@ -208,7 +208,7 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
     def staged_predict(self, X: Table) -> Iterator[NDArray[Any]]:
         """Yield `predict` as it is after each round."""
         stages, classes = self._stages(X, linked=True), self.classes_
-        return (classes[shares.argmax(axis=1)] for shares in stages)
+        return (classes[Model.likeliest(shares)] for shares in stages)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

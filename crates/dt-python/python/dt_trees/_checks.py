@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -14,6 +14,11 @@ def choice(name: str, value: Any, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
         raise refusal(name, "one of " + ", ".join(map(repr, options)), value)
     return value
+
+
+def declared(estimator: Any, name: str) -> tuple[str, ...]:
+    """Return the options that a parameter's `Literal` type lists."""
+    return get_args(estimator.__dataclass_fields__[name].type)
 
 
 def count(name: str, value: Any, least: int) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._checks import amount, choice
+from ._native import Learner
 from ._target import Target
 from ._training import Training
 
@@ -15,9 +16,7 @@ Factors = list[tuple[int | str, float]]
 
 def balanced_weights(labels: Collection[Any], totals: Any) -> Factors:
     """Return the factors that give classes of these total weights equal shares."""
-    share = totals.sum() / np.count_nonzero(totals)
-    factors = [float(share / total) if total else 1.0 for total in totals]
-    return list(zip(labels, factors, strict=True))
+    return list(zip(labels, Learner.balancing(totals.tolist()), strict=True))
 
 
 def class_setting(value: Any, training: Training, *, by_count: bool) -> list[str] | None:

@@ -157,7 +157,7 @@ class Forest(TreeParameters):
                     if isinstance(weights, int)
                     else np.require(weights, np.float64, "A")
                 )
-                samples += Learner.draws(seed, size, shard, each)
+                samples += Learner.draws(seed, size or 1.0, shard, each)
             else:
                 samples += [np.arange(weights, dtype=np.int32) for _ in range(*shard)]
         if len(samples) != trees:
@@ -219,10 +219,7 @@ class Forest(TreeParameters):
             else training.shape[0]
         )
         # From a table of counts, a tree draws more than there are rows.
-        share = self._model.settings().get("sample_fraction", 1)
-        size = settings["sample_rows"] or (
-            int(share * np.count_nonzero(weights) + 0.5) if share > 1 else None
-        )
+        size = settings["sample_rows"] or float(self._model.settings().get("sample_fraction", 1))
         own = is_drawn, settings["seed"], size, (kept, settings["trees"]), weights
         self._draws: list[tuple[Any, ...]] = [*draws, own] if kept < settings["trees"] else draws
 

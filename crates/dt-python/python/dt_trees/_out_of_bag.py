@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import r2_score
 
+from ._native import Model
 from ._training import Training
 
 
@@ -24,7 +25,7 @@ def out_of_bag_attributes(each: list[NDArray[np.float64]], training: Training, m
         predicted = each
     else:
         name, usual = "oob_decision_function_", _share_of_right_rows
-        predicted = [answers.argmax(axis=1) for answers in each]
+        predicted = [Model.likeliest(answers).astype(np.intp) for answers in each]
     truth = _stacked([target.values for target in training.targets])
     metric = metric if callable(metric) else usual
     score = metric(truth[known], _stacked(predicted)[known]) if known.any() else np.nan

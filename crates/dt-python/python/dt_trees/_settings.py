@@ -9,16 +9,13 @@ import joblib
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ._checks import amount, choice, count, flag, is_fraction, optional_count, refusal
+from ._checks import amount, choice, count, declared, flag, is_fraction, optional_count, refusal
 from ._class_weights import class_setting, given_weights, weights_times
 from ._monotonic import read_constraints
 from ._native import Learner
 from ._parameters import Settings, settings_of
-from ._target import Target
 from ._training import Training
 
-_CLASS_CRITERIA = ("gini", "entropy", "log_loss", "gain_ratio")
-_NUMBER_CRITERIA = ("squared_error", "friedman_mse", "absolute_error", "poisson")
 _SYNONYMS = {"log_loss": "entropy", "friedman_mse": "squared_error"}
 _LEAST_AMOUNTS = ("min_weight_fraction_leaf", "min_impurity_decrease")
 _PRUNERS = ("none", "cost-complexity", "cost-complexity-1se", "reduced-error", "error-based")
@@ -32,7 +29,7 @@ def tree_settings(estimator: Any, training: Training, *, random: bool, seed: int
     class_weight = None if is_settled else getattr(estimator, "class_weight", None)
     return settings_of(
         estimator,
-        criterion=_criterion(estimator.criterion, training.target),
+        criterion=_criterion(estimator),
         max_depth=optional_count("max_depth", estimator.max_depth, 1),
         max_leaves=optional_count("max_leaf_nodes", estimator.max_leaf_nodes, 2),
         min_samples_split=_least_rows("min_samples_split", estimator.min_samples_split, 2, rows),
@@ -107,9 +104,9 @@ def threads(n_jobs: Any) -> int:
     return jobs if jobs > 0 else max(int(joblib.cpu_count()) + 1 + jobs, 1)
 
 
-def _criterion(value: Any, target: Target) -> str | None:
-    options = _NUMBER_CRITERIA if target.classes is None else _CLASS_CRITERIA
-    name = choice("criterion", value, options)
+def _criterion(estimator: Any) -> str | None:
+    options = declared(estimator, "criterion")
+    name = choice("criterion", estimator.criterion, options)
     # scikit-learn's default is CART's, and stands for the algorithm's own.
     return None if name == options[0] else _SYNONYMS.get(name, name).replace("_", "-")
 

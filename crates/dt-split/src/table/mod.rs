@@ -99,10 +99,6 @@ impl RankedTable {
         })
     }
 
-    pub fn counted_rows(&self) -> usize {
-        self.counted_rows
-    }
-
     /// The columns in which a row that counts has a missing value.
     pub fn columns_with_gaps(&self) -> Vec<usize> {
         (0..self.columns.len()).filter(|&column| self.columns[column].has_missing).collect()

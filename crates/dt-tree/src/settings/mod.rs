@@ -144,9 +144,15 @@ impl Settings {
         axes.into_iter().filter(|(name, _)| Setting::named(name).is_some_and(is_open)).collect()
     }
 
-    /// Those that this kind of learner takes, as a model's record has them. It keeps the factors of
-    /// class weights apart, and a pruner writes its own settings.
-    pub fn record(&self, learner: Learners) -> BTreeMap<String, String> {
+    /// The record of a fit to `data`, in which a row weighs a `unit` and these columns have `gaps`. The
+    /// factors of class weights are kept apart, and a pruner writes its own settings.
+    pub fn record(
+        &self,
+        learner: Learners,
+        data: &Dataset,
+        unit: f64,
+        mut gaps: Vec<usize>,
+    ) -> Record {
         let is_kept =
             |it: &&Setting| it.about.learners & learner != 0 && it.about.group != Group::Pruning;
         let text = |it: &Setting| match (it.name, &self.class_weight) {
@@ -154,11 +160,14 @@ impl Settings {
             ("shrink", _) if self.shrink == Some(0.0) => None,
             _ => it.text(self),
         };
-        Setting::ALL
-            .iter()
-            .filter(is_kept)
-            .filter_map(|it| Some((it.name.into(), text(it)?)))
-            .collect()
+        let kept = Setting::ALL.iter().filter(is_kept);
+        let mut record = Record::default();
+        record.settings.extend(kept.filter_map(|it| Some((it.name.into(), text(it)?))));
+        record.settings.extend(data.held_back_by());
+        record.set_unit_weight(unit);
+        gaps.retain(|&column| column < data.schema().fields().len());
+        (record.rows, record.columns_with_gaps) = (data.rows_with_weight().len() as u64, gaps);
+        record
     }
 
     /// The settings on a model's record. One that cannot be read, such as the name of a custom

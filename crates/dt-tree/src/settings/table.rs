@@ -117,8 +117,7 @@ settings! {
     folds: Option<usize> = None, About::count(Pruning, TREES).usually("10").for_kept_models();
 
     /// Error-based: a lower confidence prunes more
-    confidence: Option<f64> = None, About::number(Pruning, TREES).usually("0.25")
-        .within(Range(f64::MIN_POSITIVE, 0.5, "above 0 and at most 0.5"));
+    confidence: Option<f64> = None, About::number(Pruning, TREES).usually("0.25");
 
     /// Grow a random forest of this many trees, such as 100
     trees: Option<usize> = None, About::count(Forest, FOREST).within(FROM_1);
