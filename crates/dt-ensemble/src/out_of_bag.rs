@@ -188,9 +188,8 @@ impl<'a> Voters<'a> {
             let answers: Vec<Vec<f64>> =
                 blocks.par_iter().map(|rows| self.answers(rows.clone())).collect();
             for (rows, answers) in blocks.iter().zip(answers) {
-                for (target, scorer) in scorers.iter_mut().enumerate() {
-                    let own = self.outputs.part(target, &answers);
-                    scorer.add(rows.clone(), &own)?;
+                for (target, own) in self.outputs.parts(answers).into_iter().enumerate() {
+                    scorers[target].add(rows.clone(), &own)?;
                     keep(target, &own);
                 }
             }

@@ -149,17 +149,12 @@ impl Joint {
 
     /// For each target, every row's probabilities or number. A row goes down each tree once.
     fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Vec<f64>>> {
-        let all = self.whole().answers(rows)?;
-        if self.models.len() == 1 {
-            return Ok(vec![all]);
-        }
-        let outputs = outputs_of(&self.models);
-        let own = |(target, model): (usize, &Model)| {
-            let mut own = outputs.part(target, &all).into_owned();
+        let mut each = outputs_of(&self.models).parts(self.whole().answers(rows)?);
+        // Shared trees have no decision of their own.
+        for (model, own) in self.models.iter().zip(&mut each).filter(|_| self.models.len() > 1) {
             own.chunks_mut(model.width).for_each(|shares| model.decision.calibrate(shares));
-            own
-        };
-        Ok(self.models.iter().enumerate().map(own).collect())
+        }
+        Ok(each)
     }
 
     /// For each target, the scores on that of `data` which has its name.

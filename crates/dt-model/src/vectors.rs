@@ -1,7 +1,6 @@
 //! Trees that several targets share. Each node holds a vector of *outputs*: a number for each target,
 //! or the classes of one target after those of another.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use dt_core::{Result, Schema};
@@ -31,15 +30,21 @@ impl Outputs {
         self.0.last().map_or(0, |last| last.end)
     }
 
-    /// One target's part of some rows, which have all the outputs each.
-    pub fn part<'a>(&self, target: usize, rows: &'a [f64]) -> Cow<'a, [f64]> {
+    /// Each target's part of some rows, which have all the outputs each.
+    pub fn parts(&self, all: Vec<f64>) -> Vec<Vec<f64>> {
         if self.0.len() == 1 {
-            return rows.into();
+            return vec![all];
         }
-        let (own, rows) = (&self.0[target], rows.chunks(self.width()));
-        let mut part = Vec::with_capacity(rows.len() * own.len());
-        rows.for_each(|row| part.extend_from_slice(&row[own.clone()]));
-        part.into()
+        let rows = all.chunks(self.width());
+        let mut parts =
+            Vec::from_iter(self.0.iter().map(|own| Vec::with_capacity(rows.len() * own.len())));
+        for row in rows {
+            parts
+                .iter_mut()
+                .zip(&self.0)
+                .for_each(|(part, own)| part.extend(row[own.clone()].iter().copied()));
+        }
+        parts
     }
 }
 

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use dt_core::internal;
 use dt_core::{BoundTable, Condition, Result, Route};
 
+use super::machine::prefetch;
 use crate::nodes::Step;
-use crate::{Model, Node, NodeId, Nodes};
+use crate::{ClassTotal, Model, Node, NodeId, Nodes};
 use dt_core::internal::first_highest;
 
 impl<'a> Node<'a> {
@@ -98,7 +99,18 @@ impl Nodes {
         self.add_answer_from(at, value_of, sums);
     }
 
-    /// The same, for a row that has come whole as far as node `at`.
+    /// Asks for a node's classes or numbers, which will soon be read. The node need not exist.
+    pub(super) fn fetch_value(&self, at: usize) {
+        fn fetch<T>(all: &[T], [start, end]: [u32; 2]) {
+            let lines = (start as usize..all.len().min(end as usize)).step_by(64 / size_of::<T>());
+            lines.for_each(|item| prefetch(all, item));
+        }
+        let range = self.ranges.get(at).copied().unwrap_or_default();
+        fetch(&self.vectors, range);
+        fetch(&self.class_totals, range);
+    }
+
+    /// As [`add_answer`](Self::add_answer), for a row that has come whole as far as node `at`.
     #[inline(always)]
     pub(super) fn add_answer_from(
         &self,
@@ -124,8 +136,14 @@ fn add_mixture(start: Node<'_>, value_of: impl Fn(usize) -> f64, sums: &mut [f64
             sums[0] += share * number;
         }
         sums.iter_mut().zip(node.vector()).for_each(|(sum, number)| *sum += share * number);
-        for class in node.class_totals() {
-            sums[class.class as usize] += share * (class.weight / node.weight());
+        let whole = node.weight();
+        for &ClassTotal { class, weight } in node.class_totals() {
+            // Of many targets most have one class in a leaf, which needs no division.
+            if weight == whole {
+                sums[class as usize] += share;
+            } else {
+                sums[class as usize] += share * (weight / whole);
+            }
         }
     });
 }

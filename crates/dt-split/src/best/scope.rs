@@ -146,10 +146,12 @@ impl Classes {
     fn set_for_lanes(&mut self, goal: &Goal<'_>, sums: Sums<'_>, total: &[i64]) -> f64 {
         /// No sum of ticks is further from 0.
         const MOST_TICKS: f64 = i64::MAX as f64;
-        let (node, factors) = (goal.node, self.factors.zeros(total.len()));
-        let is_promised = goal.objective.criterion.0.factors(sums, &mut factors[1..]);
-        for (factor, grid) in factors[1..].iter_mut().zip(node.grids.iter()) {
-            *factor *= (grid.number(UNIT) / node.layout.grid.number(UNIT) / UNIT as f64).powi(2);
+        let node = goal.node;
+        let by_lane = self.means.zeros(node.summed.last().map_or(0, |last| last + 1));
+        let is_promised = goal.objective.criterion.0.factors(sums, by_lane);
+        let (factors, unit) = (self.factors.zeros(total.len()), node.layout.grid.number(UNIT));
+        for (factor, &lane) in factors[1..].iter_mut().zip(&node.summed) {
+            *factor = by_lane[lane] * (node.grids[lane].number(UNIT) / unit / UNIT as f64).powi(2);
         }
         // Whatever the size of the targets, a numerator must fit an `f32`.
         let largest = factors.iter().sum::<f64>() * MOST_TICKS * MOST_TICKS;

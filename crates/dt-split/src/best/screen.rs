@@ -7,7 +7,6 @@ use super::boxes;
 use super::cut::Cut;
 use super::goal::Goal;
 use super::scope::{MOST_SCREENED, Scope};
-use crate::buffer::Buffer;
 use crate::kernels::bound::{self, Eight};
 use crate::kernels::isa::Isa;
 use crate::kernels::walk::{self, Classes, Points};
@@ -25,13 +24,12 @@ pub(super) struct Screen {
     pub(super) count: usize,
     /// For each walk along a scan, its first point and first cut.
     walks: Vec<(usize, Cut)>,
-    spare: Buffer<f64>,
 }
 
 impl Default for Screen {
     fn default() -> Self {
         let (points, marks, bounds) = ([[0; 2]; _], [0; _], [[0; 8]; _]);
-        Self { points, marks, bounds, count: 0, walks: Vec::new(), spare: Buffer::default() }
+        Self { points, marks, bounds, count: 0, walks: Vec::new() }
     }
 }
 
@@ -82,7 +80,7 @@ impl Screen {
             (steps.start as u32, (&mut self.points[room.clone()], &mut self.marks[room]));
         match scan {
             _ if node.layout.form == Form::Lanes => {
-                of_lanes(node, (scan, steps), classes, left, (out, &mut self.spare));
+                of_lanes(node, (scan, steps), classes, left, out);
             }
             Scan::Histogram(it) => {
                 let cells = it.cells(steps);
@@ -150,24 +148,24 @@ fn of_lanes(
     (scan, steps): (Scan<'_>, Range<usize>),
     lanes: &Classes,
     left: &mut [i64],
-    ((points, marks), spare): (Points<'_>, &mut Buffer<f64>),
+    (points, marks): Points<'_>,
 ) {
     match scan {
         Scan::List(entries) => {
             marks.copy_from_slice(&entries[steps]);
-            let addends = |slot: usize| {
-                let (ticks, stride) = node.slot(slot);
-                marks.iter().map(move |&it| ticks[entry::position(it) * stride])
-            };
-            walk::of_lanes(addends, lanes, left, (points, spare));
+            walk::of_lanes(
+                marks.iter().map(|&it| node.cell(entry::position(it))),
+                lanes,
+                left,
+                points,
+            );
         }
         Scan::Histogram(histogram) => {
             let cells = histogram.cells(steps.clone()).chunks_exact(left.len());
             for ((mark, cell), rank) in marks.iter_mut().zip(cells.clone()).zip(steps) {
                 *mark = rank as u32 | (entry::NEW * u32::from(cell[0] != 0));
             }
-            let addends = |slot: usize| cells.clone().map(move |cell| cell[slot]);
-            walk::of_lanes(addends, lanes, left, (points, spare));
+            walk::of_lanes(cells, lanes, left, points);
         }
     }
 }

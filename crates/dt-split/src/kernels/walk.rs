@@ -80,33 +80,40 @@ pub(crate) fn list_of_classes(
     }
 }
 
-/// Walks steps of any lanes from the cell `left`. `addends` gives what each step adds to a slot.
-/// `spare` is room for two numbers for each.
+/// Walks steps of any lanes from the cell `left`. `cells` has what each step adds to it.
 #[inline(always)]
-pub(crate) fn of_lanes<Addends: Iterator<Item = i64>>(
-    addends: impl Fn(usize) -> Addends,
+pub(crate) fn of_lanes<'a>(
+    cells: impl Iterator<Item = &'a [i64]>,
     lanes: &Classes,
     left: &mut [i64],
-    (points, spare): (&mut [Pair], &mut Buffer<f64>),
+    points: &mut [Pair],
 ) {
-    let (numerators, weights) = spare.room(2 * points.len()).split_at_mut(points.len());
-    numerators.fill(lanes.slack);
-    for ((place, before), own) in points.iter_mut().zip(&mut *weights).zip(addends(0)) {
-        (place[0], *before) = (left[0], left[0] as f64);
-        left[0] += own;
-    }
-    for (slot, sum) in left.iter_mut().enumerate().skip(1) {
-        let (factor, mean) = (lanes.factors[slot], lanes.means[slot]);
-        if factor == 0.0 {
-            *sum = addends(slot).fold(*sum, i64::wrapping_add);
-            continue;
+    /// The factors keep a numerator below 2⁶¹. Its terms are rounded up to the last bit of this,
+    /// since a sum of whole numbers vectorises and one of floats does not.
+    const ORIGIN: f64 = (3u64 << 61) as f64;
+    const LAST_BIT: f64 = 1024.0;
+    let (factors, means) = (&lanes.factors[..], &lanes.means[..]);
+    vectorised! {
+        for (place, cell) in points.iter_mut().zip(cells) {
+            let (ticks, weight, mut bits) = (left[0], left[0] as f64, left.len() as i64);
+            for (((sum, own), factor), mean) in left.iter_mut().zip(cell).zip(factors).zip(means) {
+                let term = factor * (float(*sum) - weight * mean).powi(2);
+                bits += (term + ORIGIN).to_bits().wrapping_sub(ORIGIN.to_bits()) as i64;
+                *sum = sum.wrapping_add(*own);
+            }
+            *place = point(ticks, lanes.slack + bits as f64 * LAST_BIT);
         }
-        for ((numerator, weight), own) in numerators.iter_mut().zip(&*weights).zip(addends(slot)) {
-            *numerator += factor * (*sum as f64 - weight * mean).powi(2);
-            *sum = sum.wrapping_add(own);
-        }
     }
-    points.iter_mut().zip(numerators).for_each(|(place, it)| *place = point(place[0], *it));
+}
+
+/// A lane's sum, exactly, in steps that AVX2 has. Its ticks are multiples of 2¹¹ below 2⁶².
+#[inline(always)]
+fn float(ticks: i64) -> f64 {
+    /// The last bit of this is worth 2¹¹.
+    const ORIGIN: f64 = (3u64 << 62) as f64;
+    const HALF: i64 = 1 << 62;
+    let bits = ((1u64 << 63) as f64).to_bits() + (ticks.wrapping_add(HALF) as u64 >> 11);
+    f64::from_bits(bits) - ORIGIN
 }
 
 pub(crate) fn histogram_of_classes(

@@ -64,15 +64,38 @@ impl Node {
     #[inline(always)]
     fn encode_lanes(&mut self, objective: &Objective<'_>, grid: Grid) {
         let (members, lanes) = (&self.rows.members[..], self.sums.len());
-        let stored = match objective.statistic {
-            Statistic::Prefixes(_) => 0,
-            _ => lanes - usize::from(objective.shortcuts.last_lane_cancels),
-        };
+        self.summed.clear();
+        match (objective.statistic, objective.criterion.joint()) {
+            (Statistic::Prefixes(_), _) => {}
+            (_, Some(joint)) => self.summed.extend(&joint.summed),
+            _ => self.summed.extend(0..lanes - usize::from(objective.shortcuts.last_lane_cancels)),
+        }
+        let (summed, stored) = (&self.summed[..], self.summed.len());
         let (size, slots) = (members.len(), 1 + stored.max(1));
         self.layout = Layout { form: Form::Lanes, slots, lanes, grid };
         let (total, grids) = (self.total.room(slots), &self.grids[..]);
         let addends = self.addends.room(size.next_power_of_two()).iter_mut().zip(members);
-        let moments = super::moments(members, &self.targets, self.mean);
+        if slots > 2 {
+            if matches!(objective.statistic, Statistic::Moments) {
+                let places = self.own_lanes.room(size * 2).as_chunks_mut().0.iter_mut();
+                places
+                    .zip(super::moments(members, &self.targets, self.mean))
+                    .for_each(|(at, own)| *at = own);
+            }
+            let cells = self.cells.room(size * slots).chunks_exact_mut(slots);
+            let rows = addends.zip(cells).zip(self.own_lanes.chunks_exact(lanes));
+            total.fill(0);
+            return vectorised! {
+                for (((addend, member), cell), own) in rows {
+                    cell[0] = grid.ticks(member.weight);
+                    for (ticks, &lane) in cell[1..].iter_mut().zip(summed) {
+                        *ticks = grids[lane].ticks(own[lane]);
+                    }
+                    *addend = [cell[0], cell[1]];
+                    add(total, cell);
+                }
+            };
+        }
         let mut sum = [0; 2];
         let mut write = |addend: &mut Pair, member: &Member, lane: i64| {
             *addend = [grid.ticks(member.weight), lane];
@@ -81,52 +104,40 @@ impl Node {
         match objective.statistic {
             _ if stored == 0 => addends.for_each(|(addend, member)| write(addend, member, 0)),
             Statistic::Moments => {
-                let grid = grids[0];
-                addends
-                    .zip(moments.clone())
-                    .for_each(|((at, it), own)| write(at, it, grid.ticks(own[0])));
+                let (grid, moments) = (grids[0], super::moments(members, &self.targets, self.mean));
+                addends.zip(moments).for_each(|((at, it), own)| write(at, it, grid.ticks(own[0])));
             }
-            _ => (addends.zip(self.own_lanes.iter()))
-                .for_each(|((addend, member), &own)| write(addend, member, grids[0].ticks(own))),
+            _ => (addends.zip(self.own_lanes.chunks_exact(lanes)))
+                .for_each(|((addend, member), own)| write(addend, member, grids[0].ticks(own[0]))),
         }
-        total[..2].copy_from_slice(&sum);
-        let further = self.further.room(size * (slots - 2));
-        for (lane, ticks) in (1..stored).zip(further.chunks_exact_mut(size)) {
-            let (grid, places) = (grids[lane], ticks.iter_mut());
-            if matches!(objective.statistic, Statistic::Moments) {
-                places.zip(moments.clone()).for_each(|(it, own)| *it = grid.ticks(own[1]));
-            } else {
-                let own = &self.own_lanes[lane * size..];
-                places.zip(own).for_each(|(it, &own)| *it = grid.ticks(own));
-            }
-            total[1 + lane] = ticks.iter().fold(0, |sum, &it| sum.wrapping_add(it));
-        }
+        total.copy_from_slice(&sum);
     }
 
     /// Adds the members at some positions to a cell.
     #[inline]
-    pub(crate) fn add(&self, positions: impl Iterator<Item = usize> + Clone, cell: &mut [i64]) {
+    pub(crate) fn add(&self, positions: impl Iterator<Item = usize>, cell: &mut [i64]) {
         let addends = &self.addends[..];
         if self.layout.form == Form::Classes {
             return positions
                 .map(|at| addends[at])
                 .for_each(|[own, label]| cell[label as usize] += own);
         }
-        let mut sum = [0; 2];
-        positions.clone().for_each(|position| add(&mut sum, &addends[position]));
-        add(cell, &sum);
-        for (sum, ticks) in cell[2..].iter_mut().zip(self.further.chunks_exact(self.size())) {
-            positions.clone().for_each(|position| *sum = sum.wrapping_add(ticks[position]));
+        if self.layout.has_further_slots() {
+            return vectorised! {
+                for position in positions {
+                    add(cell, self.cell(position));
+                }
+            };
         }
+        let mut sum = [0; 2];
+        positions.for_each(|position| add(&mut sum, &addends[position]));
+        add(cell, &sum);
     }
 
-    /// What the members add to a slot of [`Form::Lanes`], and how far apart that lies.
-    #[inline]
-    pub(crate) fn slot(&self, slot: usize) -> (&[i64], usize) {
-        match slot {
-            ..2 => (&self.addends.as_flattened()[slot..], 2),
-            _ => (&self.further[(slot - 2) * self.size()..], 1),
-        }
+    /// What a member adds to a cell of [`Form::Lanes`] that is longer than a pair.
+    #[inline(always)]
+    pub(crate) fn cell(&self, position: usize) -> &[i64] {
+        &self.cells[position * self.layout.slots..][..self.layout.slots]
     }
 
     /// Adds one member to a cell.
@@ -165,9 +176,20 @@ impl Node {
                 write(0, self.grids[0].number(cell[1]));
                 write(1, 0.0);
             }
-            Form::Lanes => self.grids.iter().enumerate().for_each(|(lane, grid)| {
-                write(lane, cell.get(1 + lane).map_or(0.0, |&ticks| grid.number(ticks)));
-            }),
+            Form::Lanes => {
+                // A lane that is not summed cancels, or is a constant times the weight.
+                let (share, mut summed) = (
+                    cell[0] as f64 / self.total[0] as f64,
+                    self.summed.iter().zip(&cell[1..]).peekable(),
+                );
+                for lane in 0..lanes {
+                    let own = summed.next_if(|it| *it.0 == lane);
+                    write(
+                        lane,
+                        own.map_or(share * self.sums[lane], |it| self.grids[lane].number(*it.1)),
+                    );
+                }
+            }
         }
         grid.number(self.layout.weight(cell))
     }

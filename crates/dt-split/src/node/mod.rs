@@ -56,15 +56,18 @@ pub struct Node {
     /// For a statistic other than class weights: each lane's sum, and its grid.
     sums: Buffer<f64>,
     pub(crate) grids: Buffer<Grid>,
-    /// What each member adds to a statistic of the criterion's own, lane after lane.
+    /// What each member adds to a statistic of the criterion's own, member after member.
     own_lanes: Buffer<f64>,
+    spare_lanes: Buffer<f64>,
     /// The members as a statistic that is not a sum takes them.
     pub(crate) by_target: Vec<Row>,
 
     pub(crate) layout: Layout,
-    /// Each member's addend, up to a power of two; and any further slots of it, slot after slot.
+    /// Each member's addend, up to a power of two; and if it has more than two slots, its whole cell.
     pub(crate) addends: Buffer<Pair>,
-    further: Buffer<i64>,
+    cells: Buffer<i64>,
+    /// The lane of each slot after the weight, in rising order, for [`Form::Lanes`].
+    pub(crate) summed: Vec<usize>,
     /// Where the members are, in a table with sparse columns.
     pub(crate) directory: directory::Directory,
     /// The cell of all the members.

@@ -177,12 +177,10 @@ impl Node {
 
     fn sum_rows(&mut self, statistic: &dyn RowStatistic) {
         let (size, lanes) = (self.size(), statistic.lanes());
-        self.own_lanes.room(size * lanes);
+        self.own_lanes.zeros(size * lanes);
         for position in 0..size {
-            statistic.row(self.row(position), self.mean, self.sums.zeros(lanes));
-            for (lane, &addend) in self.sums.iter().enumerate() {
-                self.own_lanes[lane * size + position] = addend;
-            }
+            let row = self.row(position);
+            statistic.row(row, self.mean, &mut self.own_lanes[position * lanes..][..lanes]);
         }
         self.sum_own_lanes(lanes);
     }
@@ -190,17 +188,24 @@ impl Node {
     #[inline(never)]
     fn sum_targets(&mut self, joint: &Joint) {
         let members = &self.rows.members;
-        joint.write(members, self.own_lanes.room(members.len() * joint.lanes));
+        joint.write(
+            members,
+            self.own_lanes.room(members.len() * joint.lanes),
+            &mut self.spare_lanes,
+        );
         self.sum_own_lanes(joint.lanes);
     }
 
     fn sum_own_lanes(&mut self, lanes: usize) {
-        let size = self.size();
-        self.sums.room(lanes);
-        self.grids.room(lanes);
-        for (lane, addends) in self.own_lanes.chunks_exact(size).enumerate() {
-            self.sums[lane] = addends.iter().sum();
-            self.grids[lane] = Grid::holding(addends.iter().map(|addend| addend.abs()).sum());
+        let (sums, magnitudes) = (self.sums.zeros(lanes), self.spare_lanes.zeros(lanes));
+        let (members, grids) = (self.own_lanes.chunks_exact(lanes), self.grids.room(lanes));
+        vectorised! {
+            for addends in members {
+                for ((sum, magnitude), addend) in sums.iter_mut().zip(&mut *magnitudes).zip(addends) {
+                    (*sum, *magnitude) = (*sum + addend, *magnitude + addend.abs());
+                }
+            }
+            grids.iter_mut().zip(magnitudes).for_each(|(grid, it)| *grid = Grid::holding(*it));
         }
     }
 

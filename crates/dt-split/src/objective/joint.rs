@@ -8,6 +8,7 @@ use dt_core::criterion::{
 };
 use dt_core::{Dataset, SplitCriterion, Target, Task};
 
+use crate::buffer::Buffer;
 use crate::kernels::score::Scorer;
 use crate::member::Member;
 
@@ -16,13 +17,19 @@ pub(crate) struct Joint {
     inner: Arc<dyn Scorer>,
     /// Each target and its lanes. For numbers one more follows those, which carries the node's mean.
     parts: Vec<(Target, Range<usize>)>,
+    /// The targets again, row after row.
+    by_row: Vec<f64>,
+    /// The target that each lane belongs to.
+    owners: Vec<usize>,
+    /// The lanes that a cut must sum up: all but those that cancel or carry a mean.
+    pub(crate) summed: Vec<usize>,
     task: Task,
     pub(crate) lanes: usize,
 }
 
 impl Joint {
     pub(crate) fn new(inner: Arc<dyn Scorer>, data: &Dataset) -> Self {
-        let (task, mut lanes, mut parts) = (data.task(), 0, Vec::new());
+        let (task, mut lanes, mut parts, mut owners) = (data.task(), 0, Vec::new(), Vec::new());
         for (_, target) in data.targets() {
             let own = match inner.statistic() {
                 Statistic::Rows(statistic) => statistic.lanes(),
@@ -31,48 +38,70 @@ impl Joint {
             };
             parts.push((target.clone(), lanes..lanes + own));
             lanes += own + usize::from(task == Task::Regression);
+            owners.resize(lanes, parts.len() - 1);
         }
-        Self { inner, parts, task, lanes }
+        let by_row =
+            (0..data.rows()).flat_map(|row| parts.iter().map(move |it| it.0.value(row))).collect();
+        let cancels =
+            inner.shortcuts().last_lane_cancels && !matches!(inner.statistic(), Statistic::Classes);
+        let needed = |(_, own): &(_, Range<usize>)| {
+            own.start..(own.end - usize::from(cancels)).max(own.start + 1)
+        };
+        let summed = parts.iter().flat_map(needed).collect();
+        Self { inner, parts, by_row, owners, summed, task, lanes }
     }
 
     /// Whether the members agree in every target.
     pub(crate) fn is_pure(&self, members: &[Member]) -> bool {
-        self.parts.iter().all(|(target, _)| {
-            let first = target.value(members[0].row as usize);
-            members.iter().all(|it| target.value(it.row as usize) == first)
-        })
+        members[1..].iter().all(|it| self.targets(it) == self.targets(&members[0]))
     }
 
-    /// Writes what each member adds to each lane, lane after lane.
-    pub(crate) fn write(&self, members: &[Member], out: &mut [f64]) {
-        let (size, mut own) = (members.len(), Vec::new());
-        for (target, lanes) in &self.parts {
-            let rows = members.iter().map(|it| row_in(target, it.row as usize, it.weight));
-            let mean = if self.task == Task::Regression { mean_of(rows.clone()) } else { 0.0 };
-            let out = &mut out[lanes.start * size..];
-            match self.inner.statistic() {
-                Statistic::Classes => {
-                    out[..lanes.len() * size].fill(0.0);
-                    for (at, row) in rows.enumerate() {
-                        out[row.target as usize * size + at] = row.weight;
-                    }
+    /// A row's number or class in each target.
+    #[inline(always)]
+    fn targets(&self, member: &Member) -> &[f64] {
+        &self.by_row[member.row as usize * self.parts.len()..][..self.parts.len()]
+    }
+
+    /// Writes what each member adds to each lane, member after member.
+    pub(crate) fn write(&self, members: &[Member], out: &mut [f64], spare: &mut Buffer<f64>) {
+        let (means, statistic) = (spare.zeros(self.parts.len()), self.inner.statistic());
+        if self.task == Task::Regression {
+            self.find_means(members, means);
+        }
+        for (member, out) in members.iter().zip(out.chunks_exact_mut(self.lanes)) {
+            let (weight, targets) = (member.weight, self.targets(member).iter().zip(&*means));
+            if matches!(statistic, Statistic::Moments) {
+                for (out, (target, mean)) in out.as_chunks_mut().0.iter_mut().zip(targets) {
+                    let first = weight * (target - mean);
+                    *out = [first, first * (target - mean), weight * mean];
                 }
-                Statistic::Rows(statistic) => (0..).zip(rows).for_each(|(at, row)| {
-                    own.clear();
-                    own.resize(lanes.len(), 0.0);
-                    statistic.row(row, mean, &mut own);
-                    own.iter().enumerate().for_each(|(lane, &it)| out[lane * size + at] = it);
-                }),
-                _ => (0..).zip(rows).for_each(|(at, row)| {
-                    out[at] = row.weight * (row.target - mean);
-                    out[size + at] = out[at] * (row.target - mean);
-                }),
+                continue;
             }
-            if self.task == Task::Regression {
-                let carried = out[lanes.len() * size..].iter_mut().zip(members);
-                carried.for_each(|(out, member)| *out = member.weight * mean);
+            out.fill(0.0);
+            for ((_, lanes), (&target, &mean)) in self.parts.iter().zip(targets) {
+                let Statistic::Rows(statistic) = statistic else {
+                    out[lanes.start + target as u32 as usize] = weight;
+                    continue;
+                };
+                let row = Row::new(member.row as usize, weight, target);
+                statistic.row(row, mean, &mut out[lanes.clone()]);
+                if self.task == Task::Regression {
+                    out[lanes.end] = weight * mean;
+                }
             }
         }
+    }
+
+    /// As [`mean_of`] each target, into `means` that are 0.
+    fn find_means(&self, members: &[Member], means: &mut [f64]) {
+        let (first, mut weight) = (self.targets(&members[0]), 0.0);
+        for member in members {
+            weight += member.weight;
+            for ((excess, target), first) in means.iter_mut().zip(self.targets(member)).zip(first) {
+                *excess += member.weight * (target - first);
+            }
+        }
+        means.iter_mut().zip(first).for_each(|(mean, first)| *mean = first + *mean / weight);
     }
 
     /// A member's targets as a point: each number, or 1 along the axis of each class. Axes are
@@ -147,7 +176,7 @@ impl SplitCriterion for Joint {
     }
 
     fn gain_per_variance(&self, node: Sums<'_>, lane: usize) -> Option<f64> {
-        let lanes = &self.parts[self.parts.partition_point(|it| it.1.start <= lane) - 1].1;
+        let lanes = &self.parts[self.owners[lane]].1;
         let has_no_say = match self.inner.statistic() {
             Statistic::Classes => node.lanes()[lane] == 0.0,
             _ => lane + usize::from(self.inner.shortcuts().last_lane_cancels) >= lanes.end,

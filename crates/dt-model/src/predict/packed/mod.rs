@@ -19,6 +19,9 @@ const MOST_ROW_KEYS: usize = 2048;
 const STORED: u32 = keys::GAP + 1;
 /// The place of such a leaf, before all trees, where a descent ends if its keys cannot decide.
 const UNDECIDED: u32 = 0;
+/// An answer of so many outputs spans cache lines, and is asked for so many rows before it is added.
+const LEAST_FETCHED: usize = 32;
+const ROWS_AHEAD: usize = 4;
 
 /// A node, or the bits of a leaf's number. Nodes are in the stored order, and after each pair of
 /// siblings come their numbers, which so are mostly fetched with them.
@@ -166,6 +169,11 @@ impl Packed {
                 0 if end == UNDECIDED => (undecided[count], count) = (row, count + 1),
                 // Where there are no numbers, a node has its stored place.
                 0 => {
+                    if width >= LEAST_FETCHED
+                        && let Some(later) = ends.get(row + ROWS_AHEAD)
+                    {
+                        nodes.fetch_value(later.wrapping_sub(self.roots[tree]) as usize);
+                    }
                     let leaf = (end - self.roots[tree]) as usize;
                     nodes.add_answer_from(leaf, |_| f64::NAN, &mut sums[row * width..]);
                 }
