@@ -75,7 +75,7 @@ impl Evaluation {
     }
 
     /// The class that the AUC, the average precision and KS rank against the rest: the second of
-    /// two, or [the one that was chosen](super::Evaluator::with_positive_class). There is none,
+    /// two, or the one that was chosen. There is none,
     /// and none of those metrics, unless some rows have it and some another of the model's classes.
     pub fn positive_class(&self) -> Option<usize> {
         self.positive_class
