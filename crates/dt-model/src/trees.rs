@@ -41,7 +41,9 @@ impl Trees {
 
 #[cold]
 fn parts(whole: &Model, outputs: &Range<usize>) -> Vec<Nodes> {
-    let part = |nodes: &Nodes| nodes.part(outputs).expect("the shared trees were checked");
+    let part = |nodes: &Nodes| {
+        nodes.part(outputs).unwrap_or_else(|_| unreachable!("a part has the shape of a valid tree"))
+    };
     whole.trees().iter().map(part).collect()
 }
 
