@@ -86,7 +86,6 @@ pub mod internal {
     pub use crate::matrix::by_row;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::{brier, brier_of};
-    pub use crate::metrics::evaluator::Evaluator;
     pub use crate::metrics::own_loss::{OwnLoss, half_deviance};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::{Outcome, weighted_quantile};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::slice;
 
-use dt_core::internal::{Evaluator, SparseRows, Unobserved, by_row, reserved};
-use dt_core::metrics::Metric;
+use dt_core::internal::{SparseRows, Unobserved, by_row, reserved};
+use dt_core::metrics::{Evaluator, Metric};
 use dt_core::ndarray::{Array2, ArrayView2};
 use dt_core::{Dataset, Error, Observer, Result};
 use dt_model::internal::Outputs;

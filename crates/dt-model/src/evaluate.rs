@@ -1,5 +1,4 @@
-use dt_core::internal::Evaluator;
-use dt_core::metrics::Evaluation;
+use dt_core::metrics::{Evaluation, Evaluator};
 use dt_core::{Dataset, Result};
 
 use crate::Model;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dt_core::internal::Evaluator;
+use dt_core::metrics::Evaluator;
 use dt_core::{Dataset, Observed, internal, measures};
 use dt_model::{Boosted, Evaluation, Metric};
 use dt_tune::Learner;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use dt_core::internal::Evaluator;
+use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
 use dt_explain::internal::{Grid, caveat_on_targets, decision};
 use dt_model::{Coverage, Dataset, Evaluation, Model};

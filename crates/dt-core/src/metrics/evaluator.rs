@@ -6,7 +6,6 @@ use crate::{Classes, Error, Result, Target, Task};
 /// Collects predictions in any number of batches, such as blocks of a table or the folds of a
 /// cross-validation, and scores them together. See the [module](super) for an example.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Evaluator {
     tally: Tally,
     rows: usize,

@@ -1,6 +1,5 @@
-use dt_core::internal::Evaluator;
 use dt_core::internal::OwnLoss;
-use dt_core::metrics::{Evaluation, Metric};
+use dt_core::metrics::{Evaluation, Evaluator, Metric};
 use dt_core::{Classes, Label, Target};
 
 use crate::{assert_near, assert_refused};
