@@ -205,7 +205,7 @@ impl<'a> Problem<'a> {
         if let Some(model) = self.earlier {
             let rows = Vec::from_iter(0..data.rows());
             for (tree, nodes) in model.trees().iter().enumerate() {
-                add_answers(nodes, data, &rows, &mut scores[tree % self.start.len()]);
+                add_answers(nodes, data, &rows, &mut scores[model.combination().score_of(tree)]);
             }
         }
         scores

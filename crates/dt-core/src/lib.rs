@@ -80,13 +80,14 @@ pub mod internal {
     pub use crate::calendar::{CALENDAR, Operation};
     pub use crate::cell::Floats;
     pub use crate::class_counts::ClassCounts;
+    pub use crate::criterion::statistic::mean_target;
     pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};
     pub use crate::isa::Isa;
     pub use crate::levels::Alias;
     pub use crate::matrix::by_row;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::{brier, brier_of};
-    pub use crate::metrics::own_loss::{OwnLoss, half_deviance};
+    pub use crate::metrics::own_loss::{OwnLoss, half_deviance, log_loss};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::{Outcome, weighted_quantile};
     pub use crate::names::{NameIndex, find_name, nearest_name};
@@ -99,6 +100,8 @@ pub mod internal {
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
     };
-    pub use crate::ties::{C45_SLACK, CutOff, TIE_MARGIN, first_highest, predicted_class};
+    pub use crate::ties::{
+        C45_SLACK, CutOff, TIE_MARGIN, WEIGHT_SLACK, first_highest, predicted_class,
+    };
     pub use crate::values::{Runs, Sparse, Values};
 }

@@ -4,6 +4,9 @@
 /// would choose among splits that are equally good.
 pub const TIE_MARGIN: f64 = 1e-12;
 
+/// The rounding allowed in a sum of fractional weights, as a share of it.
+pub const WEIGHT_SLACK: f64 = 1e-9;
+
 /// The slack in C4.5's comparisons of weights and gains: fractions do not add up exactly.
 pub const C45_SLACK: f64 = 1e-6;
 

@@ -123,7 +123,7 @@ pub use splitter::{Split, Splitter};
 pub mod internal {
     pub use crate::best::{Turn, Winner};
     pub use crate::column::Workspace;
-    pub use crate::column::chance::MOST_FREE_CATEGORIES;
+    pub use crate::column::chance::{is_charged, share_by_chance};
     pub use crate::grid::Grid;
     pub use crate::kernels::entry::MOST_ROWS;
     pub use crate::kernels::isa::{vectorised, with_vectors};

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use dt_core::criterion::Row;
-use dt_core::internal::TIE_MARGIN;
+use dt_core::internal::{TIE_MARGIN, mean_target};
 
 use crate::member::Member;
 use crate::node::{Form, Node, NodeRows};
@@ -72,8 +72,7 @@ pub(crate) fn bound_children(
         {
             return median;
         }
-        let (first, weight) = (target(&rows.members[0]), rows.weights().sum::<f64>());
-        first + own.map(|row| row.weight / weight * (row.target - first)).sum::<f64>()
+        mean_target(own)
     });
     let own = bounds_of_children(bounds.unwrap_or(UNBOUNDED), direction, values);
     children.iter_mut().zip(own).for_each(|(child, bounds)| child.bounds = Some(bounds));

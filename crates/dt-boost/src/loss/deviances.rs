@@ -1,6 +1,6 @@
 //! The losses of classes, counts and amounts. Each is half a deviance, so a perfect prediction has 0.
 
-use dt_core::internal::half_deviance;
+use dt_core::internal::{half_deviance, log_loss};
 use dt_core::{Error, Result};
 
 use super::{AnyLoss, Loss, Row};
@@ -12,7 +12,7 @@ pub struct LogLoss;
 
 impl Loss for LogLoss {
     fn value(&self, target: f64, probability: f64) -> f64 {
-        -libm::log(if target == 1.0 { probability } else { 1.0 - probability }.max(f64::EPSILON))
+        log_loss(if target == 1.0 { probability } else { 1.0 - probability })
     }
 
     #[inline(always)]

@@ -93,8 +93,7 @@ pub trait Loss: Send + Sync + 'static {
 
     /// The prediction that a model of a numeric target starts from. By default, the mean.
     fn start(&self, rows: &mut [Row]) -> f64 {
-        let (first, weight) = (rows[0].target, rows.iter().map(|row| row.weight).sum::<f64>());
-        first + rows.iter().map(|row| row.weight / weight * (row.target - first)).sum::<f64>()
+        dt_core::internal::mean_target(rows.iter().copied())
     }
 
     /// What a leaf adds to its rows' scores, before the learning rate. Their targets here are

@@ -2,7 +2,7 @@
 
 use dt_core::internal::{Random, TIE_MARGIN, mix};
 use dt_split::internal::bins::CELLS;
-use dt_split::internal::run_each;
+use dt_split::internal::{is_charged, run_each};
 
 use super::cuts::{Cut, Scope};
 use super::nodes::BinnedSearch;
@@ -55,9 +55,9 @@ impl BinnedSearch<'_> {
                 return scope.threshold(&steps, own.bins as u32, self.direction(column), random);
             }
             let mut cut = scope.subset(&mut steps, random)?;
-            if rules.level_charge > 0.0 && !rules.random {
+            if is_charged(rules.level_charge, rules.random, own.bins) {
                 let squares = || *squares.get_or_insert_with(|| self.squares(node));
-                cut.gain -= rules.level_charge * scope.by_chance(own.bins, steps.len(), squares);
+                cut.gain -= rules.level_charge * scope.by_chance(steps.len(), squares);
             }
             (cut.gain > 0.0).then_some(cut)
         };

@@ -2,7 +2,7 @@
 
 use dt_core::internal::{Isa, Random, TIE_MARGIN};
 use dt_split::internal::bins::{self, CELLS, Limits};
-use dt_split::internal::{MOST_FREE_CATEGORIES, Ticks};
+use dt_split::internal::{Ticks, share_by_chance};
 
 /// A category is ordered as if it had this many more rows, of the node's own kind.
 const SMOOTHING_ROWS: f64 = 10.0;
@@ -165,18 +165,10 @@ impl Scope {
         self.cut(left, 0, Shape::Subset(sides))
     }
 
-    /// What a subset of `present` categories, in a column of so many, gains by chance.
+    /// What a subset of `present` categories gains by chance.
     /// `squares` gives the sum of the rows' squared gradients about the node's value.
-    pub(super) fn by_chance(
-        &self,
-        categories: usize,
-        present: usize,
-        squares: impl FnOnce() -> f64,
-    ) -> f64 {
+    pub(super) fn by_chance(&self, present: usize, squares: impl FnOnce() -> f64) -> f64 {
         let (rows, hessian) = (self.limits.total.rows as f64, self.limits.total.hessian as f64);
-        if categories <= MOST_FREE_CATEGORIES || present <= 2 {
-            return 0.0;
-        }
-        (present - 2) as f64 / (rows - 1.0) * squares() * rows / hessian
+        share_by_chance(present, 1.0, rows) * squares() * rows / hessian
     }
 }

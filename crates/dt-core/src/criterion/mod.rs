@@ -30,10 +30,10 @@ mod gain_ratio;
 mod gini;
 mod logarithm;
 mod partition;
-mod poisson;
+pub(crate) mod poisson;
 mod shortcuts;
 mod squared_error;
-mod statistic;
+pub(crate) mod statistic;
 pub(crate) mod sums;
 
 pub use absolute_error::AbsoluteError;

@@ -8,7 +8,7 @@ pub struct Poisson;
 
 /// Half the deviance of `value` from a prediction of `mean`.
 #[inline(always)]
-fn deviance(value: f64, mean: f64) -> f64 {
+pub(crate) fn deviance(value: f64, mean: f64) -> f64 {
     let excess = value - mean;
     let relative = excess / mean;
     if relative > -1.0 { value * libm::log1p(relative) - excess } else { mean }

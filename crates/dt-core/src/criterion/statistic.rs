@@ -91,3 +91,10 @@ pub trait PrefixStatistic: Sync {
     /// on: `out` has room for as many prefixes as there are rows.
     fn prefixes(&self, rows: &[Row], order: &[u32], out: &mut [f64]);
 }
+
+/// The weighted mean of some rows' targets. It is exact if they are all alike.
+pub fn mean_target(rows: impl Iterator<Item = Row> + Clone) -> f64 {
+    let first = rows.clone().next().map_or(f64::NAN, |row| row.target);
+    let weight: f64 = rows.clone().map(|row| row.weight).sum();
+    first + rows.map(|row| row.weight / weight * (row.target - first)).sum::<f64>()
+}

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Confusion, Evaluation, Metric, Ranking, Scored, Tie};
-use crate::internal::{CutOff, brier, brier_of, predicted_class};
+use crate::internal::{CutOff, brier, brier_of, log_loss, predicted_class};
 use crate::measures::entropy;
 use crate::{Classes, Label, Target};
 
@@ -50,7 +50,7 @@ impl ClassTally {
             let predicted = predicted_class(shares, self.cut_off);
             *self.cells.entry((class, predicted)).or_default() += weight;
             let share = shares.get(class).copied().unwrap_or(0.0);
-            self.log_loss -= weight * libm::log(share.max(f64::EPSILON));
+            self.log_loss += weight * log_loss(share);
             self.brier += weight * brier_of(shares, class);
             for (ranked, ties) in self.ranked.iter_mut().filter(|_| class < width) {
                 let (hits, misses) = if class == *ranked { (weight, 0.0) } else { (0.0, weight) };

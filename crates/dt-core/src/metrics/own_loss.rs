@@ -1,4 +1,4 @@
-//! The losses that a model of numbers may have been fitted by, other than the squared error.
+//! The losses that a model may have been fitted by, other than the squared error.
 
 use super::regression::{mean, quantile};
 use super::{Metric, Outcome, Scored};
@@ -79,8 +79,8 @@ impl OwnLoss {
 #[inline]
 pub fn half_deviance(power: f64, target: f64, mean: f64) -> f64 {
     match power {
-        1.0 if target == 0.0 => mean,
-        1.0 => mean - target + target * (libm::log(target) - libm::log(mean)),
+        1.0 if target < 0.0 || mean < 0.0 => f64::NAN,
+        1.0 => crate::criterion::poisson::deviance(target, mean),
         2.0 => libm::log(mean) - libm::log(target) + target / mean - 1.0,
         _ if target == mean => 0.0,
         _ => {
@@ -89,4 +89,10 @@ pub fn half_deviance(power: f64, target: f64, mean: f64) -> f64 {
                 + libm::pow(mean, one) * (mean / two - target / one)
         }
     }
+}
+
+/// One row's [log loss](Metric::LogLoss), from the probability of its own class.
+#[inline]
+pub fn log_loss(own: f64) -> f64 {
+    -libm::log(own.max(f64::EPSILON))
 }

@@ -7,14 +7,21 @@
 
 use crate::best::Goal;
 use crate::node::Node;
-use crate::rules::Rules;
 
 /// A column with more categories than this pays the charge.
-pub const MOST_FREE_CATEGORIES: usize = 64;
+const MOST_FREE_CATEGORIES: usize = 64;
 
 /// Whether a column's subsets pay. A random one was not picked, so it owes nothing to luck.
-pub(super) fn applies(rules: &Rules, categories: usize) -> bool {
-    rules.level_charge > 0.0 && !rules.random && categories > MOST_FREE_CATEGORIES
+#[inline]
+pub fn is_charged(charge: f64, random: bool, categories: usize) -> bool {
+    charge > 0.0 && !random && categories > MOST_FREE_CATEGORIES
+}
+
+/// The share of the variance of some `rows` that a subset of so many categories explains by chance. The
+/// `choice` among several lines scales it, and is 1 for a single number.
+#[inline]
+pub fn share_by_chance(categories: usize, choice: f64, rows: f64) -> f64 {
+    categories.saturating_sub(2) as f64 * choice * choice / (rows - 1.0)
 }
 
 /// The share of a subset's score that chance accounts for, times the `charge`. 1 or more is all.
@@ -71,7 +78,7 @@ pub(super) fn share(
     // More classes offer more lines to choose from.
     let lines = joint.map_or(classes.saturating_sub(1), |joint| joint.dimensions());
     let choice = 1.0 + (lines.saturating_sub(1) as f64 / categories as f64).sqrt();
-    let by_chance = (categories - 2) as f64 * choice * choice / (count - 1.0);
+    let by_chance = share_by_chance(categories, choice, count);
     if explained > 0.0 && count > 1.0 { charge * by_chance / explained } else { 1.0 }
 }
 

@@ -24,7 +24,8 @@ pub(super) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
     if !work.categories.find(table, goal.node, column) {
         return false;
     }
-    let is_charged = chance::applies(rules, table.column(column).categories());
+    let is_charged =
+        chance::is_charged(rules.level_charge, rules.random, table.column(column).categories());
     // Where it matters whether a column counts, that must not depend on the columns before it.
     let is_independent = is_charged && plan.drawn < 1.0;
     let to_beat = if is_independent { f64::NEG_INFINITY } else { work.best.score(goal) };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dt_core::internal::C45_SLACK;
+use dt_core::internal::{C45_SLACK, WEIGHT_SLACK};
 
 use super::Node;
 use crate::rules::Rules;
@@ -36,7 +36,7 @@ impl<'a> Limits<'a> {
         Self {
             rows: are_counted.then(|| least..node.size() + 1 - least),
             rows_as_weight: if are_counted { 0.0 } else { least as f64 },
-            weight: rules.least_weight * (1.0 - 1e-9) * node.scale,
+            weight: rules.least_weight * (1.0 - WEIGHT_SLACK) * node.scale,
             c45_weight: rules.c45_weight,
             scale: node.scale,
             is_c45: rules.is_c45(),

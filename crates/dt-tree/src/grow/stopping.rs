@@ -1,13 +1,10 @@
 //! When a node stays a leaf. A minimum is met by equality, whatever the rounding.
 
-use dt_core::internal::{C45_SLACK, TIE_MARGIN};
+use dt_core::internal::{C45_SLACK, TIE_MARGIN, WEIGHT_SLACK};
 use dt_split::Algorithm;
 use dt_split::internal::{Node, NodeRows, Rules, Winner};
 
 use crate::settings::Settings;
-
-/// The rounding allowed in a sum of fractional weights, as a share of it.
-const WEIGHT_SLACK: f64 = 1e-9;
 
 pub(super) struct Stopping<'a> {
     settings: &'a Settings,

@@ -1,12 +1,13 @@
 //! What follows from a column's survey: its kind, and the convention that it is read by.
 
-use dt_core::internal::truth;
 use dt_core::{Decimal, Notation};
 
 use super::evidence::Evidence;
 use super::survey::Survey;
 use crate::table::grid::Cell;
-use crate::table::values::{COMMA, DAY_FIRST, Grammar, POINT, dates, durations, numbers, trim};
+use crate::table::values::{
+    self, COMMA, DAY_FIRST, Grammar, POINT, dates, durations, numbers, trim,
+};
 use crate::{ErrorKind, Result};
 
 /// What a column is to be read as.
@@ -117,8 +118,7 @@ impl Survey {
         match (reading, cell) {
             (Reading::Numbers(_), Cell::Number(value)) | (_, Cell::Date(value)) => Some(value),
             (Reading::Numbers(mark), _) => {
-                let plain = || numbers::plain(text).or_else(|| truth(text));
-                durations::or_number(text).map_or_else(plain, |n| n.readings[mark])
+                values::number(text, values::plain(text, true), false).0[mark]
             }
             (Reading::Dates(at), _) => dates::parse(text, self.pattern(grammar))?.readings[at],
             (Reading::Text, _) => None,

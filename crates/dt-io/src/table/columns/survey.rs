@@ -1,11 +1,10 @@
 //! What a column's cells look like.
 
 use dt_core::Notation;
-use dt_core::internal::truth;
 
 use super::evidence::{Evidence, Example, remember};
 use crate::table::grid::{Cell, Row};
-use crate::table::values::{Grammar, POINT, dates, durations, numbers, trim};
+use crate::table::values::{self, Grammar, POINT, dates, numbers, trim};
 
 /// What one cell turned out to be.
 pub(super) enum Seen {
@@ -154,11 +153,8 @@ impl Survey {
     }
 
     fn examine_number(&mut self, text: &str, is_typed: bool, line: u64) -> Seen {
-        let plain = numbers::plain(text).or_else(|| truth(text).filter(|_| self.takes_booleans));
-        let (readings, unit) = match plain {
-            Some(_) if is_typed || !text.contains('.') => ([plain; 2], None),
-            _ => durations::or_number(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
-        };
+        let plain = values::plain(text, self.takes_booleans);
+        let (readings, unit) = values::number(text, plain, is_typed);
         self.numbers.add(readings, text, line);
         if readings == [None; 2] {
             return Seen::Text;

@@ -7,6 +7,7 @@ pub(super) mod numbers;
 pub(super) use dt_core::internal::{tidy as clean, trim};
 
 use dt_core::Notation;
+use dt_core::internal::truth;
 
 use super::grid::Cell;
 use super::{Decimal, TableReader};
@@ -28,6 +29,21 @@ pub(super) fn is_quantity(text: &str) -> bool {
     numbers::is_number(text)
         || durations::parse(trim(text)).is_some()
         || dates::parse(trim(text), None).is_some()
+}
+
+/// The readings of trimmed text as a number, and its unit. `plain` is its value as programs write one.
+#[inline]
+pub(super) fn number(text: &str, plain: Option<f64>, is_typed: bool) -> (Readings, Option<char>) {
+    match plain {
+        Some(_) if is_typed || !text.contains('.') => ([plain; 2], None),
+        _ => durations::or_number(text).map_or(([plain, None], None), |n| (n.readings, n.unit)),
+    }
+}
+
+/// The value of a number as programs write one, or of a boolean if those count.
+#[inline]
+pub(super) fn plain(text: &str, takes_booleans: bool) -> Option<f64> {
+    numbers::plain(text).or_else(|| truth(text).filter(|_| takes_booleans))
 }
 
 /// Whether a word is one of those in a `list`, whatever the case of its ASCII letters.
