@@ -1,17 +1,18 @@
 //! The one loop over folds, which chooses α and the rounds, calibrates, tunes and cross-validates.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
-use dt_core::internal::Fold;
 use dt_core::{Observer, Result};
+use dt_split::internal::lock;
 use rayon::prelude::*;
 
-/// What `fit` makes of each fold, in their order. It is told whether to work in parallel itself.
-pub fn over_folds<'f, T: Send>(
-    folds: &'f [Fold],
+/// What `fit` makes of each fold, in their order. It is told whether to work in parallel itself. A
+/// fold may come with whatever belongs to it.
+pub fn over_folds<'f, F: Sync, T: Send>(
+    folds: &'f [F],
     tasks: &Tasks<'_>,
-    fit: impl Fn(&'f Fold, bool, &dyn Observer) -> Result<T> + Sync,
+    fit: impl Fn(&'f F, bool, &dyn Observer) -> Result<T> + Sync,
 ) -> impl Iterator<Item = Result<T>> {
     let at_once = if tasks.take_turns { 1 } else { folds.len().max(1) };
     folds.chunks(at_once).flat_map(move |folds| {
@@ -51,7 +52,7 @@ impl<'a> Tasks<'a> {
         let left = self.count.saturating_sub(self.started.fetch_add(1, Ordering::Relaxed));
         let result = task(self.take_turns || left <= rayon::current_num_threads(), self)?;
         // The lock is held during the report, so that progress never seems to go back.
-        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut done = lock(&self.done);
         *done += 1;
         self.observer.progress(*done as f64 / self.count as f64);
         Ok(result)
@@ -61,7 +62,7 @@ impl<'a> Tasks<'a> {
 impl Observer for Tasks<'_> {
     fn progress(&self, own: f64) {
         if self.take_turns {
-            let done = *self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            let done = *lock(&self.done);
             self.observer.progress((done as f64 + own) / self.count as f64);
         }
     }

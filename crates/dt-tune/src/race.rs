@@ -90,12 +90,12 @@ impl<'a> Race<'a> {
         let tasks = Tasks::new(observer, field.len() * judges.len());
         self.judges.extend(judges);
         let judges = &self.judges;
+        let judged = Vec::from_iter(folds.iter().zip(&judges[earlier..]));
         let run = |(_, candidate): (usize, &mut Candidate<'_>)| {
-            let attempt = |fold: &Fold, in_parallel, observer: &dyn Observer| {
-                let place = folds.element_offset(fold).unwrap_or(0);
-                candidate.attempt((fold, &judges[earlier + place]), in_parallel, observer)
+            let attempt = |&fold: &(&Fold, &Judge<'_>), in_parallel, observer: &dyn Observer| {
+                candidate.attempt(fold, in_parallel, observer)
             };
-            let attempts = over_folds(folds, &tasks, attempt).collect::<Result<_>>()?;
+            let attempts = over_folds(&judged, &tasks, attempt).collect::<Result<_>>()?;
             candidate.add(attempts, judges)
         };
         let running = self.candidates.par_iter_mut().with_max_len(1).enumerate();

@@ -4,9 +4,7 @@ use super::Fold;
 use crate::random::Random;
 
 pub(super) fn split(rows: &[usize], counts: &[f64], fraction: f64, seed: u64) -> Option<Fold> {
-    let mut parts = deal(rows, counts, &[fraction, 1.0 - fraction], seed)?;
-    parts.truncate(1);
-    parts.pop()
+    deal(rows, counts, &[fraction, 1.0 - fraction], seed)?.into_iter().next()
 }
 
 pub(super) fn folds(rows: &[usize], counts: &[f64], folds: usize, seed: u64) -> Option<Vec<Fold>> {
