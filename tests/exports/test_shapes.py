@@ -83,15 +83,16 @@ def test_a_full_tree_runs_on_either_side_of_the_limit_on_nesting(dt, database, d
 
 
 def boosted(dt, link, start, stumps):
-    """A boosted model whose trees each have a threshold on x, and a value for either side."""
+    """A boosted model whose trees each have a threshold on x, and values for either side."""
     targets = {"logistic": "ab", "softmax": [f"c{at:04}" for at in range(len(start))]}
     table = {"y": list(targets.get(link, [0.5, 1.5]))}
     table = {"x": [float(row) for row, _ in enumerate(table["y"])], **table}
     file = dt.folder / "boosted.json"
     dt.run("export", dt.train(table, "--max-depth", "0"), "-o", file)
     split = {"test": "threshold", "column": 0, "missing": "left", "children": [1, 2], "weight": 2}
+    key = "values" if isinstance(stumps[0][1], list) else "value"
     trees = [
-        [{**split, "threshold": threshold}, *({"weight": 1, "value": it} for it in values)]
+        [{**split, "threshold": threshold}, *({"weight": 1, key: it} for it in values)]
         for threshold, *values in stumps
     ]
     parts = {
@@ -114,6 +115,13 @@ SIDES = {"x": [-1.0, 1.0]}
 def test_one_boosted_tree_adds_to_the_start(dt, engine, unit):
     model = boosted(dt, "identity", [-8 * unit], [(0, unit, 2 * unit)])
     assert numbers(dt.check(model, engine, SIDES, classes=False)) == [-7 * unit, -6 * unit]
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 300])
+def test_vector_leaves_add_to_every_class(dt, engine, rounds):
+    left, right = ([math.log(odds) / rounds for odds in side] for side in [(1, 2, 5), (6, 2, 1)])
+    model = boosted(dt, "softmax", [0, 0, math.log(2)], [(0, left, right)] * rounds)
+    assert numbers(dt.check(model, engine, SIDES), "p(c0002)") == pytest.approx([10 / 13, 2 / 10])
 
 
 def test_a_boosted_model_without_a_split_answers_every_row(dt, engine):

@@ -69,6 +69,6 @@ pub mod internal {
     pub use crate::words::{
         IMPURITY_CAVEAT, Overlap, caveat_on_targets, circumstances, counted, cut_off, decision,
         fixed, is_plain, list, list_up_to, loss_of_curve, metric_value, number, plain, plain_up_to,
-        scale, shown_tree, split_in_words, weight,
+        scale, shown_together, shown_trees, split_in_words, weight,
     };
 }

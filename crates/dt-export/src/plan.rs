@@ -55,18 +55,20 @@ impl Fork {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End<'a> {
     pub(crate) tree: usize,
-    /// The sum that its number adds to.
+    /// The first sum that its numbers add to.
     slot: usize,
     node: Node<'a>,
 }
 
 impl End<'_> {
-    /// What a whole row adds to its sums: each class's probability, or one number.
+    /// What a whole row adds to its sums: each class's probability, or its numbers.
     pub(crate) fn amounts(self) -> impl Iterator<Item = (usize, f64)> + Clone {
         let node = self.node;
         let classes = node.class_totals().iter();
         let shares = classes.map(move |class| (class.class as usize, class.weight / node.weight()));
-        shares.chain(node.number().map(|number| (self.slot, number)))
+        shares.chain(
+            (self.slot..).zip(node.number().into_iter().chain(node.vector().iter().copied())),
+        )
     }
 
     /// The same for each of so many sums, whether it adds to them or not.

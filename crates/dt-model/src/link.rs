@@ -1,6 +1,7 @@
 //! How any model turns its trees' answers into a prediction.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use dt_core::{Error, Result};
@@ -66,9 +67,10 @@ impl FromStr for Link {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct Combination<'a> {
-    /// If there are any, each tree answers with one number, and tree `i` adds to score
-    /// `i % start.len()`. Without them every tree answers for all scores, which start at 0.
+    /// Empty where the trees are averaged, and the scores start at 0.
     pub start: &'a [f64],
+    /// Either each tree answers for all scores, and this is 1; or there is a tree for each score in turn.
+    pub trees_per_round: usize,
     pub divisor: f64,
     pub link: Link,
 }
@@ -77,7 +79,12 @@ impl Combination<'_> {
     /// The first score that a tree adds to.
     #[inline]
     pub fn score_of(&self, tree: usize) -> usize {
-        if self.start.len() > 1 { tree % self.start.len() } else { 0 }
+        if self.trees_per_round > 1 { tree % self.trees_per_round } else { 0 }
+    }
+
+    /// Those of so many `scores` that a tree adds to.
+    pub fn scores_of(&self, tree: usize, scores: usize) -> Range<usize> {
+        self.score_of(tree)..self.score_of(tree) + scores / self.trees_per_round
     }
 
     /// Turns the sums of the trees' answers for a row into its scores.

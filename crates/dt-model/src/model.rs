@@ -1,4 +1,5 @@
 use std::fmt;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use dt_core::internal;
@@ -26,6 +27,8 @@ pub struct Model {
     pub(crate) credits: Vec<Credit>,
     /// The scores that the trees add to. Without any, the trees are averaged.
     pub(crate) start: Vec<f64>,
+    /// See [`Combination::trees_per_round`].
+    pub(crate) trees_per_round: usize,
     pub(crate) link: Link,
     /// The length of one row's answer.
     pub(crate) width: usize,
@@ -67,13 +70,31 @@ impl Model {
     ) -> Self {
         let (start, link, decision, tested, layouts) = Default::default();
         let (trees, width) = (Trees::Own(trees), schema.outputs());
-        Self { kind, schema, trees, credits, start, link, width, decision, record, tested, layouts }
+        Self {
+            kind,
+            schema,
+            trees,
+            credits,
+            start,
+            trees_per_round: 1,
+            link,
+            width,
+            decision,
+            record,
+            tested,
+            layouts,
+        }
     }
 
     /// Checks all its parts against each other, and drops what many trees do not need.
     pub(crate) fn checked(self) -> Result<Self> {
-        let outputs = Outputs::new([&*self.schema_of_trees()?]);
+        let outputs = Outputs::new(repeat_n(&*self.schema_of_trees()?, self.scores_per_tree()));
         self.checked_for(&outputs)
+    }
+
+    /// Over 1 only in a boosted model with vector leaves.
+    pub(crate) fn scores_per_tree(&self) -> usize {
+        self.start.len().max(1) / self.trees_per_round
     }
 
     /// The same, for nodes that hold these `outputs`.
@@ -140,19 +161,27 @@ impl Model {
     #[inline]
     pub fn combination(&self) -> Combination<'_> {
         let divisor = if self.start.is_empty() { self.trees().len() as f64 } else { 1.0 };
-        Combination { start: &self.start, divisor, link: self.link }
+        let Self { ref start, trees_per_round, link, .. } = *self;
+        Combination { start, trees_per_round, divisor, link }
     }
 
     /// A copy of one tree as a model of its own. One of many has no impurities and no scores, and its
-    /// inner values are added up again from its leaves. A boosted one predicts what it adds to its score.
+    /// inner values are added up again from its leaves. A boosted one predicts what it adds to its score,
+    /// or with vector leaves to the first class's: [`Boosted::tree_by_score`](crate::Boosted::tree_by_score) has all.
     ///
     /// # Errors
     /// If the model has no such tree.
     pub fn tree(&self, index: usize) -> Result<Tree> {
+        self.part_of_tree(index, 0)
+    }
+
+    /// The same, for the score at this `place` in a boosted model's vector leaves.
+    pub(crate) fn part_of_tree(&self, index: usize, place: usize) -> Result<Tree> {
         let nodes = match (self.splits().get(index), self.as_tree()) {
             (Some(_), Some(tree)) => return Ok(tree.clone()),
             (Some(nodes), None) => match &self.trees {
-                Trees::Own(_) => nodes.with_inner_values()?,
+                Trees::Own(_) if nodes.vectors.is_empty() => nodes.with_inner_values()?,
+                Trees::Own(_) => nodes.part(&(place..place + 1))?.with_inner_values()?,
                 Trees::Shared { outputs, .. } => nodes.part(outputs)?.with_inner_values()?,
             },
             (None, Some(_)) => {

@@ -35,7 +35,7 @@ pub enum Value<'a> {
     Classes(&'a [ClassTotal]),
     /// A number.
     Number(f64),
-    /// A number for each of several targets that share the tree.
+    /// A number for each of several targets that share the tree, or for each class of a boosted model.
     Numbers(&'a [f64]),
     /// Nothing: a forest drops the values of its inner nodes.
     Dropped,
@@ -154,7 +154,8 @@ impl<'a> Node<'a> {
 
     /// Empty unless its value is several numbers.
     #[inline]
-    pub(crate) fn vector(&self) -> &'a [f64] {
+    #[doc(hidden)]
+    pub fn vector(&self) -> &'a [f64] {
         self.part_of(&self.nodes.vectors)
     }
 

@@ -93,7 +93,7 @@ views! {
     /// Trees whose predictions are averaged. They keep values only where a row can end.
     Forest, as_forest;
     /// Trees of numbers that are added up, each correcting those before it. Every *round* has a tree
-    /// for each score.
+    /// for each score, or one tree with *vector leaves*, which hold a number for each class.
     Boosted, as_boosted;
 }
 
@@ -184,9 +184,12 @@ impl Boosted {
         };
         let is_start = start.len() == scores && start.iter().all(|score| score.is_finite());
         require(is_start, "the start is not one finite number for each score")?;
-        require(trees.len().is_multiple_of(scores), "the last round lacks trees")?;
+        // The checks hold every node of every tree to the first one's kind.
+        let has_vectors = trees.first().is_some_and(|(nodes, _)| !nodes.vectors.is_empty());
+        let trees_per_round = if has_vectors { 1 } else { scores };
+        require(trees.len().is_multiple_of(trees_per_round), "the last round lacks trees")?;
         let model = Model::unchecked(Kind::Boosted, schema, trees.into_iter().unzip(), record);
-        Model { start, link, ..model }.checked().map(Self)
+        Model { start, trees_per_round, link, ..model }.checked().map(Self)
     }
 
     /// From the scores to the prediction.
@@ -195,14 +198,28 @@ impl Boosted {
     }
 
     /// The scores before the first round: one, or under [`Link::Softmax`] one for each class.
-    /// Tree `i` adds to score `i % start().len()`.
     pub fn start(&self) -> &[f64] {
         &self.start
     }
 
+    /// With one tree a round, each adds to all the scores. Otherwise there is one for each score, and
+    /// tree `i` adds to score `i % trees_per_round()`.
+    pub fn trees_per_round(&self) -> usize {
+        self.trees_per_round
+    }
+
+    /// A copy of one [tree](Model::tree) for each score that it adds to, which with vector leaves is
+    /// every class's.
+    ///
+    /// # Errors
+    /// If the model has no such tree.
+    pub fn tree_by_score(&self, index: usize) -> Result<Vec<Tree>> {
+        (0..self.scores_per_tree()).map(|place| self.part_of_tree(index, place)).collect()
+    }
+
     /// The number of rounds.
     pub fn rounds(&self) -> usize {
-        self.trees().len() / self.start.len()
+        self.trees().len() / self.trees_per_round
     }
 
     /// The model as it was after this many rounds.
@@ -215,7 +232,7 @@ impl Boosted {
             return Err(Error::setting("rounds", problem));
         }
         self.decision.refuse("leaving rounds out")?;
-        let trees = self.trees_with_credits().take(rounds * self.start.len()).collect();
+        let trees = self.trees_with_credits().take(rounds * self.trees_per_round).collect();
         let mut record = self.record.clone();
         if rounds < self.rounds() {
             record.scores.clear();

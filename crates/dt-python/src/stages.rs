@@ -15,8 +15,10 @@ use crate::model::Model;
 use crate::pool;
 use crate::rows::Rows;
 
-/// The rows that stay in cache while they go down one tree after another.
-const BLOCK_ROWS: usize = 1 << 11;
+/// The scores whose rows stay in cache while they go down one tree after another.
+const BLOCK_SCORES: usize = 1 << 11;
+/// Fewer rows would not hide each other's waits for memory.
+const FEWEST_BLOCK_ROWS: usize = 64;
 
 /// It sums in the order that prediction does, so a stage has the bits of a model of that length.
 #[pyclass(module = "dt_trees._native")]
@@ -27,7 +29,7 @@ pub(crate) struct Stages {
     threads: usize,
     /// The rounds that have been added.
     done: usize,
-    /// Score after score, the sum of those rounds for each row.
+    /// Row after row, the sum of those rounds for each score.
     sums: Vec<f64>,
 }
 
@@ -70,15 +72,20 @@ fn add_rounds(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) -> dt_core::Result<()> {
-    let rows = Vec::from_iter(0..BLOCK_ROWS);
-    sums.par_chunks_mut(table.rows().max(1)).enumerate().try_for_each(|(score, sums)| {
-        sums.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, sums)| {
-            let value = |row, column| table.value(block * BLOCK_ROWS + row, column);
-            rounds.clone().try_for_each(|round| {
-                let nodes = &model.trees()[round * model.start().len() + score];
-                nodes.add_answers(value, &rows[..sums.len()], 1, sums);
-                observer.check()
-            })
+    let (combination, scores) = (model.combination(), model.start().len());
+    let trees = rounds.start * model.trees_per_round()..rounds.end * model.trees_per_round();
+    let rows = Vec::from_iter(0..(BLOCK_SCORES / scores).max(FEWEST_BLOCK_ROWS));
+    sums.par_chunks_mut(rows.len() * scores).enumerate().try_for_each(|(block, sums)| {
+        let value = |row, column| table.value(block * rows.len() + row, column);
+        let own = &rows[..sums.len() / scores];
+        trees.clone().try_for_each(|tree| {
+            model.trees()[tree].add_answers(
+                value,
+                own,
+                scores,
+                &mut sums[combination.score_of(tree)..],
+            );
+            observer.check()
         })
     })
 }
@@ -88,8 +95,9 @@ fn answers(model: &Boosted, sums: &[f64], linked: bool) -> dt_core::Result<Array
     let rows = sums.len() / scores;
     let width = if linked { model.schema().class_count().max(1) } else { scores };
     let mut answers = internal::zeros(&[(rows, "rows"), (width, "outputs")])?;
-    answers.par_chunks_mut(width).enumerate().with_min_len(BLOCK_ROWS).for_each(|(row, answer)| {
-        answer.iter_mut().zip(sums[row..].iter().step_by(rows)).for_each(|(out, sum)| *out = *sum);
+    let each = answers.par_chunks_mut(width).zip(sums.par_chunks(scores));
+    each.with_min_len(BLOCK_SCORES).for_each(|(answer, sums)| {
+        answer[..scores].copy_from_slice(sums);
         combination.scores(answer);
         if linked {
             combination.link.apply(answer);

@@ -2,13 +2,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use dt_explain::internal::shown_tree;
+use dt_explain::internal::{shown_together, shown_trees};
 use dt_explain::{Report, TreeView};
-use dt_model::{Model, Tree};
+use dt_model::{Joint, Model, Tree};
 
 use crate::console;
 use crate::failure::{Result, usage};
-use crate::flags::{TargetFlag, for_each_target, one_target};
+use crate::flags::{TargetFlag, class_named, one_target};
 use crate::output::Output;
 use crate::report::numbers::counted;
 
@@ -39,6 +39,10 @@ pub(crate) struct Show {
     #[arg(long, value_name = "I")]
     tree: Option<NonZeroUsize>,
 
+    /// Of a boosted tree with vector leaves, show only this class's scores [default: all]
+    #[arg(long, value_name = "LABEL")]
+    class: Option<String>,
+
     #[command(flatten)]
     target: TargetFlag,
 }
@@ -62,10 +66,13 @@ impl Show {
         let joint = self.target.read(&self.model)?;
         if format == Format::Html {
             let model = one_target(&joint, "the page")?;
-            let picked = self.tree.map(|_| self.tree_of(model).map(Model::from)).transpose()?;
-            return output.write(
-                Report::new(picked.as_ref().unwrap_or(model)).max_depth(self.depth).html()?,
-            );
+            let is_picked = self.tree.is_some() || self.class.is_some();
+            let picked = if is_picked { self.trees_of(model)? } else { Vec::new() };
+            if picked.len() > 1 {
+                console::note("the page has the first class's scores; --class picks another");
+            }
+            let shown = picked.first().map_or(model, AsRef::as_ref);
+            return output.write(Report::new(shown).max_depth(self.depth).html()?);
         }
 
         let first = &joint.models()[0];
@@ -73,7 +80,9 @@ impl Show {
             let trees = counted(first.trees().len(), "tree", "trees");
             console::note(format!("this is the first of {trees}; --tree picks another"));
         }
-        let tree = for_each_target(joint, |model| Ok(self.tree_of(&model)?.into()))?;
+        let trees = joint.models().iter().map(|model| self.trees_of(model));
+        let trees = trees.collect::<Result<Vec<_>>>()?;
+        let tree = Joint::new(trees.into_iter().flatten().map(Model::from).collect())?;
         let view = TreeView::of_joint(&tree)?.max_depth(self.depth);
         output.write(match format {
             Format::Rules => view.rules(),
@@ -83,12 +92,19 @@ impl Show {
         })
     }
 
-    fn tree_of(&self, model: &Model) -> Result<Tree> {
+    /// The tree that was asked for; with vector leaves, a copy for each class that was.
+    fn trees_of(&self, model: &Model) -> Result<Vec<Tree>> {
         let number = self.tree.map_or(1, NonZeroUsize::get);
         let trees = counted(model.trees().len(), "tree", "trees");
         if number > model.trees().len() {
             return Err(usage!("--tree is {number}, but the model has {trees}"));
         }
-        Ok(shown_tree(model, number - 1)?)
+        let Some(class) = class_named(model, self.class.as_deref())? else {
+            return Ok(shown_together(model, number - 1)?);
+        };
+        match shown_trees(model, number - 1)? {
+            mut each if each.len() > 1 => Ok(vec![each.swap_remove(class)]),
+            _ => Err(usage!("--class does not apply: this model's trees have no vector leaves")),
+        }
     }
 }

@@ -10,6 +10,7 @@ mod tree_data;
 use dt_core::Result;
 use dt_model::Model;
 
+use crate::picture::escape;
 use crate::words::counted;
 use page::Page;
 use tree_data::TreeData;
@@ -54,7 +55,7 @@ impl<'a> Report<'a> {
         let data = TreeData::new(self.model, self.max_depth)?;
         let lead = format!(
             include_str!("tree.html"),
-            picker = self.picker(data.trees()),
+            picker = self.picker(&data),
             data = data.into_script(),
             script = include_str!("tree.js"),
         );
@@ -69,12 +70,13 @@ impl<'a> Report<'a> {
         Ok(page.html())
     }
 
-    fn picker(&self, held: usize) -> String {
+    fn picker(&self, data: &TreeData) -> String {
         if self.model.as_tree().is_some() {
             return "<h2>Tree</h2>".into();
         }
-        let options: String = (1..=held).map(|tree| format!("<option>{tree}</option>")).collect();
-        let all = self.model.trees().len();
+        let options: String =
+            data.names.iter().map(|name| format!("<option>{}</option>", escape(name))).collect();
+        let (held, all) = (data.trees, self.model.trees().len());
         let note = match all - held {
             0 => String::new(),
             _ => format!(

@@ -22,37 +22,47 @@ const DETAIL_CLASSES: usize = 12;
 const OPEN_LEAVES: usize = 10;
 
 #[derive(Debug)]
-pub(super) struct TreeData(Vec<String>);
+pub(super) struct TreeData {
+    json: Vec<String>,
+    /// What the picker calls each: its number, and with vector leaves its class too.
+    pub(super) names: Vec<String>,
+    /// How many of the model's trees they show.
+    pub(super) trees: usize,
+}
 
 impl TreeData {
     pub(super) fn new(model: &Model, max_depth: Option<usize>) -> Result<Self> {
-        let held = model.trees().len().min(MOST_TREES);
+        let parts = model.as_boosted().map_or(1, |it| it.start().len() / it.trees_per_round());
+        let trees = model.trees().len().min(MOST_TREES.div_ceil(parts));
+        let leaves = (MOST_LEAVES / (trees * parts)).max(2);
         let describe = |tree: &Tree, palette: &Palette| {
             let outline = match max_depth {
                 Some(depth) => Outline::new(tree, depth),
-                None => Outline::fitted(tree, MOST_LEAVES / held, MOST_LEAVES / held),
+                None => Outline::fitted(tree, leaves, leaves),
             };
             tree_json(&outline, palette)
         };
         // A class keeps its colour from tree to tree, while a range is each tree's own.
         let first = Palette::new(&model.tree(0)?);
-        let member = |index| {
-            let tree = words::shown_tree(model, index)?;
-            Ok(match first {
-                Palette::Classes(_) => describe(&tree, &first),
-                Palette::Range(..) => describe(&tree, &Palette::new(&tree)),
-            })
-        };
-        (0..held).map(member).collect::<Result<_>>().map(Self)
-    }
-
-    pub(super) fn trees(&self) -> usize {
-        self.0.len()
+        let (mut json, mut names) = (Vec::new(), Vec::new());
+        for index in 0..trees {
+            for (class, tree) in words::shown_trees(model, index)?.iter().enumerate() {
+                json.push(match first {
+                    Palette::Classes(_) => describe(tree, &first),
+                    Palette::Range(..) => describe(tree, &Palette::new(tree)),
+                });
+                names.push(match parts {
+                    1 => format!("{}", index + 1),
+                    _ => format!("{}, for {}", index + 1, Room::BRIEF.class(model.schema(), class)),
+                });
+            }
+        }
+        Ok(Self { json, names, trees })
     }
 
     /// JSON in which no text can end a script element or open a comment in it.
     pub(super) fn into_script(self) -> String {
-        format!("[{}]", self.0.join(",\n")).replace('<', "\\u003c")
+        format!("[{}]", self.json.join(",\n")).replace('<', "\\u003c")
     }
 }
 

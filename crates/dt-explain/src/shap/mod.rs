@@ -129,7 +129,8 @@ impl<'a> Shap<'a> {
         let sign = if is_negated { -1.0 } else { 1.0 };
 
         let term = |(tree, nodes)| {
-            let score = if is_added_up { combination.score_of(tree) } else { swept.start };
+            let is_for_all = combination.trees_per_round == 1;
+            let score = if is_for_all { swept.start } else { combination.score_of(tree) };
             swept.contains(&score).then(|| Term::new(nodes, swept.clone(), score - swept.start))
         };
         let terms = trees.par_iter().enumerate().filter_map(term).collect();

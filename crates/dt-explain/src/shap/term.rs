@@ -49,6 +49,8 @@ impl<'a> Term<'a> {
         if let Some(number) = node.number() {
             return add(self.own_output, number - self.centre);
         }
+        let scores = node.vector().get(self.outputs.clone()).unwrap_or_default();
+        scores.iter().enumerate().for_each(|(output, &score)| add(output, score));
         for entry in node.class_totals() {
             if self.outputs.contains(&(entry.class as usize)) {
                 add(entry.class as usize - self.outputs.start, entry.weight / node.weight());

@@ -21,21 +21,38 @@ pub fn scale(model: &Model, class: Option<usize>) -> Option<String> {
     Some(format!("{}{score} of {name}", if model.is_calibrated() { "uncalibrated " } else { "" }))
 }
 
-/// One tree of a model, to be shown. A boosted model's does not predict the target, so it gets
-/// another: `log odds of bad added in round 3`.
+/// One tree of a model, to be shown; with vector leaves, a copy for each class. A boosted model's does
+/// not predict the target, so it gets another: `log odds of bad added in round 3`.
 ///
 /// # Errors
 /// If there is no such tree.
-pub fn shown_tree(model: &Model, index: usize) -> Result<Tree> {
-    let tree = model.tree(index)?;
-    let Some(boosted) = model.as_boosted() else { return Ok(tree) };
-    let (schema, scores) = (model.schema(), boosted.start().len());
-    // The scores are those of the last classes.
-    let class = schema.class_count().checked_sub(scores).map(|first| first + index % scores);
-    let score = scale(model, class).unwrap_or_else(|| schema.target_name().into());
-    let target = format!("{score} added in round {}", index / scores + 1);
-    let schema = schema.with_target(target, None)?;
-    Tree::new(schema, tree.nodes().clone(), tree.record().clone())
+pub fn shown_trees(model: &Model, index: usize) -> Result<Vec<Tree>> {
+    let Some(boosted) = model.as_boosted() else { return Ok(vec![model.tree(index)?]) };
+    let (schema, round) = (model.schema(), index / boosted.trees_per_round() + 1);
+    let named = |(score, tree): (usize, &Tree)| {
+        // The scores are those of the last classes.
+        let class = (schema.class_count() + score).checked_sub(boosted.start().len());
+        let score = scale(model, class).unwrap_or_else(|| schema.target_name().into());
+        with_target(tree, format!("{score} added in round {round}"))
+    };
+    (model.combination().score_of(index)..).zip(&boosted.tree_by_score(index)?).map(named).collect()
+}
+
+/// The same for lines that tell of all the classes, where each after the first is just `for bad`.
+///
+/// # Errors
+/// If there is no such tree.
+pub fn shown_together(model: &Model, index: usize) -> Result<Vec<Tree>> {
+    let mut trees = shown_trees(model, index)?;
+    let labels = model.schema().classes().map_or(&[][..], |classes| classes.labels());
+    for (tree, label) in trees.iter_mut().zip(labels).skip(1) {
+        *tree = with_target(tree, format!("for {label}"))?;
+    }
+    Ok(trees)
+}
+
+fn with_target(tree: &Tree, name: String) -> Result<Tree> {
+    Tree::new(tree.schema().with_target(name, None)?, tree.nodes().clone(), tree.record().clone())
 }
 
 /// `log-loss on held-back folds`: what the learning curve measures.

@@ -55,3 +55,20 @@ fn the_report_marks_the_last_round_on_the_curve_and_keeps_names_as_text() {
     let html = Report::new(&model(Link::Exp, &[], Record::default())).html().unwrap();
     assert!(html.contains("<li>2 rounds</li>") && !html.contains("Learning curve"));
 }
+
+#[test]
+fn the_report_has_each_class_of_a_tree_with_vector_leaves() {
+    let each = model(Link::Softmax, &["<a>", "<b>", "c"], Record::default());
+    let nodes = with_vectors(ladder(numeric("x"), [0.0]).nodes(), 3, |own, it| own * it as f64);
+    let trees = vec![(nodes, Credit::default()); 2];
+    let model =
+        Boosted::new(each.schema().clone(), Link::Softmax, vec![1.0; 3], trees, Record::default());
+    let html = Report::new(&model.unwrap()).html().unwrap();
+    assert!(
+        html.contains("<option>2, for &lt;b&gt;</option><option>2, for c</option></select> of 2<")
+    );
+    assert!(
+        html.contains("softmax score of c added in round 2") && html.contains("<li>2 rounds</li>")
+    );
+    assert!(html.contains("bars run from 0 to 2") && !html.contains("<b>"));
+}

@@ -74,18 +74,28 @@ fn random_forest(schema: Schema, trees: usize, depth: usize, random: &mut Random
 }
 
 /// A model of three rounds for each link, with the number of its scores.
-fn random_boosted(random: &mut Random) -> [(Boosted, usize); 5] {
+fn random_boosted(random: &mut Random) -> [(Boosted, usize); 7] {
     let shapes = [
-        (Link::Identity, 0, 1),
-        (Link::Exp, 0, 1),
-        (Link::Logistic, 2, 1),
-        (Link::Softmax, 2, 2),
-        (Link::Softmax, 4, 4),
+        (Link::Identity, 0, 1, 1),
+        (Link::Exp, 0, 1, 1),
+        (Link::Logistic, 2, 1, 1),
+        (Link::Softmax, 2, 2, 2),
+        (Link::Softmax, 4, 4, 4),
+        (Link::Softmax, 2, 2, 1),
+        (Link::Softmax, 4, 4, 1),
     ];
-    shapes.map(|(link, classes, scores)| {
+    shapes.map(|(link, classes, scores, per_round)| {
         let start = (0..scores).map(|_| random.unit() - 2.0).collect();
-        let tree = |_| (random_nodes(&schema(5, 0), 5, random), Credit::default());
-        let trees = (0..3 * scores).map(tree).collect();
+        let tree = |_| {
+            let nodes = random_nodes(&schema(5, 0), 5, random);
+            let nodes = if per_round < scores {
+                with_vectors(&nodes, scores, |_, _| random.unit())
+            } else {
+                nodes
+            };
+            (nodes, Credit::default())
+        };
+        let trees = (0..3 * per_round).map(tree).collect();
         (Boosted::new(schema(5, classes), link, start, trees, Record::default()).unwrap(), scores)
     })
 }
@@ -100,7 +110,7 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
     match route {
         Route::Branch(branch) => below(node.child(branch)),
         Route::All => node.shares().map(|(child, share)| share * below(child)).sum(),
-        Route::Stop => node.number().unwrap_or_else(|| {
+        Route::Stop => node.number().or(node.vector().get(output).copied()).unwrap_or_else(|| {
             let own = node.class_totals().iter().find(|entry| entry.class as usize == output);
             own.map_or(0.0, |entry| entry.weight / node.weight())
         }),
@@ -111,8 +121,10 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
 fn brute_force(model: &Model, row: &[f64], output: usize) -> (f64, Vec<f64>) {
     let worth = |known| {
         let trees = model.trees().iter().map(|it| expectation(it.root(), row, known, output));
-        match model.as_boosted().map(Boosted::start) {
-            Some(start) => start[output] + trees.skip(output).step_by(start.len()).sum::<f64>(),
+        match model.as_boosted().map(|it| (it.start(), it.trees_per_round())) {
+            Some((start, step)) => {
+                start[output] + trees.skip(output % step).step_by(step).sum::<f64>()
+            }
             None => trees.sum::<f64>() / model.trees().len() as f64,
         }
     };

@@ -3,8 +3,8 @@
 use dt_explain::{Report, TreeView};
 use dt_model::internal::Credit;
 use dt_model::{
-    ClassTotal, Classes, ColumnKind, Condition, Field, Forest, Levels, Missing, NodesBuilder,
-    Record, Schema, Side, Tree, Value,
+    ClassTotal, Classes, ColumnKind, Condition, Field, Forest, Levels, Missing, Nodes,
+    NodesBuilder, Record, Schema, Side, Tree, Value,
 };
 
 /// A node in reading order: its condition, and the weight of each class.
@@ -143,4 +143,19 @@ pub(crate) fn forest_of(trees: impl IntoIterator<Item = Tree>) -> Forest {
     let trees: Vec<Tree> = trees.into_iter().collect();
     let members = trees.iter().map(|tree| (tree.nodes().clone(), Credit::default())).collect();
     Forest::new(trees[0].schema().clone(), members, Record::default()).unwrap()
+}
+
+/// The same splits with vector leaves, whose numbers come from a node's own and a class.
+pub(crate) fn with_vectors(
+    nodes: &Nodes,
+    classes: usize,
+    mut score: impl FnMut(f64, usize) -> f64,
+) -> Nodes {
+    let mut vectors = NodesBuilder::new();
+    for (node, _) in nodes.walk() {
+        let scores = Vec::from_iter((0..classes).map(|it| score(node.number().unwrap(), it)));
+        let condition = node.condition().map(|it| it.into_owned());
+        vectors.push(condition, node.weight(), None, Value::Numbers(&scores));
+    }
+    vectors.finish().unwrap()
 }

@@ -54,7 +54,7 @@ impl Outputs {
 
 /// Each row's number or probabilities, row after row in one vector.
 fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Value {
-    let Combination { start, divisor, link } = plan.combination;
+    let Combination { start, divisor, link, .. } = plan.combination;
     let (sums, divisor) = (sums(graph, plan, input, ends), graph.double(divisor));
     let scores = graph.apply("Div", &[&sums, &divisor]);
     if plan.is_mean() {

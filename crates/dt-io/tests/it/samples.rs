@@ -66,7 +66,17 @@ pub(crate) fn chain(depth: usize) -> Tree {
     Tree::new(schema(false), builder.finish().unwrap(), Record::default()).unwrap()
 }
 
-pub(crate) fn models() -> [Model; 5] {
+fn with_vector_leaves() -> Boosted {
+    let mut builder = NodesBuilder::new();
+    let test = Condition::Subset { column: 1, levels: [1].into(), others: Side::Left };
+    for (test, weight) in [(Some(test), 3.5), (None, 1.5), (None, 2.0)] {
+        builder.push(test, weight, None, Value::Numbers(&[0.1 * weight, 0.0, -weight]));
+    }
+    let trees = vec![(builder.finish().unwrap(), Credit::default()); 2];
+    Boosted::new(schema(true), Link::Softmax, vec![0.25; 3], trees, Record::default()).unwrap()
+}
+
+pub(crate) fn models() -> [Model; 6] {
     let mut credit = Credit::default();
     credit.index = 4;
     credit.impurity = vec![(0, 0.25)];
@@ -83,5 +93,6 @@ pub(crate) fn models() -> [Model; 5] {
         Boosted::new(schema(false), Link::Exp, vec![0.25], chains.into(), with_curve)
             .unwrap()
             .into(),
+        with_vector_leaves().into(),
     ]
 }

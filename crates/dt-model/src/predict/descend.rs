@@ -136,6 +136,7 @@ fn through_trees<Reader: Fn(usize, usize) -> f64 + Copy>(
 
 impl Nodes {
     /// Adds this tree's answers for some `rows` to `sums`, which has `width` places for every row.
+    /// A number goes to the first of them, and a vector's numbers to one each.
     /// `value` takes a row and a column of the schema, which must have one.
     #[doc(hidden)]
     pub fn add_answers(

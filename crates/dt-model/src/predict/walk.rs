@@ -123,6 +123,9 @@ impl Nodes {
             sums[0] += step.number;
         } else if step.child == 0 && step.number != Step::MIXED {
             sums[step.number as usize] += 1.0;
+        } else if step.child == 0 && !self.vectors.is_empty() {
+            let numbers = Node::new(self, at).vector();
+            sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number);
         } else {
             add_mixture(Node::new(self, at), value_of, sums);
         }

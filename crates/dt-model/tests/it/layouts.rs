@@ -24,6 +24,8 @@ enum Kind {
     Classes,
     Numbers,
     Boosted,
+    /// Boosted, with vector leaves for so many classes.
+    Vectors(usize),
 }
 
 /// Often an edge, or one of its neighbours in either precision.
@@ -58,7 +60,12 @@ impl Case {
         let is_split = depth == self.depth || (depth > 0 && random.below(8) > 0);
         let first = random.below(3) as u32;
         let totals = Vec::from_iter((first..3).map(|class| ClassTotal { class, weight: 0.5 }));
+        let numbers;
         let value = match self.kind {
+            Kind::Vectors(classes) => {
+                numbers = Vec::from_iter((0..classes).map(|_| random.unit()));
+                Value::Numbers(&numbers)
+            }
             Kind::Classes => Value::Classes(&totals),
             _ => Value::Number(random.unit()),
         };
@@ -76,7 +83,8 @@ impl Case {
         let levels = ColumnKind::Categorical(Levels::new((0..self.levels).map(level_name)));
         let text = (self.levels > 0).then(|| Field::new("text", levels));
         let fields = (0..self.numbers).map(numeric).chain(text).collect();
-        let classes = (self.kind != Kind::Numbers).then(|| Classes::new(0..3).unwrap());
+        let count = if let Kind::Vectors(classes) = self.kind { classes } else { 3 };
+        let classes = (self.kind != Kind::Numbers).then(|| Classes::new(0..count).unwrap());
         let (schema, record) = (Schema::new(fields, "y", classes).unwrap(), Record::default());
         let trees = Vec::from_iter((0..self.trees).map(|_| {
             let mut nodes = NodesBuilder::new();
@@ -84,8 +92,8 @@ impl Case {
             (nodes.finish().unwrap(), Credit::default())
         }));
         match self.kind {
-            Kind::Boosted => {
-                Boosted::new(schema, Link::Softmax, vec![0.5; 3], trees, record).unwrap().into()
+            Kind::Boosted | Kind::Vectors(_) => {
+                Boosted::new(schema, Link::Softmax, vec![0.5; count], trees, record).unwrap().into()
             }
             _ => Forest::new(schema, trees, record).unwrap().into(),
         }
@@ -121,6 +129,7 @@ fn by_route(model: &Model, rows: &Array2<f64>) -> Vec<f64> {
                 node = node.child(branch);
             }
             sums[combination.score_of(tree)] += node.number().unwrap_or(0.0);
+            sums.iter_mut().zip(node.vector()).for_each(|(sum, number)| *sum += number);
             node.class_totals()
                 .iter()
                 .for_each(|it| sums[it.class as usize] += it.weight / node.weight());
@@ -160,7 +169,7 @@ fn check(case: Case, layouts: &str) {
 
 #[test]
 fn packed_trees_answer_as_their_conditions_say() {
-    for kind in [Kind::Classes, Kind::Numbers] {
+    for kind in [Kind::Classes, Kind::Numbers, Kind::Vectors(5)] {
         for (numbers, levels, trees) in
             [(1, 0, 1), (4, 0, 5), (2, 30, 6), (3, 31, 4), (2, 32, 3), (200, 300, 9)]
         {
@@ -173,7 +182,8 @@ fn packed_trees_answer_as_their_conditions_say() {
 fn swept_trees_answer_as_their_conditions_say() {
     // The 60 trees have more thresholds in a column than one plane can tell apart.
     for (numbers, levels, depth, trees) in [(1, 0, 6, 60), (3, 300, 7, 6), (5, 2, 1, 300)] {
-        for kind in [Kind::Numbers, Kind::Boosted] {
+        for kind in [Kind::Numbers, Kind::Boosted].into_iter().chain([2, 4, 35].map(Kind::Vectors))
+        {
             check(Case { kind, numbers, levels, depth, trees }, r#"["packed", "sweep"]"#);
         }
     }
@@ -182,6 +192,7 @@ fn swept_trees_answer_as_their_conditions_say() {
 #[test]
 fn a_row_that_is_far_wider_than_its_descents_is_read_in_place() {
     check(Case { kind: Kind::Classes, numbers: 200, levels: 0, depth: 5, trees: 2 }, "[]");
+    check(Case { kind: Kind::Vectors(3), numbers: 200, levels: 0, depth: 11, trees: 2 }, "[]");
 }
 
 #[test]

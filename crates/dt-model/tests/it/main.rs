@@ -9,6 +9,7 @@ mod loans;
 mod markers;
 mod named_rows;
 mod prediction;
+mod vector_leaves;
 
 #[track_caller]
 fn assert_refused<T>(result: dt_model::Result<T>, words: &str) {

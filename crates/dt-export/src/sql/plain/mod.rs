@@ -68,8 +68,7 @@ impl Trees<'_> {
         }
         let mut terms = vec![Vec::new(); plan.slots()];
         for tree in 0..plan.roots.len() {
-            let own = plan.combination.score_of(tree);
-            for slot in if plan.is_mean() { 0..plan.slots() } else { own..own + 1 } {
+            for slot in plan.combination.scores_of(tree, plan.slots()) {
                 terms[slot].push(self.amount(tree, slot)?);
             }
         }

@@ -11,13 +11,16 @@ use dt_core::Observer;
 
 use super::machine::with_vectors;
 use super::source::Source;
-use crate::{Model, Nodes};
+use crate::{Model, Node, Nodes};
 use planes::{Planes, Test};
 
 /// The rows that are tested together.
 const TILE: usize = 256;
 /// With more leaves, a descent is quicker.
 const MOST_LEAVES: usize = 128;
+/// Vector leaves are cut into *bands* of this many numbers, each of which one instruction adds.
+/// A leaf of one number is a band by itself.
+const BAND: usize = 4;
 
 struct Fork {
     test: Test,
@@ -31,7 +34,7 @@ pub(super) struct Sweep {
     /// Tree after tree. Each has a leaf more than it has forks.
     forks: Vec<Fork>,
     fork_counts: Vec<u8>,
-    /// These end in zeros, so that any byte is a place after a tree's first.
+    /// By tree, band and leaf. They end in zeros, so that any byte is a place after a tree's first.
     leaves: Vec<f64>,
 }
 
@@ -41,27 +44,39 @@ impl Sweep {
 
     /// `None` unless all the trees are small, hold numbers, and send each row down one branch.
     pub(super) fn new(model: &Model) -> Option<Self> {
-        let suits = |nodes: &Nodes| nodes.count() < 2 * MOST_LEAVES && nodes.ranges.is_empty();
+        let scores = model.scores_per_tree();
+        let suits = |nodes: &Nodes| {
+            nodes.count() < 2 * MOST_LEAVES && (nodes.ranges.is_empty() || scores > 1)
+        };
         let mut planes = model.trees().iter().all(suits).then(|| Planes::new(model))?;
         let (mut forks, mut fork_counts, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
         for nodes in model.trees() {
-            let (mut below, start) = (vec![1; nodes.count()], leaves.len());
+            let (mut below, mut ends) = (vec![1; nodes.count()], Vec::new());
             for node in nodes.iter().rev().filter(|node| !node.is_leaf()) {
                 below[node.id().index()] = node.children().map(|it| below[it.id().index()]).sum();
             }
             for (node, _) in nodes.walk() {
                 match node.condition() {
-                    None => leaves.push(node.number()?),
+                    None => ends.push(node),
                     Some(condition) => forks.push(Fork {
                         test: planes.test(model, &condition)?,
-                        first: (leaves.len() - start) as u8,
+                        first: ends.len() as u8,
                         on_the_left: below[node.child(0).id().index()],
                     }),
                 }
             }
             fork_counts.push(below[0] - 1);
+            if scores == 1 {
+                leaves.extend(ends.iter().filter_map(Node::number));
+                continue;
+            }
+            for first in (0..scores).step_by(BAND) {
+                for end in &ends {
+                    leaves.extend(end.vector()[first..].iter().chain(&[0.0; BAND]).take(BAND));
+                }
+            }
         }
-        leaves.extend([0.0; 256]);
+        leaves.extend([0.0; 256 * BAND]);
         Some(Self { planes, forks, fork_counts, leaves })
     }
 
@@ -74,8 +89,23 @@ impl Sweep {
         sums: &mut [f64],
         observer: &dyn Observer,
     ) {
+        match model.scores_per_tree() {
+            1 => self.add_bands::<1>(model, source, first, sums, observer),
+            _ => self.add_bands::<BAND>(model, source, first, sums, observer),
+        }
+    }
+
+    /// The same, for bands of `N` numbers.
+    fn add_bands<const N: usize>(
+        &self,
+        model: &Model,
+        source: &Source<'_>,
+        first: usize,
+        sums: &mut [f64],
+        observer: &dyn Observer,
+    ) {
         let (width, mut planes) = (model.width, vec![[0; TILE]; self.planes.count()]);
-        let mut scores = vec![[0.0; TILE]; model.combination().start.len().max(1)];
+        let mut scores = vec![[[0.0; N]; TILE]; model.start.len().max(1).div_ceil(N)];
         for (first, sums) in (first..).step_by(TILE).zip(sums.chunks_mut(TILE * width)) {
             if observer.is_cancelled() {
                 return;
@@ -89,17 +119,25 @@ impl Sweep {
                 },
             );
             for (row, sums) in sums.chunks_mut(width).enumerate() {
-                sums.iter_mut()
-                    .zip(&mut scores)
-                    .for_each(|(sum, it)| *sum = std::mem::take(&mut it[row]));
+                for (score, sum) in sums.iter_mut().enumerate().take(N * scores.len()) {
+                    *sum = std::mem::take(&mut scores[score / N][row][score % N]);
+                }
             }
         }
     }
 
-    /// Adds each tree's leaves for a tile to its score.
+    /// Adds each tree's leaves for a tile to its scores.
     #[inline(always)]
-    fn score(&self, model: &Model, planes: &[[i8; TILE]], rows: usize, scores: &mut [[f64; TILE]]) {
+    fn score<const N: usize>(
+        &self,
+        model: &Model,
+        planes: &[[i8; TILE]],
+        rows: usize,
+        scores: &mut [[[f64; N]; TILE]],
+    ) {
         let (mut first_fork, combination) = (0, model.combination());
+        let (mut rest, bands) =
+            (self.leaves.as_chunks::<N>().0, model.scores_per_tree().div_ceil(N));
         for (tree, &count) in self.fork_counts.iter().enumerate() {
             let mut ends = [0_u8; TILE];
             for &Fork { test, first, on_the_left } in &self.forks[first_fork..][..count.into()] {
@@ -108,9 +146,13 @@ impl Sweep {
                     *end = end.wrapping_add(if moves { on_the_left } else { 0 });
                 }
             }
-            let leaves = &self.leaves[first_fork + tree..][..256];
-            for (score, &end) in scores[combination.score_of(tree)][..rows].iter_mut().zip(&ends) {
-                *score += leaves[usize::from(end)];
+            for scores in &mut scores[combination.score_of(tree)..][..bands] {
+                let leaves = &rest[..256];
+                for (band, &end) in scores[..rows].iter_mut().zip(&ends) {
+                    let (sums, leaf) = (*band, leaves[usize::from(end)]);
+                    *band = std::array::from_fn(|at| sums[at] + leaf[at]);
+                }
+                rest = &rest[usize::from(count) + 1..];
             }
             first_fork += usize::from(count);
         }
