@@ -1,6 +1,7 @@
 //! The one place where a table's names and categories are matched to a model's schema.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use crate::internal::{Floats, SparseRows, Unobserved, Values};
 use crate::table::array_columns;
@@ -25,7 +26,7 @@ pub trait Input: sealed::Sealed {
     #[doc(hidden)]
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable>;
 
-    /// The values row after row, if they are stored so and binding would only copy them.
+    /// The given values row after row, if they are stored so and binding would only copy them.
     #[doc(hidden)]
     fn by_row(&self, _schema: &Schema) -> Option<Floats<'_>> {
         None
@@ -75,9 +76,10 @@ impl Unseen {
 /// Rows in a schema's own column order and category codes.
 #[derive(Clone, Debug)]
 pub struct BoundTable {
-    /// The `given` ones, and then the derived ones.
+    /// The given ones, where they are needed.
     columns: Vec<Option<(Field, Values)>>,
-    given: usize,
+    /// Each is computed when it is first read, if its sources are there.
+    derived: Vec<(Field, OnceLock<Option<Values>>)>,
     rows: usize,
     unseen: Vec<Unseen>,
 }
@@ -98,13 +100,28 @@ impl BoundTable {
     #[doc(hidden)]
     #[inline]
     pub fn kept(&self, column: usize) -> Option<&Values> {
-        self.columns.get(column)?.as_ref().map(|(_, values)| values)
+        match self.columns.get(column) {
+            Some(given) => given.as_ref().map(|(_, values)| values),
+            None => self.computed(column - self.columns.len()),
+        }
+    }
+
+    fn computed(&self, derived: usize) -> Option<&Values> {
+        let (field, values) = self.derived.get(derived)?;
+        let compute = || {
+            let derived = field.derived()?;
+            let [first, last] = derived.operands().map(|source| self.kept(source));
+            Some(derived.column([first?, last?]).into())
+        };
+        values.get_or_init(compute).as_ref()
     }
 
     /// The table by rows, if any of its columns is sparse.
     #[doc(hidden)]
     pub fn sparse_rows(&self) -> Option<SparseRows> {
-        SparseRows::new((0..self.columns.len()).map(|column| self.kept(column)))
+        self.columns.iter().flatten().find_map(|(_, values)| values.sparse())?;
+        let columns = 0..self.columns.len() + self.derived.len();
+        SparseRows::new(columns.map(|column| self.kept(column)))
     }
 
     /// One value; NaN where it is missing, or the table has no such cell.
@@ -115,7 +132,7 @@ impl BoundTable {
 
     /// One row, with a value for each of the schema's [`fields`](Schema::fields).
     pub fn row(&self, row: usize) -> Vec<f64> {
-        (0..self.given).map(|column| self.value(row, column)).collect()
+        (0..self.columns.len()).map(|column| self.value(row, column)).collect()
     }
 
     /// The categories that the schema lacks.
@@ -123,13 +140,10 @@ impl BoundTable {
         &self.unseen
     }
 
-    /// The columns that were needed, under the schema's names.
-    pub(crate) fn into_columns(self) -> Vec<Column> {
-        self.columns
-            .into_iter()
-            .flatten()
-            .map(|(field, values)| Column::of(field, values))
-            .collect()
+    /// The given columns that were needed, under the schema's names.
+    pub(crate) fn given_columns(&self) -> Vec<Column> {
+        let given = self.columns.iter().flatten().cloned();
+        given.map(|(field, values)| Column::of(field, values)).collect()
     }
 
     fn push(&mut self, field: &Field, column: &Column) -> Result<()> {
@@ -192,26 +206,22 @@ fn bind_by_name(
     needed: &[bool],
 ) -> Result<BoundTable> {
     Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
-    let names: Vec<&str> = columns.iter().map(Column::name).collect();
-    let mut bound =
-        BoundTable { columns: Vec::new(), given: needed.len(), rows, unseen: Vec::new() };
+    let columns = Vec::from_iter(columns.iter().filter(|it| it.field().derived().is_none()));
+    let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
+    let derived = schema.all_fields()[needed.len()..].iter();
+    let derived = derived.map(|field| (field.clone(), OnceLock::new())).collect();
+    let mut bound = BoundTable { columns: Vec::new(), derived, rows, unseen: Vec::new() };
     for ((field, position), needed) in
         schema.fields().iter().zip(schema.positions(&names)).zip(needed)
     {
         match position {
             _ if !needed => bound.columns.push(None),
-            Some(position) => bound.push(field, &columns[position])?,
+            Some(position) => bound.push(field, columns[position])?,
             None => {
                 let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
                 return Err(Error::absent_column(field.name(), spare));
             }
         }
-    }
-    for (column, field) in schema.all_fields().iter().enumerate().skip(bound.given) {
-        let value = |row| schema.value(column, |source| bound.value(row, source));
-        let is_needed = schema.sources(column).all(|source| needed[source]);
-        let values = is_needed.then(|| Vec::from_iter((0..rows).map(value)));
-        bound.columns.push(values.map(|values| (field.clone(), values.into())));
     }
     Ok(bound)
 }
@@ -244,8 +254,7 @@ impl<T: Input + ?Sized> Input for Observed<'_, T> {
 
 impl Input for BoundTable {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        let columns = self.clone().into_columns();
-        let mut bound = bind_by_name(&columns, self.rows, schema, needed)?;
+        let mut bound = bind_by_name(&self.given_columns(), self.rows, schema, needed)?;
         bound.unseen.extend_from_slice(&self.unseen);
         Ok(bound)
     }
@@ -273,7 +282,7 @@ impl<M: Matrix + ?Sized> Input for M {
     }
 
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
-        let fields = schema.all_fields();
+        let fields = schema.fields();
         let is_as_given = |it: &Field| matches!(it.kind(), ColumnKind::Numeric | ColumnKind::Date);
         let fits = fields.iter().all(is_as_given) && !schema.has_missing_values();
         self.floats(fields.len()).filter(|_| fits)

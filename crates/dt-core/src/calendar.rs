@@ -6,7 +6,7 @@ pub const CALENDAR: std::ops::RangeInclusive<i64> = -62_135_596_800..=253_402_30
 const DAY: i64 = 86_400;
 
 /// A part of a date, as a whole number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DatePart {
     /// From 1 for Monday to 7 for Sunday.
     Weekday,

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use crate::row_facts::RowFacts;
 use crate::{
-    Column, DatasetBuilder, Error, Input, Label, Matrix, Number, Result, Schema, Table, Target,
-    Task,
+    Column, DatasetBuilder, Derived, Error, Input, Label, Matrix, Number, Result, Schema, Table,
+    Target, Task,
 };
 
 /// The name of a target that came without one.
@@ -94,7 +94,7 @@ impl Dataset {
             }
             None => self.target.clone(),
         };
-        let table = Table::with_rows(bound.into_columns(), self.rows())?;
+        let table = Table::with_rows(schema.completed(bound.given_columns()), self.rows())?;
         let data = self.with_parts(table, schema.target_name(), &target)?;
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
@@ -104,7 +104,7 @@ impl Dataset {
     /// # Errors
     /// If there is no such row, or the rows have no weight.
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
-        let table = if self.fixed_levels {
+        let table = if self.keeps_codes() {
             self.table.select_keeping_levels(rows)?
         } else {
             self.table.select(rows)?
@@ -129,7 +129,7 @@ impl Dataset {
     /// without those that only rows of weight 0 have. Every part of it keeps their codes.
     #[doc(hidden)]
     pub fn with_learned_levels(&self) -> Result<Self> {
-        if self.fixed_levels {
+        if self.keeps_codes() {
             return Ok(self.clone());
         }
         let mut table = self.table.map(Column::tidied);
@@ -139,6 +139,11 @@ impl Dataset {
         }
         let data = self.with_parts(table, self.schema.target_name(), &self.target)?;
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
+    }
+
+    /// Whether a model or a statistic knows the categories by their codes.
+    fn keeps_codes(&self) -> bool {
+        self.fixed_levels || self.schema.derived().any(|it| matches!(it, Derived::Statistic(_)))
     }
 
     /// The same rows and targets, with other columns.

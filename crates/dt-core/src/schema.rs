@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use crate::names::{NameIndex, check_distinct};
+use crate::recoding::Recoding;
 use crate::text::trim;
-use crate::{Classes, Derived, Error, Levels, Notation, Result, Task, limits};
+use crate::{Classes, Derived, Error, Levels, Notation, Result, Task, derived, limits};
 
 /// What a column holds. Every kind is stored as `f64`, with NaN for a missing value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -156,10 +157,9 @@ impl Schema {
         Error::check_limit("columns", fields.len(), limits::SPARSE_COLUMNS)?;
         let derived = Vec::from_iter(fields.extract_if(.., |field| field.derived().is_some()));
         check_distinct(fields.iter().map(Field::name))?;
-        let given = fields.len();
-        for derived in derived.iter().filter_map(Field::derived) {
-            fields.push(derived.field(&fields[..given])?);
-        }
+        let (given, target) = (fields.len(), target.into());
+        let derived = derived.iter().filter_map(Field::derived);
+        fields.extend(derived::fields_of(derived, &fields, &target, classes.as_ref())?);
         let has_missing_values = fields.iter().any(|field| !field.missing_values().is_empty());
         let (fields, index) = (Arc::new(fields), OnceLock::new());
         Self { fields, given, target: String::new(), classes: None, index, has_missing_values }
@@ -176,10 +176,12 @@ impl Schema {
         Ok(Self { fields, target: target.into(), classes, index, ..*self })
     }
 
-    /// The same target, with other columns.
+    /// The same target and derived columns, with given ones that have other categories or notations.
     #[doc(hidden)]
     pub fn with_fields(&self, fields: Vec<Field>) -> Result<Self> {
-        Self::new(fields, &self.target, self.classes.clone())
+        let recoding = Recoding::new(self.fields(), &fields)?;
+        let derived = self.derived().map(|derived| derived.recoded(&recoding));
+        self.with_columns(fields, derived.collect::<Result<Vec<_>>>()?)
     }
 
     /// The same given columns, with these derived ones in place of any others.
@@ -187,8 +189,16 @@ impl Schema {
     /// # Errors
     /// If one does not suit its source.
     pub fn with_derived(&self, derived: impl IntoIterator<Item = Derived>) -> Result<Self> {
-        let derived = derived.into_iter().map(|it| Field::new("", ColumnKind::Derived(it)));
-        self.with_fields(self.fields().iter().cloned().chain(derived).collect())
+        self.with_columns(self.fields().into(), derived)
+    }
+
+    fn with_columns(
+        &self,
+        mut fields: Vec<Field>,
+        derived: impl IntoIterator<Item = Derived>,
+    ) -> Result<Self> {
+        fields.extend(derived.into_iter().map(|it| Field::new("", ColumnKind::Derived(it))));
+        Self::new(fields, &self.target, self.classes.clone())
     }
 
     /// A schema with the categories and derived columns of both, unless they differ in given columns,
@@ -198,9 +208,10 @@ impl Schema {
         let shape = |it: &Self| (it.given, it.target.clone(), it.classes.clone());
         let fields =
             self.fields().iter().zip(other.fields()).map(|(ours, theirs)| ours.union(theirs));
-        let fields = fields.collect::<Option<_>>().filter(|_| shape(self) == shape(other))?;
-        let derived = BTreeSet::from_iter(self.derived().chain(other.derived()).cloned());
-        self.with_fields(fields).and_then(|both| both.with_derived(derived)).ok()
+        let fields = fields.collect::<Option<Vec<_>>>().filter(|_| shape(self) == shape(other))?;
+        let [ours, theirs] = [self, other].map(|it| it.with_fields(fields.clone()).ok());
+        let derived = BTreeSet::from_iter(ours?.derived().chain(theirs?.derived()).cloned());
+        self.with_columns(fields, derived).ok()
     }
 
     /// Whether any column has a number or a date that counts as missing.

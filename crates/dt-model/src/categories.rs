@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use dt_core::internal::Runs;
-use dt_core::{Condition, Dataset, Error, Field, Levels, Result, Schema};
+use dt_core::internal::Recoding;
+use dt_core::{Condition, Dataset, Derived, Field, Levels, Result, Schema};
 
 use crate::predict::Layouts;
 use crate::{Model, Nodes};
@@ -28,35 +28,44 @@ impl Model {
     /// the same: a new category goes where missing values do.
     ///
     /// # Errors
-    /// If a category that a node lists is absent, or those of a multiway node's column differ.
+    /// If a category that a node or a tested statistic lists is absent, or those of a multiway node's column differ.
     #[doc(hidden)]
     pub fn recoded(mut self, schema: impl Into<Arc<Schema>>) -> Result<Self> {
-        let schema = schema.into();
-        recode(self.trees.make_own(), &self.schema, &schema)?;
-        self.renumber_derived(&schema)?;
+        let (schema, own) = (schema.into(), Arc::clone(&self.schema));
+        let recoding = Recoding::new(own.fields(), schema.fields())?;
+        recode(self.trees.make_own(), &recoding)?;
+        self.renumber_derived(&schema, &recoding)?;
         Ok(Self { schema, layouts: Layouts::default(), ..self })
     }
 
-    /// The schema without the categories that every node treats as it does a missing value, and the
-    /// derived columns that none tests, if it has any.
+    /// The schema without the categories that every node and statistic treats as it does a missing
+    /// value, and the derived columns that none tests, if it has any.
     fn used_schema(&self) -> Result<Option<Schema>> {
         let fields = self.schema().all_fields();
         if fields.iter().all(|field| field.levels().is_none() && field.derived().is_none()) {
             return Ok(None);
         }
-        let few = |(field, &tested): (&Field, &bool)| {
-            field.levels().map_or(Vec::new(), |all| {
-                vec![tested && all.count_in_training() <= FEW_CATEGORIES; all.names().len()]
-            })
-        };
-        let mut used = Vec::from_iter(fields.iter().zip(self.tested_columns()).map(few));
+        let none = |field: &Field| vec![false; field.levels().map_or(0, |all| all.names().len())];
+        let mut used = Vec::from_iter(fields.iter().map(none));
         for condition in self.splits().iter().flat_map(|nodes| &nodes.conditions) {
             if let Condition::Subset { column, levels, .. } = condition {
-                levels.iter().for_each(|&code| used[*column][code as usize] = true);
+                match fields[*column].levels().map(Levels::count_in_training) {
+                    Some(..=FEW_CATEGORIES) => used[*column].fill(true),
+                    _ => levels.iter().for_each(|&code| used[*column][code as usize] = true),
+                }
             }
         }
-        let trimmed = self.changed_fields(|column, all| all.keeping(&used[column]));
-        let trimmed = self.schema().with_fields(trimmed)?.with_derived(self.tested_derived())?;
+        let tested = self.schema().with_derived(self.tested_derived())?;
+        for derived in tested.derived() {
+            let Derived::Statistic(statistic) = derived else { continue };
+            for (at, &source) in statistic.sources().iter().enumerate() {
+                statistic
+                    .entries()
+                    .iter()
+                    .for_each(|(key, _)| used[source][key[at] as usize] = true);
+            }
+        }
+        let trimmed = tested.with_fields(self.changed_fields(|at, all| all.keeping(&used[at])))?;
         Ok(Some(trimmed).filter(|it| it != &**self.schema()))
     }
 
@@ -74,11 +83,10 @@ impl Model {
         }))
     }
 
-    /// The fields, with a `change` to the categories of each column that has no multiway split. An
+    /// The given fields, with a `change` to the categories of each column that has no multiway split. An
     /// unlisted category stops at such a node while a missing value goes on, so all of those count.
     fn changed_fields(&self, change: impl Fn(usize, &Levels) -> Levels) -> Vec<Field> {
-        let fields = self.schema().all_fields();
-        let mut is_multiway = vec![false; fields.len()];
+        let mut is_multiway = vec![false; self.tested.len()];
         for condition in self.splits().iter().flat_map(|nodes| &nodes.conditions) {
             is_multiway[condition.column()] |= matches!(condition, Condition::Multiway { .. });
         }
@@ -86,37 +94,21 @@ impl Model {
             Some(levels) if !is_multiway[column] => field.with_levels(change(column, levels)),
             _ => field.clone(),
         };
-        fields.iter().enumerate().map(changed).collect()
+        self.schema().fields().iter().enumerate().map(changed).collect()
     }
 }
 
-/// Renumbers the categories in the tests of some trees. A category of `to` goes wherever its text
-/// went under `from`, or else this fails.
-fn recode(trees: &mut [Nodes], from: &Schema, to: &Schema) -> Result<()> {
-    Error::check_length("the list of columns", to.fields().len(), from.fields().len())?;
-    // For each old code, the new ones that stand for it.
-    let successors = |(old, new): (&Field, &Field)| {
-        let (old, new) =
-            old.levels().zip(new.levels()).filter(|it| it.0.names() != it.1.names())?;
-        let found = Vec::from_iter(new.names().iter().map(|name| old.code(name)));
-        let pairs = found.iter().zip(0u32..).filter_map(|(old, new)| Some(((*old)?, new)));
-        Some(Runs::new(pairs))
-    };
-    let columns = Vec::from_iter(from.fields().iter().zip(to.fields()).map(successors));
-    for condition in trees.iter_mut().flat_map(|nodes| &mut nodes.conditions) {
-        let Some(Some(successors)) = columns.get(condition.column()) else { continue };
-        let name = from.fields()[condition.column()].name();
-        let new = |&code: &u32| successors.of(code as usize);
-        match condition {
-            Condition::Subset { levels, .. } if levels.iter().all(|it| !new(it).is_empty()) => {
-                *levels = levels.iter().flat_map(new).copied().collect();
-                levels.sort_unstable();
-            }
-            _ => {
-                let problem = format!("other categories of {name:?} would change the predictions");
-                return Err(Error::Unsuitable(problem));
-            }
-        }
+/// Renumbers the categories in the tests of some trees. A new category goes wherever its text went
+/// before, or else this fails.
+fn recode(trees: &mut [Nodes], recoding: &Recoding<'_>) -> Result<()> {
+    let conditions = trees.iter_mut().flat_map(|nodes| &mut nodes.conditions);
+    for condition in conditions.filter(|it| recoding.changes(it.column())) {
+        let Condition::Subset { column, levels, .. } = condition else {
+            return Err(recoding.refusal(condition.column()));
+        };
+        let new = levels.iter().map(|code| recoding.successors(*column, code));
+        *levels = new.collect::<Result<Vec<_>>>()?.into_iter().flatten().copied().collect();
+        levels.sort_unstable();
     }
     Ok(())
 }

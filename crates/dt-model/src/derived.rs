@@ -1,34 +1,45 @@
 //! The same trees under other derived columns: only those that they test, or also those of the trees
 //! that they are to join.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use dt_core::internal::Recoding;
 use dt_core::{Condition, Derived, Error, Result, Schema};
 
 use crate::Model;
 use crate::nodes::Step;
 
 impl Model {
-    /// The derived columns that some node tests.
+    /// The derived columns that some node tests, each once.
     pub(crate) fn tested_derived(&self) -> impl Iterator<Item = Derived> {
-        let tested = &self.tested[self.schema.fields().len()..];
-        self.schema.derived().zip(tested).filter(|it| *it.1).map(|it| it.0.clone())
+        let (tested, mut seen) = (&self.tested[self.schema.fields().len()..], BTreeSet::new());
+        let all = self.schema.derived().zip(tested);
+        all.filter(move |it| *it.1 && seen.insert(it.0)).map(|it| it.0.clone())
     }
 
-    /// Gives each derived column the number that it has in `schema`.
-    pub(crate) fn renumber_derived(&mut self, schema: &Schema) -> Result<()> {
-        if self.schema.derived().eq(schema.derived()) {
-            return Ok(());
-        }
+    /// Gives each tested derived column the number that it has in `schema`, where its keys are recoded.
+    pub(crate) fn renumber_derived(
+        &mut self,
+        schema: &Schema,
+        recoding: &Recoding<'_>,
+    ) -> Result<()> {
         let given = schema.fields().len();
-        let place = |own: &Derived| Some(given + schema.derived().position(|it| it == own)?);
-        let places = Vec::from_iter((0..given).map(Some).chain(self.schema.derived().map(place)));
-        let mut tested = vec![false; schema.all_fields().len()];
-        for (place, _) in places.iter().zip(&self.tested).filter(|it| *it.1) {
+        let theirs = BTreeMap::from_iter(schema.derived().zip(given..));
+        let mut places = Vec::from_iter(0..given);
+        places.resize(self.tested.len(), 0);
+        let mut tested = self.tested_columns().to_vec();
+        tested.resize(schema.all_fields().len(), false);
+        for (own, column) in self.schema.derived().zip(given..).filter(|it| self.tested[it.1]) {
             let absent = || Error::Unsuitable("a tested derived column would be lost".into());
-            tested[place.ok_or_else(absent)?] = true;
+            places[column] = *theirs.get(&own.recoded(recoding)?).ok_or_else(absent)?;
+            tested[places[column]] = true;
         }
         self.tested = tested;
+        if places.iter().copied().eq(0..schema.all_fields().len()) {
+            return Ok(());
+        }
 
-        let new = |column: usize| places[column].unwrap_or(0);
+        let new = |column: usize| places[column];
         for nodes in self.trees.make_own() {
             for step in nodes.steps.iter_mut().filter(|step| step.child != 0) {
                 step.test = step.test & !Step::COLUMN | new(step.column()) as u32;

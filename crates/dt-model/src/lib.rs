@@ -48,9 +48,10 @@ pub mod words;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
-    self, BoundTable, Classes, Column, ColumnKind, Condition, Dataset, DatasetBuilder, DatePart,
-    Decimal, Derived, Error, Field, Input, Label, Levels, Matrix, Missing, Notation, Observer,
-    Result, Route, Schema, Side, Table, Target, Task, Unseen, ndarray,
+    self, BoundTable, Classes, Column, ColumnKind, Condition, Cross, Dataset, DatasetBuilder,
+    DatePart, Decimal, Derived, Error, Field, Input, Label, Levels, Matrix, Measure, Missing,
+    Notation, Observer, Result, Route, Schema, Side, Statistic, Table, Target, Task, Unseen,
+    ndarray,
 };
 
 pub use builder::NodesBuilder;

@@ -3,7 +3,7 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use dt_core::internal;
-use dt_core::{Error, Input, Result, Schema, limits};
+use dt_core::{Derived, Error, Input, Result, Schema, limits};
 use rayon::prelude::*;
 
 use crate::credit::Credit;
@@ -213,7 +213,9 @@ impl Model {
     /// Whether a column that nodes can test had missing values in training.
     #[doc(hidden)]
     pub fn had_missing_values(&self, column: usize) -> bool {
-        let mut sources = self.schema.sources(column);
+        let is_complete =
+            matches!(self.schema.all_fields()[column].derived(), Some(Derived::Statistic(_)));
+        let mut sources = self.schema.sources(column).filter(|_| !is_complete);
         sources.any(|source| self.record.columns_with_gaps.binary_search(&source).is_ok())
     }
 

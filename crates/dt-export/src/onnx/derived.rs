@@ -20,6 +20,7 @@ pub(super) fn values(
             }
             part.operations().fold(whole, |numbers, operation| apply(graph, &numbers, operation))
         }
+        Derived::Cross(..) | Derived::Statistic(_) => unreachable!("a plan refuses them"),
     }
 }
 

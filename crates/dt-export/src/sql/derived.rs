@@ -25,5 +25,6 @@ pub(super) fn value(
             let (name, first, last) = (part.name(), CALENDAR.start(), CALENDAR.end());
             format!("/* {name} */ CASE WHEN {whole} BETWEEN {first} AND {last} THEN {number} END")
         }
+        Derived::Cross(..) | Derived::Statistic(_) => unreachable!("a plan refuses them"),
     }
 }

@@ -2,6 +2,7 @@
 
 mod compressed;
 mod csv_output;
+mod derived;
 mod format_1;
 mod format_2;
 mod layout;

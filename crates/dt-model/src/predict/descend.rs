@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use dt_core::internal::Floats;
-use dt_core::{BoundTable, Observer, Route};
+use dt_core::{Observer, Route};
 
 use super::machine::prefetch;
 use super::source::{Source, Values};
@@ -32,7 +32,8 @@ pub(super) fn rows_through_trees(
     observer: &dyn Observer,
 ) {
     match &source.values {
-        Values::Columns(table) => by_column(model, table, first, sums, observer),
+        _ if !source.is_whole() => by_column(model, source, first, sums, observer),
+        Values::Columns(_) => by_column(model, source, first, sums, observer),
         Values::Sparse(rows) => {
             let (count, mut sums) = (sums.len() / model.width, sums.chunks_mut(model.width));
             let wanted = (first..first + count).take_while(|_| !observer.is_cancelled());
@@ -53,7 +54,7 @@ pub(super) fn rows_through_trees(
 
 fn by_column(
     model: &Model,
-    table: &BoundTable,
+    source: &Source<'_>,
     first: usize,
     sums: &mut [f64],
     observer: &dyn Observer,
@@ -61,8 +62,12 @@ fn by_column(
     let rows = sums.len() / model.width;
     // A leaf reads column 0, tested or not, and ignores it.
     let filler = vec![0.0; rows];
-    let column = |column| table.column(column).map_or(&filler[..], |all| &all[first..first + rows]);
-    let columns: Vec<&[f64]> = (0..model.schema().all_fields().len().max(1)).map(column).collect();
+    let column = |column| match model.all_tested().get(column) {
+        Some(true) => source.column(column, first..first + rows),
+        _ => filler[..].into(),
+    };
+    let columns = Vec::from_iter((0..model.all_tested().len().max(1)).map(column));
+    let columns: Vec<&[f64]> = columns.iter().map(|values| &**values).collect();
     let tested = columns.iter().zip(model.all_tested()).filter(|(_, tested)| **tested);
     let is_complete = reads_most(model.trees(), tested.clone().count())
         && tested.map(|(values, _)| values).all(|values| is_complete(values));

@@ -99,8 +99,9 @@ impl Model {
     /// Predicts a row without markers, which has room at its end for the derived columns.
     #[inline]
     pub(crate) fn derive_and_answer(&self, row: &mut [f64], out: &mut [f64]) {
-        for column in self.schema().fields().len()..row.len() {
-            row[column] = self.schema().value(column, |source| row[source]);
+        let columns = self.schema().derived().zip(self.schema().fields().len()..);
+        for (derived, column) in columns.filter(|it| self.tested[it.1]) {
+            row[column] = derived.value(|source| row[source]);
         }
         self.answer(row, out);
     }

@@ -1,28 +1,37 @@
-//! Where a batch's values come from: a table's columns, or an array's rows. Neither is copied.
+//! Where a batch's values come from: a table's columns, or an array's rows. Neither is copied, and
+//! derived columns are computed as they are read.
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use dt_core::internal::{Floats, SparseRows};
-use dt_core::{BoundTable, Input, Result};
+use dt_core::{BoundTable, Derived, Field, Input, Result};
 
 use crate::Model;
+
+/// The rows for which a derived column is computed at once.
+const TILE: usize = 256;
 
 pub(super) struct Source<'a> {
     pub(super) values: Values<'a>,
     pub(super) rows: usize,
-    /// Those of the schema.
+    /// Those that `values` hold.
     columns: usize,
+    /// The schema's columns after those.
+    derived: &'a [Field],
 }
 
 pub(super) enum Values<'a> {
     Columns(BoundTable),
-    /// Row after row, each with a value for every column of the schema. There is one at least.
+    /// Row after row, each with a value for every given column. There is one at least.
     Rows(Floats<'a>),
     /// They are quick to read only a row at a time.
     Sparse(SparseRows),
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(model: &Model, rows: &'a (impl Input + ?Sized)) -> Result<Self> {
-        let columns = model.schema().all_fields().len();
+    pub(super) fn new(model: &'a Model, rows: &'a (impl Input + ?Sized)) -> Result<Self> {
+        let (fields, columns) = (model.schema().all_fields(), model.schema().fields().len());
         let (rows, values) = match rows.by_row(model.schema()) {
             Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
             Some(all @ Floats::Double(values)) => (values.len() / columns, Values::Rows(all)),
@@ -31,17 +40,37 @@ impl<'a> Source<'a> {
                 (table.rows(), table.sparse_rows().map_or(Values::Columns(table), Values::Sparse))
             }
         };
-        Ok(Self { values, rows, columns })
+        let columns = if matches!(values, Values::Sparse(_)) { fields.len() } else { columns };
+        Ok(Self { values, rows, columns, derived: &fields[columns..] })
+    }
+
+    /// Whether [`values`](Self::values) hold every column of the schema.
+    #[inline]
+    pub(super) fn is_whole(&self) -> bool {
+        self.derived.is_empty()
+    }
+
+    #[inline]
+    fn derived(&self, column: usize) -> Option<&Derived> {
+        self.derived.get(column.checked_sub(self.columns)?)?.derived()
     }
 
     #[inline]
     pub(super) fn value(&self, row: usize, column: usize) -> f64 {
+        match self.derived(column) {
+            Some(derived) => derived.value(|source| self.held_value(row, source)),
+            None => self.held_value(row, column),
+        }
+    }
+
+    #[inline]
+    fn held_value(&self, row: usize, column: usize) -> f64 {
         match &self.values {
             Values::Columns(table) => table.column(column).map_or(f64::NAN, |values| values[row]),
             Values::Rows(Floats::Double(values)) => values[row * self.columns + column],
             _ => {
                 let mut value = [0.0];
-                self.read(row, column, &mut value);
+                self.read_held(row, column, &mut value);
                 value[0]
             }
         }
@@ -50,6 +79,36 @@ impl<'a> Source<'a> {
     /// Fills `out` with a column's values from the row `first` on.
     #[inline]
     pub(super) fn read(&self, first: usize, column: usize, out: &mut [f64]) {
+        match self.derived(column) {
+            Some(derived) => self.compute(derived, first, out),
+            None => self.read_held(first, column, out),
+        }
+    }
+
+    /// A column's values in some rows.
+    pub(super) fn column(&self, column: usize, rows: Range<usize>) -> Cow<'_, [f64]> {
+        if let (Values::Columns(table), None) = (&self.values, self.derived(column))
+            && let Some(values) = table.column(column)
+        {
+            return values[rows].into();
+        }
+        let mut values = vec![0.0; rows.len()];
+        self.read(rows.start, column, &mut values);
+        values.into()
+    }
+
+    fn compute(&self, derived: &Derived, first: usize, out: &mut [f64]) {
+        let ([a, b], mut last) = (derived.operands(), [0.0; TILE]);
+        for (first, values) in (first..).step_by(TILE).zip(out.chunks_mut(TILE)) {
+            let last = &mut last[..values.len()];
+            self.read_held(first, a, values);
+            self.read_held(first, b, last);
+            derived.compute(values, last);
+        }
+    }
+
+    #[inline]
+    fn read_held(&self, first: usize, column: usize, out: &mut [f64]) {
         fn every<T: Copy + Into<f64>>(stride: usize, values: &[T], out: &mut [f64]) {
             out.iter_mut().zip(values.chunks(stride)).for_each(|(out, row)| *out = row[0].into());
         }
@@ -72,9 +131,9 @@ impl<'a> Source<'a> {
         let tested = || model.all_tested().iter().filter(|&&tested| tested).count();
         match self.values {
             Values::Sparse(_) => 0,
-            Values::Columns(_) => size_of::<f64>() * tested(),
-            Values::Rows(Floats::Single(_)) => size_of::<f32>() * self.columns,
-            Values::Rows(Floats::Double(_)) => size_of::<f64>() * self.columns,
+            Values::Rows(Floats::Single(_)) if self.is_whole() => size_of::<f32>() * self.columns,
+            Values::Rows(Floats::Double(_)) if self.is_whole() => size_of::<f64>() * self.columns,
+            _ => size_of::<f64>() * tested(),
         }
     }
 }

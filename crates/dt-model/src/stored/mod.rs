@@ -1,6 +1,7 @@
 //! What a saved model holds, as `docs/model-format.md` describes it. `dt-io` makes files of this, and
 //! serde any other format.
 
+mod derived;
 mod document;
 pub(crate) mod fields;
 mod nodes;
@@ -14,6 +15,7 @@ use dt_core::{Error, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{Joint, Model};
+pub use derived::{StoredDerived, StoredStatistic};
 pub use document::{Document, FORMAT_NAME, FORMAT_VERSION, StoredBoosting, StoredThreshold};
 pub use nodes::StoredTree;
 pub use schema::{StoredColumn, StoredKind, StoredLabel, StoredSchema};

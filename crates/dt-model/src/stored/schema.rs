@@ -1,11 +1,11 @@
 //! A model's columns and target, as a file stores them.
 
 use dt_core::{
-    Classes, ColumnKind, DatePart, Decimal, Derived, Field, Label, Levels, Notation, Result,
-    Schema, limits,
+    Classes, ColumnKind, Decimal, Field, Label, Levels, Notation, Result, Schema, limits,
 };
 use serde::{Deserialize, Serialize};
 
+use super::derived::{self, StoredDerived};
 use super::number::Number;
 use super::{invalid, unstorable};
 
@@ -22,36 +22,6 @@ pub struct StoredSchema {
     pub columns: Option<Vec<StoredColumn>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<StoredDerived>,
-}
-
-/// A derived column, as its kind with the positions of its sources.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum StoredDerived {
-    Weekday(usize),
-    Month(usize),
-    DayOfMonth(usize),
-    TimeOfDay(usize),
-}
-
-impl StoredDerived {
-    fn of(derived: &Derived) -> Self {
-        match *derived {
-            Derived::Calendar(date, DatePart::Weekday) => Self::Weekday(date),
-            Derived::Calendar(date, DatePart::Month) => Self::Month(date),
-            Derived::Calendar(date, DatePart::DayOfMonth) => Self::DayOfMonth(date),
-            Derived::Calendar(date, DatePart::TimeOfDay) => Self::TimeOfDay(date),
-        }
-    }
-
-    fn restore(self) -> Derived {
-        match self {
-            Self::Weekday(date) => Derived::Calendar(date, DatePart::Weekday),
-            Self::Month(date) => Derived::Calendar(date, DatePart::Month),
-            Self::DayOfMonth(date) => Derived::Calendar(date, DatePart::DayOfMonth),
-            Self::TimeOfDay(date) => Derived::Calendar(date, DatePart::TimeOfDay),
-        }
-    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -113,7 +83,7 @@ impl StoredSchema {
             target: schema.target_name().into(),
             classes: schema.classes().map(|classes| classes.labels().iter().map(label).collect()),
             columns: with_columns.then(|| columns_of(schema.fields())).transpose()?,
-            derived: schema.derived().filter(|_| with_columns).map(StoredDerived::of).collect(),
+            derived: if with_columns { derived::store(schema) } else { Vec::new() },
         })
     }
 
@@ -135,7 +105,7 @@ impl StoredSchema {
                 first.with_target(self.target, classes)?
             }
             (Some(columns), _) if first.is_none() || columns.iter().all(|it| it.run.is_none()) => {
-                let derived = self.derived.into_iter().map(|it| ColumnKind::Derived(it.restore()));
+                let derived = derived::restore(self.derived)?.into_iter().map(ColumnKind::Derived);
                 let mut fields = fields_of(columns)?;
                 fields.extend(derived.map(|kind| Field::new("", kind)));
                 Schema::new(fields, self.target, classes)?

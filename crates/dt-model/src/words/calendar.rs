@@ -10,7 +10,7 @@ const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 pub fn part_in(field: &Field) -> Option<DatePart> {
-    field.derived().map(|&Derived::Calendar(_, part)| part)
+    if let Some(&Derived::Calendar(_, part)) = field.derived() { Some(part) } else { None }
 }
 
 /// Those of its values from 1 on, if they have names.

@@ -3,6 +3,7 @@
 mod envelope;
 mod legacy;
 mod nodes;
+mod statistics;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -24,7 +25,7 @@ pub(super) fn write(models: &[Model], out: &mut impl Write) -> Result<()> {
         trees = all.par_iter().map(nodes::encode).collect::<Result<_>>()?;
         Ok(trees.iter().map(Vec::len).collect())
     })?;
-    let mut parts = Vec::from(take_bulk(&mut document)?);
+    let mut parts = take_bulk(&mut document)?;
     parts.extend(trees);
     for further in &mut document.further {
         parts.extend(take_bulk(further)?);
@@ -33,10 +34,12 @@ pub(super) fn write(models: &[Model], out: &mut impl Write) -> Result<()> {
     Ok(envelope::write(&parts, out)?)
 }
 
-/// What grows with the trees, and would be slow to read as text.
-fn take_bulk(document: &mut Document<usize>) -> io::Result<[Vec<u8>; 2]> {
+/// What grows with the trees or the categories, and would be slow to read as text.
+fn take_bulk(document: &mut Document<usize>) -> io::Result<Vec<Vec<u8>>> {
     let bulk = (document.credits.take(), document.targets.take());
-    bincode::serde::encode_to_vec(bulk, standard()).map(framed).map_err(io::Error::other)
+    let mut parts = vec![bincode::serde::encode_to_vec(bulk, standard()).map_err(io::Error::other)];
+    parts.extend(statistics::all(&mut document.schema).map(statistics::encode));
+    Ok(parts.into_iter().collect::<io::Result<Vec<_>>>()?.into_iter().flat_map(framed).collect())
 }
 
 /// Some bytes after their length.
@@ -64,6 +67,9 @@ fn models(payload: &mut Payload<'_>) -> Result<Joint> {
     let models = parse(&take_framed(payload)?)?.into_joint(|document| {
         let bulk = bincode::serde::decode_from_slice(&take_framed(payload)?, standard());
         (document.credits, document.targets) = bulk.map_err(undecodable)?.0;
+        for statistic in statistics::all(&mut document.schema) {
+            statistics::decode(&take_framed(payload)?, statistic)?;
+        }
         take_trees(payload, &document.trees)
     })?;
     if payload.left() > 0 { Err(uneven()) } else { Ok(models) }

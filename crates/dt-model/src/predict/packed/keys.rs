@@ -114,12 +114,10 @@ impl Coder {
         let keys = &mut room[..cells.len()];
         with_vectors(
             #[inline(always)]
-            || match source.values {
-                Values::Rows(Floats::Single(values)) => needs.code(&values[cells], keys),
-                Values::Rows(Floats::Double(values)) => needs.code(&values[cells], keys),
-                Values::Sparse(_) | Values::Columns(_) => {
-                    needs = self.columns(source, tested, rows.start, keys)
-                }
+            || match (&source.values, source.is_whole()) {
+                (Values::Rows(Floats::Single(values)), true) => needs.code(&values[cells], keys),
+                (Values::Rows(Floats::Double(values)), true) => needs.code(&values[cells], keys),
+                _ => needs = self.columns(source, tested, rows.start, keys),
             },
         );
         self.finish(rows.len(), needs, room)

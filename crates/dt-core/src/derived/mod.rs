@@ -1,0 +1,187 @@
+//! Columns that a model computes from those that it is given. They follow those in its schema, in a
+//! table that is bound to it and in a learner's dataset, and trees test them like any numbers.
+
+mod cross;
+mod lookup;
+mod statistic;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use crate::recoding::Recoding;
+use crate::values::Values;
+use crate::{Classes, Column, ColumnKind, Dataset, DatePart, Error, Field, Result, Schema};
+pub use cross::Cross;
+pub use statistic::{Measure, Statistic};
+
+/// How a column is computed from its *sources*, which are positions among a schema's fields.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Derived {
+    /// A part of the date in this column.
+    Calendar(usize, DatePart),
+    /// Arithmetic on these columns of numbers or dates.
+    Cross([usize; 2], Cross),
+    /// The number that a table has for the categories of one or two text columns.
+    Statistic(Arc<Statistic>),
+}
+
+impl Derived {
+    /// The columns that it is computed from.
+    pub fn sources(&self) -> &[usize] {
+        match self {
+            Self::Calendar(date, _) => std::slice::from_ref(date),
+            Self::Cross(sources, _) => sources,
+            Self::Statistic(statistic) => statistic.sources(),
+        }
+    }
+
+    /// Its first source and its last, which may be the same.
+    #[doc(hidden)]
+    #[inline]
+    pub fn operands(&self) -> [usize; 2] {
+        let sources = self.sources();
+        [sources[0], sources[sources.len() - 1]]
+    }
+
+    /// Its value in a row, whose value in each source `value_of` gives.
+    #[inline]
+    pub fn value(&self, value_of: impl Fn(usize) -> f64) -> f64 {
+        let [mut first, last] = self.operands().map(|source| [value_of(source)]);
+        self.compute(&mut first, &last);
+        first[0]
+    }
+
+    /// Turns some rows' `values` in the first [operand](Self::operands) into its own.
+    #[doc(hidden)]
+    #[inline]
+    pub fn compute(&self, values: &mut [f64], last: &[f64]) {
+        #[inline]
+        fn each(values: &mut [f64], last: &[f64], of: impl Fn(f64, f64) -> f64) {
+            values.iter_mut().zip(last).for_each(|(value, &last)| *value = of(*value, last));
+        }
+        match self {
+            Self::Calendar(_, part) => each(values, last, |date, _| part.of(date)),
+            Self::Cross(_, cross) => each(values, last, |a, b| cross.of(a, b)),
+            Self::Statistic(statistic) => each(values, last, statistic.finder()),
+        }
+    }
+
+    /// Its value in every row, from the whole of its operands.
+    pub(crate) fn column(&self, operands: [&Values; 2]) -> Vec<f64> {
+        let [first, last] = operands.map(Values::to_dense);
+        let mut values = first.into_owned();
+        self.compute(&mut values, &last);
+        values
+    }
+
+    /// The same column under other codes for its sources' categories.
+    #[doc(hidden)]
+    pub fn recoded(&self, recoding: &Recoding<'_>) -> Result<Self> {
+        Ok(match self {
+            Self::Statistic(it) if it.sources().iter().any(|&source| recoding.changes(source)) => {
+                Self::Statistic(Arc::new(it.recoded(recoding)?))
+            }
+            _ => self.clone(),
+        })
+    }
+
+    /// Its name, if its sources are among `fields` and suit it.
+    fn name(&self, fields: &[Field], target: &str, classes: Option<&Classes>) -> Option<String> {
+        let sources = self.sources().iter().map(|&source| fields.get(source));
+        match (self, &sources.collect::<Option<Vec<_>>>()?[..]) {
+            (Self::Calendar(_, part), [date]) if *date.kind() == ColumnKind::Date => {
+                Some(format!("{} of {}", part.name(), date.name()))
+            }
+            (Self::Cross(_, cross), [a, b]) if a.levels().or(b.levels()).is_none() => {
+                cross.name(a.name(), b.name())
+            }
+            (Self::Statistic(statistic), sources) => statistic.name(sources, target, classes),
+            _ => None,
+        }
+    }
+}
+
+/// The fields of some derived columns. A name that is taken gets a number: `count of shop (2)`.
+pub(crate) fn fields_of<'a>(
+    derived: impl Iterator<Item = &'a Derived>,
+    given: &[Field],
+    target: &str,
+    classes: Option<&Classes>,
+) -> Result<Vec<Field>> {
+    let (mut uses, mut fields) = (HashMap::new(), Vec::new());
+    for derived in derived {
+        if fields.is_empty() {
+            uses.extend(given.iter().map(|field| (field.name().to_string(), 1usize)));
+        }
+        let unsuited = || Error::InvalidModel("a derived column does not suit its source".into());
+        let mut name = derived.name(given, target, classes).ok_or_else(unsuited)?;
+        while let count @ 2.. = *uses.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1) {
+            name += &format!(" ({count})");
+        }
+        fields.push(Field::new(name, ColumnKind::Derived(derived.clone())));
+    }
+    Ok(fields)
+}
+
+impl Schema {
+    /// How each column after the [`fields`](Self::fields) is computed.
+    pub fn derived(&self) -> impl Iterator<Item = &Derived> {
+        self.all_fields()[self.fields().len()..].iter().filter_map(Field::derived)
+    }
+
+    /// A row's value in any of [all the fields](Self::all_fields), from those in the given ones.
+    #[inline]
+    pub fn value(&self, column: usize, value_of: impl Fn(usize) -> f64) -> f64 {
+        if column < self.fields().len() {
+            return value_of(column);
+        }
+        self.all_fields()[column].derived().map_or(f64::NAN, |it| it.value(value_of))
+    }
+
+    /// The given columns that a column comes from, which may be itself. Whatever it is credited with
+    /// goes to them in equal shares.
+    pub fn sources(&self, column: usize) -> impl ExactSizeIterator<Item = usize> {
+        let derived = self.all_fields()[column].derived().map(Derived::sources);
+        (0..derived.map_or(1, <[_]>::len)).map(move |at| derived.map_or(column, |all| all[at]))
+    }
+
+    /// The given `columns`, and then the derived ones.
+    pub(crate) fn completed(&self, mut columns: Vec<Column>) -> Vec<Column> {
+        for (derived, field) in self.derived().zip(&self.all_fields()[columns.len()..]) {
+            let values = derived.column(derived.operands().map(|source| columns[source].kept()));
+            columns.push(Column::of(field.clone(), values));
+        }
+        columns
+    }
+}
+
+impl Dataset {
+    /// The recurring parts of each column of dates that `is_free`, by the rows that have weight.
+    #[doc(hidden)]
+    pub fn calendar_parts(&self, is_free: impl Fn(usize) -> bool) -> Vec<Derived> {
+        let parts = |(date, column): (usize, &Column)| {
+            let dates = self.rows_with_weight().into_iter().map(|row| column.kept()[row]);
+            DatePart::recurring(dates).into_iter().map(move |part| Derived::Calendar(date, part))
+        };
+        let columns = self.table().columns().iter().enumerate();
+        let dates =
+            columns.filter(|(at, it)| *it.field().kind() == ColumnKind::Date && is_free(*at));
+        dates.flat_map(parts).collect()
+    }
+
+    /// The same rows with these derived columns, in their usual order, in place of any others.
+    #[doc(hidden)]
+    pub fn with_derived(self, derived: impl IntoIterator<Item = Derived>) -> Result<Self> {
+        let derived = BTreeSet::from_iter(derived);
+        if self.schema().derived().eq(&derived) {
+            return Ok(self);
+        }
+        let schema = self.schema().with_derived(derived)?;
+        self.with_columns(schema.completed(self.given_columns().into()))
+    }
+
+    /// The columns that are not derived.
+    pub(crate) fn given_columns(&self) -> &[Column] {
+        &self.table().columns()[..self.schema().fields().len()]
+    }
+}
