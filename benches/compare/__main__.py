@@ -14,14 +14,29 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from .run import CORES, LONG_SECONDS, QUICK_FACTOR, Run
+from .run import CORES, LONG_SECONDS, QUICK_FACTOR, Quality, Run
 from .sections import SECTIONS
-from .workloads import WORKLOADS
+from .workloads import ROOT, WORKLOADS
 
 NAMES = [workload.name for workload in WORKLOADS]
+TASKS = ["classify", "regress"]
 QUICK_NOTE = " A quick run: its figures mean nothing."
 PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap"]
-PEERS += ["pandas", "polars", "pyarrow"]
+PEERS += ["lightgbm", "xgboost-cpu", "catboost", "chimeraboost", "pandas", "polars", "pyarrow"]
+
+
+def read_quality(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Quality:
+    """Take the folder that may follow `quality` out of the sections, and choose its tables."""
+    folder, words = ROOT / "data", options.sections
+    if "quality" in words[:-1] and words[after := words.index("quality") + 1] not in SECTIONS:
+        folder = Path(words.pop(after))
+    files = {file.stem: file for file in folder.glob("*.csv")}
+    if not files:
+        parser.error(f"there is no CSV table in {folder.absolute()}")
+    for name in {*options.tables, *options.classify, *options.regress} - set(files):
+        parser.error(f"there is no {name}.csv in {folder.absolute()}")
+    tasks = tuple((name, task) for task in TASKS for name in getattr(options, task))
+    return Quality(tuple(files[name] for name in options.tables or files), tasks, options.tune)
 
 
 def parse() -> argparse.Namespace:
@@ -42,7 +57,14 @@ def parse() -> argparse.Namespace:
     add("--target", type=Path, required=True, help=argparse.SUPPRESS)
     add("--programs", type=Path, help=argparse.SUPPRESS)
     add("--needs", action="store_true", help=argparse.SUPPRESS)
+    add = parser.add_argument_group("quality [FOLDER]", "FOLDER is data/ by default").add_argument
+    names: dict[str, Any] = {"metavar": "A,B", "type": lambda it: it.split(","), "default": []}
+    add("--tables", **names, help="only A.csv and B.csv (default: all)")
+    for task in TASKS:
+        add(f"--{task}", **names, help=f"give dt `--task {task}` for these tables")
+    add("--tune", action="store_true", help="also measure `dt tune --boost`")
     options = parser.parse_intermixed_args()
+    options.quality = read_quality(parser, options)
     options.workloads = tuple(options.workloads.split(","))
     for given, known in [(options.sections, list(SECTIONS)), (options.workloads, NAMES)]:
         for name in set(given) - set(known):
@@ -108,6 +130,7 @@ def main() -> None:
                 chosen=options.workloads,
                 runs=options.runs,
                 quick=options.quick,
+                quality=options.quality,
             )
             failed = measure(run, options.sections, options.json)
     if options.chart:

@@ -13,7 +13,7 @@ from .run import CORES, Run
 from .workloads import SEED, Array, UnavailableError, Workload
 
 SKLEARN, ONEDAL, YDF = "scikit-learn", "oneDAL", "YDF"
-LIGHTGBM, XGBOOST = "LightGBM", "XGBoost"
+LIGHTGBM, XGBOOST, CATBOOST, CHIMERABOOST = "LightGBM", "XGBoost", "CatBoost", "ChimeraBoost"
 YDF_BOOSTED_ROWS = 8000
 
 

@@ -25,6 +25,16 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 
 @dataclass(frozen=True)
+class Quality:
+    """What the section on quality is asked to measure."""
+
+    files: tuple[Path, ...]
+    tasks: tuple[tuple[str, str], ...]
+    """Names of tables, each with the `--task` that replaces the one that dt infers."""
+    tune: bool
+
+
+@dataclass(frozen=True)
 class Run:
     target: Path
     """Cargo's build folder."""
@@ -35,6 +45,7 @@ class Run:
     """The names of the workloads to measure."""
     runs: int
     quick: bool
+    quality: Quality
 
     def workloads(self, *names: str) -> list[Workload]:
         """Return the chosen workloads, or those of them that are named."""

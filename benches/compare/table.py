@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from .workloads import UnavailableError
 
-Unit = Literal["seconds", "ratio", "score", "bytes", "count", "text"]
+Unit = Literal["seconds", "ratio", "close ratio", "score", "loss", "bytes", "count", "text"]
 Value = float | str | None
 
 
@@ -29,6 +29,10 @@ def show(value: Value, unit: Unit) -> str:
             return f"{_digits(value / 1e6)} MB"
         case "ratio":
             return f"{_digits(value)}×"
+        case "close ratio":
+            return f"{value:.3f}×"
+        case "loss":
+            return f"{value:,.0f}" if value >= 999.95 else f"{value:#.4g}"
         case "score":
             return f"{value:.4f}"
         case _:
@@ -57,7 +61,9 @@ class Table:
 
     def geometric_means(self) -> dict[str, Value]:
         means: dict[str, Value] = {}
-        for heading in (heading for heading, unit in self.columns.items() if unit == "ratio"):
+        for heading in (
+            heading for heading, unit in self.columns.items() if unit.endswith("ratio")
+        ):
             ratios = [r for row in self.rows.values() if isinstance(r := row.get(heading), float)]
             if self.means and len(ratios) > 1:
                 means[heading] = statistics.geometric_mean(ratios)
