@@ -43,7 +43,7 @@ fn check_target(model: Model) {
 
 /// Gaps, levels, and the model's thresholds with their neighbours.
 fn rows_near_thresholds(model: &Model) -> Table {
-    let mut numbers = vec![vec![f64::NAN, 0.0, f64::INFINITY]; model.schema().fields().len()];
+    let mut numbers = vec![vec![f64::NAN, 0.0, f64::INFINITY]; model.schema().all_fields().len()];
     for condition in model.trees().iter().flat_map(|it| it.iter()).filter_map(|it| it.condition()) {
         if let Condition::Threshold { column, threshold: it, .. } = *condition {
             numbers[column].extend([it, it.next_up(), it.next_down(), f64::from(it as f32)]);

@@ -32,8 +32,3 @@ pub(crate) fn check_limit(
 ) -> Result<()> {
     if found > limit { Err(Error::Limit { format, what, found, limit }) } else { Ok(()) }
 }
-
-pub(crate) fn check_derived(schema: &dt_model::Schema) -> Result<()> {
-    let others = schema.derived().filter(|it| !matches!(it, dt_model::Derived::Calendar(..)));
-    check_limit("this export", "crosses or statistics", others.count(), 0)
-}

@@ -1,9 +1,12 @@
 //! A model reduced to what every format can say: two-way forks, and the ends they lead to.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use dt_model::internal::{Combination, Decision};
-use dt_model::{Condition, Field, Label, Model, Node, Nodes, Route, Schema, Side};
+use dt_model::{
+    Condition, Derived, Field, Label, Model, Node, Nodes, Route, Schema, Side, Statistic,
+};
 
 /// A probability of at least this share of the highest is tied with it, as in
 /// [`dt_model::dt_core::internal::first_highest`].
@@ -161,6 +164,24 @@ impl<'a> Plan<'a> {
     /// The field of each of [`Self::columns`].
     pub(crate) fn fields(&self) -> impl Iterator<Item = &'a Field> {
         self.columns.iter().map(|&column| &self.schema.all_fields()[column])
+    }
+
+    /// How many categories a given column has.
+    pub(crate) fn categories(&self, column: usize) -> usize {
+        self.schema.fields()[column].levels().map_or(0, |levels| levels.names().len())
+    }
+
+    /// A statistic's entries with one number for a key: the code, or for a pair `a × width + b`.
+    pub(crate) fn keyed(&self, statistic: &Statistic) -> (Option<usize>, Vec<(usize, f64)>) {
+        let width = statistic.sources().get(1).map(|&second| self.categories(second));
+        let key = |[a, b]: [u32; 2]| a as usize * width.unwrap_or(1) + b as usize;
+        (width, statistic.entries().iter().map(|&(codes, value)| (key(codes), value)).collect())
+    }
+
+    /// The columns whose categories are the key of a tested statistic.
+    pub(crate) fn key_columns(&self) -> BTreeSet<usize> {
+        let derived = self.fields().filter_map(Field::derived).flat_map(Derived::sources);
+        derived.copied().filter(|&source| self.schema.fields()[source].levels().is_some()).collect()
     }
 
     /// The [thresholds](Fork::threshold) on each of [`Self::columns`].

@@ -214,7 +214,7 @@ impl Model {
     #[doc(hidden)]
     pub fn had_missing_values(&self, column: usize) -> bool {
         let is_complete =
-            matches!(self.schema.all_fields()[column].derived(), Some(Derived::Statistic(_)));
+            self.schema.all_fields()[column].derived().is_some_and(Derived::is_complete);
         let mut sources = self.schema.sources(column).filter(|_| !is_complete);
         sources.any(|source| self.record.columns_with_gaps.binary_search(&source).is_ok())
     }

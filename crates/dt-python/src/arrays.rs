@@ -69,7 +69,9 @@ pub(crate) fn obstacle(tree: &Tree) -> Option<String> {
         let condition = node.condition()?;
         let field = &tree.schema().all_fields()[condition.column()];
         let cause = match (field.kind(), &*condition) {
-            (ColumnKind::Derived(_), _) => return Some(format!("the {}", field.name())),
+            (ColumnKind::Derived(_), _) => {
+                return Some(format!("the derived column {:?}", field.name()));
+            }
             (ColumnKind::Categorical(_), _) => "the categories",
             // Each tool would count them in the unit of its own array.
             (ColumnKind::Date, _) => "the dates",

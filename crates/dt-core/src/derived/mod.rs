@@ -35,6 +35,12 @@ impl Derived {
         }
     }
 
+    /// Whether it has a value in every row, even where its sources are missing.
+    #[doc(hidden)]
+    pub fn is_complete(&self) -> bool {
+        matches!(self, Self::Statistic(_))
+    }
+
     /// Its first source and its last, which may be the same.
     #[doc(hidden)]
     #[inline]

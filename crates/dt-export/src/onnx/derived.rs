@@ -1,27 +1,62 @@
-//! A derived column as operators on doubles, through which NaN passes.
+//! A derived column as operators on doubles, in which NaN is a missing value.
 
-use dt_core::Derived;
 use dt_core::internal::{CALENDAR, Operation};
+use dt_core::{Cross, Derived, Statistic};
 
 use super::graph::{Graph, Value};
-use super::proto::Attribute;
+use super::proto::{Attribute, Tensor};
+use crate::plan::Plan;
 
 /// `source` gives a column's values.
 pub(super) fn values(
     graph: &mut Graph,
+    plan: &Plan<'_>,
     derived: &Derived,
     source: impl Fn(usize) -> Value,
 ) -> Value {
-    match *derived {
-        Derived::Calendar(date, part) => {
-            let mut whole = graph.apply("Floor", &[&source(date)]);
+    let [a, b] = derived.operands().map(source);
+    match derived {
+        Derived::Calendar(_, part) => {
+            let mut whole = graph.apply("Floor", &[&a]);
             for (operator, end) in [("Less", CALENDAR.start()), ("Greater", CALENDAR.end())] {
                 whole = graph.missing_if(&whole, operator, *end as f64);
             }
             part.operations().fold(whole, |numbers, operation| apply(graph, &numbers, operation))
         }
-        Derived::Cross(..) | Derived::Statistic(_) => unreachable!("a plan refuses them"),
+        Derived::Cross(_, cross) => {
+            let result = match *cross {
+                Cross::Sum(factor) => add_times(graph, &a, factor, &b),
+                Cross::Ratio => graph.apply("Div", &[&a, &b]),
+                Cross::Product => graph.apply("Mul", &[&a, &b]),
+            };
+            let infinities = [f64::INFINITY, f64::NEG_INFINITY].into_iter();
+            infinities.fold(result, |result, infinity| graph.missing_if(&result, "Equal", infinity))
+        }
+        Derived::Statistic(statistic) => look_up(graph, plan, statistic, &a, &b),
     }
+}
+
+/// `a + factor × b`.
+fn add_times(graph: &mut Graph, a: &str, factor: f64, b: &str) -> Value {
+    let factor = graph.double(factor);
+    let product = graph.apply("Mul", &[b, &factor]);
+    graph.apply("Add", &[a, &product])
+}
+
+/// One more entry holds the value of missing and unlisted keys.
+fn look_up(graph: &mut Graph, plan: &Plan<'_>, statistic: &Statistic, a: &str, b: &str) -> Value {
+    let (width, mut entries) = plan.keyed(statistic);
+    let (other, unlisted) = (entries.len(), entries.last().map_or(0, |last| last.0 + 1));
+    entries.push((unlisted, statistic.other()));
+    let keys = width.map_or(a.into(), |width| add_times(graph, b, width as f64, a));
+    let keys = graph.integers(&keys, unlisted as f64);
+    let encoding = [
+        Attribute::ints("keys_int64s", entries.iter().map(|entry| entry.0)),
+        Attribute::ints("values_int64s", 0..=other),
+        Attribute::int("default_int64", other as i64),
+    ];
+    let positions = graph.apply_with("LabelEncoder", &[&keys], encoding);
+    graph.look_up(Tensor::doubles(entries.iter().map(|entry| entry.1)), &positions)
 }
 
 /// Doubles hold these whole numbers exactly.

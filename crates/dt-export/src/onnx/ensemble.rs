@@ -36,7 +36,7 @@ impl<'a> Ensemble<'a> {
         let mut sets: Vec<_> = plan.forks.iter().filter_map(set).collect();
         sets.sort_unstable();
         sets.dedup();
-        let memberships: usize = sets.iter().map(|&(column, _)| level_count(plan, column)).sum();
+        let memberships: usize = sets.iter().map(|&(column, _)| plan.categories(column)).sum();
         let fits = sets.len() <= MOST_SETS && memberships <= MOST_MEMBERSHIPS;
         (fits && !plan.divides_rows && !plan.forks.is_empty()).then_some(Self { plan, sets })
     }
@@ -54,7 +54,7 @@ impl<'a> Ensemble<'a> {
 
     /// `[rows, sets]` for the `sets` of one column: 0 for a member, 1 for another level, or NaN.
     fn tests(&self, graph: &mut Graph, input: &Input, sets: &[(usize, &[u32])]) -> Value {
-        let (column, levels) = (sets[0].0, level_count(self.plan, sets[0].0));
+        let (column, levels) = (sets[0].0, self.plan.categories(sets[0].0));
         let mut table = vec![1.0; levels * sets.len()];
         for (set, (_, codes)) in sets.iter().enumerate() {
             codes.iter().for_each(|&code| table[code as usize * sets.len() + set] = 0.0);
@@ -62,9 +62,7 @@ impl<'a> Ensemble<'a> {
         table.extend(sets.iter().map(|_| f64::NAN));
 
         let codes = &input.columns[self.plan.columns.partition_point(|&other| other < column)];
-        let (is_missing, last) = (graph.apply("IsNaN", &[codes]), graph.double(levels as f64));
-        let codes = graph.apply("Where", &[&is_missing, &last, codes]);
-        let codes = graph.cast(&codes, Element::Integer);
+        let codes = graph.integers(codes, levels as f64);
         graph.look_up(Tensor::doubles(table).in_rows(sets.len()), &codes)
     }
 
@@ -78,10 +76,6 @@ impl<'a> Ensemble<'a> {
             }
         }
     }
-}
-
-fn level_count(plan: &Plan<'_>, column: usize) -> usize {
-    plan.schema.fields()[column].levels().map_or(0, |levels| levels.names().len())
 }
 
 /// The plan's trees as the operator numbers them.

@@ -90,6 +90,13 @@ impl Graph {
         self.apply_with("Cast", &[value], [Attribute::int("to", to as i64)])
     }
 
+    /// Whole `numbers` as integers, with `missing` in place of NaN.
+    pub(super) fn integers(&mut self, numbers: &str, missing: f64) -> Value {
+        let (is_missing, missing) = (self.apply("IsNaN", &[numbers]), self.double(missing));
+        let numbers = self.apply("Where", &[&is_missing, &missing, numbers]);
+        self.cast(&numbers, Element::Integer)
+    }
+
     /// NaN in place of the `numbers` that stand to `other` as a `comparison` says.
     pub(super) fn missing_if(&mut self, numbers: &str, comparison: &str, other: f64) -> Value {
         let (other, missing) = (self.double(other), self.double(f64::NAN));

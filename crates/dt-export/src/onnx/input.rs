@@ -29,7 +29,7 @@ pub(super) fn read(graph: &mut Graph, plan: &Plan<'_>) -> Input {
         let source = |column| columns[plan.input(column)].clone();
         columns.push(match field.kind() {
             ColumnKind::Categorical(levels) => level_codes(graph, field, levels, &inputs[column]),
-            ColumnKind::Derived(derived) => derived::values(graph, derived, source),
+            ColumnKind::Derived(derived) => derived::values(graph, plan, derived, source),
             _ => without_markers(graph, field, inputs[column].clone()),
         });
     }
@@ -62,9 +62,11 @@ fn without_markers(graph: &mut Graph, field: &Field, numbers: Value) -> Value {
 
 fn level_codes(graph: &mut Graph, field: &Field, levels: &Levels, texts: &str) -> Value {
     let count = levels.names().len();
+    // The operator needs a key, and a statistic without entries leaves its sources none.
+    let (blank, first) = ([String::new()], usize::from(count > 0));
     let encoding = [
-        Attribute::strings("keys_strings", levels.names()),
-        Attribute::ints("values_int64s", 1..=count),
+        Attribute::strings("keys_strings", if count > 0 { levels.names() } else { &blank }),
+        Attribute::ints("values_int64s", first..=count),
         Attribute::int("default_int64", 0),
     ];
     let exact = graph.apply_with("LabelEncoder", &[texts], encoding);

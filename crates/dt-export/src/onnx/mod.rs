@@ -55,7 +55,6 @@ pub fn to_onnx(model: &impl AsRef<Model>) -> Result<Vec<u8>> {
         return Err(Error::NoColumns);
     }
     let plan = Plan::new(model);
-    crate::error::check_derived(plan.schema)?;
     let graph = Graph::default().nested("dt", |graph| {
         let outputs = means::Outputs::claim(graph, &plan);
         let input = input::read(graph, &plan);

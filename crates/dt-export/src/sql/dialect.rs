@@ -170,15 +170,21 @@ impl Dialect {
         self.plain_number(number) + if self == Self::Postgres { "::float8" } else { "" }
     }
 
-    /// A query whose result is these columns, which have one length and at least one row.
-    pub(super) fn constants(self, columns: &[Constants]) -> String {
+    /// The query of a step of this `name`, whose result is these columns. They have one length and at
+    /// least one row.
+    pub(super) fn constants(self, name: &str, columns: &[Constants]) -> String {
         if self == Self::Sqlite {
             let row = |row| {
                 let cells: Vec<String> = columns.iter().map(|cells| cells.in_row(row)).collect();
                 format!("({})", cells.join(","))
             };
             let rows: Vec<String> = (0..columns[0].len()).map(row).collect();
-            return format!("VALUES\n{}", rows.join(",\n"));
+            // SQLite's estimate of a long VALUES overflows, and it then joins without an index.
+            // It takes any recursive step to be large, even one that adds nothing.
+            let rows = rows.join(",\n");
+            return format!(
+                "SELECT * FROM (VALUES\n{rows})\nUNION ALL SELECT * FROM {name} WHERE 0"
+            );
         }
         // These two plan every cell of VALUES as an expression; an array is read as one string.
         let (open, close) = if self == Self::Postgres { ('{', '}') } else { ('[', ']') };

@@ -10,6 +10,8 @@ use crate::spelling::{DOTTED_I, PADDING, Spelling, numbers, padding_class, paddi
 
 /// SQLite's limit on a pattern.
 const MOST_GLOB_BYTES: usize = 50_000;
+/// Typed, since PostgreSQL would take a lone NULL for text.
+pub(super) const NO_CODE: &str = "CAST(NULL AS integer)";
 
 /// The cell as text, without the column's own collation, which might ignore case or accents.
 pub(super) fn as_text(dialect: Dialect, cell: &str) -> String {
@@ -109,12 +111,14 @@ pub(super) fn finds_one(dialect: Dialect, field: &Field, cell: &str) -> Result<S
 
 /// The code of what [`text`] gave.
 pub(super) fn code(dialect: Dialect, field: &Field, text: &str) -> Result<String> {
+    if names(field).is_empty() {
+        return Ok(NO_CODE.into());
+    }
     let mut exact = String::new();
     for (code, level) in names(field).iter().enumerate() {
         exact += &format!("\n    WHEN {} THEN {code}", dialect.text(level)?);
     }
-    // Typed, since it may be the only arm and PostgreSQL would then take it for text.
-    let mut others = format!("\n      WHEN {text} IS NULL THEN CAST(NULL AS integer)");
+    let mut others = format!("\n      WHEN {text} IS NULL THEN {NO_CODE}");
     others += &by_value(dialect, field, text);
     for spelling in Spelling::all(field) {
         let code = spelling.code;

@@ -90,7 +90,6 @@ impl SqlOptions {
 /// cannot express the model.
 pub fn to_sql(model: &impl AsRef<Model>, options: &SqlOptions) -> Result<String> {
     let plan = Plan::new(model.as_ref());
-    crate::error::check_derived(plan.schema)?;
     if options.probabilities && plan.schema.task() == Task::Regression {
         return Err(Error::NoProbabilities);
     }

@@ -26,8 +26,9 @@ impl Names {
         let count = 1 + labels.len() + added.len() + plan.columns.len();
         check_limit(dialect.product(), "columns in a result", count, dialect.most_columns())?;
 
+        let derived = unused(dialect, "dt_derived_", plan.schema.fields().iter().map(Field::name));
         let name = |(at, field): (usize, &Field)| match field.derived() {
-            Some(_) => format!("dt_derived_{at}"),
+            Some(_) => format!("{derived}{at}"),
             None => field.name().into(),
         };
         let columns = Vec::from_iter(plan.fields().enumerate().map(name));
@@ -41,6 +42,21 @@ impl Names {
             probabilities: quoted(dialect, probabilities.iter())?,
         })
     }
+}
+
+/// The `stem` of some names of our own, with as many underscores as keep it out of the user's `names`.
+pub(super) fn unused(
+    dialect: Dialect,
+    stem: &str,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    let mut stem = String::from(stem);
+    for name in names {
+        while dialect.identity(name.as_ref()).contains(&stem) {
+            stem.push('_');
+        }
+    }
+    stem
 }
 
 fn quoted(dialect: Dialect, names: impl Iterator<Item = impl AsRef<str>>) -> Result<Vec<String>> {

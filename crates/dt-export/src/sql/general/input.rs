@@ -12,17 +12,19 @@ const HAS_ALL_DIGITS: &str = "\nWHERE CASE WHEN CAST(current_setting('extra_floa
 
 pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     let (dialect, plan) = (query.dialect, query.plan);
-    let (mut values, mut codes) = (String::new(), String::new());
+    let [mut values, mut codes, mut kept, mut computed] = <[String; 4]>::default();
     // Qualified, because SQLite reads the bare name of an absent column as text.
     let cell = |column| format!("s.{}", query.names.columns[plan.input(column)]);
     let columns = plan.columns.iter().zip(&query.names.columns).zip(plan.thresholds());
     for ((&column, name), thresholds) in columns {
         let field = &plan.schema.all_fields()[column];
         if let Some(derived) = field.derived() {
-            codes += &format!(",\n  {} AS {name}", derived::value(dialect, derived, cell));
+            computed +=
+                &format!(",\n  {} AS {name}", derived::value(dialect, plan, derived, cell)?);
             continue;
         }
         let cell = cell(column);
+        kept += &format!(", {cell}");
         let (value, code) = match field.levels() {
             Some(_) => (levels::text(dialect, field, &cell)?, levels::code(dialect, field, &cell)?),
             None => (Reader::new(dialect, field, cell.clone(), &thresholds).any()?, cell),
@@ -33,6 +35,12 @@ pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     let check = if dialect == Dialect::Postgres { HAS_ALL_DIGITS } else { "" };
     // Stored, so that text is trimmed once and not for each level.
     query.add_stored("dt_values", &format!("SELECT s.dt_row{values}\nFROM dt_source AS s{check}"));
-    query.add_stored("dt_input", &format!("SELECT s.dt_row{codes}\nFROM dt_values AS s"));
+    let mut from = "dt_values";
+    // Statistics read the codes, which then need a step before them.
+    if !plan.key_columns().is_empty() {
+        query.add_stored("dt_codes", &format!("SELECT s.dt_row{codes}\nFROM {from} AS s"));
+        (codes, from) = (kept, "dt_codes");
+    }
+    query.add_stored("dt_input", &format!("SELECT s.dt_row{codes}{computed}\nFROM {from} AS s"));
     Ok(())
 }

@@ -7,9 +7,10 @@ use crate::sql::names::Names;
 use crate::sql::{Dialect, SqlOptions};
 
 /// The names of all steps, which would hide a table of the same name.
-const STEPS: [&str; 10] = [
+const STEPS: [&str; 11] = [
     "dt_source",
     "dt_values",
+    "dt_codes",
     "dt_input",
     "dt_roots",
     "dt_forks",
@@ -53,14 +54,7 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn add_constants(&mut self, head: &str, columns: &[Constants]) {
-        let mut rows = self.dialect.constants(columns);
-        if self.dialect == Dialect::Sqlite {
-            // SQLite's estimate of a long VALUES overflows, and it then joins without an index.
-            // It takes any recursive step to be large, even one that adds nothing.
-            rows =
-                format!("SELECT * FROM ({rows})\nUNION ALL SELECT * FROM {} WHERE 0", name(head));
-        }
-        self.add_stored(head, &rows);
+        self.add_stored(head, &self.dialect.constants(name(head), columns));
     }
 
     fn push(&mut self, head: &str, manner: &str, body: &str) {

@@ -18,7 +18,7 @@ pub(super) struct Column {
     pub(super) cell: String,
     /// The cell as it is compared.
     pub(super) value: String,
-    /// Unless it holds categories: the cell as the model's number, to derive other columns from.
+    /// The cell as the model's number or code, if other columns are derived from it.
     pub(super) number: String,
     /// If it holds dates.
     pub(super) clock: Option<Clock>,
@@ -50,6 +50,7 @@ impl Column {
         };
         let reader = |cell| Reader::new(dialect, field, cell, thresholds);
         Ok(match (field.kind(), dialect) {
+            (ColumnKind::Categorical(all), _) if all.names().is_empty() => same,
             (ColumnKind::Categorical(all), _) => {
                 let value = compared(dialect, all, &cell);
                 let known = members(dialect, field, 0..all.names().len() as u32)?.join(", ");
@@ -108,6 +109,17 @@ fn compared(dialect: Dialect, levels: &Levels, cell: &str) -> String {
     } else {
         cell.into()
     }
+}
+
+/// The code of the category of a [compared](Column::value) cell.
+pub(super) fn code(dialect: Dialect, field: &Field, value: &str) -> Result<String> {
+    let mut arms = String::new();
+    for code in 0..field.levels().map_or(0, |all| all.names().len() as u32) {
+        for member in members(dialect, field, [code].into_iter())? {
+            arms += &format!("\n    WHEN {member} THEN {code}");
+        }
+    }
+    Ok(if arms.is_empty() { levels::NO_CODE.into() } else { format!("CASE {value}{arms}\n  END") })
 }
 
 /// The categories of these codes, as literals.

@@ -1,10 +1,13 @@
 //! Each fork's test, on the table's own column and in its own values.
 
-use super::columns::{Column, members};
+use dt_model::Derived;
+
+use super::columns::{Column, code, members};
+use super::steps::Steps;
 use crate::Result;
 use crate::plan::{Fork, Plan, Test};
 use crate::sql::case::When;
-use crate::sql::names::Names;
+use crate::sql::names::{Names, unused};
 use crate::sql::{Dialect, derived};
 
 pub(super) struct Conditions<'a> {
@@ -22,16 +25,20 @@ enum Question {
 }
 
 impl<'a> Conditions<'a> {
-    pub(super) fn new(dialect: Dialect, plan: &'a Plan<'a>, names: &Names) -> Result<Self> {
-        let (fields, mut columns) = (plan.schema.all_fields(), Vec::<Column>::new());
-        for ((field, name), thresholds) in plan.fields().zip(&names.columns).zip(plan.thresholds())
-        {
-            let source = |column| columns[plan.input(column)].number.clone();
-            columns.push(match field.derived() {
-                Some(derived) => Column::plain(derived::value(dialect, derived, source)),
-                None => Column::new(dialect, field, name, &thresholds)?,
-            });
+    /// Adds the `steps` that they read.
+    pub(super) fn new(
+        dialect: Dialect,
+        plan: &'a Plan<'a>,
+        names: &Names,
+        steps: &mut Steps,
+    ) -> Result<Self> {
+        let (fields, mut columns) = (plan.schema.all_fields(), Vec::new());
+        let all = plan.fields().zip(&names.columns).zip(plan.thresholds());
+        for ((field, name), thresholds) in all.take(plan.input(plan.schema.fields().len())) {
+            columns.push(Column::new(dialect, field, name, &thresholds)?);
         }
+        let derived = derive(dialect, plan, names, &mut columns, steps)?;
+        columns.extend(derived.into_iter().map(Column::plain));
 
         let question = |fork: &Fork| {
             let field = &fields[fork.column];
@@ -71,4 +78,31 @@ impl<'a> Conditions<'a> {
         };
         when.with_gaps(known, cell)
     }
+}
+
+/// What the trees read for each derived column. The part of a date is short enough to be written
+/// at each test, and the others are computed once, in steps.
+fn derive(
+    dialect: Dialect,
+    plan: &Plan<'_>,
+    names: &Names,
+    given: &mut [Column],
+    steps: &mut Steps,
+) -> Result<Vec<String>> {
+    let [of_codes, of_values] = ["codes", "computed"].map(|it| unused(dialect, it, &names.columns));
+    let (keys, fields) = (plan.key_columns(), plan.schema.fields());
+    let codes = keys.iter().map(|&key| code(dialect, &fields[key], &given[plan.input(key)].value));
+    for (&key, name) in keys.iter().zip(steps.add_inputs(of_codes, codes.collect::<Result<_>>()?)) {
+        given[plan.input(key)].number = name;
+    }
+
+    let (mut values, mut stored) = (Vec::new(), Vec::new());
+    for (at, derived) in plan.fields().filter_map(|field| field.derived()).enumerate() {
+        let source = |column| given[plan.input(column)].number.clone();
+        values.push(derived::value(dialect, plan, derived, source)?);
+        stored.extend((!matches!(derived, Derived::Calendar(..))).then_some(at));
+    }
+    let long = stored.iter().map(|&at| std::mem::take(&mut values[at])).collect();
+    stored.iter().zip(steps.add_inputs(of_values, long)).for_each(|(&at, name)| values[at] = name);
+    Ok(values)
 }

@@ -14,7 +14,7 @@ use super::{Dialect, SqlOptions, answers};
 use crate::plan::Plan;
 use crate::{Error, Result};
 use conditions::Conditions;
-use steps::{Answers, Steps};
+use steps::Steps;
 
 /// SQLite and DuckDB stop at an expression of depth 1,000, to which each class of a sum adds 1.
 const MOST_CLASSES: usize = 500;
@@ -31,17 +31,22 @@ pub(super) fn write(plan: &Plan<'_>, options: &SqlOptions) -> Result<String> {
     }
     let dialect = options.dialect;
     let names = Names::new(plan, options, &[])?;
-    let trees = Trees { dialect, plan, conditions: Conditions::new(dialect, plan, &names)? };
+    let mut steps = Steps::new(dialect);
+    let conditions = Conditions::new(dialect, plan, &names, &mut steps)?;
+    let trees = Trees { dialect, plan, conditions };
     let answers = match answers::of_ends(dialect, plan, |number| dialect.plain_double(number))? {
         Some(predictions) => {
+            if dialect == Dialect::Sqlite && options.probabilities && !steps.is_empty() {
+                trees.check_classes("probabilities from crosses or statistics")?;
+            }
             let ends = plan.ends.iter().filter(|_| options.probabilities);
             let ends = Vec::from_iter(ends.map(|&end| plan.answer(end)));
             let shares = (0..names.probabilities.len())
                 .map(|class| trees.case(0, |end| ends[end][class], |it| dialect.plain_double(it)));
             let prediction = trees.case(0, |end| &predictions[end], String::clone)?;
-            Answers::direct(dialect, prediction, shares.collect::<Result<_>>()?)
+            steps.answer(prediction, shares.collect::<Result<_>>()?)
         }
-        None => answers::from_scores(dialect, plan, trees.scores()?)?,
+        None => answers::from_scores(dialect, plan, trees.scores(steps)?)?,
     };
     let advice = if plan.roots.len() > 1 { dialect.advice() } else { "" };
     Ok(format!("{advice}{}", answers.select(&names, trees.conditions.given())))
@@ -58,14 +63,19 @@ struct Trees<'a> {
 }
 
 impl Trees<'_> {
-    /// Adds up in the model's order, so that the sums round alike.
-    fn scores(&self) -> Result<Steps> {
-        let (dialect, plan) = (self.dialect, self.plan);
-        let most = if dialect == Dialect::Sqlite { MOST_SQLITE_CLASSES } else { MOST_CLASSES };
-        if plan.labels().len() > most {
-            let product = dialect.product();
-            return Err(refuse(format!("sums for more than {most} classes in {product}")));
+    fn check_classes(&self, what: &str) -> Result<()> {
+        let most = if self.dialect == Dialect::Sqlite { MOST_SQLITE_CLASSES } else { MOST_CLASSES };
+        if self.plan.labels().len() > most {
+            let product = self.dialect.product();
+            return Err(refuse(format!("{what} for more than {most} classes in {product}")));
         }
+        Ok(())
+    }
+
+    /// Adds up in the model's order, so that the sums round alike.
+    fn scores(&self, steps: Steps) -> Result<Steps> {
+        let (dialect, plan) = (self.dialect, self.plan);
+        self.check_classes("sums")?;
         let mut terms = vec![Vec::new(); plan.slots()];
         for tree in 0..plan.roots.len() {
             for slot in plan.combination.scores_of(tree, plan.slots()) {
@@ -73,7 +83,7 @@ impl Trees<'_> {
             }
         }
         let Combination { start, divisor, .. } = plan.combination;
-        Ok(Steps::sum(dialect, terms, |slot, mut sum| {
+        Ok(steps.sum(terms, |slot, mut sum| {
             if divisor != 1.0 {
                 sum = format!("({sum}) / {divisor}");
             }

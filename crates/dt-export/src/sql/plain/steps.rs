@@ -19,9 +19,11 @@ pub(super) struct Steps {
     numbers: Vec<String>,
     /// Whether they may read the table.
     reads_table: bool,
+    /// The step of [inputs](Self::add_inputs) that is read along with the table.
+    inputs: Option<usize>,
 }
 
-/// Outside DuckDB, it reads only the table and the step before.
+/// Outside DuckDB, it reads only the table, the inputs and the step before.
 struct Step {
     name: String,
     columns: Vec<String>,
@@ -37,22 +39,37 @@ pub(super) struct Answers {
 }
 
 impl Steps {
+    pub(super) fn new(dialect: Dialect) -> Self {
+        let (steps, name, numbers) = Default::default();
+        Self { dialect, steps, name, numbers, reads_table: true, inputs: None }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Names some numbers for all that reads the table after them, in place of any earlier inputs.
+    pub(super) fn add_inputs(&mut self, name: String, numbers: Vec<String>) -> Vec<String> {
+        if numbers.is_empty() {
+            return numbers;
+        }
+        (self.name, self.numbers, self.inputs) = (name, numbers, None);
+        let names = self.store_as(&format!("dt_{}_", self.name));
+        let position = *self.inputs.insert(self.steps.len() - 1);
+        // In SQLite each step passes them on to the next.
+        if self.dialect == Dialect::Sqlite { self.steps[position].columns.clone() } else { names }
+    }
+
     /// Adds up each list of terms, and has `score` finish the sum at each position. A long sum
     /// continues from step to step, as brackets would change how it rounds.
     pub(super) fn sum(
-        dialect: Dialect,
+        self,
         mut terms: Vec<Vec<String>>,
         score: impl Fn(usize, String) -> String,
     ) -> Self {
-        let mut sums = Self {
-            dialect,
-            steps: vec![],
-            name: "term".into(),
-            numbers: vec![],
-            reads_table: true,
-        };
+        let mut sums = Self { name: "term".into(), ..self };
         // It searches each partial sum for repeats, which takes longer than to run a sum of trees.
-        if dialect == Dialect::DuckDb {
+        if sums.dialect == Dialect::DuckDb {
             sums.numbers = terms.iter_mut().flatten().map(std::mem::take).collect();
             terms.iter_mut().flatten().zip(sums.store()).for_each(|(term, name)| *term = name);
         }
@@ -73,23 +90,33 @@ impl Steps {
 
     /// Makes a step of the numbers, and returns their names.
     fn store(&mut self) -> Vec<String> {
-        let (owner, prefix) = match self.dialect {
-            Dialect::DuckDb => ("t", format!("dt_{}_", self.name)),
-            Dialect::Postgres | Dialect::Sqlite => (self.name.as_str(), "c".into()),
-        };
+        match self.dialect {
+            Dialect::DuckDb => self.store_as(&format!("dt_{}_", self.name)),
+            Dialect::Postgres | Dialect::Sqlite => self.store_as("c"),
+        }
+    }
+
+    fn store_as(&mut self, prefix: &str) -> Vec<String> {
+        let owner = if self.dialect == Dialect::DuckDb { "t" } else { &self.name };
         let columns = Vec::from_iter((0..self.numbers.len()).map(|at| format!("{prefix}{at}")));
         let named = self.numbers.iter().zip(&columns).map(|(it, name)| format!("{it} AS {name}"));
         let mut select = format!("SELECT\n  {}", Vec::from_iter(named).join(",\n  "));
+        let inputs = self.inputs.filter(|_| self.reads_table).map(|at| &self.steps[at]);
         let last = self.steps.last().map(|step| step.name.as_str());
         // An offset keeps these two from copying a number's expression to each place that reads it.
         match (self.dialect, last) {
             // It makes a key of every mention of an outer column, and fails beyond 1,664 of them.
             (Dialect::Postgres, _) => {
-                let outer = self.reads_table.then_some("t").into_iter().chain(last);
+                let inputs = inputs.map(|step| step.name.as_str()).filter(|&it| Some(it) != last);
+                let outer = self.reads_table.then_some("t").into_iter().chain(inputs).chain(last);
                 let copies: Vec<_> = outer.map(|it| format!("(SELECT {it}.*) AS {it}")).collect();
                 select += &format!("\n  FROM {} OFFSET 0", copies.join(", "));
             }
-            (Dialect::Sqlite, Some(last)) => select += &format!("\n  FROM {last} LIMIT 1 OFFSET 0"),
+            (Dialect::Sqlite, Some(last)) => {
+                select
+                    .extend(inputs.iter().flat_map(|step| &step.columns).flat_map(|it| [", ", it]));
+                select += &format!("\n  FROM {last} LIMIT 1 OFFSET 0");
+            }
             _ => {}
         }
         let names = columns.iter().map(|column| format!("{owner}.{column}")).collect();
@@ -102,7 +129,7 @@ impl Steps {
         (self.name, self.numbers, self.reads_table) = (name.into(), numbers, false);
     }
 
-    fn answer(self, prediction: String, probabilities: Vec<String>) -> Answers {
+    pub(super) fn answer(self, prediction: String, probabilities: Vec<String>) -> Answers {
         Answers { dialect: self.dialect, steps: self.steps, prediction, probabilities }
     }
 
@@ -167,11 +194,6 @@ impl Layout for Steps {
 }
 
 impl Answers {
-    /// Answers that need no step.
-    pub(super) fn direct(dialect: Dialect, prediction: String, probabilities: Vec<String>) -> Self {
-        Self { dialect, steps: Vec::new(), prediction, probabilities }
-    }
-
     pub(super) fn select(mut self, names: &Names, columns: &[Column]) -> String {
         self.probabilities.truncate(names.probabilities.len());
         let table = Table::new(self.dialect, names, columns);

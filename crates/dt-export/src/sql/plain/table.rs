@@ -2,7 +2,7 @@
 
 use super::columns::Column;
 use crate::sql::Dialect;
-use crate::sql::names::Names;
+use crate::sql::names::{Names, unused};
 
 pub(super) struct Table<'a> {
     dialect: Dialect,
@@ -14,10 +14,7 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn new(dialect: Dialect, names: &'a Names, columns: &'a [Column]) -> Self {
-        let mut prefix = String::from("dt_own_");
-        while names.columns.iter().any(|name| dialect.identity(name).contains(&prefix)) {
-            prefix.push('_');
-        }
+        let prefix = unused(dialect, "dt_own_", &names.columns);
         let all = columns.iter().zip(&names.columns).enumerate();
         let replaced = all.filter(|(_, (column, _))| column.replacement.is_some());
         let replaced = replaced.map(|(at, (_, name))| (&name[..], format!("{prefix}{at}")));
