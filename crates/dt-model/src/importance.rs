@@ -101,10 +101,8 @@ impl Model {
 
     fn mean_by_column(&self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
         let mut means = vec![0.0; self.schema().fields().len()];
-        for &(column, amount) in trees.iter().copied().flatten() {
-            let sources = self.schema().sources(column as usize);
-            let share = amount / (trees.len() * sources.len()) as f64;
-            sources.for_each(|source| means[source] += share);
+        for (source, share) in trees.iter().flat_map(|amounts| self.schema().shared_out(amounts)) {
+            means[source] += share / trees.len() as f64;
         }
         means
     }

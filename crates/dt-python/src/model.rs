@@ -95,12 +95,12 @@ impl Model {
         pool::run(py, 1, |_| Self::combined(parts.iter().map(Py::get), dt_ensemble::join))
     }
 
-    /// One tree of a forest, and the impurity that it removed in each tested column.
-    fn tree(&self, py: Python<'_>, index: usize) -> Result<(Self, Vec<(u32, f64)>)> {
+    /// One tree of a forest, and the impurity that it removed, by given column. One may recur.
+    fn tree(&self, py: Python<'_>, index: usize) -> Result<(Self, Vec<(usize, f64)>)> {
         let (forest, each) = (self.as_forest()?, self.0.models().iter());
         let each = each.map(|model| Ok(model.tree(index)?.into()));
         let tree = pool::run(py, 1, |_| Ok(Joint::new(each.collect::<Result<_>>()?)?))?;
-        Ok((Self(tree), forest.credits()[index].impurity.clone()))
+        Ok((Self(tree), forest.schema().shared_out(&forest.credits()[index].impurity).collect()))
     }
 
     // Boosted models

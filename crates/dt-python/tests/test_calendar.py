@@ -128,6 +128,7 @@ def test_trees_of_other_parts_join_a_forest():
     forest.set_params(n_estimators=2).fit(X, weekend)
     assert_array_equal(forest.predict(X), (late + weekend) / 2)
     assert_array_equal(forest.feature_importances_, [0, 1])
+    assert_array_equal(forest.estimators_[1].feature_importances_, [0, 1])
 
 
 def test_scikit_learns_arrays_refuse_a_part():

@@ -151,6 +151,16 @@ impl Schema {
         (0..derived.map_or(1, <[_]>::len)).map(move |at| derived.map_or(column, |all| all[at]))
     }
 
+    /// The amounts of some columns, as equal shares for their [sources](Self::sources).
+    #[doc(hidden)]
+    pub fn shared_out(&self, amounts: &[(u32, f64)]) -> impl Iterator<Item = (usize, f64)> {
+        amounts.iter().flat_map(|&(column, amount)| {
+            let sources = self.sources(column as usize);
+            let share = amount / sources.len() as f64;
+            sources.map(move |source| (source, share))
+        })
+    }
+
     /// The given `columns`, and then the derived ones.
     pub(crate) fn completed(&self, mut columns: Vec<Column>) -> Vec<Column> {
         for (derived, field) in self.derived().zip(&self.all_fields()[columns.len()..]) {

@@ -240,7 +240,7 @@ class Forest(TreeParameters):
         tree._is_plain, tree._rounding = self._model.is_plain(), vars(self).get("_rounding")
         amounts = np.zeros(self.n_features_in_)
         for column, amount in removed:
-            amounts[column] = max(amount, 0.0)
+            amounts[column] += max(amount, 0.0)
         tree._importances = amounts / (amounts.sum() or 1.0)
         return tree
 
