@@ -1,17 +1,17 @@
 //! The one place where a table's names and categories are matched to a model's schema.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::borrow::{Borrow, Cow};
+use std::sync::{Arc, OnceLock};
 
-use crate::internal::{Floats, SparseRows, Unobserved, Values};
+use crate::internal::{Floats, Unobserved, Values};
 use crate::table::array_columns;
 use crate::{
     Column, ColumnKind, Dataset, Error, Field, Levels, Matrix, Notation, Observed, Observer,
-    Result, Schema, Table,
+    Result, Schema, SparseRows, Table,
 };
 
 /// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
-/// and with extra columns ignored; a [`Matrix`] is matched by position.
+/// and with extra columns ignored; a [`Matrix`] or [`SparseRows`] is matched by position.
 ///
 /// It cannot be implemented outside this crate: put other data in a [`Table`].
 #[diagnostic::on_unimplemented(
@@ -32,6 +32,12 @@ pub trait Input: sealed::Sealed {
         None
     }
 
+    /// The same for rows that are stored as [`SparseRows`], if the schema has no derived column.
+    #[doc(hidden)]
+    fn by_sparse_row(&self, _schema: &Schema) -> Option<&SparseRows> {
+        None
+    }
+
     /// Pass this in place of the rows, and `observer` follows the work on them and can cancel it.
     fn observed<'a>(&'a self, observer: &'a dyn Observer) -> Observed<'a, Self> {
         Observed { data: self, observer }
@@ -49,6 +55,7 @@ mod sealed {
     impl Sealed for crate::Table {}
     impl Sealed for crate::Dataset {}
     impl Sealed for crate::BoundTable {}
+    impl Sealed for crate::SparseRows {}
     impl<T: ?Sized> Sealed for crate::Observed<'_, T> {}
     impl<M: crate::Matrix + ?Sized> Sealed for M {}
 }
@@ -76,10 +83,12 @@ impl Unseen {
 /// Rows in a schema's own column order and category codes.
 #[derive(Clone, Debug)]
 pub struct BoundTable {
+    /// All those of the schema.
+    fields: Arc<Vec<Field>>,
     /// The given ones, where they are needed.
-    columns: Vec<Option<(Field, Values)>>,
+    columns: Vec<Option<Values>>,
     /// Each is computed when it is first read, if its sources are there.
-    derived: Vec<(Field, OnceLock<Option<Values>>)>,
+    derived: Vec<OnceLock<Option<Values>>>,
     rows: usize,
     unseen: Vec<Unseen>,
 }
@@ -101,27 +110,29 @@ impl BoundTable {
     #[inline]
     pub fn kept(&self, column: usize) -> Option<&Values> {
         match self.columns.get(column) {
-            Some(given) => given.as_ref().map(|(_, values)| values),
-            None => self.computed(column - self.columns.len()),
+            Some(given) => given.as_ref(),
+            None => self.computed(column),
         }
     }
 
-    fn computed(&self, derived: usize) -> Option<&Values> {
-        let (field, values) = self.derived.get(derived)?;
+    fn computed(&self, column: usize) -> Option<&Values> {
+        let values = self.derived.get(column - self.columns.len())?;
         let compute = || {
-            let derived = field.derived()?;
+            let derived = self.fields[column].derived()?;
             let [first, last] = derived.operands().map(|source| self.kept(source));
             Some(derived.column([first?, last?]).into())
         };
         values.get_or_init(compute).as_ref()
     }
 
-    /// The table by rows, if any of its columns is sparse.
+    /// The table by rows, if those take less room than its columns would if they were all dense.
     #[doc(hidden)]
     pub fn sparse_rows(&self) -> Option<SparseRows> {
-        self.columns.iter().flatten().find_map(|(_, values)| values.sparse())?;
-        let columns = 0..self.columns.len() + self.derived.len();
-        SparseRows::new(columns.map(|column| self.kept(column)))
+        let given = self.columns.iter().flatten();
+        let stored: usize = given.clone().map(|values| values.stored().len()).sum();
+        let is_smaller = 2 * stored < given.count() * self.rows;
+        is_smaller
+            .then(|| SparseRows::new((0..self.fields.len()).map(|column| self.kept(column))))?
     }
 
     /// One value; NaN where it is missing, or the table has no such cell.
@@ -142,8 +153,28 @@ impl BoundTable {
 
     /// The given columns that were needed, under the schema's names.
     pub(crate) fn given_columns(&self) -> Vec<Column> {
-        let given = self.columns.iter().flatten().cloned();
-        given.map(|(field, values)| Column::of(field, values)).collect()
+        let given = self.fields.iter().zip(&self.columns);
+        given.filter_map(|(field, it)| Some(Column::of(field.clone(), it.clone()?))).collect()
+    }
+
+    /// Binds the `column` that stands for each needed field, which is asked for with its position.
+    fn new<C: Borrow<Column>>(
+        rows: usize,
+        schema: &Schema,
+        needed: &[bool],
+        mut column: impl FnMut(usize, &Field) -> Result<C>,
+    ) -> Result<Self> {
+        Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
+        let (fields, columns) = (schema.shared_fields(), Vec::with_capacity(needed.len()));
+        let derived = vec![OnceLock::new(); fields.len() - needed.len()];
+        let mut bound = Self { fields, columns, derived, rows, unseen: Vec::new() };
+        for (at, field) in schema.fields().iter().enumerate() {
+            match needed[at] {
+                true => bound.push(field, column(at, field)?.borrow())?,
+                false => bound.columns.push(None),
+            }
+        }
+        Ok(bound)
     }
 
     fn push(&mut self, field: &Field, column: &Column) -> Result<()> {
@@ -163,7 +194,7 @@ impl BoundTable {
                 return Err(Error::ColumnType { name: field.name().into(), found, expected });
             }
         };
-        self.columns.push(Some((field.clone(), values)));
+        self.columns.push(Some(values));
         Ok(())
     }
 
@@ -205,25 +236,26 @@ fn bind_by_name(
     schema: &Schema,
     needed: &[bool],
 ) -> Result<BoundTable> {
-    Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
     let columns = Vec::from_iter(columns.iter().filter(|it| it.field().derived().is_none()));
     let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
-    let derived = schema.all_fields()[needed.len()..].iter();
-    let derived = derived.map(|field| (field.clone(), OnceLock::new())).collect();
-    let mut bound = BoundTable { columns: Vec::new(), derived, rows, unseen: Vec::new() };
-    for ((field, position), needed) in
-        schema.fields().iter().zip(schema.positions(&names)).zip(needed)
-    {
-        match position {
-            _ if !needed => bound.columns.push(None),
-            Some(position) => bound.push(field, columns[position])?,
-            None => {
-                let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
-                return Err(Error::absent_column(field.name(), spare));
-            }
-        }
+    let positions = schema.positions(&names);
+    BoundTable::new(rows, schema, needed, |at, field| {
+        let spare = names.iter().copied().filter(|name| schema.find(name).is_none());
+        positions[at].map(|at| columns[at]).ok_or_else(|| Error::absent_column(field.name(), spare))
+    })
+}
+
+/// The numbers at the position of a `field`, as a column for it.
+fn by_position(field: &Field, values: Values) -> Result<Column> {
+    let is_date = *field.kind() == ColumnKind::Date;
+    let kind = if is_date { ColumnKind::Date } else { ColumnKind::Numeric };
+    let column = Column::new(field.name(), kind, values);
+    // Such numbers may be meant as codes, as they are in one row, so their value is no guide.
+    if field.levels().is_some() && !column.is_blank(field.notation()) {
+        let name = field.name().into();
+        return Err(Error::ColumnType { name, found: "numbers", expected: "text" });
     }
-    Ok(bound)
+    Ok(column)
 }
 
 impl Input for Table {
@@ -247,6 +279,10 @@ impl<T: Input + ?Sized> Input for Observed<'_, T> {
         self.data.by_row(schema)
     }
 
+    fn by_sparse_row(&self, schema: &Schema) -> Option<&SparseRows> {
+        self.data.by_sparse_row(schema)
+    }
+
     fn observer(&self) -> &dyn Observer {
         self.observer
     }
@@ -264,27 +300,28 @@ impl<M: Matrix + ?Sized> Input for M {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
         let array = self.array(schema.fields().len())?;
         Error::check_length("a row of the array", array.ncols(), schema.fields().len())?;
-        let named = |(field, values): (&Field, Vec<f64>)| match field.kind() {
-            ColumnKind::Date => Column::date(field.name(), values),
-            _ => Column::numeric(field.name(), values),
-        };
-        let columns: Vec<Column> =
-            schema.fields().iter().zip(array_columns(array.view())?).map(named).collect();
-        // Such numbers may be meant as codes, as they are in one row, so their value is no guide.
-        let mut wanted = schema.fields().iter().zip(&columns).zip(needed).filter(|it| *it.1);
-        if let Some(((field, _), _)) = wanted.find(|((field, column), _)| {
-            field.levels().is_some() && !column.is_blank(field.notation())
-        }) {
-            let name = field.name().into();
-            return Err(Error::ColumnType { name, found: "numbers", expected: "text" });
-        }
-        bind_by_name(&columns, array.nrows(), schema, needed)
+        let mut columns = array_columns(array.view())?;
+        BoundTable::new(array.nrows(), schema, needed, |at, field| {
+            by_position(field, std::mem::take(&mut columns[at]).into())
+        })
     }
 
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
-        let fields = schema.fields();
-        let is_as_given = |it: &Field| matches!(it.kind(), ColumnKind::Numeric | ColumnKind::Date);
-        let fits = fields.iter().all(is_as_given) && !schema.has_missing_values();
-        self.floats(fields.len()).filter(|_| fits)
+        self.floats(schema.fields().len()).filter(|_| schema.takes_numbers_as_given())
+    }
+}
+
+impl Input for SparseRows {
+    fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
+        Error::check_length("a row of the matrix", self.columns(), schema.fields().len())?;
+        let columns = self.by_column(needed);
+        BoundTable::new(self.rows(), schema, needed, |at, field| {
+            by_position(field, Values::from_entries(self.rows(), columns.of(at).to_vec()))
+        })
+    }
+
+    fn by_sparse_row(&self, schema: &Schema) -> Option<&SparseRows> {
+        let widths = [schema.fields().len(), schema.all_fields().len()];
+        (widths == [self.columns(); 2] && schema.takes_numbers_as_given()).then_some(self)
     }
 }

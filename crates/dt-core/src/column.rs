@@ -61,7 +61,8 @@ impl Column {
             .into_iter()
             .map(|cell| cell.text().map_or(f64::NAN, |text| code(&text) as f64))
             .collect();
-        Self::sorted(&Field::new(name, ColumnKind::Numeric), &names, &codes, 0..codes.len())
+        let rows = codes.len();
+        Self::sorted(&Field::new(name, ColumnKind::Numeric), &names, codes, 0..rows)
     }
 
     /// A column of text from a dictionary and each row's position in it. The dictionary may
@@ -82,19 +83,20 @@ impl Column {
                 "column {name:?} has no category number {code}"
             )));
         }
-        Ok(Self::sorted(&Field::new(name, ColumnKind::Numeric), dictionary, &codes, 0..codes.len()))
+        let rows = codes.len();
+        Ok(Self::sorted(&Field::new(name, ColumnKind::Numeric), dictionary, codes, 0..rows))
     }
 
     /// Recodes to the sorted levels that `rows` use. Other levels become missing.
     fn sorted(
         field: &Field,
         dictionary: &[impl AsRef<str>],
-        codes: &[f64],
+        codes: Vec<f64>,
         rows: impl Iterator<Item = usize>,
     ) -> Self {
         let mut used = vec![false; dictionary.len()];
         for code in rows.map(|row| codes[row]).filter(|code| !code.is_nan()) {
-            used[code as usize] = true;
+            used[code as u32 as usize] = true;
         }
         let entries = dictionary.iter().map(AsRef::as_ref).zip(used);
         let levels = Levels::new(entries.clone().filter(|entry| entry.1).map(|entry| entry.0));
@@ -106,7 +108,7 @@ impl Column {
     /// The same column, knowing only the levels of `rows`.
     pub(crate) fn with_levels_of(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self.field.levels() {
-            Some(levels) => Self::sorted(&self.field, levels.names(), self.values(), rows),
+            Some(levels) => Self::sorted(&self.field, levels.names(), self.values().into(), rows),
             None => self.clone(),
         }
     }
@@ -119,7 +121,7 @@ impl Column {
         }
         let levels = Levels::tidied(names.iter().map(String::as_str));
         let new_codes: Vec<_> = names.iter().map(|name| levels.code(name)).collect();
-        let codes = recode(self.values(), &new_codes);
+        let codes = recode(self.values().into(), &new_codes);
         Self::of(self.field.with_levels(levels), codes)
     }
 
@@ -176,7 +178,10 @@ impl PartialEq for Column {
     }
 }
 
-fn recode(codes: &[f64], new_codes: &[Option<usize>]) -> Vec<f64> {
-    let new = |&code: &f64| if code.is_nan() { None } else { new_codes[code as usize] };
-    codes.iter().map(|code| new(code).map_or(f64::NAN, |code| code as f64)).collect()
+fn recode(mut codes: Vec<f64>, new_codes: &[Option<usize>]) -> Vec<f64> {
+    let new = Vec::from_iter(new_codes.iter().map(|new| new.map_or(f64::NAN, |it| it as f64)));
+    for code in codes.iter_mut().filter(|code| !code.is_nan()) {
+        *code = new[*code as u32 as usize];
+    }
+    codes
 }

@@ -38,13 +38,25 @@ impl Dataset {
     /// As [`Dataset::new`], but without need of a column: a lone leaf is scored on none.
     #[doc(hidden)]
     pub fn for_scoring(table: Table, name: impl Into<String>, target: Target) -> Result<Self> {
-        let name = name.into();
+        Self::described(table, name.into(), target, None)
+    }
+
+    /// The schema shares the fields of a `known` one, which are those of the table.
+    fn described(
+        table: Table,
+        name: String,
+        target: Target,
+        known: Option<&Schema>,
+    ) -> Result<Self> {
         target.check(&name, table.rows())?;
         if table.rows() == 0 {
             return Err(Error::NoRows);
         }
-        let fields = table.columns().iter().map(|column| column.field().clone()).collect();
-        let schema = Arc::new(Schema::new(fields, name, target.classes().cloned())?);
+        let fields = table.columns().iter().map(|column| column.field().clone());
+        let schema = Arc::new(match known {
+            Some(known) => known.with_target(name, target.classes().cloned())?,
+            None => Schema::new(fields.collect(), name, target.classes().cloned())?,
+        });
         let facts = RowFacts::default();
         Ok(Self { table, target, schema, fixed_levels: false, facts, further: Vec::new() })
     }
@@ -82,7 +94,13 @@ impl Dataset {
     /// # Errors
     /// If a column is absent or of another kind, or the target does not fit the schema.
     pub fn with_schema(&self, schema: &Schema) -> Result<Self> {
-        let bound = self.bind(schema, &vec![true; schema.fields().len()])?;
+        let are_own = [schema, &self.schema].iter().all(|it| it.all_fields() == schema.fields());
+        let table = if are_own && !schema.has_missing_values() {
+            self.table.clone()
+        } else {
+            let bound = self.bind(schema, &vec![true; schema.fields().len()])?;
+            Table::with_rows(schema.completed(bound.given_columns()), self.rows())?
+        };
         self.check_task(schema.task())?;
         let target = match schema.classes() {
             Some(classes) => {
@@ -94,7 +112,6 @@ impl Dataset {
             }
             None => self.target.clone(),
         };
-        let table = Table::with_rows(schema.completed(bound.given_columns()), self.rows())?;
         let data = self.with_parts(table, schema.target_name(), &target)?;
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
     }
@@ -109,7 +126,7 @@ impl Dataset {
         } else {
             self.table.select(rows)?
         };
-        let data = Self::for_scoring(table, self.schema.target_name(), self.target.select(rows))?;
+        let data = self.sibling(table, self.schema.target_name(), self.target.select(rows))?;
         let further =
             self.further.iter().map(|(name, it)| (name.clone(), it.select(rows))).collect();
         let facts = self.facts.select(rows)?;
@@ -132,10 +149,10 @@ impl Dataset {
         if self.keeps_codes() {
             return Ok(self.clone());
         }
-        let mut table = self.table.map(Column::tidied);
+        let mut table = self.table.map_text(Column::tidied);
         if self.weights().is_some_and(|weights| weights.contains(&0.0)) {
             let rows = self.rows_with_weight();
-            table = table.map(|column| column.with_levels_of(rows.iter().copied()));
+            table = table.map_text(|column| column.with_levels_of(rows.iter().copied()));
         }
         let data = self.with_parts(table, self.schema.target_name(), &self.target)?;
         Ok(Self { fixed_levels: true, further: self.further.clone(), ..data })
@@ -156,8 +173,20 @@ impl Dataset {
     /// The same rows, with other columns and one target.
     #[doc(hidden)]
     pub fn with_parts(&self, table: Table, name: &str, target: &Target) -> Result<Self> {
-        let data = Self::for_scoring(table, name, target.clone())?;
+        let data = self.sibling(table, name, target.clone())?;
         Ok(Self { facts: self.facts.clone(), fixed_levels: self.fixed_levels, ..data })
+    }
+
+    /// As [`Self::for_scoring`], sharing this one's fields if the `table` has them. The names of derived
+    /// ones may depend on the target.
+    fn sibling(&self, table: Table, name: &str, target: Target) -> Result<Self> {
+        let is_alike = self.schema.fields().iter().eq(table.columns().iter().map(Column::field));
+        Self::described(
+            table,
+            name.into(),
+            target,
+            is_alike.then_some(&*self.schema).filter(|it| it.derived().next().is_none()),
+        )
     }
 
     #[doc(hidden)]

@@ -47,6 +47,7 @@ mod row_splits;
 mod schema;
 mod several_targets;
 mod sparse;
+mod sparse_rows;
 mod table;
 mod target;
 mod text;
@@ -72,6 +73,7 @@ pub use matrix::Matrix;
 pub use notation::{Decimal, Notation};
 pub use observer::{Observed, Observer};
 pub use schema::{ColumnKind, Field, Schema};
+pub use sparse_rows::SparseRows;
 pub use table::Table;
 pub use target::{Target, Task};
 
@@ -98,7 +100,7 @@ pub mod internal {
     pub use crate::repeats::unit_of;
     pub use crate::row_facts::{rows_with_weight, weigh_classes};
     pub use crate::row_splits::Fold;
-    pub use crate::sparse::SparseRows;
+    pub use crate::sparse_rows::SparseRows;
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
     };

@@ -1,6 +1,6 @@
 //! How a name that a user typed is matched to a known one.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use crate::text::tidy;
 use crate::{Error, Result};
@@ -37,8 +37,9 @@ impl NameIndex {
 }
 
 pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    let mut seen = std::collections::HashSet::new();
-    match names.into_iter().find(|&name| !seen.insert(name)) {
+    let mut names = names.into_iter();
+    let mut seen = HashSet::with_capacity(names.size_hint().1.unwrap_or(0));
+    match names.find(|&name| !seen.insert(name)) {
         Some(name) => Err(Error::RepeatedName { name: name.into() }),
         None => Ok(()),
     }

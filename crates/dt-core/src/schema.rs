@@ -34,7 +34,7 @@ impl ColumnKind {
 /// A column's name, kind and notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
-    name: String,
+    name: Arc<str>,
     kind: ColumnKind,
     notation: Option<Arc<Notation>>,
 }
@@ -42,7 +42,7 @@ pub struct Field {
 impl Field {
     /// Describes a column.
     pub fn new(name: impl Into<String>, kind: ColumnKind) -> Self {
-        Self { name: name.into(), kind, notation: None }
+        Self { name: name.into().into(), kind, notation: None }
     }
 
     /// The same column, written in this way.
@@ -55,7 +55,7 @@ impl Field {
     #[doc(hidden)]
     #[must_use]
     pub fn named(&self, name: String) -> Self {
-        Self { name, kind: self.kind.clone(), notation: self.notation.clone() }
+        Self { name: name.into(), kind: self.kind.clone(), notation: self.notation.clone() }
     }
 
     /// The same column, with these categories.
@@ -140,6 +140,7 @@ pub struct Schema {
     classes: Option<Classes>,
     index: OnceLock<NameIndex>,
     has_missing_values: bool,
+    has_levels: bool,
 }
 
 impl Schema {
@@ -161,9 +162,18 @@ impl Schema {
         let derived = derived.iter().filter_map(Field::derived);
         fields.extend(derived::fields_of(derived, &fields, &target, classes.as_ref())?);
         let has_missing_values = fields.iter().any(|field| !field.missing_values().is_empty());
+        let has_levels = fields.iter().any(|field| field.levels().is_some());
         let (fields, index) = (Arc::new(fields), OnceLock::new());
-        Self { fields, given, target: String::new(), classes: None, index, has_missing_values }
-            .with_target(target, classes)
+        Self {
+            fields,
+            given,
+            target: String::new(),
+            classes: None,
+            index,
+            has_missing_values,
+            has_levels,
+        }
+        .with_target(target, classes)
     }
 
     /// The same columns, with another target.
@@ -221,6 +231,17 @@ impl Schema {
         self.has_missing_values
     }
 
+    /// Whether numbers can be read as they are given: no column has categories or missing markers.
+    #[doc(hidden)]
+    pub fn takes_numbers_as_given(&self) -> bool {
+        !self.has_levels && !self.has_missing_values
+    }
+
+    /// [All the fields](Self::all_fields), to keep.
+    pub(crate) fn shared_fields(&self) -> Arc<Vec<Field>> {
+        Arc::clone(&self.fields)
+    }
+
     /// The columns that a model is given.
     #[inline]
     pub fn fields(&self) -> &[Field] {
@@ -269,7 +290,7 @@ impl Schema {
         let (mut fields, mut own) = (self.fields.to_vec(), self.classes.clone());
         if let Some(names) = columns {
             Error::check_length("the list of column names", names.len(), self.given)?;
-            fields.iter_mut().zip(names).for_each(|(field, name)| field.name.clone_from(name));
+            fields.iter_mut().zip(names).for_each(|(field, name)| field.name = name[..].into());
         }
         if let Some(names) = classes {
             Error::check_length("the list of class names", names.len(), self.class_count())?;
@@ -283,11 +304,20 @@ impl Schema {
     /// another letter case counts where it is unambiguous on both sides.
     #[doc(hidden)]
     pub fn positions(&self, names: &[&str]) -> Vec<Option<usize>> {
-        let theirs = NameIndex::new(names.iter().copied());
-        let position = |(column, field): (usize, &Field)| {
-            theirs.find(field.name()).filter(|&at| self.find(names[at]) == Some(column))
-        };
-        self.fields().iter().enumerate().map(position).collect()
+        // The usual case needs no index, which would outweigh a sparse table.
+        if self.fields().iter().map(Field::name).eq(names.iter().copied()) {
+            return (0..self.given).map(Some).collect();
+        }
+        let (theirs, mut positions) =
+            (NameIndex::new(names.iter().copied()), vec![None; self.given]);
+        for (at, column) in
+            names.iter().enumerate().filter_map(|(at, it)| Some((at, self.find(it)?)))
+        {
+            if theirs.find(self.fields[column].name()) == Some(at) {
+                positions[column] = Some(at);
+            }
+        }
+        positions
     }
 }
 

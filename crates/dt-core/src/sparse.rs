@@ -1,4 +1,4 @@
-//! Tables from compressed matrices, and back to rows.
+//! Tables from compressed matrices.
 
 use rayon::prelude::*;
 
@@ -31,7 +31,7 @@ impl Table {
         indices: &[I],
         values: &[impl Number],
     ) -> Result<Self> {
-        let entries = entries(columns, starts, indices, values)?;
+        let entries = entries(runs(columns, starts, indices, values)?);
         Self::from_entries((starts.len() - 1, columns, values.len()), entries, default_name)
     }
 
@@ -45,7 +45,7 @@ impl Table {
         indices: &[I],
         values: &[impl Number],
     ) -> Result<Self> {
-        let entries = entries(rows, starts, indices, values)?;
+        let entries = entries(runs(rows, starts, indices, values)?);
         let entries = entries.map(|(column, row, value)| (row, column, value));
         Self::from_entries((rows, starts.len() - 1, values.len()), entries, default_name)
     }
@@ -57,12 +57,8 @@ impl Table {
         entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
         name: impl Fn(usize) -> String + Sync,
     ) -> Result<Self> {
-        Error::check_limit("rows", rows, limits::ROWS)?;
-        Error::check_limit("columns", columns, limits::SPARSE_COLUMNS)?;
+        check_size((rows, columns, stored))?;
         memory::reserved::<[u8; BYTES_PER_COLUMN]>(&[(columns, "columns")])?;
-        // Reading it by rows takes two numbers for each, however few have values.
-        memory::reserved::<[usize; 2]>(&[(rows, "rows")])?;
-        memory::reserved::<[u8; BYTES_PER_VALUE]>(&[(stored, "values")])?;
         let runs = Runs::new(entries.map(|(row, column, value)| (column, (row as u32, value))));
         let zeros = Values::from_entries(rows, Vec::new());
         let column = |at: usize| {
@@ -76,18 +72,34 @@ impl Table {
     }
 }
 
+/// Refuses a matrix of so many rows, columns and values that passes a limit, or does not fit in memory.
+pub(crate) fn check_size((rows, columns, stored): (usize, usize, usize)) -> Result<()> {
+    Error::check_limit("rows", rows, limits::ROWS)?;
+    Error::check_limit("columns", columns, limits::SPARSE_COLUMNS)?;
+    // Reading it by rows takes two numbers for each, however few have values.
+    memory::reserved::<[usize; 2]>(&[(rows, "rows")])?;
+    memory::reserved::<[u8; BYTES_PER_VALUE]>(&[(stored, "values")]).map(drop)
+}
+
 fn default_name(column: usize) -> String {
     format!("x{column}")
 }
 
-/// Checks a compressed matrix whose indices must be below `limit`, and gives each value after the
-/// number of its run and its index.
-fn entries<'a, I: Copy + TryInto<usize>>(
+/// Each value of some runs, after the number of its run and its index.
+pub(crate) fn entries(
+    runs: impl Iterator<Item = impl Iterator<Item = (u32, f64)> + Clone> + Clone,
+) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
+    runs.enumerate().flat_map(|(run, own)| own.map(move |(at, value)| (run, at as usize, value)))
+}
+
+/// Checks a compressed matrix whose indices must be below `limit`, and gives the indices and values
+/// of each run. The caller checks that `limit` fits in 32 bits.
+pub(crate) fn runs<'a, I: Copy + TryInto<usize>>(
     limit: usize,
     starts: &'a [I],
     indices: &'a [I],
     values: &'a [impl Number],
-) -> Result<impl Iterator<Item = (usize, usize, f64)> + Clone> {
+) -> Result<impl Iterator<Item = impl Iterator<Item = (u32, f64)> + Clone> + Clone> {
     let plain = |number: I| number.try_into().unwrap_or(usize::MAX);
     let malformed =
         |problem: String| Err(Error::Unsuitable(format!("the sparse matrix {problem}")));
@@ -99,51 +111,9 @@ fn entries<'a, I: Copy + TryInto<usize>>(
     if let Some(at) = indices.iter().position(|&index| plain(index) >= limit) {
         return malformed(format!("has an index, at {at}, that is negative or not below {limit}"));
     }
-    Ok(starts.windows(2).enumerate().flat_map(move |(run, ends)| {
-        (plain(ends[0])..plain(ends[1]))
-            .map(move |at| (run, plain(indices[at]), values[at].number()))
+    Ok(starts.windows(2).map(move |ends| {
+        let run = plain(ends[0])..plain(ends[1]);
+        let pairs = indices[run.clone()].iter().zip(&values[run]);
+        pairs.map(move |(&index, value)| (plain(index) as u32, value.number()))
     }))
-}
-
-/// Some columns, of which one at least is sparse, ready to be read a row at a time. A tree then
-/// finds a value without a search.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct SparseRows {
-    dense: Vec<(usize, Values)>,
-    entries: Runs<(u32, f64)>,
-    width: usize,
-}
-
-impl SparseRows {
-    /// `None` if no column is sparse. One that is not given reads as 0.
-    pub fn new<'a>(
-        columns: impl ExactSizeIterator<Item = Option<&'a Values>> + Clone,
-    ) -> Option<Self> {
-        let (width, given) =
-            (columns.len(), columns.enumerate().filter_map(|(at, it)| Some((at, it?))));
-        let sparse = given.clone().filter_map(|(at, values)| Some((at as u32, values.sparse()?)));
-        sparse.clone().next()?;
-        let entries = sparse
-            .flat_map(|(at, it)| it.entries().map(move |(row, value)| (row as usize, (at, value))));
-        let dense = given.filter(|(_, values)| values.sparse().is_none());
-        let dense = dense.map(|(at, values)| (at, values.clone())).collect();
-        Some(Self { dense, entries: Runs::new(entries), width })
-    }
-
-    /// Shows `visit` each of some `rows`, with a value for every column.
-    pub fn for_each(
-        &self,
-        rows: impl Iterator<Item = usize>,
-        mut visit: impl FnMut(usize, &[f64]),
-    ) {
-        let mut values = vec![0.0; self.width];
-        for row in rows {
-            let entries = self.entries.of(row);
-            self.dense.iter().for_each(|(column, all)| values[*column] = all[row]);
-            entries.iter().for_each(|&(column, value)| values[column as usize] = value);
-            visit(row, &values);
-            entries.iter().for_each(|&(column, _)| values[column as usize] = 0.0);
-        }
-    }
 }

@@ -1,19 +1,21 @@
+use std::sync::Arc;
+
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::internal::find_name;
 use crate::names::check_distinct;
 use crate::values::Selection;
-use crate::{Column, ColumnKind, Error, Field, Matrix, Number, Result, Schema, limits, memory};
+use crate::{Column, Error, Matrix, Number, Result, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
 const TILE_ROWS: usize = 256;
 
-/// Named columns of one length.
+/// Named columns of one length. Clones share them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
-    columns: Vec<Column>,
+    columns: Arc<Vec<Column>>,
     rows: usize,
 }
 
@@ -41,7 +43,7 @@ impl Table {
             let what = format!("column {:?}", column.name());
             return Err(Error::Length { what, found: column.kept().rows(), expected: rows });
         }
-        Ok(Self { columns, rows })
+        Ok(Self { columns: Arc::new(columns), rows })
     }
 
     /// Copies an array of numbers in any layout, or a list of rows. Its columns are named `x0`, `x1`, ….
@@ -97,24 +99,9 @@ impl Table {
     /// # Errors
     /// If there is no such row.
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
-        Ok(self.select_keeping_levels(rows)?.map(|column| column.with_levels_of(0..rows.len())))
-    }
-
-    /// The same values as the columns of `schema`, by position, as those of an array are taken.
-    #[doc(hidden)]
-    pub fn named_as(&self, schema: &Schema) -> Result<Self> {
-        Error::check_length("a row of the matrix", self.columns.len(), schema.fields().len())?;
-        let named = |(field, column): (&Field, &Column)| match field.kind() {
-            ColumnKind::Categorical(_) => Err(Error::ColumnType {
-                name: field.name().into(),
-                found: "numbers",
-                expected: "text",
-            }),
-            kind => Ok(Column::new(field.name(), kind.clone(), column.kept().clone())),
-        };
-        let columns =
-            schema.fields().iter().zip(&self.columns).map(named).collect::<Result<_>>()?;
-        Ok(Self { columns, rows: self.rows })
+        Ok(self
+            .select_keeping_levels(rows)?
+            .map_text(|column| column.with_levels_of(0..rows.len())))
     }
 
     pub(crate) fn select_keeping_levels(&self, rows: &[usize]) -> Result<Self> {
@@ -129,8 +116,15 @@ impl Table {
         )
     }
 
-    pub(crate) fn map(&self, change: impl Fn(&Column) -> Column) -> Self {
-        Self { columns: self.columns.iter().map(change).collect(), rows: self.rows }
+    /// The same table, with a `change` to each column of text.
+    pub(crate) fn map_text(&self, change: impl Fn(&Column) -> Column) -> Self {
+        let mut table = self.clone();
+        for (at, column) in self.columns.iter().enumerate() {
+            if column.field().levels().is_some() {
+                Arc::make_mut(&mut table.columns)[at] = change(column);
+            }
+        }
+        table
     }
 }
 

@@ -43,10 +43,9 @@ impl Values {
     /// A column of `len` rows from `(row, value)` pairs in any order, whose rows must be below that.
     /// The values of one row are added up.
     pub fn from_entries(len: usize, mut entries: Vec<(u32, f64)>) -> Self {
-        entries.sort_by_key(|entry| entry.0);
-        let totals = entries.chunk_by(|a, b| a.0 == b.0);
-        let totals = totals.map(|same| (same[0].0, same.iter().map(|it| it.1).sum::<f64>()));
-        let (mut rows, mut values): (Vec<_>, Vec<_>) = totals.filter(|it| it.1 != 0.0).unzip();
+        let mut all = (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
+        all.extend(summed(&mut entries));
+        let (mut rows, mut values) = all;
         rows.shrink_to_fit();
         values.shrink_to_fit();
         let is_full = rows.len() * LEAST_ROWS_PER_ENTRY > len;
@@ -61,8 +60,7 @@ impl Values {
         }
         let (mut len, mut entries) = (0, Vec::new());
         for part in parts {
-            let all = part.to_dense();
-            entries.extend((len as u32..).zip(all.iter().copied()).filter(|it| it.1 != 0.0));
+            entries.extend(part.entries().map(|(row, value)| (len as u32 + row, value)));
             len += part.rows();
         }
         Self::from_entries(len, entries)
@@ -83,6 +81,13 @@ impl Values {
     /// The values that take room. Any others are 0.
     pub fn stored(&self) -> &[f64] {
         self.sparse().map_or_else(|| self.as_slice(), |sparse| &sparse.values)
+    }
+
+    /// The rising rows that are not 0, and their values.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
+        let rows = self.sparse().map(|sparse| &sparse.rows);
+        let stored = self.stored().iter().copied().enumerate().filter(|it| it.1 != 0.0);
+        stored.map(move |(at, value)| (rows.map_or(at as u32, |rows| rows[at]), value))
     }
 
     /// Every row's value. A sparse column keeps this copy from then on.
@@ -110,6 +115,14 @@ impl Values {
         let copies = |(row, value)| selection.places_of(row).map(move |place| (place, value));
         Self::from_entries(selection.rows.len(), sparse.entries().flat_map(copies).collect())
     }
+}
+
+/// The total of each place among some entries, in rising order, where it is not 0.
+pub(crate) fn summed(entries: &mut [(u32, f64)]) -> impl Iterator<Item = (u32, f64)> {
+    entries.sort_by_key(|entry| entry.0);
+    let totals = entries.chunk_by(|a, b| a.0 == b.0);
+    let totals = totals.map(|same| (same[0].0, same.iter().map(|it| it.1).sum::<f64>()));
+    totals.filter(|it| it.1 != 0.0)
 }
 
 impl Index<usize> for Values {
@@ -151,7 +164,7 @@ impl<'a> Selection<'a> {
 }
 
 /// Items grouped by a small number, each group in the order in which they came.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[doc(hidden)]
 pub struct Runs<T> {
     starts: Vec<usize>,
@@ -173,6 +186,16 @@ impl<T: Copy + Default> Runs<T> {
             next[group] += 1;
         });
         runs
+    }
+
+    /// No group yet, and room for so many `items`.
+    pub(crate) fn with_capacity(items: usize) -> Self {
+        Self { starts: vec![0], items: Vec::with_capacity(items) }
+    }
+
+    pub(crate) fn push(&mut self, group: impl Iterator<Item = T>) {
+        self.items.extend(group);
+        self.starts.push(self.items.len());
     }
 
     #[inline]

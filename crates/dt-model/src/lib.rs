@@ -50,8 +50,8 @@ pub use dt_core::metrics::{Confusion, Evaluation, Metric};
 pub use dt_core::{
     self, BoundTable, Classes, Column, ColumnKind, Condition, Cross, Dataset, DatasetBuilder,
     DatePart, Decimal, Derived, Error, Field, Input, Label, Levels, Matrix, Measure, Missing,
-    Notation, Observer, Result, Route, Schema, Side, Statistic, Table, Target, Task, Unseen,
-    ndarray,
+    Notation, Observer, Result, Route, Schema, Side, SparseRows, Statistic, Table, Target, Task,
+    Unseen, ndarray,
 };
 
 pub use builder::NodesBuilder;

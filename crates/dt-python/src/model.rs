@@ -123,6 +123,10 @@ impl Model {
 
     // The schema and the record
 
+    fn n_columns(&self) -> usize {
+        self.first().schema().fields().len()
+    }
+
     /// The name and the kind of each column.
     fn fields(&self) -> Vec<(&str, &str)> {
         let fields = self.first().schema().fields().iter();

@@ -1,14 +1,14 @@
 //! Prediction, which reads an array where it lies, and starts no threads for a few rows.
 
 use dt_core::ndarray::{Array2, ArrayView2};
-use dt_core::{Input, Number, Target};
+use dt_core::{Input, Number, SparseRows, Target};
 use dt_model::Joint;
 use pyo3::prelude::*;
 
 use crate::error::Result;
 use crate::model::Model;
 use crate::pool;
-use crate::rows::Rows;
+use crate::rows::{Rows, RowsView};
 
 /// What is asked of a model, for any kind of rows.
 pub(crate) trait Question {
@@ -55,14 +55,30 @@ impl Model {
         threads: usize,
     ) -> Result<Q::Answer> {
         let model = &self.0;
-        match rows {
-            Rows::Doubles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
-            Rows::Singles(array) => of_array::<Q, _>(py, model, array.as_array(), threads),
-            Rows::Columns(_) | Rows::Sparse(_) => {
+        match rows.view() {
+            RowsView::Doubles(array) => of_array::<Q, _>(py, model, array, threads),
+            RowsView::Singles(array) => of_array::<Q, _>(py, model, array, threads),
+            RowsView::Sparse(matrix) => {
+                of_sparse::<Q>(py, model, &py.detach(|| matrix.rows())?, threads)
+            }
+            RowsView::Columns(_) => {
                 self.answer(py, rows, threads, |table, it| Q::ask(model, &table.observed(it)))
             }
         }
     }
+}
+
+fn of_sparse<Q: Question>(
+    py: Python<'_>,
+    model: &Joint,
+    rows: &SparseRows,
+    threads: usize,
+) -> Result<Q::Answer> {
+    let whole = model.whole();
+    if !whole.is_worth_threads(rows.rows()) && rows.by_sparse_row(whole.schema()).is_some() {
+        return py.detach(|| Q::ask(model, rows));
+    }
+    pool::run(py, threads, |observer| Q::ask(model, &rows.observed(observer)))
 }
 
 fn of_array<Q: Question, T: Number + Clone + Send + Sync>(

@@ -1,7 +1,7 @@
 //! The rows of `X`, borrowed from numpy.
 
 use dt_core::ndarray::{ArrayView1, ArrayView2};
-use dt_core::{BoundTable, Column, ColumnKind, Field, Result, Schema, Table};
+use dt_core::{BoundTable, Column, ColumnKind, Field, Result, Schema, SparseRows, Table};
 use dt_model::Model;
 use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -125,7 +125,16 @@ impl RowsView<'_> {
             Self::Doubles(array) => model.bind(array),
             Self::Singles(array) => model.bind(array),
             Self::Columns(_) => model.bind(&self.table(Some(model.schema()))?),
-            Self::Sparse(_) => model.bind(&self.table(None)?.named_as(model.schema())?),
+            Self::Sparse(it) => model.bind(&it.rows()?),
+        }
+    }
+}
+
+impl CompressedView<'_> {
+    pub(crate) fn rows(&self) -> Result<SparseRows> {
+        match self.is_by_row {
+            true => SparseRows::from_csr(self.shape.1, self.starts, self.indices, self.values),
+            false => SparseRows::from_csc(self.shape.0, self.starts, self.indices, self.values),
         }
     }
 }

@@ -80,14 +80,15 @@ fn a_cross_is_the_same_from_every_kind_of_rows() {
         assert_eq!(tree.importances(), [0.5, 0.5]);
 
         let doubles = Array2::from_shape_fn((1000, 2), |(row, at)| rows[row % 5][at]);
-        let table = Table::from_array(&doubles).unwrap().named_as(tree.schema()).unwrap();
+        let table = tree.bind(&doubles).unwrap();
         let singles = doubles.mapv(|it| it as f32);
         for found in [tree.predict(&doubles), tree.predict(&singles), tree.predict(&table)] {
             assert_eq!(found.unwrap().numbers(), expected.repeat(200));
         }
 
-        let sparse = Table::from_csc(50, &[0, 2, 3], &[0, 1, 0], &[6.0, 3.0, 2.0]).unwrap();
-        let found = tree.predict(&sparse.named_as(tree.schema()).unwrap()).unwrap();
+        let sparse =
+            dt_model::SparseRows::from_csc(50, &[0, 2, 3], &[0, 1, 0], &[6.0, 3.0, 2.0]).unwrap();
+        let found = tree.predict(&sparse).unwrap();
         assert_eq!(found.numbers()[..3], expected[..3]);
         for (row, &expected) in rows.iter().zip(expected) {
             let mut answer = [0.0];

@@ -15,8 +15,8 @@ const DESCENTS_PER_ROW: usize = 16;
 const NUMBERS_PER_DESCENT: usize = 8;
 
 impl Model {
-    /// Unless this is true, that many rows of an array of floats in standard order are predicted
-    /// without a call to rayon.
+    /// Unless this is true, that many rows are predicted without a call to rayon, if they need no
+    /// binding: they are sparse rows, or an array of floats in standard order.
     #[doc(hidden)]
     pub fn is_worth_threads(&self, rows: usize) -> bool {
         let numbers = self.schema().all_fields().len() + self.width;

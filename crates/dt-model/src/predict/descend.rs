@@ -33,20 +33,7 @@ pub(super) fn rows_through_trees(
 ) {
     match &source.values {
         _ if !source.is_whole() => by_column(model, source, first, sums, observer),
-        Values::Columns(_) => by_column(model, source, first, sums, observer),
-        Values::Sparse(rows) => {
-            let (count, mut sums) = (sums.len() / model.width, sums.chunks_mut(model.width));
-            let wanted = (first..first + count).take_while(|_| !observer.is_cancelled());
-            rows.for_each(wanted, |_, row| {
-                let sums = sums.next().unwrap_or_default();
-                for (tree, nodes) in model.trees().iter().enumerate() {
-                    nodes.add_answer(
-                        |column| row[column],
-                        &mut sums[model.combination().score_of(tree)..],
-                    );
-                }
-            });
-        }
+        Values::Columns(_) | Values::Sparse(_) => by_column(model, source, first, sums, observer),
         Values::Rows(Floats::Single(values)) => by_row(model, values, first, sums, observer),
         Values::Rows(Floats::Double(values)) => by_row(model, values, first, sums, observer),
     }
@@ -151,14 +138,37 @@ impl Nodes {
         width: usize,
         sums: &mut [f64],
     ) {
+        self.fly(&value, rows, |row, end| {
+            self.add_answer_from(end, |column| value(row, column), &mut sums[row * width..]);
+        });
+    }
+
+    /// Shows `visit` each of some `rows` with the node where it ends, by the heaviest branch wherever
+    /// it goes down several. `value` is as for [`add_answers`](Self::add_answers).
+    #[doc(hidden)]
+    pub fn for_each_end<'a>(
+        &'a self,
+        value: impl Fn(usize, usize) -> f64,
+        rows: &[usize],
+        mut visit: impl FnMut(usize, Node<'a>),
+    ) {
+        self.fly(&value, rows, |row, end| {
+            visit(row, Node::new(self, end).end(|column| value(row, column)));
+        });
+    }
+
+    /// Shows `visit` each row with the node where it ends or would have to divide.
+    #[inline(always)]
+    fn fly(
+        &self,
+        value: &impl Fn(usize, usize) -> f64,
+        rows: &[usize],
+        mut visit: impl FnMut(usize, usize),
+    ) {
         let mut flight = Flight::new();
         for rows in rows.chunks(FLIGHT) {
-            let value_of = |at: usize, column: usize| value(rows[at], column);
-            for (&row, &end) in rows.iter().zip(flight.descend::<false>(self, rows.len(), value_of))
-            {
-                let sums = &mut sums[row * width..];
-                self.add_answer_from(end as usize, |column| value(row, column), sums);
-            }
+            let ends = flight.descend::<false>(self, rows.len(), |at, it| value(rows[at], it));
+            rows.iter().zip(ends).for_each(|(&row, &end)| visit(row, end as usize));
         }
     }
 }

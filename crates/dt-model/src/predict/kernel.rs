@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use dt_core::Observer;
+use dt_core::{Observer, SparseRows};
 
-use super::descend;
 use super::packed::Packed;
 use super::source::{Source, Values};
 use super::sweep::Sweep;
+use super::{descend, sparse};
 use crate::Model;
 
 /// A sweep takes as long for one row as for a tile, so it pays only from this many.
@@ -74,14 +74,17 @@ impl Model {
 pub(super) enum Kernel<'a> {
     Sweep(&'a Sweep),
     Packed(&'a Packed),
+    Sparse(&'a SparseRows),
     Stored,
 }
 
 impl<'a> Kernel<'a> {
     /// The fastest that can take these rows through the model.
-    pub(super) fn choose(model: &'a Model, source: &Source<'_>) -> Self {
-        if matches!(source.values, Values::Sparse(_)) {
-            return Self::Stored;
+    pub(super) fn choose(model: &'a Model, source: &'a Source<'_>) -> Self {
+        if let Values::Sparse(rows) = &source.values
+            && !(sparse::are_worth_filling(rows) && model.schema().takes_numbers_as_given())
+        {
+            return Self::Sparse(rows);
         }
         if source.rows >= FEWEST_SWEPT_ROWS
             && let Some(sweep) = made(&model.layouts.sweep, || Sweep::new(model))
@@ -97,6 +100,7 @@ impl<'a> Kernel<'a> {
         let values = match self {
             Self::Sweep(_) => return Sweep::BLOCK_ROWS,
             Self::Packed(packed) => packed.row_bytes(),
+            Self::Sparse(_) => 0,
             Self::Stored => source.row_bytes(model),
         };
         let bytes = if values > WIDE_ROW_BYTES { WIDE_BLOCK_BYTES } else { BLOCK_BYTES };
@@ -113,10 +117,16 @@ impl<'a> Kernel<'a> {
         keys: &mut Vec<u32>,
         observer: &dyn Observer,
     ) {
-        match self {
-            Self::Sweep(sweep) => sweep.add_answers(model, source, first, sums, observer),
-            Self::Packed(packed) => packed.add_answers(model, source, first, sums, keys, observer),
-            Self::Stored => descend::rows_through_trees(model, source, first, sums, observer),
+        match (self, &source.values) {
+            (Self::Sparse(rows), _) => sparse::add_answers(model, rows, first, sums, observer),
+            (_, Values::Sparse(rows)) => {
+                let filled = rows.to_dense(first..first + sums.len() / model.width);
+                let source = Source::whole(&filled, rows.columns());
+                self.add_answers((model, &source), 0, sums, keys, observer);
+            }
+            (Self::Sweep(sweep), _) => sweep.add_answers(model, source, first, sums, observer),
+            (Self::Packed(it), _) => it.add_answers(model, source, first, sums, keys, observer),
+            (Self::Stored, _) => descend::rows_through_trees(model, source, first, sums, observer),
         }
     }
 }

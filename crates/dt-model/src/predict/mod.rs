@@ -7,6 +7,7 @@ mod kernel;
 mod machine;
 mod packed;
 mod source;
+mod sparse;
 mod sweep;
 mod walk;
 

@@ -4,8 +4,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use dt_core::internal::{Floats, SparseRows};
-use dt_core::{BoundTable, Derived, Field, Input, Result};
+use dt_core::internal::Floats;
+use dt_core::{BoundTable, Derived, Field, Input, Result, SparseRows};
 
 use crate::Model;
 
@@ -25,23 +25,32 @@ pub(super) enum Values<'a> {
     Columns(BoundTable),
     /// Row after row, each with a value for every given column. There is one at least.
     Rows(Floats<'a>),
-    /// They are quick to read only a row at a time.
-    Sparse(SparseRows),
+    /// With the derived columns.
+    Sparse(Cow<'a, SparseRows>),
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(model: &'a Model, rows: &'a (impl Input + ?Sized)) -> Result<Self> {
         let (fields, columns) = (model.schema().all_fields(), model.schema().fields().len());
-        let (rows, values) = match rows.by_row(model.schema()) {
-            Some(all @ Floats::Single(values)) => (values.len() / columns, Values::Rows(all)),
-            Some(all @ Floats::Double(values)) => (values.len() / columns, Values::Rows(all)),
-            None => {
+        let (rows, values) = match (rows.by_row(model.schema()), rows.by_sparse_row(model.schema()))
+        {
+            (Some(all @ Floats::Single(values)), _) => (values.len() / columns, Values::Rows(all)),
+            (Some(all @ Floats::Double(values)), _) => (values.len() / columns, Values::Rows(all)),
+            (_, Some(sparse)) => (sparse.rows(), Values::Sparse(Cow::Borrowed(sparse))),
+            _ => {
                 let table = model.bind(rows)?;
-                (table.rows(), table.sparse_rows().map_or(Values::Columns(table), Values::Sparse))
+                let sparse = table.sparse_rows().map(Cow::Owned);
+                (table.rows(), sparse.map_or(Values::Columns(table), Values::Sparse))
             }
         };
         let columns = if matches!(values, Values::Sparse(_)) { fields.len() } else { columns };
         Ok(Self { values, rows, columns, derived: &fields[columns..] })
+    }
+
+    /// Row after row, each with a value for all of a schema's `columns`.
+    pub(super) fn whole(values: &'a [f64], columns: usize) -> Self {
+        let (rows, values) = (values.len() / columns, Values::Rows(Floats::Double(values)));
+        Self { values, rows, columns, derived: &[] }
     }
 
     /// Whether [`values`](Self::values) hold every column of the schema.
@@ -118,9 +127,9 @@ impl<'a> Source<'a> {
                 Some(values) => out.copy_from_slice(&values[first..][..out.len()]),
                 None => out.fill(f64::NAN),
             },
-            Values::Sparse(rows) => rows.for_each(first..first + out.len(), |row, values| {
-                out[row - first] = values[column];
-            }),
+            Values::Sparse(rows) => {
+                out.iter_mut().zip(first..).for_each(|(out, row)| *out = rows.value(row, column));
+            }
             Values::Rows(Floats::Single(values)) => every(self.columns, &values[start..], out),
             Values::Rows(Floats::Double(values)) => every(self.columns, &values[start..], out),
         }
@@ -130,7 +139,7 @@ impl<'a> Source<'a> {
     pub(super) fn row_bytes(&self, model: &Model) -> usize {
         let tested = || model.all_tested().iter().filter(|&&tested| tested).count();
         match self.values {
-            Values::Sparse(_) => 0,
+            Values::Sparse(_) => size_of::<f64>() * self.columns,
             Values::Rows(Floats::Single(_)) if self.is_whole() => size_of::<f32>() * self.columns,
             Values::Rows(Floats::Double(_)) if self.is_whole() => size_of::<f64>() * self.columns,
             _ => size_of::<f64>() * tested(),

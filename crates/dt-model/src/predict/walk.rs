@@ -63,6 +63,15 @@ impl<'a> Node<'a> {
         }
         .map(|branch| self.child(branch))
     }
+
+    /// The node that it comes to last.
+    #[inline]
+    pub(super) fn end(mut self, value_of: impl Fn(usize) -> f64) -> Node<'a> {
+        while let Some(child) = self.follow(&value_of) {
+            self = child;
+        }
+        self
+    }
 }
 
 impl Nodes {
@@ -75,11 +84,7 @@ impl Nodes {
     /// The same, for a row whose value in a column `value_of` gives.
     #[doc(hidden)]
     pub fn end(&self, value_of: impl Fn(usize) -> f64) -> NodeId {
-        let mut node = self.root();
-        while let Some(child) = node.follow(&value_of) {
-            node = child;
-        }
-        node.id()
+        self.root().end(value_of).id()
     }
 
     /// Adds this tree's answer for a row to `sums`: a probability per class, or its numbers.

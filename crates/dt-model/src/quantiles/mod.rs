@@ -9,12 +9,12 @@ use dt_core::ndarray::Array2;
 use dt_core::{Error, Input, Result};
 use rayon::prelude::*;
 
-use crate::{Forest, Model};
+use crate::{Forest, Model, Node};
 pub use coverage::Coverage;
 pub use kept::{KeptTargets, Rung};
 
-/// A block of rows has about this many leaves. A larger one reads each tree fewer times.
-const BLOCK_LEAVES: usize = 1 << 17;
+/// A block of rows has at most about this many leaves. A larger one reads each tree fewer times.
+const BLOCK_LEAVES: usize = 1 << 18;
 /// Shares that are added up may fall short of a quantile by this much of it.
 const ROUNDING: f64 = 1e-9;
 
@@ -40,21 +40,30 @@ impl Model {
         let (kept, observer) = (self.targets_for(quantiles)?, rows.observer());
         let (table, width) = (self.bind(rows)?, quantiles.len());
         let mut found = zeros(&[(table.rows(), "rows"), (width, "quantiles")])?;
-        let block = BLOCK_LEAVES.div_ceil(kept.len());
-        found.par_chunks_mut(block * width).enumerate().try_for_each(|(at, found)| {
-            let rows = at * block..at * block + found.len() / width;
-            let leaves = self.trees().iter().zip(&kept).flat_map(|(nodes, kept)| {
-                let ends = rows.clone().map(|row| nodes.node(nodes.end_of(&table, row)));
-                ends.map(|end| (kept.of(end.id()), [(end.number().unwrap_or(0.0), 1.0)]))
-            });
-            let leaves = Vec::from_iter(leaves);
+        let share = table.rows().div_ceil(rayon::current_num_threads());
+        let block = BLOCK_LEAVES.div_ceil(kept.len()).min(share).max(1);
+        let blocks = found.par_chunks_mut(block * width).enumerate();
+        blocks.try_for_each_init(Vec::new, |leaves, (at, found)| {
+            let rows = Vec::from_iter(at * block..at * block + found.len() / width);
+            leaves.clear();
+            for (nodes, kept) in self.trees().iter().zip(&kept) {
+                let leaf = |_, end: Node<'_>| leaves.push((kept.of(end.id()), end.number()));
+                nodes.for_each_end(|row, column| table.value(row, column), &rows, leaf);
+            }
+            let mut lone = Vec::new();
             for (row, found) in found.chunks_mut(width).enumerate() {
                 let own = leaves[row..].iter().step_by(rows.len());
-                let own = own.map(|(rungs, lone)| if rungs.is_empty() { &lone[..] } else { rungs });
-                found
-                    .iter_mut()
-                    .zip(quantiles)
-                    .for_each(|(out, &it)| *out = select(own.clone(), it));
+                // The leaves of one target make one list, in which each has a whole share.
+                lone.clear();
+                lone.extend(
+                    own.clone().filter(|it| it.0.is_empty()).map(|it| (it.1.unwrap_or(0.0), 0.0)),
+                );
+                lone.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+                lone.iter_mut().zip(1..).for_each(|(rung, count)| rung.1 = f64::from(count));
+                let lists = own.map(|it| it.0).chain([&lone[..]]).filter(|it| !it.is_empty());
+                for (out, quantile) in found.iter_mut().zip(quantiles) {
+                    *out = select(lists.clone(), quantile * kept.len() as f64);
+                }
             }
             observer.check()
         })?;
@@ -80,12 +89,12 @@ impl Model {
     }
 }
 
-/// The quantile of the mean of some leaves' distributions. It narrows all their rungs around a
-/// pivot, as quickselect does, so that large leaves are searched and never read through.
-fn select<'a>(leaves: impl Iterator<Item = &'a [Rung]>, quantile: f64) -> f64 {
+/// The lowest target at which the shares of some leaves add up to a `total`. It narrows all their rungs
+/// around a pivot, as quickselect does, so that large leaves are searched and never read through.
+fn select<'a>(leaves: impl Iterator<Item = &'a [Rung]>, total: f64) -> f64 {
     // Each leaf's rungs that may still be the answer, and the share below those.
     let mut open = Vec::from_iter(leaves.map(|rungs| (rungs, 0.0)));
-    let mut needed = quantile * open.len() as f64 * (1.0 - ROUNDING);
+    let mut needed = total * (1.0 - ROUNDING);
     let mut found = f64::NAN;
     while let Some(&(longest, _)) = open.iter().max_by_key(|(rungs, _)| rungs.len()) {
         let pivot = longest[longest.len() / 2].0;

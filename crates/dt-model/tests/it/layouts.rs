@@ -179,6 +179,33 @@ fn packed_trees_answer_as_their_conditions_say() {
 }
 
 #[test]
+fn recurring_thresholds_are_told_from_their_nearest_neighbours() {
+    let thresholds = [0.1_f64.next_down(), 0.1, 0.1_f64.next_up(), -0.0, 0.0, f64::INFINITY];
+    let leaf = |class| [ClassTotal { class, weight: 1.0 }];
+    let stump = |at: usize| {
+        let missing = [Missing::Left, Missing::Right][at % 7 % 2];
+        let test = Condition::Threshold { column: 0, threshold: thresholds[at % 6], missing };
+        let mut nodes = NodesBuilder::new();
+        nodes.push(Some(test), 2.0, None, Value::Classes(&[leaf(0), leaf(1)].concat()));
+        (0..2).for_each(|class| _ = nodes.push(None, 1.0, None, Value::Classes(&leaf(class))));
+        (nodes.finish().unwrap(), Credit::default())
+    };
+    let fields = vec![Field::new("x0", ColumnKind::Numeric)];
+    let schema = Schema::new(fields, "y", Some(Classes::new(0..2).unwrap())).unwrap();
+    let forest =
+        Forest::new(schema, Vec::from_iter((0..37).map(stump)), Record::default()).unwrap();
+    let values = thresholds.iter().flat_map(|it| [it.next_down(), *it, it.next_up()]);
+    let rows = ndarray::Array1::from_iter(values.chain([f64::NAN])).insert_axis(ndarray::Axis(1));
+    let expected = by_route(&forest, &rows);
+    assert_eq!(crate::prediction::batch(&forest, &rows), expected);
+    for (&value, expected) in rows.iter().zip(expected.chunks(2)) {
+        let mut answer = [0.0; 2];
+        forest.predict_row(&[value], &mut answer).unwrap();
+        assert_eq!(answer, expected, "{value}");
+    }
+}
+
+#[test]
 fn swept_trees_answer_as_their_conditions_say() {
     // The 60 trees have more thresholds in a column than one plane can tell apart.
     for (numbers, levels, depth, trees) in [(1, 0, 6, 60), (3, 300, 7, 6), (5, 2, 1, 300)] {
@@ -193,6 +220,34 @@ fn swept_trees_answer_as_their_conditions_say() {
 fn a_row_that_is_far_wider_than_its_descents_is_read_in_place() {
     check(Case { kind: Kind::Classes, numbers: 200, levels: 0, depth: 5, trees: 2 }, "[]");
     check(Case { kind: Kind::Vectors(3), numbers: 200, levels: 0, depth: 11, trees: 2 }, "[]");
+}
+
+#[test]
+fn sparse_rows_answer_as_their_conditions_say() {
+    let random = &mut Random::new(0);
+    // The rows are filled in, have a slot for each column, and share slots.
+    for (numbers, values) in [(6, 3), (100, 3), (5000, 2)] {
+        for kind in [Kind::Classes, Kind::Numbers, Kind::Boosted, Kind::Vectors(4)] {
+            let case = Case { kind, numbers, levels: 0, depth: 7, trees: 6 };
+            let (model, mut rows) = (case.model(random), Array2::zeros((150, numbers)));
+            let tested = Vec::from_iter((0..numbers).filter(|&at| model.tested_columns()[at]));
+            let (mut columns, mut stored) = (Vec::new(), Vec::new());
+            for entry in 0..150 * values {
+                let column = tested[random.below(tested.len())];
+                let value = if random.below(8) == 0 { f64::NAN } else { number(random) };
+                rows[[entry / values, column]] += value;
+                columns.push(column);
+                stored.push(value);
+            }
+            let starts = Vec::from_iter((0..=150).map(|row| row * values));
+            let sparse = SparseRows::from_csr(numbers, &starts, &columns, &stored).unwrap();
+            let table = Table::from_csr(numbers, &starts, &columns, &stored).unwrap();
+            let expected = by_route(&model, &rows);
+            assert!(crate::prediction::batch(&model, &sparse) == expected, "{case:?}");
+            assert!(crate::prediction::batch(&model, &table) == expected, "{case:?}");
+            assert_eq!(model.apply(&sparse).unwrap(), model.apply(&rows).unwrap());
+        }
+    }
 }
 
 #[test]

@@ -204,11 +204,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
             delattr(self, name)
         self._model = model
-        names = [name for name, _ in self._model.fields()]
-        self.n_features_in_ = len(names)
+        self.n_features_in_ = model.n_columns()
         self.n_outputs_ = model.n_targets()
         if is_named:
-            self.feature_names_in_ = np.array(names, dtype=object)
+            self.feature_names_in_ = np.array([name for name, _ in model.fields()], dtype=object)
         if classes is not None:
             self.classes_ = classes
             self.n_classes_ = (

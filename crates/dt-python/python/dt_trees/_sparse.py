@@ -1,12 +1,16 @@
 """scipy's sparse matrices and arrays, in the form that the extension module reads."""
 
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, issparse
 
 from ._native import Model
+
+# Reading them from a million names would take far longer than predicting a row.
+_INDICES: WeakKeyDictionary[Model, NDArray[np.intp]] = WeakKeyDictionary()
 
 
 class Compressed(NamedTuple):
@@ -44,7 +48,7 @@ def compress(X: Any) -> Compressed:
     return Compressed(own.format == "csr", own.shape, own.indptr, own.indices, own.data).aligned()
 
 
-def places_in_matrix(model: Model, X: Any, table: Any) -> list[int] | None:
+def places_in_matrix(model: Model, X: Any, table: Any) -> NDArray[np.intp] | slice | None:
     """Return where a matrix of an svmlight file has the columns of a model that learned from one.
 
     Those are named by their indices, which may start at 1 and skip some. None is any other case,
@@ -53,13 +57,15 @@ def places_in_matrix(model: Model, X: Any, table: Any) -> list[int] | None:
     first = model.first_index()
     if first is None or not isinstance(table, Compressed | np.ndarray) or hasattr(X, "columns"):
         return None
-    indices, width = [int(name[1:]) for name, _ in model.fields()], table.shape[1]
+    if model not in _INDICES:
+        _INDICES[model] = np.array([int(name[1:]) for name, _ in model.fields()], np.intp)
+    indices, width = _INDICES[model], table.shape[1]
     if indices[-1] == len(indices) - 1:
         return None
     if width == len(indices):
-        return list(range(width))
+        return slice(None)
     if width == indices[-1] + 1 - first:
-        return [index - first for index in indices]
+        return indices - first
     # Counted from 0 after all, with a first column that was empty in the file too.
     if width == indices[-1] + 1 and not _has_values(X, 0) and _has_values(X, width - 1):
         return indices

@@ -217,6 +217,6 @@ class ExtraTreeRegressor(DecisionTreeRegressor, counterpart=theirs.ExtraTreeRegr
 
 def searched_columns(model: Model) -> int | None:
     """Return how many columns each node searched, or None if that was not limited."""
-    rule, columns = model.settings().get("max_features", "all"), len(model.fields())
+    rule, columns = model.settings().get("max_features", "all"), model.n_columns()
     named = {"sqrt": math.ceil(math.sqrt(columns)), "third": math.ceil(columns / 3)}
     return rule if isinstance(rule, int) else named.get(rule)

@@ -2,11 +2,12 @@
 //!
 //! A number's key is that of the nearest `f32` at or below it, and unequal
 //! keys compare as their numbers do. Equal ones are a *tie*, unless the value is an `f32`: it is
-//! then at most the threshold.
+//! then at most the threshold. A column that would often tie is coded by [`Ranks`] instead.
 
 use dt_core::internal::Floats;
 
 use super::Subsets;
+use super::ranks::Ranks;
 use crate::Model;
 use crate::predict::machine::with_vectors;
 use crate::predict::source::{Source, Values};
@@ -17,7 +18,7 @@ pub(super) const GAP: u32 = 0xFF80_0001;
 const TILE: usize = 64;
 
 #[inline(always)]
-pub(super) fn of_number(value: f64) -> u32 {
+fn of_number(value: f64) -> u32 {
     let near = value as f32;
     let bits = (near + 0.0).to_bits().cast_signed();
     let key = (bits ^ (bits >> 31 | i32::MIN)).cast_unsigned();
@@ -64,6 +65,8 @@ pub(super) struct Coder {
     pub(super) gaps_left: u32,
     /// The number of levels of each tested column that has them.
     levels: Vec<(usize, u32)>,
+    /// By column, unless none is ranked.
+    ranks: Vec<Option<Ranks>>,
     pub(super) subsets: Subsets,
 }
 
@@ -74,8 +77,19 @@ impl Coder {
         let levels = Vec::from_iter((0..fields.len()).filter(|&at| tested[at]).filter_map(count));
         let subsets =
             if levels.iter().all(|it| it.1 < 31) { Subsets::InLimits } else { Subsets::Apart };
-        let columns = fields.len().max(1);
-        Self { columns, gaps_left: columns.next_power_of_two() as u32, levels, subsets }
+        let (columns, ranks) = (fields.len().max(1), Ranks::of_columns(model));
+        Self { columns, gaps_left: columns.next_power_of_two() as u32, levels, ranks, subsets }
+    }
+
+    #[inline(always)]
+    fn ranks(&self, column: usize) -> Option<&Ranks> {
+        self.ranks.get(column)?.as_ref()
+    }
+
+    /// The key that a value in this column must pass to be above the threshold.
+    #[inline(always)]
+    pub(super) fn limit(&self, column: usize, threshold: f64) -> u32 {
+        self.ranks(column).map_or_else(|| of_number(threshold), |ranks| ranks.limit(threshold))
     }
 
     /// A gap comes after the last of the `levels`, as does any code beyond it.
@@ -98,6 +112,9 @@ impl Coder {
             || needs.code(row, room),
         );
         self.levels.iter().for_each(|&(at, levels)| room[at] = self.of_level(row[at], levels));
+        for ((key, &value), ranks) in room.iter_mut().zip(row).zip(&self.ranks) {
+            *key = ranks.as_ref().map_or(*key, |ranks| ranks.key(value));
+        }
         self.finish(1, needs, room)
     }
 
@@ -114,7 +131,7 @@ impl Coder {
         let keys = &mut room[..cells.len()];
         with_vectors(
             #[inline(always)]
-            || match (&source.values, source.is_whole()) {
+            || match (&source.values, source.is_whole() && self.ranks.is_empty()) {
                 (Values::Rows(Floats::Single(values)), true) => needs.code(&values[cells], keys),
                 (Values::Rows(Floats::Double(values)), true) => needs.code(&values[cells], keys),
                 _ => needs = self.columns(source, tested, rows.start, keys),
@@ -143,11 +160,15 @@ impl Coder {
                 } else {
                     values.fill(0.0)
                 }
-                match levels {
-                    Some(levels) => {
+                match (levels, self.ranks(column)) {
+                    (Some(levels), _) => {
                         pairs.zip(values).for_each(|(key, it)| *key = self.of_level(*it, levels))
                     }
-                    None => needs.code(values, &mut own),
+                    (_, Some(ranks)) => {
+                        needs.gaps |= values.iter().fold(false, |any, it| any | it.is_nan());
+                        ranks.code(values, &mut own);
+                    }
+                    _ => needs.code(values, &mut own),
                 }
                 keys.chunks_exact_mut(self.columns)
                     .zip(own)

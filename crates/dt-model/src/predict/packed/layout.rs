@@ -3,7 +3,7 @@
 use dt_core::internal::Isa;
 use dt_core::{Condition, Missing, Route};
 
-use super::keys::{self, Coder};
+use super::keys::Coder;
 use super::{Hop, Packed, Subsets};
 use crate::{Model, Node, Nodes};
 
@@ -74,8 +74,8 @@ impl Packed {
     fn test(&mut self, model: &Model, node: Node<'_>, ahead: u32) -> Option<Hop> {
         let condition = node.condition()?;
         let (limit, flags) = match *condition {
-            Condition::Threshold { threshold, missing, .. } if missing != Missing::Both => (
-                keys::of_number(threshold),
+            Condition::Threshold { column, threshold, missing } if missing != Missing::Both => (
+                self.coder.limit(column, threshold),
                 self.coder.gaps_left * u32::from(missing == Missing::Left),
             ),
             Condition::Subset { column, ref levels, .. } => {

@@ -3,6 +3,7 @@
 mod flight;
 mod keys;
 mod layout;
+mod ranks;
 
 use dt_core::Observer;
 use dt_core::internal::Unobserved;
