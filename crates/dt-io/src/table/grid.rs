@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::values::numbers::Shortest;
 use super::values::{dates, numbers, trim};
 
@@ -55,6 +57,30 @@ impl Slot {
     pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
         buffer.push_str(text);
         Self::span(buffer.len() - text.len()..buffer.len())
+    }
+}
+
+/// Text of up to 32 bytes, filled up with a byte that no text has. It is hashed, compared and searched
+/// without a branch on its length, which could not be predicted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Short(u128, u128);
+
+impl Short {
+    const BYTES: usize = size_of::<Self>();
+
+    /// The first `length` bytes of `text`, which must go on for as many as fit.
+    #[inline]
+    fn new(text: &[u8], length: usize) -> Option<Self> {
+        const EDGE: &[u8] = [[0; Short::BYTES], [0xff; Short::BYTES]].as_flattened();
+        let (text, filler) = (text.get(..Self::BYTES)?, &EDGE[Self::BYTES.checked_sub(length)?..]);
+        let half = |bytes: &[u8], at: usize| u128::from_le_bytes(bytes.as_chunks().0[at]);
+        Some(Self(half(text, 0) | half(filler, 0), half(text, 1) | half(filler, 1)))
+    }
+
+    #[inline]
+    pub(super) fn contains(self, byte: u8) -> bool {
+        let found = |half: u128| u8x16::from_array(half.to_le_bytes()).simd_eq(u8x16::splat(byte));
+        (found(self.0) | found(self.1)).any()
     }
 }
 
@@ -114,6 +140,13 @@ impl<'a> Row<'a> {
             Slot::Number(number) => Cell::Number(number),
             Slot::Date(seconds) => Cell::Date(seconds),
         }
+    }
+
+    /// The cell's text, unless it is long or at the very end of its grid.
+    #[inline]
+    pub(super) fn short(self, column: usize) -> Option<Short> {
+        let Slot::Text { start, length } = *self.slots.get(column)? else { return None };
+        Short::new(&self.text.as_bytes()[start..], length as usize)
     }
 
     /// The cell's [plain number](Self::plain_number) if that is known already, or else NaN.

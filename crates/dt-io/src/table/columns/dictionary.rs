@@ -1,10 +1,12 @@
 //! A column of text, with each spelling held once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use dt_core::{Classes, Column, Label, Target};
+use foldhash::HashMap;
 
 use crate::Result;
+use crate::table::grid::{Cell, Row, Short};
 use crate::table::totals::Entries;
 use crate::table::values::clean;
 
@@ -13,6 +15,11 @@ use crate::table::values::clean;
 pub(super) struct Dictionary {
     positions: HashMap<Box<str>, u32>,
     codes: Vec<u32>,
+    /// By position, whether a spelling is *familiar*: known to be empty, or no number, date or marker.
+    are_familiar: Vec<bool>,
+    empty: Option<u32>,
+    /// The positions of short, familiar spellings that have recurred, which are found here sooner.
+    recurring: HashMap<Short, u32>,
 }
 
 impl Dictionary {
@@ -24,9 +31,38 @@ impl Dictionary {
         let code = self.positions.get(text).copied().unwrap_or_else(|| {
             let code = self.positions.len() as u32;
             self.positions.insert(text.into(), code);
+            self.are_familiar.push(text.is_empty());
+            self.empty = self.empty.or(text.is_empty().then_some(code));
             code
         });
         self.codes.push(code);
+    }
+
+    /// The same, for text that is no number, date or marker.
+    pub(super) fn push_word(&mut self, text: &str) {
+        self.push(text);
+        self.are_familiar[self.codes[self.codes.len() - 1] as usize] = true;
+    }
+
+    /// Takes the rows up to the first whose cell is not familiar. Tells how many they are, and how many
+    /// of them are not empty.
+    pub(super) fn add_familiar(&mut self, rows: &[Row<'_>], column: usize) -> (usize, usize) {
+        let before = self.codes.len();
+        for row in rows {
+            let known = row.short(column).and_then(|short| self.recurring.get(&short).copied());
+            let Some(code) = known.or_else(|| self.find_familiar(row, column)) else { break };
+            self.codes.push(code);
+        }
+        let new = &self.codes[before..];
+        (new.len(), new.iter().filter(|&&code| Some(code) != self.empty).count())
+    }
+
+    #[inline(never)]
+    fn find_familiar(&mut self, row: &Row<'_>, column: usize) -> Option<u32> {
+        let Cell::Text(text) = row.cell(column) else { return None };
+        let code = *self.positions.get(text).filter(|&&code| self.are_familiar[code as usize])?;
+        self.recurring.extend(row.short(column).map(|short| (short, code)));
+        Some(code)
     }
 
     pub(super) fn entries(&self) -> Entries<'_> {

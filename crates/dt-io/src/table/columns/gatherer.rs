@@ -91,19 +91,24 @@ impl Gatherer {
             rows = &rows[self.survey.add_known(rows, self.column, grammar, values)..];
         }
         loop {
-            let Self { survey, column, .. } = self;
+            let Self { survey, column, wanted, .. } = self;
             let familiar = match &mut self.store {
                 Store::Values(values) => {
                     survey.add_familiar(rows, *column, grammar, |number| values.push(number))
                 }
                 Store::Closed => survey.add_familiar(rows, *column, grammar, drop),
+                Store::Texts(texts) if !wanted.are_too_many(texts) => {
+                    let (count, filled) = texts.add_familiar(rows, *column);
+                    survey.filled += if wanted.is_text() { 0 } else { filled };
+                    count
+                }
                 Store::Missing(_) | Store::Texts(_) => 0,
             };
             let Some((row, rest)) = rows[familiar..].split_first() else { return };
             let cell = row.cell(self.column);
-            let seen = match self.wanted {
-                Wanted::Text | Wanted::Labels => Seen::Text,
-                _ => self.survey.examine(cell, row.line, grammar),
+            let seen = match self.wanted.is_text() {
+                true => Seen::Text,
+                false => self.survey.examine(cell, row.line, grammar),
             };
             self.store(cell, seen);
             rows = rest;
@@ -115,12 +120,10 @@ impl Gatherer {
         match (&mut self.store, seen) {
             (Store::Values(values), Seen::Ready(value)) => values.push(value),
             (Store::Values(values), Seen::Missing) => values.push(f64::NAN),
-            (Store::Texts(texts), _)
-                if matches!(self.wanted, Wanted::Labels | Wanted::Nothing)
-                    && texts.len() > MOST_LABELS =>
-            {
-                self.store = Store::Closed;
+            (Store::Texts(texts), _) if self.wanted.are_too_many(texts) => {
+                self.store = Store::Closed
             }
+            (Store::Texts(texts), Seen::Text) => texts.push_word(&cell.text()),
             (Store::Texts(texts), _) => texts.push(&cell.text()),
             (Store::Missing(cells), Seen::Missing) => *cells += 1,
             (Store::Missing(cells), Seen::Ready(value)) => {
@@ -207,6 +210,17 @@ impl Gatherer {
             Reading::Dates(_) => (Values::Dates(values), notation),
             _ => (Values::Numbers(values), notation),
         }
+    }
+}
+
+impl Wanted {
+    /// Whether every cell is text, whatever it looks like.
+    fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::Labels)
+    }
+
+    fn are_too_many(self, texts: &Dictionary) -> bool {
+        matches!(self, Self::Labels | Self::Nothing) && texts.len() > MOST_LABELS
     }
 }
 

@@ -74,7 +74,9 @@ impl Survey {
         let familiar = |row: &Row<'_>| {
             let number = row.plain_number(column)?;
             let tells = |text: &str| {
-                text.contains('.') || numbers::is_padded(text) || numbers::is_long(text, number)
+                let has_point =
+                    row.short(column).map_or_else(|| text.contains('.'), |it| it.contains(b'.'));
+                has_point || numbers::is_padded(text) || numbers::is_long(text, number)
             };
             let is_telling = || matches!(row.cell(column), Cell::Text(text) if tells(text));
             (!grammar.is_missing_number(number) && (knows_point || !is_telling())).then_some(number)

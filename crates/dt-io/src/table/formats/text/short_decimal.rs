@@ -14,7 +14,7 @@ const DIVISORS: [f64; LANES] =
 
 /// The value and length of the digits, with any minus sign and point, that `window` starts with.
 /// `None` if there are none, or they have a second point or take more than 15 bytes.
-#[inline]
+#[inline(always)]
 pub(super) fn parse(window: &[u8; LANES + 1]) -> Option<(f64, usize)> {
     let [bytes, shifted] =
         [window.first_chunk()?, window.last_chunk()?].map(|it| u8x16::from_array(*it));
@@ -22,7 +22,6 @@ pub(super) fn parse(window: &[u8; LANES + 1]) -> Option<(f64, usize)> {
     let is_digit = digits.min(u8x16::splat(9)).simd_eq(digits);
     let is_point = bytes.simd_eq(u8x16::splat(b'.'));
     let sign = u32::from(window[0] == b'-');
-    // The next cell waits for the length alone, so it takes the fewest steps.
     let length = ((is_digit | is_point).to_bitmask() | sign).trailing_ones();
     let points = is_point.to_bitmask() & ((1 << length) - 1);
     let has_point = u32::from(points != 0);

@@ -4,11 +4,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use dt_core::limits;
-use memchr::{memchr, memchr3};
+use memchr::memchr3;
+use wide::u8x16;
 
 use super::{LINE_LIMIT, line_ends, line_too_long, quotes, short_decimal};
 use crate::table::grid::{Grid, Slot};
 use crate::{ErrorKind, Result};
+
+/// The bytes that are searched for delimiters at once.
+const BLOCK: usize = u64::BITS as usize;
 
 /// Fills `grid` from its text. Cells stay in place, but a value that had an escaped quote is stored
 /// after the text.
@@ -44,35 +48,49 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
     Ok(())
 }
 
-/// Cuts a row of `text`. Parsing a number finds where it ends. Compiled apart, as is `any_cell`, so
-/// that the loop's values stay in registers.
+/// Cuts a row of `text`. Its delimiters are found a block at a time, so that no cell waits for the one
+/// before. Compiled apart, as is `any_number`, so that the loop's values stay in registers.
 #[inline(never)]
 fn cut_row(text: &[u8], row: Range<usize>, delimiter: u8, grid: &mut Grid) {
-    let Range { mut start, end } = row;
-    for _ in 0..limits::COLUMNS + 1 {
-        let Some(rest) = text.get(start..end) else { return };
-        let short = text[start..].first_chunk().and_then(short_decimal::parse);
-        let (number, length) = short
-            .filter(|&(_, length)| ends_at(rest, length, delimiter))
-            .unwrap_or_else(|| any_cell(rest, delimiter));
-        grid.slots.push(Slot::span(start..start + length));
-        grid.numbers.push(number);
-        start += length + 1;
+    let (mut start, last_slot) = (row.start, grid.slots.len() + limits::COLUMNS);
+    for block in (row.start..row.end + 1).step_by(BLOCK) {
+        let last = if row.end - block < BLOCK { 1 << (row.end - block) } else { 0_u64 };
+        let mut ends = places_of(delimiter, &text[block..]) & last.wrapping_sub(1) | last;
+        while ends != 0 {
+            let end = block + ends.trailing_zeros() as usize;
+            grid.slots.push(Slot::span(start..end));
+            grid.numbers.push(number(&text[start..], end - start));
+            (start, ends) = (end + 1, ends & (ends - 1));
+        }
+        if grid.slots.len() > last_slot {
+            return;
+        }
     }
 }
 
-/// The number in the first cell of `rest`, or else NaN, and the cell's length.
+/// A bit for each place where the first block of `text` has this byte, which is no digit.
+#[inline(always)]
+fn places_of(byte: u8, text: &[u8]) -> u64 {
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(b'0'));
+    let block: [u8; BLOCK] = text.first_chunk().copied().unwrap_or_else(padded);
+    let found = |part: &[u8; 16]| u8x16::from_array(*part).simd_eq(u8x16::splat(byte)).to_bitmask();
+    block.as_chunks().0.iter().rev().fold(0, |all, part| all << 16 | u64::from(found(part)))
+}
+
+/// The number that the first `length` bytes of `text` are, or else NaN.
+#[inline(always)]
+fn number(text: &[u8], length: usize) -> f64 {
+    // A letter starts no number but infinity, which can wait to be parsed.
+    if text.first().is_none_or(|&first| first > b'9') {
+        return f64::NAN;
+    }
+    let short = text.first_chunk().and_then(short_decimal::parse).filter(|it| it.1 == length);
+    short.map_or_else(|| any_number(&text[..length]), |it| it.0)
+}
+
 #[inline(never)]
-fn any_cell(rest: &[u8], delimiter: u8) -> (f64, usize) {
-    match fast_float2::parse_partial(rest) {
-        Ok((number, length)) if ends_at(rest, length, delimiter) => (number, length),
-        _ => (f64::NAN, memchr(delimiter, rest).unwrap_or(rest.len())),
-    }
-}
-
-#[inline]
-fn ends_at(rest: &[u8], length: usize, delimiter: u8) -> bool {
-    rest.get(length).is_none_or(|&next| next == delimiter)
+fn any_number(cell: &[u8]) -> f64 {
+    fast_float2::parse(cell).unwrap_or(f64::NAN)
 }
 
 /// Cuts the row at `start`, which has a quote, and returns where it ends. Values that are not in
