@@ -16,6 +16,7 @@ from . import (
     settings,
     shap_values,
     single_rows,
+    sparse_rows,
     sql,
 )
 
@@ -34,6 +35,7 @@ SECTIONS = {
     "quality": Section(quality.quality, needs=("peers", "dt")),
     "predict": Section(prediction.predict),
     "row": Section(single_rows.row, needs=("peers", "workloads", "dt_trees")),
+    "sparse-rows": Section(sparse_rows.sparse_rows, needs=("peers", "dt_trees")),
     "threads": Section(fitting.threads),
     "cliffs": Section(settings.cliffs, needs=("workloads",)),
     "learners": Section(settings.learners, needs=("workloads",)),
@@ -43,5 +45,6 @@ SECTIONS = {
     "python": Section(bindings.python, needs=("workloads", "dt_trees")),
     "growth": Section(limits.growth, needs=()),
     "scaling": Section(limits.scaling, needs=()),
+    "quantiles": Section(limits.quantiles, needs=("peers", "dt")),
     "floor": Section(limits.floor, needs=("workloads",)),
 }

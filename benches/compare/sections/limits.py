@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from .. import ours
+from ..csv_tables import dt
 from ..run import Run
 from ..table import Table
 from ..workloads import dense_workload
+from .reading import csv_file
 
 # The middle two are the standard workloads, so their fits are shared with the other sections.
 GROWTH = [
@@ -76,6 +80,32 @@ def scaling(run: Run) -> Iterator[Table]:
             row["time"] = sum(after.values()) / sum(before.values())
             row["the stage that grows most"] = f"{stage}, {ratio:.0f}×"
             row |= {"peak at a tenth": small["peak_bytes"], "peak in full": large["peak_bytes"]}
+    yield table
+
+
+def _time_quantiles(run: Run, model: Path, file: Path) -> float:
+    return run.time(lambda: dt(run, "predict", model, file, "--quantiles", "0.05,0.5,0.95"))[0]
+
+
+def quantiles(run: Run) -> Iterator[Table]:
+    """predicting quantiles for ten times the rows"""
+    table = Table(
+        "Quantiles of ten times the rows",
+        "The whole of `dt predict --quantiles 0.05,0.5,0.95` on one thread, for the rows that the "
+        "forest learned from, in turns. 10× is linear.",
+        {"a tenth": "seconds", "time": "ratio"},
+        means=False,
+    )
+    for workload in run.workloads("friedman", "districts"):
+        with table.row(workload.name) as row:
+            jobs = []
+            for rows in (workload.train_rows // 10, workload.train_rows):
+                file = csv_file(run, replace(workload, train_rows=rows))
+                model, trees = run.scratch / f"quantiles-{rows}.dt", str(workload.trees)
+                flags = ["--task", "regress", "--trees", trees, "--keep-targets"]
+                dt(run, "train", file, *flags, "-o", model)
+                jobs.append(partial(_time_quantiles, model=model, file=file))
+            row["a tenth"], row["time"] = run.in_turns(*jobs)
     yield table
 
 

@@ -18,7 +18,7 @@ METHOD = f"All test rows, from an f32 array, on {CORES} threads, in at least {TU
 KINDS = [
     ("10% missing", "missing", ("letter", "flights", "friedman", "districts", "dense-100k")),
     ("text", "categories", ("letter", "flights")),
-    ("f64", "full_precision", ("flights", "friedman")),
+    ("f64", "full_precision", ("letter", "flights", "friedman")),
 ]
 
 Fitter = Callable[..., ours.Fit]

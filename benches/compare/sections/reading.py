@@ -8,14 +8,15 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow.csv
 
 from .. import ours, peak_memory
-from ..run import CORES, Run
+from ..run import CORES, QUICK_FACTOR, Run
 from ..table import Table, Unit
-from ..workloads import Workload
+from ..workloads import SEED, Workload
 from .fitting import against
 
 READERS: dict[str, Callable[[Path], object]] = {
@@ -33,6 +34,18 @@ def csv_file(run: Run, workload: Workload) -> Path:
         pl.DataFrame(x, orient="row").with_columns(y=y).write_csv(draft)
         draft.rename(file)
     return file
+
+
+def _census(run: Run) -> Path:
+    """Make up a million rows of whole numbers and of words, in which a few cells are empty."""
+    random, rows = np.random.default_rng(SEED), 1_000_000 // (QUICK_FACTOR if run.quick else 1)
+    columns = {f"n{at}": random.integers(10 ** (at + 1), size=rows) for at in range(6)}
+    for at, count in enumerate([9, 16, 7, 15, 6, 5, 42, 3, 2]):
+        words = ["".join(random.choice(list("aeinrst"), 4 + it * 7 % 15)) for it in range(count)]
+        words[-1] = words[-1] if count < 10 else ""
+        columns[f"w{at}"] = np.array(words)[(count * random.random(rows) ** 2).astype(int)]
+    pl.DataFrame(columns).write_csv(run.scratch / "census.csv", quote_style="never")
+    return run.scratch / "census.csv"
 
 
 def _race(run: Run, file: Path) -> dict[str, float]:
@@ -59,9 +72,10 @@ def csv(run: Run) -> Iterator[Table]:
         "peak is the resident memory of `dt train --prune none`.",
         columns,
     )
-    for workload in run.workloads("dense-1m"):
-        with table.row(workload.name) as row:
-            file = csv_file(run, workload)
+    files = {it.name: partial(csv_file, run, it) for it in run.workloads("dense-1m")}
+    for name, write in (files | {"words and whole numbers": partial(_census, run)}).items():
+        with table.row(name) as row:
+            file = write()
             row |= {"file": file.stat().st_size} | _race(run, file)
             dt, model = run.programs / "dt", run.scratch / "csv.dt"
             train = [str(dt), "train", str(file), "--prune", "none", "--quiet", "-o", str(model)]
