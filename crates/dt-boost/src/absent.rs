@@ -4,8 +4,9 @@
 use std::collections::BTreeSet;
 
 use dt_core::{Condition, Dataset, Result, Side};
-use dt_model::internal::Credit;
-use dt_model::{Nodes, NodesBuilder, Value};
+use dt_model::NodesBuilder;
+
+use crate::tree::{Tree, value_of};
 
 /// A model may have dropped a category, which then looks like any unseen one. In a column of up to
 /// so many, those are all left alone; in one of more, new categories are the rule.
@@ -13,7 +14,7 @@ const FEW_CATEGORIES: usize = 64;
 
 /// Puts a test above each tree, for each text column that any of them splits on, which answers 0 for
 /// the categories that `data` lacks.
-pub(crate) fn leave_alone(trees: &mut [(Nodes, Credit)], data: &Dataset) -> Result<()> {
+pub(crate) fn leave_alone(trees: &mut [Tree], data: &Dataset) -> Result<()> {
     let nodes = trees.iter().flat_map(|(nodes, _)| nodes.iter());
     let tested = BTreeSet::from_iter(nodes.filter_map(|node| Some(node.condition()?.column())));
     let rows = data.rows_with_weight();
@@ -22,10 +23,11 @@ pub(crate) fn leave_alone(trees: &mut [(Nodes, Credit)], data: &Dataset) -> Resu
         // Explanations weigh each branch, so that of the absent counts as one row.
         let (weight, mut guarded) = (nodes.root().weight(), NodesBuilder::new());
         let one_row = weight / rows.len() as f64;
+        let nothing = vec![0.0; nodes.root().vector().len().max(1)];
         for (below, guard) in (1..=guards.len()).rev().zip(&guards) {
             let weight = weight + below as f64 * one_row;
             guarded.push(Some(guard.clone()), weight, None, nodes.root().value());
-            guarded.push(None, one_row, None, Value::Number(0.0));
+            guarded.push(None, one_row, None, value_of(&nothing));
         }
         nodes.walk().for_each(|(node, _)| _ = guarded.push_copy(node, true));
         *nodes = guarded.finish()?;

@@ -28,6 +28,31 @@ pub(crate) struct Aim<'a> {
     pub(crate) targets: &'a [f64],
 }
 
+impl Aim<'_> {
+    /// The sum of the rows' losses times their `weights`, from their `scores` row by row.
+    pub(crate) fn total_loss(self, scores: &[f64], weights: &[f64]) -> f64 {
+        let width = scores.len() / self.targets.len().max(1);
+        let block = |((scores, mut targets), weights): ((&[f64], &[f64]), &[f64])| {
+            let mut losses = scores.to_vec();
+            vectorised!(match self.link {
+                Link::Exp | Link::Softmax => losses.iter_mut().for_each(|it| *it = exp(*it)),
+                Link::Logistic => losses.iter_mut().for_each(|it| *it = logistic(*it)),
+                _ => {}
+            });
+            if self.link == Link::Softmax {
+                let share = |(all, &class): (&[f64], &f64)| all[class as usize] / magnitude(all);
+                losses = losses.chunks(width).zip(targets).map(share).collect();
+                targets = &[1.0; BLOCK];
+            }
+            self.loss.score(targets, &mut losses);
+            losses.iter_mut().zip(weights).for_each(|(loss, weight)| *loss *= weight);
+            sum_by_eights(&losses, |it| it)
+        };
+        let blocks = scores.chunks(BLOCK * width.max(1)).zip(self.targets.chunks(BLOCK));
+        run_each(scores.len() > 8 * BLOCK, blocks.zip(weights.chunks(BLOCK)), block).iter().sum()
+    }
+}
+
 /// One of the scores of all rows. Under softmax it comes as its exponential, with the reciprocal of
 /// each row's sum of those.
 #[derive(Clone, Copy)]
@@ -116,11 +141,18 @@ pub(crate) fn diverged() -> Error {
     )
 }
 
-fn magnitude(numbers: &[f64]) -> f64 {
+#[inline(always)]
+pub(crate) fn magnitude(numbers: &[f64]) -> f64 {
+    sum_by_eights(numbers, f64::abs)
+}
+
+/// The sum of a `term` of each number, in an order that vectorises.
+#[inline(always)]
+fn sum_by_eights(numbers: &[f64], term: impl Fn(f64) -> f64) -> f64 {
     let (eights, rest) = numbers.as_chunks::<8>();
     let mut sums = [0.0; 8];
     for numbers in eights {
-        sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number.abs());
+        sums.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += term(number));
     }
-    sums.iter().chain(rest).map(|it| it.abs()).sum()
+    rest.iter().fold(sums.iter().sum(), |sum, &number| sum + term(number))
 }

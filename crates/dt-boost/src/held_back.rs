@@ -1,62 +1,105 @@
 //! Rows that a run does not train on, and is scored by.
 
-use dt_core::Dataset;
-use dt_model::Nodes;
-use dt_model::internal::Credit;
-use rayon::prelude::*;
+use dt_core::{Column, Dataset, Result};
 
-use crate::problem::{Problem, add_answers};
+use crate::derivatives::{Aim, diverged};
+use crate::problem::{Problem, targets_of};
+use crate::routing::add_answers;
+use crate::tree::Tree;
 
 /// At most one row in so many is taken for wild, or a single one.
 const ROWS_PER_WILD: usize = 100;
 /// Among fewer rows, one may outweigh the rest without being wild.
 const LEAST_ROWS: usize = 30;
 
+/// Their *scores* are kept by each run, row by row.
 pub(crate) struct HeldBack<'a> {
     problem: &'a Problem<'a>,
     /// They are under the problem's schema, and all have weight.
-    data: Dataset,
-    /// Those that are scored.
-    rows: Vec<usize>,
-    /// For each of the model's scores, that of every row.
-    scores: Vec<Vec<f64>>,
+    pub(crate) data: Dataset,
+    /// Those of `data`, and then any more that the runs derive.
+    pub(crate) columns: Vec<Column>,
+    targets: Vec<f64>,
+    weights: Vec<f64>,
+    total_weight: f64,
+    /// The scores before the first new round.
+    pub(crate) first_scores: Vec<f64>,
 }
 
 impl<'a> HeldBack<'a> {
-    pub(crate) fn new(problem: &'a Problem<'a>, start: &[f64], data: Dataset) -> Self {
-        let (scores, rows) = (problem.earlier_scores(start, &data), (0..data.rows()).collect());
-        let mut held_back = Self { problem, data, rows, scores };
-        if held_back.data.target().classes().is_none() && held_back.rows.len() >= LEAST_ROWS {
-            held_back.leave_out_wild_targets();
+    pub(crate) fn new(problem: &'a Problem<'a>, start: &[f64], data: Dataset) -> Result<Self> {
+        let all = Self::of_all(problem, start, data);
+        let ordinary = all.ordinary_rows();
+        if ordinary.len() == all.data.rows() {
+            return Ok(all);
         }
-        held_back
+        Ok(Self::of_all(problem, start, all.data.select(&ordinary)?))
+    }
+
+    fn of_all(problem: &'a Problem<'a>, start: &[f64], data: Dataset) -> Self {
+        let weights = data.weights_times(None);
+        Self {
+            problem,
+            columns: data.table().columns().into(),
+            targets: targets_of(&data),
+            total_weight: weights.iter().sum(),
+            weights,
+            first_scores: problem.earlier_scores(start, &data),
+            data,
+        }
     }
 
     /// A target is wild if its loss at the start is above that of all ordinary rows together. The
     /// loss would then follow that one row, and say nothing of the rest.
-    fn leave_out_wild_targets(&mut self) {
-        let loss = |&row: &usize| {
-            self.problem.loss_of(&self.data, row, |it| self.scores[it][row], &mut [0.0])
-        };
-        let losses = Vec::from_iter(self.rows.iter().map(loss));
+    fn ordinary_rows(&self) -> Vec<usize> {
+        let mut rows = Vec::from_iter(0..self.data.rows());
+        if self.data.target().classes().is_some() || rows.len() < LEAST_ROWS {
+            return rows;
+        }
+        let mut losses = self.first_scores.clone();
+        losses.chunks_mut(1).for_each(|score| self.problem.link.apply(score));
+        self.problem.loss.score(&self.targets, &mut losses);
         let (mut rising, ordinary) =
             (losses.clone(), losses.len() - losses.len().div_ceil(ROWS_PER_WILD));
         let total: f64 = rising.select_nth_unstable_by(ordinary, f64::total_cmp).0.iter().sum();
         if total > 0.0 {
-            self.rows.retain(|&row| losses[row] <= total || losses[row].is_nan());
+            rows.retain(|&row| losses[row] <= total || losses[row].is_nan());
+        }
+        rows
+    }
+
+    /// The loss after each of some rounds.
+    pub(crate) fn curve(&self, rounds: impl IntoIterator<Item: AsRef<[Tree]>>) -> Result<Vec<f64>> {
+        let (mut scores, mut curve) = (self.first_scores.clone(), Vec::new());
+        for round in rounds {
+            self.add(round.as_ref(), &mut scores);
+            curve.extend(mean_loss([(self, &scores[..])])?);
+        }
+        Ok(curve)
+    }
+
+    pub(crate) fn add(&self, round: &[Tree], scores: &mut [f64]) {
+        for (number, (nodes, _)) in round.iter().enumerate() {
+            let own = (&mut scores[number..], self.problem.start.len());
+            add_answers(nodes, &self.columns, (0..self.data.rows() as u32).collect(), own);
         }
     }
+}
 
-    /// Adds a round.
-    pub(crate) fn add(&mut self, trees: &[(Nodes, Credit)]) {
-        let add = |(scores, (nodes, _)): (&mut Vec<f64>, &(Nodes, _))| {
-            add_answers(nodes, &self.data, &self.rows, scores)
-        };
-        self.scores.par_iter_mut().zip(trees).for_each(add);
+/// The mean loss of the rows of some parts, each with its scores. Without parts there is none.
+pub(crate) fn mean_loss<'a>(
+    parts: impl IntoIterator<Item = (&'a HeldBack<'a>, &'a [f64])>,
+) -> Result<Option<f64>> {
+    let (mut loss, mut weight, mut last) = (0.0, 0.0, None);
+    for (rows, scores) in parts {
+        let aim = Aim { targets: &rows.targets, ..rows.problem.aim() };
+        loss += aim.total_loss(scores, &rows.weights);
+        (weight, last) = (weight + rows.total_weight, Some(aim.loss));
     }
-
-    /// The sum of the rows' losses times their weights, and that of the weights.
-    pub(crate) fn loss(&self) -> [f64; 2] {
-        self.problem.total_loss(&self.data, &self.rows, |score, row| self.scores[score][row])
+    match (last, loss / weight) {
+        (None, _) => Ok(None),
+        (Some(loss), mean) if mean.is_nan() => Err(loss.error("its value is NaN")),
+        (_, mean) if mean.is_infinite() => Err(diverged()),
+        (_, mean) => Ok(Some(mean)),
     }
 }

@@ -1,11 +1,14 @@
 use dt_core::Dataset;
-use dt_tree::internal::{Axis, Bins, Settings};
+use dt_tree::internal::{Axis, Bins, MOST_RECIPES, Settings};
 use dt_tree::{ClassWeights, MaxFeatures};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{AnyLoss, Rounds};
+use crate::{AnyLoss, Rounds, Thresholds};
 
 /// The settings of boosting. They all combine, and are checked at [`fit`](Self::fit).
+///
+/// By default a few [recipes](Self::recipes) race, and fill in the settings that are left open. The
+/// defaults named below are those of a *plain* fit, which has a count of rounds or only one recipe.
 ///
 /// With serde it is a map of its settings. One with a custom loss or validation rows is refused.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -34,10 +37,32 @@ impl BoostLearner {
         Self { loss: Some(loss), ..named }
     }
 
-    /// The number of rounds. Each has one tree, or with more than two classes one for each. By
-    /// default, early stopping chooses it.
+    /// The number of rounds. By default early stopping chooses it, and a count makes a plain fit.
     pub fn rounds(self, rounds: impl Into<Rounds>) -> Self {
         self.with(|it| it.rounds = rounds.into())
+    }
+
+    /// How many recipes race on the held-back rows, from 1 to 16. The best are blended into one model.
+    /// The default is 5, or 2 from 500,000 rows on, and 1 is a plain fit with early stopping.
+    pub fn recipes(self, recipes: usize) -> Self {
+        self.with(|it| it.recipes = Some(recipes))
+    }
+
+    /// Whether recipes may use the target statistics and counts of text columns, as they do by default.
+    /// The model then holds a mean of the targets for each category that several rows have.
+    pub fn statistics(self, statistics: bool) -> Self {
+        self.with(|it| it.statistics = statistics)
+    }
+
+    /// Whether recipes may use crosses of two columns, as they do by default.
+    pub fn crosses(self, crosses: bool) -> Self {
+        self.with(|it| it.crosses = crosses)
+    }
+
+    /// Gives a plain fit one tree a round whose leaves hold a number for each class, as recipes have.
+    /// Otherwise it has a tree for each of more than two classes. It needs the log loss.
+    pub fn vector_leaves(self, vector_leaves: bool) -> Self {
+        self.with(|it| it.vector_leaves = vector_leaves)
     }
 
     /// Rows for early stopping, which are not trained on. The model keeps its loss on them after each
@@ -49,12 +74,17 @@ impl BoostLearner {
     /// What each tree's values are multiplied by. The default is 0.1. A lower rate needs more
     /// rounds, and often does a little better.
     pub fn learning_rate(self, rate: f64) -> Self {
-        self.with(|it| it.learning_rate = rate)
+        self.with(|it| it.learning_rate = Some(rate))
     }
 
     /// The λ in a leaf's value, −G / (H + λ), in rows of the usual weight. The default is 1.
     pub fn l2(self, l2: f64) -> Self {
-        self.with(|it| it.l2 = l2)
+        self.with(|it| it.l2 = Some(l2))
+    }
+
+    /// As [`TreeLearner::shrink`](dt_tree::TreeLearner::shrink), in each tree.
+    pub fn shrink(self, rows: f64) -> Self {
+        self.with(|it| it.shrink = Some(rows))
     }
 
     /// The most leaves of a tree. The default is 31.
@@ -88,10 +118,15 @@ impl BoostLearner {
         self.with(|it| it.random_thresholds = random_thresholds)
     }
 
+    /// Tries so many random splits per column, from 1 to 16, or [all](Thresholds::All) as by default.
+    pub fn thresholds(self, thresholds: impl Into<Thresholds>) -> Self {
+        self.with(|it| it.thresholds = Some(thresholds.into()))
+    }
+
     /// The most bins of a numeric column. The default is 255, and more are much slower. A column
     /// with no more values is exact, and `None` makes every column so.
     pub fn max_bins(self, bins: impl Into<Option<usize>>) -> Self {
-        self.with(|it| it.max_bins = bins.into().map_or(Bins::Exact, Bins::Most))
+        self.with(|it| it.max_bins = Some(bins.into().map_or(Bins::Exact, Bins::Most)))
     }
 
     /// As [`TreeLearner::calendar`](dt_tree::TreeLearner::calendar).
@@ -137,10 +172,18 @@ impl BoostLearner {
         self
     }
 
-    /// What the usual search tries.
+    /// What the usual search tries around a plain fit.
     pub fn search_space(&self) -> Vec<Axis> {
-        let leaves = vec!["6".into(), "96".into()];
-        self.settings.open([("random_thresholds", vec![true.to_string()]), ("max_leaves", leaves)])
+        let random = ("random_thresholds", vec![true.to_string()]);
+        let random = self.settings.thresholds.is_none().then_some(random);
+        self.settings
+            .open(random.into_iter().chain([("max_leaves", vec!["6".into(), "96".into()])]))
+    }
+
+    /// The learner of the widest race that the settings allow, unless they ask for a plain fit.
+    pub fn widened(&self) -> Option<Self> {
+        let recipes = self.settings.recipes.unwrap_or(MOST_RECIPES);
+        self.settings.races().then(|| self.clone().recipes(recipes))
     }
 
     /// Lets these rows choose the rounds, if nothing else does.

@@ -21,24 +21,41 @@
 #![forbid(unsafe_code)]
 
 mod absent;
+mod blend;
+mod corrections;
 mod derivatives;
+mod derived;
 mod fit;
 mod held_back;
 mod learner;
 pub mod loss;
+mod plan;
 mod problem;
+mod progress;
+mod race;
+mod recipe;
 mod rounds;
+mod routing;
 mod run;
 mod search;
 mod settings;
+mod shares;
+mod standings;
+mod training;
 mod tree;
 
 pub use dt_core::{
     Column, Dataset, Error, Label, Observed, Observer, Result, Table, Target, Task, ndarray,
 };
 pub use dt_model::{self, Boosted, Link};
-pub use dt_tree::internal::Rounds;
+pub use dt_tree::internal::{Rounds, Thresholds};
 pub use dt_tree::{ClassWeights, MaxFeatures};
 
 pub use learner::BoostLearner;
 pub use loss::{AnyLoss, Loss};
+
+/// What sibling crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::standings::{Entry, Standings};
+}

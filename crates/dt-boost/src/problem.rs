@@ -2,14 +2,13 @@
 
 use dt_core::criterion::Row;
 use dt_core::internal::{Fold, reserved};
-use dt_core::{Dataset, Error, Result, Task};
+use dt_core::{Column, Dataset, Error, Result, Task};
 use dt_model::internal::exp;
-use dt_model::{Boosted, Link, Nodes};
+use dt_model::{Boosted, Link};
 use dt_tree::internal::{Bins, Settings};
-use rayon::prelude::*;
 
 use crate::derivatives::{Aim, Derivatives, Scores, diverged};
-use crate::search::{BinnedRules, BinnedTable};
+use crate::search::{BinnedColumn, binned};
 use crate::{AnyLoss, BoostLearner};
 
 /// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
@@ -18,25 +17,35 @@ const LEAST_HESSIAN: f64 = 4e-3;
 /// The share that a class without weight starts from.
 const LEAST_SHARE: f64 = 1e-15;
 
-/// What all the rounds of a fit share.
+const USUAL_BINS: usize = 255;
+/// A table is wide if it has more than a few columns, and fewer rows than this for each.
+const FEW_COLUMNS: usize = 100;
+const ROWS_PER_COLUMN: usize = 4;
+
+/// What all the runs of a fit share.
 pub(crate) struct Problem<'a> {
-    /// With none left open.
+    /// Those that were given, and the loss.
     pub(crate) settings: Settings,
-    pub(crate) most_leaves: usize,
     /// The model that the rounds are added to.
     pub(crate) earlier: Option<&'a Boosted>,
     /// With class weights included.
     pub(crate) data: Dataset,
+    /// How many of its rows have weight.
+    pub(crate) rows: usize,
     pub(crate) validation: Option<Dataset>,
     /// Each row's number or class.
     pub(crate) targets: Vec<f64>,
     /// Unless every weight is 0 or 1.
     pub(crate) total_weight: Option<f64>,
-    /// The weight of one row.
+    /// The weight of one row, and the hessian that λ is measured in.
     pub(crate) unit_weight: f64,
-    pub(crate) table: BinnedTable,
-    pub(crate) rules: BinnedRules,
-    pub(crate) searched_columns: usize,
+    pub(crate) unit_hessian: f64,
+    /// The least in a leaf.
+    pub(crate) least_hessian: f64,
+    /// Of the columns of `data`.
+    pub(crate) bins: Vec<BinnedColumn>,
+    /// For each of those 1 if values must rise with it, −1 if fall, and else 0. Empty if all are 0.
+    pub(crate) directions: Vec<i8>,
     pub(crate) loss: AnyLoss,
     pub(crate) refits_leaves: bool,
     pub(crate) link: Link,
@@ -46,9 +55,10 @@ pub(crate) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
+    /// The scores have their own start unless there is a `given` one.
     pub(crate) fn new(
         learner: &BoostLearner,
-        earlier: Option<&'a Boosted>,
+        (earlier, given): (Option<&'a Boosted>, Option<&[f64]>),
         data: &Dataset,
         class_weights: Option<&[f64]>,
     ) -> Result<Self> {
@@ -62,7 +72,7 @@ impl<'a> Problem<'a> {
             return Err(Error::NoRows);
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
-        let settings = learner.settled(&data, &loss);
+        let settings = learner.with_loss(&loss);
         let validation = learner.validation.as_ref().map(|given| {
             let own = weighted(&given.with_schema(data.schema())?)?;
             let own = own.select(&own.rows_with_weight())?;
@@ -73,41 +83,22 @@ impl<'a> Problem<'a> {
         });
         let in_validation =
             |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
-        let weights = data.weights().unwrap_or_default();
-        let by_depth = settings.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
-        let (least_rows, unit_weight) =
-            (settings.min_samples_leaf.unwrap_or(1), data.unit_weight());
-        let most_leaves =
-            settings.max_leaves.unwrap_or(usize::MAX).min(by_depth).min(rows.len() / least_rows);
-        let unit_hessian = unit_weight * hessian_of_one(&loss, link, &rows);
+        let (weights, unit_weight) = (data.weights().unwrap_or_default(), data.unit_weight());
         check_room(&data, 1)?;
         let mut problem = Self {
-            most_leaves: settings.max_leaves.unwrap_or(usize::MAX),
             earlier,
+            rows: rows.len(),
             validation: validation.transpose().map_err(in_validation)?,
-            targets: (0..data.rows()).map(|row| data.target().value(row)).collect(),
+            targets: targets_of(&data),
             total_weight: rows.iter().any(|row| row.weight != 1.0).then(|| weights.iter().sum()),
             unit_weight,
-            rules: BinnedRules {
-                least_rows,
-                least_hessian: 0.0,
-                l2: settings.l2 * unit_hessian,
-                level_charge: settings.charge() * data.share_of_chance(),
-                random: settings.random_thresholds,
-                directions: settings.monotonic_signs(data.schema())?,
-            },
-            searched_columns: settings.searched_columns(data.schema())?,
-            table: BinnedTable::new(
-                data.table(),
-                weights,
-                if let Bins::Most(bins) = settings.max_bins { bins } else { usize::MAX },
-                most_leaves,
-            )?,
+            unit_hessian: unit_weight * hessian_of_one(&loss, link, &rows),
+            least_hessian: 0.0,
+            directions: settings.monotonic_signs(data.schema())?,
+            bins: Vec::new(),
             refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
-            start: earlier.map_or_else(
-                || start(&loss, link, &data, &mut rows),
-                |model| Ok(model.start().to_vec()),
-            )?,
+            start: given
+                .map_or_else(|| start(&loss, link, &data, &mut rows), |it| Ok(it.into()))?,
             typical: Vec::new(),
             settings,
             data,
@@ -115,12 +106,37 @@ impl<'a> Problem<'a> {
             link,
         };
         drop(rows);
-        problem.measure(unit_hessian)?;
+        problem.bins = problem.bin(problem.data.table().columns(), problem.weights())?;
+        problem.measure()?;
         Ok(problem)
     }
 
+    pub(crate) fn bin(&self, columns: &[Column], weights: &[f64]) -> Result<Vec<BinnedColumn>> {
+        binned(
+            columns,
+            weights,
+            if let Bins::Most(bins) = self.most_bins() { bins } else { usize::MAX },
+        )
+    }
+
+    pub(crate) fn races(&self) -> bool {
+        self.settings.races() && self.earlier.is_none()
+    }
+
+    /// If a race has too many columns for its rows: how many of them most recipes search.
+    pub(crate) fn column_limit(&self) -> Option<usize> {
+        let limit = (self.rows / ROWS_PER_COLUMN).max(FEW_COLUMNS);
+        (self.races() && self.data.schema().fields().len() > limit).then_some(limit)
+    }
+
+    /// The nodes of such a table would otherwise spend their time on empty bins.
+    pub(crate) fn most_bins(&self) -> Bins {
+        let fewer = self.column_limit().map(|limit| (limit / 2).min(USUAL_BINS));
+        self.settings.max_bins.unwrap_or(Bins::Most(fewer.unwrap_or(USUAL_BINS)))
+    }
+
     /// Finds the sizes of the derivatives at the start.
-    fn measure(&mut self, unit_hessian: f64) -> Result<()> {
+    fn measure(&mut self) -> Result<()> {
         let rows = Vec::from_iter(self.data.rows_with_weight().into_iter().map(|row| row as u32));
         let (mut derivatives, mut hessian, count) = (Derivatives::default(), 0.0, self.data.rows());
         let per_total = vec![self.start.iter().map(|&it| exp(it)).sum::<f64>().recip(); count];
@@ -139,7 +155,7 @@ impl<'a> Problem<'a> {
             hessian += self.typical[number][1] / self.start.len() as f64;
         }
         // One wild target can make every hessian large at the start.
-        self.rules.least_hessian = LEAST_HESSIAN * hessian.min(unit_hessian / 4.0);
+        self.least_hessian = LEAST_HESSIAN * hessian.min(self.unit_hessian / 4.0);
         Ok(())
     }
 
@@ -162,50 +178,19 @@ impl<'a> Problem<'a> {
         Ok(start(&self.loss, self.link, &own, &mut rows_of(&own)).unwrap_or(self.start.clone()))
     }
 
-    /// The loss of a row of `data` that has these scores. `answer` has room for its outputs.
-    #[inline]
-    pub(crate) fn loss_of(
-        &self,
-        data: &Dataset,
-        row: usize,
-        score: impl Fn(usize) -> f64,
-        answer: &mut [f64],
-    ) -> f64 {
-        (0..self.start.len()).for_each(|number| answer[number] = score(number));
-        self.link.apply(answer);
-        match self.link {
-            Link::Softmax => self.loss.value(1.0, answer[data.target().codes()[row] as usize]),
-            _ => self.loss.value(data.target().value(row), answer[answer.len() - 1]),
-        }
-    }
-
-    /// The sum of some rows' losses times their weights, and that of the weights. `score` takes the
-    /// number of a score and a row.
-    pub(crate) fn total_loss(
-        &self,
-        data: &Dataset,
-        rows: &[usize],
-        score: impl Fn(usize, usize) -> f64 + Sync,
-    ) -> [f64; 2] {
-        const BLOCK: usize = 1024;
-        let of_block = |rows: &[usize]| {
-            let mut answer = vec![0.0; data.schema().outputs()];
-            rows.iter().fold([0.0; 2], |[loss, weight], &row| {
-                let own = self.loss_of(data, row, |number| score(number, row), &mut answer);
-                [loss + data.weight(row) * own, weight + data.weight(row)]
-            })
-        };
-        let parts: Vec<_> = rows.par_chunks(BLOCK).map(of_block).collect();
-        [0, 1].map(|it| parts.iter().map(|part| part[it]).sum())
-    }
-
-    /// For each score, that of every row before the first new round.
-    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<Vec<f64>> {
-        let mut scores = Vec::from_iter(start.iter().map(|&start| vec![start; data.rows()]));
+    /// The scores of `data` before the first new round, row by row.
+    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<f64> {
+        let mut scores = start.repeat(data.rows());
         if let Some(model) = self.earlier {
-            let rows = Vec::from_iter(0..data.rows());
+            let (rows, columns) = (Vec::from_iter(0..data.rows()), data.table().columns());
             for (tree, nodes) in model.trees().iter().enumerate() {
-                add_answers(nodes, data, &rows, &mut scores[model.combination().score_of(tree)]);
+                let own = &mut scores[model.combination().score_of(tree)..];
+                nodes.add_answers(
+                    |row, column| columns[column].kept()[row],
+                    &rows,
+                    start.len(),
+                    own,
+                );
             }
         }
         scores
@@ -232,10 +217,9 @@ fn hessian_of_one(loss: &AnyLoss, link: Link, rows: &[Row]) -> f64 {
     Some(loss.derivatives(small, small)[1]).filter(|it| it.is_normal() && *it > 0.0).unwrap_or(1.0)
 }
 
-/// Adds a tree's answers for some `rows` of `data` to their `scores`.
-pub(crate) fn add_answers(nodes: &Nodes, data: &Dataset, rows: &[usize], scores: &mut [f64]) {
-    let columns = data.table().columns();
-    nodes.add_answers(|row, column| columns[column].kept()[row], rows, 1, scores);
+/// Each row's number or class.
+pub(crate) fn targets_of(data: &Dataset) -> Vec<f64> {
+    (0..data.rows()).map(|row| data.target().value(row)).collect()
 }
 
 /// The rows that have weight, as a loss takes them.

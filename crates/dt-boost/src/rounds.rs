@@ -1,154 +1,134 @@
-//! Runs the rounds, and chooses how many.
+//! Runs so many rounds, or chooses how many.
 
-use dt_core::internal::{Fold, Unobserved, reserved};
+use dt_core::internal::reserved;
 use dt_core::{Error, Observer, Result, limits};
-use dt_model::Nodes;
-use dt_model::internal::Credit;
-use dt_tree::internal::{Tasks, over_folds};
 use rayon::prelude::*;
 
-use crate::Rounds;
-use crate::derivatives::diverged;
-use crate::held_back::HeldBack;
-use crate::problem::{Problem, check_room};
+use crate::derivatives::{Aim, diverged};
+use crate::held_back::mean_loss;
+use crate::loss::{LogLoss, Loss};
+use crate::plan::Plan;
 use crate::run::Run;
+use crate::tree::Round;
 
-/// From this many rows on, a tenth of them tells the number of rounds well enough.
-const LARGE: usize = 10_000;
-const FOLDS: usize = 5;
 /// The search ends after this many rounds, over the learning rate, in which the loss has not fallen
 /// by this share of its first value, or by the next share of its fall so far: wild targets add to the
 /// first value without end. It never takes more than the last, over the rate.
 const PATIENCE: f64 = 3.0;
-const PROGRESS: f64 = 1e-4;
+const PROGRESS: f64 = 5e-5;
 const PROGRESS_OF_FALL: f64 = 1e-3;
 const MOST_ROUNDS: f64 = 500.0;
+/// Steps that keep overshooting have diverged once the training loss has risen so many times over.
+const MOST_RISE: f64 = 10.0;
+/// The most rows that this is measured on.
+const SAMPLE: usize = 4096;
 
+/// Some rounds, with the loss on any held-back rows after each.
+#[derive(Default)]
 pub(crate) struct Grown {
-    pub(crate) trees: Vec<(Nodes, Credit)>,
+    pub(crate) rounds: Vec<Round>,
     pub(crate) curve: Vec<f64>,
-    /// The rows of the curve.
-    pub(crate) held_back: Option<&'static str>,
 }
 
 impl Grown {
-    /// Now and then, refuses to go on from `round` to the `last` if the trees cannot fit in memory.
-    fn check_room(&self, round: usize, last: usize) -> Result<()> {
-        if round.is_power_of_two() {
-            let bytes: usize = self.trees.iter().map(|(nodes, _)| nodes.bytes()).sum();
-            reserved::<u8>(&[(last - round, "more rounds"), (bytes / round, "bytes")])?;
+    /// Now and then, refuses to go on to the `last` round if the trees cannot fit in memory.
+    fn push(&mut self, round: Round, last: usize) -> Result<()> {
+        self.rounds.push(round);
+        let count = self.rounds.len();
+        if count.is_power_of_two() {
+            let bytes: usize = self.rounds.iter().flatten().map(|(nodes, _)| nodes.bytes()).sum();
+            reserved::<u8>(&[(last - count, "more rounds"), (bytes / count, "bytes")])?;
         }
         Ok(())
     }
 }
 
-pub(crate) fn run(problem: &Problem<'_>, observer: &dyn Observer) -> Result<Grown> {
-    let validation =
-        problem.validation.clone().map(|rows| HeldBack::new(problem, &problem.start, rows));
-    let mut grown = Grown {
-        trees: Vec::new(),
-        curve: Vec::new(),
-        held_back: validation.as_ref().map(|_| "validation"),
-    };
-    let (rounds, done) = match problem.settings.rounds {
-        Rounds::Count(rounds) => (rounds, 0.0),
-        _ if validation.is_some() => {
-            let rounds = search(
-                problem,
-                &mut [Run::new(problem, (None, &problem.start), validation, 1)],
-                &mut grown,
-                1.0,
-                observer,
-            )?;
-            grown.trees.truncate(rounds * problem.start.len());
-            return Ok(grown);
-        }
-        _ => by_own_rows(problem, &mut grown, observer)?,
-    };
+/// Takes so many rounds, as one of so many `runs` at a time.
+pub(crate) fn take(
+    plan: &Plan<'_>,
+    rounds: usize,
+    runs: usize,
+    observer: &dyn Observer,
+) -> Result<Grown> {
+    let Plan { problem, training, .. } = plan;
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
-    let mut runs = [Run::new(problem, (None, &problem.start), validation, 1)];
+    let (mut run, mut grown) = (Run::new(plan, runs), Grown::default());
+    let rows = training.sample(SAMPLE);
+    let [targets, weights] = [&problem.targets, &training.weights]
+        .map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
+    let loss = |it: Vec<f64>| Aim { targets: &targets, ..problem.aim() }.total_loss(&it, &weights);
+    let first = loss(run.scores_of(&rows)).max(loss(training.start.repeat(rows.len())));
     for round in 1..=rounds {
-        grown.trees.extend(runs[0].round(observer)?);
-        grown.check_room(round, rounds)?;
-        grown.curve.extend(mean_loss(problem, &runs)?);
-        observer.progress(done + (1.0 - done) * round as f64 / rounds as f64);
+        grown.push(run.round(observer)?, rounds)?;
+        grown.curve.extend(mean_loss(run.held_back())?);
+        observer.progress(round as f64 / rounds as f64);
     }
-    runs[0].check_convergence()?;
-    Ok(grown)
+    let rise = loss(run.scores_of(&rows)) - first;
+    if first != 0.0 && rise > MOST_RISE * first.abs() { Err(diverged()) } else { Ok(grown) }
 }
 
-/// The best number of rounds on part of the training rows, and the share of all work that finding it was.
-fn by_own_rows(
-    problem: &Problem<'_>,
-    grown: &mut Grown,
-    observer: &dyn Observer,
-) -> Result<(usize, f64)> {
-    let (data, seed, rows) =
-        (&problem.data, problem.settings.seed, problem.data.rows_with_weight());
-    let (name, parts) = match rows.len() {
-        ..2 => return Ok((1, 0.0)),
-        LARGE.. => ("tenth", vec![data.split_rows(&rows, 0.1, seed)?]),
-        count => ("folds", data.fold_rows(&rows, FOLDS.min(count), seed)?),
-    };
-    check_room(data, parts.len())?;
-    let run = |part: &Fold, _, _: &dyn Observer| {
-        let start = problem.start_of(part)?;
-        let held_back = HeldBack::new(problem, &start, part.test_rows(data)?);
-        Ok(Run::new(problem, (Some(part), &start), Some(held_back), parts.len()))
-    };
-    let mut runs = over_folds(&parts, &Tasks::new(&Unobserved, parts.len()), run)
-        .collect::<Result<Vec<_>>>()?;
-    let share = parts.len() as f64 / (parts.len() + 1) as f64;
-    grown.held_back = Some(name);
-    let rounds = search(problem, &mut runs, grown, share, observer)?;
-    grown.trees.clear();
-    Ok((rounds, share))
+/// What early stopping found for a recipe.
+#[derive(Default)]
+pub(crate) struct Stopped {
+    /// All the rounds that were tried. Their trees are kept only if they have learned from all rows.
+    pub(crate) grown: Grown,
+    /// The round with the lowest loss, and then the scores of each fold's held-back rows.
+    pub(crate) best: usize,
+    pub(crate) scores: Vec<Vec<f64>>,
+    /// For each fold, what the splits on each column gained.
+    pub(crate) gains: Vec<Vec<f64>>,
 }
 
-/// Takes the runs forward together until their loss stops falling, and returns the round at which
-/// it was lowest. A lone run's trees are kept.
-fn search(
-    problem: &Problem<'_>,
-    runs: &mut [Run<'_>],
-    grown: &mut Grown,
-    share: f64,
+impl Stopped {
+    pub(crate) fn loss(&self) -> f64 {
+        self.grown.curve[self.best - 1]
+    }
+}
+
+/// Takes the folds' runs forward together until their loss stops falling. So many `recipes` do
+/// that at a time.
+pub(crate) fn stop_early(
+    folds: &[Plan<'_>],
+    recipes: usize,
     observer: &dyn Observer,
-) -> Result<usize> {
-    let rate = problem.settings.learning_rate.min(0.3);
-    let (patience, most) = (
-        (PATIENCE / rate).round() as usize,
-        ((MOST_ROUNDS / rate) as usize).min(limits::TREES / problem.start.len()),
-    );
-    let first = mean_loss(problem, runs)?.unwrap_or(0.0);
-    // The lowest loss with its round, and the last that was progress.
-    let (mut best, mut last) = ((f64::INFINITY, 1), (f64::INFINITY, 0));
+) -> Result<Stopped> {
+    let (problem, rate) = (folds[0].problem, folds[0].recipe.rate().min(0.3));
+    let patience = (PATIENCE / rate).round() as usize;
+    let most = ((MOST_ROUNDS / rate) as usize).min(limits::TREES / problem.start.len());
+    let mut runs = Vec::from_iter(folds.iter().map(|it| Run::new(it, recipes * folds.len())));
+    let loss_of = |runs: &[Run<'_>]| mean_loss(runs.iter().filter_map(Run::held_back));
+    let gains = folds.iter().map(|plan| vec![0.0; plan.training.columns.len()]).collect();
+    let (first, mut found) = (loss_of(&runs)?.unwrap_or(0.0), Stopped { gains, ..<_>::default() });
+    // However well the classes separate, n rows cannot show that errors are much rarer than 1 in n.
+    let is_log_loss = problem.loss.name() == LogLoss.name();
+    let certain = if is_log_loss { 0.5 / problem.data.observations() } else { f64::NEG_INFINITY };
+    // The last loss that was progress, with its round.
+    let mut last = (f64::INFINITY, 0);
     for round in 1..=most {
-        let trees: Vec<_> = runs.par_iter_mut().map(|run| run.round(observer)).collect();
-        for trees in trees {
-            grown.trees.extend(trees?.into_iter().filter(|_| runs.len() == 1));
+        let rounds: Vec<_> = runs.par_iter_mut().map(|run| run.round(observer)).collect();
+        for (trees, gains) in rounds.into_iter().zip(&mut found.gains) {
+            let trees = trees?;
+            let credits = trees.iter().flat_map(|(_, credit)| &credit.impurity);
+            credits.for_each(|&(column, gain)| gains[column as usize] += gain);
+            if problem.validation.is_some() {
+                found.grown.push(trees, 2 * round)?;
+            }
         }
-        grown.check_room(round, 2 * round)?;
-        let loss = mean_loss(problem, runs)?.unwrap_or(0.0);
-        grown.curve.push(loss);
-        best = if loss < best.0 { (loss, round) } else { best };
+        let loss = loss_of(&runs)?.unwrap_or(0.0);
+        found.grown.curve.push(loss);
+        if round == 1 || loss < found.loss() {
+            let scores = runs.iter().filter_map(|run| Some(run.held_back()?.1.into()));
+            (found.best, found.scores) = (round, scores.collect());
+        }
         let least_progress =
-            (PROGRESS * first.abs()).min(PROGRESS_OF_FALL * (first - best.0).abs());
+            (PROGRESS * first.abs()).min(PROGRESS_OF_FALL * (first - found.loss()).abs());
         last = if loss < last.0 - least_progress { (loss, round) } else { last };
-        if round - last.1 >= patience {
+        if round - last.1 >= patience || loss < certain {
             break;
         }
         // The end is not known, so this only nears it.
-        observer.progress(share * round as f64 / (round as f64 + 4.0 * patience as f64));
+        observer.progress(round as f64 / (round as f64 + 4.0 * patience as f64));
     }
-    observer.progress(share);
-    Ok(best.1)
-}
-
-fn mean_loss(problem: &Problem<'_>, runs: &[Run<'_>]) -> Result<Option<f64>> {
-    let parts = runs.iter().filter_map(|run| run.held_back.as_ref().map(HeldBack::loss));
-    match parts.reduce(|a, b| [a[0] + b[0], a[1] + b[1]]).map(|[loss, weight]| loss / weight) {
-        Some(loss) if loss.is_nan() => Err(problem.loss.error("its value is NaN")),
-        Some(loss) if loss.is_infinite() => Err(diverged()),
-        loss => Ok(loss),
-    }
+    observer.progress(1.0);
+    Ok(found)
 }

@@ -2,133 +2,118 @@
 
 use std::sync::Mutex;
 
-use dt_core::internal::{Fold, Random, mix};
+use dt_core::internal::{Random, mix};
 use dt_core::{Observer, Result};
-use dt_model::internal::{Credit, exp};
-use dt_model::{Link, Nodes};
+use dt_model::Link;
+use dt_model::internal::exp;
 use dt_split::internal::{lock, vectorised};
 use rayon::prelude::*;
 
-use crate::derivatives::{Scores, diverged};
+use crate::derivatives::{Aim, Scores};
 use crate::held_back::HeldBack;
-use crate::problem::{Problem, add_answers};
-use crate::tree::Grower;
+use crate::plan::Plan;
+use crate::routing::add_answers;
+use crate::shares::Shares;
+use crate::tree::{Grower, Round};
 
 pub(crate) struct Run<'a> {
-    problem: &'a Problem<'a>,
-    /// Each row's weight, which is 0 if it is held back; and the rows that have any.
-    weights: Vec<f64>,
-    rows: Vec<u32>,
-    /// For each of the model's scores, that of every row; and under softmax its exponential.
+    plan: &'a Plan<'a>,
+    /// For each tree of a round: the scores that it adds to, row by row, and if other trees need them
+    /// their exponentials.
     scores: Vec<[Vec<f64>; 2]>,
+    /// How many scores of a row that is.
+    width: usize,
+    shares: Option<Shares>,
+    held_back_scores: Vec<f64>,
     round: usize,
     /// How many threads may work on one tree.
     threads: usize,
     growers: Mutex<Vec<Grower<'a>>>,
-    /// The training loss before the first new round, or that of the start alone if it is higher.
-    first_loss: f64,
-    pub(crate) held_back: Option<HeldBack<'a>>,
 }
 
 impl<'a> Run<'a> {
-    /// A run on all rows or on the training rows of a `fold`, as one of so many `runs` at a time.
-    pub(crate) fn new(
-        problem: &'a Problem<'a>,
-        (fold, start): (Option<&Fold>, &[f64]),
-        held_back: Option<HeldBack<'a>>,
-        runs: usize,
-    ) -> Self {
-        let all = problem.weights();
-        let weights = fold.map_or_else(|| all.to_vec(), |fold| fold.training_weights(all));
-        let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0).collect();
-        let with_exps = |scores: Vec<f64>| {
-            let exps = if problem.link == Link::Softmax {
-                scores.iter().map(|&it| exp(it)).collect()
-            } else {
-                Vec::new()
-            };
+    /// One of so many `runs` at a time.
+    pub(crate) fn new(plan: &'a Plan<'a>, runs: usize) -> Self {
+        let (problem, training, count) = (plan.problem, plan.training, plan.problem.start.len());
+        let all = problem.earlier_scores(&training.start, &problem.data);
+        let of_class = |class: usize| {
+            let scores = Vec::from_iter(all[class..].iter().step_by(count).copied());
+            let exps = scores.iter().map(|&it| exp(it)).collect();
             [scores, exps]
         };
-        let scores: Vec<_> =
-            problem.earlier_scores(start, &problem.data).into_iter().map(with_exps).collect();
-        let threads = rayon::current_num_threads().div_ceil(runs * scores.len());
-        let round = problem.earlier.map_or(0, |model| model.rounds());
-        let mut run = Self {
-            problem,
-            weights,
-            rows,
-            scores,
-            round,
-            threads,
-            growers: Mutex::default(),
-            first_loss: 0.0,
-            held_back,
-        };
-        let of_start = run.training_loss(|score, _| start[score]);
-        run.first_loss = run.training_loss(|score, row| run.scores[score][0][row]).max(of_start);
-        run
-    }
-
-    /// The loss on a sample of the training rows.
-    fn training_loss(&self, score: impl Fn(usize, usize) -> f64 + Sync) -> f64 {
-        const SAMPLE: usize = 4096;
-        let rows = self.rows.iter().step_by(self.rows.len().div_ceil(SAMPLE).max(1));
-        let rows = Vec::from_iter(rows.map(|&row| row as usize));
-        self.problem.total_loss(&self.problem.data, &rows, score)[0]
-    }
-
-    /// Refuses rounds that have left their own rows far worse off than they found them, as steps do
-    /// that keep overshooting.
-    pub(crate) fn check_convergence(&self) -> Result<()> {
-        const MOST_RISE: f64 = 10.0;
-        let rise = self.training_loss(|score, row| self.scores[score][0][row]) - self.first_loss;
-        if self.first_loss != 0.0 && rise > MOST_RISE * self.first_loss.abs() {
-            Err(diverged())
+        let scores = if problem.link == Link::Softmax && !plan.has_vector_leaves() {
+            (0..count).map(of_class).collect()
         } else {
-            Ok(())
+            vec![[all, Vec::new()]]
+        };
+        let held_back = training.held_back.as_ref().map(|rows| rows.first_scores.clone());
+        Self {
+            plan,
+            width: count / scores.len(),
+            shares: plan.has_vector_leaves().then(Shares::default),
+            held_back_scores: held_back.unwrap_or_default(),
+            round: problem.earlier.map_or(0, |model| model.rounds()),
+            threads: rayon::current_num_threads().div_ceil(runs * scores.len()),
+            growers: Mutex::default(),
+            scores,
         }
     }
 
-    /// Grows the next tree of each score.
-    pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Vec<(Nodes, Credit)>> {
-        let (problem, seed, first) = (
-            self.problem,
-            mix(self.problem.settings.seed, self.round as u64),
-            self.round * self.scores.len(),
-        );
+    /// The rows that are held back, with their scores.
+    pub(crate) fn held_back(&self) -> Option<(&HeldBack<'_>, &[f64])> {
+        Some((self.plan.training.held_back.as_ref()?, &self.held_back_scores))
+    }
+
+    /// The scores of some rows, row by row.
+    pub(crate) fn scores_of(&self, rows: &[usize]) -> Vec<f64> {
+        let of_row = |&row: &usize| {
+            self.scores.iter().flat_map(move |[all, _]| &all[row * self.width..][..self.width])
+        };
+        rows.iter().flat_map(of_row).copied().collect()
+    }
+
+    pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Round> {
+        let Plan { problem, training, recipe, .. } = *self.plan;
+        let seed = mix(recipe.seed, self.round as u64);
         let (per_total, drawn) = (self.per_total(), self.draw(seed));
         let (rows, others) =
-            drawn.as_ref().map_or((&self.rows[..], &[][..]), |(rows, others)| (rows, others));
+            drawn.as_ref().map_or((&training.rows[..], &[][..]), |(rows, others)| (rows, others));
+        if let Some(shares) = &mut self.shares {
+            shares.find(&self.scores[0][0], &problem.targets, mix(!seed, 0), self.threads > 1);
+        }
         let grow = |(number, [scores, exps]): (usize, &mut [Vec<f64>; 2])| {
             observer.check()?;
             let spare = lock(&self.growers).pop();
-            let mut grower = spare.unwrap_or_else(|| Grower::new(problem, self.threads));
-            let own = Scores {
-                number,
-                own: if exps.is_empty() { scores } else { exps },
-                per_total: &per_total,
+            let mut grower = spare.unwrap_or_else(|| Grower::new(self.plan, self.threads));
+            let (aim, own, typical) = match &self.shares {
+                Some(Shares { of_half, in_half, .. }) => {
+                    let aim = Aim { link: Link::Identity, targets: in_half, ..problem.aim() };
+                    (aim, of_half, [1.0, 0.25].map(|it| it * problem.unit_weight))
+                }
+                None if exps.is_empty() => (problem.aim(), &*scores, problem.typical[number]),
+                None => (problem.aim(), &*exps, problem.typical[number]),
             };
-            grower.derivatives.find(problem.aim(), own, &self.weights, self.threads > 1)?;
-            let (nodes, mut credit) =
-                grower.grow(rows, problem.typical[number], mix(seed, number as u64), scores)?;
+            let own = Scores { number, own, per_total: &per_total };
+            grower.derivatives.find(aim, own, &training.weights, self.threads > 1)?;
+            let sample = (rows, mix(seed, number as u64));
+            let tree = grower.grow(sample, typical, self.shares.as_ref(), scores)?;
             lock(&self.growers).push(grower);
             if !others.is_empty() {
-                add_answers(&nodes, &problem.data, others, scores);
+                add_answers(&tree.0, &training.columns, others.into(), (scores, self.width));
             }
             vectorised!(for (out, &score) in exps.iter_mut().zip(&*scores) {
                 *out = exp(score)
             });
-            credit.index = (first + number) as u32;
-            Ok((nodes, credit))
+            Ok(tree)
         };
         let trees: Vec<Result<_>> = self.scores.par_iter_mut().enumerate().map(grow).collect();
-        let trees: Vec<_> = trees.into_iter().collect::<Result<_>>()?;
-        self.held_back.iter_mut().for_each(|it| it.add(&trees));
+        let round: Round = trees.into_iter().collect::<Result<_>>()?;
+        training.held_back.iter().for_each(|rows| rows.add(&round, &mut self.held_back_scores));
         self.round += 1;
-        Ok(trees)
+        Ok(round)
     }
 
-    /// Under softmax, the reciprocal of each row's sum of exponentials.
+    /// With a tree for each class, the reciprocal of each row's sum of exponentials.
     fn per_total(&self) -> Vec<f64> {
         const BLOCK: usize = 2048;
         let mut totals = vec![0.0; self.scores[0][1].len()];
@@ -145,19 +130,20 @@ impl<'a> Run<'a> {
     }
 
     /// Unless the round takes all rows: those that it draws, and the others.
-    fn draw(&self, seed: u64) -> Option<(Vec<u32>, Vec<usize>)> {
-        let (count, mut random) = (self.rows.len(), Random::new(!seed));
-        let wanted = ((self.problem.settings.sample_fraction.unwrap_or(1.0) * count as f64).round()
+    fn draw(&self, seed: u64) -> Option<(Vec<u32>, Vec<u32>)> {
+        let Plan { training, recipe, .. } = self.plan;
+        let (count, mut random) = (training.rows.len(), Random::new(!seed));
+        let wanted = ((recipe.settings.sample_fraction.unwrap_or(1.0) * count as f64).round()
             as usize)
             .max(1);
         (wanted < count).then(|| {
             let (mut drawn, mut others) =
                 (Vec::with_capacity(wanted), Vec::with_capacity(count - wanted));
-            for (seen, &row) in self.rows.iter().enumerate() {
+            for (seen, &row) in training.rows.iter().enumerate() {
                 if random.below(count - seen) < wanted - drawn.len() {
                     drawn.push(row)
                 } else {
-                    others.push(row as usize)
+                    others.push(row)
                 }
             }
             (drawn, others)

@@ -1,14 +1,11 @@
-//! What boosting makes of the settings that were left open.
+//! The loss that the settings imply, and which of them go together.
 
-use dt_core::{Dataset, Error, Result, Task};
+use dt_core::{Dataset, Derived, Error, Result, Task};
 use dt_model::{Boosted, Link};
-use dt_tree::MaxFeatures;
-use dt_tree::internal::Settings;
+use dt_tree::internal::{BOOSTING, Rounds, Settings};
 
 use crate::learner::BoostLearner;
-use crate::loss::{AnyLoss, Huber, LogLoss, Quantile, SquaredError, Tweedie};
-
-const USUAL_LEAVES: usize = 31;
+use crate::loss::{AnyLoss, Huber, LogLoss, Loss, Quantile, SquaredError, Tweedie};
 
 impl BoostLearner {
     /// The loss that the settings name or imply, if any.
@@ -46,25 +43,35 @@ impl BoostLearner {
         self.named_loss()?.unwrap_or(usual).suited_to(data)
     }
 
-    /// The settings of a fit to `data` by this `loss`, with none left open.
-    pub(crate) fn settled(&self, data: &Dataset, loss: &AnyLoss) -> Settings {
-        let it = self.settings.clone();
-        // The least is so many observations, of which a row may count several.
-        let (rows, observations) = (data.rows_with_weight().len() as f64, data.observations());
-        let least = ((observations as usize).isqrt() / 3).clamp(1, 20) as f64;
+    /// The settings, with the `loss` that they came to.
+    pub(crate) fn with_loss(&self, loss: &AnyLoss) -> Settings {
         Settings {
             loss: Some(loss.name().into()),
             loss_parameter: loss.parameter(),
             quantile: None,
             tweedie_power: None,
-            max_leaves: it.max_leaves.or(Some(USUAL_LEAVES)),
-            min_samples_leaf: it
-                .min_samples_leaf
-                .or(Some((least * (rows / observations)).ceil() as usize)),
-            max_features: it.max_features.or(Some(MaxFeatures::Third)),
-            level_charge: Some(it.charge()),
-            ..it
+            ..self.settings.clone()
         }
+    }
+
+    /// Refuses settings that are out of range or contradict each other. Rounds that `are_added` to a
+    /// model may have come with the settings of its race.
+    pub(crate) fn check(&self, are_added: bool) -> Result<()> {
+        let it = &self.settings;
+        it.check(BOOSTING)?;
+        let (setting, problem) = match it.loss.as_deref() {
+            _ if it.random_thresholds && it.thresholds.is_some() => {
+                ("thresholds", "does not go with `random_thresholds`, which draws one")
+            }
+            _ if it.recipes > Some(1) && it.rounds != Rounds::Auto && !are_added => {
+                ("recipes", "race under early stopping, and so do not go with a count of `rounds`")
+            }
+            Some(loss) if it.vector_leaves && loss != LogLoss.name() => {
+                ("vector_leaves", "needs the log loss")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::setting(setting, problem))
     }
 
     /// The learner that adds rounds to a model. They must have its loss, and keep its monotonic
@@ -92,7 +99,12 @@ impl BoostLearner {
                 earlier.loss_parameter.map(|it| it.to_string()),
             );
         }
-        if !self.settings.calendar && schema.derived().next().is_some() {
+        own.settings.vector_leaves = model.trees_per_round() < model.start().len();
+        if self.settings.vector_leaves && model.trees_per_round() > 1 {
+            return Err(Error::setting("vector_leaves", "cannot change: the model has none"));
+        }
+        if !self.settings.calendar && schema.derived().any(|it| matches!(it, Derived::Calendar(..)))
+        {
             return Err(Error::setting(
                 "calendar",
                 "cannot change: the model tests parts of dates",

@@ -120,7 +120,7 @@ impl BoundTable {
         let compute = || {
             let derived = self.fields[column].derived()?;
             let [first, last] = derived.operands().map(|source| self.kept(source));
-            Some(derived.column([first?, last?]).into())
+            Some(derived.of_operands([first?, last?]).into())
         };
         values.get_or_init(compute).as_ref()
     }

@@ -27,7 +27,7 @@ pub(crate) fn read(given: &Bound<'_, PyDict>) -> Result<Settings> {
     Ok(settings)
 }
 
-/// Those that are on a model's record.
+/// Those that are on a model's record, and what won its race.
 pub(crate) fn recorded<'py>(py: Python<'py>, model: &Model) -> PyResult<Bound<'py, PyDict>> {
     let (record, found) = (model.record(), PyDict::new(py));
     let settings = Settings::recorded(record, model.schema());
@@ -44,6 +44,7 @@ pub(crate) fn recorded<'py>(py: Python<'py>, model: &Model) -> PyResult<Bound<'p
             _ => found.set_item(name, word),
         }?;
     }
+    record.settings.get("blend").map(|blend| found.set_item("blend", blend)).transpose()?;
     Ok(found)
 }
 

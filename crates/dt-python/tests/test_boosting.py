@@ -57,7 +57,9 @@ def test_parameters_have_scikit_learns_names(kind, own):
 
     assert parameters(kind) >= parameters(theirs(kind))
     added = {name for name, _ in parameters(kind) - parameters(theirs(kind))}
-    assert added == {"calendar", "level_charge", "n_jobs", "splitter", "subsample"} | own
+    of_trees = {"calendar", "level_charge", "n_jobs", "shrink", "splitter"}
+    of_race = {"crosses", "recipes", "statistics", "thresholds", "vector_leaves"}
+    assert added == of_trees | of_race | {"subsample"} | own
 
 
 @pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["plain", "weighted"])
@@ -74,8 +76,11 @@ def test_a_regressor_predicts_what_scikit_learns_does(numbers, more, weights):
     ours = Regressor(**EQUAL | more).fit(X, y, weights)
     l2 = {"l2_regularization": EQUAL["l2_regularization"] * unit}
     peer = theirs(Regressor)(**EQUAL | more | l2).fit(X, y, weights)
+    expected = peer.predict(X)
+    if "loss" in more:
+        expected *= np.average(y, weights=weights) / np.average(expected, weights=weights)
     # scikit-learn keeps its gradients in single precision.
-    assert_allclose(ours.predict(X), peer.predict(X), rtol=1e-6)
+    assert_allclose(ours.predict(X), expected, rtol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -140,12 +145,28 @@ def test_max_iter_is_a_count_and_with_early_stopping_a_limit(classes):
         model = Classifier(learning_rate=0.3, **parameters).fit(classes[0], classes[1] == 0)
         return model.n_iter_, len(model.validation_score_) > 0
 
-    best, _ = rounds()
+    best, _ = rounds(recipes=1)
     assert 3 < best < 90
     assert rounds(max_iter=90) == (90, False)
     assert rounds(early_stopping=False) == (100, False)
     assert rounds(max_iter=90, early_stopping=True) == (best, True)
     assert rounds(max_iter=3, early_stopping=True) == (3, True)
+
+
+def test_recipes_race_unless_max_iter_is_a_count_and_keep_what_is_given(classes):
+    def fit(**parameters):
+        return Classifier(learning_rate=0.5, **parameters).fit(*classes)
+
+    raced = fit(splitter="best")
+    assert "of 5 recipes" in raced.blend_
+    assert "random" not in raced.blend_
+    assert raced.n_trees_per_iteration_ == 1
+    assert fit(max_iter=50, early_stopping=True).blend_ is None
+    assert fit(max_iter=2, vector_leaves=True).n_trees_per_iteration_ == 1
+    with pytest.raises(ValueError, match="recipes race under early stopping.*max_iter"):
+        fit(max_iter=2, recipes=3)
+    with pytest.raises(ValueError, match="thresholds does not go with splitter"):
+        fit(splitter="best", thresholds=2)
 
 
 @pytest.mark.parametrize("held", [0.25, 150])

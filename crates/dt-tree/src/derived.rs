@@ -12,10 +12,10 @@ impl Settings {
         Ok(data.calendar_parts(|date| self.calendar && signs.get(date).is_none_or(|&it| it == 0)))
     }
 
-    /// How many of all the columns a node draws. `max_features` counts the given ones, and each of
+    /// How many of so many columns a node draws. `max_features` counts the given ones, and each of
     /// those is to be drawn as often as it would be without the derived ones.
-    pub fn searched_columns(&self, schema: &Schema) -> Result<usize> {
-        let (given, all) = (schema.fields().len(), schema.all_fields().len());
+    pub fn searched_columns(&self, schema: &Schema, all: usize) -> Result<usize> {
+        let given = schema.fields().len();
         Ok((self.max_features.unwrap_or(MaxFeatures::All).of(given)? * all).div_ceil(given))
     }
 }

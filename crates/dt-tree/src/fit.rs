@@ -99,7 +99,8 @@ impl TreeLearner {
             share_of_chance: weighted.share_of_chance(),
             targets,
             table: table?,
-            searched_columns: settings.searched_columns(weighted.schema())?,
+            searched_columns: settings
+                .searched_columns(weighted.schema(), weighted.table().columns().len())?,
             directions: settings.monotonic_signs(weighted.schema())?,
             data: weighted,
             pruner,

@@ -69,7 +69,7 @@ impl<'a> Candidate<'a> {
             Fitter::Boost(boost) => {
                 let (loss, weights) = boost.aim(self.data)?;
                 let is_numeric = self.data.task() == Task::Regression;
-                Ok((if is_numeric { Loss::Numbers(loss) } else { Loss::Brier }, weights))
+                Ok((if is_numeric { Loss::Own(loss) } else { Loss::Brier }, weights))
             }
         }
     }

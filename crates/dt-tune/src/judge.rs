@@ -14,7 +14,8 @@ pub(crate) enum Loss {
     /// columns is as often right as another, but less sure, for which the plain score would drop it.
     SharpBrier,
     Errors,
-    Numbers(AnyLoss),
+    /// One of those that boosting minimises.
+    Own(AnyLoss),
 }
 
 impl Loss {
@@ -22,8 +23,8 @@ impl Loss {
         match metric {
             Metric::Brier => Self::Brier,
             Metric::Accuracy => Self::Errors,
-            Metric::MeanAbsoluteError => Self::Numbers(AbsoluteError.into()),
-            _ => Self::Numbers(SquaredError.into()),
+            Metric::MeanAbsoluteError => Self::Own(AbsoluteError.into()),
+            _ => Self::Own(SquaredError.into()),
         }
     }
 
@@ -32,7 +33,7 @@ impl Loss {
             Self::Brier => "brier",
             Self::SharpBrier => "sharp-brier",
             Self::Errors => "error-rate",
-            Self::Numbers(loss) => loss.name(),
+            Self::Own(loss) => loss.name(),
         }
     }
 
@@ -49,10 +50,13 @@ impl Loss {
                 f64::from(first_highest(answer.iter().copied()) != Some(target as usize))
             }
             // Boosting halves the square, and a reader expects the whole.
-            Self::Numbers(loss) if loss.name() == "squared-error" => {
+            Self::Own(loss) if loss.name() == "squared-error" => {
                 (target - answer[0]) * (target - answer[0])
             }
-            Self::Numbers(loss) => loss.value(target, answer[0]),
+            Self::Own(loss) => match *answer {
+                [last] | [_, last] => loss.value(target, last),
+                _ => loss.value(1.0, answer[target as usize]),
+            },
         }
     }
 }
@@ -74,16 +78,32 @@ impl<'a> Judge<'a> {
         weights: &[f64],
         loss: &'a Loss,
     ) -> Result<Self> {
-        let (test, weights) = (fold.test_rows(data)?, fold.test_weights(weights));
-        let mut rows = Vec::from_iter(fold.test().iter().map(|&row| weights[row]).enumerate());
-        let groups = data.groups_of(fold.test());
-        let place = |row: &usize| fold.test().partition_point(|other| other < row);
+        let rows = (fold.test(), &fold.test_weights(weights)[..]);
+        Ok(Self::of_part(fold.test_rows(data)?, data, rows, loss))
+    }
+
+    /// For all of some rows.
+    pub(crate) fn of_all(test: &Dataset, loss: &'a Loss) -> Self {
+        let rows = Vec::from_iter(0..test.rows());
+        Self::of_part(test.clone(), test, (&rows, &test.weights_times(None)), loss)
+    }
+
+    /// `test` is these rising rows of `data`, all of whose rows have these weights.
+    fn of_part(
+        test: Dataset,
+        data: &Dataset,
+        (own, weights): (&[usize], &[f64]),
+        loss: &'a Loss,
+    ) -> Self {
+        let mut rows = Vec::from_iter(own.iter().map(|&row| weights[row]).enumerate());
+        let groups = data.groups_of(own);
+        let place = |row: &usize| own.partition_point(|other| other < row);
         for (unit, group) in groups.iter().flatten().enumerate() {
             group.iter().for_each(|row| rows[place(row)].0 = unit);
         }
         let mut unit_weights = vec![0.0; groups.map_or(rows.len(), |groups| groups.len())];
         rows.iter().for_each(|&(unit, weight)| unit_weights[unit] += weight);
-        Ok(Self { test, loss, rows, unit_weights })
+        Self { test, loss, rows, unit_weights }
     }
 
     /// For each test row in turn, its number or the probability of each class.
@@ -100,4 +120,9 @@ impl<'a> Judge<'a> {
         }
         losses
     }
+}
+
+/// The weight of each unit of some folds.
+pub(crate) fn unit_weights<'a>(judges: &'a [Judge<'_>]) -> impl Iterator<Item = f64> + Clone + 'a {
+    judges.iter().flat_map(|judge| judge.unit_weights.iter().copied())
 }

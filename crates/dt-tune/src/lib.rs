@@ -28,6 +28,8 @@ mod candidate;
 mod judge;
 mod learner;
 mod race;
+mod recipes;
+mod trial;
 mod tuner;
 
 pub use dt_boost::{self, BoostLearner};
@@ -37,10 +39,12 @@ pub use dt_model::{self, Model};
 pub use dt_tree::{self, TreeLearner};
 
 pub use learner::Learner;
-pub use tuner::{Trial, Tuned, Tuner};
+pub use trial::Trial;
+pub use tuner::{Tuned, Tuner};
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::tuner::{Changes, combinations};
+    pub use crate::trial::Changes;
+    pub use crate::tuner::combinations;
 }

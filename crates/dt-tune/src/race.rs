@@ -1,13 +1,11 @@
 //! Takes the candidates through the folds in stages, and drops those that fall behind.
 
-use std::collections::BTreeMap;
-
 use dt_core::internal::{Fold, Part, rows_with_weight};
 use dt_tree::internal::{Tasks, over_folds};
 use rayon::prelude::*;
 
 use crate::candidate::Candidate;
-use crate::judge::Judge;
+use crate::judge::{Judge, unit_weights};
 use crate::{Dataset, Error, Learner, Observer, Result, Trial};
 
 /// A stage has one fold, or for single trees, which are cheap and vary much, two.
@@ -19,8 +17,8 @@ const LEAST_UNITS: usize = 30;
 /// In the usual search, the leader needs this many standard errors to displace the first candidate.
 /// The best of a dozen equals is about one and a half ahead by luck.
 const CONVINCING: f64 = 2.0;
-/// The usual search of boosting ends once it has tested so many rows. On a large table a default fit is
-/// only two runs, and one trial can take many times the rounds of those.
+/// The search around a plain boosted fit ends once it has tested so many rows. On a large table that fit
+/// is one run or two, and one trial can take many times the rounds of those.
 const BOOSTING_ROWS: usize = 2000;
 
 pub(crate) struct Outcome {
@@ -64,7 +62,7 @@ pub(crate) fn run<'a>(
         }
     }
     let leader = race.field[0];
-    let (lead, error) = race.difference(0, leader);
+    let Trial { behind: lead, standard_error: error, .. } = race.trial(0, leader);
     let stays = is_usual && race.field.contains(&0) && lead <= CONVINCING * error;
     let winner = if stays { 0 } else { leader };
     let trials = (0..learners.len()).map(|at| race.trial(at, winner)).collect();
@@ -106,11 +104,11 @@ impl<'a> Race<'a> {
     /// Under a budget, the `most` best stay, and the first candidate unless it is hopeless.
     fn drop_losers(&mut self, most: Option<usize>) {
         let mut field = std::mem::take(&mut self.field);
-        let losses = Vec::from_iter((0..self.candidates.len()).map(|at| self.loss(at)));
+        let losses = Vec::from_iter((0..self.candidates.len()).map(|at| self.trial(at, at).loss));
         field.sort_by(|&a, &b| losses[a].total_cmp(&losses[b]).then(a.cmp(&b)));
-        let can_tell = self.weights(self.judges.len()).count() >= LEAST_UNITS;
+        let can_tell = unit_weights(&self.judges).count() >= LEAST_UNITS;
         for (place, &at) in field.iter().enumerate() {
-            let (behind, error) = self.difference(at, field[0]);
+            let Trial { behind, standard_error: error, .. } = self.trial(at, field[0]);
             let has_room = at == 0 || most.is_none_or(|most| place < most);
             if has_room && !(can_tell && behind > HOPELESS * error) {
                 self.field.push(at);
@@ -120,39 +118,9 @@ impl<'a> Race<'a> {
         }
     }
 
-    /// The weight of each unit of the first `folds`.
-    fn weights(&self, folds: usize) -> impl Iterator<Item = f64> + Clone {
-        self.judges[..folds].iter().flat_map(|judge| judge.unit_weights.iter().copied())
-    }
-
-    fn loss(&self, at: usize) -> f64 {
-        let losses = &self.candidates[at].losses;
-        losses.iter().flatten().sum::<f64>() / self.weights(losses.len()).sum::<f64>()
-    }
-
-    /// One candidate's mean loss less an `other`'s on the folds of the former, and its standard error.
-    fn difference(&self, at: usize, other: usize) -> (f64, f64) {
-        let [own, others] = [at, other].map(|at| &self.candidates[at].losses);
-        let differences = own.iter().flatten().zip(others.iter().flatten()).map(|(a, b)| a - b);
-        let weights = self.weights(own.len());
-        let (total, units) = (weights.clone().sum::<f64>(), weights.clone().count() as f64);
-        let mean = differences.clone().sum::<f64>() / total;
-        let offsets = differences.zip(weights).map(|(own, weight)| (own - mean * weight) / total);
-        let squares: f64 = offsets.map(|offset| offset * offset).sum();
-        (mean, if units > 1.0 { (squares * units / (units - 1.0)).sqrt() } else { f64::INFINITY })
-    }
-
-    fn trial(&self, at: usize, winner: usize) -> Trial {
-        let folds = self.candidates[at].losses.len();
-        let rows = self.judges[..folds].iter().map(|judge| judge.test.rows()).sum();
-        let (behind, standard_error) = self.difference(at, winner);
-        Trial {
-            settings: BTreeMap::new(),
-            folds,
-            rows,
-            loss: self.loss(at),
-            behind,
-            standard_error,
-        }
+    /// How one candidate did beside an `other`.
+    fn trial(&self, at: usize, other: usize) -> Trial {
+        let [own, others] = [at, other].map(|at| &self.candidates[at].losses[..]);
+        Trial::new(own, others, &self.judges)
     }
 }

@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
-
 use dt_core::internal::Part;
 use dt_tree::internal::Axis;
 
 use crate::race::{self, STAGES};
-use crate::{Dataset, Error, Learner, Model, Observed, Result};
+use crate::trial::Changes;
+use crate::{Dataset, Error, Learner, Model, Observed, Result, Trial, recipes};
 
 /// Which learners to try. All are scored on the same folds, and those that fall behind are dropped.
 #[derive(Clone, Debug)]
@@ -30,32 +29,17 @@ pub struct Tuned {
     /// One for each learner that was tried, in their order.
     pub trials: Vec<Trial>,
     /// What the trials' losses are: `brier`, `sharp-brier`, `error-rate`, `squared-error`, `absolute-error`, or the
-    /// name of boosting's loss for numbers.
+    /// name of boosting's own loss.
     pub loss_name: String,
-}
-
-/// How one learner did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Trial {
-    /// What [`Tuner::new`] changed, named as in a model's record.
-    pub settings: BTreeMap<String, String>,
-    /// The folds that it was scored on before it was dropped or the search ended.
-    pub folds: usize,
-    /// The test rows of those.
-    pub rows: usize,
-    /// Its mean loss on them. The winner's is slightly hopeful, being the best of many.
-    pub loss: f64,
-    /// That loss less the winner's on the same rows.
-    pub behind: f64,
-    /// The standard error of that difference.
-    pub standard_error: f64,
 }
 
 impl Tuner {
     /// Searches the settings that matter most, of those that `learner` leaves open. The first trial
     /// changes nothing, and wins unless another is better by over two standard errors. A single
     /// tree that names no pruning gets the [recommended](dt_tree::Pruning::recommended) one.
+    ///
+    /// Boosting under early stopping races all its [recipes](crate::BoostLearner::recipes) instead.
+    /// Each is a trial, and their blend is the last trial and the winner.
     pub fn new(learner: impl Into<Learner>) -> Self {
         Self(Search::Around(Box::new(learner.into())))
     }
@@ -74,6 +58,12 @@ impl Tuner {
     pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Tuned> {
         let Observed { data, observer } = data.into();
         data.check_one_target("tuning")?;
+        if let Search::Around(learner) = &self.0
+            && let Learner::Boost(given) = &**learner
+            && let Some(wide) = given.widened().filter(|_| data.rows_with_weight().len() > 1)
+        {
+            return recipes::race(given, wide, data.observed(observer));
+        }
         let (mut learners, changes) = match &self.0 {
             Search::Around(learner) => around(learner, data)?,
             Search::Among(learners) => (learners.clone(), Vec::new()),
@@ -83,19 +73,15 @@ impl Tuner {
         }
         let part = |index| Part { observer, index, of: STAGES + 1 };
         let is_usual = matches!(self.0, Search::Around(_));
-        let race::Outcome { winner, mut trials, loss_name } =
+        let race::Outcome { winner, trials, loss_name } =
             race::run(&learners, is_usual, data, part)?;
-        for (trial, changes) in trials.iter_mut().zip(changes) {
-            trial.settings.extend(changes.into_iter().map(|(name, value)| (name.into(), value)));
-        }
+        let changes = changes.into_iter().chain(std::iter::repeat_with(Vec::new));
+        let trials = trials.into_iter().zip(changes).map(|(trial, it)| trial.with(it)).collect();
         let learner = learners.swap_remove(winner);
         let model = learner.fit(data.observed(&part(STAGES)))?;
         Ok(Tuned { model, learner, winner, trials, loss_name })
     }
 }
-
-/// Settings by name, each with its new value.
-pub type Changes = Vec<(&'static str, String)>;
 
 /// Every combination of the axes' values. If a setting `may_stay`, those that leave it alone come first.
 pub fn combinations(axes: &[Axis], may_stay: bool) -> Vec<Changes> {

@@ -114,6 +114,7 @@ pub struct AnyLoss(Arc<dyn OverRows>);
 trait OverRows: Loss {
     fn suited_to(&self, data: &Dataset) -> dt_core::Result<Option<AnyLoss>>;
     fn derive(&self, targets: &[f64], weights: &[f64], gradients: &mut [f64], hessians: &mut [f64]);
+    fn score(&self, targets: &[f64], predictions: &mut [f64]);
 }
 
 impl<L: Loss> OverRows for L {
@@ -137,6 +138,10 @@ impl<L: Loss> OverRows for L {
             }
         }
     }
+
+    fn score(&self, targets: &[f64], predictions: &mut [f64]) {
+        predictions.iter_mut().zip(targets).for_each(|(it, &target)| *it = self.value(target, *it));
+    }
 }
 
 impl AnyLoss {
@@ -153,6 +158,11 @@ impl AnyLoss {
         hessians: &mut [f64],
     ) {
         self.0.derive(targets, weights, gradients, hessians);
+    }
+
+    /// Turns each row's prediction into its loss.
+    pub(crate) fn score(&self, targets: &[f64], predictions: &mut [f64]) {
+        self.0.score(targets, predictions);
     }
 
     pub(crate) fn error(&self, problem: impl fmt::Display) -> Error {

@@ -23,11 +23,8 @@ fn better(best: Best, next: Best) -> Best {
 }
 
 impl BinnedSearch<'_> {
-    /// Finds a leaf's best split among some columns, and returns its gain.
+    /// Finds the best split of a leaf that can be split, among some columns, and returns its gain.
     pub(crate) fn best_split(&mut self, node: usize, columns: &[usize], seed: u64) -> Option<f64> {
-        if !self.can_split(node) {
-            return None;
-        }
         let (scope, [gradient, hessian]) = (self.scope(node), self.packing.scales);
         let (groups, search) = (columns.chunks(GROUP), |own| self.best_of(node, &scope, own, seed));
         self.nodes[node].best = if groups.len() > 1 && self.is_worth_threads(columns.len() * CELLS)
@@ -42,20 +39,23 @@ impl BinnedSearch<'_> {
     fn best_of(&self, node: usize, scope: &Scope, columns: &[usize], seed: u64) -> Best {
         let (mut steps, mut highest, mut worths, mut squares) =
             (Vec::new(), 0, [[0; 8]; CELLS / 8], None);
+        let (rules, mut most) = (self.rules, 0.0);
+        let mut draws = rules.draws.map(|it| (it, Random::new(mix(!seed, columns[0] as u64))));
         let mut best_cut = |column: usize| {
-            let (own, rules) = (&self.table.columns[column], self.rules);
-            let is_plain = self.packing.words == 1 && scope.bounds.is_none() && !rules.random;
-            if let (true, Some(place), Some(_)) = (is_plain, own.place, &own.edges) {
-                let sums = &self.nodes[node].histograms[place * CELLS..][..CELLS];
-                return scope.threshold_of_sums(sums, own.bins, &mut highest, &mut worths);
+            let (own, direction) = (&self.table.columns[column], self.direction(column));
+            if let (Some(sums), Some(_)) = (self.sums_of(node, column), &own.edges) {
+                if let Some(draws) = &mut draws {
+                    return scope.drawn_threshold((sums, own.bins), direction, draws, &mut most);
+                } else if self.packing.words == 1 && scope.bounds.is_none() {
+                    return scope.threshold_of_sums(sums, own.bins, &mut highest, &mut worths);
+                }
             }
-            let random = rules.random.then(|| Random::new(mix(!seed, column as u64)));
             self.steps(node, column, &mut steps);
             if own.edges.is_some() {
-                return scope.threshold(&steps, own.bins as u32, self.direction(column), random);
+                return scope.threshold(&steps, own.bins as u32, direction, draws.as_mut());
             }
-            let mut cut = scope.subset(&mut steps, random)?;
-            if is_charged(rules.level_charge, rules.random, own.bins) {
+            let mut cut = scope.subset(&mut steps, draws.as_mut())?;
+            if is_charged(rules.level_charge, rules.draws.is_some(), own.bins) {
                 let squares = || *squares.get_or_insert_with(|| self.squares(node));
                 cut.gain -= rules.level_charge * scope.by_chance(steps.len(), squares);
             }

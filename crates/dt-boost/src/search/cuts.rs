@@ -3,12 +3,16 @@
 use dt_core::internal::{Isa, Random, TIE_MARGIN};
 use dt_split::internal::bins::{self, CELLS, Limits};
 use dt_split::internal::{Ticks, share_by_chance};
+use dt_tree::internal::MOST_THRESHOLDS;
 
 /// A category is ordered as if it had this many more rows, of the node's own kind.
 const SMOOTHING_ROWS: f64 = 10.0;
 
 /// A code that the node has, with its cell.
 pub(super) type Step = (u32, Ticks);
+
+/// So many cuts to draw, and what draws them.
+pub(super) type Draws = (usize, Random);
 
 #[derive(Clone, Debug)]
 pub(super) struct Cut {
@@ -53,7 +57,7 @@ impl Scope {
     }
 
     /// The worth of both sides; 0 if one is too small, or they go against the `direction`.
-    #[inline]
+    #[inline(always)]
     fn of_cut(&self, left: Ticks, direction: i8) -> f64 {
         let (right, least) = (self.limits.total - left, self.limits.least);
         let is_legal = left.rows.min(right.rows) >= least.rows
@@ -93,23 +97,60 @@ impl Scope {
         best
     }
 
-    /// The best threshold, or with `random` any one. A cut after the last step sets the missing
+    /// The best threshold, or the best of some that are drawn. A cut after the last step sets the missing
     /// values against all the rest.
     pub(super) fn threshold(
         &self,
         steps: &[Step],
         of_missing: u32,
         direction: i8,
-        random: Option<Random>,
+        draws: Option<&mut Draws>,
     ) -> Option<Cut> {
         let (known, missing) = match steps.split_last()? {
             (&(code, missing), known) if code == of_missing => (known, missing),
             _ => (steps, Ticks::default()),
         };
-        let drawn = random.map(|mut random| random.below(known.len().saturating_sub(1).max(1)));
-        let tries = |at: usize| drawn.is_none_or(|drawn| at == drawn || at + 1 == known.len());
+        let is_drawn = drawn_among(known.len(), draws);
+        let tries = |at: usize| is_drawn(at) || at + 1 == known.len();
         let (at, left, missing_left) = self.sweep(known, missing, direction, tries)?;
         self.cut(left, direction, Shape::Threshold { last: known[at].0, missing_left })
+    }
+
+    /// The same with draws, from the running `sums` of a histogram. They fall among the bins that
+    /// leave enough rows on either side, so none is wasted. `highest` is the worth to beat.
+    #[inline]
+    pub(super) fn drawn_threshold(
+        &self,
+        (sums, bins): (&[i64], usize),
+        direction: i8,
+        (count, random): &mut Draws,
+        highest: &mut f64,
+    ) -> Option<Cut> {
+        let (Limits { packing, total, least, .. }, end) = (self.limits, bins.checked_sub(1)?);
+        let known = packing.unpack(sums, end);
+        let missing = total - known;
+        let least = (least.rows - missing.rows).max(1);
+        let first = packing.reach(sums, end, least);
+        let choices = packing.reach(sums, end, known.rows - least + 1).saturating_sub(first);
+        let mut best = None;
+        let mut offer = |last: usize, left: Ticks, missing_left: bool, worth: f64| {
+            if worth > *highest {
+                (*highest, best) = (worth, Some((last as u32, left, missing_left)));
+            }
+        };
+        for _ in 0..choices.min(*count) {
+            let last = first + random.below(choices);
+            let left = packing.unpack(sums, last);
+            offer(last, left, false, self.of_cut(left, direction));
+            if missing.rows > 0 {
+                offer(last, left + missing, true, self.of_cut(left + missing, direction));
+            }
+        }
+        if missing.rows > 0 {
+            offer(end, known, false, self.of_cut(known, direction));
+        }
+        let (last, left, missing_left) = best?;
+        self.cut(left, direction, Shape::Threshold { last, missing_left })
     }
 
     /// The same without directions or draws, from the running `sums` of a histogram of one word,
@@ -143,13 +184,12 @@ impl Scope {
         self.cut(left, 0, Shape::Threshold { last: last as u32, missing_left: start != 0 })
     }
 
-    /// The best subset of some categories, of which the missing values are one; or with `random`
-    /// any.
-    pub(super) fn subset(&self, steps: &mut [Step], random: Option<Random>) -> Option<Cut> {
-        let (total, mut drawn) = (self.limits.total, None);
-        if let Some(mut random) = random {
+    /// The best subset of some categories, of which the missing values are one; or the best of
+    /// some that are drawn.
+    pub(super) fn subset(&self, steps: &mut [Step], mut draws: Option<&mut Draws>) -> Option<Cut> {
+        let total = self.limits.total;
+        if let Some((_, random)) = &mut draws {
             random.shuffle(steps);
-            drawn = Some(random.below(steps.len().saturating_sub(1).max(1)));
         } else {
             let mean = total.gradient as f64 / total.hessian as f64;
             let more = SMOOTHING_ROWS * total.hessian as f64 / total.rows as f64;
@@ -158,8 +198,8 @@ impl Scope {
             };
             steps.sort_by(|a, b| leaning(a).total_cmp(&leaning(b)));
         }
-        let (at, left, _) =
-            self.sweep(steps, Ticks::default(), 0, |at| drawn.is_none_or(|it| it == at))?;
+        let tries = drawn_among(steps.len(), draws);
+        let (at, left, _) = self.sweep(steps, Ticks::default(), 0, tries)?;
         let sides =
             [&steps[..=at], &steps[at + 1..]].map(|side| side.iter().map(|step| step.0).collect());
         self.cut(left, 0, Shape::Subset(sides))
@@ -171,4 +211,14 @@ impl Scope {
         let (rows, hessian) = (self.limits.total.rows as f64, self.limits.total.hessian as f64);
         share_by_chance(present, 1.0, rows) * squares() * rows / hessian
     }
+}
+
+/// Whether to try the cut after one of so many steps. Without draws, each is tried.
+fn drawn_among(steps: usize, draws: Option<&mut Draws>) -> impl Fn(usize) -> bool + use<> {
+    let drawn = draws.map(|(count, random)| {
+        let mut drawn = [usize::MAX; MOST_THRESHOLDS];
+        drawn[..*count].fill_with(|| random.below(steps.saturating_sub(1).max(1)));
+        drawn
+    });
+    move |at| drawn.is_none_or(|drawn| drawn.contains(&at))
 }

@@ -11,8 +11,13 @@ use crate::derivatives::Derivatives;
 
 impl BinnedSearch<'_> {
     /// Starts a tree whose root has some rising `rows`, of which there must be one. `typical` is the
-    /// size of a gradient that matters, and that of a hessian.
-    pub(crate) fn start(&mut self, rows: &[u32], derivatives: &Derivatives, typical: [f64; 2]) {
+    /// size of a gradient that matters and that of a hessian, unless the gains are to be exact.
+    pub(crate) fn start(
+        &mut self,
+        rows: &[u32],
+        derivatives: &Derivatives,
+        typical: Option<[f64; 2]>,
+    ) {
         let histograms = self.nodes.drain(..).map(|node| node.histograms);
         self.spare.extend(histograms.filter(|it| !it.is_empty()));
         self.packing = Packing::new(rows.len(), derivatives.magnitudes, typical);
@@ -79,12 +84,8 @@ impl BinnedSearch<'_> {
         let (of_missing, mut goes_right) = (own.bins as u32, vec![true; (own.bins + 1).max(256)]);
         let condition = match cut.shape {
             Shape::Threshold { last, missing_left } => {
-                let (mut steps, edges) = (Vec::new(), own.edges.as_deref().unwrap_or_default());
-                self.steps(node, column, &mut steps);
-                let (left, right) = steps.split_at(steps.partition_point(|it| it.0 <= last));
-                let [lower, upper] =
-                    [left.last(), right.first()].map(|it| edges.get(it?.0 as usize));
-                let has_missing = steps.last().is_some_and(|step| step.0 == of_missing);
+                let (nearest, has_missing) = self.around(node, column, last);
+                let [lower, upper] = nearest.map(|code| own.edges.as_ref()?.get(code?));
                 let is_left = if has_missing { missing_left } else { larger == 0 };
                 let (threshold, is_left) = match (lower, upper) {
                     (Some(lower), Some(upper)) => (between(lower[1], upper[0]), is_left),

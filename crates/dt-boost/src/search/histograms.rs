@@ -64,11 +64,41 @@ impl BinnedSearch<'_> {
         all
     }
 
+    /// A node's running sums in a column, if that keeps a histogram.
+    #[inline]
+    pub(super) fn sums_of(&self, node: usize, column: usize) -> Option<&[i64]> {
+        let length = CELLS * self.packing.words;
+        Some(&self.nodes[node].histograms[self.table.places[column]? * length..][..length])
+    }
+
+    /// The nearest bins that a node has on either side of the cut after the `last`, and whether it has
+    /// missing values.
+    pub(super) fn around(
+        &self,
+        node: usize,
+        column: usize,
+        last: u32,
+    ) -> ([Option<usize>; 2], bool) {
+        let bins = self.table.columns[column].bins;
+        if let Some(sums) = self.sums_of(node, column) {
+            let rows = |code: usize| self.packing.unpack(sums, code).rows;
+            let (left, known) = (rows(last as usize), rows(bins - 1));
+            let holding =
+                |row| (1..=known).contains(&row).then(|| self.packing.reach(sums, bins, row));
+            return ([holding(left), holding(left + 1)], rows(bins) > known);
+        }
+        let mut steps = Vec::new();
+        self.steps(node, column, &mut steps);
+        let has_missing = steps.pop_if(|step| step.0 as usize == bins).is_some();
+        let (left, right) = steps.split_at(steps.partition_point(|it| it.0 <= last));
+        ([left.last(), right.first()].map(|step| Some(step?.0 as usize)), has_missing)
+    }
+
     /// Writes the codes that a node has in a column, in rising order, with their cells.
     pub(super) fn steps(&self, node: usize, column: usize, steps: &mut Vec<Step>) {
         let (own, packing) = (&self.table.columns[column], &self.packing);
         steps.clear();
-        let Some(place) = own.place else {
+        let Some(sums) = self.sums_of(node, column) else {
             let rows =
                 self.rows(node).map(|row| (own.codes.of(row), packing.unpack(&self.addends, row)));
             if own.bins <= 4 * self.nodes[node].total.rows as usize {
@@ -85,7 +115,6 @@ impl BinnedSearch<'_> {
                 next.0 == kept.0
             });
         };
-        let sums = &self.nodes[node].histograms[place * CELLS * packing.words..];
         let (mut before, mut count) = (Ticks::default(), 0);
         steps.resize(own.bins + 1, Step::default());
         for code in 0..=own.bins {

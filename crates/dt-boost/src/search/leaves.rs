@@ -1,6 +1,6 @@
 //! Passes over the rows of a grown tree's leaves.
 
-use dt_split::internal::{Grid, at_each, each, run_each};
+use dt_split::internal::{Grid, at_each, each, run_each, vectorised};
 
 use super::nodes::BinnedSearch;
 
@@ -25,14 +25,25 @@ impl BinnedSearch<'_> {
         (0..leaves.len()).map(|leaf| each(|it| grids[it].number(ticks(leaf, it)))).collect()
     }
 
-    /// Adds each leaf's value to the scores of its rows.
-    pub(crate) fn add_values(&self, leaves: &[(usize, f64)], scores: &mut [f64]) {
+    /// Adds each leaf's `values` to the `scores` of its rows. A node and a row each have so many.
+    pub(crate) fn add_values(
+        &self,
+        leaves: &[usize],
+        (values, width): (&[f64], usize),
+        scores: &mut [f64],
+    ) {
         let length = self.shard_rows();
-        let parts = self.shards.iter().zip(scores.chunks_mut(length)).enumerate();
+        let parts = self.shards.iter().zip(scores.chunks_mut(length * width)).enumerate();
         run_each(self.shards.len() > 1, parts, |(number, (shard, scores))| {
-            let first = number * length;
-            for &(leaf, value) in leaves {
-                at_each(shard.rows(leaf), |row| row as usize - first, |at| scores[at] += value);
+            let place = |row: u32| row as usize - number * length;
+            for &leaf in leaves {
+                match values[leaf * width..][..width] {
+                    [value] => at_each(shard.rows(leaf), place, |at| scores[at] += value),
+                    ref own => vectorised!(for &row in shard.rows(leaf) {
+                        let scores = scores[place(row) * width..].iter_mut();
+                        scores.zip(own).for_each(|(score, value)| *score += value);
+                    }),
+                }
             }
         });
     }

@@ -8,6 +8,7 @@
 //! A node is a number, and the children of each split get the next two. The inner loops that need
 //! `unsafe` are among `dt-split`'s kernels.
 
+mod binning;
 mod columns;
 mod cuts;
 mod divide;
@@ -17,5 +18,6 @@ mod nodes;
 mod rows;
 mod table;
 
+pub(crate) use binning::{BinnedColumn, binned};
 pub(crate) use nodes::{BinnedRules, BinnedSearch};
 pub(crate) use table::BinnedTable;

@@ -19,7 +19,8 @@ pub(crate) struct BinnedRules {
     pub(crate) l2: f64,
     /// As in [`Rules`](dt_split::internal::Rules).
     pub(crate) level_charge: f64,
-    pub(crate) random: bool,
+    /// How many random cuts a column offers, unless it offers its best.
+    pub(crate) draws: Option<usize>,
     /// For each column 1 if values must rise with it, −1 if fall, and else 0. Empty if all are 0.
     pub(crate) directions: Vec<i8>,
 }
@@ -34,7 +35,7 @@ pub(super) struct Node {
 
 /// Searches the nodes of one tree after another.
 pub(crate) struct BinnedSearch<'a> {
-    pub(super) table: &'a BinnedTable,
+    pub(super) table: &'a BinnedTable<'a>,
     pub(super) rules: &'a BinnedRules,
     pub(super) packing: Packing,
     pub(super) addends: Vec<i64>,
@@ -46,14 +47,14 @@ pub(crate) struct BinnedSearch<'a> {
 
 impl<'a> BinnedSearch<'a> {
     /// The results do not depend on the number of `threads`.
-    pub(crate) fn new(table: &'a BinnedTable, rules: &'a BinnedRules, threads: usize) -> Self {
+    pub(crate) fn new(table: &'a BinnedTable<'a>, rules: &'a BinnedRules, threads: usize) -> Self {
         let threads = threads.min(table.rows * table.columns.len() / FEWEST_CELLS).max(1);
         let shards = (0..threads).map(|_| Shard::default()).collect();
         let (packing, addends, nodes, spare) = Default::default();
         Self { table, rules, packing, addends, shards, nodes, spare }
     }
 
-    pub(super) fn is_worth_threads(&self, cells: usize) -> bool {
+    pub(crate) fn is_worth_threads(&self, cells: usize) -> bool {
         self.shards.len() > 1 && cells >= FEWEST_CELLS
     }
 
@@ -69,7 +70,12 @@ impl<'a> BinnedSearch<'a> {
 
     /// A node's rows. Those of a leaf are in rising order.
     pub(crate) fn rows(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.shards.iter().flat_map(move |shard| shard.rows(node)).map(|&row| row as usize)
+        self.shards_of(node).flatten().map(|&row| row as usize)
+    }
+
+    /// The same, shard by shard.
+    pub(crate) fn shards_of(&self, node: usize) -> impl Iterator<Item = &[u32]> {
+        self.shards.iter().map(move |shard| shard.rows(node))
     }
 
     pub(super) fn scope(&self, node: usize) -> Scope {
@@ -87,7 +93,7 @@ impl<'a> BinnedSearch<'a> {
         self.rules.directions.get(column).copied().unwrap_or(0)
     }
 
-    pub(super) fn can_split(&self, node: usize) -> bool {
+    pub(crate) fn can_split(&self, node: usize) -> bool {
         let Limits { total, least, .. } = self.scope(node).limits;
         total.rows >= 2 * least.rows && total.hessian / 2 >= least.hessian
     }

@@ -5,4 +5,5 @@ mod defaults;
 mod directions;
 mod faults;
 mod plain;
+mod race;
 mod rounds;

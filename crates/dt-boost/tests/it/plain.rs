@@ -128,7 +128,14 @@ impl Plain<'_> {
             }
         }
         let answer = |own: Vec<f64>| if classes == 2 { vec![1.0 - own[0], own[0]] } else { own };
-        scores.iter().flat_map(|scores| answer(self.predictions(scores))).collect()
+        let found = Vec::from_iter(scores.iter().flat_map(|it| answer(self.predictions(it))));
+        let factor = match self.loss {
+            "poisson" | "gamma" | "tweedie" => {
+                self.mean(&all, |row| target(row, 0)) / self.mean(&all, |row| found[row])
+            }
+            _ => 1.0,
+        };
+        found.into_iter().map(|answer| answer * factor).collect()
     }
 }
 

@@ -48,7 +48,7 @@ fn the_curve_is_the_loss_on_the_validation_rows_and_its_lowest_point_is_kept() {
 #[test]
 fn folds_choose_the_rounds_and_then_all_rows_are_fitted() {
     let data = table(6, 150, 2, false);
-    let model = BoostLearner::new().learning_rate(0.3).fit(&data).unwrap();
+    let model = BoostLearner::new().learning_rate(0.3).recipes(1).fit(&data).unwrap();
     assert_eq!(model.record().settings["held_back"], "folds");
     assert_eq!(
         model.trees(),

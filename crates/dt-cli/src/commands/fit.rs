@@ -212,6 +212,7 @@ fn describe(joint: &Joint, data: &Dataset) -> Report {
         let lacking = if record.curve.is_empty() { "score on unseen rows" } else { "test score" };
         scores.push(format!("No {lacking}: --test-fraction or `dt cv` gives one"));
     }
-    report.lines(std::iter::once(size).chain(decision(model)).chain(scores));
+    let blend = record.settings.get("blend").map(|blend| format!("Kept {blend}"));
+    report.lines(blend.into_iter().chain([size]).chain(decision(model)).chain(scores));
     report
 }

@@ -247,3 +247,25 @@ fn added_rounds_keep_the_weights_and_learn_new_categories() {
         );
     }
 }
+
+#[test]
+fn a_race_says_what_won_and_its_model_takes_more_rounds() {
+    let shell = Shell::new();
+    let train = "train data/soybean.csv --boost --learning-rate 0.5 --recipes 3 -o m.dt";
+    assert_has(&shell.dt(train), &["Kept ", " of 3 recipes: ", " leaves, "]);
+    let first = shell.json("info m.dt");
+    assert_eq!(first["trees"], first["rounds"]);
+    let longer = shell.json("train data/soybean.csv --add-to m.dt --rounds 2");
+    assert_eq!(longer["trees"].as_u64(), first["trees"].as_u64().map(|trees| trees + 2));
+    shell.refuses(&format!("{train} --rounds 5"), 2, &["--recipes", "--rounds"]);
+}
+
+#[test]
+fn tuning_is_the_widest_race() {
+    let shell = Shell::new();
+    let flags = "data/iris.csv --boost --learning-rate 0.5";
+    let tuned = shell.json(&format!("tune {flags}"));
+    assert_eq!(tuned["command"], format!("dt train {flags} --recipes 16"));
+    assert_eq!(tuned["trials"][0]["settings"]["crosses"], "false");
+    assert_eq!(tuned["curve"], shell.json(&format!("train {flags} --recipes 16"))["curve"]);
+}

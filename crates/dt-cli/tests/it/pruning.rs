@@ -120,6 +120,5 @@ fn a_shrunk_model_is_saved_explained_and_pruned_as_it_predicts() {
     shell.refuses("prune m.dt --prune error-based -o x.dt", 1, &["shrunk"]);
     shell.refuses(&format!("prune m.dt {table} --prune error-based -o x.dt"), 1, &["shrunk"]);
     shell.refuses("prune m.dt --path --cost error", 1, &["shrunk"]);
-    shell.refuses(&format!("{train} --boost"), 2, &["--shrink", "--boost"]);
     shell.refuses(&format!("train {table} --shrink -1"), 2, &["--shrink must be finite"]);
 }

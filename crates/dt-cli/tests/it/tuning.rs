@@ -100,7 +100,7 @@ fn a_wrong_search_is_refused_by_name() {
     refuses("--try max-depth=2 --max-depth=3", "--max-depth, which is given already");
     refuses("--try extra-trees=maybe --trees 3", "true or false");
     refuses("--try learning-rate=0.1,0.2", "add --boost");
-    refuses("--try shrink=1,2 --boost", "--shrink does not go with --boost");
+    refuses("--try min-gain=1,2 --boost", "--min-gain does not go with --boost");
     refuses("--trees 0", "--trees must be at least 1");
     let many = "=1,2,3,4,5,6,7,8,9,10,11";
     refuses(&format!("--try shrink{many} --try max-depth{many} --try max-leaves{many}"), "1000");

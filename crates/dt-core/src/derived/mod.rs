@@ -73,11 +73,17 @@ impl Derived {
     }
 
     /// Its value in every row, from the whole of its operands.
-    pub(crate) fn column(&self, operands: [&Values; 2]) -> Vec<f64> {
+    pub(crate) fn of_operands(&self, operands: [&Values; 2]) -> Vec<f64> {
         let [first, last] = operands.map(Values::to_dense);
         let mut values = first.into_owned();
         self.compute(&mut values, &last);
         values
+    }
+
+    /// Its value in every row of some `columns`, which start with the given ones.
+    #[doc(hidden)]
+    pub fn column(&self, columns: &[Column]) -> Vec<f64> {
+        self.of_operands(self.operands().map(|source| columns[source].kept()))
     }
 
     /// The same column under other codes for its sources' categories.
@@ -164,8 +170,7 @@ impl Schema {
     /// The given `columns`, and then the derived ones.
     pub(crate) fn completed(&self, mut columns: Vec<Column>) -> Vec<Column> {
         for (derived, field) in self.derived().zip(&self.all_fields()[columns.len()..]) {
-            let values = derived.column(derived.operands().map(|source| columns[source].kept()));
-            columns.push(Column::of(field.clone(), values));
+            columns.push(Column::of(field.clone(), derived.column(&columns)));
         }
         columns
     }

@@ -46,12 +46,19 @@ def boost_settings(
     for other, name in LOSS_PARAMETERS.items():
         if other != loss and getattr(estimator, name, None) is not None:
             raise ValueError(f"{name} needs loss={other!r}, and the loss is {loss!r}")
-    is_random = choice("splitter", estimator.splitter, ("auto", "best", "random")) == "random"
+    splitter = choice("splitter", estimator.splitter, ("auto", "best", "random"))
+    is_random, thresholds = splitter == "random", estimator.thresholds
+    if splitter != "auto" and not _is(thresholds, "auto"):
+        raise ValueError("thresholds does not go with splitter: pass one of them")
+    # The first rounds of a blend would be fewer of each member's than `max_iter` asks for.
+    is_plain = rounds.most is not None and _is(estimator.recipes, "auto")
     settings = settings_of(
         estimator,
         rounds=None if rounds.stops_early or rounds.most is None else rounds.most - done,
         max_features=_max_features(estimator.max_features, training.shape[1]),
         random_thresholds=is_random,
+        thresholds="all" if splitter == "best" else thresholds,
+        recipes=1 if is_plain and rounds.stops_early else estimator.recipes,
         level_charge=level_charge(estimator.level_charge, random=is_random),
         class_weight=class_setting(
             getattr(estimator, "class_weight", None), training, by_count=True

@@ -35,6 +35,12 @@ class Boosting(Estimator):
     max_bins: int | Auto | None = "auto"
     subsample: float | Auto = "auto"
     splitter: Literal["best", "random"] | Auto = "auto"
+    thresholds: int | Literal["all"] | Auto = "auto"
+    shrink: float | Auto = "auto"
+    recipes: int | Auto = "auto"
+    statistics: bool = True
+    crosses: bool = True
+    vector_leaves: bool = False
     categorical_features: ArrayLike | Literal["from_dtype"] | None = "from_dtype"
     interaction_cst: None = None
     warm_start: bool = False
@@ -148,6 +154,7 @@ class Boosting(Estimator):
         super()._adopt(model, classes, is_named=is_named)
         self.n_iter_: int = model.rounds()
         self.n_trees_per_iteration_ = model.trees() // self.n_iter_
+        self.blend_: str | None = model.settings().get("blend")
         self.validation_score_ = -np.array(model.curve())
         is_text = np.array([kind == "text" for _, kind in model.fields()])
         self.is_categorical_ = is_text if is_text.any() else None
@@ -157,7 +164,8 @@ class Boosting(Estimator):
 class HistGradientBoostingClassifier(Classifier, Boosting):
     """Gradient-boosted trees for classes, with the parameter names of scikit-learn's.
 
-    A parameter at "auto" has the default of `dt train --boost`, and not scikit-learn's.
+    A parameter at "auto" has the default of `dt train --boost`, and not scikit-learn's. Unless
+    `max_iter` is a count, a few recipes race to fill those in, and the best are blended.
 
     Parameters
     ----------
@@ -168,15 +176,23 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
         Whether the loss on held-back rows chooses the rounds. "auto" does if `max_iter` is "auto",
         or there is an `X_val` or a `validation_fraction`.
     validation_fraction : int, float or "auto", default="auto"
-        The rows that early stopping holds back if there is no `X_val`. "auto" takes five folds of
-        a small table or a tenth of a large one, and then fits all rows.
+        The rows that early stopping holds back if there is no `X_val`. "auto" takes some folds,
+        and then fits all rows.
     max_bins : int, None or "auto", default="auto"
         The most bins of a numeric column. None makes every column exact.
     subsample : float or "auto", default="auto"
         The share of the rows that each round draws.
     splitter : {"best", "random", "auto"}, default="auto"
         "random" tries one random split in each drawn column, as extra trees do.
-    level_charge, calendar, n_jobs
+    thresholds : int, "all" or "auto", default="auto"
+        How many random splits are tried in each drawn column. "all" is `splitter="best"`.
+    recipes : int or "auto", default="auto"
+        How many recipes race, up to 16. "auto" is 5 or fewer, and 1 is a plain fit.
+    statistics, crosses : bool, default=True
+        Whether recipes may use the target statistics of text columns, and crosses of two columns.
+    vector_leaves : bool, default=False
+        Gives a plain fit one tree a round for all classes, as recipes have.
+    shrink, level_charge, calendar, n_jobs
         As in `DecisionTreeClassifier`.
 
     Attributes
@@ -186,6 +202,8 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
     validation_score_ : ndarray
         Minus the mean loss on held-back rows after each round, from the first to the last that
         was tried. It is empty if no rows were held back, or after a warm start.
+    blend_ : str or None
+        What won the race, if there was one.
     """
 
     loss: Literal["log_loss"] = field(default="log_loss", kw_only=False)

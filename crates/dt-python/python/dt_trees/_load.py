@@ -35,7 +35,8 @@ def load(path: str | PathLike[str]) -> Any:
     estimator: Any
     if model.is_boosted():
         kind = HistGradientBoostingRegressor if classes is None else HistGradientBoostingClassifier
-        estimator = kind(splitter=splitter)
+        is_open = not is_random and ("blend" in settings or "thresholds" in settings)
+        estimator = kind(splitter="auto" if is_open else splitter)
     elif not model.is_forest():
         tree = DecisionTreeRegressor if classes is None else DecisionTreeClassifier
         estimator = tree(splitter=splitter)
@@ -66,7 +67,8 @@ def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
     settings = model.settings()
     found = parameters_of({name: it for name, it in settings.items() if UNLIMITED.get(name) != it})
     found |= {parameter(name): None for name, it in UNLIMITED.items() if settings.get(name) == it}
-    found["max_features"] = searched_columns(model)
+    if "blend" not in settings or "max_features" in settings:
+        found["max_features"] = searched_columns(model)
     found["monotonic_cst"] = recorded_constraints(settings, [name for name, _ in model.fields()])
     if "loss_parameter" in settings and settings.get("loss") in LOSS_PARAMETERS:
         found[LOSS_PARAMETERS[settings["loss"]]] = settings["loss_parameter"]

@@ -8,8 +8,6 @@ use crate::grid::Grid;
 /// One word serves only if a typical row gets this many ticks. Rounding then adds under a
 /// thousandth to the variance of the sums.
 const FEWEST_TICKS: f64 = 12.0;
-/// Up to this many rows two words cost little, and give the gains of exact arithmetic.
-const ALWAYS_WIDE: usize = 4096;
 
 /// A cell, unpacked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,8 +51,8 @@ pub struct Packing {
 
 impl Packing {
     /// For so many rows, whose gradients and hessians have these sums of magnitudes, and these
-    /// typical sizes.
-    pub fn new(rows: usize, magnitudes: [f64; 2], typical: [f64; 2]) -> Self {
+    /// typical sizes. Without those a cell has two words, which give the gains of exact arithmetic.
+    pub fn new(rows: usize, magnitudes: [f64; 2], typical: Option<[f64; 2]>) -> Self {
         let count_bits = rows.ilog2() + 1;
         // Rounding can add up to half a tick for each row.
         let scale = |bits: u32, magnitude: f64| {
@@ -65,7 +63,7 @@ impl Packing {
             scale(63 - count_bits - hessian_bits, magnitudes[0]),
             scale(hessian_bits, magnitudes[1]),
         ];
-        if rows > ALWAYS_WIDE && (0..2).all(|it| scales[it] * typical[it] >= FEWEST_TICKS) {
+        if typical.is_some_and(|own| (0..2).all(|it| scales[it] * own[it] >= FEWEST_TICKS)) {
             return Self { words: 1, count_bits, hessian_bits, scales };
         }
         let hessian_bits = (63 - count_bits).min(50);
@@ -92,6 +90,16 @@ impl Packing {
                 .for_each(|(out, [low, high])| *out = low.wrapping_add(high << shift));
         } else {
             out.as_chunks_mut().0.iter_mut().zip(rows).for_each(|(out, words)| *out = words);
+        }
+    }
+
+    /// The first of some running `sums` that has so many rows, or else the `last`.
+    #[inline(always)]
+    pub fn reach(&self, sums: &[i64], last: usize, rows: i64) -> usize {
+        let is_short = |word: &i64| word & ((1 << self.count_bits) - 1) < rows;
+        match self.words {
+            1 => sums[..last].partition_point(is_short),
+            _ => sums.as_chunks::<2>().0[..last].partition_point(|cell| is_short(&cell[0])),
         }
     }
 

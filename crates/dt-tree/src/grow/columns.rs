@@ -1,4 +1,3 @@
-use dt_core::Schema;
 use dt_core::internal::Random;
 use dt_split::internal::Turn;
 
@@ -14,6 +13,8 @@ pub struct Columns {
     /// The place that each turn of the last draw took its column from. Undoing only those keeps a
     /// node's cost to the columns that it drew.
     taken: Vec<u32>,
+    /// Room for the derived columns that were drawn.
+    derived: Vec<u32>,
 }
 
 struct Draw<'a> {
@@ -25,14 +26,14 @@ struct Draw<'a> {
 }
 
 impl Columns {
+    /// Draws among a `count` of columns, of which the first are `given`.
     #[inline]
     pub fn draw(
         &mut self,
-        schema: &Schema,
+        [given, count]: [usize; 2],
         wanted: usize,
         seed: u64,
     ) -> impl Iterator<Item = Turn> + use<'_> {
-        let (count, given) = (schema.all_fields().len(), schema.fields().len());
         if self.order.len() < count || self.taken.len() > LEAST_RENEWED.max(count / 8) {
             self.order.clear();
             self.order.extend(0..count as u32);
@@ -42,8 +43,14 @@ impl Columns {
         self.taken.clear();
         let (mut random, mut ahead) = ((wanted < count).then(|| Random::new(seed)), 0);
         if let Some(random) = random.as_mut().filter(|_| given < count) {
-            (0..wanted).for_each(|number| self.order[number] = self.take(number, random));
-            self.order[..wanted].sort_by_key(|&column| column as usize >= given);
+            let mut derived = 0;
+            self.derived.resize(wanted, 0);
+            for number in 0..wanted {
+                let column = self.take(number, random);
+                (self.order[number - derived], self.derived[derived]) = (column, column);
+                derived += usize::from(column as usize >= given);
+            }
+            self.order[wanted - derived..wanted].copy_from_slice(&self.derived[..derived]);
             self.taken.extend(0..wanted as u32);
             ahead = wanted;
         }
@@ -77,17 +84,13 @@ impl Iterator for Draw<'_> {
 #[cfg(test)]
 mod tests {
     use super::Columns;
-    use crate::{Column, Dataset, TreeLearner};
 
     /// The search keeps the first of tied columns, and its threads the one with the lowest number.
     #[test]
     fn a_date_comes_before_the_parts_drawn_with_it_and_turns_rise() {
-        let dates = Column::date("at", (0..900).map(|day| 90_000.0 * f64::from(day)));
-        let data = Dataset::builder().column(dates).numbers("y", 0..900).build().unwrap();
-        let prepared = TreeLearner::cart().prepare(&data).unwrap();
         let mut columns = Columns::default();
         for seed in 0..40 {
-            let turns = Vec::from_iter(columns.draw(prepared.data().schema(), 3, seed));
+            let turns = Vec::from_iter(columns.draw([1, 5], 3, seed));
             assert!(turns.iter().map(|turn| turn.number).eq(0..5));
             assert!((0..5).all(|column| turns.iter().any(|turn| turn.column == column)));
             assert!(turns[1..3].iter().all(|turn| turn.column != 0));

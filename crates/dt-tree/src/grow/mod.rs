@@ -108,7 +108,9 @@ impl Grower<'_> {
                 rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
             let Tools { node, columns, work, .. } = tools;
-            let turns = columns.draw(prepared.data().schema(), wanted, path.seed);
+            let schema = prepared.data().schema();
+            let counts = [schema.fields().len(), schema.all_fields().len()];
+            let turns = columns.draw(counts, wanted, path.seed);
             self.search.best_split(node, turns, path.seed, in_parallel, work)?
         } else {
             None

@@ -56,6 +56,7 @@ number_or_name!(AlphaRule::Given, "cv" => Best, "cv-1se" => OneStandardError);
 number_or_name!(Bins::Most, "none" => Exact);
 number_or_name!(MaxFeatures::Count, "all" => All, "sqrt" => Sqrt, "third" => Third);
 number_or_name!(Rounds::Count, "auto" => Auto);
+number_or_name!(Thresholds::Random, "all" => All);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AlphaRule {
@@ -75,8 +76,7 @@ pub enum Bins {
 #[non_exhaustive]
 pub enum Rounds {
     /// Early stopping: as many as lower the loss on held-back rows. Those are the validation rows,
-    /// or else five folds of a small table or a tenth of a large one. In the last two cases all rows
-    /// are then fitted.
+    /// or else some of the training rows, and then all of those are fitted.
     #[default]
     Auto,
     /// This many.
@@ -86,6 +86,22 @@ pub enum Rounds {
 impl From<usize> for Rounds {
     fn from(count: usize) -> Self {
         Self::Count(count)
+    }
+}
+
+/// Which splits of a column boosting tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Thresholds {
+    /// Every threshold, and the best subset of categories.
+    All,
+    /// This many, drawn at random. Their steps differ from tree to tree, and add up to a smoother curve.
+    Random(usize),
+}
+
+impl From<usize> for Thresholds {
+    fn from(count: usize) -> Self {
+        Self::Random(count)
     }
 }
 

@@ -17,9 +17,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::ClassWeights;
 use about::Range;
 pub use about::{About, BOOSTING, FOREST, Group, Learners, Shape, TREE};
-pub use choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds};
+pub use choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 pub use list::List;
-pub use table::Settings;
+pub use table::{MOST_RECIPES, MOST_THRESHOLDS, Settings};
 use value::Value;
 
 /// A row of the table of settings.

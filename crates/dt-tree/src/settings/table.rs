@@ -6,7 +6,7 @@ use strum::VariantNames;
 use super::about::Group::{Boosting, Draws, Forest, General, Growth, Pruning};
 use super::about::{ALL, BOOSTING, ENSEMBLES, FOREST, TREES};
 use super::about::{About, FROM_1, FROM_2, POSITIVE, Range, SHARE};
-use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds};
+use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 use super::{Setting, Value};
 use crate::{Algorithm, Alpha, ClassWeights, Cost, Metric};
 
@@ -22,6 +22,13 @@ const LOSSES: &[&str] = &[
     "gamma",
     "tweedie",
 ];
+
+/// How many recipes boosting has.
+pub const MOST_RECIPES: usize = 16;
+const RECIPES: Range = Range(1.0, MOST_RECIPES as f64, "from 1 to 16");
+/// More would be slower than a search of all.
+pub const MOST_THRESHOLDS: usize = 16;
+const THRESHOLDS: Range = Range(1.0, MOST_THRESHOLDS as f64, "from 1 to 16");
 
 /// Makes a field and a row of [`Setting::ALL`] from each line.
 macro_rules! settings {
@@ -67,14 +74,14 @@ settings! {
 
     /// The maximum number of leaves; the best splits are made first
     max_leaves: Option<usize> = None, About::count(Growth, ALL).within(FROM_1).in_boosting(FROM_2)
-        .usually("31 in boosting");
+        .usually("31 in plain boosting");
 
     /// The minimum number of rows in a node that is split
     min_samples_split: Option<usize> = None, About::count(Growth, TREES).within(FROM_2);
 
     /// The minimum number of rows in a leaf
     min_samples_leaf: Option<usize> = None, About::count(Growth, ALL).within(FROM_1)
-        .usually("1 for cart, 2 for c45; in boosting √rows / 3, from 1 to 20");
+        .usually("1 for cart, 2 for c45; in plain boosting √rows / 3, from 1 to 20");
 
     /// The minimum share of the total weight in a leaf
     min_weight_fraction_leaf: Option<f64> = None, About::number(Growth, TREES)
@@ -90,7 +97,7 @@ settings! {
     level_charge: Option<f64> = None, About::number(Growth, ALL).usually("1.25");
 
     /// Hierarchical shrinkage: a split of this many rows has half its effect on the prediction
-    shrink: Option<f64> = None, About::number(Growth, TREES).usually("0").idle_at("0");
+    shrink: Option<f64> = None, About::number(Growth, ALL).usually("0").idle_at("0");
 
     /// Monotonic constraint: the prediction, or the second class's probability, may only rise with
     /// these columns
@@ -165,15 +172,35 @@ settings! {
     /// The number of rounds; `auto` chooses it by early stopping
     rounds: Rounds = Rounds::Auto, About::count(Boosting, BOOSTING).or(&["auto"]).within(FROM_1);
 
+    /// How many recipes race under early stopping; they fill in what no flag sets, and the best are
+    /// blended. 1 is a plain fit
+    recipes: Option<usize> = None, About::count(Boosting, BOOSTING).within(RECIPES)
+        .usually("5, or 2 from 500,000 rows");
+
+    /// Let recipes use the target statistics and counts of text columns
+    statistics: bool = true, About::switch(Boosting, BOOSTING).never_tried();
+
+    /// Let recipes use crosses: arithmetic on pairs of numeric columns, and statistics of pairs of
+    /// text columns
+    crosses: bool = true, About::switch(Boosting, BOOSTING).never_tried();
+
+    /// One tree a round for all classes in a plain fit too, in place of one for each
+    vector_leaves: bool = false, About::switch(Boosting, BOOSTING);
+
+    /// The number of random splits to try in each drawn column; `all` searches for the best
+    thresholds: Option<Thresholds> = None, About::count(Boosting, BOOSTING).or(&["all"])
+        .within(THRESHOLDS).usually("all").idle_at("all");
+
     /// The factor on each tree's values; a lower one needs more rounds, and often scores better
-    learning_rate: f64 = 0.1, About::number(Boosting, BOOSTING).within(POSITIVE);
+    learning_rate: Option<f64> = None, About::number(Boosting, BOOSTING).within(POSITIVE)
+        .usually("0.1");
 
     /// The L2 regularisation of leaf values, measured in rows
-    l2: f64 = 1.0, About::number(Boosting, BOOSTING);
+    l2: Option<f64> = None, About::number(Boosting, BOOSTING).usually("1");
 
     /// The maximum bins per numeric column; more, or `none` for exact thresholds, is much slower
-    max_bins: Bins = Bins::Most(255), About::count(Boosting, BOOSTING).or(&["none"]).within(FROM_2)
-        .idle_at("none");
+    max_bins: Option<Bins> = None, About::count(Boosting, BOOSTING).or(&["none"]).within(FROM_2)
+        .usually("255").idle_at("none");
 
     /// Make the classes count equally, or weight them as in bad=5; unnamed classes weigh 1
     class_weight: Option<ClassWeights> = None, About::list("balanced|CLASS=WEIGHT,…", General, ALL)
@@ -194,6 +221,11 @@ impl Settings {
     /// The `level_charge` that applies.
     pub fn charge(&self) -> f64 {
         self.level_charge.unwrap_or(USUAL_LEVEL_CHARGE)
+    }
+
+    /// Whether boosting has a race of recipes, unless its rounds are added to a model.
+    pub fn races(&self) -> bool {
+        self.rounds == Rounds::Auto && self.recipes != Some(1)
     }
 
     pub(crate) fn fold_count(&self) -> usize {

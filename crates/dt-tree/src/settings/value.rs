@@ -1,6 +1,6 @@
 //! A setting's value as words: none if it is unset, several if it is a list, and else one.
 
-use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds};
+use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 use crate::{Algorithm, ClassWeights, Cost, Metric};
 
 pub(super) trait Value: Sized {
@@ -23,7 +23,7 @@ macro_rules! one_word {
 }
 
 one_word!(bool, usize, u64, f64, String, Algorithm, AlphaRule, Bins, Bootstrap, Cost);
-one_word!(MaxFeatures, Pruner, Rounds);
+one_word!(MaxFeatures, Pruner, Rounds, Thresholds);
 
 impl<T: Value> Value for Option<T> {
     fn read(words: &[String]) -> Option<Self> {

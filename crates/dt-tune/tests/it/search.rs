@@ -108,3 +108,14 @@ fn two_rows_are_enough_and_nothing_less() {
     let error = Tuner::among(Vec::<Learner>::new()).fit(&mixed(0, 9, 1.0, true)).unwrap_err();
     assert_eq!(error.to_string(), "there is no learner to try");
 }
+
+#[test]
+fn boosting_is_tuned_by_a_wider_race_whose_blend_wins() {
+    let data = mixed(1, 200, 1.0, true);
+    let tuned = Tuner::new(BoostLearner::new().learning_rate(0.5)).fit(&data).unwrap();
+    let (blend, recipes) = tuned.trials.split_last().unwrap();
+    assert_eq!((tuned.winner, recipes.len(), &blend.settings["recipes"][..]), (16, 16, "16"));
+    assert!(recipes.iter().all(|it| it.behind >= 0.0 && it.rows == 200));
+    assert!(recipes.iter().all(|it| !it.settings.contains_key("learning_rate")));
+    assert_eq!(tuned.learner.fit(&data).unwrap(), tuned.model);
+}

@@ -42,7 +42,7 @@ fn a_learner_comes_back_from_serde_and_fits_the_same_model() {
 
 #[test]
 fn a_learner_is_a_map_of_its_settings() {
-    assert_eq!(json!(BoostLearner::new().max_depth(3).l2(1.0)), json!({ "max_depth": "3" }));
+    assert_eq!(json!(BoostLearner::new().max_depth(3).seed(0)), json!({ "max_depth": "3" }));
     let typed: BoostLearner =
         serde_json::from_value(json!({ "max_depth": 3, "l2": 0.5, "increasing": ["a,b"] }))
             .unwrap();

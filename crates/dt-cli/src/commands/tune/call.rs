@@ -12,11 +12,11 @@ use crate::failure::flag;
 /// Some changes as flags with their values.
 pub(super) fn words(changes: &Changes) -> Vec<String> {
     let of_one = |(name, value): &(&str, String)| {
-        let is_switch = Setting::named(name).is_some_and(|it| it.about.shape == Shape::Switch);
-        match (is_switch, &value[..]) {
-            (_, UNCHANGED) | (true, "false") => vec![],
-            (true, _) => vec![flag(name)],
-            (false, _) => vec![flag(name), value.clone()],
+        let switch = Setting::named(name).filter(|it| it.about.shape == Shape::Switch);
+        match switch.map(|it| it.is_on_by_default().to_string()) {
+            _ if value == UNCHANGED => vec![],
+            Some(usual) => Vec::from_iter((*value != usual).then(|| flag(name))),
+            None => vec![flag(name), value.clone()],
         }
     };
     changes.iter().flat_map(of_one).collect()

@@ -20,7 +20,8 @@ use tries::{Try, UNCHANGED};
     allow_negative_numbers = true,
     after_help = "\
 Every trial is scored on the same folds, and those that fall behind are dropped. The winner is
-then fitted to all rows, as the printed `dt train` line would.
+then fitted to all rows, as the printed `dt train` line would. With --boost, the trials are 16
+recipes, and the winner is a blend of the best.
 
 Examples:
   dt tune loans.csv --target repaid -o loans.dt
@@ -72,8 +73,8 @@ fn changes_of(trial: &Trial) -> Changes {
 
 fn keys(tuned: &Tuned, settings: &[Changes], line: &str) -> Map<String, Value> {
     let trial = |(at, (trial, changes)): (usize, (&Trial, &Changes))| {
-        let named =
-            changes.iter().map(|(name, value)| (flag(name)[2..].replace('-', "_"), json!(value)));
+        let key = |name| flag(name)[2..].trim_start_matches("no-").replace('-', "_");
+        let named = changes.iter().map(|(name, value)| (key(name), json!(value)));
         json!({
             "settings": Map::from_iter(named),
             "folds": trial.folds,

@@ -1,0 +1,91 @@
+//! A recipe on some rows, ready to run.
+
+use dt_core::{Derived, Result};
+use dt_model::Link;
+use dt_tree::internal::Thresholds;
+
+use crate::derived::takes_statistics;
+use crate::problem::Problem;
+use crate::recipe::{Extras, Recipe};
+use crate::search::{BinnedRules, BinnedTable};
+use crate::training::Training;
+
+/// Up to this many rows, exact gains cost a plain fit little.
+const EXACT_ROWS: usize = 4096;
+
+pub(crate) struct Plan<'a> {
+    pub(crate) problem: &'a Problem<'a>,
+    pub(crate) training: &'a Training<'a>,
+    pub(crate) recipe: &'a Recipe,
+    /// The columns that it may test, and how many of those are given and not derived.
+    pub(crate) searched: Vec<usize>,
+    pub(crate) given: usize,
+    /// How many of them a node draws.
+    pub(crate) drawn: usize,
+    pub(crate) table: BinnedTable<'a>,
+    pub(crate) rules: BinnedRules,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(training: &'a Training<'a>, recipe: &'a Recipe) -> Result<Self> {
+        let (problem, settings) = (training.problem, &recipe.settings);
+        let (schema, searched) = (problem.data.schema(), searched(training, recipe));
+        let by_depth = settings.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
+        let least_rows = settings.min_samples_leaf.unwrap_or(1);
+        let most_leaves = recipe.leaves().min(by_depth).min(training.rows.len() / least_rows);
+        let mut directions = problem.directions.clone();
+        if !directions.is_empty() {
+            directions.resize(training.columns.len(), 0);
+        }
+        let rules = BinnedRules {
+            least_rows,
+            least_hessian: problem.least_hessian,
+            l2: settings.l2.unwrap_or(0.0) * problem.unit_hessian,
+            level_charge: settings.charge() * problem.data.share_of_chance(),
+            draws: match settings.thresholds {
+                Some(Thresholds::Random(count)) => Some(count),
+                _ => settings.random_thresholds.then_some(1),
+            },
+            directions,
+        };
+        Ok(Self {
+            given: searched.partition_point(|&column| column < schema.fields().len()),
+            drawn: settings.searched_columns(schema, searched.len())?,
+            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), most_leaves),
+            problem,
+            training,
+            recipe,
+            searched,
+            rules,
+        })
+    }
+
+    pub(crate) fn has_vector_leaves(&self) -> bool {
+        self.recipe.settings.vector_leaves && self.problem.link == Link::Softmax
+    }
+
+    /// The `sizes` that the derivatives of so many rows are rounded for, unless they are not rounded.
+    pub(crate) fn rounding(&self, rows: usize, sizes: [f64; 2]) -> Option<[f64; 2]> {
+        (rows > EXACT_ROWS || !self.recipe.is_plain).then_some(sizes)
+    }
+}
+
+/// Statistics take the place of their text columns. Those of an earlier model are never searched,
+/// since they may have seen these rows.
+fn searched(training: &Training<'_>, recipe: &Recipe) -> Vec<usize> {
+    let (problem, given) = (training.problem, training.problem.data.schema().fields().len());
+    let useful = training.is_useful.as_ref().filter(|_| !recipe.is_first);
+    let is_useful = |column: usize| useful.is_none_or(|all| all[column]);
+    let is_replaced = |column: usize| recipe.has_statistics() && takes_statistics(problem, column);
+    let is_searched = |&(column, derived): &(usize, &Derived)| match derived {
+        _ if !derived.sources().iter().all(|&source| is_useful(source)) => false,
+        _ if column < problem.bins.len() => !matches!(derived, Derived::Statistic(_)),
+        _ if derived.sources().len() > 1 => recipe.extras == Extras::Crosses,
+        _ => recipe.has_statistics(),
+    };
+    let derived = (given..).zip(training.derived()).filter(is_searched).map(|it| it.0);
+    let columns = (0..given).filter(|&it| is_useful(it) && !is_replaced(it)).chain(derived);
+    Some(Vec::from_iter(columns))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| (0..given).collect())
+}

@@ -1,0 +1,144 @@
+//! The race: each recipe stops early on the same held-back rows, and the best are blended.
+
+use dt_core::{Derived, Result};
+use rayon::prelude::*;
+
+use crate::blend::{self, Member};
+use crate::held_back::HeldBack;
+use crate::plan::Plan;
+use crate::problem::{Problem, check_room};
+use crate::progress::Progress;
+use crate::recipe::{Extras, Recipe};
+use crate::rounds::{self, Grown, Stopped};
+use crate::training::Training;
+
+/// A fold holds back one in so many rows; from the last number of rows on, one in twice as many.
+const FOLDS: usize = 5;
+const LARGE: usize = 50_000;
+/// Folds are added until enough rows are held back: to stop early, to correct a quantile, and (times
+/// the square of their number) to choose among the recipes.
+const STOPPING_ROWS: usize = 600;
+const CORRECTING_ROWS: usize = 2000;
+const CHOOSING_ROWS: usize = 16;
+/// All rows take this many times the rounds that a fold does.
+const MORE_ROUNDS: f64 = 1.2;
+/// The share of the work that fitting all rows is taken for.
+const REFIT: f64 = 0.3;
+
+pub(crate) struct Race<'a> {
+    pub(crate) problem: &'a Problem<'a>,
+    pub(crate) recipes: Vec<Recipe>,
+    /// So many of those run first, and find out which columns matter.
+    scouts: usize,
+    /// With validation rows, there is one of all the training rows.
+    pub(crate) folds: Vec<Training<'a>>,
+    /// Of each recipe.
+    pub(crate) results: Vec<Stopped>,
+    pub(crate) members: Vec<Member>,
+}
+
+impl<'a> Race<'a> {
+    /// There must be validation rows, or at least two training rows.
+    pub(crate) fn run(problem: &'a Problem<'a>, progress: &Progress<'_>) -> Result<Self> {
+        let recipes = Recipe::all(problem);
+        let folds = folds(problem, recipes.len())?;
+        check_room(&problem.data, folds.len() * recipes.len().min(rayon::current_num_threads()))?;
+        let uncrossed = recipes.partition_point(|recipe| recipe.extras != Extras::Crosses);
+        let scouts = if problem.column_limit().is_some() { 1 } else { uncrossed };
+        let (results, members) = Default::default();
+        let mut race = Self { problem, recipes, scouts, folds, results, members };
+        if race.recipes.iter().any(Recipe::has_statistics) {
+            race.folds.par_iter_mut().try_for_each(Training::add_statistics)?;
+        }
+        race.stop_early(scouts, progress)?;
+        let importances = Vec::from_iter((0..race.folds.len()).map(|it| race.importances(it..=it)));
+        let folds = race.folds.par_iter_mut().zip(importances);
+        folds.try_for_each(|(fold, importances)| prepare(fold, &importances, &race.recipes))?;
+        race.stop_early(race.recipes.len(), progress)?;
+        let uncrossed = if race.has_learned(2) { uncrossed } else { race.recipes.len() };
+        race.members = blend::choose(&Vec::from_iter(race.held_back()), &race.results, uncrossed)?;
+        Ok(race)
+    }
+
+    /// Whether some fold has learned a column of so many sources.
+    pub(crate) fn has_learned(&self, sources: usize) -> bool {
+        self.folds.iter().flat_map(|fold| &fold.learned).any(|it| it.0.sources().len() == sources)
+    }
+
+    /// The rows that each fold is judged by.
+    pub(crate) fn held_back(&self) -> impl Iterator<Item = &HeldBack<'a>> {
+        self.folds.iter().filter_map(|fold| fold.held_back.as_ref())
+    }
+
+    /// Runs the recipes up to the `end` that have not run yet.
+    fn stop_early(&mut self, end: usize, progress: &Progress<'_>) -> Result<()> {
+        let recipes = &self.recipes[self.results.len()..end];
+        let share = if self.problem.validation.is_some() { 1.0 } else { 1.0 - REFIT };
+        let run = |recipe| {
+            let plans = self.folds.iter().map(|fold| Plan::new(fold, recipe));
+            let observer = progress.part(share / self.recipes.len() as f64);
+            rounds::stop_early(&plans.collect::<Result<Vec<_>>>()?, recipes.len(), &observer)
+        };
+        let results: Vec<_> = recipes.par_iter().with_max_len(1).map(run).collect();
+        self.results.extend(results.into_iter().collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
+    /// Each given column's share of the gains in some folds, by the scouts.
+    fn importances(&self, folds: impl Iterator<Item = usize>) -> Vec<f64> {
+        let (mut sums, mut count) = (vec![0.0; self.problem.data.schema().fields().len()], 0.0);
+        for fold in folds {
+            for result in &self.results[..self.scouts] {
+                let own = self.folds[fold].importances(&result.gains[fold]);
+                sums.iter_mut().zip(own).for_each(|(sum, share)| *sum += share);
+                count += 1.0;
+            }
+        }
+        sums.into_iter().map(|sum| sum / count).collect()
+    }
+
+    /// The blend's rounds on all training rows, and the derived columns that they test.
+    pub(crate) fn finish(&mut self, progress: &Progress<'_>) -> Result<(Grown, Vec<Derived>)> {
+        if let [all @ Training { held_back: Some(rows), .. }] = &self.folds[..]
+            && self.problem.validation.is_some()
+        {
+            let grown = blend::of_validated(&self.members, &mut self.results, rows)?;
+            return Ok((grown, all.derived().cloned().collect()));
+        }
+        let mut all = Training::of_all(self.problem)?;
+        let recipes = Vec::from_iter(self.members.iter().map(|it| self.recipes[it.recipe].clone()));
+        if recipes.iter().any(Recipe::has_statistics) {
+            all.add_statistics()?;
+        }
+        prepare(&mut all, &self.importances(0..self.folds.len()), &recipes)?;
+        let refit = |&Member { recipe, .. }: &Member| {
+            let (plan, count) = (Plan::new(&all, &self.recipes[recipe])?, self.members.len());
+            let rounds = (MORE_ROUNDS * self.results[recipe].best as f64).round() as usize;
+            Ok(rounds::take(&plan, rounds, count, &progress.part(REFIT / count as f64))?.rounds)
+        };
+        let refitted: Vec<_> = self.members.par_iter().with_max_len(1).map(refit).collect();
+        let refitted = refitted.into_iter().collect::<Result<_>>()?;
+        let grown = blend::of_refitted(&self.members, &self.results, refitted)?;
+        Ok((grown, all.derived().cloned().collect()))
+    }
+}
+
+/// Gives some rows what these recipes need of the columns' `importances`.
+fn prepare(training: &mut Training<'_>, importances: &[f64], recipes: &[Recipe]) -> Result<()> {
+    training.screen(importances);
+    let crosses = recipes.iter().any(|recipe| recipe.extras == Extras::Crosses);
+    if crosses { training.add_crosses(importances) } else { Ok(()) }
+}
+
+fn folds<'a>(problem: &'a Problem<'a>, recipes: usize) -> Result<Vec<Training<'a>>> {
+    if problem.validation.is_some() {
+        return Ok(vec![Training::of_all(problem)?]);
+    }
+    let rows = problem.data.rows_with_weight();
+    let count = if rows.len() < LARGE { FOLDS.min(rows.len()) } else { 2 * FOLDS };
+    let folds = problem.data.fold_rows(&rows, count, problem.settings.seed)?;
+    let least = if problem.refits_leaves { CORRECTING_ROWS } else { STOPPING_ROWS };
+    let wanted = (least.max(CHOOSING_ROWS * recipes * recipes) * count).div_ceil(rows.len());
+    // Of folds by time, the last are most like the final fit.
+    folds.iter().rev().take(wanted).map(|fold| Training::of_fold(problem, fold)).collect()
+}

@@ -1,0 +1,143 @@
+//! A column in bins of about equal weight, and finer ones in its tails.
+
+use dt_core::internal::reserved;
+use dt_core::{Column, Error, Result};
+use dt_split::internal::{Coded, Coder, MOST_ROWS, Ranks};
+use rayon::prelude::*;
+
+/// From either end, each bin is larger than the last by this over the number of bins: of 255, a third.
+const TAIL_GROWTH: f64 = 85.0;
+/// The outermost bins hold about this many values.
+const FEWEST_VALUES: f64 = 4.0;
+
+/// A column with each value replaced by its *code*: its bin or its category. Missing is the last.
+#[derive(Debug)]
+pub(crate) struct BinnedColumn {
+    pub(crate) codes: Ranks,
+    /// The number of bins or categories, which is also the code of a missing value.
+    pub(crate) bins: usize,
+    /// In a numeric column, the lowest and highest value of each bin.
+    pub(super) edges: Option<Vec<[f64; 2]>>,
+    /// Whether a row that has weight has a missing value.
+    pub(crate) has_missing: bool,
+}
+
+/// Rows without weight are taken as missing, so that their values place no threshold.
+///
+/// # Errors
+/// If there are more rows than a list can number.
+pub(crate) fn binned(
+    columns: &[Column],
+    weights: &[f64],
+    most_bins: usize,
+) -> Result<Vec<BinnedColumn>> {
+    let rows = weights.len();
+    Error::check_limit("rows to train on", rows, MOST_ROWS)?;
+    // A sparse table can have far more cells than there is room for.
+    reserved::<[u8; 2]>(&[(rows, "rows"), (columns.len(), "columns")])?;
+    let left_out = Vec::from_iter((0..rows).filter(|&row| weights[row] == 0.0));
+    let weights = Some(weights).filter(|all| all.iter().any(|&it| it != 0.0 && it != 1.0));
+    let bin = |coder: &mut Coder, it| bin(it, coder.code(it, &left_out), weights, most_bins);
+    Ok(columns.par_iter().map_init(Coder::default, bin).collect())
+}
+
+fn bin(
+    column: &Column,
+    mut coded: Coded,
+    weights: Option<&[f64]>,
+    most_bins: usize,
+) -> BinnedColumn {
+    let (values, distinct, has_missing) =
+        (column.kept(), coded.distinct as usize, coded.has_missing);
+    let is_numeric = column.field().levels().is_none();
+    if let Some(codes) = coded.ranks.take_if(|_| !is_numeric || distinct <= most_bins) {
+        let edges = is_numeric.then(|| coded.values.iter().map(|&value| [value; 2]).collect());
+        return BinnedColumn { codes, bins: distinct, edges, has_missing };
+    }
+    let (ranked, mut sizes) = (|| coded.ranked(values.rows()), vec![0.0; distinct + 1]);
+    ranked().for_each(|(row, rank)| sizes[rank as usize] += weights.map_or(1.0, |all| all[row]));
+    stress_tails(&mut sizes[..distinct], most_bins);
+    let bin_of = bins(&sizes[..distinct], most_bins);
+    let (count, binned) = (bin_of[distinct], ranked().map(|(row, it)| (row, bin_of[it as usize])));
+
+    let mut edges = vec![[f64::NAN; 2]; count as usize + 1];
+    let mut note = |rank: usize, value: f64| {
+        let edges = &mut edges[bin_of[rank] as usize];
+        *edges = [edges[0].min(value), edges[1].max(value)];
+    };
+    if coded.ranks.is_some() {
+        coded.values.iter().enumerate().for_each(|(rank, &value)| note(rank, value));
+    } else {
+        let is_edge = |it: usize| it == 0 || bin_of[it - 1] != bin_of[(it + 1).min(distinct)];
+        let at_edges = ranked().filter(|it| is_edge(it.1 as usize));
+        at_edges.for_each(|(row, rank)| note(rank as usize, values[row]));
+    }
+    edges.pop();
+    let codes = Ranks::of_rows(count, values.rows(), binned);
+    BinnedColumn { codes, bins: count as usize, edges: Some(edges), has_missing }
+}
+
+/// Raises the weights of the values near either end, so that those get bins of their own. What sets
+/// the few largest amounts apart would otherwise be lost among hundreds.
+fn stress_tails(sizes: &mut [f64], most: usize) {
+    let total: f64 = sizes.iter().sum();
+    let (full, least) = (total / most as f64, FEWEST_VALUES * total / sizes.len() as f64);
+    let (growth, mut below) = (TAIL_GROWTH / most as f64, 0.0);
+    for size in sizes {
+        let middle = below + *size / 2.0;
+        let wanted = (growth * middle.min(total - middle)).max(least);
+        below += *size;
+        if wanted < full {
+            *size *= full / wanted;
+        }
+    }
+}
+
+/// The bin of each value, given its weight; and then the number of bins. A *heavy* value, which
+/// would fill a bin, gets one to itself. The others share those that are left.
+fn bins(sizes: &[f64], most: usize) -> Vec<u32> {
+    if sizes.len() <= most {
+        return (0..=sizes.len() as u32).collect();
+    }
+    let full = sizes.iter().sum::<f64>() / most as f64;
+    let mut heavy = sizes.iter().filter(|&&size| size >= full).count();
+    let mut light: f64 = sizes.iter().filter(|&&size| size < full).sum();
+    let (mut bin, mut held, mut was_heavy) = (0, 0.0, false);
+    let mut bin_of = Vec::with_capacity(sizes.len() + 1);
+    for &size in sizes {
+        // The bins after this one that no heavy value is waiting for.
+        let (is_heavy, spare) = (size >= full, (most - bin - 1).saturating_sub(heavy));
+        let is_full = (held + size / 2.0) * (spare + 1) as f64 > light + held;
+        if held > 0.0 && bin + 1 < most && (is_heavy || (spare > 0 && (was_heavy || is_full))) {
+            (bin, held) = (bin + 1, 0.0);
+        }
+        (held, was_heavy) = (held + size, is_heavy);
+        if is_heavy {
+            heavy -= 1
+        } else {
+            light -= size
+        }
+        bin_of.push(bin as u32);
+    }
+    bin_of.push(bin as u32 + 1);
+    bin_of
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn bins_hold_equal_weight_and_a_common_value_has_its_own() {
+        assert_eq!(super::bins(&[1.0; 8], 4), [0, 0, 1, 1, 2, 2, 3, 3, 4]);
+        assert_eq!(super::bins(&[1.0, 1.0, 50.0, 1.0, 1.0, 1.0, 1.0], 4), [0, 0, 1, 2, 2, 3, 3, 4]);
+    }
+
+    #[test]
+    fn bins_grow_from_either_end() {
+        let mut sizes = vec![1.0; 50_000];
+        super::stress_tails(&mut sizes, 255);
+        let bins = super::bins(&sizes, 255);
+        let sizes = Vec::from_iter(bins[..50_000].chunk_by(|a, b| a == b).map(<[_]>::len));
+        assert!(sizes[..8].iter().sum::<usize>() < 100 && sizes[247..].iter().sum::<usize>() < 100);
+        assert!(sizes.iter().all(|&size| size < 225), "{sizes:?}");
+    }
+}
