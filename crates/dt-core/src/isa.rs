@@ -22,7 +22,7 @@ impl Isa {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi2") && has!("popcnt") {
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
                 sets.push(("avx2", Self(Level::Avx2)));
             }
         }
@@ -39,7 +39,7 @@ impl Isa {
         *CHOSEN
     }
 
-    /// Whether it has AVX2, BMI2 and POPCNT. Unsafe code relies on this.
+    /// Whether it has AVX2, BMI1, BMI2 and POPCNT. Unsafe code relies on this.
     #[inline(always)]
     pub fn has_avx2(self) -> bool {
         self.0 != Level::Portable

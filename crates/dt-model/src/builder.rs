@@ -78,6 +78,13 @@ impl NodesBuilder {
         NodeId(id)
     }
 
+    /// Changes the threshold of a node that was added with one.
+    #[inline]
+    #[doc(hidden)]
+    pub fn set_threshold(&mut self, node: NodeId, threshold: f64) {
+        self.nodes.steps[node.index()].number = threshold;
+    }
+
     /// Adds a copy of a node of another tree, as a leaf unless `with_condition`.
     #[inline]
     #[doc(hidden)]

@@ -33,6 +33,12 @@ impl Grid {
         ((number + self.origin).to_bits().wrapping_sub(self.origin.to_bits()) << self.shift) as i64
     }
 
+    /// The nearest number that is on the grid.
+    #[inline(always)]
+    pub(crate) fn round(self, number: f64) -> f64 {
+        (number + self.origin) - self.origin
+    }
+
     #[inline(always)]
     pub fn number(self, ticks: i64) -> f64 {
         f64::from_bits(self.origin.to_bits().wrapping_add_signed(ticks >> self.shift)) - self.origin

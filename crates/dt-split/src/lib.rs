@@ -34,8 +34,8 @@
 //!    larger.
 //! 6. **One type, `Best`, finds the best cut of either scan.** It tries missing values on both
 //!    sides, and counts the cuts that C4.5 charges for. Every kind of split asks `Limits` for its
-//!    least weights, `Candidate::missing` where missing values go if the node has none, and
-//!    `Choice::highest` who wins a tie.
+//!    least weights, and `best/ties.rs` who wins a tie and where missing values go if the node has
+//!    none.
 //! 7. **Each cut first gets an upper bound** on its score, in `f32`, from the variance that it
 //!    explains and what the criterion says that can be worth. Every rounding is allowed for, so
 //!    this changes no tree. A criterion that is only known to be concave gets its bounds from the
@@ -44,8 +44,13 @@
 //! 8. **Only the cuts whose bound reaches the best so far are scored**, from exact sums, by a loop
 //!    that is compiled for the criterion. A list of more than 32 classes, or under a statistic of
 //!    prefixes, has every cut scored instead, from running totals.
-//! 9. **Threads** share a node's columns near the root. Below it the learner gives them whole
-//!    subtrees, and in a forest whole trees.
+//! 9. **A subtree of up to 64 rows has a loop of its own**, since most of a full tree's nodes are
+//!    that small. A node there is a set of bits, each column is put in order once for the whole
+//!    subtree, and every cut is scored. It finds the same splits, under the same `Limits` and
+//!    `best/ties.rs`. It serves CART's best thresholds on dense numeric columns, for up to 8 classes
+//!    in the subtree or 8 lanes, without monotonic constraints. `search/small.rs` makes that choice.
+//! 10. **Threads** share a node's columns near the root. Below it the learner gives them whole
+//!     subtrees, and in a forest whole trees.
 //!
 //! The kernels are compiled for AVX2 and portably, and both give the same bits. AVX2 is used where
 //! the processor has it, AVX-512 or not, unless the environment variable `DT_ISA` is `portable`.
@@ -65,6 +70,7 @@
 //! | `scan` | shows the rows in a column's order, as a list or a histogram |
 //! | `best` | is offered scans, and keeps the best split so far |
 //! | `column` | knows the splits that each kind of column offers |
+//! | `small` | searches the nodes of a small subtree |
 //! | `search` | loops over a node's columns, and hands its rows to the winner's children |
 //! | `splitter`, `score_table` | the public interface |
 //!
@@ -103,6 +109,8 @@ mod rules;
 mod scan;
 mod score_table;
 mod search;
+#[doc(hidden)]
+mod small;
 mod splitter;
 #[doc(hidden)]
 mod table;
@@ -128,14 +136,16 @@ pub mod internal {
     pub use crate::kernels::entry::MOST_ROWS;
     pub use crate::kernels::isa::{vectorised, with_vectors};
     pub use crate::kernels::packing::{Packing, Ticks};
+    pub use crate::kernels::sets::Set;
     pub use crate::kernels::{add, at_each, bins, each, subtract};
     pub use crate::member::Member;
     pub use crate::monotonic::{UNBOUNDED, bounds_of_children};
-    pub use crate::node::{Node, NodeRows};
+    pub use crate::node::{Node, NodeRows, Summary};
     pub use crate::objective::Objective;
     pub use crate::rules::{Rules, ScanKind};
     pub use crate::scan::Technique;
     pub use crate::search::Search;
+    pub use crate::small::{SmallCut, SmallSplit, Subtree};
     pub use crate::table::{Coded, Coder, RankedTable, Ranks, between, by_row};
     pub use crate::threads::{lock, run_each};
 }

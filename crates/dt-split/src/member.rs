@@ -17,6 +17,11 @@ impl Member {
         Self { row: row as u32, class, weight }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_whole(&self) -> bool {
+        self.weight == self.weight as u32 as f64
+    }
+
     /// This share of the row, unless nothing is left of it.
     pub(crate) fn fraction(self, share: f64) -> Option<Self> {
         Some(Self { weight: self.weight * share, ..self }).filter(|it| it.weight > 0.0)

@@ -63,7 +63,17 @@ impl Choice {
     #[doc(hidden)]
     #[inline]
     pub fn highest(scores: impl Iterator<Item = f64> + Clone, margin: f64) -> Option<Self> {
-        let highest = scores.clone().reduce(f64::max)?;
+        Self::first_tied(scores.clone(), scores.reduce(f64::max)?, margin)
+    }
+
+    /// The same, where the `highest` is known.
+    #[doc(hidden)]
+    #[inline]
+    pub fn first_tied(
+        scores: impl Iterator<Item = f64>,
+        highest: f64,
+        margin: f64,
+    ) -> Option<Self> {
         let (index, score) = scores.enumerate().find(|(_, score)| *score >= highest - margin)?;
         Some(Self { index, score })
     }

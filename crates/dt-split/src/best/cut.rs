@@ -1,7 +1,8 @@
 //! Where a split is, and what it scores.
 
-use dt_core::internal::first_highest;
 use dt_core::{Condition, Missing};
+
+use super::ties;
 
 /// A column, and its place in the order that breaks ties.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,10 +66,10 @@ impl Candidate {
     /// Where it sends missing values. If the node had none, they follow most of its weight.
     #[inline]
     pub(crate) fn missing(&self, is_fractional: bool) -> Missing {
-        self.cut.missing.unwrap_or(match first_highest(self.weights[..2].iter().copied()) {
-            _ if is_fractional => Missing::Both,
-            Some(0) => Missing::Left,
-            _ => Missing::Right,
+        self.cut.missing.unwrap_or(if is_fractional {
+            Missing::Both
+        } else {
+            ties::heavier(&self.weights)
         })
     }
 }

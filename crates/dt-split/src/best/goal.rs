@@ -1,8 +1,8 @@
 //! What the splits of one node are scored by, and must keep to.
 
 use dt_core::criterion::{Choice, ClassTerms, PrefixStatistic, Statistic};
-use dt_core::internal::TIE_MARGIN;
 
+use super::ties;
 use crate::monotonic;
 use crate::node::{Form, Limits, Node};
 use crate::objective::Objective;
@@ -47,7 +47,7 @@ impl<'a> Goal<'a> {
             }
             _ => Scoring::Cells,
         };
-        let margin = TIE_MARGIN * node.impurity.abs();
+        let margin = ties::margin(node.impurity);
         let charges_thresholds = limits.is_c45 && objective.is_in_bits;
         Self { objective, node, limits, scoring, margin, charges_thresholds }
     }

@@ -14,9 +14,11 @@ mod scope;
 mod screen;
 mod so_far;
 mod sweep;
+mod ties;
 
 pub(crate) use cut::{Candidate, Cut, Shape};
 pub use cut::{Turn, Winner};
 pub(crate) use goal::{Goal, Scoring};
 pub(crate) use prefixes::Terms;
 pub(crate) use so_far::Best;
+pub(crate) use ties::{choose, gain, heavier, is_perfect, margin};

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use dt_core::criterion::{self, Choice, Contest};
 use dt_core::internal::C45_SLACK;
 use dt_core::{Missing, Result};
 
 use super::cut::{Candidate, Cut, Shape, Turn, Winner};
 use super::goal::Goal;
 use super::so_far::Best;
+use super::ties;
 use crate::kernels::subtract;
 use crate::scan::{Scan, Technique};
 use crate::table::RankedTable;
@@ -156,28 +156,19 @@ impl Best {
     #[inline(always)]
     pub(crate) fn winner(&mut self, goal: &Goal, table: &RankedTable) -> Result<Option<Winner>> {
         self.flush(goal);
-        let (criterion, splits) = (goal.objective.criterion, &self.splits);
         if self.met_nan {
-            return Err(criterion.not_a_number("a split's score", f64::NAN));
+            return Err(goal.objective.criterion.score_is_nan());
         }
-        let choice = if goal.objective.shortcuts.highest_wins || splits.is_empty() {
-            Choice::highest(splits.iter().map(|split| split.score), goal.margin)
-        } else {
-            let all = Vec::from_iter(splits.iter().map(|it| {
-                let weights: &[f64] = match &it.shape {
-                    Shape::Cut(candidate) => &candidate.weights,
-                    Shape::Given(_, weights) => weights,
-                };
-                let per_row = table.categories_per_row(it.turn.column());
-                criterion::Candidate::new(it.score, weights, per_row)
-            }));
-            criterion.choose(Contest::new(&all, goal.margin, table.least_categories_per_row()))
-        };
-        let Some(Choice { index, score, .. }) = choice else { return Ok(None) };
-        match splits.get(index).filter(|_| !score.is_nan()) {
-            Some(split) => Ok(Some(Winner { score, gain: split.gain, index })),
-            None => Err(criterion.error("its choice is no candidate, or its score is NaN")),
-        }
+        let splits = self.splits.iter().map(|it| match &it.shape {
+            Shape::Cut(candidate) => (it.turn.column(), it.score, &candidate.weights[..]),
+            Shape::Given(_, weights) => (it.turn.column(), it.score, &weights[..]),
+        });
+        let choice = ties::choose(goal.objective, table, splits, goal.margin)?;
+        Ok(choice.map(|it| Winner {
+            score: it.score,
+            gain: self.splits[it.index].gain,
+            index: it.index,
+        }))
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use super::goal::Goal;
 use super::prefixes::Prefixes;
 use super::scope::{MOST_SCORED, Scope};
 use super::screen::Screen;
+use super::ties;
 use crate::buffer::Buffer;
 use crate::monotonic;
 
@@ -140,7 +141,7 @@ impl Best {
         (gain, charge): (f64, f64),
         shape: impl FnOnce() -> Shape,
     ) {
-        let gain = if gain.abs() <= goal.margin { 0.0 } else { gain };
+        let gain = ties::gain(gain, goal.margin);
         let score = gain - charge;
         if score > self.to_beat() {
             self.best_score = goal.objective.shortcuts.highest_wins.then_some(score);

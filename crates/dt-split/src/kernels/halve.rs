@@ -6,6 +6,10 @@ use super::partition::MOVES;
 use super::read_ahead;
 use crate::member::Member;
 
+/// A member, which has no padding, as a number: that stays in registers while it is copied.
+type Bits = u128;
+const _: () = assert!(size_of::<Member>() == size_of::<Bits>());
+
 /// Moves the members of the smaller of two branches to `moved`, and returns that branch. With
 /// `MAPS`, it turns `branches` into the map from old positions to new.
 #[inline]
@@ -31,9 +35,9 @@ pub(crate) fn split_off<const MAPS: bool>(
             // A member is written to both sides and only one advances, so no branch depends on it.
             // SAFETY: `from` passes each member once, `here` follows it, and `count` of them move.
             unsafe {
-                let member = from.read();
-                here.write(member);
-                there.write(member);
+                let member = from.cast::<Bits>().read_unaligned();
+                here.cast::<Bits>().write_unaligned(member);
+                there.cast::<Bits>().write_unaligned(member);
                 (from, here, there) =
                     (from.add(1), here.add(1 - moves as usize), there.add(moves as usize));
             }

@@ -21,7 +21,7 @@ fn portable<R>(kernel: impl FnOnce() -> R) -> R {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }

@@ -10,6 +10,7 @@ mod network;
 pub(crate) mod packing;
 pub(crate) mod partition;
 pub(crate) mod score;
+pub(crate) mod sets;
 pub(crate) mod sort;
 pub(crate) mod walk;
 

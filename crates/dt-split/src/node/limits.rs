@@ -31,17 +31,28 @@ pub(crate) struct Limits<'a> {
 impl<'a> Limits<'a> {
     #[inline(always)]
     pub(crate) fn new(rules: &Rules, directions: &'a [i8], node: &Node) -> Self {
-        let least = if rules.least_rows > 1 { rules.least_rows.min(node.size()) } else { 0 };
-        let are_counted = least > 0 && !node.has_unit_weights();
+        Self { directions, ..Self::of(rules, node.size(), node.has_unit_weights(), node.scale) }
+    }
+
+    /// Those of a [small](crate::small) node, which always counts its rows.
+    #[inline(always)]
+    pub(crate) fn of_small(rules: &Rules, size: usize) -> Self {
+        Self::of(rules, size, false, 1.0)
+    }
+
+    #[inline(always)]
+    fn of(rules: &Rules, size: usize, has_unit_weights: bool, scale: f64) -> Self {
+        let least = if rules.least_rows > 1 { rules.least_rows.min(size) } else { 0 };
+        let are_counted = least > 0 && !has_unit_weights;
         Self {
-            rows: are_counted.then(|| least..node.size() + 1 - least),
+            rows: are_counted.then(|| least..size + 1 - least),
             rows_as_weight: if are_counted { 0.0 } else { least as f64 },
-            weight: rules.least_weight * (1.0 - WEIGHT_SLACK) * node.scale,
+            weight: rules.least_weight * (1.0 - WEIGHT_SLACK) * scale,
             c45_weight: rules.c45_weight,
-            scale: node.scale,
+            scale,
             is_c45: rules.is_c45(),
             is_fractional: rules.is_fractional(),
-            directions,
+            directions: &[],
         }
     }
 

@@ -4,6 +4,7 @@ mod addends;
 mod directory;
 mod layout;
 mod limits;
+mod moments;
 mod rows;
 mod summary;
 
@@ -11,8 +12,11 @@ use dt_core::criterion::Row;
 
 pub(crate) use layout::{Form, Layout};
 pub(crate) use limits::Limits;
+pub(crate) use moments::{heaviest, moment, weighted_mean};
 pub use rows::NodeRows;
 pub(crate) use rows::{Histograms, Kept};
+pub(crate) use summary::PLAIN_WEIGHTS;
+pub use summary::Summary;
 
 use crate::buffer::Buffer;
 use crate::grid::Grid;
@@ -137,8 +141,5 @@ fn moments<'a>(
     targets: &'a [f64],
     mean: f64,
 ) -> impl Iterator<Item = [f64; 2]> + Clone + 'a {
-    members.iter().zip(targets).map(move |(member, target)| {
-        let first = member.weight * (target - mean);
-        [first, first * (target - mean)]
-    })
+    members.iter().zip(targets).map(move |(member, &target)| moment(member.weight, target, mean))
 }

@@ -4,7 +4,7 @@ use dt_core::Result;
 use dt_core::criterion::{PrefixStatistic, RowStatistic, Statistic};
 use dt_core::internal::{COUNT_LIMIT, class_impurity};
 
-use super::{Node, NodeRows, PARTS, moments};
+use super::{Node, NodeRows, PARTS, heaviest, moments, weighted_mean};
 use crate::grid::{Grid, power_of_two_below};
 use crate::kernels::each;
 use crate::kernels::isa::vectorised;
@@ -14,20 +14,45 @@ use crate::objective::{Joint, Objective};
 /// Room for more members than this is freed and not reused: it would stay taken for too long.
 const MOST_SPARE_MEMBERS: usize = 256;
 /// Outside this range a node's weights are scaled by a power of two.
-const PLAIN_WEIGHTS: std::ops::Range<f64> = 1e-15..1e15;
+pub(crate) const PLAIN_WEIGHTS: std::ops::Range<f64> = 1e-15..1e15;
+
+/// What a learner needs to know of a node, besides its classes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Summary {
+    /// The number of rows.
+    pub size: usize,
+    pub weight: f64,
+    pub impurity: f64,
+    /// What the node predicts, in regression.
+    pub value: f64,
+    /// Whether all the targets are equal.
+    pub is_pure: bool,
+}
 
 impl Node {
+    #[inline(always)]
+    pub fn summary(&self) -> Summary {
+        let Self { weight, impurity, value, is_pure, .. } = *self;
+        Summary { size: self.size(), weight, impurity, value, is_pure }
+    }
+
+    /// Takes these rows, without summing them up.
+    #[inline(always)]
+    pub fn hold(&mut self, rows: Box<NodeRows>) {
+        let earlier = std::mem::replace(&mut self.rows, rows);
+        if earlier.members.capacity() <= MOST_SPARE_MEMBERS && self.spare.len() < MOST_SPARE_MEMBERS
+        {
+            self.spare.push(earlier);
+        }
+    }
+
     /// Makes this the node of these rows, of which there must be one.
     ///
     /// # Errors
     /// If the criterion's impurity is not finite.
     pub fn load(&mut self, objective: &Objective<'_>, rows: Box<NodeRows>) -> Result<()> {
         let Objective { criterion, statistic, numbers, .. } = *objective;
-        let earlier = std::mem::replace(&mut self.rows, rows);
-        if earlier.members.capacity() <= MOST_SPARE_MEMBERS && self.spare.len() < MOST_SPARE_MEMBERS
-        {
-            self.spare.push(earlier);
-        }
+        self.hold(rows);
         self.rows.join();
         if matches!(statistic, Statistic::Prefixes(_)) {
             // Children keep the order, so below the root this only checks it.
@@ -37,7 +62,7 @@ impl Node {
         self.scale = 1.0;
         self.summarise(objective);
         let rows = &mut self.rows;
-        rows.are_whole = rows.are_whole || rows.weights().all(|it| it == it as u32 as f64);
+        rows.are_whole = rows.are_whole || rows.members.iter().all(Member::is_whole);
         self.whole_weights = rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
         if !PLAIN_WEIGHTS.contains(&self.weight) {
             self.rescale(objective);
@@ -58,14 +83,12 @@ impl Node {
         self.counts = is_classes && self.whole_weights && self.weight < COUNT_LIMIT as f64;
         let lanes = if is_classes { &self.class_weights[..] } else { &self.sums };
         let sums = self.sums(self.weight * self.scale, lanes);
-        self.impurity = if is_classes {
+        let impurity = if is_classes {
             class_impurity(&**criterion, sums, &self.classes, self.tally.len())
         } else {
             criterion.impurity(sums)
         };
-        if !self.impurity.is_finite() {
-            return Err(criterion.not_a_number("a node's impurity", self.impurity));
-        }
+        self.impurity = criterion.checked_impurity(impurity)?;
         if !numbers.is_empty() && !self.is_pure {
             let value = criterion.leaf_value(&mut (0..self.size()).map(|at| self.row(at)));
             self.value = value.unwrap_or(self.mean);
@@ -146,22 +169,16 @@ impl Node {
     #[inline(always)]
     fn summarise_numbers(&mut self, numbers: &[f64]) {
         let members = &self.rows.members;
-        // Measured from a target that has weight, a large offset costs no digits.
-        let others = if self.rows.are_whole { &[] } else { &members[1..] };
-        let heaviest = others
-            .iter()
-            .fold(&members[0], |best, it| if it.weight > best.weight { it } else { best });
-        let first = numbers[heaviest.row as usize];
-        let (mut total, mut excess, mut differing) = (0.0, 0.0, 0);
-        let targets = self.targets.room(members.len());
-        for (target, member) in targets.iter_mut().zip(members) {
-            *target = numbers[member.row as usize];
-            differing |= (*target - first).to_bits();
-            total += member.weight;
-            excess += member.weight * (*target - first);
-        }
-        self.is_pure = f64::from_bits(differing) == 0.0;
-        (self.weight, self.mean) = (total, first + excess / total);
+        let row = |member: &Member| (member.weight, numbers[member.row as usize]);
+        let first = row(&members[0]).1;
+        let origin =
+            if self.rows.are_whole { first } else { heaviest(members.iter().map(row), first) };
+        let rows = members.iter().map(row).zip(self.targets.room(members.len()));
+        let rows = rows.map(|(row, target)| {
+            *target = row.1;
+            row
+        });
+        (self.weight, self.mean, self.is_pure) = weighted_mean(rows, origin);
         self.value = self.mean;
     }
 

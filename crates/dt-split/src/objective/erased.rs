@@ -44,7 +44,22 @@ impl Criterion {
         Error::Criterion { name: self.name().into(), problem: problem.into() }
     }
 
-    pub(crate) fn not_a_number(&self, what: &str, value: f64) -> Error {
+    /// A node's impurity, which must be finite.
+    #[inline(always)]
+    pub(crate) fn checked_impurity(&self, impurity: f64) -> Result<f64> {
+        if impurity.is_finite() {
+            Ok(impurity)
+        } else {
+            Err(self.not_a_number("a node's impurity", impurity))
+        }
+    }
+
+    pub(crate) fn score_is_nan(&self) -> Error {
+        self.not_a_number("a split's score", f64::NAN)
+    }
+
+    #[cold]
+    fn not_a_number(&self, what: &str, value: f64) -> Error {
         self.error(format!(
             "{what} is {value}; a lane can be 0, so look for 0 × log 0 or a division by 0"
         ))

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::ahead::Ahead;
-use crate::best::Turn;
+use crate::best::{Turn, is_perfect};
 use crate::column::{self, Context, Workspace};
 use crate::node::Form;
 use crate::threads::{lock, run_each};
@@ -18,8 +18,8 @@ pub(super) fn in_turn(
 ) -> usize {
     let (goal, node, mut searched) = (&context.goal, context.goal.node, 0);
     work.best.start(goal);
-    // In a tiny node an early column often leaves no impurity, so that a later one could at most
-    // tie with it. That is looked for after this many columns, and then ever more rarely.
+    // In a tiny node an early column often leaves no impurity. That is looked for after this many
+    // columns, and then ever more rarely.
     let may_be_perfect = node.size() == 2 || node.layout.form != Form::Lanes;
     let mut checkpoint =
         if may_be_perfect { node.size().saturating_mul(node.size()) / 4 } else { usize::MAX };
@@ -29,7 +29,7 @@ pub(super) fn in_turn(
         searched += usize::from(column::search(context, turn, work));
         if searched >= checkpoint && goal.objective.shortcuts.concave {
             checkpoint = checkpoint.saturating_mul(4);
-            if work.best.score(goal) >= node.impurity - goal.margin / 64.0 {
+            if is_perfect(goal.objective, work.best.score(goal), node.impurity) {
                 break;
             }
         }

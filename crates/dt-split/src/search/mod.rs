@@ -3,6 +3,7 @@
 mod ahead;
 mod columns;
 mod divide;
+mod small;
 mod tree;
 
 pub use tree::Search;

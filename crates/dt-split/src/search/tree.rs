@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use dt_core::criterion::Statistic;
 use dt_core::{Dataset, Error, Result, Task};
 
-use super::columns;
+use super::{columns, small};
 use crate::best::{Goal, Turn, Winner};
 use crate::column::{Context, Workspace};
 use crate::node::{Limits, Node};
@@ -27,7 +27,9 @@ pub struct Search<'a> {
     /// Each column's [monotonic constraint](crate::monotonic).
     pub(super) directions: &'a [i8],
     /// How many columns that are not constant each node searches.
-    wanted: usize,
+    pub(super) wanted: usize,
+    /// The most rows of a [small](crate::small) subtree.
+    pub(super) most_small_rows: usize,
     /// As in [`Plan`].
     drawn: f64,
     spare: Mutex<Vec<Workspace>>,
@@ -78,13 +80,24 @@ impl<'a> Search<'a> {
         // A random threshold needs no order.
         let drawn = if rules.random { 0.0 } else { wanted as f64 / table.columns.len() as f64 };
         let objective = Objective::new(data, criterion);
-        Self { objective, table, rules, directions: &[], wanted, drawn, spare: Mutex::default() }
+        let most_small_rows = small::most_rows(&objective, table, &rules, wanted);
+        Self {
+            objective,
+            table,
+            rules,
+            directions: &[],
+            wanted,
+            most_small_rows,
+            drawn,
+            spare: Mutex::default(),
+        }
     }
 
     /// The same search under monotonic constraints. It must be for CART, and for two classes,
     /// the mean of [`Statistic::Moments`] or a median.
     pub fn with_directions(self, directions: &'a [i8]) -> Self {
-        Self { directions, ..self }
+        let most_small_rows = if directions.is_empty() { self.most_small_rows } else { 0 };
+        Self { directions, most_small_rows, ..self }
     }
 
     /// The same search for lone nodes, which keep nothing for children.

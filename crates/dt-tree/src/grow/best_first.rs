@@ -80,7 +80,7 @@ impl Growth for Exact<'_> {
         };
         let (path, mut children) = (bud.path, Vec::new());
         let winner = grower.examine(bud, tools)?;
-        let gain = winner.map(|winner| grower.stopping.weighted(winner.gain, &tools.node));
+        let gain = winner.map(|winner| grower.stopping.weighted(winner.gain, tools.node.weight));
         let condition = winner.map(|winner| grower.divide(path, winner, tools, &mut children));
         self.parts.push(Part::leaf(tools));
         let branches = children.len();

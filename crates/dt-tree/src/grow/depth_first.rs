@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dt_core::Result;
 use dt_model::{Nodes, NodesBuilder};
-use dt_split::internal::lock;
+use dt_split::internal::{Subtree, lock};
 use rayon::Scope;
 
 use super::sketch::{self, Part};
-use super::{Bud, Grower, Tools};
+use super::{Bud, Grower, Tools, small};
 
 /// A subtree stays on one thread if it has less than this share of a thread's rows. Smaller
 /// ones even out the end; larger ones cost less to hand over.
@@ -28,7 +28,8 @@ struct Parts<'a> {
 
 pub(super) fn grow(grower: &Grower<'_>, root: Bud) -> Result<Nodes> {
     let fewest_rows = (root.rows.size() / (PARTS_PER_THREAD * grower.threads))
-        .max(FEWEST_VALUES / grower.prepared.searched_columns);
+        .max(FEWEST_VALUES / grower.prepared.searched_columns)
+        .max(Subtree::MOST_ROWS + 1);
     if grower.threads == 1 || root.rows.size() < 2 * fewest_rows {
         return subtree(grower, root, &mut Tools::default());
     }
@@ -73,12 +74,18 @@ impl Parts<'_> {
 
 fn subtree(grower: &Grower<'_>, root: Bud, tools: &mut Tools) -> Result<Nodes> {
     let (mut nodes, mut pending) = (NodesBuilder::new(), vec![root]);
+    tools.small.clear();
     while let Some(bud) = pending.pop() {
+        if let Some(positions) = grower.search.enter_small(&bud.rows, &mut tools.small.subtree) {
+            small::grow(grower, (bud, positions), tools, &mut nodes)?;
+            continue;
+        }
         let path = bud.path;
         let condition = grower
             .examine(bud, tools)?
             .map(|winner| grower.divide(path, winner, tools, &mut pending));
         nodes.push(condition, tools.node.weight, Some(tools.node.impurity), tools.value());
     }
+    small::write_thresholds(&grower.search, &mut tools.small, &mut nodes);
     nodes.finish()
 }

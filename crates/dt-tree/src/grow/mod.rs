@@ -5,6 +5,7 @@ mod columns;
 mod depth_first;
 mod progress;
 mod sketch;
+mod small;
 mod stopping;
 
 use dt_core::internal::mix;
@@ -83,12 +84,20 @@ struct Path {
     seed: u64,
 }
 
+impl Path {
+    #[inline(always)]
+    fn child(self, branch: usize) -> Self {
+        Self { depth: self.depth + 1, seed: mix(self.seed, branch as u64) }
+    }
+}
+
 /// One thread's scratch space.
 #[derive(Default)]
 pub(crate) struct Tools {
     pub(crate) node: Node,
     work: Box<Workspace>,
     columns: Columns,
+    small: small::Tools,
     classes: Vec<ClassTotal>,
     /// Progress that is not yet reported.
     done: f64,
@@ -100,8 +109,10 @@ impl Grower<'_> {
     fn examine(&self, Bud { rows, path }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
         let prepared = self.prepared;
         tools.node.load(&self.search.objective, rows)?;
-        let split = if self.stopping.may_split(&tools.node, path.depth) {
-            let (rows, wanted) = (tools.node.size(), prepared.searched_columns);
+        let node = tools.node.summary();
+        let may_split = self.stopping.may_split(&node, path.depth);
+        let split = if may_split && !self.stopping.is_nearly_pure(&tools.node) {
+            let (rows, wanted) = (node.size, prepared.searched_columns);
             self.progress.check(rows)?;
             // Further down, whole subtrees keep the threads busy, unless they must take turns.
             let is_alone =
@@ -115,9 +126,9 @@ impl Grower<'_> {
         } else {
             None
         };
-        let split = split.filter(|split| self.stopping.accepts(split, &tools.node));
+        let split = split.filter(|split| self.stopping.accepts((split.score, split.gain), &node));
         if split.is_none() {
-            self.progress.add(self.stopping.weighted(1.0, &tools.node), &mut tools.done);
+            self.progress.add(self.stopping.weighted(1.0, node.weight), &mut tools.done);
         }
         Ok(split)
     }
@@ -132,8 +143,7 @@ impl Grower<'_> {
         children: &mut Vec<Bud>,
     ) -> Condition {
         self.search.divide(&mut tools.node, winner, &mut tools.work, |branch, rows| {
-            let path = Path { depth: path.depth + 1, seed: mix(path.seed, branch as u64) };
-            children.push(Bud { rows, path });
+            children.push(Bud { rows, path: path.child(branch) });
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use dt_core::internal::{C45_SLACK, TIE_MARGIN, WEIGHT_SLACK};
 use dt_split::Algorithm;
-use dt_split::internal::{Node, NodeRows, Rules, Winner};
+use dt_split::internal::{Node, NodeRows, Rules, Summary};
 
 use crate::settings::Settings;
 
@@ -32,27 +32,32 @@ impl<'a> Stopping<'a> {
     }
 
     /// Whether a node is worth searching.
-    pub(super) fn may_split(&self, node: &Node, depth: usize) -> bool {
-        let is_nearly_pure =
-            || node.class_totals().any(|(_, weight)| node.weight - weight < C45_SLACK);
+    #[inline(always)]
+    pub(super) fn may_split(&self, node: &Summary, depth: usize) -> bool {
         !node.is_pure
             && self.settings.max_depth.is_none_or(|most| depth < most)
-            && node.size() >= self.least_rows
+            && node.size >= self.least_rows
             && node.weight >= self.least_weight
-            && !(self.settings.algorithm == Algorithm::C45 && is_nearly_pure())
+    }
+
+    /// Whether C4.5 takes a node for pure.
+    pub(super) fn is_nearly_pure(&self, node: &Node) -> bool {
+        self.settings.algorithm == Algorithm::C45
+            && node.class_totals().any(|(_, weight)| node.weight - weight < C45_SLACK)
     }
 
     /// Whether a node's best split is made. CART takes one that gains nothing, as XOR needs it.
-    pub(super) fn accepts(&self, split: &Winner, node: &Node) -> bool {
+    #[inline(always)]
+    pub(super) fn accepts(&self, (score, gain): (f64, f64), node: &Summary) -> bool {
         let slack = TIE_MARGIN * node.impurity.abs();
-        (self.settings.algorithm == Algorithm::Cart || split.score > 0.0)
-            && self.settings.min_gain.is_none_or(|least| split.score + slack >= least)
+        (self.settings.algorithm == Algorithm::Cart || score > 0.0)
+            && self.settings.min_gain.is_none_or(|least| score + slack >= least)
             && (self.settings.min_impurity_decrease)
-                .is_none_or(|least| self.weighted(split.gain + slack, node) >= least)
+                .is_none_or(|least| self.weighted(gain + slack, node.weight) >= least)
     }
 
-    /// A node's gain, times its share of the total weight.
-    pub(super) fn weighted(&self, gain: f64, node: &Node) -> f64 {
-        gain * (node.weight / self.total_weight)
+    /// The gain of a node of this weight, times its share of the total.
+    pub(super) fn weighted(&self, gain: f64, weight: f64) -> f64 {
+        gain * (weight / self.total_weight)
     }
 }

@@ -9,5 +9,6 @@ mod pruning;
 mod samples;
 mod several_targets;
 mod shrinkage;
+mod small_subtrees;
 mod sparse;
 mod stopping;
