@@ -5,9 +5,9 @@ use dt_core::criterion::Sums;
 use super::goal::{Goal, Scoring};
 use crate::buffer::Buffer;
 use crate::kernels::bound::{Gauge, UNIT};
-use crate::kernels::entry;
 use crate::kernels::score::Cuts;
 use crate::kernels::walk::Classes;
+use crate::kernels::{Pair, entry};
 use crate::node::{Form, Node};
 
 /// The most cuts that are screened at a time, and that are scored at a time: enough to pay for a
@@ -82,6 +82,21 @@ impl Scope {
     pub(super) fn write(&mut self, node: &Node, place: usize, left: &[i64]) {
         let (runs, place) = (&mut self.lefts[..=node.layout.lanes], place % MOST_SCORED);
         runs[0][place] = node.decode(left, |lane, sum| runs[1 + lane][place] = sum);
+    }
+
+    /// The same for the first few places, from cells that are pairs.
+    #[inline(always)]
+    pub(super) fn write_pairs(&mut self, node: &Node, lefts: impl Iterator<Item = Pair>) {
+        let (places, grid) = ((0..MOST_SCORED).zip(lefts), node.layout.grid);
+        match (node.layout.form, &mut self.lefts[..]) {
+            (Form::TwoClasses, [weights, firsts, seconds]) => {
+                for (place, [all, second]) in places {
+                    let (all, second) = (grid.number(all), grid.number(second));
+                    (weights[place], firsts[place], seconds[place]) = (all, all - second, second);
+                }
+            }
+            _ => places.for_each(|(place, left)| self.write(node, place, &left)),
+        }
     }
 
     /// Scores the first few places of the batch.

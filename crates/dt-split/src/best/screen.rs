@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::boxes;
 use super::cut::Cut;
 use super::goal::Goal;
-use super::scope::{MOST_SCREENED, Scope};
+use super::scope::{MOST_SCORED, MOST_SCREENED, Scope};
 use crate::kernels::bound::{self, Eight};
 use crate::kernels::isa::Isa;
 use crate::kernels::walk::{self, Classes, Points};
@@ -118,6 +118,29 @@ impl Screen {
         cuts.filter(|&(&point, &mark)| scope.is_legal(mark, bound::cell_of(point)[0])).count()
     }
 
+    /// Those of a few `points` that are legal cuts, written to `room`.
+    #[inline(always)]
+    pub(super) fn legal<'a>(
+        &self,
+        points: Range<usize>,
+        scope: &Scope,
+        room: &'a mut [usize; MOST_SCORED],
+    ) -> &'a [usize] {
+        let mut count = 0;
+        for point in points {
+            room[count % MOST_SCORED] = point;
+            count +=
+                usize::from(scope.is_legal(self.marks[point % MOST_SCREENED], self.left(point)[0]));
+        }
+        &room[..count]
+    }
+
+    /// The cell on a point's left, if cells are pairs.
+    #[inline(always)]
+    pub(super) fn left(&self, point: usize) -> Pair {
+        bound::cell_of(self.points[point % MOST_SCREENED])
+    }
+
     /// A bit for each of 64 cuts, from the `first` on, whose bound is at least `floor`.
     #[inline(always)]
     pub(super) fn reaching(&self, first: usize, floor: i32) -> u64 {
@@ -132,7 +155,7 @@ impl Screen {
             *walk += 1;
         }
         let (start, first) = self.walks[*walk];
-        (first.at(point - start, self.marks[point]), bound::cell_of(self.points[point]))
+        (first.at(point - start, self.marks[point]), self.left(point))
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use super::scope::{MOST_SCORED, Scope};
 use super::screen::Screen;
 use super::ties;
 use crate::buffer::Buffer;
+use crate::kernels::score;
 use crate::monotonic;
 
 /// The winning column may be a margin below the best, its cut a margin below that column's best,
@@ -91,12 +92,25 @@ impl Best {
 
     pub(super) fn score_queue(&mut self, goal: &Goal<'_>) {
         let count @ 1.. = std::mem::take(&mut self.queued) else { return };
+        self.score_batch(goal, count, |best, place| best.queue[place]);
+    }
+
+    /// Scores the first few places of the scope's batch. `cut` names those that can matter.
+    #[inline(always)]
+    pub(super) fn score_batch(
+        &mut self,
+        goal: &Goal<'_>,
+        count: usize,
+        mut cut: impl FnMut(&Self, usize) -> Cut,
+    ) {
         self.scope.score(goal, count);
-        let floor = self.floor();
-        for place in 0..count.min(MOST_SCORED) {
+        let (highest, met_nan) = score::highest(&self.scope.scores[..count]);
+        let floor = self.floor().max(highest - MARGINS * self.margin);
+        self.met_nan |= met_nan;
+        for place in 0..if highest >= floor { count.min(MOST_SCORED) } else { 0 } {
             let score = self.scope.scores[place];
-            if score.is_nan() || score >= floor {
-                self.consider(self.queue[place], score, self.scope.lefts[0][place]);
+            if score >= floor {
+                self.consider(cut(self, place), score, self.scope.lefts[0][place]);
             }
         }
     }

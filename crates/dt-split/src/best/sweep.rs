@@ -6,8 +6,10 @@ use dt_core::Missing;
 
 use super::cut::{Cut, Turn};
 use super::goal::{Goal, Scoring};
+use super::scope::MOST_SCORED;
 use super::so_far::Best;
 use crate::kernels::bound::{UNIT, bits};
+use crate::kernels::isa::vectorised;
 use crate::kernels::{Pair, subtract};
 use crate::scan::{Scan, Technique};
 
@@ -93,9 +95,29 @@ impl Best {
     }
 
     pub(super) fn score_pairs(&mut self, goal: &Goal<'_>) {
-        if self.screen.count > 0 {
+        if self.screen.count == 0 {
+            return;
+        }
+        if self.scope.per_score == 0.0 && goal.limits.directions.is_empty() {
+            self.score_every_pair(goal);
+        } else {
             self.score_screened(goal, |best, cut, left| best.queue(goal, cut, &left));
         }
+    }
+
+    /// Empties the screen without bounds, for a criterion that promises none.
+    #[inline(never)]
+    fn score_every_pair(&mut self, goal: &Goal<'_>) {
+        let (count, mut walk, mut points) = (self.screen.count, 0, [0; MOST_SCORED]);
+        vectorised! {
+            for first in (0..count).step_by(MOST_SCORED) {
+                let legal = self.screen.legal(first..count.min(first + MOST_SCORED), &self.scope, &mut points);
+                self.scope.write_pairs(goal.node, legal.iter().map(|&point| self.screen.left(point)));
+                self.legal_cuts += legal.len();
+                self.score_batch(goal, legal.len(), |best, place| best.screen.cut(legal[place], &mut walk).0);
+            }
+        }
+        self.screen.clear();
     }
 
     /// Screens and scores cuts with longer cells, from the one that has the first of the `cells` on

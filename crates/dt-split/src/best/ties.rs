@@ -1,6 +1,6 @@
 //! The rules by which one of a node's splits wins, for nodes of any size.
 
-use dt_core::criterion::{Candidate, Choice, Contest};
+use dt_core::criterion::{Candidate, Choice, Contest, Shortcuts};
 use dt_core::internal::{TIE_MARGIN, first_highest};
 use dt_core::{Missing, Result};
 
@@ -22,7 +22,8 @@ pub(crate) fn gain(score: f64, margin: f64) -> f64 {
 /// Whether a split leaves none of a node's impurity, so that a later one could at most tie with it.
 #[inline(always)]
 pub(crate) fn is_perfect(objective: &Objective<'_>, score: f64, impurity: f64) -> bool {
-    objective.shortcuts.concave && score >= impurity - margin(impurity) / 64.0
+    let Shortcuts { concave, highest_wins, .. } = objective.shortcuts;
+    concave && highest_wins && score >= impurity - margin(impurity) / 64.0
 }
 
 /// Where missing values go if a node had none: with most of its weight.

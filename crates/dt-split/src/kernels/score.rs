@@ -60,6 +60,23 @@ impl<C: SplitCriterion> Scorer for C {
     }
 }
 
+/// The highest of some scores, and whether any is NaN.
+#[inline(always)]
+pub(crate) fn highest(scores: &[f64]) -> (f64, bool) {
+    let higher = |a: f64, b: f64| if b > a { b } else { a };
+    let (fours, rest) = scores.as_chunks::<4>();
+    let (mut highest, mut nans) = ([f64::NEG_INFINITY; 4], [0u64; 4]);
+    for four in fours {
+        for lane in 0..4 {
+            highest[lane] = higher(highest[lane], four[lane]);
+            nans[lane] |= 0u64.wrapping_sub(four[lane].is_nan().into());
+        }
+    }
+    let highest = higher(higher(highest[0], highest[2]), higher(highest[1], highest[3]));
+    let so_far = (highest, (nans[0] | nans[2]) | (nans[1] | nans[3]) != 0);
+    rest.iter().fold(so_far, |(highest, nan), &it| (higher(highest, it), nan | it.is_nan()))
+}
+
 /// Compiles the loop once for each answer to [`Sums::are_counts`].
 #[inline(always)]
 fn by_counts(

@@ -24,7 +24,7 @@ use crate::kernels::Pair;
 use crate::member::Member;
 
 /// A class's weight is kept in this many parts, so that one addition need not wait for the last.
-const PARTS: usize = 4;
+pub(crate) const PARTS: usize = 4;
 
 /// A node's rows and their summary. It is reused from node to node.
 #[derive(Debug, Default)]

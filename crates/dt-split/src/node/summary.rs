@@ -60,10 +60,9 @@ impl Node {
             self.rows.members.sort_by(|a, b| target(a.row).total_cmp(&target(b.row)));
         }
         self.scale = 1.0;
+        self.rows.are_whole = self.rows.are_whole || self.members().iter().all(Member::is_whole);
         self.summarise(objective);
-        let rows = &mut self.rows;
-        rows.are_whole = rows.are_whole || rows.members.iter().all(Member::is_whole);
-        self.whole_weights = rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
+        self.whole_weights = self.rows.are_whole && self.weight < Grid::WHOLE_LIMIT;
         if !PLAIN_WEIGHTS.contains(&self.weight) {
             self.rescale(objective);
         }

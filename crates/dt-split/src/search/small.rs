@@ -5,6 +5,7 @@ use dt_core::criterion::{Statistic, Sums};
 
 use super::tree::Search;
 use crate::best::Turn;
+use crate::kernels::prefetch;
 use crate::kernels::sets::Set;
 use crate::node::{Node, NodeRows};
 use crate::objective::Objective;
@@ -71,12 +72,16 @@ impl Search<'_> {
         subtree.best_split((&self.objective, self.table, &self.rules), root, turns, self.wanted)
     }
 
-    /// The thresholds of such splits. Their values are seldom in cache, so all are read first, and
-    /// the waits overlap.
+    /// The thresholds of such splits. Their values are seldom in cache, so all are fetched
+    /// first, and the waits overlap.
     pub fn thresholds(&self, cuts: &[SmallCut]) -> impl Iterator<Item = f64> {
         let Self { table, rules, .. } = self;
-        let values = |cut: &SmallCut| table.values_of(cut.column as usize, cut.rows);
-        let all = Vec::from_iter(cuts.iter().map(values)).into_iter().zip(cuts);
-        all.map(|([lower, upper], cut)| table.threshold(rules, cut.column as usize, lower, upper))
+        let places = |&SmallCut { column, rows: [lower, upper], .. }: &SmallCut| {
+            [table.value(column as usize, lower), table.value(column as usize, upper)]
+        };
+        let all = Vec::from_iter(cuts.iter().map(places));
+        all.as_flattened().iter().for_each(|&value| prefetch(value));
+        let all = all.into_iter().zip(cuts);
+        all.map(|([lower, upper], cut)| table.threshold(rules, cut.column as usize, *lower, *upper))
     }
 }

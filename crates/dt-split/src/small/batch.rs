@@ -6,7 +6,7 @@ use dt_core::criterion::Choice;
 
 use super::lists::List;
 use super::node::{Addend, MOST_LANES, SmallNode};
-use crate::kernels::score::Cuts;
+use crate::kernels::score::{self, Cuts};
 use crate::kernels::sets::{self, Set};
 use crate::node::Limits;
 use crate::objective::Objective;
@@ -138,18 +138,7 @@ impl Batch {
     /// The highest score of some cuts, and whether any is NaN.
     #[inline(always)]
     pub(super) fn highest(&self, cuts: Range<usize>) -> (f64, bool) {
-        let higher = |a: f64, b: f64| if b > a { b } else { a };
-        let (fours, rest) = self.scores[cuts].as_chunks::<4>();
-        let (mut highest, mut nans) = ([f64::NEG_INFINITY; 4], [0u64; 4]);
-        for four in fours {
-            for lane in 0..4 {
-                highest[lane] = higher(highest[lane], four[lane]);
-                nans[lane] |= 0u64.wrapping_sub(four[lane].is_nan().into());
-            }
-        }
-        let highest = higher(higher(highest[0], highest[2]), higher(highest[1], highest[3]));
-        let so_far = (highest, (nans[0] | nans[2]) | (nans[1] | nans[3]) != 0);
-        rest.iter().fold(so_far, |(highest, nan), &it| (higher(highest, it), nan | it.is_nan()))
+        score::highest(&self.scores[cuts])
     }
 
     /// The winner among the cuts of some `columns` from `start` on, given their `highest` score.

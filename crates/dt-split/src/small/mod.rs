@@ -4,7 +4,7 @@
 //! subtree's rows are copied once, and each of its [`nodes`](node) is a set of their positions, in
 //! one word. A column's [`list`](lists) is made once too, and serves every node. No rows move.
 //!
-//! It finds the splits that the general search would, from the same sums.
+//! It finds the splits that the general search would, and its nodes' sums have the same bits.
 
 mod batch;
 mod lists;

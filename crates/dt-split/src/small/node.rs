@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::kernels::each;
 use crate::kernels::sets::{self, MOST, Set};
 use crate::member::Member;
-use crate::node::{self, PLAIN_WEIGHTS, Summary};
+use crate::node::{self, PARTS, PLAIN_WEIGHTS, Summary};
 use crate::objective::Objective;
 
 /// The most classes of a subtree, and lanes of its statistic. Each cut pays for all of them.
@@ -64,7 +64,8 @@ pub(super) struct SmallNode {
     /// The subtree's members, and each one's number or class.
     pub(super) members: PerRow<Member>,
     targets: PerRow<f64>,
-    are_whole: bool,
+    /// The positions whose weights are not whole numbers.
+    fractional: Set,
     /// The subtree's classes, in rising order.
     all_classes: Lanes,
     all_count: usize,
@@ -98,17 +99,16 @@ impl SmallNode {
         if !self.find_classes(objective.classes, members) {
             return false;
         }
-        let (mut total, mut lightest, mut are_whole) = (0.0, f64::INFINITY, true);
-        for ((own, target), &member) in
-            self.members.0.iter_mut().zip(&mut self.targets.0).zip(members)
-        {
+        let (mut total, mut lightest, mut fractional) = (0.0, f64::INFINITY, 0);
+        for (position, &member) in members.iter().enumerate().take(MOST) {
             let number = objective.numbers.get(member.row as usize);
-            (*own, *target) = (member, number.copied().unwrap_or(member.class.into()));
+            self.members.0[position] = member;
+            self.targets.0[position] = number.copied().unwrap_or(member.class.into());
             total += member.weight;
             lightest = if member.weight < lightest { member.weight } else { lightest };
-            are_whole &= member.is_whole();
+            fractional |= Set::from(!member.is_whole()) << position;
         }
-        self.are_whole = are_whole && total < Grid::WHOLE_LIMIT;
+        self.fractional = fractional;
         lightest >= PLAIN_WEIGHTS.start.max(LEAST_SHARE * total) && total < PLAIN_WEIGHTS.end
     }
 
@@ -142,7 +142,7 @@ impl SmallNode {
         };
         let impurity = match objective.statistic {
             Statistic::Classes => {
-                self.counts = self.are_whole && weight < COUNT_LIMIT as f64;
+                self.counts = self.are_whole() && weight < COUNT_LIMIT as f64;
                 let sums = self.sums(weight, &self.class_weights[..self.class_count]);
                 let classes = &self.classes[..self.class_count];
                 class_impurity(&**criterion, sums, classes, objective.classes)
@@ -169,11 +169,8 @@ impl SmallNode {
     /// Returns the weight, and whether the node is pure.
     #[inline(always)]
     fn summarise_classes(&mut self) -> (f64, bool) {
-        let mut totals = [0.0; MOST_LANES];
-        for position in sets::items(self.set) {
-            let own = self.by_class(position, self.members[position].weight, &self.all_classes);
-            totals = each(|label| totals[label] + own[label]);
-        }
+        let totals =
+            if self.are_whole() { self.class_sums::<1>() } else { self.class_sums::<PARTS>() };
         let (mut weight, mut count) = (0.0, 0);
         for (&class, &total) in self.all_classes.iter().zip(&totals).take(self.all_count) {
             let label = count % MOST_LANES;
@@ -182,6 +179,24 @@ impl SmallNode {
         }
         (self.class_count, self.named) = (count, count);
         (weight, count == 1)
+    }
+
+    #[inline(always)]
+    fn are_whole(&self) -> bool {
+        self.set & self.fractional == 0
+    }
+
+    /// The weight of each of the subtree's classes. In as many parts as a large node has, it is
+    /// rounded as there.
+    #[inline(always)]
+    fn class_sums<const COUNT: usize>(&self) -> Lanes {
+        let add = |sums: Lanes, own: Lanes| each(|label| sums[label] + own[label]);
+        let mut parts = [[0.0; MOST_LANES]; COUNT];
+        for (number, position) in sets::items(self.set).enumerate() {
+            let own = self.by_class(position, self.members[position].weight, &self.all_classes);
+            parts[number % COUNT] = add(parts[number % COUNT], own);
+        }
+        parts[1..].iter().copied().fold(parts[0], add)
     }
 
     /// A weight in the lane of a member's class, and 0 in the others.
@@ -195,7 +210,7 @@ impl SmallNode {
     fn summarise_numbers(&mut self) -> (f64, bool) {
         let rows = sets::items(self.set).map(|at| (self.members[at].weight, self.targets[at]));
         let first = self.targets[sets::lowest(self.set)];
-        let origin = if self.are_whole { first } else { node::heaviest(rows.clone(), first) };
+        let origin = if self.are_whole() { first } else { node::heaviest(rows.clone(), first) };
         let (weight, mean, is_pure) = node::weighted_mean(rows, origin);
         self.mean = mean;
         (weight, is_pure)
@@ -248,7 +263,9 @@ impl SmallNode {
     /// Readies a loaded node of this [`width`](Self::width) for its search.
     #[inline(always)]
     pub(super) fn encode<const LANES: usize>(&mut self, objective: &Objective<'_>) {
-        let grid = if self.are_whole { Grid::WHOLE } else { Grid::holding(self.summary.weight) };
+        let weight = self.summary.weight;
+        let is_whole = self.are_whole() && weight < Grid::WHOLE_LIMIT;
+        let grid = if is_whole { Grid::WHOLE } else { Grid::holding(weight) };
         let mut total = Addend::default();
         if matches!(objective.statistic, Statistic::Classes) {
             let last = self.class_count - 1;

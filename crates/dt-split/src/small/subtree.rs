@@ -101,7 +101,7 @@ impl Subtree {
         let mut quota = match size {
             _ if !objective.shortcuts.concave => most,
             2 => 1,
-            _ if objective.classes > 0 => FEWEST_COLUMNS,
+            _ if objective.classes > 0 => FEWEST_COLUMNS.min(most),
             _ => most,
         };
         self.finalists.clear();

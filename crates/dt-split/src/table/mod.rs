@@ -142,12 +142,6 @@ impl RankedTable {
         }
     }
 
-    /// The values of two rows, which are read together.
-    #[inline(always)]
-    pub(crate) fn values_of(&self, column: usize, [first, second]: [u32; 2]) -> [f64; 2] {
-        [*self.value(column, first), *self.value(column, second)]
-    }
-
     pub(crate) fn categories_per_row(&self, column: usize) -> f64 {
         self.columns[column].categories() as f64 / self.counted_rows as f64
     }

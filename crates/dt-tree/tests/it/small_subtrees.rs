@@ -53,23 +53,7 @@ fn check(learner: &TreeLearner, classes: usize) {
         };
         let (small, general) =
             (learner.fit(&data).unwrap(), learner.max_leaves(1000).fit(&data).unwrap());
-        assert_eq!(
-            small.nodes().count(),
-            general.nodes().count(),
-            "{classes} classes, seed {seed}"
-        );
-        for (own, other) in small.nodes().iter().zip(general.nodes().iter()) {
-            assert_eq!(own.condition(), other.condition(), "{classes} classes, seed {seed}");
-            let [own, other] = [own, other].map(|node| {
-                let classes =
-                    node.class_totals().iter().flat_map(|it| [it.class.into(), it.weight]);
-                Vec::from_iter(
-                    classes.chain(node.number()).chain(node.impurity()).chain([node.weight()]),
-                )
-            });
-            assert_eq!(own.len(), other.len());
-            assert!(own.iter().zip(&other).all(|(a, b)| (a - b).abs() < 1e-9), "{own:?} {other:?}");
-        }
+        assert!(small.nodes() == general.nodes(), "{classes} classes, seed {seed}");
     }
 }
 
