@@ -38,7 +38,7 @@ pub(super) fn grow(
     nodes: &mut NodesBuilder,
 ) -> Result<()> {
     let Grower { prepared, search, stopping, progress, .. } = grower;
-    let (schema, wanted) = (prepared.data().schema(), prepared.searched_columns);
+    let (counts, wanted) = (grower.column_counts(), prepared.searched_columns);
     let super::Tools { node: root, small, columns, classes, done, .. } = tools;
     if small.waiting.len() >= MOST_WAITING {
         write_thresholds(search, small, nodes);
@@ -51,7 +51,7 @@ pub(super) fn grow(
             while let Some((positions, path)) = next {
                 let (node, mut split) = (subtree.load(&search.objective, positions)?, None);
                 if stopping.may_split(&node, path.depth) {
-                    let turns = columns.draw(schema, wanted, path.seed);
+                    let turns = columns.draw(counts, wanted, path.seed);
                     split = search.best_small_split(subtree, root, turns)?;
                 }
                 let totals = subtree.class_totals().map(|(class, weight)| ClassTotal { class, weight });
