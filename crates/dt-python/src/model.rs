@@ -20,7 +20,7 @@ use crate::arrays::{Arrays, obstacle};
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
-use crate::predict::{Numbers, Probabilities, Targets};
+use crate::predict::{Numbers, Probabilities, Scores, Targets};
 use crate::rounding::{survey, suspect};
 use crate::rows::Rows;
 use crate::training::ClassLabel;
@@ -277,11 +277,7 @@ impl Model {
         rows: Rows<'_>,
         threads: usize,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
-        let model = self.as_boosted()?;
-        let found = self.answer(py, &rows, threads, |table, it| {
-            Ok(model.predict_scores(&table.observed(it))?)
-        })?;
-        Ok(found.into_pyarray(py))
+        Ok(self.predict::<Scores>(py, &rows, threads)?.into_pyarray(py))
     }
 
     /// The likeliest class for each row of probabilities.
@@ -416,7 +412,7 @@ impl Model {
         Ok(Self(Joint::new((0..targets).map(of_target).collect::<Result<_>>()?)?))
     }
 
-    fn is_not(what: &str) -> Error {
+    pub(crate) fn is_not(what: &str) -> Error {
         PyTypeError::new_err(format!("the model is not {what}")).into()
     }
 

@@ -47,6 +47,17 @@ impl Question for Probabilities {
     }
 }
 
+pub(crate) struct Scores;
+
+impl Question for Scores {
+    type Answer = Array2<f64>;
+
+    fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
+        let boosted = model.whole().as_boosted().ok_or_else(|| Model::is_not("boosted"))?;
+        Ok(boosted.predict_scores(rows)?)
+    }
+}
+
 impl Model {
     pub(crate) fn predict<Q: Question>(
         &self,

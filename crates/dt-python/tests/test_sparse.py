@@ -36,6 +36,7 @@ def test_boosting_and_shap_take_it_too(table):
     sparse = scipy.sparse.csr_matrix(X)
     ours, dense = (HistGradientBoostingClassifier(subsample=0.8).fit(it, y) for it in (sparse, X))
     assert_array_equal(ours.predict_proba(sparse), dense.predict_proba(X))
+    assert_array_equal(ours.decision_function(sparse[:1]), dense.decision_function(X)[:1])
     assert_array_equal(ours.shap_values(sparse).values, dense.shap_values(X).values)
 
 
