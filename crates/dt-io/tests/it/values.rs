@@ -9,6 +9,18 @@ const JANUARY_31: f64 = 1_706_659_200.0;
 const DAY: f64 = 86_400.0;
 
 #[test]
+fn recurring_words_of_every_length_are_told_apart_and_so_are_the_numbers_after_them() {
+    // Each word is the start of the next, and moves the later cells by a byte.
+    let words = Vec::from_iter((0..700).map(|row| "w".repeat((row + 1) % 70)));
+    let number = |row: usize| if row == 500 { f64::INFINITY } else { (row % 13) as f64 };
+    let rows = words.iter().enumerate().map(|(row, word)| format!("{word},{},A\n", number(row)));
+    let data = read(&format!("x,amount,y\n{}", rows.collect::<String>()));
+    let word = |code: Option<f64>| code.map_or("", |code| &first_levels(&data)[code as usize]);
+    assert_eq!(Vec::from_iter(first_values(&data).into_iter().map(word)), words);
+    assert_eq!(data.table().columns()[1].values(), Vec::from_iter((0..700).map(number)));
+}
+
+#[test]
 fn numbers_are_read_as_people_write_them() {
     for (text, number) in [
         (" 1e3 ", 1000.0),
