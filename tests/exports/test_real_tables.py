@@ -34,6 +34,14 @@ def test_means_match_on_every_row(dt, engine, kind):
     dt.check(model, engine, table, classes=False)
 
 
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_a_blend_with_statistics_and_crosses_matches_on_every_row(dt, engine, target):
+    table = read(DATA / "penguins.csv")
+    flags = ["--categorical", "flipper_length_mm", "--learning-rate", "0.5", "--max-leaves", "6"]
+    model = dt.train(table, "--target", target, "--boost", *flags)
+    dt.check(model, engine, table, classes=target == "species")
+
+
 def test_boosted_amounts_match_on_every_row(dt, engine):
     table = read(DATA / "penguins.csv")
     model = dt.train(table, "--target", "body_mass_g", "--loss", "gamma", *MODELS["boosted"])

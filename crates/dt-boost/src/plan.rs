@@ -51,7 +51,7 @@ impl<'a> Plan<'a> {
         Ok(Self {
             given: searched.partition_point(|&column| column < schema.fields().len()),
             drawn: settings.searched_columns(schema, searched.len())?,
-            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), most_leaves),
+            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), most_leaves)?,
             problem,
             training,
             recipe,
@@ -84,8 +84,9 @@ fn searched(training: &Training<'_>, recipe: &Recipe) -> Vec<usize> {
         _ => recipe.has_statistics(),
     };
     let derived = (given..).zip(training.derived()).filter(is_searched).map(|it| it.0);
-    let columns = (0..given).filter(|&it| is_useful(it) && !is_replaced(it)).chain(derived);
-    Some(Vec::from_iter(columns))
-        .filter(|it| !it.is_empty())
-        .unwrap_or_else(|| (0..given).collect())
+    let least = recipe.settings.min_samples_leaf.unwrap_or(1);
+    let can_split = |column: usize| problem.bins[column].nonzero >= least;
+    let columns = (0..given).filter(|&it| can_split(it) && is_useful(it) && !is_replaced(it));
+    let columns = Vec::from_iter(columns.chain(derived));
+    if columns.is_empty() { vec![0] } else { columns }
 }

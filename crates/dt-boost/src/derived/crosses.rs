@@ -80,7 +80,7 @@ pub(super) fn of_numbers(training: &Training<'_>, importances: &[f64]) -> Vec<De
 /// Whether two columns put some rows in orders that differ enough.
 pub(super) fn differ(a: &BinnedColumn, b: &BinnedColumn, rows: &[usize]) -> bool {
     let [a, b] = [a, b].map(|column| {
-        discriminants::standardised(rows.iter().map(|&row| column.codes.of(row).into()).collect()).0
+        discriminants::standardised(rows.iter().map(|&row| column.code(row).into()).collect()).0
     });
     discriminants::mean_product(&a, &b).abs() < MOST_CORRELATION
 }

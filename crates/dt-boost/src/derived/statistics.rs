@@ -72,7 +72,7 @@ impl Keys {
             let Some(column) = sources.get(at).map(|&it| &training.problem.bins[it]) else {
                 return Some(0);
             };
-            Some(column.codes.of(row as usize)).filter(|&code| (code as usize) < column.bins)
+            Some(column.code(row as usize)).filter(|&code| (code as usize) < column.bins)
         };
         let keyed =
             |&row: &u32| Some((u64::from(code(0, row)?) << 32 | u64::from(code(1, row)?), row));

@@ -1,8 +1,8 @@
 //! A column in bins of about equal weight, and finer ones in its tails.
 
-use dt_core::internal::reserved;
-use dt_core::{Column, Error, Result};
-use dt_split::internal::{Coded, Coder, MOST_ROWS, Ranks};
+use dt_core::internal::Sparse;
+use dt_core::{Column, ColumnKind, Error, Result};
+use dt_split::internal::{Coder, MOST_ROWS, Ranks};
 use rayon::prelude::*;
 
 /// From either end, each bin is larger than the last by this over the number of bins: of 255, a third.
@@ -13,13 +13,40 @@ const FEWEST_VALUES: f64 = 4.0;
 /// A column with each value replaced by its *code*: its bin or its category. Missing is the last.
 #[derive(Debug)]
 pub(crate) struct BinnedColumn {
-    pub(crate) codes: Ranks,
+    /// Of every row, or of those that a sparse column stores.
+    pub(super) codes: Ranks,
+    pub(super) stored: Option<Stored>,
     /// The number of bins or categories, which is also the code of a missing value.
     pub(crate) bins: usize,
     /// In a numeric column, the lowest and highest value of each bin.
     pub(super) edges: Option<Vec<[f64; 2]>>,
     /// Whether a row that has weight has a missing value.
     pub(crate) has_missing: bool,
+    /// How many of those rows have a value that is not 0. A split has no more on one of its sides.
+    pub(crate) nonzero: usize,
+}
+
+/// The rising rows of a sparse column that have weight and are not 0, and the code of all others.
+#[derive(Debug)]
+pub(super) struct Stored {
+    pub(super) rows: Vec<u32>,
+    pub(super) zero: u32,
+}
+
+impl BinnedColumn {
+    pub(crate) fn code(&self, row: usize) -> u32 {
+        match &self.stored {
+            Some(Stored { rows, zero }) => {
+                rows.binary_search(&(row as u32)).map_or(*zero, |at| self.codes.of(at))
+            }
+            None => self.codes.of(row),
+        }
+    }
+
+    /// Its cells in a histogram, which are worked on by eights.
+    pub(super) fn cells(&self) -> usize {
+        (self.bins + 1).next_multiple_of(8)
+    }
 }
 
 /// Rows without weight are taken as missing, so that their values place no threshold.
@@ -33,26 +60,53 @@ pub(crate) fn binned(
 ) -> Result<Vec<BinnedColumn>> {
     let rows = weights.len();
     Error::check_limit("rows to train on", rows, MOST_ROWS)?;
-    // A sparse table can have far more cells than there is room for.
-    reserved::<[u8; 2]>(&[(rows, "rows"), (columns.len(), "columns")])?;
     let left_out = Vec::from_iter((0..rows).filter(|&row| weights[row] == 0.0));
-    let weights = Some(weights).filter(|all| all.iter().any(|&it| it != 0.0 && it != 1.0));
-    let bin = |coder: &mut Coder, it| bin(it, coder.code(it, &left_out), weights, most_bins);
+    let uneven = Some(weights).filter(|all| all.iter().any(|&it| it != 0.0 && it != 1.0));
+    let all = (rows - left_out.len(), weights.iter().sum());
+    let bin = |coder: &mut Coder, column: &Column| match column.kept().sparse() {
+        Some(sparse) if column.field().levels().is_none() => {
+            bin_sparse(sparse, coder, (weights, all), most_bins)
+        }
+        _ => bin(column, coder, (&left_out, uneven), most_bins),
+    };
     Ok(columns.par_iter().map_init(Coder::default, bin).collect())
+}
+
+/// The same bins as of the dense column, from its stored values and one more row for all the zeros.
+/// So many of all the rows have weight, and so much in all.
+fn bin_sparse(
+    sparse: &Sparse,
+    coder: &mut Coder,
+    (weights, (count, total)): (&[f64], (usize, f64)),
+    most_bins: usize,
+) -> BinnedColumn {
+    let (rows, mut values): (Vec<_>, Vec<_>) =
+        sparse.entries().filter(|&(row, _)| weights[row as usize] > 0.0).unzip();
+    let mut own = Vec::from_iter(rows.iter().map(|&row| weights[row as usize]));
+    if rows.len() < count {
+        values.push(0.0);
+        own.push((total - own.iter().sum::<f64>()).max(f64::MIN_POSITIVE));
+    }
+    let last = values.len() - 1;
+    let binned =
+        bin(&Column::new("", ColumnKind::Numeric, values), coder, (&[], Some(&own)), most_bins);
+    BinnedColumn { stored: Some(Stored { rows, zero: binned.codes.of(last) }), ..binned }
 }
 
 fn bin(
     column: &Column,
-    mut coded: Coded,
-    weights: Option<&[f64]>,
+    coder: &mut Coder,
+    (left_out, weights): (&[usize], Option<&[f64]>),
     most_bins: usize,
 ) -> BinnedColumn {
-    let (values, distinct, has_missing) =
-        (column.kept(), coded.distinct as usize, coded.has_missing);
+    let (values, mut coded) = (column.kept(), coder.code(column, left_out));
+    let (distinct, has_missing) = (coded.distinct as usize, coded.has_missing);
+    let nonzero = values.stored().iter().filter(|&&value| value != 0.0).count()
+        - left_out.iter().filter(|&&row| values[row] != 0.0).count();
     let is_numeric = column.field().levels().is_none();
     if let Some(codes) = coded.ranks.take_if(|_| !is_numeric || distinct <= most_bins) {
         let edges = is_numeric.then(|| coded.values.iter().map(|&value| [value; 2]).collect());
-        return BinnedColumn { codes, bins: distinct, edges, has_missing };
+        return BinnedColumn { codes, stored: None, bins: distinct, edges, has_missing, nonzero };
     }
     let (ranked, mut sizes) = (|| coded.ranked(values.rows()), vec![0.0; distinct + 1]);
     ranked().for_each(|(row, rank)| sizes[rank as usize] += weights.map_or(1.0, |all| all[row]));
@@ -74,7 +128,8 @@ fn bin(
     }
     edges.pop();
     let codes = Ranks::of_rows(count, values.rows(), binned);
-    BinnedColumn { codes, bins: count as usize, edges: Some(edges), has_missing }
+    let (bins, edges) = (count as usize, Some(edges));
+    BinnedColumn { codes, stored: None, bins, edges, has_missing, nonzero }
 }
 
 /// Raises the weights of the values near either end, so that those get bins of their own. What sets

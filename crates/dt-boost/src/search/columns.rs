@@ -6,6 +6,7 @@ use dt_split::internal::{is_charged, run_each};
 
 use super::cuts::{Cut, Scope};
 use super::nodes::BinnedSearch;
+use super::running::running;
 
 /// Columns are searched in groups of this many, whatever the threads.
 const GROUP: usize = 64;
@@ -46,13 +47,17 @@ impl BinnedSearch<'_> {
             if let (Some(sums), Some(_)) = (self.sums_of(node, column), &own.edges) {
                 if let Some(draws) = &mut draws {
                     return scope.drawn_threshold((sums, own.bins), direction, draws, &mut most);
-                } else if self.packing.words == 1 && scope.bounds.is_none() {
+                } else if self.packing.words == 1 && scope.bounds.is_none() && own.bins < CELLS {
                     return scope.threshold_of_sums(sums, own.bins, &mut highest, &mut worths);
                 }
             }
             self.steps(node, column, &mut steps);
             if own.edges.is_some() {
-                return scope.threshold(&steps, own.bins as u32, direction, draws.as_mut());
+                let Some(draws) = &mut draws else {
+                    return scope.threshold(&steps, own.bins as u32, direction);
+                };
+                let sums = (running(&mut steps), own.bins);
+                return scope.drawn_threshold(sums, direction, draws, &mut most);
             }
             let mut cut = scope.subset(&mut steps, draws.as_mut())?;
             if is_charged(rules.level_charge, rules.draws.is_some(), own.bins) {

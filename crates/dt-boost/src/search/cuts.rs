@@ -5,11 +5,10 @@ use dt_split::internal::bins::{self, CELLS, Limits};
 use dt_split::internal::{Ticks, share_by_chance};
 use dt_tree::internal::MOST_THRESHOLDS;
 
+use super::running::{RunningSums, Step};
+
 /// A category is ordered as if it had this many more rows, of the node's own kind.
 const SMOOTHING_ROWS: f64 = 10.0;
-
-/// A code that the node has, with its cell.
-pub(super) type Step = (u32, Ticks);
 
 /// So many cuts to draw, and what draws them.
 pub(super) type Draws = (usize, Random);
@@ -97,41 +96,32 @@ impl Scope {
         best
     }
 
-    /// The best threshold, or the best of some that are drawn. A cut after the last step sets the missing
-    /// values against all the rest.
-    pub(super) fn threshold(
-        &self,
-        steps: &[Step],
-        of_missing: u32,
-        direction: i8,
-        draws: Option<&mut Draws>,
-    ) -> Option<Cut> {
+    /// The best threshold. A cut after the last step sets the missing values against all the rest.
+    pub(super) fn threshold(&self, steps: &[Step], of_missing: u32, direction: i8) -> Option<Cut> {
         let (known, missing) = match steps.split_last()? {
             (&(code, missing), known) if code == of_missing => (known, missing),
             _ => (steps, Ticks::default()),
         };
-        let is_drawn = drawn_among(known.len(), draws);
-        let tries = |at: usize| is_drawn(at) || at + 1 == known.len();
-        let (at, left, missing_left) = self.sweep(known, missing, direction, tries)?;
+        let (at, left, missing_left) = self.sweep(known, missing, direction, |_| true)?;
         self.cut(left, direction, Shape::Threshold { last: known[at].0, missing_left })
     }
 
-    /// The same with draws, from the running `sums` of a histogram. They fall among the bins that
-    /// leave enough rows on either side, so none is wasted. `highest` is the worth to beat.
+    /// The best of some thresholds that are drawn. They fall among the bins that leave enough rows on
+    /// either side, so none is wasted. `highest` is the worth to beat.
     #[inline]
     pub(super) fn drawn_threshold(
         &self,
-        (sums, bins): (&[i64], usize),
+        (sums, bins): (&(impl RunningSums + ?Sized), usize),
         direction: i8,
         (count, random): &mut Draws,
         highest: &mut f64,
     ) -> Option<Cut> {
         let (Limits { packing, total, least, .. }, end) = (self.limits, bins.checked_sub(1)?);
-        let known = packing.unpack(sums, end);
+        let known = sums.up_to(&packing, end);
         let missing = total - known;
         let least = (least.rows - missing.rows).max(1);
-        let first = packing.reach(sums, end, least);
-        let choices = packing.reach(sums, end, known.rows - least + 1).saturating_sub(first);
+        let first = sums.reach(&packing, end, least);
+        let choices = sums.reach(&packing, end, known.rows - least + 1).saturating_sub(first);
         let mut best = None;
         let mut offer = |last: usize, left: Ticks, missing_left: bool, worth: f64| {
             if worth > *highest {
@@ -140,7 +130,7 @@ impl Scope {
         };
         for _ in 0..choices.min(*count) {
             let last = first + random.below(choices);
-            let left = packing.unpack(sums, last);
+            let left = sums.up_to(&packing, last);
             offer(last, left, false, self.of_cut(left, direction));
             if missing.rows > 0 {
                 offer(last, left + missing, true, self.of_cut(left + missing, direction));
@@ -153,7 +143,7 @@ impl Scope {
         self.cut(left, direction, Shape::Threshold { last, missing_left })
     }
 
-    /// The same without directions or draws, from the running `sums` of a histogram of one word,
+    /// The best threshold without directions, from the running `sums` of a histogram of one word,
     /// a vector at a time. `highest` is the worth to beat, as [`bins::worths`] gives it.
     #[inline]
     pub(super) fn threshold_of_sums(

@@ -2,11 +2,13 @@
 
 use dt_core::{Condition, Missing, Side};
 use dt_split::internal::{
-    Packing, Ticks, UNBOUNDED, between, bounds_of_children, run_each, vectorised,
+    Packing, Ranks, Ticks, UNBOUNDED, between, bounds_of_children, run_each, vectorised,
 };
 
+use super::binning::Stored;
 use super::cuts::{Cut, Shape};
 use super::nodes::{BinnedSearch, Node};
+use super::running::{RunningSums, running};
 use crate::derivatives::Derivatives;
 
 impl BinnedSearch<'_> {
@@ -52,8 +54,13 @@ impl BinnedSearch<'_> {
         let smaller = usize::from(sides[1].rows < sides[0].rows);
         let (condition, mut moves) = self.condition(node, column, cut, larger);
         moves.iter_mut().for_each(|goes_right| *goes_right ^= smaller == 0);
+        let dense = own.stored.as_ref().map(|Stored { rows, zero }| {
+            let stored = rows.iter().enumerate().map(|(at, &row)| (row as usize, own.codes.of(at)));
+            let zeros = (0..self.table.rows).map(|row| (row, *zero));
+            Ranks::of_rows(own.bins as u32, self.table.rows, zeros.chain(stored))
+        });
         run_each(self.is_worth_threads(8 * self.size(node)), self.shards.iter_mut(), |shard| {
-            shard.divide(node, &own.codes, &moves, smaller)
+            shard.divide(node, dense.as_ref().unwrap_or(&own.codes), &moves, smaller)
         });
 
         let values = sides.map(|side| scope.value(side));
@@ -84,7 +91,14 @@ impl BinnedSearch<'_> {
         let (of_missing, mut goes_right) = (own.bins as u32, vec![true; (own.bins + 1).max(256)]);
         let condition = match cut.shape {
             Shape::Threshold { last, missing_left } => {
-                let (nearest, has_missing) = self.around(node, column, last);
+                let (nearest, has_missing) = match self.sums_of(node, column) {
+                    Some(sums) => sums.around(&self.packing, own.bins, last as usize),
+                    None => {
+                        let mut steps = Vec::new();
+                        self.steps(node, column, &mut steps);
+                        running(&mut steps).around(&self.packing, own.bins, last as usize)
+                    }
+                };
                 let [lower, upper] = nearest.map(|code| own.edges.as_ref()?.get(code?));
                 let is_left = if has_missing { missing_left } else { larger == 0 };
                 let (threshold, is_left) = match (lower, upper) {

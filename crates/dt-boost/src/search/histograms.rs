@@ -1,11 +1,11 @@
-//! A node's histograms of all the narrow columns. They hold running sums, which subtract as the
+//! A node's histograms of all the narrow and sparse columns. They hold running sums, which subtract as the
 //! cells would.
 
 use dt_split::internal::bins::{self, CELLS};
 use dt_split::internal::{Ticks, add, run_each, subtract, vectorised};
 
-use super::cuts::Step;
 use super::nodes::BinnedSearch;
+use super::running::Step;
 use super::table::BLOCK;
 
 impl BinnedSearch<'_> {
@@ -17,10 +17,37 @@ impl BinnedSearch<'_> {
         rows: usize,
         parent: Option<&mut [i64]>,
     ) -> Vec<i64> {
-        let (table, words, addends) = (self.table, self.packing.words, &self.addends[..]);
+        let (table, words) = (self.table, self.packing.words);
         let mut all = self.spare.pop().unwrap_or_default();
-        all.resize(table.narrow.len() * CELLS * words, 0);
-        let used = |column: usize| (table.columns[column].bins + 1).next_multiple_of(8) * words;
+        all.resize(table.cells * words, 0);
+        let (dense, sparse) = all.split_at_mut(table.narrow.len() * CELLS * words);
+        let (of_dense, of_sparse) = parent.map(|all| all.split_at_mut(dense.len())).unzip();
+        self.fill_dense((node, rows), dense, of_dense);
+        self.fill_sparse(node, sparse, of_sparse);
+        all
+    }
+
+    fn fill_sparse(&self, node: usize, mut all: &mut [i64], mut parent: Option<&mut [i64]>) {
+        let (words, in_parallel) = (self.packing.words, self.is_worth_threads(all.len()));
+        let blocks = self.table.sparse.iter().filter_map(|block| {
+            let length = ..block.cells * words;
+            let parent = parent.as_mut().and_then(|rest| rest.split_off_mut(length));
+            Some((block, all.split_off_mut(length)?, parent))
+        });
+        run_each(in_parallel, blocks, |(block, cells, parent)| match words {
+            1 => block.fill::<1>(self.rows(node), &self.addends, cells, parent),
+            _ => block.fill::<2>(self.rows(node), &self.addends, cells, parent),
+        });
+    }
+
+    fn fill_dense(
+        &mut self,
+        (node, rows): (usize, usize),
+        all: &mut [i64],
+        parent: Option<&mut [i64]>,
+    ) {
+        let (table, words, addends) = (self.table, self.packing.words, &self.addends[..]);
+        let used = |column: usize| table.columns[column].cells() * words;
         let clear = |cells: &mut [i64], columns: &[usize]| {
             let histograms = cells.chunks_mut(CELLS * words).zip(columns);
             histograms.for_each(|(cells, &column)| cells[..used(column)].fill(0));
@@ -61,37 +88,12 @@ impl BinnedSearch<'_> {
                 }
             }
         });
-        all
     }
 
-    /// A node's running sums in a column, if that keeps a histogram.
+    /// A node's running sums from those of a column on, if that keeps a histogram.
     #[inline]
     pub(super) fn sums_of(&self, node: usize, column: usize) -> Option<&[i64]> {
-        let length = CELLS * self.packing.words;
-        Some(&self.nodes[node].histograms[self.table.places[column]? * length..][..length])
-    }
-
-    /// The nearest bins that a node has on either side of the cut after the `last`, and whether it has
-    /// missing values.
-    pub(super) fn around(
-        &self,
-        node: usize,
-        column: usize,
-        last: u32,
-    ) -> ([Option<usize>; 2], bool) {
-        let bins = self.table.columns[column].bins;
-        if let Some(sums) = self.sums_of(node, column) {
-            let rows = |code: usize| self.packing.unpack(sums, code).rows;
-            let (left, known) = (rows(last as usize), rows(bins - 1));
-            let holding =
-                |row| (1..=known).contains(&row).then(|| self.packing.reach(sums, bins, row));
-            return ([holding(left), holding(left + 1)], rows(bins) > known);
-        }
-        let mut steps = Vec::new();
-        self.steps(node, column, &mut steps);
-        let has_missing = steps.pop_if(|step| step.0 as usize == bins).is_some();
-        let (left, right) = steps.split_at(steps.partition_point(|it| it.0 <= last));
-        ([left.last(), right.first()].map(|step| Some(step?.0 as usize)), has_missing)
+        Some(&self.nodes[node].histograms[self.table.places[column]? * self.packing.words..])
     }
 
     /// Writes the codes that a node has in a column, in rising order, with their cells.
@@ -132,7 +134,7 @@ fn fill<const WORDS: usize>(rows: &[u32], codes: &[u8], addends: &[i64], cells: 
 }
 
 #[inline(always)]
-fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
+pub(super) fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
     let mut sum = [0; WORDS];
     for cells in cells.as_chunks_mut::<WORDS>().0.as_chunks_mut::<8>().0 {
         for cell in cells {

@@ -48,7 +48,8 @@ pub(crate) struct BinnedSearch<'a> {
 impl<'a> BinnedSearch<'a> {
     /// The results do not depend on the number of `threads`.
     pub(crate) fn new(table: &'a BinnedTable<'a>, rules: &'a BinnedRules, threads: usize) -> Self {
-        let threads = threads.min(table.rows * table.columns.len() / FEWEST_CELLS).max(1);
+        let threads =
+            threads.min(table.rows.saturating_mul(table.columns.len()) / FEWEST_CELLS).max(1);
         let shards = (0..threads).map(|_| Shard::default()).collect();
         let (packing, addends, nodes, spare) = Default::default();
         Self { table, rules, packing, addends, shards, nodes, spare }

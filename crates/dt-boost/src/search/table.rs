@@ -1,10 +1,13 @@
 //! The binned columns that a run searches, laid out for its histograms.
 
+use dt_core::Result;
+use dt_core::internal::reserved;
 use dt_split::internal::bins::CELLS;
 use dt_split::internal::{Ranks, by_row};
 use rayon::prelude::*;
 
 use super::binning::BinnedColumn;
+use super::sparse::SparseBlock;
 
 /// The columns whose histograms are filled together, which then stay in cache.
 pub(super) const BLOCK: usize = 32;
@@ -12,27 +15,31 @@ pub(super) const BLOCK: usize = 32;
 /// The histograms of a tree may take this much, or as much as the table.
 const HISTOGRAM_BYTES: usize = 128 << 20;
 
-#[derive(Debug)]
 pub(crate) struct BinnedTable<'a> {
     pub(super) rows: usize,
     pub(super) columns: Vec<&'a BinnedColumn>,
-    /// The columns that keep histograms. Their codes are bytes.
+    /// The dense columns that keep histograms. Their codes are bytes.
     pub(super) narrow: Vec<usize>,
-    /// Each column's place among those.
-    pub(super) places: Vec<Option<usize>>,
     /// For each [`BLOCK`] of those, the codes row by row, and 8 spare bytes.
     pub(super) blocks: Vec<Vec<u8>>,
+    /// The sparse columns, whose histograms come after those.
+    pub(super) sparse: Vec<SparseBlock>,
+    /// The first cell of each column that keeps a histogram, and the number of all cells.
+    pub(super) places: Vec<Option<usize>>,
+    pub(super) cells: usize,
 }
 
 impl<'a> BinnedTable<'a> {
-    /// Only the `searched` columns keep histograms, and none does if those of so many leaves would
+    /// Only the `searched` columns keep histograms, and no dense one does if those of so many leaves would
     /// take too much memory.
     pub(crate) fn new(
         columns: Vec<&'a BinnedColumn>,
         searched: &[usize],
         rows: usize,
         most_leaves: usize,
-    ) -> Self {
+    ) -> Result<Self> {
+        let (sparse, searched): (Vec<usize>, Vec<usize>) =
+            searched.iter().partition(|&&at| columns[at].stored.is_some());
         let bytes = |at: usize| match &columns[at].codes {
             Ranks::Bytes(codes) if columns[at].bins < 256 => Some(&codes[..]),
             _ => None,
@@ -48,7 +55,14 @@ impl<'a> BinnedTable<'a> {
             codes
         };
         let blocks = narrow.par_chunks(BLOCK).map(block).collect();
-        narrow.iter().enumerate().for_each(|(place, &at)| places[at] = Some(place));
-        Self { rows, columns, narrow, places, blocks }
+        narrow.iter().enumerate().for_each(|(place, &at)| places[at] = Some(place * CELLS));
+        let mut cells = narrow.len() * CELLS;
+        for &at in &sparse {
+            places[at] = Some(cells);
+            cells += columns[at].cells();
+        }
+        reserved::<[i64; 2]>(&[(cells, "bins"), (most_leaves, "leaves")])?;
+        let sparse = SparseBlock::all(&Vec::from_iter(sparse.iter().map(|&at| columns[at])));
+        Ok(Self { rows, columns, narrow, blocks, sparse, places, cells })
     }
 }

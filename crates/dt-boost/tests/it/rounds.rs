@@ -1,7 +1,8 @@
 use std::sync::Mutex;
 
 use dt_boost::{BoostLearner, Column, Dataset, Error, Observer};
-use dt_core::internal::Random;
+use dt_core::ColumnKind;
+use dt_core::internal::{Random, Values};
 
 use crate::cases::{answers, learner, table};
 
@@ -115,7 +116,7 @@ fn progress_rises_to_the_end_and_an_observer_can_cancel() {
 #[test]
 fn a_table_too_wide_to_keep_histograms_gets_the_same_trees() {
     let data = table(12, 200, 2, true);
-    let constant = (0..1100).map(|name| Column::numeric(format!("x{name}"), [0; 200]));
+    let constant = (0..1100).map(|name| Column::numeric(format!("x{name}"), [1; 200]));
     let wide =
         dt_boost::Table::new(data.table().columns().iter().cloned().chain(constant).collect())
             .unwrap();
@@ -123,5 +124,38 @@ fn a_table_too_wide_to_keep_histograms_gets_the_same_trees() {
         .unwrap()
         .with_weights(data.weights_times(None))
         .unwrap();
-    assert_eq!(learner(1).fit(&wide).unwrap().trees(), learner(1).fit(&data).unwrap().trees());
+    for learner in [learner(1), learner(1).thresholds(3)] {
+        assert_eq!(learner.fit(&wide).unwrap().trees(), learner.fit(&data).unwrap().trees());
+    }
+}
+
+#[test]
+fn a_sparse_table_gets_the_trees_of_the_dense_one() {
+    // Some columns are too empty to split, and one has more values than there are bins.
+    let (rows, mut random) = (6000, Random::new(13));
+    let mut cell = |column: usize| match random.below(9 + column * column / 8) {
+        0 if random.below(9) == 0 => f64::NAN,
+        0 => random.unit() - 0.3,
+        _ => 0.0,
+    };
+    let dense = Vec::from_iter((0..120).map(|at| Vec::from_iter((0..rows).map(|_| cell(at)))));
+    let targets = (0..rows).map(|row| dense.iter().filter(|it| it[row] > 0.2).count() as f64);
+    let targets = dt_boost::Target::from_numbers(targets);
+    let fit = |learner: &BoostLearner, is_sparse: bool| {
+        let column = |(at, all): (usize, &Vec<f64>)| {
+            let stored = (0..).zip(all.iter().copied()).filter(|it| it.1 != 0.0).collect();
+            let values =
+                if is_sparse { Values::from_entries(rows, stored) } else { all.clone().into() };
+            assert!(at == 0 || values.sparse().is_some() == is_sparse);
+            Column::new(format!("x{at}"), ColumnKind::Numeric, values)
+        };
+        let table = dt_boost::Table::new(dense.iter().enumerate().map(column).collect()).unwrap();
+        let data = Dataset::new(table, "y", targets.clone()).unwrap();
+        learner.fit(&data.with_weights((0..rows).map(|row| row % 3)).unwrap()).unwrap()
+    };
+    for learner in
+        [learner(3), learner(3).thresholds(2).sample_fraction(0.5), learner(2).increasing(["x1"])]
+    {
+        assert_eq!(fit(&learner, true).trees(), fit(&learner, false).trees());
+    }
 }

@@ -93,16 +93,6 @@ impl Packing {
         }
     }
 
-    /// The first of some running `sums` that has so many rows, or else the `last`.
-    #[inline(always)]
-    pub fn reach(&self, sums: &[i64], last: usize, rows: i64) -> usize {
-        let is_short = |word: &i64| word & ((1 << self.count_bits) - 1) < rows;
-        match self.words {
-            1 => sums[..last].partition_point(is_short),
-            _ => sums.as_chunks::<2>().0[..last].partition_point(|cell| is_short(&cell[0])),
-        }
-    }
-
     /// The cell at an index of some.
     #[inline(always)]
     pub fn unpack(&self, cells: &[i64], index: usize) -> Ticks {
