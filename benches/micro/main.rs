@@ -12,6 +12,8 @@ use criterion::Criterion;
 
 /// `cargo test` runs each benchmark once, only to see that it works.
 const ROWS: usize = if cfg!(debug_assertions) { 500 } else { 20_000 };
+/// Of the tables that are fitted and predicted.
+const SIZES: [usize; 2] = [ROWS / 20, ROWS];
 const COLUMNS: usize = 16;
 
 fn main() -> anyhow::Result<()> {

@@ -4,7 +4,6 @@ use anyhow::Result;
 use criterion::{Criterion, Throughput};
 use dt_benches::Synthetic;
 use dt_core::criterion::{Entropy, Gini};
-use dt_core::{Column, Dataset, Table};
 use dt_split::{Algorithm, Splitter};
 
 use crate::{COLUMNS, ROWS};
@@ -24,7 +23,7 @@ pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
         one(criterion, node, &Splitter::new(data, Algorithm::Cart, Gini)?, rows);
     }
     for classes in [2, 10] {
-        let data = as_levels(&Synthetic::with_distinct(ROWS, COLUMNS, LEVELS).classes(classes)?)?;
+        let data = Synthetic::with_distinct(ROWS, COLUMNS, LEVELS).text(classes)?;
         let subset = Splitter::new(&data, Algorithm::Cart, Gini)?;
         one(criterion, &format!("subset/{classes} classes"), &subset, ROWS);
         let multiway = Splitter::new(&data, Algorithm::Id3, Entropy::new())?;
@@ -40,10 +39,4 @@ fn one(criterion: &mut Criterion, name: &str, splitter: &Splitter, rows: usize) 
     group.bench_function(name, |bencher| {
         bencher.iter(|| splitter.best_split(&rows).unwrap().unwrap());
     });
-}
-
-fn as_levels(data: &Dataset) -> dt_core::Result<Dataset> {
-    let text = |it: &Column| Column::categorical(it.name(), it.values().iter().map(f64::to_string));
-    let table = Table::new(data.table().columns().iter().map(text).collect())?;
-    Dataset::new(table, "y", data.target().clone())
 }

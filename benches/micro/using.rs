@@ -3,20 +3,29 @@
 use anyhow::Result;
 use criterion::Criterion;
 use dt_benches::Synthetic;
+use dt_boost::BoostLearner;
 use dt_ensemble::ForestLearner;
 use dt_explain::Shap;
+use dt_model::Model;
 use dt_prune::{Cost, CostComplexityPath};
 use dt_tree::TreeLearner;
 
-use crate::{COLUMNS, ROWS};
+use crate::{COLUMNS, ROWS, SIZES};
 
 pub(crate) fn bench(criterion: &mut Criterion) -> Result<()> {
     let data = Synthetic::new(ROWS, COLUMNS).classes(2)?;
     let tree = TreeLearner::cart().fit(&data)?;
     let forest = ForestLearner::new(TreeLearner::cart()).trees(10).fit(&data)?;
 
-    criterion.bench_function("predict/tree", |it| it.iter(|| tree.predict(&data).unwrap()));
-    criterion.bench_function("predict/forest", |it| it.iter(|| forest.predict(&data).unwrap()));
+    let boosted = BoostLearner::new().rounds(100).fit(&data)?;
+    let models: [(_, &Model); 3] = [("tree", &tree), ("forest", &forest), ("boosted", &boosted)];
+    for rows in SIZES {
+        let batch = data.select(&Vec::from_iter(0..rows))?;
+        for (name, model) in models {
+            let id = format!("predict/{name}/{rows}");
+            criterion.bench_function(&id, |it| it.iter(|| model.predict(&batch).unwrap()));
+        }
+    }
     // The rows change, or the processor would learn the one row's branches.
     let row = |index: usize| data.table().columns().iter().map(|it| it.values()[index]).collect();
     let rows: Vec<Vec<f64>> = (0..ROWS).map(row).collect();

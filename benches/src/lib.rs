@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use dt_core::internal::Random;
 use dt_core::ndarray::{Array2, ArrayView1};
-use dt_core::{Dataset, Result};
+use dt_core::{Column, Dataset, Result, Table, Target};
 
 /// The share of rows whose class is drawn at random, so that trees grow deep.
 const NOISE: f64 = 0.1;
@@ -48,6 +48,38 @@ impl Synthetic {
     /// With the target as it is.
     pub fn numbers(&self) -> Result<Dataset> {
         Dataset::regression(self.x.view(), &self.signal)
+    }
+
+    /// With this many classes, and every column as text.
+    pub fn text(&self, classes: usize) -> Result<Dataset> {
+        let text = |(at, values): (usize, ArrayView1<'_, f32>)| {
+            Column::categorical(format!("x{at}"), values.iter().map(f32::to_string))
+        };
+        let columns = self.x.columns().into_iter().enumerate().map(text).collect();
+        self.labelled(Table::new(columns)?, classes)
+    }
+
+    /// Two classes, and each column's values scattered over so many sparse columns, by their size.
+    pub fn sparse(&self, spread: usize) -> Result<Dataset> {
+        let (rows, width) = self.x.dim();
+        let column = |((_, at), &value): ((usize, usize), &f32)| {
+            at * spread + (f64::from(value) * spread as f64) as usize
+        };
+        let indices = Vec::from_iter(self.x.indexed_iter().map(column));
+        let starts = Vec::from_iter((0..=rows).map(|row| row * width));
+        let values = Vec::from_iter(self.x.iter().copied());
+        self.labelled(Table::from_csr(width * spread, &starts, &indices, &values)?, 2)
+    }
+
+    fn labelled(&self, table: Table, classes: usize) -> Result<Dataset> {
+        Dataset::new(table, "y", Target::from_labels(self.labels(classes))?)
+    }
+
+    /// The same table with a tenth of its cells missing.
+    pub fn with_missing(mut self) -> Self {
+        let mut random = Random::new(1);
+        self.x.iter_mut().filter(|_| random.below(10) == 0).for_each(|cell| *cell = f32::NAN);
+        self
     }
 
     /// As CSV, with a first column `level` of this many levels and a last column of classes.

@@ -1,4 +1,4 @@
-"""A forest's predictions for sparse rows, from Python, against scikit-learn."""
+"""Sparse tables from Python: a forest's predictions, and the fits of forests and boosting."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -33,8 +33,13 @@ def _time(run: Run, forest: Any, x: Any) -> float:
 
 
 def sparse_rows(run: Run) -> Iterator[Table]:
-    """one sparse row and a sparse batch from Python against scikit-learn"""
+    """sparse rows, batches and fits from Python against scikit-learn and LightGBM"""
     train, test = (rows // (QUICK_FACTOR if run.quick else 1) for rows in (TRAIN_ROWS, TEST_ROWS))
+    yield _predicting(run, train, test)
+    yield _fitting(run, train)
+
+
+def _predicting(run: Run, train: int, test: int) -> Table:
     table = Table(
         "Predicting sparse rows",
         f"Forests of {train:,} rows with up to {VALUES} values each, on one thread, in turns with "
@@ -53,4 +58,47 @@ def sparse_rows(run: Run) -> Iterator[Table]:
             for name, rows in [("row", x[-1:]), ("batch", x[train:])]:
                 us, them = (partial(_time, forest=it, x=rows) for it in forests)
                 row[name], row[f"{name} ratio"] = run.in_turns(us, them)
-    yield table
+    return table
+
+
+def _fit_time(run: Run, estimator: Any, data: tuple[Any, Any]) -> float:
+    return run.time(lambda: estimator.fit(*data))[0]
+
+
+def _fitting(run: Run, rows: int) -> Table:
+    table = Table(
+        "Fitting sparse tables",
+        f"{rows:,} rows with up to {VALUES} values each, on one thread, in turns with the peer: "
+        "scikit-learn's forests, and 100 rounds of LightGBM at its defaults.",
+        {"dt": "seconds", "ratio": "ratio"},
+    )
+    for columns, trees in SHAPES:
+        forest = {"n_estimators": trees, "random_state": SEED}
+        plain = {"max_iter": 100, "max_features": 1.0, "l2_regularization": 0}
+        jobs: list[tuple[str, dict[str, Any], str, str, dict[str, Any]]] = [
+            (
+                "RandomForestClassifier",
+                forest,
+                "sklearn.ensemble",
+                "RandomForestClassifier",
+                forest,
+            ),
+            ("ExtraTreesClassifier", forest, "sklearn.ensemble", "ExtraTreesClassifier", forest),
+            (
+                "HistGradientBoostingClassifier",
+                plain,
+                "lightgbm",
+                "LGBMClassifier",
+                {"verbose": -1},
+            ),
+        ]
+        for name, settings, module, peer, theirs in jobs:
+            with table.row(f"{columns:,} columns, {name}") as row:
+                estimators = [
+                    getattr(peers.optional("dt_trees"), name)(n_jobs=1, **settings),
+                    getattr(peers.optional(module), peer)(n_jobs=1, **theirs),
+                ]
+                data = _words(rows, columns)
+                us, them = (partial(_fit_time, estimator=it, data=data) for it in estimators)
+                row["dt"], row["ratio"] = run.in_turns(us, them)
+    return table

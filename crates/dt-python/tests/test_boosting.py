@@ -163,7 +163,7 @@ def test_recipes_race_unless_max_iter_is_a_count_and_keep_what_is_given(classes)
     assert raced.n_trees_per_iteration_ == 1
     assert fit(max_iter=50, early_stopping=True).blend_ is None
     assert fit(max_iter=2, vector_leaves=True).n_trees_per_iteration_ == 1
-    with pytest.raises(ValueError, match="recipes race under early stopping.*max_iter"):
+    with pytest.raises(ValueError, match=r"recipes race under early stopping.*max_iter"):
         fit(max_iter=2, recipes=3)
     with pytest.raises(ValueError, match="thresholds does not go with splitter"):
         fit(splitter="best", thresholds=2)
