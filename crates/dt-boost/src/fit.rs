@@ -47,9 +47,9 @@ impl BoostLearner {
         Ok((model, standings))
     }
 
-    /// Adds this learner's rounds to a model, without a race. On the same rows and settings, that gives
-    /// the trees that one longer plain fit would. They learn the categories that are new to the model, and add
-    /// nothing for those that `data` lacks.
+    /// Adds this learner's rounds to a model, without a race. On the same rows and settings, that
+    /// gives the trees of one longer plain fit. They learn the categories that are new to the model,
+    /// and add nothing for those that `data` lacks.
     ///
     /// # Errors
     /// Also if the model has another loss or lacks a monotonic constraint, or the rounds are

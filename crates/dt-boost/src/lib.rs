@@ -26,6 +26,7 @@ mod corrections;
 mod derivatives;
 mod derived;
 mod fit;
+mod folds;
 mod held_back;
 mod learner;
 pub mod loss;

@@ -4,6 +4,7 @@ use dt_core::{Derived, Result};
 use rayon::prelude::*;
 
 use crate::blend::{self, Member};
+use crate::folds;
 use crate::held_back::HeldBack;
 use crate::plan::Plan;
 use crate::problem::{Problem, check_room};
@@ -12,14 +13,6 @@ use crate::recipe::{Extras, Recipe};
 use crate::rounds::{self, Grown, Stopped};
 use crate::training::Training;
 
-/// A fold holds back one in so many rows; from the last number of rows on, one in twice as many.
-const FOLDS: usize = 5;
-const LARGE: usize = 50_000;
-/// Folds are added until enough rows are held back: to stop early, to correct a quantile, and (times
-/// the square of their number) to choose among the recipes.
-const STOPPING_ROWS: usize = 600;
-const CORRECTING_ROWS: usize = 2000;
-const CHOOSING_ROWS: usize = 16;
 /// All rows take this many times the rounds that a fold does.
 const MORE_ROUNDS: f64 = 1.2;
 /// The share of the work that fitting all rows is taken for.
@@ -41,7 +34,7 @@ impl<'a> Race<'a> {
     /// There must be validation rows, or at least two training rows.
     pub(crate) fn run(problem: &'a Problem<'a>, progress: &Progress<'_>) -> Result<Self> {
         let recipes = Recipe::all(problem);
-        let folds = folds(problem, recipes.len())?;
+        let folds = folds::enough(problem, recipes.len())?;
         check_room(&problem.data, folds.len() * recipes.len().min(rayon::current_num_threads()))?;
         let uncrossed = recipes.partition_point(|recipe| recipe.extras != Extras::Crosses);
         let scouts = if problem.column_limit().is_some() { 1 } else { uncrossed };
@@ -128,17 +121,4 @@ fn prepare(training: &mut Training<'_>, importances: &[f64], recipes: &[Recipe])
     training.screen(importances);
     let crosses = recipes.iter().any(|recipe| recipe.extras == Extras::Crosses);
     if crosses { training.add_crosses(importances) } else { Ok(()) }
-}
-
-fn folds<'a>(problem: &'a Problem<'a>, recipes: usize) -> Result<Vec<Training<'a>>> {
-    if problem.validation.is_some() {
-        return Ok(vec![Training::of_all(problem)?]);
-    }
-    let rows = problem.data.rows_with_weight();
-    let count = if rows.len() < LARGE { FOLDS.min(rows.len()) } else { 2 * FOLDS };
-    let folds = problem.data.fold_rows(&rows, count, problem.settings.seed)?;
-    let least = if problem.refits_leaves { CORRECTING_ROWS } else { STOPPING_ROWS };
-    let wanted = (least.max(CHOOSING_ROWS * recipes * recipes) * count).div_ceil(rows.len());
-    // Of folds by time, the last are most like the final fit.
-    folds.iter().rev().take(wanted).map(|fold| Training::of_fold(problem, fold)).collect()
 }
