@@ -4,6 +4,7 @@ mod ahead;
 mod columns;
 mod divide;
 mod small;
+mod small_size;
 mod tree;
 
 pub use tree::Search;

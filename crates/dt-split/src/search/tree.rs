@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use dt_core::criterion::Statistic;
 use dt_core::{Dataset, Error, Result, Task};
 
-use super::{columns, small};
+use super::{columns, small_size};
 use crate::best::{Goal, Turn, Winner};
 use crate::column::{Context, Workspace};
 use crate::node::{Limits, Node};
@@ -80,7 +80,7 @@ impl<'a> Search<'a> {
         // A random threshold needs no order.
         let drawn = if rules.random { 0.0 } else { wanted as f64 / table.columns.len() as f64 };
         let objective = Objective::new(data, criterion);
-        let most_small_rows = small::most_rows(&objective, table, &rules, wanted);
+        let most_small_rows = small_size::most_rows(&objective, table, &rules, wanted);
         Self {
             objective,
             table,

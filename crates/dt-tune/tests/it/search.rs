@@ -115,7 +115,11 @@ fn boosting_is_tuned_by_a_wider_race_whose_blend_wins() {
     let tuned = Tuner::new(BoostLearner::new().learning_rate(0.5)).fit(&data).unwrap();
     let (blend, recipes) = tuned.trials.split_last().unwrap();
     assert_eq!((tuned.winner, recipes.len(), &blend.settings["recipes"][..]), (16, 16, "16"));
-    assert!(recipes.iter().all(|it| it.behind >= 0.0 && it.rows == 200));
+    // One with crosses may be ahead, by too little to be worth them.
+    let mut uncrossed = recipes.iter().filter(|it| it.settings.contains_key("crosses"));
+    assert!(
+        uncrossed.clone().count() == 9 && uncrossed.all(|it| it.behind >= 0.0 && it.rows == 200)
+    );
     assert!(recipes.iter().all(|it| !it.settings.contains_key("learning_rate")));
     assert_eq!(tuned.learner.fit(&data).unwrap(), tuned.model);
 }

@@ -97,7 +97,7 @@ fn report(tuned: &Tuned, settings: &[Changes], line: &str) -> Report {
     order.sort_by(|&a, &b| {
         standing(a).cmp(&standing(b)).then(trials[a].behind.total_cmp(&trials[b].behind))
     });
-    let is_guarded = order.get(1).is_some_and(|&next| {
+    let is_guarded = order.get(1).filter(|_| *winner == 0).is_some_and(|&next| {
         trials[next].behind < 0.0 && trials[next].folds == trials[*winner].folds
     });
 
