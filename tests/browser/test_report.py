@@ -68,7 +68,7 @@ def test_a_boosted_model_shows_its_curve_and_what_each_tree_adds_to(show, layout
     page = show("boosted", "html")
     expect(page.locator("#learning circle")).to_be_visible()
     assert layout_faults(page, "#learning text", [["#learning svg *", "svg"]]) == []
-    page.select_option("#picker", "5")
+    page.select_option("#picker", "2, for Chinstrap")
     assert branches(page)[0] == "softmax score of Chinstrap added in round 2"
 
 

@@ -72,7 +72,7 @@ def _fitting(run: Run, rows: int) -> Table:
         "scikit-learn's forests, and 100 rounds of LightGBM at its defaults.",
         {"dt": "seconds", "ratio": "ratio"},
     )
-    for columns, trees in SHAPES:
+    for columns, trees in SHAPES[: 1 if run.quick else None]:
         forest = {"n_estimators": trees, "random_state": SEED}
         plain = {"max_iter": 100, "max_features": 1.0, "l2_regularization": 0}
         jobs: list[tuple[str, dict[str, Any], str, str, dict[str, Any]]] = [

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use dt_core::{Condition, Dataset, Result, Side};
 use dt_model::NodesBuilder;
 
-use crate::tree::{Tree, value_of};
+use crate::grown::{Tree, value_of};
 
 /// A model may have dropped a category, which then looks like any unseen one. In a column of up to
 /// so many, those are all left alone; in one of more, new categories are the rule.

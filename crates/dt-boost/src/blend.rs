@@ -3,9 +3,9 @@
 use dt_core::Result;
 use dt_model::NodesBuilder;
 
+use crate::grown::{Round, value_of};
 use crate::held_back::{HeldBack, mean_loss};
 use crate::rounds::{Grown, Stopped};
-use crate::tree::{Round, value_of};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {

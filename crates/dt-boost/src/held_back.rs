@@ -3,9 +3,9 @@
 use dt_core::{Column, Dataset, Result};
 
 use crate::derivatives::{Aim, diverged};
+use crate::grown::Tree;
 use crate::problem::{Problem, targets_of};
 use crate::routing::add_answers;
-use crate::tree::Tree;
 
 /// At most one row in so many is taken for wild, or a single one.
 const ROWS_PER_WILD: usize = 100;

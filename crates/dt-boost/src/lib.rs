@@ -27,6 +27,7 @@ mod derivatives;
 mod derived;
 mod fit;
 mod folds;
+mod grown;
 mod held_back;
 mod learner;
 pub mod loss;

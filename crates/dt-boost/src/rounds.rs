@@ -5,11 +5,11 @@ use dt_core::{Error, Observer, Result, limits};
 use rayon::prelude::*;
 
 use crate::derivatives::{Aim, diverged};
+use crate::grown::Round;
 use crate::held_back::mean_loss;
 use crate::loss::{LogLoss, Loss};
 use crate::plan::Plan;
 use crate::run::Run;
-use crate::tree::Round;
 
 /// The search ends after this many rounds, over the learning rate, in which the loss has not fallen
 /// by this share of its first value, or by the next share of its fall so far: wild targets add to the

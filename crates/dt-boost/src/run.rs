@@ -10,11 +10,12 @@ use dt_split::internal::{lock, vectorised};
 use rayon::prelude::*;
 
 use crate::derivatives::{Aim, Scores};
+use crate::grown::Round;
 use crate::held_back::HeldBack;
 use crate::plan::Plan;
 use crate::routing::add_answers;
 use crate::shares::Shares;
-use crate::tree::{Grower, Round};
+use crate::tree::Grower;
 
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,

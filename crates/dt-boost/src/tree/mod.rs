@@ -5,17 +5,14 @@ mod values;
 use dt_core::internal::mix;
 use dt_core::{Condition, Result};
 use dt_model::internal::Credit;
-use dt_model::{Nodes, NodesBuilder, Value};
+use dt_model::{Nodes, NodesBuilder};
 use dt_tree::internal::{Columns, Growth, best_first};
 
 use crate::derivatives::Derivatives;
+use crate::grown::{Tree, value_of};
 use crate::plan::Plan;
 use crate::search::BinnedSearch;
 use crate::shares::Shares;
-
-pub(crate) type Tree = (Nodes, Credit);
-/// A tree for each score, or one with vector leaves.
-pub(crate) type Round = Vec<Tree>;
 
 /// Grows one tree after another.
 pub(crate) struct Grower<'a> {
@@ -145,9 +142,4 @@ impl<'a> Grower<'a> {
         }
         tree.finish()
     }
-}
-
-/// The value of a node that adds these numbers to its scores.
-pub(crate) fn value_of(numbers: &[f64]) -> Value<'_> {
-    if let [number] = numbers { Value::Number(*number) } else { Value::Numbers(numbers) }
 }
