@@ -8,7 +8,7 @@ use crate::training::Training;
 /// A fold holds back one in so many rows; from the last number of rows on, one in twice as many.
 const FOLDS: usize = 5;
 const LARGE: usize = 50_000;
-/// The rows that it takes to stop early, to correct a quantile, and (times the square of their
+/// The rows that it takes to stop early (times half the classes), to correct a quantile, and (times the square of their
 /// number) to choose among the recipes.
 const STOPPING_ROWS: usize = 600;
 const CORRECTING_ROWS: usize = 2000;
@@ -27,6 +27,7 @@ pub(crate) fn enough<'a>(problem: &'a Problem<'a>, recipes: usize) -> Result<Vec
     let mut targets = Vec::from_iter(rows.iter().map(|&row| problem.targets[row]));
     let median = *targets.select_nth_unstable_by(rows.len() / 2, f64::total_cmp).1;
     let least = if problem.refits_leaves { CORRECTING_ROWS } else { STOPPING_ROWS };
+    let least = least * problem.start.len().max(2) / 2;
     let least = least.max(CHOOSING_ROWS * recipes * recipes);
 
     let (mut taken, mut held, mut groups, mut unusual) = (Vec::new(), 0, 0, 0);

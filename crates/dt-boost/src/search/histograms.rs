@@ -5,7 +5,7 @@ use dt_split::internal::bins::{self, CELLS};
 use dt_split::internal::{Ticks, add, run_each, subtract, vectorised};
 
 use super::nodes::BinnedSearch;
-use super::running::Step;
+use super::running::{Step, accumulate};
 use super::table::BLOCK;
 
 impl BinnedSearch<'_> {
@@ -131,15 +131,4 @@ impl BinnedSearch<'_> {
 fn fill<const WORDS: usize>(rows: &[u32], codes: &[u8], addends: &[i64], cells: &mut [i64]) {
     let histograms = cells.as_chunks_mut().0.as_chunks_mut().0;
     bins::fill::<WORDS>(rows, codes, addends.as_chunks().0, histograms);
-}
-
-#[inline(always)]
-pub(super) fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
-    let mut sum = [0; WORDS];
-    for cells in cells.as_chunks_mut::<WORDS>().0.as_chunks_mut::<8>().0 {
-        for cell in cells {
-            add(&mut sum, cell);
-            *cell = sum;
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! A node's running sums over the bins of a column: in a histogram, or at the codes that it has.
 
-use dt_split::internal::{Packing, Ticks};
+use dt_split::internal::{Packing, Ticks, add};
 
 /// A code that a node has, with its cell.
 pub(super) type Step = (u32, Ticks);
@@ -19,6 +19,18 @@ pub(super) trait RunningSums {
         let (left, known) = (rows(last), rows(bins - 1));
         let holding = |row| (1..=known).contains(&row).then(|| self.reach(packing, bins, row));
         ([holding(left), holding(left + 1)], rows(bins) > known)
+    }
+}
+
+/// Turns the cells of a histogram into running sums.
+#[inline(always)]
+pub(super) fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
+    let mut sum = [0; WORDS];
+    for cells in cells.as_chunks_mut::<WORDS>().0.as_chunks_mut::<8>().0 {
+        for cell in cells {
+            add(&mut sum, cell);
+            *cell = sum;
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use dt_core::internal::Runs;
 use dt_split::internal::{add, subtract, vectorised};
 
 use super::binning::BinnedColumn;
-use super::histograms::accumulate;
+use super::running::accumulate;
 
 /// The most blocks, which threads may share, and the cells that are worth one.
 const MOST_BLOCKS: usize = 8;
