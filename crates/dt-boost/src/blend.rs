@@ -1,9 +1,9 @@
 //! A weighted mean of some recipes' scores. A mean of sums of trees is one sum of trees.
 
 use dt_core::Result;
-use dt_model::NodesBuilder;
+use dt_model::Value;
 
-use crate::grown::{Round, value_of};
+use crate::grown::Round;
 use crate::held_back::{HeldBack, mean_loss};
 use crate::rounds::{Grown, Stopped};
 
@@ -135,16 +135,12 @@ fn merge(members: &[Member], rounds: Vec<Vec<Round>>, order: &[usize]) -> Result
 }
 
 fn scaled(mut round: Round, weight: f64) -> Result<Round> {
-    let mut numbers = Vec::new();
     for (nodes, credit) in round.iter_mut().filter(|_| weight != 1.0) {
-        let mut tree = NodesBuilder::with_capacity(nodes.count());
-        for (node, _) in nodes.walk() {
-            numbers.clear();
-            numbers.extend(node.number().iter().chain(node.vector()).map(|it| it * weight));
-            let condition = node.condition().map(|test| test.into_owned());
-            tree.push(condition, node.weight(), None, value_of(&numbers));
-        }
-        *nodes = tree.finish()?;
+        *nodes = nodes.with_values(|vector, node| {
+            let scaled = |number: f64| Value::Number(number * weight);
+            node.vector().iter().for_each(|&it| vector.add(scaled(it), node.weight(), &(0..1)));
+            Ok(node.number().map_or(vector.value(), scaled))
+        })?;
         credit.impurity.iter_mut().for_each(|(_, gain)| *gain *= weight);
     }
     Ok(round)

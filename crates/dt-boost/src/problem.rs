@@ -8,6 +8,7 @@ use dt_model::{Boosted, Link};
 use dt_tree::internal::{Bins, Settings};
 
 use crate::derivatives::{Aim, Derivatives, Scores, diverged};
+use crate::loss::{LogLoss, Loss};
 use crate::search::{BinnedColumn, binned};
 use crate::{AnyLoss, BoostLearner};
 
@@ -117,6 +118,10 @@ impl<'a> Problem<'a> {
             weights,
             if let Bins::Most(bins) = self.most_bins() { bins } else { usize::MAX },
         )
+    }
+
+    pub(crate) fn has_log_loss(&self) -> bool {
+        self.loss.name() == LogLoss.name()
     }
 
     pub(crate) fn races(&self) -> bool {

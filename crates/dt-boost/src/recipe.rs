@@ -6,7 +6,6 @@ use dt_model::Link;
 use dt_tree::MaxFeatures;
 use dt_tree::internal::{MOST_RECIPES, Setting, Settings, Thresholds};
 
-use crate::loss::{LogLoss, Loss};
 use crate::problem::Problem;
 use Extras::{Crosses, Nothing, Statistics};
 use Thresholds::{All, Random};
@@ -98,7 +97,7 @@ impl Recipe {
 
     fn racing(problem: &Problem<'_>, mut proposal: Proposal) -> Self {
         let (it, Proposal(.., l2, _, extras)) = (&problem.settings, &mut proposal);
-        let vector_leaves = problem.link == Link::Softmax && problem.loss.name() == LogLoss.name();
+        let vector_leaves = problem.link == Link::Softmax && problem.has_log_loss();
         *l2 *= if vector_leaves { VECTOR_L2 } else { 1.0 };
         // Whoever asks for trees this small wants few interactions, and a cross is one more.
         let is_small =

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use crate::derivatives::{Aim, diverged};
 use crate::grown::Round;
 use crate::held_back::mean_loss;
-use crate::loss::{LogLoss, Loss};
 use crate::plan::Plan;
 use crate::run::Run;
 
@@ -100,8 +99,8 @@ pub(crate) fn stop_early(
     let gains = folds.iter().map(|plan| vec![0.0; plan.training.columns.len()]).collect();
     let (first, mut found) = (loss_of(&runs)?.unwrap_or(0.0), Stopped { gains, ..<_>::default() });
     // However well the classes separate, n rows cannot show that errors are much rarer than 1 in n.
-    let is_log_loss = problem.loss.name() == LogLoss.name();
-    let certain = if is_log_loss { 0.5 / problem.data.observations() } else { f64::NEG_INFINITY };
+    let certain =
+        if problem.has_log_loss() { 0.5 / problem.data.observations() } else { f64::NEG_INFINITY };
     // The last loss that was progress, with its round.
     let mut last = (f64::INFINITY, 0);
     for round in 1..=most {

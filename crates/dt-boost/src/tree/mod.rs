@@ -42,13 +42,16 @@ struct Node {
 impl Growth for Grower<'_> {
     fn examine(&mut self, node: usize) -> Result<Option<(f64, usize)>> {
         let (plan, Node { depth, seed, .. }) = (self.plan, &self.nodes[node]);
-        if self.is_full || plan.recipe.settings.max_depth == Some(*depth) {
+        if self.is_full
+            || plan.recipe.settings.max_depth == Some(*depth)
+            || !self.search.can_split(node)
+        {
             return Ok(None);
         }
         let turns = self.columns.draw([plan.given, plan.searched.len()], plan.drawn, *seed);
         let (mut columns, mut gain) = (turns.map(|it| plan.searched[it.column as usize]), None);
         // Columns that offer no split make way for others.
-        while gain.is_none() && self.search.can_split(node) {
+        while gain.is_none() {
             self.drawn.clear();
             self.drawn.extend(columns.by_ref().take(plan.drawn));
             if self.drawn.is_empty() {

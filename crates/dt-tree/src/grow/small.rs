@@ -47,31 +47,31 @@ pub(super) fn grow(
     progress.add(stopping.weighted(1.0, bud.rows.weights().sum()), done);
     root.hold(bud.rows);
     vectorised! {
-            let (subtree, mut next) = (&mut *small.subtree, Some((positions, bud.path)));
-            while let Some((positions, path)) = next {
-                let (node, mut split) = (subtree.load(&search.objective, positions)?, None);
-                if stopping.may_split(&node, path.depth) {
-                    let turns = columns.draw(counts, wanted, path.seed);
-                    split = search.best_small_split(subtree, root, turns)?;
-                }
-                let totals = subtree.class_totals().map(|(class, weight)| ClassTotal { class, weight });
-                classes.clear();
-                classes.extend(totals);
-                let (impurity, value) = (Some(node.impurity), value(node.value, classes));
-                if let Some(split) = split.filter(|it| stopping.accepts((it.score, it.gain), &node)) {
-                    let (column, missing) = (split.cut.column as usize, split.cut.missing);
-                    let test = Condition::Threshold { column, threshold: f64::NAN, missing };
-                    small.waiting.push(nodes.push(Some(test), node.weight, impurity, value));
-    small.cuts.push(split.cut);
-                    small.pending.push((split.children[1], path.child(1)));
-                    next = Some((split.children[0], path.child(0)));
-                } else {
-                    nodes.push(None, node.weight, impurity, value);
-                    next = small.pending.pop();
-                }
+        let (subtree, mut next) = (&mut *small.subtree, Some((positions, bud.path)));
+        while let Some((positions, path)) = next {
+            let (node, mut split) = (subtree.load(&search.objective, positions)?, None);
+            if stopping.may_split(&node, path.depth) {
+                let turns = columns.draw(counts, wanted, path.seed);
+                split = search.best_small_split(subtree, root, turns)?;
             }
-            Ok(())
+            let totals = subtree.class_totals().map(|(class, weight)| ClassTotal { class, weight });
+            classes.clear();
+            classes.extend(totals);
+            let (impurity, value) = (Some(node.impurity), value(node.value, classes));
+            if let Some(split) = split.filter(|it| stopping.accepts((it.score, it.gain), &node)) {
+                let (column, missing) = (split.cut.column as usize, split.cut.missing);
+                let test = Condition::Threshold { column, threshold: f64::NAN, missing };
+                small.waiting.push(nodes.push(Some(test), node.weight, impurity, value));
+                small.cuts.push(split.cut);
+                small.pending.push((split.children[1], path.child(1)));
+                next = Some((split.children[0], path.child(0)));
+            } else {
+                nodes.push(None, node.weight, impurity, value);
+                next = small.pending.pop();
+            }
         }
+        Ok(())
+    }
 }
 
 pub(super) fn write_thresholds(search: &Search<'_>, tools: &mut Tools, nodes: &mut NodesBuilder) {
