@@ -99,7 +99,7 @@ impl<'a> Blocks<'a> {
             let columns = Columns { gatherers, grammar: rows.grammar.clone() };
             let kept = rows.header.positions(&kept_names)?;
             kept_names = kept.iter().map(|&column| rows.header.names[column].clone()).collect();
-            let block_rows = block_rows(schema.class_count().max(schema.fields().len()));
+            let block_rows = block_rows(schema.class_count().max(schema.width()));
             Ok(Feed::Cells(Cells { rows, columns, matched, kept, block_rows }.into()))
         });
         let feed = feed.map_err(|error| input.blame(error))?;

@@ -1,6 +1,7 @@
 //! Reads the whole of a table that has a target, for training or for scoring.
 
 use dt_core::{Column, Target, limits};
+use foldhash::HashSet;
 
 use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
 use super::grid::{Cell, Row};
@@ -99,8 +100,18 @@ impl Plan<'_> {
                 !grammar.is_missing_text(&row.cell(targets[at]).text(), is_class)
             }
         };
-        let is_kept = |row: &Row<'_>| {
-            let mut has = (0..targets.len()).map(|at| has_value(row, at));
+        // Labels recur, and are quicker to recognise than to examine.
+        let mut labels = vec![HashSet::default(); targets.len()];
+        let mut is_kept = |row: &Row<'_>| {
+            let mut has = labels.iter_mut().enumerate().map(|(at, known)| {
+                let is_text = row.known_number(targets[at]).is_nan();
+                let label = is_text.then(|| row.short(targets[at])).flatten();
+                label.is_some_and(|label| known.contains(&label)) || {
+                    let has = has_value(row, at);
+                    known.extend(label.filter(|_| has && known.len() < limits::CLASSES));
+                    has
+                }
+            });
             let has_target = if self.needs_each { has.all(|it| it) } else { has.any(|it| it) };
             has_target && left_out.binary_search(&row.line).is_err()
         };
@@ -133,7 +144,7 @@ impl Plan<'_> {
         let verdict = columns.decide();
         if columns.need_converting() {
             self.reopen(input)?.for_each(|mut batch| {
-                batch.retain(is_kept);
+                batch.retain(&mut is_kept);
                 columns.convert(&batch);
                 Ok(())
             })?;

@@ -10,6 +10,8 @@ use crate::{ErrorKind, Result};
 
 /// A wide table needs larger batches, to give each column a run of rows.
 const COLUMNS_PER_GRID: usize = 100;
+/// With fewer, threads often wait for each other at the end of a batch.
+const GRIDS_PER_THREAD: usize = 2;
 
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
@@ -82,7 +84,7 @@ impl<'a> Rows<'a> {
     ) -> Result<()> {
         let Self { opened: Opened { next, shape, .. }, header, grids, sieve, .. } = self;
         let wide = header.names.len() / COLUMNS_PER_GRID;
-        let most = wide.max(rayon::current_num_threads()).min(MOST_GRIDS);
+        let most = wide.max(GRIDS_PER_THREAD * rayon::current_num_threads()).min(MOST_GRIDS);
         let mut spent = Vec::new();
         while !grids.is_empty() {
             let mut visited = Ok(());

@@ -1,8 +1,9 @@
 //! A table to learn from: which columns are used, and as what.
 
 use dt_core::Column;
+use rayon::prelude::*;
 
-use super::columns::{Gatherer, Texts, Values, Wanted};
+use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
 use super::header::{Header, is_index_name};
 use super::identifiers::{self, Verdict};
 use super::labelled::{Labelled, Plan};
@@ -10,7 +11,7 @@ use super::rows::Rows;
 use super::source::Input;
 use super::targets::{are_codes, targets_of};
 use super::totals::Entries;
-use super::values::trim;
+use super::values::{Grammar, trim};
 use super::{Note, Roles, TableReader};
 use crate::error::setting;
 use crate::{Dataset, ErrorKind, Result, Task};
@@ -150,35 +151,23 @@ fn check_unnamed(places: &Places<'_>, table: &mut Labelled) -> Result<()> {
 
 fn features(table: &mut Labelled, targets: &[usize]) -> Result<Vec<Column>> {
     let (mut columns, mut empty, mut identifiers) = (Vec::new(), Vec::new(), Vec::new());
-    let is_feature = |at: &usize| {
-        table.columns.gatherers[*at].wanted != Wanted::Nothing && !targets.contains(at)
-    };
-    let features = Vec::from_iter((0..table.width).filter(is_feature));
-    for &at in &features {
-        // A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
-        let has_codes = matches!(table.columns.gatherers[at].entries(), Some(Entries::Texts(all, _))
-            if are_codes(all.iter().map(|text| trim(text)).filter(|text| !text.is_empty())));
-        let (mut values, notation) = table.columns.take(at, |_| has_codes);
-        let gatherer @ Gatherer { name, wanted, .. } = &table.columns.gatherers[at];
-        let verdict = match &values {
-            _ if *wanted != Wanted::Anything => Verdict::Data,
-            Values::Numbers(it) => identifiers::judge(name, it, at == 0 && features.len() > 1),
-            Values::Texts(texts) => judge_texts(gatherer, texts, table.lines.len())?,
-            Values::Dates(_) => Verdict::Data,
+    let Columns { gatherers, grammar } = &mut table.columns;
+    let is_feature =
+        |it: &&mut Gatherer| it.wanted != Wanted::Nothing && !targets.contains(&it.column);
+    let features = Vec::from_iter(gatherers[..table.width].iter_mut().filter(is_feature));
+    let (has_others, rows) = (features.len() > 1, table.lines.len());
+    let each = features.into_par_iter().map(|gatherer| {
+        let mut notes = Vec::new();
+        let leads = gatherer.column == 0 && has_others;
+        let column = feature(gatherer, grammar, (rows, leads), &mut notes);
+        (&gatherer.name, column, notes)
+    });
+    for (name, column, notes) in each.collect::<Vec<_>>() {
+        table.notes.extend(notes);
+        let Some(column) = column? else {
+            identifiers.push(name.clone());
+            continue;
         };
-        match (verdict, &mut values) {
-            (Verdict::Either, _) => return Err(ErrorKind::IdentifierOrNumber(name.clone()).into()),
-            (Verdict::Identifier, _) => {
-                identifiers.push(name.clone());
-                continue;
-            }
-            (Verdict::Data, Values::Texts(texts)) => {
-                let ignore_case = table.columns.grammar.ignore_case;
-                table.notes.extend(texts.reconcile(name, ignore_case, *wanted == Wanted::Text)?);
-            }
-            (Verdict::Data, _) => {}
-        }
-        let column = values.into_column(name)?.with_notation(notation);
         empty.extend(column.values().iter().all(|value| value.is_nan()).then(|| name.clone()));
         columns.push(column);
     }
@@ -190,6 +179,35 @@ fn features(table: &mut Labelled, targets: &[usize]) -> Result<Vec<Column>> {
     }
     table.notes.extend(dropped);
     Ok(columns)
+}
+
+/// A column of so many `rows`, unless it is an identifier. The first of several `leads`.
+fn feature(
+    gatherer: &mut Gatherer,
+    grammar: &Grammar,
+    (rows, leads): (usize, bool),
+    notes: &mut Vec<Note>,
+) -> Result<Option<Column>> {
+    // A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
+    let has_codes = matches!(gatherer.entries(), Some(Entries::Texts(all, _))
+        if are_codes(all.iter().map(|text| trim(text)).filter(|text| !text.is_empty())));
+    let (mut values, notation) = gatherer.take(grammar, |_| has_codes);
+    let Gatherer { name, wanted, .. } = &*gatherer;
+    let verdict = match &values {
+        _ if *wanted != Wanted::Anything => Verdict::Data,
+        Values::Numbers(numbers) => identifiers::judge(name, numbers, leads),
+        Values::Texts(texts) => judge_texts(gatherer, texts, rows)?,
+        Values::Dates(_) => Verdict::Data,
+    };
+    match (verdict, &mut values) {
+        (Verdict::Either, _) => return Err(ErrorKind::IdentifierOrNumber(name.clone()).into()),
+        (Verdict::Identifier, _) => return Ok(None),
+        (Verdict::Data, Values::Texts(texts)) => {
+            notes.extend(texts.reconcile(name, grammar.ignore_case, *wanted == Wanted::Text)?);
+        }
+        (Verdict::Data, _) => {}
+    }
+    Ok(Some(values.into_column(name)?.with_notation(notation)))
 }
 
 /// Numbers and dates in disguise may all differ too, so only a name excuses them from the checks.

@@ -131,8 +131,11 @@ impl Texts {
 
     pub(in crate::table) fn into_column(self, name: &str) -> Result<Column> {
         let spellings: Vec<_> = self.entries.iter().map(|e| e.0.as_deref().unwrap_or("")).collect();
-        let position = |&code: &u32| self.entries[code as usize].0.as_ref().map(|_| code as usize);
-        Ok(Column::from_dictionary(name, &spellings, self.codes.iter().map(position))?)
+        let positions = self.entries.iter().enumerate().map(|(at, it)| it.0.as_ref().map(|_| at));
+        let each = Column::from_dictionary(name, &spellings, positions)?;
+        let new_codes = each.values();
+        let codes = Vec::from_iter(self.codes.iter().map(|&code| new_codes[code as usize]));
+        Ok(Column::of(each.field().clone(), codes))
     }
 
     /// The labels are integers only if every one would be written back as it was typed.

@@ -178,7 +178,7 @@ impl Gatherer {
 
     /// The values so far, and how they were written. The survey goes on, so that later rows are read
     /// alike. Labels that were too many leave no values.
-    pub(super) fn take(
+    pub(in crate::table) fn take(
         &mut self,
         grammar: &Grammar,
         is_category: impl Fn(&str) -> bool,
