@@ -13,6 +13,7 @@ mod prefixes;
 mod scope;
 mod screen;
 mod so_far;
+mod stretch;
 mod sweep;
 mod ties;
 

@@ -8,9 +8,11 @@ use super::cut::{Cut, Turn};
 use super::goal::{Goal, Scoring};
 use super::scope::MOST_SCORED;
 use super::so_far::Best;
+use super::stretch::{self, Whole};
 use crate::kernels::bound::{UNIT, bits};
 use crate::kernels::isa::vectorised;
-use crate::kernels::{Pair, subtract};
+use crate::kernels::{Pair, add, subtract, walk};
+use crate::node::Form;
 use crate::scan::{Scan, Technique};
 
 /// How far a bound must be below the least score that matters, as a share of that: twice what all
@@ -30,7 +32,12 @@ impl Best {
         // With the missing values on the right, one cut sets them against all the rest.
         let first = Cut::first(turn, scan.has_missing().then_some(Missing::Right));
         if is_plain && goal.node.layout.slots == 2 {
-            self.by_pairs(goal, scan, 0..scan.len(), [0; 2], first);
+            match scan {
+                Scan::List(entries) if entries.len() >= stretch::SHORTEST_LIST => {
+                    self.by_stretches(goal, entries, first);
+                }
+                _ => self.by_pairs(goal, scan, 0..scan.len(), [0; 2], first),
+            }
         } else {
             self.sweep(goal, scan, 0..scan.len(), first);
         }
@@ -94,6 +101,36 @@ impl Best {
         }
     }
 
+    /// The same for a whole list. Of two classes, it passes over each [`stretch`] that cannot matter.
+    #[inline(never)]
+    fn by_stretches(&mut self, goal: &Goal<'_>, entries: &[u32], first: Cut) {
+        let (node, scan, mut left, mut done) = (goal.node, Scan::List(entries), [0; 2], 0);
+        if node.layout.form == Form::TwoClasses && !self.scope.by_boxes && !goal.charges_thresholds
+        {
+            self.score_pairs(goal);
+            let (whole, needed) = (Whole::new(&node.total), self.needed(goal));
+            for stretch in
+                entries.as_chunks::<{ stretch::ENTRIES }>().0.iter().take_while(|_| needed > 0.0)
+            {
+                let own = walk::sum_of_pairs(stretch, &node.addends);
+                if whole.may_reach(left, own, needed) {
+                    self.by_pairs(goal, scan, done..done + stretch.len(), left, first);
+                }
+                add(&mut left, &own);
+                done += stretch.len();
+            }
+        }
+        self.by_pairs(goal, scan, done..entries.len(), left, first);
+    }
+
+    /// The bound that a cut needs in order to matter.
+    #[inline(always)]
+    fn needed(&self, goal: &Goal<'_>) -> f64 {
+        let least = if goal.objective.classes > 0 { PUREST } else { 0.0 };
+        let safety = SAFETY * goal.node.impurity.abs().max(least);
+        (self.floor() - safety) * (1.0 - NARROWING) * self.scope.per_score
+    }
+
     pub(super) fn score_pairs(&mut self, goal: &Goal<'_>) {
         if self.screen.count == 0 {
             return;
@@ -153,10 +190,7 @@ impl Best {
         if goal.charges_thresholds {
             self.legal_cuts += self.screen.count_legal(&self.scope);
         }
-        let least = if goal.objective.classes > 0 { PUREST } else { 0.0 };
-        let safety = SAFETY * goal.node.impurity.abs().max(least);
-        let needed =
-            |it: &Self| bits((it.floor() - safety) * (1.0 - NARROWING) * it.scope.per_score);
+        let needed = |it: &Self| bits(it.needed(goal));
         let near_highest =
             bits(f64::from(f32::from_bits(highest as u32)) * (1.0 - 8.0 * NARROWING));
         let start = needed(self).max(if self.scope.per_score > 0.0 { near_highest } else { 0 });

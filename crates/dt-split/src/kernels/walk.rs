@@ -34,7 +34,17 @@ pub(crate) fn list_of_pairs(entries: &[u32], addends: &[Pair], left: Pair, out: 
     left
 }
 
-/// The same for some cells, whose ranks start at `first`.
+/// What some entries add up to.
+#[inline(always)]
+pub(crate) fn sum_of_pairs<const N: usize>(entries: &[u32; N], addends: &[Pair]) -> Pair {
+    let (addend, mut sums) = (by_position(addends), [[0; 2]; 2]);
+    entries.iter().enumerate().for_each(|(at, &entry)| add(&mut sums[at % 2], &addend(entry)));
+    let [mut all, other] = sums;
+    add(&mut all, &other);
+    all
+}
+
+/// As [`list_of_pairs`], for some cells whose ranks start at `first`.
 #[inline(always)]
 pub(crate) fn histogram_of_pairs(cells: &[Pair], first: u32, mut left: Pair, out: Points) -> Pair {
     for (((point, mark), cell), rank) in out.0.iter_mut().zip(out.1).zip(cells).zip(first..) {

@@ -102,10 +102,14 @@ fn add_lists(
         let earlier = std::mem::replace(&mut entries, vec![0; range.end]);
         entries[..range.start].copy_from_slice(&earlier[..range.start]);
     }
+    let is_in_order = filters && node.members().iter().zip(0..).all(|(it, row)| it.row == row);
     let make = |scratch: &mut Scratch, (entries, &column): (&mut [u32], &usize)| {
         let Some(all) = table.column(column).list().filter(|_| filters) else {
             return entries.copy_from_slice(scratch.list(table, node, column));
         };
+        if size == all.len() && is_in_order {
+            return entries.copy_from_slice(all);
+        }
         let copy = scratch.entries.room(all.len());
         copy.copy_from_slice(all);
         partition::by_map(Isa::chosen(), copy, &map, entries);
