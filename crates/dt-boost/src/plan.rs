@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
             directions,
         };
         Ok(Self {
-            given: searched.partition_point(|&column| column < schema.fields().len()),
+            given: searched.partition_point(|&column| column < schema.width()),
             drawn: settings.searched_columns(schema, searched.len())?,
             table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), most_leaves)?,
             problem,
@@ -73,7 +73,7 @@ impl<'a> Plan<'a> {
 /// Statistics take the place of their text columns. Those of an earlier model are never searched,
 /// since they may have seen these rows.
 fn searched(training: &Training<'_>, recipe: &Recipe) -> Vec<usize> {
-    let (problem, given) = (training.problem, training.problem.data.schema().fields().len());
+    let (problem, given) = (training.problem, training.problem.data.schema().width());
     let useful = training.is_useful.as_ref().filter(|_| !recipe.is_first);
     let is_useful = |column: usize| useful.is_none_or(|all| all[column]);
     let is_replaced = |column: usize| recipe.has_statistics() && takes_statistics(problem, column);

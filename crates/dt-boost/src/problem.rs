@@ -63,7 +63,7 @@ impl<'a> Problem<'a> {
         data: &Dataset,
         class_weights: Option<&[f64]>,
     ) -> Result<Self> {
-        if data.table().columns().is_empty() {
+        if data.table().width() == 0 {
             return Err(Error::NoColumns);
         }
         let weighted = |data: &Dataset| data.reweighted(data.weights_times(class_weights));
@@ -131,7 +131,7 @@ impl<'a> Problem<'a> {
     /// If a race has too many columns for its rows: how many of them most recipes search.
     pub(crate) fn column_limit(&self) -> Option<usize> {
         let limit = (self.rows / ROWS_PER_COLUMN).max(FEW_COLUMNS);
-        (self.races() && self.data.schema().fields().len() > limit).then_some(limit)
+        (self.races() && self.data.schema().width() > limit).then_some(limit)
     }
 
     /// The nodes of such a table would otherwise spend their time on empty bins.

@@ -79,7 +79,7 @@ impl<'a> Race<'a> {
 
     /// Each given column's share of the gains in some folds, by the scouts.
     fn importances(&self, folds: impl Iterator<Item = usize>) -> Vec<f64> {
-        let (mut sums, mut count) = (vec![0.0; self.problem.data.schema().fields().len()], 0.0);
+        let (mut sums, mut count) = (vec![0.0; self.problem.data.schema().width()], 0.0);
         for fold in folds {
             for result in &self.results[..self.scouts] {
                 let own = self.folds[fold].importances(&result.gains[fold]);

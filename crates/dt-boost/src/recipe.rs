@@ -146,7 +146,7 @@ fn filled(problem: &Problem<'_>, proposal: Proposal) -> Settings {
     let (rows, observations) = (problem.rows as f64, data.observations());
     let least = ((observations as usize).isqrt() / 3).clamp(1, least) as f64;
     let least = (least * (rows / observations)).ceil() as usize;
-    let columns = (columns * data.schema().fields().len() as f64).ceil() as usize;
+    let columns = (columns * data.schema().width() as f64).ceil() as usize;
     Settings {
         max_leaves: it.max_leaves.or(Some(leaves)),
         min_samples_leaf: it.min_samples_leaf.or(Some(least)),

@@ -80,7 +80,7 @@ impl ReadingFlags {
         schema: &Schema,
         roles: &Roles,
     ) -> Result<Dataset> {
-        let all = vec![true; schema.fields().len()];
+        let all = vec![true; schema.width()];
         Ok(read_whole(path, |source| self.reader().labelled(source, schema, &all, roles))?.0)
     }
 
@@ -91,7 +91,7 @@ impl ReadingFlags {
         schema: &Schema,
         roles: &Roles,
     ) -> Result<Dataset> {
-        let all = vec![true; schema.fields().len()];
+        let all = vec![true; schema.width()];
         let read = |source| {
             let (data, mut notes) = self.reader().labelled(source, schema, &all, roles)?;
             notes.retain(|note| !matches!(note, Note::UnseenLevels { .. }));
@@ -115,7 +115,7 @@ impl ReadingFlags {
         let (each, notes) = read_whole(path, |source| read(source, first.tested_columns()))?;
 
         // The fingerprint covers the untested columns too, and a pipe cannot be read again.
-        let all = vec![true; first.schema().fields().len()];
+        let all = vec![true; first.schema().width()];
         let fingerprint = || match first.tested_columns() == all {
             true => Some(each[0].fingerprint()),
             false if path.is_file() => Some(read(path.into(), &all).ok()?.0[0].fingerprint()),

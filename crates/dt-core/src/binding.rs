@@ -3,6 +3,7 @@
 use std::borrow::{Borrow, Cow};
 use std::sync::{Arc, OnceLock};
 
+use crate::fields::Fields;
 use crate::internal::{Floats, Unobserved, Values};
 use crate::table::array_columns;
 use crate::{
@@ -84,7 +85,7 @@ impl Unseen {
 #[derive(Clone, Debug)]
 pub struct BoundTable {
     /// All those of the schema.
-    fields: Arc<Vec<Field>>,
+    fields: Arc<Fields>,
     /// The given ones, where they are needed.
     columns: Vec<Option<Values>>,
     /// Each is computed when it is first read, if its sources are there.
@@ -164,7 +165,7 @@ impl BoundTable {
         needed: &[bool],
         mut column: impl FnMut(usize, &Field) -> Result<C>,
     ) -> Result<Self> {
-        Error::check_length("the list of needed columns", needed.len(), schema.fields().len())?;
+        Error::check_length("the list of needed columns", needed.len(), schema.width())?;
         let (fields, columns) = (schema.shared_fields(), Vec::with_capacity(needed.len()));
         let derived = vec![OnceLock::new(); fields.len() - needed.len()];
         let mut bound = Self { fields, columns, derived, rows, unseen: Vec::new() };
@@ -298,8 +299,8 @@ impl Input for BoundTable {
 
 impl<M: Matrix + ?Sized> Input for M {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        let array = self.array(schema.fields().len())?;
-        Error::check_length("a row of the array", array.ncols(), schema.fields().len())?;
+        let array = self.array(schema.width())?;
+        Error::check_length("a row of the array", array.ncols(), schema.width())?;
         let mut columns = array_columns(array.view())?;
         BoundTable::new(array.nrows(), schema, needed, |at, field| {
             by_position(field, std::mem::take(&mut columns[at]).into())
@@ -307,13 +308,13 @@ impl<M: Matrix + ?Sized> Input for M {
     }
 
     fn by_row(&self, schema: &Schema) -> Option<Floats<'_>> {
-        self.floats(schema.fields().len()).filter(|_| schema.takes_numbers_as_given())
+        self.floats(schema.width()).filter(|_| schema.takes_numbers_as_given())
     }
 }
 
 impl Input for SparseRows {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        Error::check_length("a row of the matrix", self.columns(), schema.fields().len())?;
+        Error::check_length("a row of the matrix", self.columns(), schema.width())?;
         let columns = self.by_column(needed);
         BoundTable::new(self.rows(), schema, needed, |at, field| {
             by_position(field, Values::from_entries(self.rows(), columns.of(at).to_vec()))
@@ -321,7 +322,7 @@ impl Input for SparseRows {
     }
 
     fn by_sparse_row(&self, schema: &Schema) -> Option<&SparseRows> {
-        let widths = [schema.fields().len(), schema.all_fields().len()];
+        let widths = [schema.width(), schema.full_width()];
         (widths == [self.columns(); 2] && schema.takes_numbers_as_given()).then_some(self)
     }
 }

@@ -59,6 +59,19 @@ impl Condition {
         *column
     }
 
+    /// The same test of another column.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub fn on(mut self, other: usize) -> Self {
+        let (Self::Threshold { column, .. }
+        | Self::Subset { column, .. }
+        | Self::Multiway { column, .. }
+        | Self::Intervals { column, .. }) = &mut self;
+        *column = other;
+        self
+    }
+
     /// The number of branches.
     #[inline]
     pub fn branches(&self) -> usize {

@@ -29,7 +29,7 @@ impl Dataset {
     /// If there are no rows or no columns, the lengths differ, or a numeric target is not
     /// finite.
     pub fn new(table: Table, target_name: impl Into<String>, target: Target) -> Result<Self> {
-        if table.columns().is_empty() {
+        if table.width() == 0 {
             return Err(Error::NoColumns);
         }
         Self::for_scoring(table, target_name, target)
@@ -52,10 +52,14 @@ impl Dataset {
         if table.rows() == 0 {
             return Err(Error::NoRows);
         }
-        let fields = table.columns().iter().map(|column| column.field().clone());
+        let fields = || table.columns().iter().map(|column| column.field().clone()).collect();
+        let classes = target.classes().cloned();
         let schema = Arc::new(match known {
-            Some(known) => known.with_target(name, target.classes().cloned())?,
-            None => Schema::new(fields.collect(), name, target.classes().cloned())?,
+            Some(known) => known.with_target(name, classes)?,
+            None if table.is_wide() => {
+                Schema::numbered(table.width()).with_target(name, classes)?
+            }
+            None => Schema::new(fields(), name, classes)?,
         });
         let facts = RowFacts::default();
         Ok(Self { table, target, schema, fixed_levels: false, facts, further: Vec::new() })
@@ -94,11 +98,11 @@ impl Dataset {
     /// # Errors
     /// If a column is absent or of another kind, or the target does not fit the schema.
     pub fn with_schema(&self, schema: &Schema) -> Result<Self> {
-        let are_own = [schema, &self.schema].iter().all(|it| it.all_fields() == schema.fields());
+        let are_own = schema.has_fields_of(&self.schema) && schema.derived_fields().is_empty();
         let table = if are_own && !schema.has_missing_values() {
             self.table.clone()
         } else {
-            let bound = self.bind(schema, &vec![true; schema.fields().len()])?;
+            let bound = self.bind(schema, &vec![true; schema.width()])?;
             Table::with_rows(schema.completed(bound.given_columns()), self.rows())?
         };
         self.check_task(schema.task())?;
@@ -180,7 +184,8 @@ impl Dataset {
     /// As [`Self::for_scoring`], sharing this one's fields if the `table` has them. The names of derived
     /// ones may depend on the target.
     fn sibling(&self, table: Table, name: &str, target: Target) -> Result<Self> {
-        let is_alike = self.schema.fields().iter().eq(table.columns().iter().map(Column::field));
+        let is_alike = !table.is_wide()
+            && self.schema.fields().iter().eq(table.columns().iter().map(Column::field));
         Self::described(
             table,
             name.into(),

@@ -11,12 +11,17 @@ impl Dataset {
             Some(sparse) => mix(hash(&sparse.rows), hash(&sparse.values)),
             None => hash(column.values()),
         };
-        let columns = self.given_columns().par_iter();
-        let mut parts: Vec<u64> = columns.map(of_column).collect();
-        parts.extend(self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.amounts())]));
+        let stored =
+            (0..self.stored_given()).into_par_iter().map(|at| self.table().stored_column(at));
+        let stored: Vec<_> =
+            stored.map(|(position, column)| (position, of_column(&column))).collect();
+        let (mut stored, zeros) =
+            (stored.into_iter().peekable(), mix(hash::<u32>(&[]), hash::<f64>(&[])));
+        let columns = (0..self.schema().width())
+            .map(|at| stored.next_if(|it| it.0 == at).map_or(zeros, |it| it.1));
+        let targets = self.targets().flat_map(|(_, it)| [hash(it.codes()), hash(it.amounts())]);
         let weights = self.weights().filter(|weights| weights.iter().any(|&weight| weight != 1.0));
-        parts.extend(weights.map(hash));
-        parts.into_iter().fold(0, mix)
+        columns.chain(targets).chain(weights.map(hash)).fold(0, mix)
     }
 }
 

@@ -26,6 +26,7 @@ mod dataset;
 mod dataset_builder;
 mod derived;
 mod error;
+mod fields;
 mod fingerprint;
 mod isa;
 mod label;

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use crate::fields::Fields;
 use crate::names::{NameIndex, check_distinct};
 use crate::recoding::Recoding;
 use crate::text::trim;
@@ -43,6 +44,11 @@ impl Field {
     /// Describes a column.
     pub fn new(name: impl Into<String>, kind: ColumnKind) -> Self {
         Self { name: name.into().into(), kind, notation: None }
+    }
+
+    /// The column of numbers at this position of an array.
+    pub(crate) fn numbered(position: usize) -> Self {
+        Self::new(format!("x{position}"), ColumnKind::Numeric)
     }
 
     /// The same column, written in this way.
@@ -134,7 +140,7 @@ impl Field {
 #[derive(Clone, Debug)]
 pub struct Schema {
     /// Those that are given, and then the derived ones.
-    fields: Arc<Vec<Field>>,
+    fields: Arc<Fields>,
     given: usize,
     target: String,
     classes: Option<Classes>,
@@ -161,19 +167,27 @@ impl Schema {
         let (given, target) = (fields.len(), target.into());
         let derived = derived.iter().filter_map(Field::derived);
         fields.extend(derived::fields_of(derived, &fields, &target, classes.as_ref())?);
-        let has_missing_values = fields.iter().any(|field| !field.missing_values().is_empty());
-        let has_levels = fields.iter().any(|field| field.levels().is_some());
-        let (fields, index) = (Arc::new(fields), OnceLock::new());
         Self {
-            fields,
+            given,
+            has_missing_values: fields.iter().any(|field| !field.missing_values().is_empty()),
+            has_levels: fields.iter().any(|field| field.levels().is_some()),
+            fields: Arc::new(fields.into()),
+            ..Self::numbered(0)
+        }
+        .with_target(target, classes)
+    }
+
+    /// So many [numbered](Field::numbered) columns, and no target yet.
+    pub(crate) fn numbered(given: usize) -> Self {
+        Self {
+            fields: Arc::new(Fields::numbered(given)),
             given,
             target: String::new(),
             classes: None,
-            index,
-            has_missing_values,
-            has_levels,
+            index: OnceLock::new(),
+            has_missing_values: false,
+            has_levels: false,
         }
-        .with_target(target, classes)
     }
 
     /// The same columns, with another target.
@@ -238,8 +252,43 @@ impl Schema {
     }
 
     /// [All the fields](Self::all_fields), to keep.
-    pub(crate) fn shared_fields(&self) -> Arc<Vec<Field>> {
+    pub(crate) fn shared_fields(&self) -> Arc<Fields> {
         Arc::clone(&self.fields)
+    }
+
+    /// Whether all the fields of both are equal.
+    #[doc(hidden)]
+    pub fn has_fields_of(&self, other: &Self) -> bool {
+        self.fields == other.fields
+    }
+
+    /// The number of [given columns](Self::fields).
+    #[doc(hidden)]
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.given
+    }
+
+    /// The number of [all columns](Self::all_fields).
+    #[doc(hidden)]
+    #[inline]
+    pub fn full_width(&self) -> usize {
+        self.fields.count
+    }
+
+    /// All the fields, or none where each is known to be just a column of numbers. Looking here for
+    /// anything else spares a wide matrix its names.
+    #[doc(hidden)]
+    #[inline]
+    pub fn described_fields(&self) -> &[Field] {
+        if self.fields.are_numbered { &[] } else { &self.fields }
+    }
+
+    /// The fields after the given ones.
+    #[doc(hidden)]
+    #[inline]
+    pub fn derived_fields(&self) -> &[Field] {
+        self.described_fields().get(self.given..).unwrap_or_default()
     }
 
     /// The columns that a model is given.

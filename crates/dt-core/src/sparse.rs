@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::values::{Runs, Values};
-use crate::{Column, ColumnKind, Error, Number, Result, Table, limits, memory};
+use crate::{Column, ColumnKind, Error, Field, Number, Result, SparseRows, Table, limits, memory};
 
 /// About what a column takes, with its name, and what a value takes while it is sorted into one.
 const BYTES_PER_COLUMN: usize = 256;
@@ -32,7 +32,7 @@ impl Table {
         values: &[impl Number],
     ) -> Result<Self> {
         let entries = entries(runs(columns, starts, indices, values)?);
-        Self::from_entries((starts.len() - 1, columns, values.len()), entries, default_name)
+        Self::from_matrix((starts.len() - 1, columns, values.len()), entries)
     }
 
     /// As [`from_csr`](Self::from_csr), for compressed sparse columns (CSC).
@@ -47,18 +47,27 @@ impl Table {
     ) -> Result<Self> {
         let entries = entries(runs(rows, starts, indices, values)?);
         let entries = entries.map(|(column, row, value)| (row, column, value));
-        Self::from_entries((rows, starts.len() - 1, values.len()), entries, default_name)
+        Self::from_matrix((rows, starts.len() - 1, values.len()), entries)
+    }
+
+    fn from_matrix(
+        size @ (rows, columns, stored): (usize, usize, usize),
+        entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
+    ) -> Result<Self> {
+        if columns.saturating_mul(BYTES_PER_COLUMN) <= stored.saturating_mul(BYTES_PER_VALUE) {
+            return Self::from_entries(size, entries, |at| Field::numbered(at).name().into());
+        }
+        check_columns(size).map(|()| Self::of_wide(Wide::new(rows, columns, entries)))
     }
 
     /// From up to `stored` entries `(row, column, value)`, all within the shape.
     #[doc(hidden)]
     pub fn from_entries(
-        (rows, columns, stored): (usize, usize, usize),
+        size @ (rows, columns, _): (usize, usize, usize),
         entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
         name: impl Fn(usize) -> String + Sync,
     ) -> Result<Self> {
-        check_size((rows, columns, stored))?;
-        memory::reserved::<[u8; BYTES_PER_COLUMN]>(&[(columns, "columns")])?;
+        check_columns(size)?;
         let runs = Runs::new(entries.map(|(row, column, value)| (column, (row as u32, value))));
         let zeros = Values::from_entries(rows, Vec::new());
         let column = |at: usize| {
@@ -72,6 +81,67 @@ impl Table {
     }
 }
 
+/// A matrix whose columns would take more room than its values, as those of hashed words do.
+#[derive(Debug)]
+pub(crate) struct Wide {
+    pub(crate) rows: usize,
+    pub(crate) width: usize,
+    /// The rising positions of the first column and of those with entries, and the entries of each.
+    positions: Vec<u32>,
+    entries: Runs<(u32, f64)>,
+}
+
+impl Wide {
+    fn new(
+        rows: usize,
+        width: usize,
+        entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
+    ) -> Self {
+        let mut indices = vec![0u32; width];
+        entries.clone().for_each(|(_, column, _)| indices[column] = 1);
+        let positions =
+            Vec::from_iter((0..width as u32).filter(|&at| at == 0 || indices[at as usize] > 0));
+        positions.iter().zip(0..).for_each(|(&at, index)| indices[at as usize] = index);
+        let entries = entries.map(|(row, at, value)| (indices[at] as usize, (row as u32, value)));
+        Self { rows, width, positions, entries: Runs::new(entries) }
+    }
+
+    pub(crate) fn stored_width(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub(crate) fn position(&self, index: usize) -> usize {
+        self.positions[index] as usize
+    }
+
+    pub(crate) fn stored_column(&self, index: usize) -> Column {
+        let values = Values::from_entries(self.rows, self.entries.of(index).to_vec());
+        Column::of(Field::numbered(self.position(index)), values)
+    }
+
+    pub(crate) fn columns(&self) -> impl Iterator<Item = Column> {
+        let zeros = Values::from_entries(self.rows, Vec::new());
+        let mut stored = (0..self.stored_width()).peekable();
+        (0..self.width).map(move |at| match stored.next_if(|&index| self.position(index) == at) {
+            Some(index) => self.stored_column(index),
+            None => Column::of(Field::numbered(at), zeros.clone()),
+        })
+    }
+
+    pub(crate) fn by_row(&self) -> SparseRows {
+        let entries = self.positions.iter().enumerate().flat_map(|(index, &column)| {
+            self.entries.of(index).iter().map(move |&(row, value)| (row as usize, (column, value)))
+        });
+        SparseRows::of_entries((self.rows, self.width, self.entries.count()), entries)
+    }
+}
+
+/// As [`check_size`], for a matrix that may be made into columns.
+fn check_columns(size: (usize, usize, usize)) -> Result<()> {
+    check_size(size)?;
+    memory::reserved::<[u8; BYTES_PER_COLUMN]>(&[(size.1, "columns")]).map(drop)
+}
+
 /// Refuses a matrix of so many rows, columns and values that passes a limit, or does not fit in memory.
 pub(crate) fn check_size((rows, columns, stored): (usize, usize, usize)) -> Result<()> {
     Error::check_limit("rows", rows, limits::ROWS)?;
@@ -79,10 +149,6 @@ pub(crate) fn check_size((rows, columns, stored): (usize, usize, usize)) -> Resu
     // Reading it by rows takes two numbers for each, however few have values.
     memory::reserved::<[usize; 2]>(&[(rows, "rows")])?;
     memory::reserved::<[u8; BYTES_PER_VALUE]>(&[(stored, "values")]).map(drop)
-}
-
-fn default_name(column: usize) -> String {
-    format!("x{column}")
 }
 
 /// Each value of some runs, after the number of its run and its index.

@@ -50,8 +50,19 @@ impl SparseRows {
         let entries = entries(runs(rows, starts, indices, values)?);
         let size = (rows, starts.len() - 1, values.len());
         check_size(size)?;
-        let by_row = Runs::new(entries.map(|(column, row, value)| (row, (column as u32, value))));
-        Ok(Self::of_rows(size, (0..rows).map(|row| by_row.of(row).iter().copied())))
+        Ok(Self::of_entries(
+            size,
+            entries.map(|(column, row, value)| (row, (column as u32, value))),
+        ))
+    }
+
+    /// From each value's row, and then its column and itself, in any order.
+    pub(crate) fn of_entries(
+        size: (usize, usize, usize),
+        entries: impl Iterator<Item = (usize, (u32, f64))> + Clone,
+    ) -> Self {
+        let by_row = Runs::new(entries);
+        Self::of_rows(size, (0..size.0).map(|row| by_row.of(row).iter().copied()))
     }
 
     fn of_rows(

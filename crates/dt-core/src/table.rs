@@ -1,21 +1,25 @@
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::internal::find_name;
 use crate::names::check_distinct;
+use crate::sparse::Wide;
 use crate::values::Selection;
-use crate::{Column, Error, Matrix, Number, Result, limits, memory};
+use crate::{Column, Error, Field, Matrix, Number, Result, SparseRows, limits, memory};
 
 /// An array is copied a tile at a time, so that any layout reads whole cache lines.
 const TILE_COLUMNS: usize = 16;
 const TILE_ROWS: usize = 256;
 
 /// Named columns of one length. Clones share them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Table {
-    columns: Arc<Vec<Column>>,
+    /// Those of a `wide` matrix are made only if they are asked for, which a tree's fit does not do.
+    columns: Arc<OnceLock<Vec<Column>>>,
+    wide: Option<Arc<Wide>>,
     rows: usize,
 }
 
@@ -43,7 +47,11 @@ impl Table {
             let what = format!("column {:?}", column.name());
             return Err(Error::Length { what, found: column.kept().rows(), expected: rows });
         }
-        Ok(Self { columns: Arc::new(columns), rows })
+        Ok(Self { columns: Arc::new(columns.into()), wide: None, rows })
+    }
+
+    pub(crate) fn of_wide(matrix: Wide) -> Self {
+        Self { columns: Arc::default(), rows: matrix.rows, wide: Some(Arc::new(matrix)) }
     }
 
     /// Copies an array of numbers in any layout, or a list of rows. Its columns are named `x0`, `x1`, ….
@@ -54,7 +62,7 @@ impl Table {
         let array = matrix.array(0)?;
         Error::check_limit("rows", array.nrows(), limits::ROWS)?;
         Error::check_limit("columns", array.ncols(), limits::COLUMNS)?;
-        let named = |(index, values)| Column::numeric(format!("x{index}"), values);
+        let named = |(index, values)| Column::of(Field::numbered(index), values);
         let columns = array_columns(array.view())?.into_iter().enumerate().map(named).collect();
         Self::with_rows(columns, array.nrows())
     }
@@ -81,7 +89,42 @@ impl Table {
 
     /// The columns.
     pub fn columns(&self) -> &[Column] {
-        &self.columns
+        self.columns.get_or_init(|| self.wide.iter().flat_map(|it| it.columns()).collect())
+    }
+
+    /// The number of columns.
+    #[doc(hidden)]
+    pub fn width(&self) -> usize {
+        self.wide.as_ref().map_or_else(|| self.columns().len(), |matrix| matrix.width)
+    }
+
+    /// Whether its columns are [numbered](Field::numbered), and not made until they are asked for.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.wide.is_some()
+    }
+
+    /// The number of columns that are [stored](Self::stored_column).
+    #[doc(hidden)]
+    pub fn stored_width(&self) -> usize {
+        self.wide.as_ref().map_or_else(|| self.width(), |matrix| matrix.stored_width())
+    }
+
+    /// One of the stored columns, after its position. The first is stored, and any that is not is all 0.
+    #[doc(hidden)]
+    pub fn stored_column(&self, index: usize) -> (usize, Cow<'_, Column>) {
+        match &self.wide {
+            Some(matrix) => (matrix.position(index), Cow::Owned(matrix.stored_column(index))),
+            None => (index, Cow::Borrowed(&self.columns()[index])),
+        }
+    }
+
+    /// The table by rows, unless no column is sparse.
+    #[doc(hidden)]
+    pub fn sparse_rows(&self) -> Option<SparseRows> {
+        match &self.wide {
+            Some(matrix) => Some(matrix.by_row()),
+            None => SparseRows::new(self.columns().iter().map(|column| Some(column.kept()))),
+        }
     }
 
     /// The column of this name, in another letter case if that is unambiguous.
@@ -89,9 +132,9 @@ impl Table {
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn column(&self, name: &str) -> Result<&Column> {
-        let names = self.columns.iter().map(Column::name);
+        let names = self.columns().iter().map(Column::name);
         let found = find_name(name, names.clone());
-        found.map(|at| &self.columns[at]).ok_or_else(|| Error::unknown_column(name, names))
+        found.map(|at| &self.columns()[at]).ok_or_else(|| Error::unknown_column(name, names))
     }
 
     /// A table of these rows, which knows only the categories that occur in them.
@@ -111,20 +154,26 @@ impl Table {
         }
         let selection = Selection::new(rows);
         Self::with_rows(
-            self.columns.iter().map(|column| column.select(&selection)).collect(),
+            self.columns().iter().map(|column| column.select(&selection)).collect(),
             rows.len(),
         )
     }
 
     /// The same table, with a `change` to each column of text.
     pub(crate) fn map_text(&self, change: impl Fn(&Column) -> Column) -> Self {
-        let mut table = self.clone();
-        for (at, column) in self.columns.iter().enumerate() {
-            if column.field().levels().is_some() {
-                Arc::make_mut(&mut table.columns)[at] = change(column);
-            }
+        let is_text = |column: &Column| column.field().levels().is_some();
+        if self.is_wide() || !self.columns().iter().any(is_text) {
+            return self.clone();
         }
-        table
+        let columns =
+            self.columns().iter().map(|it| if is_text(it) { change(it) } else { it.clone() });
+        Self { columns: Arc::new(Vec::from_iter(columns).into()), ..self.clone() }
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rows, self.columns()) == (other.rows, other.columns())
     }
 }
 

@@ -157,7 +157,7 @@ impl ForestLearner {
 
     /// What the usual search tries.
     pub fn search_space(&self, data: &Dataset) -> Result<Vec<Axis>> {
-        let (it, columns) = (&self.tree.settings, data.schema().fields().len());
+        let (it, columns) = (&self.tree.settings, data.schema().width());
         // Extra trees would turn off the bootstrap, which these need.
         let is_part = matches!(self.sampling().size, SampleSize::Fraction(..=1.0));
         let needs_bootstrap = it.bootstrap.is_none() && (it.oob_importance || !is_part);

@@ -160,7 +160,7 @@ impl<'a> Voters<'a> {
         left_out: impl IntoIterator<Item = &'a LeftOut>,
         targets: &'a [Dataset],
     ) -> Self {
-        let sparse = SparseRows::new(targets[0].table().columns().iter().map(|it| Some(it.kept())));
+        let sparse = targets[0].table().sparse_rows();
         let outputs = Outputs::new(targets.iter().map(|data| &**data.schema()));
         Self { trees: trees.iter().zip(left_out).collect(), targets, outputs, sparse }
     }
@@ -230,7 +230,7 @@ impl<'a> Voters<'a> {
 
 fn blocks(data: &Dataset, width: usize) -> Vec<Range<usize>> {
     let rows = data.rows();
-    let most = BLOCK_NUMBERS.div_ceil(data.table().columns().len() + width);
+    let most = BLOCK_NUMBERS.div_ceil(data.table().width() + width);
     let size =
         rows.div_ceil(rayon::current_num_threads()).min(most).next_multiple_of(LeftOut::WORD);
     (0..rows).step_by(size).map(|first| first..rows.min(first + size)).collect()

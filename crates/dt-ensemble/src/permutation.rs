@@ -40,7 +40,7 @@ impl<'a> Shuffler<'a> {
         Random::new(seed).shuffle(&mut donors);
 
         let (schema, columns) = (self.data.schema(), self.data.table().columns());
-        let mut losses = vec![None; schema.fields().len()];
+        let mut losses = vec![None; schema.width()];
         for condition in nodes.iter().filter_map(|node| node.condition()) {
             schema.sources(condition.column()).for_each(|source| losses[source] = Some(0.0));
         }

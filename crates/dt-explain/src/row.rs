@@ -33,7 +33,7 @@ pub fn explain_row(
         let rows = counted(table.rows(), "row", "rows");
         return Err(Error::Unsuitable(format!("there is no row at index {index} among {rows}")));
     }
-    let columns = 0..model.schema().all_fields().len();
+    let columns = 0..model.schema().full_width();
     let values = Vec::from_iter(columns.map(|column| table.value(index, column)));
     let mut answer = vec![0.0; model.schema().outputs()];
     model.predict_row(&table.row(index), &mut answer)?;

@@ -41,7 +41,7 @@ impl Model {
     /// The schema without the categories that every node and statistic treats as it does a missing
     /// value, and the derived columns that none tests, if it has any.
     fn used_schema(&self) -> Result<Option<Schema>> {
-        let fields = self.schema().all_fields();
+        let fields = self.schema().described_fields();
         if fields.iter().all(|field| field.levels().is_none() && field.derived().is_none()) {
             return Ok(None);
         }

@@ -12,7 +12,7 @@ use crate::nodes::Step;
 impl Model {
     /// The derived columns that some node tests, each once.
     pub(crate) fn tested_derived(&self) -> impl Iterator<Item = Derived> {
-        let (tested, mut seen) = (&self.tested[self.schema.fields().len()..], BTreeSet::new());
+        let (tested, mut seen) = (&self.tested[self.schema.width()..], BTreeSet::new());
         let all = self.schema.derived().zip(tested);
         all.filter(move |it| *it.1 && seen.insert(it.0)).map(|it| it.0.clone())
     }
@@ -23,19 +23,19 @@ impl Model {
         schema: &Schema,
         recoding: &Recoding<'_>,
     ) -> Result<()> {
-        let given = schema.fields().len();
+        let given = schema.width();
         let theirs = BTreeMap::from_iter(schema.derived().zip(given..));
         let mut places = Vec::from_iter(0..given);
         places.resize(self.tested.len(), 0);
         let mut tested = self.tested_columns().to_vec();
-        tested.resize(schema.all_fields().len(), false);
+        tested.resize(schema.full_width(), false);
         for (own, column) in self.schema.derived().zip(given..).filter(|it| self.tested[it.1]) {
             let absent = || Error::Unsuitable("a tested derived column would be lost".into());
             places[column] = *theirs.get(&own.recoded(recoding)?).ok_or_else(absent)?;
             tested[places[column]] = true;
         }
         self.tested = tested;
-        if places.iter().copied().eq(0..schema.all_fields().len()) {
+        if places.iter().copied().eq(0..schema.full_width()) {
             return Ok(());
         }
 

@@ -100,7 +100,7 @@ impl Model {
     }
 
     fn mean_by_column(&self, trees: &[&[(u32, f64)]]) -> Vec<f64> {
-        let mut means = vec![0.0; self.schema().fields().len()];
+        let mut means = vec![0.0; self.schema().width()];
         for (source, share) in trees.iter().flat_map(|amounts| self.schema().shared_out(amounts)) {
             means[source] += share / trees.len() as f64;
         }
@@ -115,16 +115,21 @@ impl Nodes {
     pub fn impurity_credit(&self) -> Vec<(u32, f64)> {
         let total = self.root().weight();
         let cost = |node: Node<'_>| node.weight() / total * node.impurity().unwrap_or(0.0);
-        let mut amounts = Vec::new();
+        // For each column, 1 more than its place among the `amounts`. Fresh zeros take no memory.
+        let width = self.steps.iter().map(|step| step.column() + 1).max().unwrap_or(0);
+        let (mut places, mut amounts) = (vec![0u32; width], Vec::new());
         for node in self.iter() {
-            let Some(condition) = node.condition() else { continue };
+            let Some(column) = node.condition().map(|it| it.column()) else { continue };
             let removed = cost(node) - node.children().map(cost).sum::<f64>();
-            amounts.resize(amounts.len().max(condition.column() + 1), None);
-            let amount = amounts[condition.column()].get_or_insert(0.0);
+            if places[column] == 0 {
+                amounts.push((column as u32, 0.0));
+                places[column] = amounts.len() as u32;
+            }
             if removed.abs() > TIE_MARGIN * cost(node).abs() {
-                *amount += removed;
+                amounts[places[column] as usize - 1].1 += removed;
             }
         }
-        (0..).zip(amounts).filter_map(|(column, amount)| Some((column, amount?))).collect()
+        amounts.sort_unstable_by_key(|it| it.0);
+        amounts
     }
 }

@@ -211,10 +211,9 @@ fn check_alike(models: &[Model]) -> Result<()> {
     require(!models.is_empty(), "there is no target")?;
     let first = &models[0];
     let is_alike = |other: &Model| {
-        let [ours, theirs] = [first, other].map(|it| it.schema.all_fields());
         (first.kind, first.schema.task()) == (other.kind, other.schema.task())
             && other.start.is_empty()
-            && (std::ptr::eq(ours, theirs) || ours == theirs)
+            && first.schema.has_fields_of(&other.schema)
     };
     require(models.iter().all(is_alike), "its targets do not share one tree or forest")?;
     let mut names = Vec::from_iter(models.iter().map(|it| it.schema.target_name()));

@@ -105,7 +105,7 @@ impl Model {
         require(!trees.is_empty(), "the model has no trees")?;
         Error::check_limit("trees", trees.len(), limits::TREES)?;
         self.tested = validate::trees(trees, &schema, outputs, !self.credits.is_empty())?;
-        for column in schema.fields().len()..self.tested.len() {
+        for column in schema.width()..self.tested.len() {
             schema.sources(column).for_each(|source| self.tested[source] |= self.tested[column]);
         }
         Ok(self)
@@ -201,7 +201,7 @@ impl Model {
     /// For each of the schema's [`fields`](Schema::fields), whether any node tests it or a column that
     /// is derived from it.
     pub fn tested_columns(&self) -> &[bool] {
-        &self.tested[..self.schema.fields().len()]
+        &self.tested[..self.schema.width()]
     }
 
     /// The same, and then whether any tests each derived column.

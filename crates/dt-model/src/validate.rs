@@ -25,7 +25,7 @@ pub(crate) fn trees(
     compact: bool,
 ) -> Result<Vec<bool>> {
     let check_all = |trees: &mut [Nodes]| {
-        let mut tested = vec![false; schema.all_fields().len()];
+        let mut tested = vec![false; schema.full_width()];
         for nodes in trees {
             if compact {
                 nodes.compact();
@@ -41,7 +41,7 @@ pub(crate) fn trees(
     }
     let share = trees.len().div_ceil(rayon::current_num_threads());
     let parts: Vec<Result<Vec<bool>>> = trees.par_chunks_mut(share).map(check_all).collect();
-    let mut tested = vec![false; schema.all_fields().len()];
+    let mut tested = vec![false; schema.full_width()];
     for part in parts {
         tested.iter_mut().zip(part?).for_each(|(tested, here)| *tested |= here);
     }
@@ -51,7 +51,7 @@ pub(crate) fn trees(
 pub(crate) fn credits(credits: &[Credit], schema: &Schema) -> Result<()> {
     let mut amounts =
         credits.iter().flat_map(|it| it.impurity.iter().chain(it.permutation.iter().flatten()));
-    let columns = schema.all_fields().len();
+    let columns = schema.full_width();
     let are_valid = amounts.all(|&(at, amount)| (at as usize) < columns && amount.is_finite());
     require(are_valid, "an importance is not finite or names no column")?;
     let keepers = credits.iter().filter(|credit| credit.targets.is_some()).count();
@@ -105,10 +105,11 @@ fn amount_fault(node: Node<'_>) -> Option<&'static str> {
 
 #[inline]
 fn condition_fault(condition: &Condition, schema: &Schema) -> Option<&'static str> {
-    let Some(field) = schema.all_fields().get(condition.column()) else {
+    if condition.column() >= schema.full_width() {
         return Some("tests a column that the schema lacks");
-    };
-    let valid = match (condition, field.levels()) {
+    }
+    let field = schema.described_fields().get(condition.column());
+    let valid = match (condition, field.and_then(|field| field.levels())) {
         (Condition::Threshold { threshold, .. }, None) => !threshold.is_nan(),
         (Condition::Intervals { thresholds, .. }, None) => {
             thresholds.first().is_some_and(|first| !first.is_nan())
@@ -177,7 +178,7 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
         require(usable && fitting, "the class weights do not fit the classes")?;
     }
     let gaps = &record.columns_with_gaps;
-    let known = gaps.last().is_none_or(|&last| last < schema.fields().len());
+    let known = gaps.last().is_none_or(|&last| last < schema.width());
     let valid = known && gaps.is_sorted_by(|a, b| a < b);
     require(valid, "the columns with missing values are unknown or out of order")?;
     let steps = record.pruning.iter().flat_map(|step| {

@@ -124,7 +124,7 @@ impl Model {
     // The schema and the record
 
     fn n_columns(&self) -> usize {
-        self.first().schema().fields().len()
+        self.first().schema().width()
     }
 
     /// The name and the kind of each column.
@@ -135,13 +135,13 @@ impl Model {
 
     /// What the indices of the svmlight file that it learned from start at, if it did.
     fn first_index(&self) -> Option<usize> {
-        self.first().schema().fields().first()?.notation().first_index()
+        self.first().schema().described_fields().first()?.notation().first_index()
     }
 
     /// Whether there are so many columns, and all hold numbers.
     fn has_only_numbers(&self, columns: usize) -> bool {
-        let fields = self.first().schema().fields();
-        fields.len() == columns && fields.iter().all(|it| matches!(it.kind(), ColumnKind::Numeric))
+        let mut given = self.first().schema().described_fields().iter().take(columns);
+        self.n_columns() == columns && given.all(|it| matches!(it.kind(), ColumnKind::Numeric))
     }
 
     /// Whether the trees' answers are the model's, without a calibration or a threshold.
@@ -213,7 +213,7 @@ impl Model {
         py: Python<'py>,
         rows: PyReadonlyArray2<'_, f64>,
     ) -> Result<(Bound<'py, PyArray2<f64>>, Option<usize>)> {
-        let (rows, columns) = (rows.as_array(), self.first().schema().fields().len());
+        let (rows, columns) = (rows.as_array(), self.first().schema().width());
         dt_core::Error::check_length("a row", rows.ncols(), columns)?;
         let (witnesses, blurred) = py.detach(|| survey(self.first().splits(), rows));
         Ok((Array2::from(witnesses).into_pyarray(py), blurred))

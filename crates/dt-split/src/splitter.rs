@@ -51,7 +51,7 @@ impl Splitter {
     /// # Errors
     /// If there is no such row, no row has weight, or the criterion scores a split as NaN.
     pub fn best_split(&self, rows: &[usize]) -> Result<Option<Split>> {
-        self.best_among(rows, 0..self.data.table().columns().len())
+        self.best_among(rows, 0..self.data.table().width())
     }
 
     /// As [`best_split`](Self::best_split), on one column.
@@ -59,7 +59,7 @@ impl Splitter {
     /// # Errors
     /// Also if there is no such column.
     pub fn best_split_on(&self, column: usize, rows: &[usize]) -> Result<Option<Split>> {
-        if column >= self.data.table().columns().len() {
+        if column >= self.data.table().width() {
             return Err(Error::Unsuitable(format!("there is no column at index {column}")));
         }
         self.best_among(rows, column..column + 1)
@@ -82,6 +82,8 @@ impl Splitter {
         if node.is_pure {
             return Ok(None);
         }
+        let columns =
+            self.table.columns_before(columns.start)..self.table.columns_before(columns.end);
         Ok(search.best_split(node, Turn::in_order(columns), 0, false, work)?.map(|winner| {
             let condition = search.divide(node, winner, work, |_, _| ());
             Split { condition, score: winner.score, gain: winner.gain }

@@ -15,7 +15,7 @@ impl Settings {
     /// How many of so many columns a node draws. `max_features` counts the given ones, and each of
     /// those is to be drawn as often as it would be without the derived ones.
     pub fn searched_columns(&self, schema: &Schema, all: usize) -> Result<usize> {
-        let given = schema.fields().len();
+        let given = schema.width();
         Ok((self.max_features.unwrap_or(MaxFeatures::All).of(given)? * all).div_ceil(given))
     }
 }

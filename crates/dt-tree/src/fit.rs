@@ -52,7 +52,7 @@ impl TreeLearner {
     pub fn prepare_beside(&self, data: &Dataset, other: Option<&Prepared>) -> Result<Prepared> {
         let (settings, pruning) = (&self.settings, self.chosen_pruning()?);
         settings.check_for(data.task())?;
-        if data.table().columns().is_empty() {
+        if data.table().width() == 0 {
             return Err(dt_core::Error::NoColumns);
         }
         if data.has_several_targets() {
@@ -89,6 +89,8 @@ impl TreeLearner {
                 || marked.iter().map(Dataset::fingerprint).collect(),
             ),
         };
+        let (table, signs) = (table?, settings.monotonic_signs(weighted.schema())?);
+        let searched = settings.searched_columns(weighted.schema(), weighted.table().width())?;
         Ok(Prepared {
             settings: Settings { criterion: Some(criterion.name().into()), ..settings.clone() },
             pruning,
@@ -98,10 +100,10 @@ impl TreeLearner {
             unit: if settings.draws() == Bootstrap::None { weighted.unit_weight() } else { 1.0 },
             share_of_chance: weighted.share_of_chance(),
             targets,
-            table: table?,
-            searched_columns: settings
-                .searched_columns(weighted.schema(), weighted.table().columns().len())?,
-            directions: settings.monotonic_signs(weighted.schema())?,
+            searched_columns: searched.min(table.width()),
+            column_counts: [table.columns_before(weighted.schema().width()), table.width()],
+            directions: table.positions().filter_map(|at| signs.get(at).copied()).collect(),
+            table,
             data: weighted,
             pruner,
             class_weights,
@@ -126,7 +128,10 @@ pub struct Prepared {
     pub(crate) table: Arc<RankedTable>,
     data: Dataset,
     pub(crate) pruner: Pruner,
+    /// Of the columns in `table`: how many a node searches; how many are given, and how many there
+    /// are; and their monotonic constraints.
     pub(crate) searched_columns: usize,
+    pub(crate) column_counts: [usize; 2],
     pub(crate) directions: Vec<i8>,
     class_weights: Option<Vec<f64>>,
     /// For each target, `data` with that alone, and the fingerprint of those rows.

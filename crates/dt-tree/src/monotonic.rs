@@ -21,9 +21,10 @@ impl Settings {
         if let classes @ 3.. = schema.class_count() {
             self.refuse_constraints(&format!("needs a number or two classes, not {classes}"))?;
         }
-        let (fields, mut signs) = (schema.fields(), Vec::new());
+        let mut signs = Vec::new();
         for (setting, names, sign) in self.constraints() {
-            signs.resize(schema.all_fields().len(), 0);
+            let fields = schema.fields();
+            signs.resize(schema.full_width(), 0);
             for name in names {
                 let unknown = || Error::unknown_column(name, fields.iter().map(|it| it.name()));
                 let column = schema.find(name).ok_or_else(unknown)?;

@@ -32,11 +32,13 @@ impl Pruner {
     ) -> Result<Self> {
         let (data, schema) = (&targets[0], targets[0].schema());
         pruning.check(data.task())?;
-        let all = vec![true; schema.fields().len()];
-        let bind = |rows| Rows::new(rows, schema, &all);
+        let all = || vec![true; schema.width()];
+        let bind = |rows| Rows::new(rows, schema, &all());
         let cross_validated = |folds, cost, allowance| {
-            let rows =
-                targets.iter().map(|it| Rows::new(it, it.schema(), &all)).collect::<Result<_>>()?;
+            let rows = targets
+                .iter()
+                .map(|it| Rows::new(it, it.schema(), &all()))
+                .collect::<Result<_>>()?;
             Ok(Self::CrossValidated(CrossValidation { rows, folds, cost, allowance }))
         };
         match *pruning {

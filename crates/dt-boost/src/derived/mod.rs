@@ -13,7 +13,7 @@ pub(crate) use statistics::takes_statistics;
 impl Training<'_> {
     /// Adds the statistics of each text column that takes them.
     pub(crate) fn add_statistics(&mut self) -> Result<()> {
-        let columns = 0..self.problem.data.schema().fields().len();
+        let columns = 0..self.problem.data.schema().width();
         let keys = columns.filter(|&it| takes_statistics(self.problem, it)).map(|it| vec![it]);
         self.add(statistics::learn(self, keys.collect())?, |_, _| true)
     }
@@ -46,7 +46,7 @@ impl Training<'_> {
 
     /// Each given column's share of some `gains` of all columns.
     pub(crate) fn importances(&self, gains: &[f64]) -> Vec<f64> {
-        let given = self.problem.data.schema().fields().len();
+        let given = self.problem.data.schema().width();
         let mut own = gains[..given].to_vec();
         for (derived, gain) in self.derived().zip(&gains[given..]) {
             derived.sources().iter().for_each(|&source| own[source] += gain);

@@ -75,7 +75,7 @@ fn describe(joint: &Joint) -> Report {
     report.grid("<<", &["setting", "value"], settings.into_iter().map(setting));
 
     let (impurity, shuffled) = (model.importances(), importances::out_of_bag(joint));
-    let mut columns: Vec<usize> = (0..schema.fields().len()).collect();
+    let mut columns: Vec<usize> = (0..schema.width()).collect();
     columns.sort_by(|&a, &b| impurity[b].total_cmp(&impurity[a]));
     let row = |column: usize| {
         let field = &schema.fields()[column];

@@ -138,13 +138,13 @@ pub(crate) fn fields_of<'a>(
 impl Schema {
     /// How each column after the [`fields`](Self::fields) is computed.
     pub fn derived(&self) -> impl Iterator<Item = &Derived> {
-        self.all_fields()[self.fields().len()..].iter().filter_map(Field::derived)
+        self.derived_fields().iter().filter_map(Field::derived)
     }
 
     /// A row's value in any of [all the fields](Self::all_fields), from those in the given ones.
     #[inline]
     pub fn value(&self, column: usize, value_of: impl Fn(usize) -> f64) -> f64 {
-        if column < self.fields().len() {
+        if column < self.width() {
             return value_of(column);
         }
         self.all_fields()[column].derived().map_or(f64::NAN, |it| it.value(value_of))
@@ -153,7 +153,8 @@ impl Schema {
     /// The given columns that a column comes from, which may be itself. Whatever it is credited with
     /// goes to them in equal shares.
     pub fn sources(&self, column: usize) -> impl ExactSizeIterator<Item = usize> {
-        let derived = self.all_fields()[column].derived().map(Derived::sources);
+        let derived =
+            self.described_fields().get(column).and_then(Field::derived).map(Derived::sources);
         (0..derived.map_or(1, <[_]>::len)).map(move |at| derived.map_or(column, |all| all[at]))
     }
 
@@ -180,14 +181,16 @@ impl Dataset {
     /// The recurring parts of each column of dates that `is_free`, by the rows that have weight.
     #[doc(hidden)]
     pub fn calendar_parts(&self, is_free: impl Fn(usize) -> bool) -> Vec<Derived> {
-        let parts = |(date, column): (usize, &Column)| {
+        let parts = |(date, _): (usize, &Field)| {
+            let column = &self.table().columns()[date];
             let dates = self.rows_with_weight().into_iter().map(|row| column.kept()[row]);
             DatePart::recurring(dates).into_iter().map(move |part| Derived::Calendar(date, part))
         };
-        let columns = self.table().columns().iter().enumerate();
-        let dates =
-            columns.filter(|(at, it)| *it.field().kind() == ColumnKind::Date && is_free(*at));
-        dates.flat_map(parts).collect()
+        let fields = self.schema().described_fields().iter().enumerate();
+        fields
+            .filter(|(at, it)| *it.kind() == ColumnKind::Date && is_free(*at))
+            .flat_map(parts)
+            .collect()
     }
 
     /// The same rows with these derived columns, in their usual order, in place of any others.
@@ -201,8 +204,13 @@ impl Dataset {
         self.with_columns(schema.completed(self.given_columns().into()))
     }
 
+    /// How many of the table's [stored columns](crate::Table::stored_column) are not derived.
+    pub(crate) fn stored_given(&self) -> usize {
+        self.table().stored_width() - self.schema().derived_fields().len()
+    }
+
     /// The columns that are not derived.
     pub(crate) fn given_columns(&self) -> &[Column] {
-        &self.table().columns()[..self.schema().fields().len()]
+        &self.table().columns()[..self.schema().width()]
     }
 }

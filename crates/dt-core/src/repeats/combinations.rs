@@ -18,20 +18,21 @@ pub(super) struct Combinations(Vec<Hashed>);
 
 impl Combinations {
     pub(super) fn of(data: &Dataset) -> Self {
-        let (columns, mut hashes) = (data.given_columns(), vec![1; data.rows()]);
-        let dense = columns.iter().filter(|column| column.kept().sparse().is_none());
-        let dense = Vec::from_iter(dense.map(|column| column.values()));
+        let (mut hashes, mut dense) = (vec![1; data.rows()], Vec::new());
+        for (at, column) in (0..data.stored_given()).map(|at| data.table().stored_column(at)) {
+            match column.kept().sparse() {
+                Some(sparse) => sparse.entries().for_each(|(row, value)| {
+                    hashes[row as usize] = absorb(mix(hashes[row as usize], at as u64), value);
+                }),
+                None => dense.push(column),
+            }
+        }
         hashes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, hashes)| {
-            for values in &dense {
-                let rows = hashes.iter_mut().zip(&values[block * BLOCK..]);
+            for column in &dense {
+                let rows = hashes.iter_mut().zip(&column.values()[block * BLOCK..]);
                 rows.for_each(|(hash, &value)| *hash = absorb(*hash, value));
             }
         });
-        for (at, column) in (0..).zip(columns) {
-            for (row, value) in column.kept().sparse().iter().flat_map(|it| it.entries()) {
-                hashes[row as usize] = absorb(mix(hashes[row as usize], at), value);
-            }
-        }
         let target = |row| data.targets().fold(1, |hash, (_, it)| absorb(hash, it.value(row)));
         let rows = data.rows_with_weight().into_iter();
         let mut rows = Vec::from_iter(rows.map(|row| (hashes[row], target(row), row as u32)));

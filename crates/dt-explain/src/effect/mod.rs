@@ -143,7 +143,7 @@ impl<'a> PartialDependence<'a> {
             let field = &schema.fields()[at];
             Column::new(field.name(), field.kind().clone(), values)
         };
-        let others = (0..schema.fields().len()).filter(|&at| at != varied);
+        let others = (0..schema.width()).filter(|&at| at != varied);
         let others: Vec<usize> = others.filter(|&at| table.kept(at).is_some()).collect();
 
         let blocks = rows.chunks(BLOCK_CELLS.div_ceil(others.len() + schema.outputs()));

@@ -24,7 +24,7 @@ pub(super) fn facts(model: &Model) -> Vec<String> {
         model.as_tree().is_none().then(|| counted(model.trees().len(), "tree", "trees")),
         Some(counted(model.leaves(), "leaf", "leaves")),
         Some(format!("depth {}", model.depth())),
-        Some(format!("tests {tested} of {}", counted(schema.fields().len(), "column", "columns"))),
+        Some(format!("tests {tested} of {}", counted(schema.width(), "column", "columns"))),
         model.is_calibrated().then(|| "calibrated".into()),
         (rows > 0).then(|| counted(rows, "training row", "training rows")),
     ];

@@ -118,7 +118,7 @@ impl<'a> Shap<'a> {
         let observer = rows.observer();
         let outputs = self.outputs()?;
         let table = self.model.bind(rows)?;
-        let (columns, trees) = (self.model.schema().fields().len(), self.model.trees());
+        let (columns, trees) = (self.model.schema().width(), self.model.trees());
         let combination = self.model.combination();
         let is_added_up = !combination.start.is_empty();
         // Two probabilities add up to 1, so the first one's values are the second's, negated.

@@ -17,8 +17,8 @@ impl Sums {
 
     /// The same, with what each derived column has passed on to its sources.
     pub(super) fn by_source(mut self, schema: &Schema) -> Self {
-        let given = schema.fields().len();
-        for column in given..schema.all_fields().len() {
+        let given = schema.width();
+        for column in given..schema.full_width() {
             let own = self.cells.index_axis(Axis(0), column).to_owned();
             let share = 1.0 / schema.sources(column).len() as f64;
             for source in schema.sources(column) {

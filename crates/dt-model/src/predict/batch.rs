@@ -19,7 +19,7 @@ impl Model {
     /// binding: they are sparse rows, or an array of floats in standard order.
     #[doc(hidden)]
     pub fn is_worth_threads(&self, rows: usize) -> bool {
-        let numbers = self.schema().all_fields().len() + self.width;
+        let numbers = self.schema().full_width() + self.width;
         let per_row = DESCENTS_PER_ROW + self.splits().len() + numbers / NUMBERS_PER_DESCENT;
         rows > 1 && rows.saturating_mul(per_row) > FEWEST_DESCENTS
     }

@@ -72,7 +72,7 @@ fn by_row<T: Copy + Into<f64>>(
     sums: &mut [f64],
     observer: &dyn Observer,
 ) {
-    let length = model.schema().all_fields().len();
+    let length = model.schema().full_width();
     assert!(length > 0);
     let values = &values[first * length..][..sums.len() / model.width * length];
     let is_complete = reads_most(model.trees(), length) && is_complete(values);

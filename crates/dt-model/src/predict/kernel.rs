@@ -64,7 +64,7 @@ impl Model {
     /// Makes the layout that single rows use, unless it is made or does not suit the model.
     pub(crate) fn pack(&self) {
         made(&self.layouts.packed, || {
-            let is_worth_keys = descend::reads_most(self.trees(), self.schema().all_fields().len());
+            let is_worth_keys = descend::reads_most(self.trees(), self.schema().full_width());
             is_worth_keys.then(|| Packed::new(self))?
         });
     }

@@ -81,7 +81,7 @@ impl Model {
     /// # Errors
     /// If `row` or `out` has the wrong length.
     pub fn predict_row(&self, row: &[f64], out: &mut [f64]) -> Result<()> {
-        Error::check_length("the row", row.len(), self.schema().fields().len())?;
+        Error::check_length("the row", row.len(), self.schema().width())?;
         Error::check_length("the output", out.len(), self.width)?;
         let fields = self.schema().fields().iter().zip(row);
         let is_marker = |(field, value): (&Field, &f64)| field.missing_values().contains(value);
@@ -100,7 +100,7 @@ impl Model {
     /// Predicts a row without markers, which has room at its end for the derived columns.
     #[inline]
     pub(crate) fn derive_and_answer(&self, row: &mut [f64], out: &mut [f64]) {
-        let columns = self.schema().derived().zip(self.schema().fields().len()..);
+        let columns = self.schema().derived().zip(self.schema().width()..);
         for (derived, column) in columns.filter(|it| self.tested[it.1]) {
             row[column] = derived.value(|source| row[source]);
         }

@@ -31,7 +31,7 @@ pub(super) enum Values<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(model: &'a Model, rows: &'a (impl Input + ?Sized)) -> Result<Self> {
-        let (fields, columns) = (model.schema().all_fields(), model.schema().fields().len());
+        let (mut derived, mut columns) = (model.schema().derived_fields(), model.schema().width());
         let (rows, values) = match (rows.by_row(model.schema()), rows.by_sparse_row(model.schema()))
         {
             (Some(all @ Floats::Single(values)), _) => (values.len() / columns, Values::Rows(all)),
@@ -43,8 +43,10 @@ impl<'a> Source<'a> {
                 (table.rows(), sparse.map_or(Values::Columns(table), Values::Sparse))
             }
         };
-        let columns = if matches!(values, Values::Sparse(_)) { fields.len() } else { columns };
-        Ok(Self { values, rows, columns, derived: &fields[columns..] })
+        if matches!(values, Values::Sparse(_)) {
+            (derived, columns) = (&[], model.schema().full_width());
+        }
+        Ok(Self { values, rows, columns, derived })
     }
 
     /// Row after row, each with a value for all of a schema's `columns`.

@@ -173,7 +173,12 @@ impl Best {
 
     #[inline(always)]
     pub(crate) fn take(&mut self, winner: Winner) -> Shape {
-        std::mem::replace(&mut self.splits[winner.index].shape, Shape::Cut(Candidate::default()))
+        std::mem::replace(self.shape_of(winner), Shape::Cut(Candidate::default()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape_of(&mut self, winner: Winner) -> &mut Shape {
+        &mut self.splits[winner.index].shape
     }
 
     /// The best of the cuts of one column that `sweep` takes in.

@@ -8,7 +8,7 @@ mod medians;
 mod multiway;
 mod order;
 mod principal;
-mod random;
+pub(crate) mod random;
 mod subset;
 
 pub(crate) use context::Context;

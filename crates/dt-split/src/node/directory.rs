@@ -53,7 +53,7 @@ impl Directory {
         members: &[Member],
         wanted: usize,
     ) -> bool {
-        let width = table.columns.len();
+        let width = table.width();
         (self.base, self.size) = (self.base + self.size, members.len() as u32);
         if self.positions.len() != table.rows() || self.base > u32::MAX / 2 {
             (self.base, self.positions) = (1, vec![0; table.rows()]);
@@ -110,7 +110,7 @@ impl Directory {
     ) -> usize {
         let mut count = 0;
         if !self.is_linked {
-            for &[row, rank] in &sparse.by_rank {
+            for &[row, rank] in sparse.by_rank() {
                 found[count] = [self.positions[row as usize].wrapping_sub(self.base), rank];
                 count += usize::from(found[count][0] < self.size);
             }

@@ -122,7 +122,7 @@ impl Plan {
     #[inline(always)]
     pub(crate) fn sparse<'a>(&self, column: &'a RankedColumn) -> Option<&'a SparseColumn> {
         let most = self.most_sought?;
-        column.sparse().filter(|sparse| sparse.by_rank.len() <= most)
+        column.sparse().filter(|sparse| sparse.by_rank().len() <= most)
     }
 
     /// Whether to make a column's list for the whole subtree. Every node then divides it, and those

@@ -34,7 +34,7 @@ impl<'a, Turns: Iterator<Item = Turn>> Ahead<'a, Turns> {
         let columns = self.ready[..count].iter().map(|turn| table.column(turn.column()));
         columns.clone().for_each(|column| prefetch_all(std::slice::from_ref(column)));
         if !directory.is_linked {
-            columns.filter_map(|column| column.sparse()).for_each(|it| prefetch_all(&it.by_rank));
+            columns.filter_map(|column| column.sparse()).for_each(|it| prefetch_all(it.by_rank()));
         }
     }
 }

@@ -40,13 +40,13 @@ impl<'a> Search<'a> {
                 let [lower, upper] = self.branches_of_cut(node, best.cut, missing, work);
                 self.hand_out(node, (column, 2), keeps_scans, work, child);
                 let threshold = self.table.threshold(&self.rules, column, *lower, *upper);
-                Condition::Threshold { column, threshold, missing }
+                Condition::Threshold { column: self.table.position(column), threshold, missing }
             }
             Shape::Given(condition, _) => {
                 let split = (condition.column(), condition.branches());
                 self.branches_of(node, &condition, work);
                 self.hand_out(node, split, keeps_scans, work, child);
-                condition
+                condition.on(self.table.position(split.0))
             }
         }
     }

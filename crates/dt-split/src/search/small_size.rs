@@ -28,7 +28,7 @@ pub(super) fn most_rows(
         Statistic::Rows(statistic) if statistic.lanes() <= MOST_LANES => statistic.lanes(),
         _ => return 0,
     };
-    let columns = table.columns.len();
+    let columns = table.width();
     let is_plain = !rules.is_fractional() && !rules.random && rules.scan.is_none();
     if !is_plain || table.numeric.len() < columns || objective.classes > MOST_CLASSES {
         return 0;

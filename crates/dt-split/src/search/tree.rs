@@ -7,7 +7,7 @@ use dt_core::{Dataset, Error, Result, Task};
 
 use super::{columns, small_size};
 use crate::best::{Goal, Turn, Winner};
-use crate::column::{Context, Workspace};
+use crate::column::{Context, Workspace, random};
 use crate::node::{Limits, Node};
 use crate::objective::{Criterion, Objective};
 use crate::rules::Rules;
@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         wanted: usize,
     ) -> Self {
         // A random threshold needs no order.
-        let drawn = if rules.random { 0.0 } else { wanted as f64 / table.columns.len() as f64 };
+        let drawn = if rules.random { 0.0 } else { wanted as f64 / table.width() as f64 };
         let objective = Objective::new(data, criterion);
         let most_small_rows = small_size::most_rows(&objective, table, &rules, wanted);
         Self {
@@ -132,6 +132,10 @@ impl<'a> Search<'a> {
         } else {
             columns::in_turn(context, &mut turns, *wanted, work);
         }
-        work.best.winner(&context.goal, table)
+        let winner = work.best.winner(&context.goal, table)?;
+        if let Some(winner) = winner.filter(|_| rules.random) {
+            random::settle(context, winner, work);
+        }
+        Ok(winner)
     }
 }

@@ -61,7 +61,7 @@ impl Subtree {
         (objective, table): (&Objective<'_>, &RankedTable),
         rows: &NodeRows,
     ) -> Option<Set> {
-        self.lists.clear(table.columns.len());
+        self.lists.clear(table.width());
         self.node.enter(objective, &rows.members).then(|| sets::first(rows.members.len()))
     }
 

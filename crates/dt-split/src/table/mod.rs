@@ -9,7 +9,7 @@ mod threshold;
 
 use std::sync::OnceLock;
 
-use dt_core::internal::Runs;
+use dt_core::internal::{Runs, Values};
 use dt_core::{Column, Result, Table};
 use rayon::prelude::*;
 
@@ -22,11 +22,14 @@ pub use ranks::Ranks;
 pub(crate) use sparse::SparseColumn;
 pub use threshold::between;
 
-/// A table, with each column's values replaced by their order.
+/// A table, with each column's values replaced by their order. A constant column is left out, unless it is
+/// the first. The search numbers the rest, and only its conditions have their [positions](Self::position).
 #[derive(Debug)]
 pub struct RankedTable {
-    table: Table,
-    pub(crate) columns: Vec<RankedColumn>,
+    rows: usize,
+    columns: Vec<RankedColumn>,
+    /// The positions of those with a missing value in a row that counts.
+    with_gaps: Vec<usize>,
     /// The ranks of the columns that have few values.
     matrix: Matrix,
     /// The numeric columns that are not sparse, those with the most values first.
@@ -39,6 +42,7 @@ pub struct RankedTable {
 
 #[derive(Debug)]
 pub(crate) struct RankedColumn {
+    position: u32,
     /// The number of distinct values, which is also the rank of a missing one.
     pub(crate) distinct: u32,
     pub(crate) is_numeric: bool,
@@ -53,11 +57,21 @@ pub(crate) struct RankedColumn {
 #[derive(Debug)]
 enum Form {
     /// Its index in the matrix, and if it is numeric the value of each rank.
-    Few { index: usize, values: Vec<f64> },
-    /// Each row's rank. A numeric column has the list of all rows, and those only once asked.
-    Many { list: Vec<u32>, ranks: OnceLock<Ranks> },
+    Few {
+        index: usize,
+        values: Box<[f64]>,
+    },
+    Many(Box<Many>),
     /// Only the rows that are not 0.
     Sparse(SparseColumn),
+}
+
+/// Each row's rank and value. A numeric column has the list of all rows, and the ranks only once asked.
+#[derive(Debug)]
+struct Many {
+    list: Vec<u32>,
+    ranks: OnceLock<Ranks>,
+    values: Values,
 }
 
 impl RankedTable {
@@ -70,9 +84,21 @@ impl RankedTable {
         dt_core::Error::check_limit("rows to train on", table.rows(), entry::MOST_ROWS)?;
         let left_out: Vec<usize> = (0..table.rows()).filter(|&row| !counts(row)).collect();
         let counted_rows = table.rows() - left_out.len();
-        let rank = |coder: &mut _, column| RankedColumn::new(column, (&counts, &left_out), coder);
-        let (mut columns, few): (Vec<_>, Vec<_>) =
-            table.columns().par_iter().map_init(Coder::default, rank).unzip();
+        let rank = |coder: &mut _, index| {
+            let (position, column) = table.stored_column(index);
+            RankedColumn::new((position, &column), (&counts, &left_out), coder)
+        };
+        let (mut columns, mut few): (Vec<_>, Vec<_>) =
+            (0..table.stored_width()).into_par_iter().map_init(Coder::default, rank).unzip();
+        let with_gaps =
+            columns.iter().filter(|it| it.has_missing).map(|it| it.position as usize).collect();
+        let least_categories = columns.iter().map(RankedColumn::categories).min().unwrap_or(0);
+        let is_kept =
+            |it: &RankedColumn| it.position == 0 || it.distinct + u32::from(it.has_missing) > 1;
+        few.iter_mut()
+            .zip(&columns)
+            .for_each(|(ranks, column)| _ = ranks.take_if(|_| !is_kept(column)));
+        columns.retain(is_kept);
         let indices = columns.iter_mut().filter_map(|column| match &mut column.form {
             Form::Few { index, .. } => Some(index),
             _ => None,
@@ -90,22 +116,44 @@ impl RankedTable {
         let sparse = columns.iter().enumerate().filter_map(|(at, it)| Some((at, it.sparse()?)));
         Ok(Self {
             filled: sparse.clone().next().map(|_| sparse::columns_by_row(sparse)),
-            table: table.clone(),
+            rows: table.rows(),
+            with_gaps,
             matrix: Matrix::new(few.into_iter().flatten().collect()),
             numeric,
             counted_rows,
-            least_categories: columns.iter().map(RankedColumn::categories).min().unwrap_or(0),
+            least_categories,
             columns,
         })
     }
 
     /// The columns in which a row that counts has a missing value.
     pub fn columns_with_gaps(&self) -> Vec<usize> {
-        (0..self.columns.len()).filter(|&column| self.columns[column].has_missing).collect()
+        self.with_gaps.clone()
+    }
+
+    /// The number of columns that were not left out.
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// A column's position in the table.
+    #[inline]
+    pub fn position(&self, column: usize) -> usize {
+        self.columns[column].position as usize
+    }
+
+    /// That of each column.
+    pub fn positions(&self) -> impl Iterator<Item = usize> {
+        (0..self.width()).map(|column| self.position(column))
+    }
+
+    /// The number of columns whose positions are lower than this.
+    pub fn columns_before(&self, position: usize) -> usize {
+        self.columns.partition_point(|column| (column.position as usize) < position)
     }
 
     pub(crate) fn rows(&self) -> usize {
-        self.table.rows()
+        self.rows
     }
 
     #[inline]
@@ -113,9 +161,10 @@ impl RankedTable {
         &self.columns[column]
     }
 
+    /// Each row's value in a column of many.
     #[inline]
     fn values(&self, column: usize) -> &[f64] {
-        self.table.columns()[column].values()
+        if let Form::Many(many) = &self.columns[column].form { many.values.as_slice() } else { &[] }
     }
 
     /// The cells of the histograms of the last few places, of which there must be one.
@@ -155,8 +204,8 @@ impl RankedTable {
         match &self.columns[column].form {
             Form::Few { index, .. } => self.matrix.gather(*index, members, out),
             Form::Sparse(sparse) => sparse.gather(members, out),
-            Form::Many { list, ranks } => {
-                let missing = self.columns[column].distinct;
+            Form::Many(many) => {
+                let (Many { list, ranks, .. }, missing) = (&**many, self.columns[column].distinct);
                 let rank_rows = || Ranks::of_rows(missing, list.len(), entry::ranks(list));
                 ranks.get_or_init(rank_rows).gather(members, out);
             }
@@ -171,7 +220,13 @@ impl RankedTable {
         ranks: &mut [u32],
         out: &mut [f64],
     ) {
-        match self.columns[column].values().filter(|_| self.columns[column].is_numeric) {
+        let RankedColumn { distinct, is_numeric, .. } = self.columns[column];
+        match self.columns[column].values() {
+            _ if !is_numeric => {
+                self.gather(column, members, ranks);
+                let code = |&rank: &u32| if rank < distinct { rank.into() } else { f64::NAN };
+                out.iter_mut().zip(&*ranks).for_each(|(out, rank)| *out = code(rank));
+            }
             // Unlike the column itself, these stay in cache.
             Some(values) => {
                 self.gather(column, members, ranks);
@@ -191,8 +246,8 @@ impl RankedTable {
             Form::Few { values, .. } | Form::Sparse(SparseColumn { values, .. }) => {
                 values[values.partition_point(|&it| it <= limit) - 1]
             }
-            Form::Many { list, .. } => {
-                let value = |entry| self.values(column)[entry::position(entry)];
+            Form::Many(many) => {
+                let (list, value) = (&many.list, |entry| many.values[entry::position(entry)]);
                 let is_low = |&it: &u32| !entry::is_missing(it) && value(it) <= limit;
                 value(list[list.partition_point(is_low) - 1])
             }
@@ -203,25 +258,28 @@ impl RankedTable {
 impl RankedColumn {
     /// Its order, and its ranks if it has few. They are yet to get their index.
     fn new(
-        column: &Column,
+        (position, column): (usize, &Column),
         (counts, left_out): (impl Fn(usize) -> bool, &[usize]),
         coder: &mut Coder,
     ) -> (Self, Option<Ranks>) {
         let is_numeric = column.field().levels().is_none();
         let (distinct, has_missing, form, ranks) = if let Some(sparse) = column.kept().sparse() {
-            let sparse = SparseColumn::new(sparse, counts, column.kept().rows() - left_out.len());
+            let sparse = SparseColumn::new(sparse, &counts, column.kept().rows() - left_out.len());
             (sparse.values.len() as u32, sparse.has_missing(), Form::Sparse(sparse), None)
         } else {
             let Coded { distinct, has_missing, ranks, values, list } = coder.code(column, left_out);
             let is_few = is_numeric || distinct as usize <= *coding::FEW.start();
+            let many =
+                |ranks| Form::Many(Box::new(Many { list, ranks, values: column.kept().clone() }));
             let (form, ranks) = match ranks {
-                Some(_) if is_few => (Form::Few { index: 0, values }, ranks),
-                Some(ranks) => (Form::Many { list, ranks: ranks.into() }, None),
-                None => (Form::Many { list, ranks: OnceLock::new() }, None),
+                Some(_) if is_few => (Form::Few { index: 0, values: values.into() }, ranks),
+                Some(ranks) => (many(ranks.into()), None),
+                None => (many(OnceLock::new()), None),
             };
             (distinct, has_missing, form, ranks)
         };
-        (Self { distinct, is_numeric, place: usize::MAX, cells_after: 0, has_missing, form }, ranks)
+        let (position, place) = (position as u32, usize::MAX);
+        (Self { position, distinct, is_numeric, place, cells_after: 0, has_missing, form }, ranks)
     }
 
     /// The number of categories; 0 in a numeric column.
@@ -246,7 +304,7 @@ impl RankedColumn {
     pub(crate) fn values(&self) -> Option<&[f64]> {
         match &self.form {
             Form::Few { values, .. } | Form::Sparse(SparseColumn { values, .. }) => Some(values),
-            Form::Many { .. } => None,
+            Form::Many(_) => None,
         }
     }
 
@@ -257,6 +315,6 @@ impl RankedColumn {
 
     /// The list of all rows, if it is numeric and has many values.
     pub(crate) fn list(&self) -> Option<&[u32]> {
-        if let Form::Many { list, .. } = &self.form { Some(list) } else { None }
+        if let Form::Many(many) = &self.form { Some(&many.list) } else { None }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn grow(
 ) -> Result<Vec<(Vec<usize>, Option<Condition>)>> {
     let (table, columns) =
         (RankedTable::new(data.table(), |row| data.weight(row) > 0.0)?, data.table().columns());
-    let search = Search::new(&table, data, criterion, rules, columns.len());
+    let search = Search::new(&table, data, criterion, rules, table.width());
     let (mut node, mut splits) = (Node::default(), Vec::new());
     let mut pending =
         vec![(NodeRows::new(data, &data.weights_times(None)), data.rows_with_weight(), 1)];
@@ -57,7 +57,7 @@ pub(crate) fn grow(
         let winner = if node.is_pure {
             None
         } else {
-            search.best_split(&mut node, Turn::in_order(0..columns.len()), 0, in_parallel, work)?
+            search.best_split(&mut node, Turn::in_order(0..table.width()), 0, in_parallel, work)?
         };
         let mut children = Vec::new();
         let condition = winner.map(|it| {

@@ -119,7 +119,7 @@ impl Grower<'_> {
                 rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
             let Tools { node, columns, work, .. } = tools;
-            let turns = columns.draw(self.column_counts(), wanted, path.seed);
+            let turns = columns.draw(prepared.column_counts, wanted, path.seed);
             self.search.best_split(node, turns, path.seed, in_parallel, work)?
         } else {
             None
@@ -129,13 +129,6 @@ impl Grower<'_> {
             self.progress.add(self.stopping.weighted(1.0, node.weight), &mut tools.done);
         }
         Ok(split)
-    }
-
-    /// The numbers of given columns, and of all.
-    #[inline(always)]
-    fn column_counts(&self) -> [usize; 2] {
-        let schema = self.prepared.data().schema();
-        [schema.fields().len(), schema.all_fields().len()]
     }
 
     /// Divides the bud that was last examined, and pushes its children, the first one last.

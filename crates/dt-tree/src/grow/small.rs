@@ -38,7 +38,7 @@ pub(super) fn grow(
     nodes: &mut NodesBuilder,
 ) -> Result<()> {
     let Grower { prepared, search, stopping, progress, .. } = grower;
-    let (counts, wanted) = (grower.column_counts(), prepared.searched_columns);
+    let (counts, wanted) = (prepared.column_counts, prepared.searched_columns);
     let super::Tools { node: root, small, columns, classes, done, .. } = tools;
     if small.waiting.len() >= MOST_WAITING {
         write_thresholds(search, small, nodes);
@@ -59,7 +59,7 @@ pub(super) fn grow(
             classes.extend(totals);
             let (impurity, value) = (Some(node.impurity), value(node.value, classes));
             if let Some(split) = split.filter(|it| stopping.accepts((it.score, it.gain), &node)) {
-                let (column, missing) = (split.cut.column as usize, split.cut.missing);
+                let (column, missing) = (prepared.table.position(split.cut.column as usize), split.cut.missing);
                 let test = Condition::Threshold { column, threshold: f64::NAN, missing };
                 small.waiting.push(nodes.push(Some(test), node.weight, impurity, value));
                 small.cuts.push(split.cut);

@@ -165,7 +165,7 @@ impl Settings {
         record.settings.extend(kept.filter_map(|it| Some((it.name.into(), text(it)?))));
         record.settings.extend(data.held_back_by());
         record.set_unit_weight(unit);
-        gaps.retain(|&column| column < data.schema().fields().len());
+        gaps.retain(|&column| column < data.schema().width());
         (record.rows, record.columns_with_gaps) = (data.rows_with_weight().len() as u64, gaps);
         record
     }

@@ -123,3 +123,25 @@ fn a_malformed_matrix_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_matrix_of_mostly_empty_columns_is_as_its_columns_written_out() {
+    let (mut random, width) = (Random::new(0), 5000);
+    let starts = Vec::from_iter((0..=ROWS).map(|row| 3 * row));
+    let indices = Vec::from_iter((0..3 * ROWS).map(|_| 1 + random.below(12) * random.below(400)));
+    let values =
+        Vec::from_iter((0..3 * ROWS).map(|at| if at == 7 { f64::NAN } else { random.unit() }));
+    let wide = || Table::from_csr(width, &starts, &indices, &values).unwrap();
+    let (target, listed) = (numbers(&mut random), Table::new(wide().columns().to_vec()).unwrap());
+    let [wide, listed] = [wide(), listed].map(|it| Dataset::new(it, "y", target.clone()).unwrap());
+
+    assert_eq!(wide.fingerprint(), listed.fingerprint());
+    let rising = [format!("x{}", indices[0]), "x4999".into()];
+    for learner in of_any_task().into_iter().chain([TreeLearner::cart().increasing(rising)]) {
+        let tree = learner.fit(&wide).unwrap();
+        assert_eq!(tree, learner.fit(&listed).unwrap());
+        assert_eq!(tree.record().columns_with_gaps, [indices[7]]);
+    }
+    let tree = TreeLearner::cart().fit(&wide).unwrap();
+    assert_eq!(tree.predict(&listed).unwrap(), target);
+}

@@ -34,7 +34,7 @@ impl<'a> Conditions<'a> {
     ) -> Result<Self> {
         let (fields, mut columns) = (plan.schema.all_fields(), Vec::new());
         let all = plan.fields().zip(&names.columns).zip(plan.thresholds());
-        for ((field, name), thresholds) in all.take(plan.input(plan.schema.fields().len())) {
+        for ((field, name), thresholds) in all.take(plan.input(plan.schema.width())) {
             columns.push(Column::new(dialect, field, name, &thresholds)?);
         }
         let derived = derive(dialect, plan, names, &mut columns, steps)?;
@@ -57,7 +57,7 @@ impl<'a> Conditions<'a> {
 
     /// The columns that the table itself has.
     pub(super) fn given(&self) -> &[Column] {
-        &self.columns[..self.plan.input(self.plan.schema.fields().len())]
+        &self.columns[..self.plan.input(self.plan.schema.width())]
     }
 
     /// The condition under which a row takes an arm.
