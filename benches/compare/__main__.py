@@ -23,13 +23,16 @@ TASKS = ["classify", "regress"]
 QUICK_NOTE = " A quick run: its figures mean nothing."
 PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap"]
 PEERS += ["lightgbm", "xgboost-cpu", "catboost", "chimeraboost", "pandas", "polars", "pyarrow"]
+PEERS += ["pycontree"]
+ON_A_FOLDER = ["quality", "small-trees"]
 
 
 def read_quality(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Quality:
-    """Take the folder that may follow `quality` out of the sections, and choose its tables."""
+    """Take the folder that may follow a section out of the sections, and choose its tables."""
     folder, words = ROOT / "data", options.sections
-    if "quality" in words[:-1] and words[after := words.index("quality") + 1] not in SECTIONS:
-        folder = Path(words.pop(after))
+    for section in ON_A_FOLDER:
+        if section in words[:-1] and words[after := words.index(section) + 1] not in SECTIONS:
+            folder = Path(words.pop(after))
     files = {file.stem: file for file in folder.glob("*.csv")}
     if not files:
         parser.error(f"there is no CSV table in {folder.absolute()}")
@@ -40,7 +43,7 @@ def read_quality(parser: argparse.ArgumentParser, options: argparse.Namespace) -
 
 
 def parse() -> argparse.Namespace:
-    sections = "\n".join(f"  {name:<10}{it.measure.__doc__}" for name, it in SECTIONS.items())
+    sections = "\n".join(f"  {name:<13}{it.measure.__doc__}" for name, it in SECTIONS.items())
     parser = argparse.ArgumentParser(
         prog="cargo xtask compare",
         description="Measures dt beside other libraries, and prints Markdown tables.",
@@ -57,7 +60,8 @@ def parse() -> argparse.Namespace:
     add("--target", type=Path, required=True, help=argparse.SUPPRESS)
     add("--programs", type=Path, help=argparse.SUPPRESS)
     add("--needs", action="store_true", help=argparse.SUPPRESS)
-    add = parser.add_argument_group("quality [FOLDER]", "FOLDER is data/ by default").add_argument
+    group = ", ".join(f"{section} [FOLDER]" for section in ON_A_FOLDER)
+    add = parser.add_argument_group(group, "FOLDER is data/ by default").add_argument
     names: dict[str, Any] = {"metavar": "A,B", "type": lambda it: it.split(","), "default": []}
     add("--tables", **names, help="only A.csv and B.csv (default: all)")
     for task in TASKS:

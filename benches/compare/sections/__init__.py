@@ -16,6 +16,7 @@ from . import (
     settings,
     shap_values,
     single_rows,
+    small_trees,
     sparse_rows,
     sql,
 )
@@ -33,6 +34,7 @@ SECTIONS = {
     "forest": Section(fitting.forest),
     "boosting": Section(boosting.boosting),
     "quality": Section(quality.quality, needs=("peers", "dt")),
+    "small-trees": Section(small_trees.small_trees, needs=("peers", "dt")),
     "predict": Section(prediction.predict),
     "row": Section(single_rows.row, needs=("peers", "workloads", "dt_trees")),
     "sparse-rows": Section(sparse_rows.sparse_rows, needs=("peers", "dt_trees")),

@@ -1,9 +1,20 @@
 //! The parts of a date that recur, in UTC.
 
+use crate::{Column, ColumnKind};
+
 /// The whole seconds since 1970 of the years 1 to 9999. Any other date has no parts.
 pub const CALENDAR: std::ops::RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
 
 const DAY: i64 = 86_400;
+
+impl Column {
+    /// Whether it holds dates, none of which has a time of day.
+    #[doc(hidden)]
+    pub fn holds_days(&self) -> bool {
+        let has_time = |date: &f64| date.is_finite() && date % DAY as f64 != 0.0;
+        *self.field().kind() == ColumnKind::Date && !self.kept().stored().iter().any(has_time)
+    }
+}
 
 /// A part of a date, as a whole number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

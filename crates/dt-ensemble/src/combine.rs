@@ -135,6 +135,9 @@ fn common_record(first: &Record, forests: &[Forest]) -> Record {
         first.fingerprint.filter(|_| records().all(|r| r.fingerprint == first.fingerprint));
     let gaps: BTreeSet<_> = records().flat_map(|record| &record.columns_with_gaps).collect();
     common.columns_with_gaps = gaps.into_iter().copied().collect();
+    let is_of_days = |column: &&usize| records().all(|it| it.columns_of_days.contains(column));
+    common.columns_of_days = first.columns_of_days.iter().filter(is_of_days).copied().collect();
+    common.weighted = records().any(|record| record.weighted);
 
     let mut tables = BTreeSet::new();
     let is_new = |record: &&Record| record.fingerprint.is_none_or(|table| tables.insert(table));

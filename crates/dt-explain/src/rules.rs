@@ -13,9 +13,10 @@ const DIVIDED: &str = "A row that lacks a tested value is divided among the rule
                        match, in proportion to their training weight.";
 const STOPS: &str = "A category that no rule allows for gets the prediction of all the rules that \
                      share the tests before it, taken together.";
+
 pub(crate) fn render(outline: &Outline<'_>) -> String {
     let words = Words::new(outline, Room::ENDLESS);
-    let (mut text, mut footnotes) = (String::new(), Footnotes::default());
+    let (mut rules, mut footnotes) = (Vec::new(), Footnotes::default());
     let (mut unmarked, mut divides, mut stops) = (false, false, false);
     outline.walk(|place, region| {
         footnotes.draft(&words, place, region);
@@ -31,12 +32,17 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
         }
         let tally = words.tally(place.node);
         let (target, prediction) = (words.target(), words.prediction(&tally));
-        text += &format!("{} {target} = {prediction}", premise(&words, region, &mut footnotes));
+        let mut text =
+            format!("{} {target} = {prediction}", premise(&words, region, &mut footnotes));
         text += &format!("  ({})", words.support(&tally));
         text.extend(words.further(place.node).map(|it| format!("; {it}")));
         text.extend(hidden.map(|leaves| format!("  … {}", counted(leaves, "leaf", "leaves"))));
-        text.push('\n');
+        rules.push((tally.verdict.value(), text + "\n"));
     });
+    if outline.followed.is_some() {
+        rules.sort_by(|a, b| b.0.total_cmp(&a.0));
+    }
+    let mut text = String::from_iter(rules.into_iter().map(|rule| rule.1));
     let notes = [(unmarked, UNMARKED), (divides, DIVIDED), (stops, STOPS)];
     let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
     let notes: Vec<_> = footnotes.lines.into_iter().chain(notes).chain(outline.notes()).collect();

@@ -22,6 +22,12 @@ pub struct Record {
     pub rows: u64,
     /// The columns that had a missing value in those rows, as rising positions in the schema.
     pub columns_with_gaps: Vec<usize>,
+    /// The columns of dates that had no time of day, in the same way.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns_of_days: Vec<usize>,
+    /// Whether the nodes add up weights, and do not count rows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub weighted: bool,
     /// The training data's [fingerprint](dt_core::Dataset::fingerprint), if there was one table.
     #[serde(with = "hexadecimal")]
     pub fingerprint: Option<u64>,

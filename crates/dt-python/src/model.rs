@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::path::PathBuf;
 
 use dt_core::ndarray::Array2;
-use dt_core::{BoundTable, ColumnKind, Input, Observer, Unseen};
+use dt_core::{BoundTable, ColumnKind, Input, Label, Observer, Unseen};
 use dt_explain::{Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
@@ -29,6 +29,8 @@ use crate::training::ClassLabel;
 const UNSEEN_SHOWN: usize = 3;
 
 type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+/// The greatest depth, the class to follow, and the title.
+type Shown = (Option<usize>, Option<usize>, Option<String>);
 
 /// It has one target or several. A method that does not say otherwise tells of the first.
 #[pyclass(frozen, weakref, module = "dt_trees._native")]
@@ -349,9 +351,11 @@ impl Model {
     // Views and exports
 
     /// A single tree as `text`, `rules`, `svg` or `dot`, with what it predicts for every target.
-    fn view(&self, py: Python<'_>, form: &str, max_depth: Option<usize>) -> Result<String> {
+    fn view(&self, py: Python<'_>, form: &str, shown: Shown) -> Result<String> {
+        let (max_depth, class, title) = shown;
         pool::run(py, 1, |_| {
-            let view = TreeView::of_joint(&self.0)?.max_depth(max_depth);
+            let view = TreeView::of_joint(&self.0)?.max_depth(max_depth).title(title.as_deref());
+            let view = self.label(class).into_iter().try_fold(view, TreeView::class)?;
             Ok(match form {
                 "rules" => view.rules(),
                 "svg" => view.svg(),
@@ -361,8 +365,11 @@ impl Model {
         })
     }
 
-    fn html(&self, py: Python<'_>, max_depth: Option<usize>) -> Result<String> {
-        pool::run(py, 1, |_| Ok(Report::new(self.first()).max_depth(max_depth).html()?))
+    fn html(&self, py: Python<'_>, shown: Shown) -> Result<String> {
+        let (max_depth, class, title) = shown;
+        let report = title.into_iter().fold(Report::new(self.first()), Report::title);
+        let report = self.label(class).into_iter().try_fold(report, Report::class)?;
+        pool::run(py, 1, |_| Ok(report.max_depth(max_depth).html()?))
     }
 
     fn sql(
@@ -394,6 +401,10 @@ impl Model {
 
     pub(crate) fn first(&self) -> &dt_model::Model {
         &self.0.models()[0]
+    }
+
+    fn label(&self, class: Option<usize>) -> Option<Label> {
+        self.first().schema().classes()?.labels().get(class?).cloned()
     }
 
     /// One forest from several, of which `combine` is given those of each target in turn.

@@ -4,7 +4,7 @@ use crate::best::Turn;
 use crate::column::Workspace;
 use crate::member::Member;
 use crate::node::{Node, NodeRows};
-use crate::objective::Criterion;
+use crate::objective::{Criterion, Objective};
 use crate::rules::{Algorithm, Rules};
 use crate::search::Search;
 use crate::table::RankedTable;
@@ -75,8 +75,8 @@ impl Splitter {
         if members.is_empty() {
             return Err(Error::NoRows);
         }
-        let search =
-            Search::new(&self.table, data, &self.criterion, self.rules, usize::MAX).alone();
+        let objective = Objective::new(data, &self.criterion);
+        let search = Search::new(&self.table, objective, self.rules, usize::MAX).alone();
         let (node, work) = (&mut Node::default(), &mut Workspace::default());
         node.load(&search.objective, NodeRows::of(members))?;
         if node.is_pure {
@@ -85,7 +85,7 @@ impl Splitter {
         let columns =
             self.table.columns_before(columns.start)..self.table.columns_before(columns.end);
         Ok(search.best_split(node, Turn::in_order(columns), 0, false, work)?.map(|winner| {
-            let condition = search.divide(node, winner, work, |_, _| ());
+            let condition = search.divide(node, winner, false, work, |_, _| ());
             Split { condition, score: winner.score, gain: winner.gain }
         }))
     }

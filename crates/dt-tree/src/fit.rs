@@ -98,6 +98,8 @@ impl TreeLearner {
             criterion_of_each: criterion,
             // A bootstrap gives its trees counts of draws in place of the weights.
             unit: if settings.draws() == Bootstrap::None { weighted.unit_weight() } else { 1.0 },
+            sums_weights: settings.draws() == Bootstrap::None
+                && (data.is_weighted() || factors.len() > 1),
             share_of_chance: weighted.share_of_chance(),
             targets,
             searched_columns: searched.min(table.width()),
@@ -124,6 +126,8 @@ pub struct Prepared {
     pub(crate) criterion_of_each: Criterion,
     /// The weight that counts as one row.
     pub(crate) unit: f64,
+    /// Whether a node has weight, and not rows, once the class weights are divided out.
+    sums_weights: bool,
     pub(crate) share_of_chance: f64,
     pub(crate) table: Arc<RankedTable>,
     data: Dataset,
@@ -192,6 +196,7 @@ impl Prepared {
         let (learner, gaps) = (self.settings.tree_or_forest(), self.table.columns_with_gaps());
         let mut record = self.settings.record(learner, &self.data, self.unit, gaps);
         self.pruning.write(&mut record);
+        record.weighted = self.sums_weights;
         record.class_weights.clone_from(&self.class_weights);
         if self.data.has_several_targets() {
             record.settings.insert("targets".into(), self.data.targets().count().to_string());

@@ -67,6 +67,14 @@ impl TreeLearner {
         self.with(|it| it.max_leaves = Some(leaves))
     }
 
+    /// Grows a CART tree as a whole, for a [depth](Self::max_depth) of up to 6 or up to 64
+    /// [leaves](Self::max_leaves). A split is chosen by the tree that it leads to, so the tree leaves no
+    /// more impurity than the greedy one, and mostly less. The criterion's score must be the decrease in
+    /// its impurity.
+    pub fn lookahead(self, lookahead: bool) -> Self {
+        self.with(|it| it.lookahead = lookahead)
+    }
+
     /// The least that a node must have to be split: rows in CART, weight in ID3 and C4.5.
     pub fn min_samples_split(self, least: usize) -> Self {
         self.with(|it| it.min_samples_split = Some(least))
@@ -179,7 +187,12 @@ impl TreeLearner {
     pub fn search_space(&self, task: Task) -> Vec<Axis> {
         let axis = |name, values: &[&str]| (name, values.iter().map(|&it| it.into()).collect());
         let is_cart = self.settings.algorithm == Algorithm::Cart;
-        self.settings.open(match task {
+        let is_impurity = self
+            .criterion
+            .as_ref()
+            .is_none_or(|it| it.shortcuts().concave && it.shortcuts().highest_wins);
+        let may_look_ahead = is_impurity && self.settings.obstacle_to_lookahead().is_none();
+        let mut axes = match task {
             Task::Classification => vec![
                 axis("criterion", if is_cart { &["entropy"] } else { &[] }),
                 axis("shrink", &["3", "10", "30"]),
@@ -191,7 +204,9 @@ impl TreeLearner {
                     axis("min_samples_leaf", &["5", "20"]),
                 ]
             }
-        })
+        };
+        axes.extend(may_look_ahead.then(|| axis("lookahead", &["true"])));
+        self.settings.open(axes)
     }
 }
 

@@ -5,8 +5,8 @@ use dt_core::{Dataset, Error, Result, Task};
 use dt_split::Criterion;
 use dt_split::internal::Rules;
 
-use crate::settings::{Bootstrap, FOREST, Learners, Settings, TREE};
-use crate::{Algorithm, Metric, Pruning};
+use crate::settings::{Bootstrap, FOREST, Learners, MOST_LOOKAHEAD_DEPTH, Settings, TREE};
+use crate::{Algorithm, MaxFeatures, Metric, Pruning};
 
 impl Settings {
     /// Which of the two learners of full trees these are for.
@@ -26,6 +26,9 @@ impl Settings {
             let problem = format!("is for the subsets of cart, and {} has none", self.algorithm);
             return Err(Error::setting("level_charge", problem));
         }
+        if let Some(problem) = self.obstacle_to_lookahead().filter(|_| self.lookahead) {
+            return Err(Error::setting("lookahead", problem));
+        }
         match self.score {
             Some(_) if task == Task::Regression => {
                 Err(Error::setting("score", "is for classes, and the target is numeric"))
@@ -36,6 +39,25 @@ impl Settings {
                 Err(Error::setting("score", problem))
             }
         }
+    }
+
+    pub(crate) fn obstacle_to_lookahead(&self) -> Option<String> {
+        let (depth, leaves) = (MOST_LOOKAHEAD_DEPTH, 1 << MOST_LOOKAHEAD_DEPTH);
+        let is_small = self.max_depth.is_some_and(|it| it <= depth)
+            || self.max_leaves.is_some_and(|it| it <= leaves);
+        Some(if self.algorithm != Algorithm::Cart {
+            format!("is for cart, and not for {}", self.algorithm)
+        } else if !is_small {
+            format!("needs `max_depth` of at most {depth}, or `max_leaves` of at most {leaves}")
+        } else if self.random_thresholds {
+            "does not go with `random_thresholds`".into()
+        } else if self.max_features.is_some_and(|it| it != MaxFeatures::All) {
+            "searches all columns, and does not go with `max_features`".into()
+        } else if self.criterion.as_deref() == Some("gain-ratio") {
+            "needs scores that are decreases in impurity, and those of gain-ratio are not".into()
+        } else {
+            return None;
+        })
     }
 
     /// Refuses monotonic constraints that such a tree could not keep.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use dt_explain::internal::{shown_together, shown_trees};
 use dt_explain::{Report, TreeView};
-use dt_model::{Joint, Model, Tree};
+use dt_model::{Joint, Label, Model, Tree};
 
 use crate::console;
 use crate::failure::{Result, usage};
@@ -16,7 +16,7 @@ use crate::report::numbers::counted;
 #[command(after_help = "\
 Examples:
   dt show loans.dt --depth 3
-  dt show loans.dt --format rules
+  dt show loans.dt --format rules --class bad
   dt show loans.dt -o tree.svg
   dt show forest.dt -o report.html")]
 pub(crate) struct Show {
@@ -39,9 +39,13 @@ pub(crate) struct Show {
     #[arg(long, value_name = "I")]
     tree: Option<NonZeroUsize>,
 
-    /// Of a boosted tree with vector leaves, show only this class's scores [default: all]
+    /// Follow this class's share through the tree, and sort the rules by it; with vector leaves, show only its scores
     #[arg(long, value_name = "LABEL")]
     class: Option<String>,
+
+    /// A heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 
     #[command(flatten)]
     target: TargetFlag,
@@ -64,15 +68,18 @@ impl Show {
         let output = Output::new(self.output.as_deref(), &[&self.model])?;
         let format = output.format(self.format)?.unwrap_or(Format::Text);
         let joint = self.target.read(&self.model)?;
+        let followed = self.followed(&joint)?;
         if format == Format::Html {
             let model = one_target(&joint, "the page")?;
-            let is_picked = self.tree.is_some() || self.class.is_some();
+            let is_picked = self.tree.is_some() || (self.class.is_some() && followed.is_none());
             let picked = if is_picked { self.trees_of(model)? } else { Vec::new() };
             if picked.len() > 1 {
                 console::note("the page has the first class's scores; --class picks another");
             }
             let shown = picked.first().map_or(model, AsRef::as_ref);
-            return output.write(Report::new(shown).max_depth(self.depth).html()?);
+            let report = self.title.iter().fold(Report::new(shown), Report::title);
+            let report = followed.into_iter().try_fold(report, Report::class)?;
+            return output.write(report.max_depth(self.depth).html()?);
         }
 
         let first = &joint.models()[0];
@@ -83,13 +90,24 @@ impl Show {
         let trees = joint.models().iter().map(|model| self.trees_of(model));
         let trees = trees.collect::<Result<Vec<_>>>()?;
         let tree = Joint::new(trees.into_iter().flatten().map(Model::from).collect())?;
-        let view = TreeView::of_joint(&tree)?.max_depth(self.depth);
+        let view = TreeView::of_joint(&tree)?.max_depth(self.depth).title(self.title.as_deref());
+        let view = followed.into_iter().try_fold(view, TreeView::class)?;
         output.write(match format {
             Format::Rules => view.rules(),
             Format::Dot => view.dot(),
             Format::Svg => view.svg(),
             _ => view.text(),
         })
+    }
+
+    /// The class to follow. A boosted tree has scores in place of shares.
+    fn followed(&self, joint: &Joint) -> Result<Option<Label>> {
+        if self.class.is_none() || joint.models()[0].as_boosted().is_some() {
+            return Ok(None);
+        }
+        let model = one_target(joint, "--class")?;
+        let class = class_named(model, self.class.as_deref())?;
+        Ok(class.zip(model.schema().classes()).map(|(at, all)| all.labels()[at].clone()))
     }
 
     /// The tree that was asked for; with vector leaves, a copy for each class that was.
@@ -99,12 +117,16 @@ impl Show {
         if number > model.trees().len() {
             return Err(usage!("--tree is {number}, but the model has {trees}"));
         }
-        let Some(class) = class_named(model, self.class.as_deref())? else {
+        let Some(class) =
+            class_named(model, self.class.as_deref())?.filter(|_| model.as_boosted().is_some())
+        else {
             return Ok(shown_together(model, number - 1)?);
         };
         match shown_trees(model, number - 1)? {
             mut each if each.len() > 1 => Ok(vec![each.swap_remove(class)]),
-            _ => Err(usage!("--class does not apply: this model's trees have no vector leaves")),
+            _ => Err(usage!(
+                "--class does not apply: these boosted trees have one score, and no shares"
+            )),
         }
     }
 }

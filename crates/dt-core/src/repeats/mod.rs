@@ -73,6 +73,11 @@ impl Dataset {
         self.counts().map_or_else(|| unit_of(weights), of_counts)
     }
 
+    /// Whether a sum of weights is anything but a count of rows.
+    pub fn is_weighted(&self) -> bool {
+        self.weights().unwrap_or_default().iter().any(|&weight| weight != 0.0 && weight != 1.0)
+    }
+
     /// What chance explains of a table of counts, as a share of what it would if each row were a
     /// single observation of that weight.
     pub fn share_of_chance(&self) -> f64 {

@@ -41,28 +41,32 @@ impl Card {
 
     fn new(outline: &Outline<'_>, words: &Words<'_>, place: Place<'_>, region: &Region) -> Self {
         let tally = words.tally(place.node);
-        let prediction = match tally.verdict {
-            Verdict::Class { .. } => TITLE_FONT.fit(&words.prediction(&tally), WIDEST_NAME),
-            Verdict::Number(mean) => words.mean(mean),
-        };
-        let rows = words::rows(tally.rows);
-        let (share, by_weight) = match tally.verdict {
-            Verdict::Class { share, by_weight, .. } => (Some(words.share(share)), by_weight),
-            Verdict::Number(_) => (None, false),
-        };
-        let hidden = outline.hidden_leaves(place);
-        let (title, mut notes) = match (place.node.condition(), share) {
-            (None, Some(share)) => (prediction, vec![format!("{rows}, {share}")]),
-            (None, None) => (prediction, vec![rows]),
-            (Some(condition), share) => {
-                let column = words::column_name(outline.tree.schema(), condition.column());
-                let leaning = match share {
-                    Some(share) => format!("{prediction} {share}"),
-                    None => format!("value {prediction}"),
-                };
-                (TITLE_FONT.fit(&column, WIDEST_NAME), vec![rows, leaning])
+        let name =
+            |class| TITLE_FONT.fit(&words.room.class(words.tree.schema(), class), WIDEST_NAME);
+        let with_share = |class, share| format!("{} {}", name(class), words.share(share));
+        // As the title and the note of a leaf, and as the note of a test.
+        let (prediction, support, leaning) = match tally.verdict {
+            Verdict::Class { class, share, .. } => (
+                name(class),
+                format!("{}, {}", words.size(&tally), words.share(share)),
+                with_share(class, share),
+            ),
+            Verdict::Followed { class, share, .. } => {
+                (with_share(class, share), words.support(&tally), with_share(class, share))
+            }
+            Verdict::Number(mean) => {
+                (words.mean(mean), words.size(&tally), format!("value {}", words.mean(mean)))
             }
         };
+        let (title, mut notes) = match place.node.condition() {
+            None => (prediction, vec![support]),
+            Some(condition) => {
+                let column = words::column_name(outline.tree.schema(), condition.column());
+                (TITLE_FONT.fit(&column, WIDEST_NAME), vec![words.size(&tally), leaning])
+            }
+        };
+        let by_weight = matches!(tally.verdict, Verdict::Class { by_weight: true, .. });
+        let hidden = outline.hidden_leaves(place);
         notes.extend(by_weight.then(|| BY_WEIGHT.into()));
         notes.extend(words.further(place.node).map(|it| SMALL_FONT.fit(&it, WIDEST_NAME)));
         notes.extend(hidden.map(|leaves| format!("… {}", counted(leaves, "leaf", "leaves"))));

@@ -4,13 +4,10 @@ use super::{Card, Palette, stroke_width};
 use crate::words::outline::Outline;
 use crate::words::{Room, Words};
 
-/// The opacity of a leaf's fill, in the hexadecimal that follows a colour.
-const TINT: &str = "30";
-
-pub(crate) fn render(outline: &Outline<'_>) -> String {
-    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline.tree));
+pub(crate) fn render(outline: &Outline<'_>, title: Option<String>) -> String {
+    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline));
     let cards = Card::all(outline, &words);
-    let heading = label([words.target()].iter().chain(&outline.notes()));
+    let heading = label(title.iter().chain([&words.target()]).chain(&outline.notes()));
     let mut dot = format!(
         "digraph tree {{\n  \
          graph [label={heading}, labelloc=t, ordering=out, fontname=Helvetica];\n  \
@@ -18,10 +15,14 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
          edge [arrowhead=none, color=\"#c3cbd4\", fontname=Helvetica];\n"
     );
     for (at, card) in cards.iter().enumerate() {
-        let colour = palette.colour(&card.tally);
-        let paint = match (card.is_leaf, card.is_cut) {
-            (true, _) => format!(", color=\"{colour}\", fillcolor=\"{colour}{TINT}\""),
+        let paint = match (palette.tint(&card.tally, card.is_leaf), card.is_cut) {
             (_, true) => ", style=\"rounded,dashed\"".into(),
+            (Some((colour, opacity)), _) => {
+                format!(
+                    ", color=\"{colour}\", fillcolor=\"{colour}{:02x}\"",
+                    (255.0 * opacity) as u8
+                )
+            }
             _ => String::new(),
         };
         dot += &format!(

@@ -11,6 +11,7 @@ use crate::words::{Room, Words};
 
 pub(crate) const FAMILY: &str =
     "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif";
+const HEADING_FONT: Font = Font { size: 18.0, bold: true };
 const INK: &str = "#1f2328";
 pub(crate) const FAINT_INK: &str = "#59636e";
 const LINE: &str = "#c3cbd4";
@@ -41,8 +42,8 @@ struct Frame {
     row_bottom: f64,
 }
 
-pub(crate) fn render(outline: &Outline<'_>) -> String {
-    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline.tree));
+pub(crate) fn render(outline: &Outline<'_>, title: Option<String>) -> String {
+    let (words, palette) = (Words::new(outline, Room::ENDLESS), Palette::new(outline));
     let cards = Card::all(outline, &words);
     let boxes: Vec<_> =
         cards.iter().map(|it| (it.parent, width(it).max(label_width(it)))).collect();
@@ -51,7 +52,7 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
     let tree_width = ends.fold(0.0, f64::max);
 
     let target = TITLE_FONT.fit(&words.target(), WIDEST_NAME);
-    let mut legend = Legend::new(&target, tree_width.max(LEGEND_WIDTH));
+    let mut legend = Legend::new(title.as_deref(), &target, tree_width.max(LEGEND_WIDTH));
     palette.legend(&words).iter().for_each(|(colour, name)| legend.add(colour, name));
     outline.notes().iter().for_each(|note| legend.add_note(note));
 
@@ -64,10 +65,10 @@ pub(crate) fn render(outline: &Outline<'_>) -> String {
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" font-family=\"{FAMILY}\" role=\"img\">\n\
-         <title>A decision tree for {}</title>\n\
+         <title>{}</title>\n\
          <rect width=\"{width}\" height=\"{height}\" rx=\"8\" fill=\"#fff\"/>\n\
          <g class=\"legend\">{}</g>\n<g fill=\"none\" stroke=\"{LINE}\">\n",
-        escape(&words.target()),
+        escape(&title.unwrap_or_else(|| format!("A decision tree for {}", words.target()))),
         legend.svg,
     );
     for (card, &frame) in cards.iter().zip(&frames) {
@@ -153,12 +154,14 @@ fn label(card: &Card, frame: Frame) -> String {
 }
 
 fn body(card: &Card, frame: Frame, palette: &Palette) -> String {
-    let (size, colour) = ((width(card), height(card)), palette.colour(&card.tally));
-    let paint = match (card.is_leaf, card.is_cut) {
-        (true, _) => format!("fill=\"{colour}\" fill-opacity=\".13\" stroke=\"{colour}\""),
-        (_, true) => format!("fill=\"#fff\" stroke=\"{FAINT_INK}\" stroke-dasharray=\"4 3\""),
-        _ => format!("fill=\"#f6f8fa\" stroke=\"{FAINT_INK}\""),
+    let (size, tint) = ((width(card), height(card)), palette.tint(&card.tally, card.is_leaf));
+    let fill = match tint {
+        Some((colour, opacity)) => format!("fill=\"{colour}\" fill-opacity=\"{opacity:.2}\""),
+        None => format!("fill=\"{}\"", if card.is_cut { "#fff" } else { "#f6f8fa" }),
     };
+    let stroke = tint.filter(|_| card.is_leaf).map_or(FAINT_INK, |tint| tint.0);
+    let dashes = if card.is_cut { " stroke-dasharray=\"4 3\"" } else { "" };
+    let paint = format!("{fill} stroke=\"{stroke}\"{dashes}");
     let left = frame.centre - size.0 / 2.0;
     let mut svg = rect((left, frame.top), size, &format!("rx=\"6\" {paint}"));
     let mut y = frame.top + PADDING + TITLE_FONT.size - 2.0;
@@ -188,10 +191,16 @@ struct Legend {
 }
 
 impl Legend {
-    fn new(target: &str, wrap_at: f64) -> Self {
-        let (used, baseline) = (TITLE_FONT.width(target), MARGIN + TITLE_FONT.size);
-        let svg = text((MARGIN, baseline), TITLE_FONT, INK, target);
-        Self { svg, wrap_at, used, width: used, baseline }
+    fn new(title: Option<&str>, target: &str, wrap_at: f64) -> Self {
+        let (mut svg, mut top) = (String::new(), MARGIN);
+        if let Some(title) = title {
+            svg += &text((MARGIN, top + HEADING_FONT.size), HEADING_FONT, INK, title);
+            top += HEADING_FONT.size + 1.5 * PADDING;
+        }
+        let (used, baseline) = (TITLE_FONT.width(target), top + TITLE_FONT.size);
+        svg += &text((MARGIN, baseline), TITLE_FONT, INK, target);
+        let width = used.max(HEADING_FONT.width(title.unwrap_or_default()));
+        Self { svg, wrap_at, used, width, baseline }
     }
 
     /// Makes room for something this wide, and returns its left end.

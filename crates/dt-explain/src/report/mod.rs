@@ -8,9 +8,10 @@ mod size_curve;
 mod tree_data;
 
 use dt_core::Result;
-use dt_model::Model;
+use dt_model::{Label, Model};
 
 use crate::picture::escape;
+use crate::view::class_to_follow;
 use crate::words::counted;
 use page::Page;
 use tree_data::TreeData;
@@ -26,13 +27,14 @@ pub struct Report<'a> {
     model: &'a Model,
     title: Option<String>,
     max_depth: Option<usize>,
+    class: Option<usize>,
 }
 
 impl<'a> Report<'a> {
     /// A report of a few megabytes at most: it holds the first 200 trees of a model, cut at the
     /// depth that keeps them within about 10,000 leaves together, and says what it leaves out.
     pub fn new(model: &'a impl AsRef<Model>) -> Self {
-        Self { model: model.as_ref(), title: None, max_depth: None }
+        Self { model: model.as_ref(), title: None, max_depth: None, class: None }
     }
 
     /// Sets the heading, which otherwise names the target.
@@ -47,12 +49,20 @@ impl<'a> Report<'a> {
         self
     }
 
+    /// Follows one class through the trees, as [`TreeView::class`](crate::TreeView::class) does.
+    ///
+    /// # Errors
+    /// If the model has no such class, or is boosted.
+    pub fn class(self, label: impl Into<Label>) -> Result<Self> {
+        Ok(Self { class: Some(class_to_follow(self.model, &label.into())?), ..self })
+    }
+
     /// The page.
     ///
     /// # Errors
     /// If the leaves of one of its trees do not add up to its inner nodes.
     pub fn html(&self) -> Result<String> {
-        let data = TreeData::new(self.model, self.max_depth)?;
+        let data = TreeData::new(self.model, self.max_depth, self.class)?;
         let lead = format!(
             include_str!("tree.html"),
             picker = self.picker(&data),

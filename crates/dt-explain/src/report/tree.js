@@ -46,7 +46,11 @@ function makeBox(node) {
   if (node.hidden) card.append(element("small", "", `… ${node.hidden}`));
   card.onclick = () => choose(node);
   const box = element("div", `node${node.leaf ? " leaf" : ""}${node.hidden ? " cut" : ""}`, card);
-  if (node.leaf) box.style.setProperty("--tint", node.leaf);
+  if (node.tint) {
+    const [colour, opacity] = node.tint;
+    card.style.background = `color-mix(in srgb, ${colour} ${100 * opacity}%, #fff)`;
+    if (node.leaf) card.style.borderColor = colour;
+  }
   if (!node.leaf && !node.hidden) {
     node.toggle = box.appendChild(element("button", "toggle"));
     node.toggle.ariaLabel = "Branches";
@@ -125,7 +129,7 @@ function details(node) {
     const cells = numbers.map((number) => element("td", "", number));
     return element("tr", "", element("th", "", painted("swatch", colour), name), ...cells);
   });
-  if (classes.length) parts.push(element("h3", "", "Training rows"), element("table", "", ...classes));
+  if (classes.length) parts.push(element("h3", "", `Training ${tree.amount}`), element("table", "", ...classes));
 
   const facts = { number: node.id, depth: node.depth, impurity: node.impurity, "not shown": node.hidden };
   const rows = Object.entries(facts)
@@ -151,10 +155,13 @@ function show(index) {
   replaceChildren(byId("legend"), tree.legend.map(entry));
   byId("note").textContent = tree.note;
   const view = byId("window");
-  // Start with no more depth than the window has room for.
-  let depth = tree.open;
+  const overflows = () => view.scrollWidth > view.clientWidth;
+  byId("viewer").className = "";
+  // A large tree starts with no more depth than there is room for. For a small one, room is made.
+  let depth = tree.open ?? Infinity;
   do unfoldTo(depth);
-  while (view.scrollWidth > view.clientWidth && --depth > 0);
+  while (tree.open && overflows() && --depth > 0);
+  if (!tree.open && overflows()) byId("viewer").className = "tight";
   choose(tree.nodes[0]);
   view.scrollTo(0, 0);
 }

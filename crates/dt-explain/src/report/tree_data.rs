@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::picture::{Palette, stroke_width};
 use crate::words::outline::{Outline, Place, depth_with_at_most};
 use crate::words::region::Region;
-use crate::words::tally::{Tally, Verdict};
+use crate::words::tally::{self, Tally, Verdict};
 use crate::words::{self, Room, Words, counted};
 
 /// What a page holds, so that it opens at once and can be mailed.
@@ -18,7 +18,8 @@ const NODE: Room = Room { levels: 5, name: 200 };
 const DETAILS: Room = Room { levels: 50, ..NODE };
 /// The classes that a node's details list.
 const DETAIL_CLASSES: usize = 12;
-/// The most leaves that are unfolded at first.
+/// A tree of so many leaves opens whole, and a larger one with so many.
+const WHOLE_LEAVES: usize = 16;
 const OPEN_LEAVES: usize = 10;
 
 #[derive(Debug)]
@@ -31,26 +32,31 @@ pub(super) struct TreeData {
 }
 
 impl TreeData {
-    pub(super) fn new(model: &Model, max_depth: Option<usize>) -> Result<Self> {
+    pub(super) fn new(
+        model: &Model,
+        max_depth: Option<usize>,
+        followed: Option<usize>,
+    ) -> Result<Self> {
         let parts = model.as_boosted().map_or(1, |it| it.start().len() / it.trees_per_round());
         let trees = model.trees().len().min(MOST_TREES.div_ceil(parts));
         let leaves = (MOST_LEAVES / (trees * parts)).max(2);
-        let describe = |tree: &Tree, palette: &Palette| {
+        // A class keeps its colour from tree to tree, while a range or a tint is each tree's own.
+        let first = Palette::new(&Outline::new(&model.tree(0)?, 0).following(followed));
+        let describe = |tree: &Tree| {
             let outline = match max_depth {
                 Some(depth) => Outline::new(tree, depth),
                 None => Outline::fitted(tree, leaves, leaves),
             };
-            tree_json(&outline, palette)
+            let outline = outline.following(followed);
+            match first {
+                Palette::Classes(_) => tree_json(&outline, &first),
+                _ => tree_json(&outline, &Palette::new(&outline)),
+            }
         };
-        // A class keeps its colour from tree to tree, while a range is each tree's own.
-        let first = Palette::new(&model.tree(0)?);
         let (mut json, mut names) = (Vec::new(), Vec::new());
         for index in 0..trees {
             for (class, tree) in words::shown_trees(model, index)?.iter().enumerate() {
-                json.push(match first {
-                    Palette::Classes(_) => describe(tree, &first),
-                    Palette::Range(..) => describe(tree, &Palette::new(tree)),
-                });
+                json.push(describe(tree));
                 names.push(match parts {
                     1 => format!("{}", index + 1),
                     _ => format!("{}, for {}", index + 1, Room::BRIEF.class(model.schema(), class)),
@@ -83,7 +89,11 @@ fn tree_json(outline: &Outline<'_>, palette: &Palette) -> String {
             "classes": class_table(&words, &tally, palette),
         });
         let optional = [
-            ("leaf", place.node.is_leaf().then(|| palette.colour(&tally).into())),
+            ("leaf", place.node.is_leaf().then_some(true.into())),
+            (
+                "tint",
+                palette.tint(&tally, place.node.is_leaf()).map(|it| json!([it.0, rounded(it.1)])),
+            ),
             ("hidden", outline.hidden_leaves(place).map(|it| counted(it, "leaf", "leaves").into())),
             ("impurity", place.node.impurity().map(|impurity| words::number(impurity).into())),
         ];
@@ -96,7 +106,8 @@ fn tree_json(outline: &Outline<'_>, palette: &Palette) -> String {
         "target": words.target(),
         "legend": palette.legend(&words),
         "note": outline.notes().into_iter().reduce(|all, note| all + " " + &note),
-        "open": depth_with_at_most(OPEN_LEAVES, tree),
+        "open": (tree.leaves() > WHOLE_LEAVES).then(|| depth_with_at_most(OPEN_LEAVES, tree)),
+        "amount": if tree.record().weighted { "weight" } else { "rows" },
         "nodes": nodes,
     })
     .to_string()
@@ -127,10 +138,13 @@ fn class_table(words: &Words<'_>, tally: &Tally, palette: &Palette) -> Vec<[Stri
         |colour: &str, name, rows, share| [colour.into(), name, words::row_count(rows), share];
     let named = classes.iter().map(|&(class, rows)| {
         let share = match tally.verdict {
-            Verdict::Class { class: predicted, share, .. } if predicted == class => {
+            Verdict::Class { class: own, share, .. }
+            | Verdict::Followed { class: own, share, .. }
+                if own == class =>
+            {
                 words.share(share)
             }
-            _ => words::percent((rows / tally.rows).min(1f64.next_down())),
+            _ => words::percent(tally::share(rows, tally.classes.iter().map(|entry| entry.1))),
         };
         line(palette.class_colour(class), NODE.class(words.tree.schema(), class), rows, share)
     });

@@ -12,8 +12,7 @@ pub fn split_in_words(column: &Column, condition: Option<&Condition>) -> String 
             (Values::Anything, false)
         }
         (Some(condition @ &Condition::Threshold { threshold, .. }), _) => {
-            let mut shown = Thresholds::new(column.field());
-            shown.respect(threshold, &column.kept().to_dense());
+            let shown = Thresholds::of_column(column, threshold);
             (Values::UpTo(shown.show(threshold)), condition.route(f64::NAN) == Route::Branch(0))
         }
         (Some(Condition::Subset { levels, .. }), Some(all)) => {

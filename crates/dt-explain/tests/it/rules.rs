@@ -52,3 +52,33 @@ fn the_rules_of_a_long_chain_stay_short() {
     let rules = TreeView::new(&ladder(numeric("x"), (0..30_000).map(f64::from))).rules();
     assert_eq!(rules.lines().nth(29_999), Some("IF 29998 < x ≤ 29999 THEN y = 29999  (1 row)"));
 }
+
+#[test]
+fn a_followed_class_sorts_the_rules_by_its_share_and_gives_their_lift() {
+    let tree = applicants();
+    let view = TreeView::new(&tree).max_depth(1).class("yes").unwrap().title("Who pays");
+    let expected = "\
+Who pays
+
+IF age > 30 THEN y = yes 60%  (15 rows, lift 1.2)  … 5 leaves
+IF age ≤ 30 THEN y = yes 20%  (5 rows, lift 0.4)  … 2 leaves
+";
+    assert!(view.rules().starts_with(expected), "{}", view.rules());
+    for shown in [view.text(), view.svg(), view.dot()] {
+        assert!(
+            shown.contains("yes 20%") && shown.contains("Who pays") && !shown.contains("no 80%")
+        );
+    }
+    assert!(view.class("maybe").is_err());
+    assert!(TreeView::new(&ladder(numeric("x"), [0.0])).class("yes").is_err());
+}
+
+#[test]
+fn weights_are_not_called_rows() {
+    let tree = with_record(applicants(), |record| record.weighted = true);
+    assert!(
+        views(&tree)
+            .iter()
+            .all(|shown| shown.contains("weight 4, 100%") && !shown.contains("4 rows"))
+    );
+}

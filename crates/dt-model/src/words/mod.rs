@@ -48,12 +48,11 @@ pub struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(outline: &Outline<'a>, room: Room) -> Self {
-        let (tree, counter, mut ends) = (outline.tree, Counter::new(outline.tree), Vec::new());
+        let (tree, counter, mut ends) =
+            (outline.tree, Counter::new(outline.tree, outline.followed), Vec::new());
         outline.walk(|place, _| {
             if outline.is_end(place) {
-                let (Verdict::Class { share: value, .. } | Verdict::Number(value)) =
-                    counter.tally(place.node).verdict;
-                ends.push(value);
+                ends.push(counter.tally(place.node).verdict.value());
             }
         });
         let (thresholds, marks_gaps) =
@@ -70,7 +69,7 @@ impl<'a> Words<'a> {
             let said = format!("{} = {}", words.target(), words.prediction(&tally));
             match tally.verdict {
                 Verdict::Class { share, .. } => format!("{said} {}", words.share(share)),
-                Verdict::Number(_) => said,
+                _ => said,
             }
         })
     }
@@ -93,32 +92,48 @@ impl<'a> Words<'a> {
         plain(self.tree.schema().target_name())
     }
 
-    /// The class or the number.
+    /// The class or the number. A followed class comes with its share.
     pub fn prediction(&self, tally: &Tally) -> String {
+        let name = |class| self.room.class(self.tree.schema(), class);
         match tally.verdict {
-            Verdict::Class { class, .. } => self.room.class(self.tree.schema(), class),
+            Verdict::Class { class, .. } => name(class),
+            Verdict::Followed { class, share, .. } => {
+                format!("{} {}", name(class), self.share(share))
+            }
             Verdict::Number(value) => self.mean(value),
         }
     }
 
-    /// What backs a prediction: `6 rows, 83%`.
+    /// `6 rows`, or `weight 7.5`.
+    pub fn size(&self, tally: &Tally) -> String {
+        if self.tree.record().weighted {
+            format!("weight {}", row_count(tally.rows))
+        } else {
+            rows(tally.rows)
+        }
+    }
+
+    /// What backs a prediction: `6 rows, 83%`, or `6 rows, lift 2.1`.
     pub fn support(&self, tally: &Tally) -> String {
+        let size = self.size(tally);
         match tally.verdict {
             Verdict::Class { share, by_weight, .. } => {
-                format!("{}, {}{}", rows(tally.rows), self.share(share), weight_note(by_weight))
+                format!("{size}, {}{}", self.share(share), weight_note(by_weight))
             }
-            Verdict::Number(_) => rows(tally.rows),
+            Verdict::Followed { lift, .. } => format!("{size}, lift {}", significant(lift, 3)),
+            Verdict::Number(_) => size,
         }
     }
 
     /// A node that is not the last word: `9 rows, no 67%`.
     pub fn summary(&self, tally: &Tally) -> String {
-        let (rows, prediction) = (rows(tally.rows), self.prediction(tally));
+        let (size, prediction) = (self.size(tally), self.prediction(tally));
         match tally.verdict {
             Verdict::Class { share, by_weight, .. } => {
-                format!("{rows}, {prediction} {}{}", self.share(share), weight_note(by_weight))
+                format!("{size}, {prediction} {}{}", self.share(share), weight_note(by_weight))
             }
-            Verdict::Number(_) => format!("{rows}, value {prediction}"),
+            Verdict::Followed { .. } => format!("{size}, {prediction}"),
+            Verdict::Number(_) => format!("{size}, value {prediction}"),
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn row_count(count: f64) -> String {
     if count < 1.0 { significant(count, 2) } else { exact((count * 10.0).round() / 10.0) }
 }
 
-pub fn rows(count: f64) -> String {
+pub(super) fn rows(count: f64) -> String {
     let shown = row_count(count);
     format!("{shown} {}", if shown == "1" { "row" } else { "rows" })
 }

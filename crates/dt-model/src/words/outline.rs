@@ -36,6 +36,8 @@ pub fn depth_with_at_most(ends: usize, tree: &Tree) -> usize {
 #[derive(Debug)]
 pub struct Outline<'a> {
     pub tree: &'a Tree,
+    /// The class whose share is shown in place of each node's prediction.
+    pub followed: Option<usize>,
     /// The same tree for each target after the first.
     further: &'a [Model],
     max_depth: usize,
@@ -52,11 +54,15 @@ impl<'a> Outline<'a> {
             leaves[node.id().index()] = node.children().map(|c| leaves[c.id().index()]).sum();
         }
         let first_branches = (0..tree.root().children().len()).collect();
-        Self { tree, further: &[], max_depth, leaves, first_branches }
+        Self { tree, followed: None, further: &[], max_depth, leaves, first_branches }
     }
 
     pub fn with_further(self, further: &'a [Model]) -> Self {
         Self { further, ..self }
+    }
+
+    pub fn following(self, followed: Option<usize>) -> Self {
+        Self { followed, ..self }
     }
 
     /// The same part of the tree, for each target after the first.

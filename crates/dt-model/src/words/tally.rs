@@ -21,7 +21,23 @@ pub enum Verdict {
         /// Whether another class would have been predicted without class weights.
         by_weight: bool,
     },
+    /// The class that is followed through the tree, whether or not the node predicts it.
+    Followed {
+        class: usize,
+        share: f64,
+        /// The share as a multiple of the root's.
+        lift: f64,
+    },
     Number(f64),
+}
+
+impl Verdict {
+    /// The share or the number.
+    pub fn value(self) -> f64 {
+        let (Self::Class { share: it, .. } | Self::Followed { share: it, .. } | Self::Number(it)) =
+            self;
+        it
+    }
 }
 
 /// Makes the tallies of one tree.
@@ -29,11 +45,15 @@ pub enum Verdict {
 pub struct Counter<'a> {
     tree: &'a Tree,
     scale: f64,
+    /// A class, and its share at the root.
+    followed: Option<(usize, f64)>,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
-        Self { tree, scale: sample_scale(tree) }
+    pub fn new(tree: &'a Tree, followed: Option<usize>) -> Self {
+        let at_root =
+            |class| (class, share_of(class, &Vec::from_iter(class_rows(tree, tree.root()))));
+        Self { tree, scale: sample_scale(tree), followed: followed.map(at_root) }
     }
 
     pub fn tally(&self, node: Node<'_>) -> Tally {
@@ -41,14 +61,18 @@ impl<'a> Counter<'a> {
             let verdict = Verdict::Number(node.number().unwrap_or(f64::NAN));
             return Tally { rows: node.weight(), classes: Vec::new(), verdict };
         };
-        let &Self { tree, scale } = self;
+        let &Self { tree, scale, followed } = self;
         let classes: Vec<_> = class_rows(tree, node).map(|(at, rows)| (at, rows * scale)).collect();
         let rows: f64 = classes.iter().map(|entry| entry.1).sum();
-        let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
+        if let Some((class, at_root)) = followed {
+            let share = share_of(class, &classes);
+            let lift = if at_root > 0.0 { share / at_root } else { 1.0 };
+            return Tally { rows, classes, verdict: Verdict::Followed { class, share, lift } };
+        }
         let commonest = first_highest(classes.iter().map(|entry| entry.1));
         let by_weight =
             tree.decision().is_plain() && commonest.is_some_and(|at| classes[at].0 != class);
-        let share = share(own, classes.iter().map(|entry| entry.1));
+        let share = share_of(class, &classes);
         Tally { rows, classes, verdict: Verdict::Class { class, share, by_weight } }
     }
 
@@ -71,6 +95,11 @@ impl<'a> Counter<'a> {
 pub fn share(own: f64, parts: impl Iterator<Item = f64> + Clone) -> f64 {
     let is_mixed = parts.clone().filter(|&part| part > 0.0).nth(1).is_some();
     (own / parts.sum::<f64>()).min(if is_mixed { 1f64.next_down() } else { 1.0 })
+}
+
+fn share_of(class: usize, classes: &[(usize, f64)]) -> f64 {
+    let own = classes.iter().find(|entry| entry.0 == class).map_or(0.0, |entry| entry.1);
+    share(own, classes.iter().map(|entry| entry.1))
 }
 
 /// A bootstrap draws by class weight but draws no more rows for it, so dividing the weights out

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use dt_core::{ColumnKind, DatePart, Field};
+use dt_core::{Column, ColumnKind, DatePart, Field};
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 
@@ -22,6 +22,8 @@ pub struct Thresholds {
     are_values: bool,
     /// Whether the column is known to have times of day, so that midnight is one of them.
     has_times: bool,
+    /// Whether it is known to have none, so that the last day on the left stands for a threshold.
+    is_of_days: bool,
     /// The bits of those that are too near another number to be shortened.
     crowded: HashSet<u64>,
 }
@@ -30,7 +32,15 @@ impl Thresholds {
     pub fn new(field: &Field) -> Self {
         let is_date = *field.kind() == ColumnKind::Date;
         let part = calendar::part_in(field);
-        Self { is_date, part, are_values: false, has_times: false, crowded: HashSet::new() }
+        let crowded = HashSet::new();
+        Self { is_date, part, are_values: false, has_times: false, is_of_days: false, crowded }
+    }
+
+    /// For a threshold that was found in this column.
+    pub fn of_column(column: &Column, threshold: f64) -> Self {
+        let mut shown = Self { is_of_days: column.holds_days(), ..Self::new(column.field()) };
+        shown.respect(threshold, &column.kept().to_dense());
+        shown
     }
 
     /// For each column of a tree.
@@ -39,11 +49,15 @@ impl Thresholds {
         let are_values = algorithm.is_some_and(|name| name == "c45");
         let fields = outline.tree.schema().all_fields().iter();
         let mut all: Vec<_> = fields.map(|field| Self { are_values, ..Self::new(field) }).collect();
+        for (column, own) in all.iter_mut().enumerate().filter(|(_, own)| own.is_date) {
+            own.is_of_days = outline.tree.record().columns_of_days.contains(&column);
+        }
         outline.walk(|place, region| {
             let Some(condition) = place.node.condition() else { return };
             let (own, cuts) = (&mut all[condition.column()], thresholds(&condition));
             // Halfway between two midnights is noon or midnight.
-            own.has_times |= cuts.iter().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
+            own.has_times |= !own.is_of_days
+                && cuts.iter().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
             // A threshold's nearest neighbours on its path are the ends of the span that it cuts.
             let span = region.allowed(condition.column()).span;
             let cuts = span.above.iter().chain(cuts).chain(&span.up_to);
@@ -58,11 +72,11 @@ impl Thresholds {
 
     /// Makes sure that a threshold, as shown, leaves each of these values on its own side.
     pub fn respect(&mut self, threshold: f64, values: &[f64]) {
+        self.has_times |= values.iter().any(|value| value.is_finite() && value % DAY != 0.0);
         let short = self.short(threshold);
         if values.iter().any(|&value| (value > short) != (value > threshold)) {
             self.crowded.insert(threshold.to_bits());
         }
-        self.has_times |= values.iter().any(|value| value.is_finite() && value % DAY != 0.0);
     }
 
     pub fn show(&self, threshold: f64) -> String {
@@ -83,6 +97,7 @@ impl Thresholds {
     fn short(&self, threshold: f64) -> f64 {
         match self.are_values {
             _ if self.crowded.contains(&threshold.to_bits()) => threshold,
+            _ if self.is_of_days && !self.has_times => (threshold / DAY).floor() * DAY,
             true if self.is_date => threshold,
             true => decimal::of_value(threshold),
             false => decimal::of_midpoint(threshold),

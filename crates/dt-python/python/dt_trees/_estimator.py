@@ -23,6 +23,9 @@ Table: TypeAlias = Any
 Names: TypeAlias = Sequence[Any] | NDArray[Any] | None
 """One for each column or class, in their order. Several targets take a list of classes each."""
 
+Shown: TypeAlias = tuple[int | None, int | None, str | None]
+"""The greatest depth, the position of the class to follow, and the title."""
+
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 
 
@@ -93,10 +96,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         feature_names: Names = None,
         class_names: Names = None,
         target: int | None = None,
+        of_class: Any = None,
+        title: str | None = None,
     ) -> str:
-        """Return a self-contained page for exploring the model, or one `target` of several."""
+        """Return a self-contained page for exploring the model, or one `target` of several.
+
+        With `of_class`, one of `classes_`, the trees show its share in every node.
+        """
         model = _pick(self._named(feature_names, class_names), target, "to_html")
-        return model.html(optional_count("max_depth", max_depth, 0))
+        return model.html(self._shown(max_depth, of_class, title))
 
     def to_sql(
         self,
@@ -161,6 +169,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             model.renamed(columns, _texts("class_names", own))
             for model, own in zip(models, each, strict=True)
         ]
+
+    def _shown(self, max_depth: int | None, of_class: Any, title: str | None) -> Shown:
+        classes = list(getattr(self, "classes_", [])) if self.n_outputs_ == 1 else []
+        if of_class is not None and of_class not in classes:
+            raise refusal("of_class", "one of classes_, in a classifier of one target", of_class)
+        position = None if of_class is None else classes.index(of_class)
+        return optional_count("max_depth", max_depth, 0), position, title
 
     def _ask(
         self, ask: Callable[[Model, Rows, int], list[Any]], X: Table, join: Callable[[Any], Any]

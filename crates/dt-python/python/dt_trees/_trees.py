@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypedDict, Unpack
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn import tree as theirs
 from sklearn.utils import Bunch
 
 from ._arrays import as_sklearn, sklearn_tree, survey_rounding
-from ._checks import choice, optional_count
+from ._checks import choice
 from ._estimator import Names, Table
 from ._native import Learner, Model
 from ._parameters import Settings
@@ -25,11 +25,22 @@ from ._tree_parameters import TreeClassifier, TreeParameters, TreeRegressor
 _ARRAYS: WeakKeyDictionary[Model, Any] = WeakKeyDictionary()
 
 
+class ViewOptions(TypedDict, total=False):
+    """What `to_text` and the other views of a tree take."""
+
+    max_depth: int | None
+    feature_names: Names
+    class_names: Names
+    of_class: Any
+    title: str | None
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class Tree(TreeParameters):
     """One tree, of either task."""
 
     splitter: Literal["best", "random"] = "best"
+    lookahead: bool = False
 
     def fit(
         self,
@@ -76,45 +87,25 @@ class Tree(TreeParameters):
         """Return the number of leaves."""
         return self._fitted().leaves()
 
-    def to_text(
-        self,
-        *,
-        max_depth: int | None = None,
-        feature_names: Names = None,
-        class_names: Names = None,
-    ) -> str:
-        """Return an indented line for each node."""
-        return self._view("text", max_depth, feature_names, class_names)
+    def to_text(self, **options: Unpack[ViewOptions]) -> str:
+        """Return an indented line for each node.
 
-    def to_rules(
-        self,
-        *,
-        max_depth: int | None = None,
-        feature_names: Names = None,
-        class_names: Names = None,
-    ) -> str:
-        """Return a rule for each leaf."""
-        return self._view("rules", max_depth, feature_names, class_names)
+        Like the other views, it takes `max_depth`, `feature_names`, `class_names` and a `title`.
+        With `of_class`, one of `classes_`, every node shows that class's share.
+        """
+        return self._view("text", **options)
 
-    def to_svg(
-        self,
-        *,
-        max_depth: int | None = None,
-        feature_names: Names = None,
-        class_names: Names = None,
-    ) -> str:
+    def to_rules(self, **options: Unpack[ViewOptions]) -> str:
+        """Return a rule for each leaf; with `of_class`, from its highest share to its lowest."""
+        return self._view("rules", **options)
+
+    def to_svg(self, **options: Unpack[ViewOptions]) -> str:
         """Return a picture, by default as deep as can be read on a screen."""
-        return self._view("svg", max_depth, feature_names, class_names)
+        return self._view("svg", **options)
 
-    def to_dot(
-        self,
-        *,
-        max_depth: int | None = None,
-        feature_names: Names = None,
-        class_names: Names = None,
-    ) -> str:
+    def to_dot(self, **options: Unpack[ViewOptions]) -> str:
         """Return the picture in Graphviz's language."""
-        return self._view("dot", max_depth, feature_names, class_names)
+        return self._view("dot", **options)
 
     def to_sklearn(self) -> Any:
         """Return scikit-learn's own estimator with this tree, for tools that go by exact type.
@@ -137,9 +128,18 @@ class Tree(TreeParameters):
             _ARRAYS[self._model] = sklearn_tree(self)
         return _ARRAYS[self._model]
 
-    def _view(self, form: str, max_depth: int | None, columns: Names, classes: Names) -> str:
-        model = Model.of_targets(self._named(columns, classes))
-        return model.view(form, optional_count("max_depth", max_depth, 0))
+    def _view(
+        self,
+        form: str,
+        *,
+        max_depth: int | None = None,
+        feature_names: Names = None,
+        class_names: Names = None,
+        of_class: Any = None,
+        title: str | None = None,
+    ) -> str:
+        model = Model.of_targets(self._named(feature_names, class_names))
+        return model.view(form, self._shown(max_depth, of_class, title))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not self.__sklearn_is_fitted__():
@@ -170,6 +170,9 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
     algorithm : {"cart", "id3", "c45"}, default="cart"
         Under ID3 and C4.5, `criterion` and `min_samples_leaf` at their defaults mean the
         algorithm's own: entropy for ID3, and gain ratio with leaves of 2 for C4.5.
+    lookahead : bool, default=False
+        Grows the tree as a whole, in place of one best split at a time. It needs a `max_depth`
+        of at most 6, or `max_leaf_nodes` of at most 64.
     prune : str, default=None
         "cost-complexity" (at `ccp_alpha` if that is set, else cross-validated),
         "cost-complexity-1se", "reduced-error", "error-based" or "none". By default C4.5 is
@@ -194,8 +197,9 @@ class DecisionTreeClassifier(TreeClassifier, Tree, counterpart=theirs.DecisionTr
 class DecisionTreeRegressor(TreeRegressor, Tree, counterpart=theirs.DecisionTreeRegressor):
     """A decision tree for numbers, with the parameters of scikit-learn's and a few more.
 
-    `prune`, `shrink`, `level_charge`, `calendar` and `n_jobs` are as in `DecisionTreeClassifier`.
-    Error-based pruning is for classes only, as is every `algorithm` but "cart".
+    `lookahead`, `prune`, `shrink`, `level_charge`, `calendar` and `n_jobs` are as in
+    `DecisionTreeClassifier`. Error-based pruning is for classes only, as is every
+    `algorithm` but "cart".
     """
 
 

@@ -1,5 +1,6 @@
 //! What the columns of a node are searched with.
 
+use dt_core::Condition;
 use dt_core::internal::{Random, mix};
 
 use super::categories::Categories;
@@ -18,6 +19,8 @@ pub(crate) struct Context<'a> {
     pub(crate) plan: Plan,
     pub(crate) goal: Goal<'a>,
     pub(crate) seed: u64,
+    /// The only split to be offered, if one is given.
+    pub(crate) given: Option<&'a Condition>,
 }
 
 impl Context<'_> {

@@ -3,6 +3,7 @@
 mod categories;
 pub(crate) mod chance;
 mod context;
+mod given;
 mod intervals;
 mod medians;
 mod multiway;
@@ -13,6 +14,8 @@ mod subset;
 
 pub(crate) use context::Context;
 pub use context::Workspace;
+
+use dt_core::Condition;
 
 use crate::best::Turn;
 use crate::scan::Scan;
@@ -30,6 +33,14 @@ pub(crate) fn search(context: &Context<'_>, turn: Turn, work: &mut Workspace) ->
         search_sparse(context, turn, sparse, work)
     } else {
         work.best.offer_scan(goal, turn, work.scans.scan(table, goal.node, plan, turn.column()))
+    }
+}
+
+/// The same for the one split that is [given](Context::given), under CART's rules.
+pub(crate) fn search_given(context: &Context<'_>, turn: Turn, work: &mut Workspace) -> bool {
+    match context.given {
+        Some(given @ Condition::Threshold { .. }) => given::search(context, turn, given, work),
+        _ => subset::search(context, turn, work),
     }
 }
 

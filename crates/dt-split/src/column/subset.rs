@@ -1,6 +1,6 @@
 //! Two subsets of the categories, as in CART. The missing values are one more category.
 
-use dt_core::{Condition, Missing, Side};
+use dt_core::{Condition, Missing, Route, Side};
 
 use super::context::{Context, Workspace};
 use super::{chance, medians, principal};
@@ -65,9 +65,14 @@ fn best_subset(context: &Context<'_>, turn: Turn, to_beat: f64, work: &mut Works
     let is_by_prefixes = matches!(goal.scoring, Scoring::Prefixes(_));
     let has_counts =
         classes == 2 && node.layout.form == Form::TwoClasses && node.has_unit_weights();
-    if rules.random {
+    if let Some(given) = context.given {
+        let missing = context.table.column(turn.column()).distinct;
+        let value = |&rank: &u32| if rank == missing { f64::NAN } else { rank.into() };
+        let side = |rank| u32::from(given.route(value(rank)) != Route::Branch(0));
+        work.order.places = work.categories.present.iter().map(side).collect();
+    } else if rules.random {
         work.order.draw(context.random(turn.column()), count);
-    } else if has_counts && plan.scan_of(count as u32) == ScanKind::Histogram {
+    } else if has_counts && !plan.counts_rows && plan.scan_of(count as u32) == ScanKind::Histogram {
         return by_counts(context, turn, to_beat, work);
     } else if classes <= 2 && criterion.joint().is_none() {
         work.order.by_mean(node, of_member, count);
@@ -85,7 +90,8 @@ fn best_subset(context: &Context<'_>, turn: Turn, to_beat: f64, work: &mut Works
         Some((found, plan.key_of(found.cut.mark, &work.scans.keys, count as u32)))
     };
     let found = cut_order(&work.order.places);
-    if is_by_prefixes && criterion.predicts_medians() && count > 2 && !rules.random {
+    let is_free = !rules.random && context.given.is_none();
+    if is_by_prefixes && criterion.predicts_medians() && count > 2 && is_free {
         let by_mean = work.order.places.clone();
         work.order.by(medians::leanings(&node.by_target, of_member, count));
         let by_median = cut_order(&work.order.places);

@@ -34,6 +34,12 @@ impl<'a> Limits<'a> {
         Self { directions, ..Self::of(rules, node.size(), node.has_unit_weights(), node.scale) }
     }
 
+    /// The same, for only the cuts that have this many rows on their left.
+    pub(crate) fn within(self, rows: Range<usize>) -> Self {
+        let both = |own: Range<usize>| own.start.max(rows.start)..own.end.min(rows.end);
+        Self { rows: Some(self.rows.map_or(rows.clone(), both)), ..self }
+    }
+
     /// Those of a [small](crate::small) node, which always counts its rows.
     #[inline(always)]
     pub(crate) fn of_small(rules: &Rules, size: usize) -> Self {

@@ -111,7 +111,7 @@ impl Node {
 
     /// Gives up the rows, with the weights that they came with.
     #[inline]
-    pub(crate) fn take_rows(&mut self) -> Box<NodeRows> {
+    pub fn take_rows(&mut self) -> Box<NodeRows> {
         if self.scale != 1.0 {
             std::mem::swap(&mut self.rows.members, &mut self.unscaled);
         }

@@ -9,7 +9,7 @@ use crate::member::Member;
 use crate::table::RankedColumn;
 
 /// A node's members, with the lists and histograms of them that its parent could pass on.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct NodeRows {
     pub(crate) members: Vec<Member>,
     /// The rows that it has in common with its siblings, and its share of them. They join the
@@ -41,7 +41,12 @@ impl NodeRows {
         Box::new(Self { members, ..Self::default() })
     }
 
-    /// The weight of each row that is not shared with a sibling.
+    /// The rows that are not shared with a sibling.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The weight of each of those.
     pub fn weights(&self) -> impl Iterator<Item = f64> + Clone {
         self.members.iter().map(|member| member.weight)
     }
@@ -66,7 +71,7 @@ impl NodeRows {
 ///
 /// Numeric columns are placed by their number of values, the most first. A node keeps the lists
 /// of the first few places, and the histograms of the last few.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Kept {
     /// The lists, one after another, and then any spare room.
     pub(crate) entries: Vec<u32>,
@@ -75,7 +80,7 @@ pub(crate) struct Kept {
 }
 
 /// The histograms of the last `count` places, from the last backwards.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Histograms {
     pub(crate) cells: Vec<i64>,
     pub(crate) count: usize,

@@ -25,8 +25,16 @@ pub struct Objective<'a> {
 impl<'a> Objective<'a> {
     pub fn new(data: &'a Dataset, criterion: &'a Criterion) -> Self {
         Self {
-            numbers: data.target().amounts(),
             classes: data.schema().class_count(),
+            ..Self::of_numbers(data.target().amounts(), criterion)
+        }
+    }
+
+    /// With these numbers for a target.
+    pub fn of_numbers(numbers: &'a [f64], criterion: &'a Criterion) -> Self {
+        Self {
+            numbers,
+            classes: 0,
             criterion,
             statistic: criterion.statistic(),
             shortcuts: criterion.shortcuts(),

@@ -1,5 +1,6 @@
 //! From the winning split to its condition, and to the rows of each branch.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use dt_core::{Condition, Missing, Route};
@@ -22,31 +23,47 @@ const MOST_FILTERED: usize = 8;
 
 impl<'a> Search<'a> {
     /// Applies the best split of the node that was last searched in `work`, and takes its rows.
-    /// `child` gets those of each branch, from the last to the first.
+    /// `child` gets those of each branch, from the last to the first, with scans if they `are_searched`.
     #[inline(always)]
     pub fn divide(
         &self,
         node: &mut Node,
         winner: Winner,
+        are_searched: bool,
         work: &mut Workspace,
         child: impl FnMut(usize, Box<NodeRows>),
     ) -> Condition {
         // If no impurity is left, the children will hardly be searched.
-        let keeps_scans = winner.gain < node.impurity * (1.0 - 1e-9);
+        let keeps_scans = are_searched && winner.gain < node.impurity * (1.0 - 1e-9);
+        self.condition_of(node, winner, work, |node, split, work| {
+            self.hand_out(node, split, keeps_scans, work, child);
+        })
+    }
+
+    /// The condition of that split. `then` is told its column and number of branches, once each member's
+    /// branch is in `work`.
+    #[inline(always)]
+    pub(super) fn condition_of<N: Deref<Target = Node>>(
+        &self,
+        node: N,
+        winner: Winner,
+        work: &mut Workspace,
+        then: impl FnOnce(N, (usize, usize), &mut Workspace),
+    ) -> Condition {
         match work.best.take(winner) {
             Shape::Cut(best) => {
                 let column = best.cut.turn.column();
                 let missing = best.missing(self.rules.is_fractional());
-                let [lower, upper] = self.branches_of_cut(node, best.cut, missing, work);
-                self.hand_out(node, (column, 2), keeps_scans, work, child);
+                let [lower, upper] = self.branches_of_cut(&node, best.cut, missing, work);
+                then(node, (column, 2), work);
                 let threshold = self.table.threshold(&self.rules, column, *lower, *upper);
                 Condition::Threshold { column: self.table.position(column), threshold, missing }
             }
             Shape::Given(condition, _) => {
-                let split = (condition.column(), condition.branches());
-                self.branches_of(node, &condition, work);
-                self.hand_out(node, split, keeps_scans, work, child);
-                condition.on(self.table.position(split.0))
+                let column = condition.column();
+                self.branches_of(&node, &condition, work);
+                then(node, (column, condition.branches()), work);
+                condition.on(self.table.position(column))
             }
         }
     }

@@ -3,6 +3,7 @@
 mod ahead;
 mod columns;
 mod divide;
+mod others;
 mod small;
 mod small_size;
 mod tree;

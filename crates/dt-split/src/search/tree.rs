@@ -68,18 +68,16 @@ impl<'a> Search<'a> {
         criterion.check_targets(&numbers).map_err(|problem| criterion.error(problem))
     }
 
-    /// A search of `data`, whose table this is, under settings that passed [`Search::check`].
+    /// A search of a table for an objective, under settings that passed [`Search::check`].
     /// Each node searches the first `wanted` of its columns that are not constant in it.
     pub fn new(
         table: &'a RankedTable,
-        data: &'a Dataset,
-        criterion: &'a Criterion,
+        objective: Objective<'a>,
         rules: Rules,
         wanted: usize,
     ) -> Self {
         // A random threshold needs no order.
         let drawn = if rules.random { 0.0 } else { wanted as f64 / table.width() as f64 };
-        let objective = Objective::new(data, criterion);
         let most_small_rows = small_size::most_rows(&objective, table, &rules, wanted);
         Self {
             objective,
@@ -116,15 +114,10 @@ impl<'a> Search<'a> {
         in_parallel: bool,
         work: &mut Workspace,
     ) -> Result<Option<Winner>> {
-        let Self { objective, table, rules, wanted, spare, .. } = self;
-        node.encode(objective);
-        node.directory.enter(table, &node.rows.members, *wanted);
-        let limits = Limits::new(rules, self.directions, node);
-        work.plan = Plan::new(objective, rules, node, &limits, self.drawn, in_parallel);
-        kept::update(table, node, &mut work.plan, &mut work.scans);
-
-        let goal = Goal::new(objective, node, limits);
-        let context = &Context { table, rules, plan: work.plan, goal, seed };
+        let Self { table, rules, wanted, spare, .. } = self;
+        let limits = self.limits(node);
+        self.ready(node, &limits, in_parallel, work);
+        let context = &Context { seed, ..self.context(node, limits, work) };
         if node.directory.is_usable {
             columns::of_sparse(context, turns, *wanted, spare, work);
         } else if in_parallel {
@@ -137,5 +130,38 @@ impl<'a> Search<'a> {
             random::settle(context, winner, work);
         }
         Ok(winner)
+    }
+
+    #[inline(always)]
+    pub(super) fn limits(&self, node: &Node) -> Limits<'a> {
+        Limits::new(&self.rules, self.directions, node)
+    }
+
+    /// Encodes a freshly loaded node, plans its scans, and makes those that it keeps.
+    #[inline(always)]
+    pub(super) fn ready(
+        &self,
+        node: &mut Node,
+        limits: &Limits,
+        in_parallel: bool,
+        work: &mut Workspace,
+    ) {
+        let Self { objective, table, rules, .. } = self;
+        node.encode(objective);
+        node.directory.enter(table, &node.rows.members, self.wanted);
+        work.plan = Plan::new(objective, rules, node, limits, self.drawn, in_parallel);
+        kept::update(table, node, &mut work.plan, &mut work.scans);
+    }
+
+    /// That of a node that is [ready](Self::ready).
+    #[inline(always)]
+    pub(super) fn context<'n>(
+        &'n self,
+        node: &'n Node,
+        limits: Limits<'n>,
+        work: &Workspace,
+    ) -> Context<'n> {
+        let (Self { table, rules, .. }, goal) = (self, Goal::new(&self.objective, node, limits));
+        Context { table, rules, plan: work.plan, goal, seed: 0, given: None }
     }
 }

@@ -5,7 +5,9 @@ use dt_core::internal::Random;
 use dt_split::criterion::{
     Choice, Contest, Partition, Row, RowStatistic, Shortcuts, Statistic, Sums,
 };
-use dt_split::internal::{Node, NodeRows, RankedTable, Rules, Search, Technique, Turn, Workspace};
+use dt_split::internal::{
+    Node, NodeRows, Objective, RankedTable, Rules, Search, Technique, Turn, Workspace,
+};
 use dt_split::{
     Algorithm, Column, Condition, Criterion, Dataset, Result, Route, SplitCriterion, Splitter, Task,
 };
@@ -47,7 +49,7 @@ pub(crate) fn grow(
 ) -> Result<Vec<(Vec<usize>, Option<Condition>)>> {
     let (table, columns) =
         (RankedTable::new(data.table(), |row| data.weight(row) > 0.0)?, data.table().columns());
-    let search = Search::new(&table, data, criterion, rules, table.width());
+    let search = Search::new(&table, Objective::new(data, criterion), rules, table.width());
     let (mut node, mut splits) = (Node::default(), Vec::new());
     let mut pending =
         vec![(NodeRows::new(data, &data.weights_times(None)), data.rows_with_weight(), 1)];
@@ -61,7 +63,7 @@ pub(crate) fn grow(
         };
         let mut children = Vec::new();
         let condition = winner.map(|it| {
-            search.divide(&mut node, it, work, |branch, own| children.push((branch, own)))
+            search.divide(&mut node, it, true, work, |branch, own| children.push((branch, own)))
         });
         for (branch, own) in children.into_iter().filter(|_| level < depth) {
             let route = |row: usize| {

@@ -8,7 +8,7 @@ use dt_core::{Condition, Result};
 use dt_model::Nodes;
 
 use super::sketch::{self, Part};
-use super::{Bud, Grower, Tools};
+use super::{Bud, Grower, Plan, Tools};
 
 /// The leaves that could be split, by their weighted gain and then their age. The bits of a gain,
 /// which is not negative, are in the same order as its value.
@@ -63,48 +63,75 @@ pub fn best_first(tree: &mut impl Growth, most_leaves: usize) -> Result<()> {
     }
 }
 
+/// A tree, and the sum of its splits' scores, each times its node's share of the weight.
+#[derive(Clone)]
+pub(super) struct Grown {
+    pub(super) nodes: Nodes,
+    pub(super) score: f64,
+}
+
 struct Exact<'a> {
     grower: &'a Grower<'a>,
-    tools: Tools,
+    tools: &'a mut Tools,
     /// The nodes that are yet to be examined, the next one last.
-    buds: Vec<Bud>,
-    /// Each node that was, and its best split with the buds that this makes.
+    buds: Vec<(Bud, &'a Plan)>,
+    /// Each node that was, and its best split.
     parts: Vec<Part>,
-    splits: Vec<Option<(Condition, Vec<Bud>)>>,
+    splits: Vec<Option<Split<'a>>>,
+    score: f64,
+    is_full: bool,
+}
+
+struct Split<'a> {
+    condition: Condition,
+    score: f64,
+    children: Vec<(Bud, &'a Plan)>,
 }
 
 impl Growth for Exact<'_> {
     fn examine(&mut self, _: usize) -> Result<Option<(f64, usize)>> {
-        let (Some(bud), grower, tools) = (self.buds.pop(), self.grower, &mut self.tools) else {
+        let (Some((bud, plan)), grower, tools) = (self.buds.pop(), self.grower, &mut *self.tools)
+        else {
             return Ok(None);
         };
         let (path, mut children) = (bud.path, Vec::new());
-        let winner = grower.examine(bud, tools)?;
-        let gain = winner.map(|winner| grower.stopping.weighted(winner.gain, tools.node.weight));
-        let condition = winner.map(|winner| grower.divide(path, winner, tools, &mut children));
+        let winner = match plan {
+            _ if self.is_full => tools.node.load(&grower.search.objective, bud.rows).map(|()| None),
+            Plan::Split(given, _) => grower.examine_given(bud, given, tools),
+            Plan::Greedy => grower.examine(bud, tools),
+        }?;
         self.parts.push(Part::leaf(tools));
+        self.splits.push(None);
+        let Some(winner) = winner else { return Ok(None) };
+        let [gain, score] =
+            [winner.gain, winner.score].map(|it| grower.stopping.weighted(it, tools.node.weight));
+        let condition = grower.divide(path, winner, tools, &mut children);
         let branches = children.len();
-        self.splits.push(condition.map(|condition| (condition, children)));
-        Ok(gain.map(|gain| (gain, branches)))
+        let children =
+            children.into_iter().zip((0..branches).rev().map(|at| plan.child(at))).collect();
+        self.splits[self.parts.len() - 1] = Some(Split { condition, score, children });
+        Ok(Some((if matches!(plan, Plan::Greedy) { gain } else { f64::MAX }, branches)))
     }
 
-    fn split(&mut self, node: usize, _: bool) {
-        if let Some((condition, children)) = self.splits[node].take() {
-            self.parts[node]
-                .split(condition, self.splits.len()..self.splits.len() + children.len());
-            self.buds = children;
+    fn split(&mut self, node: usize, is_full: bool) {
+        if let Some(Split { condition, score, children }) = self.splits[node].take() {
+            let first = self.splits.len();
+            self.parts[node].split(condition, first..first + children.len());
+            (self.buds, self.score, self.is_full) = (children, self.score + score, is_full);
         }
     }
 }
 
-pub(super) fn grow(grower: &Grower<'_>, root: Bud, most_leaves: usize) -> Result<Nodes> {
-    let mut tree = Exact {
-        grower,
-        tools: Tools::default(),
-        buds: vec![root],
-        parts: Vec::new(),
-        splits: Vec::new(),
-    };
+/// The splits of the root's plan are made before any others.
+pub(super) fn grow(
+    grower: &Grower<'_>,
+    root: (Bud, &Plan),
+    most_leaves: usize,
+    tools: &mut Tools,
+) -> Result<Grown> {
+    let (buds, parts, splits) = (vec![root], Vec::new(), Vec::new());
+    let mut tree =
+        Exact { grower, tools, buds, parts, splits, score: 0.0, is_full: most_leaves == 1 };
     best_first(&mut tree, most_leaves)?;
-    sketch::build(tree.parts)
+    Ok(Grown { nodes: sketch::build(tree.parts)?, score: tree.score })
 }

@@ -3,6 +3,8 @@
 mod best_first;
 mod columns;
 mod depth_first;
+mod lookahead;
+mod plan;
 mod progress;
 mod sketch;
 mod small;
@@ -11,11 +13,12 @@ mod stopping;
 use dt_core::internal::mix;
 use dt_core::{Condition, Error, Observer, Result};
 use dt_model::{ClassTotal, Nodes, Value};
-use dt_split::internal::{Node, NodeRows, Search, Winner, Workspace};
+use dt_split::internal::{Node, NodeRows, Objective, Search, Winner, Workspace};
 
-use crate::internal::Prepared;
+use crate::internal::{Prepared, Settings};
 pub use best_first::{Growth, best_first};
 pub use columns::Columns;
+use plan::Plan;
 use progress::Progress;
 use stopping::Stopping;
 
@@ -33,29 +36,17 @@ pub(crate) fn grow(
     if rows.size() == 0 {
         return Err(Error::NoRows);
     }
-    let mut stopping = Stopping::new(&prepared.settings, &rows);
-    stopping.rules.level_charge *= prepared.share_of_chance;
-    let threads = if in_parallel { rayon::current_num_threads() } else { 1 };
-    let grower = Grower {
-        prepared,
-        search: Search::new(
-            &prepared.table,
-            prepared.data(),
-            &prepared.criterion,
-            stopping.rules,
-            prepared.searched_columns,
-        )
-        .with_directions(&prepared.directions),
-        progress: Progress::new(observer),
-        stopping,
-        threads,
-        training_rows: rows.size(),
-    };
     let root = Bud { rows, path: Path { depth: 0, seed } };
+    let grower =
+        |root: &Bud| Grower::new(prepared, &prepared.settings, root, in_parallel, observer);
     let nodes = match prepared.settings.max_leaves {
-        Some(limit) => best_first::grow(&grower, root, limit),
-        None => depth_first::grow(&grower, root),
-    }?;
+        _ if prepared.settings.lookahead => lookahead::grow(prepared, root, in_parallel, observer)?,
+        Some(limit) => {
+            best_first::grow(&grower(&root), (root, &Plan::Greedy), limit, &mut Tools::default())?
+                .nodes
+        }
+        None => depth_first::grow(&grower(&root), root)?,
+    };
     observer.progress(1.0);
     Ok(nodes)
 }
@@ -71,6 +62,7 @@ struct Grower<'a> {
 }
 
 /// A node that is yet to be grown.
+#[derive(Clone)]
 struct Bud {
     rows: Box<NodeRows>,
     path: Path,
@@ -103,7 +95,35 @@ pub(crate) struct Tools {
     done: f64,
 }
 
-impl Grower<'_> {
+impl<'a> Grower<'a> {
+    /// For the tree of a `root`, under the prepared `settings` or others with looser limits.
+    fn new(
+        prepared: &'a Prepared,
+        settings: &'a Settings,
+        root: &Bud,
+        in_parallel: bool,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let mut stopping = Stopping::new(settings, &root.rows);
+        stopping.rules.level_charge *= prepared.share_of_chance;
+        let objective = Objective::new(prepared.data(), &prepared.criterion);
+        let is_free = settings.increasing.is_empty() && settings.decreasing.is_empty();
+        Self {
+            prepared,
+            search: Search::new(
+                &prepared.table,
+                objective,
+                stopping.rules,
+                prepared.searched_columns,
+            )
+            .with_directions(if is_free { &[] } else { &prepared.directions }),
+            progress: Progress::new(observer),
+            stopping,
+            threads: if in_parallel { rayon::current_num_threads() } else { 1 },
+            training_rows: root.rows.size(),
+        }
+    }
+
     /// Loads a bud into `tools`, and finds its split unless it is to be a leaf.
     #[inline(always)]
     fn examine(&self, Bud { rows, path }: Bud, tools: &mut Tools) -> Result<Option<Winner>> {
@@ -115,8 +135,8 @@ impl Grower<'_> {
             let (rows, wanted) = (node.size, prepared.searched_columns);
             self.progress.check(rows)?;
             // Further down, whole subtrees keep the threads busy, unless they must take turns.
-            let is_alone =
-                rows * self.threads > self.training_rows || prepared.settings.max_leaves.is_some();
+            let takes_turns = prepared.settings.max_leaves.is_some() || prepared.settings.lookahead;
+            let is_alone = rows * self.threads > self.training_rows || takes_turns;
             let in_parallel = self.threads > 1 && is_alone && rows * wanted >= PARALLEL_VALUES;
             let Tools { node, columns, work, .. } = tools;
             let turns = columns.draw(prepared.column_counts, wanted, path.seed);
@@ -131,6 +151,24 @@ impl Grower<'_> {
         Ok(split)
     }
 
+    /// As [`examine`](Self::examine), but takes the `given` split unless the rules forbid it.
+    fn examine_given(
+        &self,
+        Bud { rows, path }: Bud,
+        given: &Condition,
+        tools: &mut Tools,
+    ) -> Result<Option<Winner>> {
+        tools.node.load(&self.search.objective, rows)?;
+        let node = tools.node.summary();
+        if self.stopping.may_split(&node, path.depth)
+            && let Some(split) = self.search.given_split(&mut tools.node, given, &mut tools.work)?
+            && self.stopping.accepts((split.score, split.gain), &node)
+        {
+            return Ok(Some(split));
+        }
+        self.examine(Bud { rows: tools.node.take_rows(), path }, tools)
+    }
+
     /// Divides the bud that was last examined, and pushes its children, the first one last.
     #[inline(always)]
     fn divide(
@@ -140,9 +178,16 @@ impl Grower<'_> {
         tools: &mut Tools,
         children: &mut Vec<Bud>,
     ) -> Condition {
-        self.search.divide(&mut tools.node, winner, &mut tools.work, |branch, rows| {
-            children.push(Bud { rows, path: path.child(branch) });
-        })
+        let are_searched = self.stopping.levels_below(path.depth) > 1;
+        self.search.divide(
+            &mut tools.node,
+            winner,
+            are_searched,
+            &mut tools.work,
+            |branch, rows| {
+                children.push(Bud { rows, path: path.child(branch) });
+            },
+        )
     }
 }
 

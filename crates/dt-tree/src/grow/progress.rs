@@ -28,9 +28,13 @@ impl<'a> Progress<'a> {
     pub(super) fn add(&self, share: f64, unreported: &mut f64) {
         *unreported += share;
         if *unreported >= STEP {
-            let mut done = lock(&self.done);
-            *done += std::mem::take(unreported);
-            self.observer.progress(done.min(1.0));
+            self.report(std::mem::take(unreported));
         }
+    }
+
+    pub(super) fn report(&self, share: f64) {
+        let mut done = lock(&self.done);
+        *done += share;
+        self.observer.progress(done.min(1.0));
     }
 }

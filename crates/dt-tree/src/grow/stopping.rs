@@ -35,9 +35,15 @@ impl<'a> Stopping<'a> {
     #[inline(always)]
     pub(super) fn may_split(&self, node: &Summary, depth: usize) -> bool {
         !node.is_pure
-            && self.settings.max_depth.is_none_or(|most| depth < most)
+            && self.levels_below(depth) > 0
             && node.size >= self.least_rows
             && node.weight >= self.least_weight
+    }
+
+    /// How many levels of nodes there may be below one of this depth.
+    #[inline(always)]
+    pub(super) fn levels_below(&self, depth: usize) -> usize {
+        self.settings.max_depth.map_or(usize::MAX, |most| most.saturating_sub(depth))
     }
 
     /// Whether C4.5 takes a node for pure.

@@ -10,7 +10,7 @@ mod value;
 
 use std::collections::BTreeMap;
 
-use dt_core::{Dataset, Error, Result, Schema};
+use dt_core::{ColumnKind, Dataset, Error, Result, Schema};
 use dt_model::Record;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -19,7 +19,7 @@ use about::Range;
 pub use about::{About, BOOSTING, FOREST, Group, Learners, Shape, TREE};
 pub use choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 pub use list::List;
-pub use table::{MOST_RECIPES, MOST_THRESHOLDS, Settings};
+pub use table::{MOST_LOOKAHEAD_DEPTH, MOST_RECIPES, MOST_THRESHOLDS, Settings};
 use value::Value;
 
 /// A row of the table of settings.
@@ -107,6 +107,7 @@ impl Setting {
                     return Ok(());
                 }
                 (BOOSTING, ..) => "does not go with `boost`",
+                (_, 0, 0) => "is for a single tree, and does not go with `trees`",
                 (_, _, 0) => "is for a forest; add `trees`",
                 (_, 0, _) => "is for boosting; add `boost`",
                 _ => "is for a forest or boosting; add `trees` or `boost`",
@@ -167,6 +168,12 @@ impl Settings {
         record.set_unit_weight(unit);
         gaps.retain(|&column| column < data.schema().width());
         (record.rows, record.columns_with_gaps) = (data.rows_with_weight().len() as u64, gaps);
+        let fields = data.schema().described_fields().iter().take(data.schema().width());
+        let dates =
+            fields.enumerate().filter(|(_, it)| *it.kind() == ColumnKind::Date).map(|it| it.0);
+        record.columns_of_days =
+            dates.filter(|&at| data.table().columns()[at].holds_days()).collect();
+        record.weighted = data.is_weighted();
         record
     }
 

@@ -4,7 +4,7 @@
 use strum::VariantNames;
 
 use super::about::Group::{Boosting, Draws, Forest, General, Growth, Pruning};
-use super::about::{ALL, BOOSTING, ENSEMBLES, FOREST, TREES};
+use super::about::{ALL, BOOSTING, ENSEMBLES, FOREST, TREE, TREES};
 use super::about::{About, FROM_1, FROM_2, POSITIVE, Range, SHARE};
 use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 use super::{Setting, Value};
@@ -26,6 +26,8 @@ const LOSSES: &[&str] = &[
 /// How many recipes boosting has.
 pub const MOST_RECIPES: usize = 16;
 const RECIPES: Range = Range(1.0, MOST_RECIPES as f64, "from 1 to 16");
+/// Larger trees take long to look ahead in, and gain little by it.
+pub const MOST_LOOKAHEAD_DEPTH: usize = 6;
 /// More would be slower than a search of all.
 pub const MOST_THRESHOLDS: usize = 16;
 const THRESHOLDS: Range = Range(1.0, MOST_THRESHOLDS as f64, "from 1 to 16");
@@ -75,6 +77,9 @@ settings! {
     /// The maximum number of leaves; the best splits are made first
     max_leaves: Option<usize> = None, About::count(Growth, ALL).within(FROM_1).in_boosting(FROM_2)
         .usually("31 in plain boosting");
+
+    /// Grow a cart tree of up to depth 6 or 64 leaves as a whole, in place of one best split at a time
+    lookahead: bool = false, About::switch(Growth, TREE);
 
     /// The minimum number of rows in a node that is split
     min_samples_split: Option<usize> = None, About::count(Growth, TREES).within(FROM_2);

@@ -4,6 +4,7 @@ mod bad_input;
 mod custom_criteria;
 mod determinism;
 mod growth;
+mod lookahead;
 mod many_levels;
 mod pruning;
 mod samples;
