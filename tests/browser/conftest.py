@@ -45,6 +45,7 @@ def recipes(tmp_path_factory, awkward_names):
         "loan": [DATA / "loan.csv", "--algorithm", "id3"],
         "penguins": [DATA / "penguins.csv"],
         "credit": [DATA / "credit.csv", "--class-weight", "bad=5,good=1", "--prune", "none"],
+        "small": [DATA / "credit.csv", "--max-leaves", 7, "--prune", "none", "--lookahead"],
         "soybean": [DATA / "soybean.csv", "--algorithm", "c45"],
         "mass": [DATA / "penguins.csv", "--target", "body_mass_g"],
         "amount": [DATA / "credit.csv", "--target", "credit_amount"],

@@ -21,6 +21,13 @@ def test_a_branch_folds_and_unfolds(show):
     assert branches(page) == whole
 
 
+def test_a_small_tree_opens_whole(show, layout_faults):
+    page = show("small", "html", "--class", "bad", "--title", "Who <defaults>?")
+    expect(page.locator(".leaf")).to_have_count(7)
+    expect(page.locator("h1")).to_have_text("Who <defaults>?")
+    assert layout_faults(page, ".card", NESTED) == []
+
+
 def test_a_click_shows_the_rule_and_the_classes_of_a_node(show):
     page = show("loan", "html")
     page.get_by_role("button", name="有工作 = 是").click()

@@ -81,3 +81,18 @@ def test_what_is_not_there_says_so(rent):
         DecisionTreeRegressor().to_text()
     with pytest.raises(ValueError, match="row"):
         rent.explain_row(FLATS, 4)
+
+
+def test_a_tree_that_looks_ahead_is_purer_and_follows_a_class(penguins):
+    X, y = penguins
+    greedy, tree = (
+        DecisionTreeClassifier(max_depth=2, lookahead=it).fit(X, y) for it in (False, True)
+    )
+    assert tree.score(X, y) > greedy.score(X, y)
+    rules = tree.to_rules(of_class="Chinstrap", title="Chinstraps").splitlines()
+    assert rules[0] == "Chinstraps"
+    assert "Chinstrap 97" in next(it for it in rules if it.startswith("IF"))
+    with pytest.raises(ValueError, match="of_class"):
+        tree.to_html(of_class="Emperor")
+    with pytest.raises(ValueError, match=r"lookahead.*max_depth"):
+        DecisionTreeClassifier(lookahead=True).fit(X, y)

@@ -20,7 +20,7 @@
 //!
 //! 1. **Each column is sorted once**, from the table alone, so a forest's trees and the folds of a
 //!    cross-validation share the work. A column of few values (up to 512, or in a large table
-//!    4,096) keeps each row's rank, and any other keeps the list of all rows.
+//!    4,096) keeps each row's rank, and any other keeps the list of all rows. A constant one is left out.
 //! 2. **A node sums up its rows once** for all columns, and pays only for the classes that it has.
 //! 3. **Sums are exact.** What a row adds is rounded to a fixed-point grid of the node's, about as
 //!    finely as adding it to the total would round it. So both scans, any number of threads and any
@@ -40,7 +40,7 @@
 //!    explains and what the criterion says that can be worth. Every rounding is allowed for, so
 //!    this changes no tree. A criterion that is only known to be concave gets its bounds from the
 //!    corners of boxes around neighbouring cuts instead, if its cells are two numbers. The columns
-//!    of a small node are bounded in one pass.
+//!    of a small node are bounded in one pass, and a long list passes over stretches that cannot win.
 //! 8. **Only the cuts whose bound reaches the best so far are scored**, from exact sums, by a loop
 //!    that is compiled for the criterion. A list of more than 32 classes, or under a statistic of
 //!    prefixes, has every cut scored instead, from running totals.

@@ -22,6 +22,7 @@ mod several_targets;
 mod shell;
 #[cfg(unix)]
 mod signals;
+mod small_trees;
 mod terminal;
 mod training;
 mod tuning;

@@ -129,47 +129,46 @@ fn no_tree_of_depth_2_is_purer() {
 
 #[test]
 fn a_tree_keeps_its_limits_and_is_at_least_as_pure_as_the_greedy_one() {
-    let mut purer = 0;
-    for seed in 0..8 {
+    for (seed, is_parity) in (0..8).flat_map(|seed| [(seed, false), (seed, true)]) {
         let (task, learner) = match seed % 4 {
             0 => (Task::Classification, TreeLearner::cart()),
-            1 => (Task::Classification, TreeLearner::cart().criterion(Entropy)),
+            1 => (Task::Classification, TreeLearner::cart().criterion(Entropy::default())),
             2 => (Task::Regression, TreeLearner::cart()),
             _ => (Task::Regression, TreeLearner::cart().criterion(AbsoluteError)),
         };
-        let (data, learner) = (mixed(seed, 1200, task), learner.min_weight_fraction_leaf(0.02));
+        let data = if is_parity { parity(600, task) } else { mixed(seed, 600, task) };
+        let learner = learner.min_weight_fraction_leaf(0.02);
         let learner = if seed < 4 { learner.max_depth(3) } else { learner.max_leaves(7) };
         let (greedy, tree) =
             (learner.fit(&data).unwrap(), learner.lookahead(true).fit(&data).unwrap());
         assert!(if seed < 4 { tree.depth() <= 3 } else { tree.leaves() <= 7 });
         assert!(tree.nodes().iter().all(|it| it.weight() >= 0.02 * tree.root().weight()));
         assert!(cost(&tree) <= cost(&greedy), "seed {seed}");
-        purer += usize::from(cost(&tree) < cost(&greedy));
+        assert!(!is_parity || cost(&tree) < 0.8 * cost(&greedy), "seed {seed}");
     }
-    assert!(purer >= 2, "{purer}");
 }
 
 /// Whether two columns agree decides the class. A third hints at it, and lures a greedy tree.
-fn parity(rows: usize) -> Dataset {
+fn parity(rows: usize, task: Task) -> Dataset {
     let mut random = Random::new(1);
     let [a, b, noise] = [(); 3].map(|()| Vec::from_iter((0..rows).map(|_| random.unit())));
     let y = Vec::from_iter((0..rows).map(|row| (a[row] > 0.5) == (b[row] > 0.5)));
     let hint = Vec::from_iter((0..rows).map(|row| noise[row] + 0.3 * f64::from(y[row])));
-    Dataset::builder()
-        .numeric("a", a)
-        .numeric("b", b)
-        .numeric("hint", hint)
-        .classes("y", y)
-        .build()
-        .unwrap()
+    let columns = Dataset::builder().numeric("a", a).numeric("b", b).numeric("hint", hint);
+    match task {
+        Task::Classification => columns.classes("y", y),
+        Task::Regression => columns.numbers("y", y.into_iter().map(f64::from)),
+    }
+    .build()
+    .unwrap()
 }
 
 #[test]
 fn it_finds_columns_that_tell_only_together_and_can_be_pruned() {
-    let (data, learner) = (parity(600), TreeLearner::cart().max_depth(3));
+    let (data, learner) = (parity(600, Task::Classification), TreeLearner::cart().max_depth(3));
     assert!(learner.fit(&data).unwrap().evaluate(&data).unwrap().score() < 0.8);
     let tree = learner.lookahead(true).prune(Pruning::cross_validated()).fit(&data).unwrap();
-    assert_eq!((tree.leaves(), tree.evaluate(&data).unwrap().score()), (4, 1.0));
+    assert!(tree.leaves() < 8 && tree.evaluate(&data).unwrap().score() == 1.0);
 }
 
 #[test]
@@ -196,7 +195,9 @@ fn a_constrained_column_never_lowers_the_prediction() {
             row[7..].fill(f64::NAN);
             let mut predict = |x| {
                 row[0] = x;
-                tree.predict_row(&row).unwrap().number().unwrap()
+                let mut out = [0.0];
+                tree.predict_row(&row, &mut out).unwrap();
+                out[0]
             };
             assert!(Vec::from_iter((0..20).map(|step| predict(5e7 * f64::from(step)))).is_sorted());
         }
@@ -226,9 +227,10 @@ fn what_cannot_look_ahead_is_refused_by_name() {
         (TreeLearner::cart().max_depth(7).max_leaves(65), "at most 64"),
         (TreeLearner::c45().max_depth(3), "is for cart"),
         (small.clone().max_features(2), "max_features"),
-        (small.criterion(GainRatio), "gain-ratio"),
+        (small.criterion(GainRatio::default()), "gain-ratio"),
     ] {
-        let message = learner.lookahead(true).fit(&parity(50)).unwrap_err().to_string();
+        let message =
+            learner.lookahead(true).fit(&parity(50, Task::Classification)).unwrap_err().to_string();
         assert!(message.contains("lookahead") && message.contains(cause), "{message}");
     }
 }

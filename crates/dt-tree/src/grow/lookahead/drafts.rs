@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
+use dt_core::criterion::Gini;
 use dt_core::internal::TIE_MARGIN;
-use dt_core::{Condition, Observer, Result};
+use dt_core::{Condition, Observer, Result, SplitCriterion};
 use dt_model::Node;
 use dt_split::internal::{lock, run_each};
 
@@ -18,6 +19,9 @@ pub(super) struct Drafts<'a> {
     pub(super) grower: Grower<'a>,
     pub(super) progress: Progress<'a>,
     pub(super) in_parallel: bool,
+    /// The most levels of splits in the whole tree.
+    pub(super) height: usize,
+    counts_errors: bool,
     tools: Mutex<Vec<Tools>>,
 }
 
@@ -31,7 +35,21 @@ impl<'a> Drafts<'a> {
         [of_each, of_all]: [&'a dyn Observer; 2],
     ) -> Self {
         let grower = Grower::new(prepared, settings, root, false, of_each);
-        Self { grower, progress: Progress::new(of_all), in_parallel, tools: Mutex::default() }
+        let height = grower
+            .stopping
+            .levels_below(0)
+            .min(settings.max_leaves.map_or(usize::MAX, |it| it - 1));
+        let counts_errors = height > 2
+            && prepared.data().schema().class_count() > 2
+            && prepared.criterion().name() == Gini.name();
+        Self {
+            grower,
+            progress: Progress::new(of_all),
+            in_parallel,
+            height,
+            counts_errors,
+            tools: Mutex::default(),
+        }
     }
 
     pub(super) fn with_tools<T>(&self, work: impl FnOnce(&mut Tools) -> T) -> T {
@@ -80,14 +98,27 @@ impl<'a> Drafts<'a> {
         })
     }
 
-    /// Whether one draft scores higher than another by more than rounding.
+    /// What drafts compete by. Among many classes, Gini's impurity alone would rather peel off pure groups than
+    /// give another class a leaf, so there the errors count too, except in a tree that is to be the purest.
+    pub(super) fn merit(&self, draft: &Grown) -> f64 {
+        let is_leaf = |it: &Node<'_>| self.counts_errors && it.is_leaf();
+        let right =
+            |leaf: Node<'_>| leaf.class_totals().iter().fold(0.0, |most, it| it.weight.max(most));
+        draft.score
+            + self
+                .grower
+                .stopping
+                .weighted(1.0, draft.nodes.iter().filter(is_leaf).map(right).sum())
+    }
+
+    /// Whether one draft has more merit than another, by more than rounding.
     pub(super) fn beats(&self, draft: &Grown, other: &Grown) -> bool {
         let root = draft.nodes.root();
         let impurity = self.grower.stopping.weighted(root.impurity().unwrap_or(0.0), root.weight());
-        draft.score - other.score > TIE_MARGIN * impurity.abs()
+        self.merit(draft) - self.merit(other) > TIE_MARGIN * impurity.abs()
     }
 
-    /// Whether it does so by more than so many tries would on noise, which is measured in the impurity that
+    /// Whether it also scores higher, by more than so many tries would on noise, which is measured in the impurity that
     /// a row of its leaves has left.
     pub(super) fn beats_chance(&self, bud: &Bud, draft: &Grown, other: &Grown) -> bool {
         let weight = draft.nodes.root().weight();

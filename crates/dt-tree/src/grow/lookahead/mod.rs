@@ -44,7 +44,7 @@ pub(super) fn grow(
     let plan = |drafts_of_root: &Drafts, root: &Bud| {
         let relaxed = drafts(&unlimited, root);
         check_impurity(&relaxed, root)?;
-        match drafts_of_root.levels(root, leaves) {
+        match drafts_of_root.height {
             2 => two_levels::best([drafts_of_root, &relaxed], root, leaves),
             _ => tries::best(drafts_of_root, root, leaves, 1.0),
         }

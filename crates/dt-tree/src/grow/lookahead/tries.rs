@@ -11,11 +11,23 @@ use crate::grow::best_first::Grown;
 use crate::grow::{Bud, Plan, Tools};
 use crate::settings::MOST_LOOKAHEAD_DEPTH;
 
-/// A column has a try in each of so many zones of its rows, if it is among so many best columns.
-const ZONES: usize = 4;
+/// Only so many of a node's best columns are tried.
 const MOST_COLUMNS: usize = 48;
-/// The root follows the best try of each of so many columns, and other nodes follow one.
-const BEAM: usize = 3;
+
+/// How widely a tree is searched for.
+struct Breadth {
+    /// A column has a try in each of so many zones of its rows.
+    zones: usize,
+    /// The root follows the best try of each of so many columns, and other nodes follow one.
+    beam: usize,
+}
+
+impl Breadth {
+    /// The tries of a low tree are cheap, and each of its splits matters more.
+    fn of(drafts: &Drafts<'_>) -> Self {
+        if drafts.height <= 3 { Self { zones: 6, beam: 6 } } else { Self { zones: 4, beam: 3 } }
+    }
+}
 
 /// The best tree that is found for a bud, of up to so many leaves. It is this `share` of the progress.
 pub(super) fn best(drafts: &Drafts<'_>, bud: &Bud, leaves: usize, share: f64) -> Result<Grown> {
@@ -26,9 +38,9 @@ pub(super) fn best(drafts: &Drafts<'_>, bud: &Bud, leaves: usize, share: f64) ->
         return Ok(greedy);
     }
     let (mut leaders, mut columns) = (tried(drafts, bud, leaves)?, BTreeSet::new());
-    leaders.sort_by(|a, b| b.score.total_cmp(&a.score));
+    leaders.sort_by(|a, b| drafts.merit(b).total_cmp(&drafts.merit(a)));
     leaders.retain(|it| columns.insert(it.nodes.root().column()));
-    leaders.truncate(if bud.path.depth == 0 { BEAM } else { 1 });
+    leaders.truncate(if bud.path.depth == 0 { Breadth::of(drafts).beam } else { 1 });
     let share = share / (leaders.len() + 1) as f64;
     drafts.progress.report(share);
     let mut best = greedy.clone();
@@ -47,7 +59,7 @@ pub(super) fn tried(drafts: &Drafts<'_>, bud: &Bud, leaves: usize) -> Result<Vec
     let search = &drafts.grower.search;
     let splits = drafts.with_tools(|Tools { node, work, .. }| {
         node.load(&search.objective, bud.rows.clone())?;
-        search.splits_by_zone(node, [ZONES, MOST_COLUMNS], work)
+        search.splits_by_zone(node, [Breadth::of(drafts).zones, MOST_COLUMNS], work)
     })?;
     drafts.grow_each(bud, splits, leaves)
 }
