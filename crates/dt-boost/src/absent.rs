@@ -13,13 +13,16 @@ use crate::grown::{Tree, value_of};
 const FEW_CATEGORIES: usize = 64;
 
 /// Puts a test above each tree, for each text column that any of them splits on, which answers 0 for
-/// the categories that `data` lacks.
-pub(crate) fn leave_alone(trees: &mut [Tree], data: &Dataset) -> Result<()> {
+/// the categories that `data` lacks. That is an interaction, so a tree that `is_constrained` gets only the test of its root's column.
+pub(crate) fn leave_alone(trees: &mut [Tree], data: &Dataset, is_constrained: bool) -> Result<()> {
     let nodes = trees.iter().flat_map(|(nodes, _)| nodes.iter());
     let tested = BTreeSet::from_iter(nodes.filter_map(|node| Some(node.condition()?.column())));
     let rows = data.rows_with_weight();
     let guards = Vec::from_iter(tested.into_iter().filter_map(|at| guard(data, &rows, at)));
     for (nodes, _) in trees.iter_mut().filter(|_| !guards.is_empty()) {
+        let is_allowed =
+            |it: &&Condition| !is_constrained || nodes.root().column() == Some(it.column());
+        let guards = Vec::from_iter(guards.iter().filter(is_allowed).cloned());
         // Explanations weigh each branch, so that of the absent counts as one row.
         let (weight, mut guarded) = (nodes.root().weight(), NodesBuilder::new());
         let one_row = weight / rows.len() as f64;

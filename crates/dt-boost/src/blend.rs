@@ -17,18 +17,18 @@ pub(crate) struct Member {
 /// Less is within chance, and not worth the columns that then need explaining.
 const GAIN_OF_CROSSES: f64 = 4.0;
 
-/// The best blend, in which the heaviest member comes first. Only the recipes after the first
+/// The best blend of so many equal `parts`, in which the heaviest member comes first. Only the recipes after the first
 /// `uncrossed` have crosses.
 pub(crate) fn choose(
     folds: &[&HeldBack<'_>],
     results: &[Stopped],
-    uncrossed: usize,
+    [uncrossed, parts]: [usize; 2],
 ) -> Result<Vec<Member>> {
-    let (loss, members) = greedy(folds, results, results.len())?;
+    let (loss, members) = greedy(folds, results, [results.len(), parts])?;
     if members.iter().all(|member| member.recipe < uncrossed) {
         return Ok(members);
     }
-    let (plain_loss, plain) = greedy(folds, results, uncrossed)?;
+    let (plain_loss, plain) = greedy(folds, results, [uncrossed, parts])?;
     let rows: usize = folds.iter().map(|fold| fold.data.rows()).sum();
     let is_gain = (plain_loss - loss) * rows as f64 > GAIN_OF_CROSSES * loss.abs();
     Ok(if is_gain { members } else { plain })
@@ -39,10 +39,10 @@ pub(crate) fn choose(
 fn greedy(
     folds: &[&HeldBack<'_>],
     results: &[Stopped],
-    recipes: usize,
+    [recipes, parts]: [usize; 2],
 ) -> Result<(f64, Vec<Member>)> {
     let (mut picks, mut lowest) = (Vec::new(), f64::INFINITY);
-    for _ in 0..(3 * results.len()).div_ceil(4) {
+    for _ in 0..parts {
         let mut best = (f64::INFINITY, 0);
         for recipe in 0..recipes {
             let scores = scores(&members(&[&picks[..], &[recipe]].concat()), results);

@@ -14,6 +14,11 @@ use crate::race::Race;
 /// What makes the predictions for some rows add up to their targets, under the exp link. The gamma and
 /// Tweedie losses do not aim at that, and a blend is a geometric mean.
 pub(crate) fn to_total(model: &Boosted, data: &Dataset, observer: &dyn Observer) -> Result<f64> {
+    let data = &if model.offset().is_some() {
+        data.select(&data.rows_with_weight())?
+    } else {
+        data.clone()
+    };
     let (answers, rows) = (model.answers(&data.observed(observer))?, rows_of(data));
     let actual: f64 = rows.iter().map(|row| row.weight * row.target).sum();
     let predicted: f64 = rows.iter().map(|row| row.weight * answers[row.index]).sum();
@@ -46,5 +51,5 @@ pub(crate) fn apply(shift: f64, model: Boosted, problem: &Problem<'_>) -> Result
         let rows = HeldBack::new(problem, &start, rows.with_schema(model.schema())?)?;
         record.curve = rows.curve(trees.chunks(1))?;
     }
-    Boosted::new(Arc::clone(model.schema()), model.link(), start, trees, record)
+    Boosted::with_head(Arc::clone(model.schema()), problem.head(start), trees, record)
 }

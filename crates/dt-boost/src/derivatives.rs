@@ -95,12 +95,32 @@ impl Derivatives {
                 targets = indicators;
             }
             aim.loss.derive(targets, &weights[rows], gradients, hessians);
-            let is_negative = vectorised!(hessians.iter().fold(false, |any, &it| any | (it < 0.0)));
-            [magnitude(gradients), if is_negative { f64::NAN } else { magnitude(hessians) }]
+            magnitudes(gradients, hessians)
         };
         let blocks = self.gradients.chunks_mut(BLOCK).zip(self.hessians.chunks_mut(BLOCK));
         let sums = run_each(in_parallel && weights.len() > 4 * BLOCK, blocks.enumerate(), block);
         self.magnitudes = [0, 1].map(|it| sums.iter().map(|sums| sums[it]).sum());
+        self.check(aim)
+    }
+
+    /// Takes those for the score of this `number` from `all` that a batch loss gave for some `rows`.
+    pub(crate) fn take(
+        &mut self,
+        aim: Aim<'_>,
+        all: &[Vec<f64>; 2],
+        rows: &[u32],
+        number: usize,
+    ) -> Result<()> {
+        for (own, all) in [&mut self.gradients, &mut self.hessians].into_iter().zip(all) {
+            own.resize(aim.targets.len(), 0.0);
+            let given = all[number..].iter().step_by(all.len() / rows.len());
+            rows.iter().zip(given).for_each(|(&row, &it)| own[row as usize] = it);
+        }
+        self.magnitudes = magnitudes(&self.gradients, &self.hessians);
+        self.check(aim)
+    }
+
+    fn check(&self, aim: Aim<'_>) -> Result<()> {
         if self.magnitudes.iter().all(|&it| it < 1e150) { Ok(()) } else { Err(self.fault(aim)) }
     }
 
@@ -132,6 +152,13 @@ impl Derivatives {
         let distances = gradients.iter().map(|it| (it - middle).abs()).filter(|&it| it > 0.0);
         [median(distances.collect()), median(sample(&self.hessians))]
     }
+}
+
+/// That of the hessians is NaN if one is negative.
+#[inline(always)]
+fn magnitudes(gradients: &[f64], hessians: &[f64]) -> [f64; 2] {
+    let is_negative = vectorised!(hessians.iter().fold(false, |any, &it| any | (it < 0.0)));
+    [magnitude(gradients), if is_negative { f64::NAN } else { magnitude(hessians) }]
 }
 
 pub(crate) fn diverged() -> Error {

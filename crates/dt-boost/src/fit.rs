@@ -3,18 +3,25 @@
 use std::sync::Arc;
 
 use dt_core::{Dataset, Derived, Error, Observed, Observer, Result};
-use dt_model::{Boosted, Link, Record};
-use dt_tree::internal::BOOSTING;
+use dt_model::internal::middle_of;
+use dt_model::{Boosted, Link, Model, Record};
+use dt_tree::internal::{BOOSTING, Settings};
 
+use crate::interactions::Interactions;
+use crate::loss::Quantile;
 use crate::plan::Plan;
 use crate::problem::{Problem, choose_loss, rows_of};
 use crate::progress::Progress;
+use crate::quantiles::{self, MOST_QUANTILES};
 use crate::race::Race;
 use crate::recipe::Recipe;
 use crate::rounds::{self, Grown};
 use crate::standings::Standings;
 use crate::training::Training;
 use crate::{AnyLoss, BoostLearner, Rounds, absent, corrections};
+
+/// Is shown a race before its winners are fitted to all rows.
+type Watch<'a> = &'a mut (dyn FnMut(&Race<'_>) + Send);
 
 /// What the rounds came to.
 struct Fitted {
@@ -34,16 +41,14 @@ impl BoostLearner {
     /// If a setting is out of range or does not suit the target, the loss fails, or the fit diverges
     /// or is cancelled.
     pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Boosted> {
-        let Observed { data, observer } = data.into();
-        self.run(None, data, observer, |_| ())
+        self.fit_each(None, data.into(), &mut |_| ())
     }
 
     /// The same, with the standings of the race. Without one they are empty.
     #[doc(hidden)]
     pub fn fit_racing(&self, data: Observed<'_>) -> Result<(Boosted, Standings)> {
         let mut standings = Standings::default();
-        let model =
-            self.run(None, data.data, data.observer, |race| standings = race.standings())?;
+        let model = self.fit_each(None, data, &mut |race| standings = race.standings())?;
         Ok((model, standings))
     }
 
@@ -52,14 +57,66 @@ impl BoostLearner {
     /// and add nothing for those that `data` lacks.
     ///
     /// # Errors
-    /// Also if the model has another loss or lacks a monotonic constraint, or the rounds are
+    /// Also if the model has another loss, offset or constraint, or the rounds are
     /// [`Rounds::Auto`] without validation rows: it has seen the others.
     pub fn add_rounds<'a>(
         &self,
         model: &Boosted,
         data: impl Into<Observed<'a>>,
     ) -> Result<Boosted> {
-        let Observed { data, observer } = data.into();
+        self.fit_each(Some(model), data.into(), &mut |_| ())
+    }
+
+    /// One fit, or one for each of several quantiles. Of those, the middle one's race is watched.
+    fn fit_each(
+        &self,
+        earlier: Option<&Boosted>,
+        data: Observed<'_>,
+        watch: Watch<'_>,
+    ) -> Result<Boosted> {
+        let (mut own, Observed { data, observer }) = (self.capped(), data);
+        if let Some(model) =
+            earlier.filter(|it| !it.quantiles().is_empty() || own.settings.quantile.len() > 1)
+        {
+            own.settings.quantile = own.settings.quantile_levels();
+            own.settings
+                .inherit(&Settings::recorded(model.record(), model.schema()), &["quantile"])?;
+        }
+        let levels = own.settings.quantile_levels();
+        let model = if levels.len() < 2 {
+            own.fit_one(earlier, data, observer, watch)?
+        } else {
+            Error::check_limit("quantiles", levels.len(), MOST_QUANTILES)?;
+            levels.iter().try_for_each(|&level| Quantile::new(level).map(drop))?;
+            let (progress, mut each) = (Progress::new(observer), Vec::new());
+            for (place, &level) in levels.iter().enumerate() {
+                own.settings.quantile = vec![level];
+                let earlier = earlier.map(|model| quantiles::part(model, place)).transpose()?;
+                let watch = &mut |race: &Race<'_>| {
+                    if middle_of(&levels) == Some(place) {
+                        watch(race)
+                    }
+                };
+                each.push(own.fit_one(
+                    earlier.as_ref(),
+                    data,
+                    &progress.part(1.0 / levels.len() as f64),
+                    watch,
+                )?);
+            }
+            quantiles::join(each, &levels)?
+        };
+        with_cells(model, data)
+    }
+
+    fn fit_one(
+        &self,
+        earlier: Option<&Boosted>,
+        data: &Dataset,
+        observer: &dyn Observer,
+        watch: Watch<'_>,
+    ) -> Result<Boosted> {
+        let Some(model) = earlier else { return self.run(None, data, observer, watch) };
         if self.settings.rounds == Rounds::Auto && self.validation.is_none() {
             return Err(Error::setting(
                 "rounds",
@@ -70,7 +127,7 @@ impl BoostLearner {
         let learner = self.continuing(model, data)?;
         let data = learner.with_derived(data.with_schema(model.schema())?, Some(model))?;
         let model = model.clone().recoded(Arc::clone(data.schema()))?;
-        learner.run(Some(&model), &data, observer, |_| ())
+        learner.run(Some(&model), &data, observer, watch)
     }
 
     /// The rows with this learner's derived columns, and those that an `earlier` model tests.
@@ -83,6 +140,11 @@ impl BoostLearner {
     /// The loss that a fit would minimise, and each row's weight times that of its class.
     #[doc(hidden)]
     pub fn aim(&self, data: &Dataset) -> Result<(AnyLoss, Vec<f64>)> {
+        if self.loss.as_ref().is_some_and(|loss| loss.batch().is_some()) {
+            return Err(Error::Unsuitable(
+                "tuning compares the losses of single rows, which a batch loss lacks".into(),
+            ));
+        }
         let weights = data.weights_times(self.class_factors(data)?.as_deref());
         Ok((choose_loss(self, data, &rows_of(data))?.0, weights))
     }
@@ -96,7 +158,7 @@ impl BoostLearner {
         earlier: Option<&Boosted>,
         data: &Dataset,
         observer: &dyn Observer,
-        watch: impl FnOnce(&Race<'_>) + Send,
+        watch: Watch<'_>,
     ) -> Result<Boosted> {
         self.check(earlier.is_some())?;
         data.check_one_target("boosting")?;
@@ -119,13 +181,13 @@ impl BoostLearner {
 
         let mut trees = Vec::from_iter(grown.rounds.into_iter().flatten());
         if on_other_rows.is_some() {
-            absent::leave_alone(&mut trees, &problem.data)?;
+            absent::leave_alone(&mut trees, &problem.data, problem.interactions.is_some())?;
         }
         let earlier_trees = earlier.iter().flat_map(|model| model.trees_with_credits());
         let mut trees = Vec::from_iter(earlier_trees.chain(trees));
         (0..).zip(&mut trees).for_each(|(index, (_, credit))| credit.index = index);
         let schema = problem.data.schema().with_derived(derived)?;
-        let model = Boosted::new(schema, problem.link, problem.start.clone(), trees, record)?;
+        let model = Boosted::with_head(schema, problem.head(problem.start.clone()), trees, record)?;
         let shift = match problem.link {
             _ if kept.is_some() => 0.0,
             Link::Exp => corrections::to_total(&model, &problem.data, observer)?,
@@ -138,11 +200,7 @@ impl BoostLearner {
 }
 
 /// A plain fit of so many rounds, or else the race.
-fn grow(
-    problem: &Problem<'_>,
-    observer: &dyn Observer,
-    watch: impl FnOnce(&Race<'_>),
-) -> Result<Fitted> {
+fn grow(problem: &Problem<'_>, observer: &dyn Observer, watch: Watch<'_>) -> Result<Fitted> {
     let count = match problem.settings.rounds {
         Rounds::Count(count) => count,
         _ if problem.validation.is_some() || problem.rows > 1 => {
@@ -156,7 +214,7 @@ fn grow(
         _ => 1,
     };
     let (training, recipe) = (Training::of_all(problem)?, Recipe::plain(problem));
-    let grown = rounds::take(&Plan::new(&training, &recipe)?, count, 1, observer)?;
+    let grown = rounds::take(&Plan::new(&training, &recipe)?, (count, 1), true, observer)?;
     Ok(Fitted { grown, derived: training.derived().cloned().collect(), shift: 0.0, blend: None })
 }
 
@@ -167,6 +225,9 @@ fn record(problem: &Problem<'_>, grown: &Grown, blend: Option<String>) -> Record
     let gaps = (0..problem.bins.len()).filter(|&column| problem.bins[column].has_missing);
     let mut record = settings.record(BOOSTING, &problem.data, problem.unit_weight, gaps.collect());
     record.settings.extend(blend.map(|blend| ("blend".into(), blend)));
+    if problem.settings.rounds != Rounds::Auto {
+        record.settings.insert("rounds".into(), grown.rounds.len().to_string());
+    }
     if let Some(model) = problem.earlier {
         // It has no curve, since that starts at the first round, and those may have had other rows.
         record.settings.insert("rounds".into(), (model.rounds() + grown.rounds.len()).to_string());
@@ -176,4 +237,18 @@ fn record(problem: &Problem<'_>, grown: &Grown, blend: Option<String>) -> Record
         record.curve.clone_from(&grown.curve);
     }
     record
+}
+
+/// Counts the rows for the rating table of a model whose settings keep each path to two columns. Another has no
+/// use for such counts, which can single out a row.
+fn with_cells(model: Boosted, data: &Dataset) -> Result<Boosted> {
+    let settings = Settings::recorded(model.record(), model.schema());
+    let constraint = Interactions::new(&settings.interactions, model.schema())?;
+    if !settings.has_small_trees() && !constraint.is_some_and(|it| it.are_at_most(2)) {
+        return Ok(model);
+    }
+    let mut record = model.record().clone();
+    // Tables that are too large to be shown are no fault of the fit.
+    record.cells = model.cell_weights(data).unwrap_or_default();
+    Model::from(model).with_record(record)?.try_into()
 }

@@ -1,9 +1,10 @@
 use dt_core::Dataset;
-use dt_tree::internal::{Axis, Bins, MOST_RECIPES, Settings};
+use dt_tree::internal::{Axis, Bins, List, MOST_RECIPES, Settings};
 use dt_tree::{ClassWeights, MaxFeatures};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{AnyLoss, Rounds, Thresholds};
+use crate::scoring::{METRICS, Scorer};
+use crate::{AnyLoss, BatchLoss, Metric, Rounds, Thresholds};
 
 /// The settings of boosting. They all combine, and are checked at [`fit`](Self::fit).
 ///
@@ -20,6 +21,8 @@ pub struct BoostLearner {
     /// The loss that the settings name, if it came as a value.
     pub(crate) loss: Option<AnyLoss>,
     pub(crate) validation: Option<Dataset>,
+    #[doc(hidden)]
+    pub scorer: Option<Scorer>,
 }
 
 impl BoostLearner {
@@ -37,7 +40,81 @@ impl BoostLearner {
         Self { loss: Some(loss), ..named }
     }
 
+    /// Minimises a loss of your own that sees all rows at once.
+    pub fn batch_loss(self, loss: impl BatchLoss) -> Self {
+        self.loss(AnyLoss::of_batch(loss))
+    }
+
+    /// Fits up to 99 quantiles in one model, whose [predictions](dt_model::Model::predict_quantiles) never cross.
+    pub fn quantiles(self, levels: impl IntoIterator<Item = f64>) -> Self {
+        self.with(|it| it.quantile = levels.into_iter().collect())
+    }
+
+    /// Adds this column to the raw score, in place of learning from it. The model needs it to predict.
+    pub fn offset(self, column: impl Into<String>) -> Self {
+        self.with(|it| it.offset = Some(column.into()))
+    }
+
+    /// The same for the logarithm of this column, so that the trees learn a rate. The default loss for numbers
+    /// is then Poisson's.
+    pub fn exposure(self, column: impl Into<String>) -> Self {
+        self.with(|it| it.exposure = Some(column.into()))
+    }
+
+    /// An interaction constraint: these columns may meet on a path. Call it for each group. A column that is
+    /// in none acts alone.
+    pub fn interactions(self, group: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with(|it| it.interactions.push(List(group.into_iter().map(Into::into).collect())))
+    }
+
+    /// Has every column act alone, unless it is in a [group](Self::interactions).
+    pub fn no_interactions(self) -> Self {
+        self.interactions(["none"])
+    }
+
+    /// Lets any two columns meet on a path, and no more unless they are in a [group](Self::interactions).
+    pub fn pair_interactions(self) -> Self {
+        self.interactions(["pairs"])
+    }
+
+    /// Gives the categories of a text column an order, from the lowest. It is then split only between
+    /// neighbours, and may be [monotonic](Self::increasing).
+    pub fn order(
+        self,
+        column: impl Into<String>,
+        categories: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let list = std::iter::once(column.into()).chain(categories.into_iter().map(Into::into));
+        self.with(|it| it.order.push(List(list.collect())))
+    }
+
+    /// The most rounds that early stopping tries, and that the model has. The fit is then plain, unless you ask for
+    /// [recipes](Self::recipes), of which it keeps the best alone.
+    pub fn max_rounds(self, rounds: usize) -> Self {
+        self.with(|it| it.max_rounds = Some(rounds))
+    }
+
+    /// How many rounds without progress end early stopping. The default is 3 over the learning rate.
+    pub fn patience(self, rounds: usize) -> Self {
+        self.with(|it| it.patience = Some(rounds))
+    }
+
+    /// The least change that is progress. The default is 0 with a [patience](Self::patience), and else a small
+    /// share of the loss.
+    pub fn tolerance(self, change: f64) -> Self {
+        self.with(|it| it.tolerance = Some(change))
+    }
+
+    /// What early stopping scores by in place of the loss: the accuracy or balanced accuracy, AUC, average
+    /// precision, Brier score, log loss, R², or the root mean squared or mean absolute error.
+    pub fn metric(self, metric: Metric) -> Self {
+        let name =
+            METRICS.iter().find(|it| it.1 == metric).map_or(metric.to_string(), |it| it.0.into());
+        self.with(|it| it.metric = Some(name))
+    }
+
     /// The number of rounds. By default early stopping chooses it, and a count makes a plain fit.
+    /// Beside a patience, tolerance or metric, a count is the [most rounds](Self::max_rounds).
     pub fn rounds(self, rounds: impl Into<Rounds>) -> Self {
         self.with(|it| it.rounds = rounds.into())
     }
@@ -164,7 +241,7 @@ impl BoostLearner {
 #[doc(hidden)]
 impl BoostLearner {
     pub fn of(settings: Settings, validation: Option<Dataset>) -> Self {
-        Self { settings, validation, loss: None }
+        Self { settings, validation, loss: None, scorer: None }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {

@@ -29,35 +29,42 @@ mod fit;
 mod folds;
 mod grown;
 mod held_back;
+mod interactions;
 mod learner;
 pub mod loss;
+mod offset;
+mod order;
 mod plan;
 mod problem;
 mod progress;
+mod quantiles;
 mod race;
 mod recipe;
 mod rounds;
 mod routing;
 mod run;
+mod scoring;
 mod search;
 mod settings;
 mod shares;
 mod standings;
+mod start;
 mod training;
 mod tree;
 
 pub use dt_core::{
-    Column, Dataset, Error, Label, Observed, Observer, Result, Table, Target, Task, ndarray,
+    Column, Dataset, Error, Label, Next, Observed, Observer, Result, Table, Target, Task, ndarray,
 };
-pub use dt_model::{self, Boosted, Link};
+pub use dt_model::{self, Boosted, Link, Metric};
 pub use dt_tree::internal::{Rounds, Thresholds};
 pub use dt_tree::{ClassWeights, MaxFeatures};
 
 pub use learner::BoostLearner;
-pub use loss::{AnyLoss, Loss};
+pub use loss::{AnyLoss, BatchLoss, Loss};
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::scoring::Scorer;
     pub use crate::standings::{Entry, Standings};
 }

@@ -75,7 +75,8 @@ impl<'a> Plan<'a> {
 fn searched(training: &Training<'_>, recipe: &Recipe) -> Vec<usize> {
     let (problem, given) = (training.problem, training.problem.data.schema().width());
     let useful = training.is_useful.as_ref().filter(|_| !recipe.is_first);
-    let is_useful = |column: usize| useful.is_none_or(|all| all[column]);
+    let is_useful =
+        |column: usize| problem.learns_from(column) && useful.is_none_or(|all| all[column]);
     let is_replaced = |column: usize| recipe.has_statistics() && takes_statistics(problem, column);
     let is_searched = |&(column, derived): &(usize, &Derived)| match derived {
         _ if !derived.sources().iter().all(|&source| is_useful(source)) => false,
@@ -88,5 +89,5 @@ fn searched(training: &Training<'_>, recipe: &Recipe) -> Vec<usize> {
     let can_split = |column: usize| problem.bins[column].nonzero >= least;
     let columns = (0..given).filter(|&it| can_split(it) && is_useful(it) && !is_replaced(it));
     let columns = Vec::from_iter(columns.chain(derived));
-    if columns.is_empty() { vec![0] } else { columns }
+    if columns.is_empty() { vec![usize::from(!problem.learns_from(0))] } else { columns }
 }

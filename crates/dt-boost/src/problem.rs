@@ -3,20 +3,21 @@
 use dt_core::criterion::Row;
 use dt_core::internal::{Fold, reserved};
 use dt_core::{Column, Dataset, Error, Result, Task};
-use dt_model::internal::exp;
-use dt_model::{Boosted, Link};
+use dt_model::internal::{Head, exp};
+use dt_model::{Boosted, Link, Offset};
 use dt_tree::internal::{Bins, Settings};
 
 use crate::derivatives::{Aim, Derivatives, Scores, diverged};
-use crate::loss::{LogLoss, Loss};
+use crate::interactions::Interactions;
+use crate::loss::{Batch, LogLoss, Loss};
+use crate::order::Orders;
+use crate::scoring::Scorer;
 use crate::search::{BinnedColumn, binned};
-use crate::{AnyLoss, BoostLearner};
+use crate::{AnyLoss, BoostLearner, offset, start};
 
 /// The least hessian in a leaf, as a share of a typical row's at the start. Rows that are already
 /// predicted with certainty are not split further.
 const LEAST_HESSIAN: f64 = 4e-3;
-/// The share that a class without weight starts from.
-const LEAST_SHARE: f64 = 1e-15;
 
 const USUAL_BINS: usize = 255;
 /// A table is wide if it has more than a few columns, and fewer rows than this for each.
@@ -47,7 +48,14 @@ pub(crate) struct Problem<'a> {
     pub(crate) bins: Vec<BinnedColumn>,
     /// For each of those 1 if values must rise with it, −1 if fall, and else 0. Empty if all are 0.
     pub(crate) directions: Vec<i8>,
+    pub(crate) interactions: Option<Interactions>,
+    pub(crate) orders: Orders,
+    pub(crate) offset: Option<Offset>,
+    /// What that adds in each row.
+    pub(crate) offsets: Option<Vec<f64>>,
     pub(crate) loss: AnyLoss,
+    /// What takes the place of the loss on held-back rows.
+    pub(crate) scorer: Option<Scorer>,
     pub(crate) refits_leaves: bool,
     pub(crate) link: Link,
     /// For each score: its start, and its [typical](Derivatives::typical) derivatives there.
@@ -68,19 +76,22 @@ impl<'a> Problem<'a> {
         }
         let weighted = |data: &Dataset| data.reweighted(data.weights_times(class_weights));
         let data = learner.with_derived(weighted(data)?.with_learned_levels()?, earlier)?;
-        let mut rows = rows_of(&data);
+        let rows = rows_of(&data);
         if rows.is_empty() {
             return Err(Error::NoRows);
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
         let settings = learner.with_loss(&loss);
+        let offset = offset::find(&settings, data.schema(), link)?;
+        let offsets = offset::amounts(offset, &data)?;
+        let named_scorer = Scorer::named(settings.metric.as_deref().unwrap_or("loss"))?;
         let validation = learner.validation.as_ref().map(|given| {
             let own = weighted(&given.with_schema(data.schema())?)?;
             let own = own.select(&own.rows_with_weight())?;
             if own.task() == Task::Regression && rows_of(&own).iter().any(|it| it.target != 0.0) {
                 loss.prepare(&rows_of(&own)).map_err(|problem| loss.error(problem))?;
             }
-            Ok(own)
+            offset::amounts(offset, &own).map(|_| own)
         });
         let in_validation =
             |error: Error| Error::Unsuitable(format!("in the validation rows, {error}"));
@@ -96,18 +107,25 @@ impl<'a> Problem<'a> {
             unit_hessian: unit_weight * hessian_of_one(&loss, link, &rows),
             least_hessian: 0.0,
             directions: settings.monotonic_signs(data.schema())?,
+            interactions: Interactions::new(&settings.interactions, data.schema())?,
+            orders: Orders::new(&settings, &data)?,
+            scorer: learner.scorer.clone().or(named_scorer),
             bins: Vec::new(),
             refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
-            start: given
-                .map_or_else(|| start(&loss, link, &data, &mut rows), |it| Ok(it.into()))?,
+            start: given.map_or_else(
+                || start::find((&loss, link), &data, rows, offsets.as_deref()),
+                |it| Ok(it.into()),
+            )?,
             typical: Vec::new(),
+            offset,
+            offsets,
             settings,
             data,
             loss,
             link,
         };
-        drop(rows);
-        problem.bins = problem.bin(problem.data.table().columns(), problem.weights())?;
+        let columns = problem.orders.ranked(problem.data.table().columns());
+        problem.bins = problem.bin(&columns, problem.weights())?;
         problem.measure()?;
         Ok(problem)
     }
@@ -118,6 +136,27 @@ impl<'a> Problem<'a> {
             weights,
             if let Bins::Most(bins) = self.most_bins() { bins } else { usize::MAX },
         )
+    }
+
+    /// That of a model with this `start`.
+    pub(crate) fn head(&self, start: Vec<f64>) -> Head {
+        Head { link: self.link, start, offset: self.offset, quantiles: Vec::new() }
+    }
+
+    /// Whether a given column may be tested.
+    pub(crate) fn learns_from(&self, column: usize) -> bool {
+        self.offset.is_none_or(|it| it.column != column)
+    }
+
+    /// A row's target without its offset, and a factor on its weight.
+    pub(crate) fn net(&self, row: usize) -> [f64; 2] {
+        let target = self.targets[row];
+        self.offsets.as_ref().map_or([target, 1.0], |all| offset::net(self.link, target, all[row]))
+    }
+
+    /// The rows that have some of these `weights`, if the loss needs them as a batch.
+    pub(crate) fn batch(&self, data: &Dataset, weights: &[f64]) -> Result<Option<Batch>> {
+        self.loss.batch().map(|_| Batch::new(data, weights)).transpose()
     }
 
     pub(crate) fn has_log_loss(&self) -> bool {
@@ -145,10 +184,22 @@ impl<'a> Problem<'a> {
         let rows = Vec::from_iter(self.data.rows_with_weight().into_iter().map(|row| row as u32));
         let (mut derivatives, mut hessian, count) = (Derivatives::default(), 0.0, self.data.rows());
         let per_total = vec![self.start.iter().map(|&it| exp(it)).sum::<f64>().recip(); count];
+        let offset = |row: usize| self.offsets.as_ref().map_or(0.0, |all| all[row]);
+        let of_batch =
+            self.batch(&self.data, self.weights())?.zip(self.loss.batch()).map(|(batch, loss)| {
+                let scores =
+                    |&row: &u32| self.start.iter().map(move |it| it + offset(row as usize));
+                batch.derive(loss, &Vec::from_iter(rows.iter().flat_map(scores)))
+            });
+        let of_batch = of_batch.transpose()?;
         for (number, &start) in self.start.iter().enumerate() {
-            let own = vec![if self.link == Link::Softmax { exp(start) } else { start }; count];
+            let start = if self.link == Link::Softmax { exp(start) } else { start };
+            let own = Vec::from_iter((0..count).map(|row| start + offset(row)));
             let scores = Scores { number, own: &own, per_total: &per_total };
-            let found = derivatives.find(self.aim(), scores, self.weights(), true);
+            let found = match &of_batch {
+                Some(all) => derivatives.take(self.aim(), all, &rows, number),
+                None => derivatives.find(self.aim(), scores, self.weights(), true),
+            };
             let too_large =
                 || Error::Unsuitable("the targets or weights are too large; rescale them".into());
             found.map_err(|error| if error == diverged() { too_large() } else { error })?;
@@ -179,13 +230,18 @@ impl<'a> Problem<'a> {
             return Ok(self.start.clone());
         }
         let own = self.data.reweighted(fold.training_weights(self.weights()))?;
-        // Counts that are all 0 in the fold have no logarithm.
-        Ok(start(&self.loss, self.link, &own, &mut rows_of(&own)).unwrap_or(self.start.clone()))
+        match start::find((&self.loss, self.link), &own, rows_of(&own), self.offsets.as_deref()) {
+            // Counts that are all 0 in the fold have no logarithm.
+            Err(_) if self.link == Link::Exp => Ok(self.start.clone()),
+            found => found,
+        }
     }
 
     /// The scores of `data` before the first new round, row by row.
-    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Vec<f64> {
+    pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Result<Vec<f64>> {
         let mut scores = start.repeat(data.rows());
+        let offsets = offset::amounts(self.offset, data)?.unwrap_or_default();
+        scores.iter_mut().zip(offsets).for_each(|(score, offset)| *score += offset);
         if let Some(model) = self.earlier {
             let (rows, columns) = (Vec::from_iter(0..data.rows()), data.table().columns());
             for (tree, nodes) in model.trees().iter().enumerate() {
@@ -198,7 +254,7 @@ impl<'a> Problem<'a> {
                 );
             }
         }
-        scores
+        Ok(scores)
     }
 }
 
@@ -252,26 +308,5 @@ pub(crate) fn choose_loss(
         1 => Err(Error::Unsuitable("the target has only one class, and boosting needs two".into())),
         2 => Ok((loss, Link::Logistic)),
         _ => Ok((loss, Link::Softmax)),
-    }
-}
-
-fn start(loss: &AnyLoss, link: Link, data: &Dataset, rows: &mut [Row]) -> Result<Vec<f64>> {
-    let mut weights = vec![0.0; data.schema().class_count()];
-    if !weights.is_empty() {
-        rows.iter().for_each(|row| weights[row.target as usize] += row.weight);
-    }
-    let total: f64 = weights.iter().sum();
-    let logs =
-        Vec::from_iter(weights.iter().map(|weight| libm::log((weight / total).max(LEAST_SHARE))));
-    let start = match link {
-        Link::Softmax => logs,
-        Link::Logistic => vec![logs[1] - logs[0]],
-        Link::Exp => vec![libm::log(loss.start(rows))],
-        _ => vec![loss.start(rows)],
-    };
-    if start.iter().all(|it| it.is_finite()) {
-        Ok(start)
-    } else {
-        Err(loss.error("its start is not finite"))
     }
 }

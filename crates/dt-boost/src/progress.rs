@@ -2,13 +2,15 @@
 
 use std::sync::Mutex;
 
-use dt_core::Observer;
+use dt_core::{Next, Observer};
 use dt_split::internal::lock;
 
-/// Adds up the progress of its parts.
+/// Adds up the progress of its parts, and numbers their rounds through.
 pub(crate) struct Progress<'a> {
     observer: &'a dyn Observer,
     done: Mutex<f64>,
+    /// The answer to the first round 0, and the rounds since.
+    rounds: Mutex<(Option<Next>, usize)>,
 }
 
 struct Part<'a> {
@@ -19,7 +21,7 @@ struct Part<'a> {
 
 impl<'a> Progress<'a> {
     pub(crate) fn new(observer: &'a dyn Observer) -> Self {
-        Self { observer, done: 0.0.into() }
+        Self { observer, done: 0.0.into(), rounds: Mutex::default() }
     }
 
     /// The observer of this share of the work.
@@ -38,5 +40,15 @@ impl Observer for Part<'_> {
 
     fn is_cancelled(&self) -> bool {
         self.whole.observer.is_cancelled()
+    }
+
+    fn round(&self, round: usize, loss: f64) -> Next {
+        let (first, count) = &mut *lock(&self.whole.rounds);
+        let first = *first.get_or_insert_with(|| self.whole.observer.round(0, loss));
+        if round == 0 || first == Next::Ignore {
+            return first;
+        }
+        *count += 1;
+        self.whole.observer.round(*count, loss)
     }
 }

@@ -1,11 +1,11 @@
 //! The race: each recipe stops early on the same held-back rows, and the best are blended.
 
-use dt_core::{Derived, Result};
+use dt_core::{Derived, Next, Observer, Result};
 use rayon::prelude::*;
 
 use crate::blend::{self, Member};
 use crate::folds;
-use crate::held_back::HeldBack;
+use crate::held_back::{HeldBack, mean_loss};
 use crate::plan::Plan;
 use crate::problem::{Problem, check_room};
 use crate::progress::Progress;
@@ -48,8 +48,19 @@ impl<'a> Race<'a> {
         let folds = race.folds.par_iter_mut().zip(importances);
         folds.try_for_each(|(fold, importances)| prepare(fold, &importances, &race.recipes))?;
         race.stop_early(race.recipes.len(), progress)?;
-        let uncrossed = if race.has_learned(2) { uncrossed } else { race.recipes.len() };
-        race.members = blend::choose(&Vec::from_iter(race.held_back()), &race.results, uncrossed)?;
+        let uncrossed = if race.has_learned(2) {
+            uncrossed.min(race.recipes.len())
+        } else {
+            race.recipes.len()
+        };
+        // A blend has the rounds of all its members, which would be more than the most.
+        let parts = if problem.settings.max_rounds.is_some() {
+            1
+        } else {
+            (3 * race.results.len()).div_ceil(4)
+        };
+        race.members =
+            blend::choose(&Vec::from_iter(race.held_back()), &race.results, [uncrossed, parts])?;
         Ok(race)
     }
 
@@ -63,17 +74,27 @@ impl<'a> Race<'a> {
         self.folds.iter().filter_map(|fold| fold.held_back.as_ref())
     }
 
-    /// Runs the recipes up to the `end` that have not run yet.
+    /// Runs the recipes up to the `end` that have not run yet. They take turns if an observer follows the rounds,
+    /// and those after the one that it ends are dropped.
     fn stop_early(&mut self, end: usize, progress: &Progress<'_>) -> Result<()> {
-        let recipes = &self.recipes[self.results.len()..end];
+        let first = mean_loss(self.held_back().map(|rows| (rows, &rows.first_scores[..])))?;
+        let is_followed = progress.part(0.0).round(0, first.unwrap_or(0.0)) != Next::Ignore;
         let share = if self.problem.validation.is_some() { 1.0 } else { 1.0 - REFIT };
-        let run = |recipe| {
-            let plans = self.folds.iter().map(|fold| Plan::new(fold, recipe));
-            let observer = progress.part(share / self.recipes.len() as f64);
-            rounds::stop_early(&plans.collect::<Result<Vec<_>>>()?, recipes.len(), &observer)
-        };
-        let results: Vec<_> = recipes.par_iter().with_max_len(1).map(run).collect();
-        self.results.extend(results.into_iter().collect::<Result<Vec<_>>>()?);
+        while self.results.len() < end.min(self.recipes.len()) {
+            let next = self.results.len();
+            let recipes = &self.recipes[next..if is_followed { next + 1 } else { end }];
+            let run = |recipe| {
+                let plans = self.folds.iter().map(|fold| Plan::new(fold, recipe));
+                let observer = progress.part(share / self.recipes.len() as f64);
+                rounds::stop_early(&plans.collect::<Result<Vec<_>>>()?, recipes.len(), &observer)
+            };
+            let results: Vec<_> = recipes.par_iter().with_max_len(1).map(run).collect();
+            self.results.extend(results.into_iter().collect::<Result<Vec<_>>>()?);
+            if self.results[next].was_ended {
+                self.recipes.truncate(next + 1);
+                self.scouts = self.scouts.min(next + 1);
+            }
+        }
         Ok(())
     }
 
@@ -106,8 +127,13 @@ impl<'a> Race<'a> {
         prepare(&mut all, &self.importances(0..self.folds.len()), &recipes)?;
         let refit = |&Member { recipe, .. }: &Member| {
             let (plan, count) = (Plan::new(&all, &self.recipes[recipe])?, self.members.len());
-            let rounds = (MORE_ROUNDS * self.results[recipe].best as f64).round() as usize;
-            Ok(rounds::take(&plan, rounds, count, &progress.part(REFIT / count as f64))?.rounds)
+            let Stopped { best, was_ended, ref grown, .. } = self.results[recipe];
+            let most =
+                if was_ended { Some(grown.curve.len()) } else { self.problem.settings.max_rounds };
+            let rounds =
+                ((MORE_ROUNDS * best as f64).round() as usize).min(most.unwrap_or(usize::MAX));
+            Ok(rounds::take(&plan, (rounds, count), false, &progress.part(REFIT / count as f64))?
+                .rounds)
         };
         let refitted: Vec<_> = self.members.par_iter().with_max_len(1).map(refit).collect();
         let refitted = refitted.into_iter().collect::<Result<_>>()?;

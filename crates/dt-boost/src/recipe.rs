@@ -100,8 +100,7 @@ impl Recipe {
         let vector_leaves = problem.link == Link::Softmax && problem.has_log_loss();
         *l2 *= if vector_leaves { VECTOR_L2 } else { 1.0 };
         // Whoever asks for trees this small wants few interactions, and a cross is one more.
-        let is_small =
-            it.max_depth.is_some_and(|it| it < 3) || it.max_leaves.is_some_and(|it| it < 4);
+        let is_small = it.has_small_trees() || problem.interactions.is_some();
         let extras = match *extras {
             Crosses if it.crosses && !is_small => Crosses,
             Crosses | Statistics if it.statistics => Statistics,

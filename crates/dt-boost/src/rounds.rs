@@ -1,7 +1,7 @@
 //! Runs so many rounds, or chooses how many.
 
 use dt_core::internal::reserved;
-use dt_core::{Error, Observer, Result, limits};
+use dt_core::{Error, Next, Observer, Result, limits};
 use rayon::prelude::*;
 
 use crate::derivatives::{Aim, diverged};
@@ -42,28 +42,63 @@ impl Grown {
     }
 }
 
-/// Takes so many rounds, as one of so many `runs` at a time.
+/// Takes so many rounds, as one of so many `runs` at a time. If they `are_told` to the observer, it may end them.
 pub(crate) fn take(
     plan: &Plan<'_>,
-    rounds: usize,
-    runs: usize,
+    (rounds, runs): (usize, usize),
+    are_told: bool,
     observer: &dyn Observer,
 ) -> Result<Grown> {
     let Plan { problem, training, .. } = plan;
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
-    let (mut run, mut grown) = (Run::new(plan, runs), Grown::default());
-    let rows = training.sample(SAMPLE);
-    let [targets, weights] = [&problem.targets, &training.weights]
-        .map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
-    let loss = |it: Vec<f64>| Aim { targets: &targets, ..problem.aim() }.total_loss(&it, &weights);
-    let first = loss(run.scores_of(&rows)).max(loss(training.start.repeat(rows.len())));
+    let (mut run, mut grown) = (Run::new(plan, runs)?, Grown::default());
+    let sample = Sample::new(plan, &run, SAMPLE);
+    let at_start = sample.loss(&sample.first)?;
+    let first = at_start.max(sample.loss(&training.start.repeat(sample.rows.len()))?);
+    let is_followed = are_told
+        && observer.round(0, mean_loss(run.held_back())?.unwrap_or(at_start)) != Next::Ignore;
+    let all = is_followed.then(|| Sample::new(plan, &run, usize::MAX));
     for round in 1..=rounds {
         grown.push(run.round(observer)?, rounds)?;
-        grown.curve.extend(mean_loss(run.held_back())?);
+        let held_back = mean_loss(run.held_back())?;
+        grown.curve.extend(held_back);
         observer.progress(round as f64 / rounds as f64);
+        let Some(all) = &all else { continue };
+        let loss = held_back.map_or_else(|| all.loss(&run.scores_of(&all.rows)), Ok)?;
+        if observer.round(round, loss) == Next::Stop {
+            break;
+        }
     }
-    let rise = loss(run.scores_of(&rows)) - first;
+    let rise = sample.loss(&run.scores_of(&sample.rows))? - first;
     if first != 0.0 && rise > MOST_RISE * first.abs() { Err(diverged()) } else { Ok(grown) }
+}
+
+/// Training rows whose loss is followed.
+struct Sample<'a> {
+    plan: &'a Plan<'a>,
+    rows: Vec<usize>,
+    /// Their scores before the first round.
+    first: Vec<f64>,
+}
+
+impl<'a> Sample<'a> {
+    /// At most about so many, unless the loss needs all.
+    fn new(plan: &'a Plan<'a>, run: &Run<'_>, most: usize) -> Self {
+        let rows =
+            plan.training.sample(if plan.training.batch.is_some() { usize::MAX } else { most });
+        Self { plan, first: run.scores_of(&rows), rows }
+    }
+
+    fn loss(&self, scores: &[f64]) -> Result<f64> {
+        let Plan { problem, training, .. } = self.plan;
+        if let Some((batch, loss)) = training.batch.as_ref().zip(problem.loss.batch()) {
+            return batch.mean_loss(loss, scores, &self.first);
+        }
+        let [targets, weights] = [&problem.targets, &training.weights]
+            .map(|all| Vec::from_iter(self.rows.iter().map(|&row| all[row])));
+        Ok(Aim { targets: &targets, ..problem.aim() }.total_loss(scores, &weights)
+            / weights.iter().sum::<f64>())
+    }
 }
 
 /// What early stopping found for a recipe.
@@ -76,6 +111,8 @@ pub(crate) struct Stopped {
     pub(crate) scores: Vec<Vec<f64>>,
     /// For each fold, what the splits on each column gained.
     pub(crate) gains: Vec<Vec<f64>>,
+    /// Whether the observer ended the search.
+    pub(crate) was_ended: bool,
 }
 
 impl Stopped {
@@ -92,18 +129,23 @@ pub(crate) fn stop_early(
     observer: &dyn Observer,
 ) -> Result<Stopped> {
     let (problem, rate) = (folds[0].problem, folds[0].recipe.rate().min(0.3));
-    let patience = (PATIENCE / rate).round() as usize;
-    let most = ((MOST_ROUNDS / rate) as usize).min(limits::TREES / problem.start.len());
-    let mut runs = Vec::from_iter(folds.iter().map(|it| Run::new(it, recipes * folds.len())));
+    let settings = &problem.settings;
+    let patience = settings.patience.unwrap_or((PATIENCE / rate).round() as usize);
+    let most = settings.max_rounds.unwrap_or((MOST_ROUNDS / rate) as usize);
+    let runs = folds.iter().map(|it| Run::new(it, recipes * folds.len()));
+    let mut runs = runs.collect::<Result<Vec<_>>>()?;
     let loss_of = |runs: &[Run<'_>]| mean_loss(runs.iter().filter_map(Run::held_back));
     let gains = folds.iter().map(|plan| vec![0.0; plan.training.columns.len()]).collect();
     let (first, mut found) = (loss_of(&runs)?.unwrap_or(0.0), Stopped { gains, ..<_>::default() });
     // However well the classes separate, n rows cannot show that errors are much rarer than 1 in n.
-    let certain =
-        if problem.has_log_loss() { 0.5 / problem.data.observations() } else { f64::NEG_INFINITY };
+    let certain = if problem.has_log_loss() && problem.scorer.is_none() {
+        0.5 / problem.data.observations()
+    } else {
+        f64::NEG_INFINITY
+    };
     // The last loss that was progress, with its round.
     let mut last = (f64::INFINITY, 0);
-    for round in 1..=most {
+    for round in 1..=most.min(limits::TREES / problem.start.len()) {
         let rounds: Vec<_> = runs.par_iter_mut().map(|run| run.round(observer)).collect();
         for (trees, gains) in rounds.into_iter().zip(&mut found.gains) {
             let trees = trees?;
@@ -119,14 +161,17 @@ pub(crate) fn stop_early(
             let scores = runs.iter().filter_map(|run| Some(run.held_back()?.1.into()));
             (found.best, found.scores) = (round, scores.collect());
         }
-        let least_progress =
-            (PROGRESS * first.abs()).min(PROGRESS_OF_FALL * (first - found.loss()).abs());
+        // A loss that is known only by its change starts at 0.
+        let fall = (first - found.loss()).abs();
+        let usual = (PROGRESS * first.abs().max(fall)).min(PROGRESS_OF_FALL * fall);
+        let least_progress = settings.tolerance.or(settings.patience.map(|_| 0.0)).unwrap_or(usual);
         last = if loss < last.0 - least_progress { (loss, round) } else { last };
-        if round - last.1 >= patience || loss < certain {
+        found.was_ended = observer.round(round, loss) == Next::Stop;
+        if round - last.1 >= patience || loss < certain || found.was_ended {
             break;
         }
         // The end is not known, so this only nears it.
-        observer.progress(round as f64 / (round as f64 + 4.0 * patience as f64));
+        observer.progress(round as f64 / (round as f64 + 4.0 * patience as f64).min(most as f64));
     }
     observer.progress(1.0);
     Ok(found)

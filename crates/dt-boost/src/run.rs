@@ -34,9 +34,9 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// One of so many `runs` at a time.
-    pub(crate) fn new(plan: &'a Plan<'a>, runs: usize) -> Self {
+    pub(crate) fn new(plan: &'a Plan<'a>, runs: usize) -> Result<Self> {
         let (problem, training, count) = (plan.problem, plan.training, plan.problem.start.len());
-        let all = problem.earlier_scores(&training.start, &problem.data);
+        let all = problem.earlier_scores(&training.start, &problem.data)?;
         let of_class = |class: usize| {
             let scores = Vec::from_iter(all[class..].iter().step_by(count).copied());
             let exps = scores.iter().map(|&it| exp(it)).collect();
@@ -48,7 +48,7 @@ impl<'a> Run<'a> {
             vec![[all, Vec::new()]]
         };
         let held_back = training.held_back.as_ref().map(|rows| rows.first_scores.clone());
-        Self {
+        Ok(Self {
             plan,
             width: count / scores.len(),
             shares: plan.has_vector_leaves().then(Shares::default),
@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
             threads: rayon::current_num_threads().div_ceil(runs * scores.len()),
             growers: Mutex::default(),
             scores,
-        }
+        })
     }
 
     /// The rows that are held back, with their scores.
@@ -82,6 +82,10 @@ impl<'a> Run<'a> {
         if let Some(shares) = &mut self.shares {
             shares.find(&self.scores[0][0], &problem.targets, mix(!seed, 0), self.threads > 1);
         }
+        let of_batch = training.batch.as_ref().zip(problem.loss.batch());
+        let of_batch = of_batch
+            .map(|(batch, loss)| batch.derive(loss, &self.scores_of(&training.sample(usize::MAX))));
+        let of_batch = of_batch.transpose()?;
         let grow = |(number, [scores, exps]): (usize, &mut [Vec<f64>; 2])| {
             observer.check()?;
             let spare = lock(&self.growers).pop();
@@ -95,7 +99,10 @@ impl<'a> Run<'a> {
                 None => (problem.aim(), &*exps, problem.typical[number]),
             };
             let own = Scores { number, own, per_total: &per_total };
-            grower.derivatives.find(aim, own, &training.weights, self.threads > 1)?;
+            match &of_batch {
+                Some(all) => grower.derivatives.take(aim, all, &training.rows, number)?,
+                None => grower.derivatives.find(aim, own, &training.weights, self.threads > 1)?,
+            }
             let sample = (rows, mix(seed, number as u64));
             let tree = grower.grow(sample, typical, self.shares.as_ref(), scores)?;
             lock(&self.growers).push(grower);

@@ -1,11 +1,12 @@
 //! The loss that the settings imply, and which of them go together.
 
 use dt_core::{Dataset, Derived, Error, Result, Task};
+use dt_model::internal::middle_of;
 use dt_model::{Boosted, Link};
 use dt_tree::internal::{BOOSTING, Rounds, Settings};
 
 use crate::learner::BoostLearner;
-use crate::loss::{AnyLoss, Huber, LogLoss, Loss, Quantile, SquaredError, Tweedie};
+use crate::loss::{AnyLoss, Huber, LogLoss, Loss, Poisson, Quantile, SquaredError, Tweedie};
 
 impl BoostLearner {
     /// The loss that the settings name or imply, if any.
@@ -13,8 +14,10 @@ impl BoostLearner {
     pub fn named_loss(&self) -> Result<Option<AnyLoss>> {
         let it = &self.settings;
         let (mut name, mut parameter) = (it.loss.as_deref(), it.loss_parameter);
+        let levels = it.quantile_levels();
+        let middle = middle_of(&levels).map(|at| levels[at]);
         let implying =
-            [("quantile", "quantile", it.quantile), ("tweedie_power", "tweedie", it.tweedie_power)];
+            [("quantile", "quantile", middle), ("tweedie_power", "tweedie", it.tweedie_power)];
         for (setting, implied, number) in implying.into_iter().filter(|it| it.2.is_some()) {
             if let Some(other) = name.filter(|&name| name != implied) {
                 // Without a named loss, only the first of the two can have implied the other.
@@ -28,6 +31,7 @@ impl BoostLearner {
             self.loss.as_ref().filter(|it| (Some(it.name()), it.parameter()) == (name, parameter));
         Ok(Some(match (given, name, parameter) {
             (Some(given), ..) => given.clone(),
+            (_, None, _) if it.exposure.is_some() => Poisson.into(),
             (_, None, _) => return Ok(None),
             (_, Some("quantile"), Some(level)) => Quantile::new(level)?.into(),
             (_, Some("tweedie"), Some(power)) => Tweedie::new(power)?.into(),
@@ -40,7 +44,10 @@ impl BoostLearner {
     pub(crate) fn chosen_loss(&self, data: &Dataset) -> Result<AnyLoss> {
         let usual =
             if data.task() == Task::Regression { SquaredError.into() } else { LogLoss.into() };
-        self.named_loss()?.unwrap_or(usual).suited_to(data)
+        // An exposure implies a loss only for numbers.
+        let is_implied = self.settings.loss.is_none() && self.settings.exposure.is_some();
+        let named = self.named_loss()?.filter(|_| !is_implied || data.task() == Task::Regression);
+        named.unwrap_or(usual).suited_to(data)
     }
 
     /// The settings, with the `loss` that they came to.
@@ -48,10 +55,20 @@ impl BoostLearner {
         Settings {
             loss: Some(loss.name().into()),
             loss_parameter: loss.parameter(),
-            quantile: None,
+            quantile: Vec::new(),
             tweedie_power: None,
             ..self.settings.clone()
         }
+    }
+
+    /// The same learner, where a count of rounds beside a rule for stopping early is the most rounds.
+    pub(crate) fn capped(&self) -> Self {
+        let (mut own, it) = (self.clone(), &self.settings);
+        let has_rule = it.patience.is_some() || it.tolerance.is_some() || it.metric.is_some();
+        if let (Rounds::Count(count), true, None) = (it.rounds, has_rule, it.max_rounds) {
+            (own.settings.rounds, own.settings.max_rounds) = (Rounds::Auto, Some(count));
+        }
+        own
     }
 
     /// Refuses settings that are out of range or contradict each other. Rounds that `are_added` to a
@@ -66,6 +83,9 @@ impl BoostLearner {
             _ if it.recipes > Some(1) && it.rounds != Rounds::Auto && !are_added => {
                 ("recipes", "race under early stopping, and so do not go with a count of `rounds`")
             }
+            _ if it.max_rounds.is_some() && it.rounds != Rounds::Auto => {
+                ("max_rounds", "is for early stopping, and does not go with a count of `rounds`")
+            }
             Some(loss) if it.vector_leaves && loss != LogLoss.name() => {
                 ("vector_leaves", "needs the log loss")
             }
@@ -74,12 +94,14 @@ impl BoostLearner {
         Err(Error::setting(setting, problem))
     }
 
-    /// The learner that adds rounds to a model. They must have its loss, and keep its monotonic
+    /// The learner that adds rounds to a model. They must have its loss and offset, and keep its
     /// constraints. They can have no other, since the earlier trees would not.
     pub(crate) fn continuing(&self, model: &Boosted, data: &Dataset) -> Result<Self> {
         model.decision().refuse("adding rounds")?;
-        let (loss, schema) = (self.chosen_loss(data)?, model.schema());
+        let schema = model.schema();
         let (earlier, mut own) = (Settings::recorded(model.record(), schema), self.clone());
+        own.settings.inherit(&earlier, &["offset", "exposure", "interactions", "order"])?;
+        let loss = own.chosen_loss(data)?;
         let differs = |name, own: String, earlier: Option<String>| {
             let earlier = earlier.unwrap_or("none".into());
             Err(Error::setting(name, format!("is {own}, but the model has {earlier}")))

@@ -28,18 +28,9 @@ pub struct Entry {
 impl Race<'_> {
     pub(crate) fn standings(&self) -> Standings {
         let problem = self.problem;
-        let (width, outputs) = (problem.start.len(), problem.data.schema().outputs());
-        let answers = |scores: &Vec<f64>| {
-            let mut answers = vec![0.0; scores.len() / width * outputs];
-            for (answer, scores) in answers.chunks_mut(outputs).zip(scores.chunks(width)) {
-                answer[..width].copy_from_slice(scores);
-                problem.link.apply(answer);
-            }
-            answers
-        };
-        let entry = |changes, scores: &[_]| Entry {
+        let entry = |changes, scores: &[Vec<f64>]| Entry {
             changes,
-            answers: scores.iter().map(answers).collect(),
+            answers: self.held_back().zip(scores).map(|(rows, own)| rows.answers(own)).collect(),
         };
         let recipes = self.recipes.iter().zip(&self.results);
         let recipes =

@@ -4,6 +4,8 @@ use dt_core::internal::{Fold, rows_with_weight};
 use dt_core::{Column, ColumnKind, Derived, Result};
 
 use crate::held_back::HeldBack;
+use crate::interactions::Variable;
+use crate::loss::Batch;
 use crate::problem::Problem;
 use crate::search::BinnedColumn;
 
@@ -13,6 +15,8 @@ pub(crate) struct Training<'a> {
     /// Each row's weight, which is 0 if it is held back; and the rows that have any.
     pub(crate) weights: Vec<f64>,
     pub(crate) rows: Vec<u32>,
+    /// Those rows, if the loss needs them so.
+    pub(crate) batch: Option<Batch>,
     pub(crate) start: Vec<f64>,
     pub(crate) held_back: Option<HeldBack<'a>>,
     /// Those of the problem, and then those that were learned here.
@@ -30,13 +34,13 @@ impl<'a> Training<'a> {
     pub(crate) fn of_all(problem: &'a Problem<'a>) -> Result<Self> {
         let held_back = |rows| HeldBack::new(problem, &problem.start, rows);
         let held_back = problem.validation.clone().map(held_back).transpose()?;
-        Ok(Self::new(problem, problem.weights().into(), problem.start.clone(), held_back))
+        Self::new(problem, problem.weights().into(), problem.start.clone(), held_back)
     }
 
     pub(crate) fn of_fold(problem: &'a Problem<'a>, fold: &Fold) -> Result<Self> {
         let start = problem.start_of(fold)?;
         let held_back = HeldBack::new(problem, &start, fold.test_rows(&problem.data)?)?;
-        Ok(Self::new(problem, fold.training_weights(problem.weights()), start, Some(held_back)))
+        Self::new(problem, fold.training_weights(problem.weights()), start, Some(held_back))
     }
 
     fn new(
@@ -44,11 +48,12 @@ impl<'a> Training<'a> {
         weights: Vec<f64>,
         start: Vec<f64>,
         held_back: Option<HeldBack<'a>>,
-    ) -> Self {
+    ) -> Result<Self> {
         let rows = rows_with_weight(&weights).into_iter().map(|row| row as u32).collect();
         let columns = problem.data.table().columns().into();
-        Self {
+        Ok(Self {
             problem,
+            batch: problem.batch(&problem.data, &weights)?,
             weights,
             rows,
             start,
@@ -56,7 +61,7 @@ impl<'a> Training<'a> {
             columns,
             learned: Vec::new(),
             is_useful: None,
-        }
+        })
     }
 
     /// Adds those of some columns that are `worth` having, by their bins.
@@ -89,6 +94,18 @@ impl<'a> Training<'a> {
     /// How each column after the given ones is computed.
     pub(crate) fn derived(&self) -> impl Iterator<Item = &Derived> {
         self.problem.data.schema().derived().chain(self.learned.iter().map(|it| &it.0))
+    }
+
+    /// What one of its columns is to a constraint, under which none has two sources.
+    pub(crate) fn variable(&self, column: usize) -> Variable {
+        let Some(at) = column.checked_sub(self.problem.bins.len()) else {
+            return Variable {
+                column,
+                source: self.problem.data.schema().sources(column).next().unwrap_or(column),
+            };
+        };
+        let source = self.learned[at].0.sources()[0];
+        Variable { column: source, source }
     }
 
     /// At most about so many of its rows, evenly spread.

@@ -72,7 +72,7 @@ pub use label::Label;
 pub use levels::Levels;
 pub use matrix::Matrix;
 pub use notation::{Decimal, Notation};
-pub use observer::{Observed, Observer};
+pub use observer::{Next, Observed, Observer};
 pub use schema::{ColumnKind, Field, Schema};
 pub use sparse_rows::SparseRows;
 pub use table::Table;
@@ -103,7 +103,8 @@ pub mod internal {
     pub use crate::row_splits::Fold;
     pub use crate::sparse_rows::SparseRows;
     pub use crate::text::{
-        MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, tidy, trim, truth,
+        MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, starts_as_formula, tidy, trim,
+        truth,
     };
     pub use crate::ties::{
         C45_SLACK, CutOff, TIE_MARGIN, WEIGHT_SLACK, first_highest, predicted_class,

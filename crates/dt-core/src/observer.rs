@@ -11,6 +11,23 @@ pub trait Observer: Sync {
     fn is_cancelled(&self) -> bool {
         false
     }
+
+    /// Told boosting's loss at the start, which is round 0, and after each round: on the held-back rows, or
+    /// without any on the training rows. The recipes of a race then take turns, and their rounds are counted on.
+    fn round(&self, _round: usize, _loss: f64) -> Next {
+        Next::Ignore
+    }
+}
+
+/// What an observer answers to a [round](Observer::round).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// Take another round.
+    Continue,
+    /// Make the model of the rounds so far, and at least one.
+    Stop,
+    /// Go on. Given to round 0, it saves the work of telling of any more.
+    Ignore,
 }
 
 impl dyn Observer + '_ {

@@ -46,3 +46,9 @@ pub(crate) fn number(trimmed: &str) -> Option<f64> {
     let is_short = digits.split('.').all(|run| fits(run, MOST_DIGITS));
     (is_short && fits(exponent, MOST_EXPONENT_DIGITS)).then_some(number + 0.0)
 }
+
+/// Whether a spreadsheet would run this text, unless it is a number.
+pub fn starts_as_formula(text: &str) -> bool {
+    let text = text.trim_start();
+    text.len() > 1 && text.starts_with(['=', '+', '-', '@'])
+}

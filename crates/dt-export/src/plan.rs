@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use dt_model::internal::{Combination, Decision};
 use dt_model::{
-    Condition, Derived, Field, Label, Model, Node, Nodes, Route, Schema, Side, Statistic,
+    Condition, Derived, Field, Label, Model, Node, Nodes, Offset, Route, Schema, Side, Statistic,
 };
 
 /// A probability of at least this share of the highest is tied with it, as in
@@ -88,6 +88,8 @@ pub(crate) struct Plan<'a> {
     /// From a row's sums to its prediction.
     pub(crate) combination: Combination<'a>,
     pub(crate) decision: &'a Decision,
+    pub(crate) offset: Option<Offset>,
+    pub(crate) quantiles: &'a [f64],
     /// The columns that some fork tests and the sources of those that are derived, in rising order.
     pub(crate) columns: Vec<usize>,
     /// Where each tree starts.
@@ -107,6 +109,8 @@ impl<'a> Plan<'a> {
             schema: model.schema(),
             combination: model.combination(),
             decision: model.decision(),
+            offset: model.offset(),
+            quantiles: model.quantiles(),
             columns: (0..tested.len()).filter(|&column| tested[column]).collect(),
             roots: Vec::new(),
             forks: Vec::new(),

@@ -1,6 +1,8 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use dt_core::internal::starts_as_formula;
+
 use crate::table::{Shortest, is_number};
 
 /// Writes CSV in which text stays text, and numbers keep every bit.
@@ -38,7 +40,7 @@ impl<W: Write> CsvWriter<W> {
 
     /// Adds text to the row, after a `'` if a spreadsheet would run it as a formula.
     pub fn text(&mut self, text: &str) -> io::Result<()> {
-        if !self.raw && is_formula(text) {
+        if !self.raw && starts_as_formula(text) && !is_number(text.trim_start()) {
             self.writer.write_field(format!("'{text}")).map_err(io_error)
         } else {
             self.writer.write_field(text).map_err(io_error)
@@ -61,11 +63,6 @@ impl<W: Write> CsvWriter<W> {
     pub fn finish(self) -> io::Result<W> {
         self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
-}
-
-fn is_formula(text: &str) -> bool {
-    let text = text.trim_start();
-    text.len() > 1 && text.starts_with(['=', '+', '-', '@']) && !is_number(text)
 }
 
 /// The csv crate's own conversion hides the kind, by which callers know a closed pipe.

@@ -20,6 +20,7 @@
 //! ```
 #![deny(unsafe_code)]
 
+mod boosted;
 mod builder;
 mod categories;
 mod credit;
@@ -34,11 +35,13 @@ mod model;
 mod named_row;
 mod node;
 mod nodes;
+mod offset;
 mod predict;
 mod quantiles;
 mod record;
 #[doc(hidden)]
 mod stored;
+mod terms;
 mod trees;
 mod validate;
 mod vectors;
@@ -62,6 +65,7 @@ pub use model::{Kind, Model};
 pub use named_row::{NamedRow, Prediction};
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
+pub use offset::Offset;
 pub use quantiles::Coverage;
 pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use views::{Boosted, Forest, Tree};
@@ -69,10 +73,12 @@ pub use views::{Boosted, Forest, Tree};
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::boosted::Head;
     pub use crate::credit::Credit;
     pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
-    pub use crate::quantiles::{KeptTargets, Rung};
+    pub use crate::quantiles::{KeptTargets, Rung, middle_of};
     pub use crate::stored::*;
+    pub use crate::terms::{Axis, Term, Terms};
     pub use crate::vectors::Outputs;
 }

@@ -19,10 +19,12 @@ pub enum Link {
     Logistic,
     /// A score for each class: the logarithm of its probability, but for a term that all share.
     Softmax,
+    /// A score for each of several quantiles. They are sorted, so that they never cross.
+    Sort,
 }
 
 impl Link {
-    /// Turns the scores at the start of `answer` into a number, or a probability for each class.
+    /// Turns the scores at the start of `answer` into a number, quantiles, or a probability for each class.
     #[doc(hidden)]
     #[inline]
     pub fn apply(self, answer: &mut [f64]) {
@@ -37,6 +39,7 @@ impl Link {
                 let total: f64 = scores.iter().sum();
                 scores.iter_mut().for_each(|score| *score /= total);
             }
+            (Self::Sort, scores) => scores.sort_unstable_by(f64::total_cmp),
             _ => {}
         }
     }
@@ -49,6 +52,7 @@ impl fmt::Display for Link {
             Self::Exp => "exp",
             Self::Logistic => "logistic",
             Self::Softmax => "softmax",
+            Self::Sort => "sort",
         })
     }
 }
@@ -57,7 +61,7 @@ impl FromStr for Link {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = [Self::Identity, Self::Exp, Self::Logistic, Self::Softmax];
+        let known = [Self::Identity, Self::Exp, Self::Logistic, Self::Softmax, Self::Sort];
         let link = known.into_iter().find(|link| link.to_string() == name);
         link.ok_or_else(|| Error::InvalidModel(format!("there is no link {name:?}")))
     }

@@ -12,7 +12,7 @@ use crate::link::Combination;
 use crate::trees::Trees;
 use crate::validate::{self, require};
 use crate::vectors::Outputs;
-use crate::{Link, NodeId, Nodes, Record, Tree, predict};
+use crate::{Link, NodeId, Nodes, Offset, Record, Tree, predict};
 
 /// Any fitted model: some trees, and how their answers combine.
 ///
@@ -30,6 +30,8 @@ pub struct Model {
     /// See [`Combination::trees_per_round`].
     pub(crate) trees_per_round: usize,
     pub(crate) link: Link,
+    pub(crate) offset: Option<Offset>,
+    pub(crate) quantiles: Vec<f64>,
     /// The length of one row's answer.
     pub(crate) width: usize,
     pub(crate) decision: Decision,
@@ -68,7 +70,7 @@ impl Model {
         (trees, credits): (Vec<Nodes>, Vec<Credit>),
         record: Record,
     ) -> Self {
-        let (start, link, decision, tested, layouts) = Default::default();
+        let (start, link, offset, quantiles, decision, tested, layouts) = Default::default();
         let (trees, width) = (Trees::Own(trees), schema.outputs());
         Self {
             kind,
@@ -78,6 +80,8 @@ impl Model {
             start,
             trees_per_round: 1,
             link,
+            offset,
+            quantiles,
             width,
             decision,
             record,
@@ -108,6 +112,7 @@ impl Model {
         for column in schema.width()..self.tested.len() {
             schema.sources(column).for_each(|source| self.tested[source] |= self.tested[column]);
         }
+        self.offset.iter().for_each(|offset| self.tested[offset.column] = true);
         Ok(self)
     }
 
@@ -133,6 +138,11 @@ impl Model {
     /// How the model came to be.
     pub fn record(&self) -> &Record {
         &self.record
+    }
+
+    /// The column that a boosted model adds to its score. Every row that it predicts needs a value there.
+    pub fn offset(&self) -> Option<Offset> {
+        self.offset
     }
 
     /// The nodes of each tree.
@@ -193,13 +203,14 @@ impl Model {
                 return Err(Error::setting("tree", problem));
             }
         };
-        let mut record = Record { scores: Vec::new(), curve: Vec::new(), ..self.record.clone() };
+        let (scores, curve, cells) = Default::default();
+        let mut record = Record { scores, curve, cells, ..self.record.clone() };
         record.class_weights.take_if(|_| !self.start.is_empty());
         Tree::new(self.schema_of_trees()?, nodes, record)
     }
 
     /// For each of the schema's [`fields`](Schema::fields), whether any node tests it or a column that
-    /// is derived from it.
+    /// is derived from it, or it is the [offset](Self::offset).
     pub fn tested_columns(&self) -> &[bool] {
         &self.tested[..self.schema.width()]
     }

@@ -11,6 +11,7 @@ pub struct Prediction {
     classes: Option<Classes>,
     cut_off: Option<CutOff>,
     answer: Vec<f64>,
+    middle_quantile: Option<usize>,
     unseen: Vec<Unseen>,
 }
 
@@ -27,7 +28,12 @@ impl Prediction {
 
     /// The number, unless the model predicts classes.
     pub fn number(&self) -> Option<f64> {
-        self.classes.is_none().then(|| self.answer[0])
+        self.classes.is_none().then(|| self.answer[self.middle_quantile.unwrap_or(0)])
+    }
+
+    /// The number for each of the model's [quantiles](Model::quantiles), if it has several.
+    pub fn quantiles(&self) -> &[f64] {
+        if self.middle_quantile.is_some() { &self.answer } else { &[] }
     }
 
     /// The row's categories that training never saw, which counted as missing.
@@ -55,7 +61,7 @@ impl NamedRow<'_> {
     /// anything that makes them.
     ///
     /// # Errors
-    /// If there are more or fewer values, or one has the wrong type.
+    /// If there are more or fewer values, one has the wrong type, or the row has no valid offset.
     pub fn predict<'v>(
         &mut self,
         row: impl IntoIterator<Item = impl Into<Datum<'v>>>,
@@ -75,7 +81,7 @@ impl NamedRow<'_> {
         }
         Error::check_length("the row", count, self.columns.len())?;
         unseen.sort_by_key(|unseen| schema.find(&unseen.column));
-        self.model.derive_and_answer(&mut self.values, answer);
+        self.model.derive_and_answer(&mut self.values, answer)?;
         Ok(&self.prediction)
     }
 }
@@ -104,7 +110,13 @@ impl Model {
         }
         let (classes, answer) = (schema.classes().cloned(), vec![0.0; self.width]);
         let cut_off = self.decision().cut_off;
-        let prediction = Prediction { classes, cut_off, answer, unseen: Vec::new() };
+        let prediction = Prediction {
+            classes,
+            cut_off,
+            answer,
+            middle_quantile: self.middle_quantile(),
+            unseen: Vec::new(),
+        };
         self.pack();
         Ok(NamedRow { model: self, columns, values: vec![0.0; self.tested.len()], prediction })
     }

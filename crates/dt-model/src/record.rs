@@ -42,6 +42,9 @@ pub struct Record {
     /// that was chosen, and is empty if no rows were held back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub curve: Vec<f64>,
+    /// If boosting was held to two columns on a path: the training weight in each cell of each rating table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Vec<f64>>,
 }
 
 const UNIT_WEIGHT: &str = "unit_weight";

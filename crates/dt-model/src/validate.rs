@@ -190,6 +190,7 @@ pub(crate) fn record(record: &Record, schema: &Schema) -> Result<()> {
             record.scores.iter().flat_map(|score| score.baseline.into_iter().chain([score.value])),
         )
         .chain(record.alpha);
-    require(record.curve.iter().all(|loss| loss.is_finite()), "a stored loss is not finite")?;
+    let mut amounts = record.curve.iter().chain(record.cells.iter().flatten());
+    require(amounts.all(|it| it.is_finite()), "a stored loss or weight is not finite")?;
     require(numbers.all(|number| !number.is_nan()), "a stored score is not a number")
 }

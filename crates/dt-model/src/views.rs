@@ -10,8 +10,7 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::credit::Credit;
-use crate::validate::require;
-use crate::{Kind, Link, Model, Node, NodeId, Nodes, Record, predict};
+use crate::{Kind, Model, Node, NodeId, Nodes, Record, predict};
 
 macro_rules! views {
     ($($(#[$doc:meta])* $view:ident, $as_view:ident;)*) => {$(
@@ -159,91 +158,5 @@ impl Forest {
     #[doc(hidden)]
     pub fn into_trees(mut self) -> Vec<(Nodes, Credit)> {
         self.0.trees.make_own().drain(..).zip(self.0.credits).collect()
-    }
-}
-
-impl Boosted {
-    /// Checks the trees against `schema`, and makes them a model.
-    ///
-    /// # Errors
-    /// If the link, the start and the trees do not fit the schema or each other, or a node, a
-    /// credit or the record is invalid.
-    #[doc(hidden)]
-    pub fn new(
-        schema: impl Into<Arc<Schema>>,
-        link: Link,
-        start: Vec<f64>,
-        trees: Vec<(Nodes, Credit)>,
-        record: Record,
-    ) -> Result<Self> {
-        let schema = schema.into();
-        let scores = match (link, schema.class_count()) {
-            (Link::Identity | Link::Exp, 0) | (Link::Logistic, 2) => 1,
-            (Link::Softmax, classes @ 2..) => classes,
-            _ => return Err(Error::InvalidModel("the link does not suit the target".into())),
-        };
-        let is_start = start.len() == scores && start.iter().all(|score| score.is_finite());
-        require(is_start, "the start is not one finite number for each score")?;
-        // The checks hold every node of every tree to the first one's kind.
-        let has_vectors = trees.first().is_some_and(|(nodes, _)| !nodes.vectors.is_empty());
-        let trees_per_round = if has_vectors { 1 } else { scores };
-        require(trees.len().is_multiple_of(trees_per_round), "the last round lacks trees")?;
-        let model = Model::unchecked(Kind::Boosted, schema, trees.into_iter().unzip(), record);
-        Model { start, trees_per_round, link, ..model }.checked().map(Self)
-    }
-
-    /// From the scores to the prediction.
-    pub fn link(&self) -> Link {
-        self.link
-    }
-
-    /// The scores before the first round: one, or under [`Link::Softmax`] one for each class.
-    pub fn start(&self) -> &[f64] {
-        &self.start
-    }
-
-    /// With one tree a round, each adds to all the scores. Otherwise there is one for each score, and
-    /// tree `i` adds to score `i % trees_per_round()`.
-    pub fn trees_per_round(&self) -> usize {
-        self.trees_per_round
-    }
-
-    /// A copy of one [tree](Model::tree) for each score that it adds to, which with vector leaves is
-    /// every class's.
-    ///
-    /// # Errors
-    /// If the model has no such tree.
-    pub fn tree_by_score(&self, index: usize) -> Result<Vec<Tree>> {
-        (0..self.scores_per_tree()).map(|place| self.part_of_tree(index, place)).collect()
-    }
-
-    /// The number of rounds.
-    pub fn rounds(&self) -> usize {
-        self.trees().len() / self.trees_per_round
-    }
-
-    /// The model as it was after this many rounds.
-    ///
-    /// # Errors
-    /// If that is none or more than it has, or the model is calibrated or has a threshold.
-    pub fn first_rounds(&self, rounds: usize) -> Result<Self> {
-        if !(1..=self.rounds()).contains(&rounds) {
-            let problem = format!("must be from 1 to the model's {}, not {rounds}", self.rounds());
-            return Err(Error::setting("rounds", problem));
-        }
-        self.decision.refuse("leaving rounds out")?;
-        let trees = self.trees_with_credits().take(rounds * self.trees_per_round).collect();
-        let mut record = self.record.clone();
-        if rounds < self.rounds() {
-            record.scores.clear();
-            record.settings.insert("rounds".into(), rounds.to_string());
-        }
-        Self::new(Arc::clone(&self.schema), self.link, self.start.clone(), trees, record)?.trimmed()
-    }
-
-    /// A copy of each tree.
-    #[doc(hidden)]
-    pub fn trees_with_credits(&self) -> impl Iterator<Item = (Nodes, Credit)> {
-        self.trees().iter().cloned().zip(self.credits().iter().cloned())
     }
 }

@@ -16,6 +16,12 @@ impl Settings {
         self.constraints().next().map_or(Ok(()), |(name, ..)| Err(Error::setting(name, problem)))
     }
 
+    /// The categories of a text column from the lowest, if they have been given an order.
+    pub fn order_of(&self, column: usize, schema: &Schema) -> Option<&[String]> {
+        let mut all = self.order.iter().filter_map(|list| list.0.split_first());
+        all.find(|(name, _)| schema.find(name) == Some(column)).map(|it| it.1)
+    }
+
     /// For each column 1 if it is increasing, −1 if decreasing, or 0; nothing, if none is either.
     pub fn monotonic_signs(&self, schema: &Schema) -> Result<Vec<i8>> {
         if let classes @ 3.. = schema.class_count() {
@@ -29,7 +35,11 @@ impl Settings {
                 let unknown = || Error::unknown_column(name, fields.iter().map(|it| it.name()));
                 let column = schema.find(name).ok_or_else(unknown)?;
                 let problem = match std::mem::replace(&mut signs[column], sign) {
-                    _ if fields[column].levels().is_some() => "holds text and so has no order",
+                    _ if fields[column].levels().is_some()
+                        && self.order_of(column, schema).is_none() =>
+                    {
+                        "holds text and so has no order"
+                    }
                     earlier if earlier == -sign => "is also to increase",
                     _ => continue,
                 };

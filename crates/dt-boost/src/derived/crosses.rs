@@ -52,7 +52,8 @@ fn pairs(columns: &[usize], importances: &[f64]) -> impl Iterator<Item = [usize;
 /// Pairs of text columns, of which at least one has many categories.
 pub(super) fn of_text(problem: &Problem<'_>, importances: &[f64]) -> Vec<Vec<usize>> {
     let fields = problem.data.schema().fields();
-    let columns = ranked(problem, importances, |it| fields[it].levels().is_some());
+    let columns =
+        ranked(problem, importances, |it| fields[it].levels().is_some() && !problem.orders.has(it));
     let share: f64 = columns.iter().map(|&it| importances[it]).sum();
     let count = (TEXT_PAIRS * share * share / problem.start.len() as f64).ceil() as usize;
     let has_many = |pair: &[usize; 2]| pair.iter().any(|&it| takes_statistics(problem, it));

@@ -73,7 +73,7 @@ fn of_pair(between: Covariances, correlation: f64) -> [(f64, f64); 2] {
 
 /// Each row's class, or the slice of the targets that it is in.
 fn classes(training: &Training<'_>, rows: &[usize]) -> Vec<usize> {
-    let targets = || rows.iter().map(|&row| training.problem.targets[row]);
+    let targets = || rows.iter().map(|&row| training.problem.net(row)[0]);
     if training.problem.data.target().classes().is_some() {
         return targets().map(|class| class as usize).collect();
     }

@@ -24,6 +24,7 @@ const PRIOR_ROWS: [f64; 2] = [0.2, 100.0];
 pub(crate) fn takes_statistics(problem: &Problem<'_>, column: usize) -> bool {
     let categories = problem.data.schema().fields()[column].levels();
     categories.is_some_and(|all| all.names().len() > FEW_CATEGORIES)
+        && !problem.orders.has(column)
         && problem.start.len() <= MOST_CLASSES
         && problem.data.counts().is_none()
 }
@@ -39,8 +40,12 @@ pub(super) fn learn(training: &Training<'_>, keys: Vec<Vec<usize>>) -> Result<Ve
     let folds = folds.map(|fold| {
         [rows_with_weight(&fold.training_weights(&training.weights)), fold.test().into()]
     });
-    let weights = training.weights.iter().map(|weight| weight / problem.unit_weight).collect();
-    let rows = Rows { targets: &problem.targets, weights, all: rows, folds: folds.collect() };
+    let (targets, factors): (Vec<_>, Vec<_>) =
+        (0..problem.targets.len()).map(|it| problem.net(it).into()).unzip();
+    let usual = rows.iter().map(|&row| factors[row]).sum::<f64>() / rows.len() as f64;
+    let weight = |(weight, factor): (&f64, f64)| weight * (factor / usual) / problem.unit_weight;
+    let weights = training.weights.iter().zip(factors).map(weight).collect();
+    let rows = Rows { targets: &targets, weights, all: rows, folds: folds.collect() };
     let measures = match problem.data.schema().class_count() as u32 {
         0 => vec![Measure::Mean],
         2 => vec![Measure::Share(1)],

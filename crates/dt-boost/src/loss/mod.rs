@@ -1,7 +1,8 @@
 //! What boosting minimises.
 //!
 //! A model adds its trees up to a *score*, and a [`Link`] turns that into its *prediction*. A loss
-//! supplies only the mathematics of one row. The built-in losses use this same trait.
+//! supplies only the mathematics of one row. The built-in losses use this same trait. One that compares
+//! rows is a [`BatchLoss`].
 //!
 //! ```
 //! use dt_boost::Loss;
@@ -24,6 +25,7 @@
 //! assert_eq!(Cautious.value(10.0, 8.0), 6.0);
 //! ```
 
+mod batch;
 mod deviances;
 mod distances;
 mod names;
@@ -32,6 +34,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub use batch::{Batch, BatchLoss};
 pub use deviances::{Gamma, LogLoss, Poisson, Tweedie};
 pub use distances::{AbsoluteError, Huber, Quantile, SquaredError};
 pub use dt_core::criterion::Row;
@@ -60,9 +63,7 @@ pub trait Loss: Send + Sync + 'static {
 
     /// The name in models and errors. By default, that of the type.
     fn name(&self) -> &str {
-        let path = std::any::type_name::<Self>();
-        let path = path.split('<').next().unwrap_or(path);
-        path.rsplit("::").next().unwrap_or(path)
+        name_of::<Self>()
     }
 
     /// A number that the model's record keeps beside the name, such as a quantile.
@@ -104,12 +105,18 @@ pub trait Loss: Send + Sync + 'static {
     }
 }
 
+fn name_of<T: ?Sized>() -> &'static str {
+    let path = std::any::type_name::<T>();
+    let path = path.split('<').next().unwrap_or(path);
+    path.rsplit("::").next().unwrap_or(path)
+}
+
 /// Any [`Loss`], with the loop over the rows compiled for it and its type erased.
 ///
 /// Make one with `.into()`, or parse the name of a built-in: `log-loss`, `squared-error`,
 /// `absolute-error`, `huber`, `quantile`, `poisson`, `gamma` or `tweedie`.
 #[derive(Clone)]
-pub struct AnyLoss(Arc<dyn OverRows>);
+pub struct AnyLoss(Arc<dyn OverRows>, Option<Arc<dyn BatchLoss>>);
 
 trait OverRows: Loss {
     fn suited_to(&self, data: &Dataset) -> dt_core::Result<Option<AnyLoss>>;
@@ -146,7 +153,17 @@ impl<L: Loss> OverRows for L {
 
 impl AnyLoss {
     pub(crate) fn suited_to(self, data: &Dataset) -> dt_core::Result<Self> {
-        Ok(self.0.suited_to(data)?.unwrap_or(self))
+        Ok(Self(self.0.suited_to(data)?.map_or(self.0, |it| it.0), self.1))
+    }
+
+    pub(crate) fn of_batch(loss: impl BatchLoss) -> Self {
+        let stand_in = batch::StandIn { name: loss.name().into(), is_for_classes: false };
+        Self(Arc::new(stand_in), Some(Arc::new(loss)))
+    }
+
+    /// The loss that gives the derivatives and the value in place of this one.
+    pub(crate) fn batch(&self) -> Option<&dyn BatchLoss> {
+        self.1.as_deref()
     }
 
     /// Writes each row's derivatives times its weight. The `gradients` hold its prediction before.
@@ -172,7 +189,7 @@ impl AnyLoss {
 
 impl<L: Loss> From<L> for AnyLoss {
     fn from(loss: L) -> Self {
-        Self(Arc::new(loss))
+        Self(Arc::new(loss), None)
     }
 }
 

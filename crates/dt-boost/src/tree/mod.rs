@@ -10,6 +10,7 @@ use dt_tree::internal::{Columns, Growth, best_first};
 
 use crate::derivatives::Derivatives;
 use crate::grown::{Tree, value_of};
+use crate::interactions::Variable;
 use crate::plan::Plan;
 use crate::search::BinnedSearch;
 use crate::shares::Shares;
@@ -37,11 +38,13 @@ struct Node {
     /// Its condition, and the first of its two children.
     split: Option<(Condition, usize)>,
     weight: f64,
+    /// Under a constraint, the distinct variables that are tested above it.
+    path: Vec<Variable>,
 }
 
 impl Growth for Grower<'_> {
     fn examine(&mut self, node: usize) -> Result<Option<(f64, usize)>> {
-        let (plan, Node { depth, seed, .. }) = (self.plan, &self.nodes[node]);
+        let (plan, Node { depth, seed, path, .. }) = (self.plan, &self.nodes[node]);
         if self.is_full
             || plan.recipe.settings.max_depth == Some(*depth)
             || !self.search.can_split(node)
@@ -49,7 +52,11 @@ impl Growth for Grower<'_> {
             return Ok(None);
         }
         let turns = self.columns.draw([plan.given, plan.searched.len()], plan.drawn, *seed);
-        let (mut columns, mut gain) = (turns.map(|it| plan.searched[it.column as usize]), None);
+        let constraint = plan.problem.interactions.as_ref();
+        let is_allowed =
+            |&it: &usize| constraint.is_none_or(|own| own.allow(path, plan.training.variable(it)));
+        let mut columns = turns.map(|it| plan.searched[it.column as usize]).filter(is_allowed);
+        let mut gain = None;
         // Columns that offer no split make way for others.
         while gain.is_none() {
             self.drawn.clear();
@@ -67,11 +74,19 @@ impl Growth for Grower<'_> {
         let (depth, seed, first) =
             (self.nodes[node].depth + 1, self.nodes[node].seed, self.nodes.len());
         let are_searched = !is_full && self.plan.recipe.settings.max_depth != Some(depth);
-        self.nodes[node].split =
-            self.search.divide(node, are_searched).map(|condition| (condition, first));
+        let (problem, condition) = (self.plan.problem, self.search.divide(node, are_searched));
+        let mut path = std::mem::take(&mut self.nodes[node].path);
+        let tested = condition.as_ref().filter(|_| problem.interactions.is_some());
+        path.extend(
+            tested
+                .map(|it| self.plan.training.variable(it.column()))
+                .filter(|it| !path.contains(it)),
+        );
+        self.nodes[node].split = condition.map(|it| (problem.orders.restored(it), first));
         self.nodes.extend([0, 1].map(|branch| Node {
             depth,
             seed: mix(seed, branch),
+            path: path.clone(),
             ..Node::default()
         }));
         self.is_full = is_full;

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use dt_tree::internal::{About, Group, Setting, Settings, Shape};
+use dt_tree::internal::{About, Group, List, Setting, Settings, Shape};
 use dt_tune::internal::Changes;
 
 use crate::failure::Result;
@@ -60,7 +60,8 @@ fn argument((setting, flag): (&'static Setting, String)) -> Arg {
         Shape::Count => arg.value_name([&["N"], names].concat().join("|")),
         Shape::Number => arg.value_name([&["X"], names].concat().join("|")),
         Shape::Name => arg.value_name("NAME").value_parser(Offered(names)),
-        Shape::List(form) => arg.value_name(form).action(ArgAction::Append),
+        Shape::Column => arg.value_name("COLUMN"),
+        Shape::List(form) | Shape::Lists(form) => arg.value_name(form).action(ArgAction::Append),
     }
 }
 
@@ -77,8 +78,9 @@ impl<const FOR: u8> Args for SettingFlags<FOR> {
 impl<const FOR: u8> FromArgMatches for SettingFlags<FOR> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |(setting, _): (&Setting, _)| {
-            let texts = matches.get_many::<String>(setting.name)?.cloned();
-            Some((setting.name, Vec::from_iter(texts).join(",")))
+            let texts = Vec::from_iter(matches.get_many::<String>(setting.name)?.cloned());
+            let are_apart = matches!(setting.about.shape, Shape::Lists(_));
+            Some((setting.name, if are_apart { List(texts).to_string() } else { texts.join(",") }))
         };
         Ok(Self(Self::taken().filter_map(given).collect()))
     }

@@ -103,6 +103,12 @@ impl Dataset {
         })
     }
 
+    /// The rows of each [group](Self::with_groups), if there are groups.
+    #[doc(hidden)]
+    pub fn groups(&self) -> Option<Vec<Vec<usize>>> {
+        self.blocks().and_then(|_| self.groups_of(&Vec::from_iter(0..self.rows())))
+    }
+
     /// These rows by group or as copies, if they have either.
     #[doc(hidden)]
     pub fn groups_of(&self, rows: &[usize]) -> Option<Vec<Vec<usize>>> {

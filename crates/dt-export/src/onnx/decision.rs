@@ -22,7 +22,7 @@ pub(super) fn calibrated(graph: &mut Graph, plan: &Plan<'_>, shares: Value) -> V
     let logs = graph.apply("Log", &[&raised]);
     let scaled = graph.apply("Mul", &[&logs, &slopes]);
     let scores = graph.apply("Add", &[&scaled, &offsets]);
-    link::apply(graph, Link::Softmax, scores)
+    link::apply(graph, plan, Link::Softmax, scores)
 }
 
 /// By the cut-off, or else the first class that is tied for the highest probability.

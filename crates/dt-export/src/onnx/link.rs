@@ -4,13 +4,25 @@ use dt_model::Link;
 use dt_model::internal::MOST_EXPONENT;
 
 use super::graph::{Graph, Value};
-use super::proto::Tensor;
+use super::proto::{Attribute, Tensor};
+use crate::plan::Plan;
 
 /// From `[rows, scores]` to each row's number or probabilities.
-pub(super) fn apply(graph: &mut Graph, link: Link, scores: Value) -> Value {
+pub(super) fn apply(graph: &mut Graph, plan: &Plan<'_>, link: Link, scores: Value) -> Value {
     match link {
         Link::Identity => scores,
         Link::Exp => exp(graph, &scores),
+        Link::Sort => {
+            let (count, sorted, places) =
+                (graph.constant(Tensor::indices([plan.slots()])), graph.fresh(), graph.fresh());
+            graph.node(
+                "TopK",
+                &[&scores, &count],
+                &[&sorted, &places],
+                vec![Attribute::int("largest", 0)],
+            );
+            sorted
+        }
         Link::Logistic => {
             let (signs, one) = (graph.constant(Tensor::doubles([1.0, -1.0])), graph.double(1.0));
             let powers = graph.apply("Mul", &[&scores, &signs]);

@@ -25,12 +25,12 @@ impl Outputs {
     pub(super) fn write(self, graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) {
         let means = means(graph, plan, input, ends);
         let Some(probabilities) = self.probabilities else {
-            graph.node("Identity", &[&means], &[&self.prediction], Vec::new());
-            graph.output(ValueInfo::new(
-                &self.prediction,
-                Element::Double,
-                vec![Dimension::rows()],
-            ));
+            let quantiles = Some(plan.quantiles.len()).filter(|&count| count > 0);
+            let sizes = graph
+                .constant(Tensor::integers([-1].into_iter().chain(quantiles.map(|it| it as i64))));
+            graph.node("Reshape", &[&means, &sizes], &[&self.prediction], Vec::new());
+            let shape = [Dimension::rows()].into_iter().chain(quantiles.map(Dimension::fixed));
+            graph.output(ValueInfo::new(&self.prediction, Element::Double, shape.collect()));
             return;
         };
         let classes = plan.labels().len();
@@ -54,7 +54,7 @@ impl Outputs {
 
 /// Each row's number or probabilities, row after row in one vector.
 fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Value {
-    let Combination { start, divisor, link, .. } = plan.combination;
+    let Combination { start, divisor, .. } = plan.combination;
     let (sums, divisor) = (sums(graph, plan, input, ends), graph.double(divisor));
     let scores = graph.apply("Div", &[&sums, &divisor]);
     if plan.is_mean() {
@@ -65,7 +65,25 @@ fn means(graph: &mut Graph, plan: &Plan<'_>, input: &Input, ends: &Parts) -> Val
     let start = graph.constant(Tensor::doubles(start.iter().copied()));
     // Not `Add`, which onnxruntime optimises away if its one term is 0 in single precision.
     let scores = graph.apply("Sum", &[&scores, &start]);
-    let means = link::apply(graph, link, scores);
+    let Some(offset) = plan.offset else { return linked(graph, plan, scores) };
+    let mut amounts = input.columns[plan.input(offset.column)].clone();
+    if offset.is_exposure {
+        let positive = graph.missing_if(&amounts, "LessOrEqual", 0.0);
+        amounts = graph.apply("Log", &[&positive]);
+    }
+    let amounts = graph.upright(&amounts);
+    let scores = graph.apply("Sum", &[&scores, &amounts]);
+    // The bounds on a power could make a number of the NaN of a row without an offset.
+    let (nothing, answers) = (
+        graph.apply("Sub", &[&amounts, &amounts]),
+        link::apply(graph, plan, plan.combination.link, scores),
+    );
+    let answers = graph.apply("Sum", &[&answers, &nothing]);
+    graph.flatten(&answers)
+}
+
+fn linked(graph: &mut Graph, plan: &Plan<'_>, scores: Value) -> Value {
+    let means = link::apply(graph, plan, plan.combination.link, scores);
     graph.flatten(&means)
 }
 

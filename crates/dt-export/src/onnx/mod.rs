@@ -44,7 +44,8 @@ struct Parts {
 /// Each column of the schema is an input of its name, with one element per row: a string for
 /// text, else a double. NaN and any string that is not a category are missing, and dates are
 /// seconds since 1970. The outputs are `prediction` and, for classes, `probabilities`, with a
-/// column for each class of the schema.
+/// column for each class of the schema. `prediction` has one for each of several quantiles. A row without a
+/// valid offset gets NaN.
 ///
 /// # Errors
 /// If a tree is deeper than 10,000, the file would pass 2 GiB, or the model has no columns.
@@ -77,10 +78,12 @@ pub fn to_onnx(model: &impl AsRef<Model>) -> Result<Vec<u8>> {
     Ok(file.encode_to_vec())
 }
 
-/// The target's name, and the label of each column of the probabilities.
+/// The target's name, and the label of each column of the probabilities or quantiles.
 fn metadata(plan: &Plan<'_>) -> Vec<Entry> {
     let target = Entry { key: "target".into(), value: plan.schema.target_name().into() };
     let classes = (plan.labels().iter().enumerate())
         .map(|(class, label)| Entry { key: format!("class.{class}"), value: label.to_string() });
-    std::iter::once(target).chain(classes).collect()
+    let quantiles = (plan.quantiles.iter().enumerate())
+        .map(|(at, level)| Entry { key: format!("quantile.{at}"), value: level.to_string() });
+    std::iter::once(target).chain(classes).chain(quantiles).collect()
 }

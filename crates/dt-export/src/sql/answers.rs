@@ -37,6 +37,9 @@ pub(super) trait Layout {
     /// Makes two numbers of the only one: by the formula of itself, and of its negative.
     fn mirror(&mut self, name: &'static str, formula: impl Fn(&str) -> String);
 
+    /// Answers with all of so many numbers, in rising order.
+    fn sorted(self, count: usize) -> Self::Answers;
+
     /// Answers with the only number.
     fn only(self) -> Self::Answers;
 
@@ -65,6 +68,7 @@ pub(super) fn from_scores<L: Layout>(
     };
     match plan.combination.link {
         Link::Identity => {}
+        Link::Sort => return Ok(numbers.sorted(plan.quantiles.len())),
         Link::Exp => numbers.map(exp),
         Link::Logistic => numbers.mirror("shares", |score| format!("1 / (1 + {})", exp(score))),
         Link::Softmax => softmax(&mut numbers, ["powers", "shares"]),
@@ -90,6 +94,24 @@ pub(super) fn from_scores<L: Layout>(
             numbers.first(labels, |own, highest| format!("{own} >= {highest} * {tied}"))
         }
     })
+}
+
+/// What any offset adds to the score, given the `value` of each of the plan's columns. The query stops where the
+/// model would refuse the row.
+pub(super) fn offset(
+    dialect: Dialect,
+    plan: &Plan<'_>,
+    value: impl Fn(usize) -> String,
+) -> Result<Option<String>> {
+    let Some(offset) = plan.offset else { return Ok(None) };
+    let (field, value) = (&plan.schema.fields()[offset.column], value(plan.input(offset.column)));
+    let (is_valid, amount, problem) = match offset.is_exposure {
+        true => (format!("{value} > 0"), format!("ln({value})"), "needs an exposure above 0:"),
+        false => (format!("{value} IS NOT NULL"), value.clone(), "needs an offset:"),
+    };
+    let stop =
+        dialect.stop(field, problem, &format!("coalesce(CAST({value} AS text), 'missing')"))?;
+    Ok(Some(format!("CASE WHEN {is_valid} THEN {amount} ELSE {stop} END")))
 }
 
 /// The prediction of each end as a literal, if a row's end settles it without any arithmetic.

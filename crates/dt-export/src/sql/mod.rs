@@ -80,7 +80,7 @@ impl SqlOptions {
 
 /// One `SELECT` statement that predicts every row of a table.
 ///
-/// It returns `prediction`, the probabilities if asked for, in the general form the row's position
+/// It returns `prediction` or each of several quantiles, the probabilities if asked for, in the general form the row's position
 /// as `dt_row`, and the table's own columns. It has no closing semicolon, so it also fits in a view
 /// or a subquery.
 ///

@@ -14,8 +14,10 @@ pub(super) struct Names {
     pub(super) table: String,
     /// Each of the plan's columns.
     pub(super) columns: Vec<String>,
-    /// A column for each class, or none.
+    /// A column for each class or quantile, or none.
     pub(super) probabilities: Vec<String>,
+    /// Whether `prediction` comes before those, as it does unless they are quantiles.
+    pub(super) has_prediction: bool,
 }
 
 impl Names {
@@ -23,7 +25,7 @@ impl Names {
     pub(super) fn new(plan: &Plan<'_>, options: &SqlOptions, added: &[&str]) -> Result<Self> {
         let dialect = options.dialect;
         let labels = if options.probabilities { plan.labels() } else { &[] };
-        let count = 1 + labels.len() + added.len() + plan.columns.len();
+        let count = 1 + labels.len() + plan.quantiles.len() + added.len() + plan.columns.len();
         check_limit(dialect.product(), "columns in a result", count, dialect.most_columns())?;
 
         let derived = unused(dialect, "dt_derived_", plan.schema.fields().iter().map(Field::name));
@@ -33,12 +35,15 @@ impl Names {
         };
         let columns = Vec::from_iter(plan.fields().enumerate().map(name));
         check_apart(dialect, columns.iter().map(String::as_str).chain(added.iter().copied()))?;
-        let probabilities = labels.iter().map(|label| format!("p({label})")).collect();
+        let probabilities = labels.iter().map(|label| format!("p({label})"));
+        let probabilities =
+            probabilities.chain(plan.quantiles.iter().map(|it| format!("q({it})"))).collect();
         let probabilities = dialect.kept_apart(probabilities);
         let path = options.schema.iter().chain([&options.table]);
         Ok(Self {
             table: quoted(dialect, path)?.join("."),
             columns: quoted(dialect, columns.iter())?,
+            has_prediction: plan.quantiles.is_empty(),
             probabilities: quoted(dialect, probabilities.iter())?,
         })
     }

@@ -114,6 +114,12 @@ impl<'a> Batch<'a> {
 
     fn add(&self, first: usize, sums: &mut [f64], keys: &mut Vec<u32>) -> Result<()> {
         self.kernel.add_answers((self.model, self.source), first, sums, keys, self.observer);
+        if let Some(offset) = self.model.offset {
+            let width = self.model.width;
+            let values = self.source.column(offset.column, first..first + sums.len() / width);
+            let mut rows = values.iter().zip(sums.chunks_mut(width));
+            rows.try_for_each(|(&value, sums)| self.model.add_offset(offset, value, sums))?;
+        }
         self.observer.check()
     }
 }

@@ -15,7 +15,7 @@ use dt_core::internal::by_row;
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Field, Input, Result, Target};
 
-use crate::{Boosted, Model};
+use crate::{Boosted, Model, Offset};
 use batch::Batch;
 pub(crate) use kernel::Layouts;
 use source::Source;
@@ -32,16 +32,17 @@ impl Model {
     }
 
     /// The class or number for each row. Without a [threshold](Self::threshold), the class is the
-    /// likeliest, and of equally likely ones the first.
+    /// likeliest, and of equally likely ones the first. Of several [quantiles](Self::quantiles), the number
+    /// is the one nearest the median.
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
     pub fn predict(&self, rows: &(impl Input + ?Sized)) -> Result<Target> {
+        let Some(classes) = self.schema().classes() else {
+            return Ok(Target::from_numbers(self.answers(rows)?));
+        };
         let source = Source::new(self, rows)?;
         let batch = Batch::new(self, &source, rows.observer());
-        let Some(classes) = self.schema().classes() else {
-            return Ok(Target::from_numbers(batch.answers()?));
-        };
         let class = |shares: &[f64]| self.decision().class(shares) as u32;
         Target::from_codes(classes.clone(), batch.summaries(class)?)
     }
@@ -67,10 +68,19 @@ impl Model {
     /// Every row's probabilities or numbers, row after row.
     #[doc(hidden)]
     pub fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
+        let all = self.whole_answers(rows)?;
+        Ok(match self.middle_quantile() {
+            Some(middle) => all.into_iter().skip(middle).step_by(self.width).collect(),
+            None => all,
+        })
+    }
+
+    /// The same, with every quantile.
+    pub(crate) fn whole_answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
         Batch::new(self, &Source::new(self, rows)?, rows.observer()).answers()
     }
 
-    /// Predicts one row into `out`: the probability of each class, or the one number.
+    /// Predicts one row into `out`: the probability of each class, each [quantile](Self::quantiles), or the one number.
     ///
     /// `row` has a value for each of the model's own [`fields`](dt_core::Schema::fields): a number, a category's
     /// [code](dt_core::Levels::code) there, or NaN for missing, as is a category without a code.
@@ -79,7 +89,7 @@ impl Model {
     /// the model has made a [`named_row`](Self::named_row), which packs its trees.
     ///
     /// # Errors
-    /// If `row` or `out` has the wrong length.
+    /// If `row` or `out` has the wrong length, or the row has no valid [offset](Self::offset).
     pub fn predict_row(&self, row: &[f64], out: &mut [f64]) -> Result<()> {
         Error::check_length("the row", row.len(), self.schema().width())?;
         Error::check_length("the output", out.len(), self.width)?;
@@ -90,29 +100,41 @@ impl Model {
             let read = |cell| if is_marker(cell) { f64::NAN } else { *cell.1 };
             let mut row = Vec::from_iter(fields.map(read));
             row.resize(self.tested.len(), f64::NAN);
-            self.derive_and_answer(&mut row, out);
+            self.derive_and_answer(&mut row, out)
         } else {
-            self.answer(row, out);
+            self.answer(row, out)
         }
-        Ok(())
     }
 
     /// Predicts a row without markers, which has room at its end for the derived columns.
     #[inline]
-    pub(crate) fn derive_and_answer(&self, row: &mut [f64], out: &mut [f64]) {
+    pub(crate) fn derive_and_answer(&self, row: &mut [f64], out: &mut [f64]) -> Result<()> {
         let columns = self.schema().derived().zip(self.schema().width()..);
         for (derived, column) in columns.filter(|it| self.tested[it.1]) {
             row[column] = derived.value(|source| row[source]);
         }
-        self.answer(row, out);
+        self.answer(row, out)
     }
 
-    fn answer(&self, row: &[f64], out: &mut [f64]) {
+    fn answer(&self, row: &[f64], out: &mut [f64]) -> Result<()> {
         out.fill(0.0);
         if !self.packed_if_made().is_some_and(|packed| packed.add_row(self, row, out)) {
             descend::row_through_trees(self, row, out);
         }
+        if let Some(offset) = self.offset {
+            self.add_offset(offset, row[offset.column], out)?;
+        }
         self.finish(out);
+        Ok(())
+    }
+
+    /// Adds a row's `value` in the column of the offset to its `sums`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn add_offset(&self, offset: Offset, value: f64, sums: &mut [f64]) -> Result<()> {
+        let amount = offset.of(value, &self.schema)?;
+        sums[..self.start.len()].iter_mut().for_each(|sum| *sum += amount);
+        Ok(())
     }
 
     /// Turns the sums of the trees' answers for some rows into the model's.

@@ -1,14 +1,15 @@
-//! Quantile regression forests (Meinshausen 2006). A row's distribution is the mean over the trees
-//! of that of the targets in its leaf.
+//! Predicted quantiles. A boosted model has those that it was fitted for. In a forest (Meinshausen 2006), a
+//! row's distribution is the mean over the trees of that of the targets in its leaf.
 
 mod coverage;
 mod kept;
 
-use dt_core::internal::{by_row, zeros};
+use dt_core::internal::{by_row, first_highest, zeros};
 use dt_core::ndarray::Array2;
 use dt_core::{Error, Input, Result};
 use rayon::prelude::*;
 
+use crate::words::list;
 use crate::{Forest, Model, Node};
 pub use coverage::Coverage;
 pub use kept::{KeptTargets, Rung};
@@ -25,18 +26,42 @@ impl Forest {
     }
 }
 
+/// Which of some rising quantiles is nearest the median; of two, the lower.
+pub fn middle_of(quantiles: &[f64]) -> Option<usize> {
+    first_highest(quantiles.iter().map(|level| 1.0 - (level - 0.5).abs()))
+}
+
 impl Model {
+    /// The rising quantiles that a boosted model was fitted for, if those were several.
+    pub fn quantiles(&self) -> &[f64] {
+        &self.quantiles
+    }
+
+    /// The one among those that stands for the model where one number is asked of it.
+    #[doc(hidden)]
+    pub fn middle_quantile(&self) -> Option<usize> {
+        middle_of(&self.quantiles)
+    }
+
     /// For each row and each of `quantiles`, the lowest training target that this share of the
-    /// row's distribution does not exceed. So 0.05 and 0.95 bound a 90% interval.
+    /// row's distribution does not exceed. So 0.05 and 0.95 bound a 90% interval. A boosted model
+    /// answers for any of [its own](Self::quantiles).
     ///
     /// # Errors
-    /// As [`bind`](Self::bind), and if the model is not a regression forest that kept its targets,
-    /// or a quantile is not from 0 to 1.
+    /// As [`bind`](Self::bind), and if the model has neither these quantiles nor a forest's kept
+    /// targets, or a quantile is not from 0 to 1.
     pub fn predict_quantiles(
         &self,
         rows: &(impl Input + ?Sized),
         quantiles: &[f64],
     ) -> Result<Array2<f64>> {
+        if !self.quantiles.is_empty() {
+            let places = self.places_of(quantiles)?;
+            let all = by_row(self.whole_answers(rows)?, self.width)?;
+            return Ok(Array2::from_shape_fn((all.nrows(), places.len()), |(row, at)| {
+                all[[row, places[at]]]
+            }));
+        }
         let (kept, observer) = (self.targets_for(quantiles)?, rows.observer());
         let (table, width) = (self.bind(rows)?, quantiles.len());
         let mut found = zeros(&[(table.rows(), "rows"), (width, "quantiles")])?;
@@ -68,6 +93,20 @@ impl Model {
             observer.check()
         })?;
         by_row(found, width)
+    }
+
+    /// Where some quantiles are among a boosted model's own.
+    #[doc(hidden)]
+    pub fn places_of(&self, quantiles: &[f64]) -> Result<Vec<usize>> {
+        let place = |level| {
+            let problem =
+                || format!("must be among the model's {}, not {level}", list(&self.quantiles));
+            self.quantiles
+                .iter()
+                .position(|it| it == level)
+                .ok_or_else(|| Error::setting("quantiles", problem()))
+        };
+        quantiles.iter().map(place).collect()
     }
 
     /// Each tree's targets, if the model can answer for these quantiles.

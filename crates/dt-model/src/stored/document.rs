@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::invalid;
 use super::schema::StoredSchema;
+use crate::boosted::Head;
 use crate::credit::Credit;
 use crate::decision::{Calibration, Decision};
 use crate::joint::whole_of;
 use crate::quantiles::{KeptTargets, Rung};
 use crate::trees::Trees;
 use crate::validate::require;
-use crate::{Boosted, Joint, Kind, Model, Nodes, Record};
+use crate::{Boosted, Joint, Kind, Model, Nodes, Offset, Record};
 
 pub const FORMAT_NAME: &str = "dt";
 /// The version of the model format that is written, and the newest that is read.
@@ -48,13 +49,17 @@ pub struct Document<T> {
     pub further: Vec<Self>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredBoosting {
     pub link: String,
     pub start: Vec<f64>,
     #[serde(default)]
     pub curve: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<Offset>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quantiles: Vec<f64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -82,8 +87,13 @@ impl<T> Document<T> {
     fn head(model: &Model, is_first: bool) -> Result<Self> {
         let (mut record, credits) = (model.record.clone(), model.credits());
         let curve = std::mem::take(&mut record.curve);
-        let boosting =
-            StoredBoosting { link: model.link.to_string(), start: model.start.clone(), curve };
+        let boosting = StoredBoosting {
+            link: model.link.to_string(),
+            start: model.start.clone(),
+            curve,
+            offset: model.offset,
+            quantiles: model.quantiles.clone(),
+        };
         let kept = |(nodes, credit): (_, &Credit)| Some(credit.targets.as_ref()?.leaves(nodes));
         let targets: Option<Vec<_>> = model.splits().iter().zip(credits).map(kept).collect();
         Ok(Self {
@@ -136,13 +146,14 @@ impl<T> Document<T> {
     fn into_model(mut self, trees: Vec<Nodes>, first: Option<&Schema>) -> Result<Model> {
         let boosting = self.boosting.take();
         let head = self.into_head(&trees, first)?;
-        let Some(StoredBoosting { link, start, curve }) = boosting else {
+        let Some(StoredBoosting { link, start, curve, offset, quantiles }) = boosting else {
             return Model { trees: Trees::Own(trees), ..head }.checked();
         };
         require(head.credits.len() == trees.len(), UNCREDITED)?;
         let (trees, record) =
             (trees.into_iter().zip(head.credits), Record { curve, ..head.record });
-        let boosted = Boosted::new(head.schema, link.parse()?, start, trees.collect(), record)?;
+        let own = Head { link: link.parse()?, start, offset, quantiles };
+        let boosted = Boosted::with_head(head.schema, own, trees.collect(), record)?;
         Ok(Model { decision: head.decision, ..boosted.into() })
     }
 

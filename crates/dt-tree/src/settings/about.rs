@@ -40,8 +40,11 @@ pub enum Shape {
     Count,
     Number,
     Name,
+    Column,
     /// Several words, of this form.
     List(&'static str),
+    /// Several lists, each of this form and a word of its own.
+    Lists(&'static str),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +107,14 @@ impl About {
         Self::new(Shape::List(form), group, learners)
     }
 
+    pub(super) const fn lists(form: &'static str, group: Group, learners: Learners) -> Self {
+        Self::new(Shape::Lists(form), group, learners)
+    }
+
+    pub(super) const fn column(group: Group, learners: Learners) -> Self {
+        Self::new(Shape::Column, group, learners)
+    }
+
     pub(super) const fn or(self, names: &'static [&str]) -> Self {
         Self { names, ..self }
     }
@@ -152,7 +163,8 @@ impl About {
             Shape::Count => "a whole number without a sign",
             Shape::Number => "a number such as 0.25",
             Shape::Name => return format!("one of {}", self.names.join(", ")),
-            Shape::List(form) => form,
+            Shape::Column => "the name of a column",
+            Shape::List(form) | Shape::Lists(form) => form,
         };
         [&[own], self.names].concat().join(", or ")
     }

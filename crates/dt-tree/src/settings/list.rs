@@ -1,7 +1,7 @@
 use std::fmt;
 
 /// Several words as one text. It is a line of CSV, so a word that holds a comma is quoted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct List(pub Vec<String>);
 
 impl std::str::FromStr for List {

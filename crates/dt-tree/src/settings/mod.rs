@@ -67,7 +67,10 @@ impl Setting {
     }
 
     fn text(&self, settings: &Settings) -> Option<String> {
-        Some(self.words(settings)).filter(|words| !words.is_empty()).map(|it| List(it).to_string())
+        match self.words(settings) {
+            mut words if words.is_empty() || self.about.shape == Shape::Column => words.pop(),
+            words => Some(List(words).to_string()),
+        }
     }
 
     /// Whether it has another value than its default, and than one that changes nothing.
@@ -94,7 +97,10 @@ impl Setting {
 
     /// The same from one text, as a flag or a record has it.
     pub fn set_text(&self, settings: &mut Settings, text: &str) -> Result<()> {
-        let list = text.parse().ok().filter(|_| matches!(self.about.shape, Shape::List(_)));
+        let list = text.parse().ok().filter(|List(words)| match self.about.shape {
+            Shape::Lists(_) => !words.is_empty(),
+            shape => matches!(shape, Shape::List(_)),
+        });
         self.set(settings, &list.map_or_else(|| vec![text.into()], |List(words)| words))
     }
 
@@ -117,7 +123,7 @@ impl Setting {
         let Range(least, most, words) =
             range_in_boosting.filter(|_| learner == BOOSTING).unwrap_or(range);
         let number = f64::read(&self.words(settings))
-            .filter(|_| !matches!(shape, Shape::List(_) | Shape::Name));
+            .filter(|_| matches!(shape, Shape::Count | Shape::Number));
         match number.filter(|number| !(least..=most).contains(number)) {
             Some(number) => {
                 Err(Error::setting(self.name, format!("must be {words}, not {number}")))
@@ -137,6 +143,29 @@ impl Settings {
     /// Refuses a value that is out of range, or that this kind of learner has no use for.
     pub fn check(&self, learner: Learners) -> Result<()> {
         Setting::ALL.iter().try_for_each(|setting| setting.check(self, learner))
+    }
+
+    /// Takes the settings of these `names` from those of an `earlier` model, and refuses any other value.
+    pub fn inherit(&mut self, earlier: &Self, names: &[&str]) -> Result<()> {
+        for setting in Setting::ALL.iter().filter(|it| names.contains(&it.name)) {
+            if setting.is_active(self) && setting.words(self) != setting.words(earlier) {
+                let kept = setting.text(earlier).unwrap_or("no such setting".into());
+                return Err(Error::setting(
+                    setting.name,
+                    format!("cannot change: the model has {kept}"),
+                ));
+            }
+            setting.set(self, &setting.words(earlier))?;
+        }
+        Ok(())
+    }
+
+    /// The quantiles to predict, from the lowest.
+    pub fn quantile_levels(&self) -> Vec<f64> {
+        let mut levels = self.quantile.clone();
+        levels.sort_by(f64::total_cmp);
+        levels.dedup();
+        levels
     }
 
     /// Those of some axes whose setting is still at its default.

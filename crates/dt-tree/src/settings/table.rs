@@ -7,7 +7,7 @@ use super::about::Group::{Boosting, Draws, Forest, General, Growth, Pruning};
 use super::about::{ALL, BOOSTING, ENSEMBLES, FOREST, TREE, TREES};
 use super::about::{About, FROM_1, FROM_2, POSITIVE, Range, SHARE};
 use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
-use super::{Setting, Value};
+use super::{List, Setting, Value};
 use crate::{Algorithm, Alpha, ClassWeights, Cost, Metric};
 
 const CRITERIA: &[&str] =
@@ -21,6 +21,19 @@ const LOSSES: &[&str] = &[
     "poisson",
     "gamma",
     "tweedie",
+];
+
+const METRICS: &[&str] = &[
+    "loss",
+    "accuracy",
+    "balanced-accuracy",
+    "auc",
+    "average-precision",
+    "brier",
+    "log-loss",
+    "r2",
+    "rmse",
+    "mae",
 ];
 
 /// How many recipes boosting has.
@@ -168,14 +181,44 @@ settings! {
     /// The number that goes with the loss: a quantile, Tweedie's power or Huber's δ
     loss_parameter: Option<f64> = None, About::number(Boosting, BOOSTING).without_flag();
 
-    /// The quantile to predict, between 0 and 1; implies the quantile loss
-    quantile: Option<f64> = None, About::number(Boosting, BOOSTING).never_tried();
+    /// The quantile to predict, between 0 and 1, or several that never cross; implies the quantile loss
+    quantile: Vec<f64> = Vec::new(), About::list("X,Y", Boosting, BOOSTING).never_tried();
 
     /// The Tweedie power, between 1 and 2; implies the tweedie loss
     tweedie_power: Option<f64> = None, About::number(Boosting, BOOSTING).never_tried().usually("1.5");
 
+    /// A column that is added to the raw score, and not learned from; predictions need it too
+    offset: Option<String> = None, About::column(Boosting, BOOSTING).never_tried();
+
+    /// The same for the logarithm of a column, such as the years insured; implies the poisson loss
+    exposure: Option<String> = None, About::column(Boosting, BOOSTING).never_tried();
+
+    /// Interaction constraint: columns that may meet on a path; repeat it for each group. Any other
+    /// column acts alone. `pairs` lets any two meet
+    interactions: Vec<List> = Vec::new(), About::lists("A,B|none|pairs", Boosting, BOOSTING).never_tried()
+        .usually("all");
+
+    /// A text column and then its categories from the lowest, so that it is split in that order and can
+    /// be monotonic; repeat it for each column
+    order: Vec<List> = Vec::new(), About::lists("COLUMN,A,B", Boosting, BOOSTING).never_tried();
+
     /// The number of rounds; `auto` chooses it by early stopping
     rounds: Rounds = Rounds::Auto, About::count(Boosting, BOOSTING).or(&["auto"]).within(FROM_1);
+
+    /// Early stopping: the most rounds that are tried; makes the fit plain unless recipes are asked for
+    max_rounds: Option<usize> = None, About::count(Boosting, BOOSTING).within(FROM_1).never_tried()
+        .usually("500 / learning rate");
+
+    /// Early stopping: the rounds without progress that end it
+    patience: Option<usize> = None, About::count(Boosting, BOOSTING).within(FROM_1).never_tried()
+        .usually("3 / learning rate");
+
+    /// Early stopping: the least change that is progress
+    tolerance: Option<f64> = None, About::number(Boosting, BOOSTING).never_tried()
+        .usually("0 with a patience, else a small share of the loss");
+
+    /// Early stopping: what the held-back rows are scored by
+    metric: Option<String> = None, About::name(METRICS, Boosting, BOOSTING).never_tried().usually("loss");
 
     /// How many recipes race under early stopping; they fill in what no flag sets, and the best are
     /// blended. 1 is a plain fit
@@ -230,7 +273,12 @@ impl Settings {
 
     /// Whether boosting has a race of recipes, unless its rounds are added to a model.
     pub fn races(&self) -> bool {
-        self.rounds == Rounds::Auto && self.recipes != Some(1)
+        self.rounds == Rounds::Auto && self.recipes.map_or(self.max_rounds.is_none(), |it| it > 1)
+    }
+
+    /// Whether no path has more than two tests.
+    pub fn has_small_trees(&self) -> bool {
+        self.max_depth.is_some_and(|it| it < 3) || self.max_leaves.is_some_and(|it| it < 4)
     }
 
     pub(crate) fn fold_count(&self) -> usize {

@@ -1,5 +1,6 @@
 //! A setting's value as words: none if it is unset, several if it is a list, and else one.
 
+use super::List;
 use super::choices::{AlphaRule, Bins, Bootstrap, MaxFeatures, Pruner, Rounds, Thresholds};
 use crate::{Algorithm, ClassWeights, Cost, Metric};
 
@@ -23,7 +24,7 @@ macro_rules! one_word {
 }
 
 one_word!(bool, usize, u64, f64, String, Algorithm, AlphaRule, Bins, Bootstrap, Cost);
-one_word!(MaxFeatures, Pruner, Rounds, Thresholds);
+one_word!(List, MaxFeatures, Pruner, Rounds, Thresholds);
 
 impl<T: Value> Value for Option<T> {
     fn read(words: &[String]) -> Option<Self> {
@@ -35,13 +36,13 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
-impl Value for Vec<String> {
+impl<T: Value> Value for Vec<T> {
     fn read(words: &[String]) -> Option<Self> {
-        Some(words.into())
+        words.chunks(1).map(T::read).collect()
     }
 
     fn words(&self) -> Vec<String> {
-        self.clone()
+        self.iter().flat_map(T::words).collect()
     }
 }
 

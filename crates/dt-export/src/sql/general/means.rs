@@ -12,7 +12,15 @@ use crate::sql::dialect::Constants::{Integers, Numbers};
 pub(super) fn add_steps(query: &mut Query<'_>) -> Result<()> {
     add_amounts(query);
     let (dialect, probabilities) = (query.dialect, !query.names.probabilities.is_empty());
-    let scores = Means { dialect, probabilities, select: scores(query) };
+    let mut scores = Means { dialect, probabilities, select: scores(query) };
+    let value = |input: usize| format!("x.{}", query.names.columns[input]);
+    if let Some(offset) = answers::offset(dialect, query.plan, value)? {
+        scores.select = format!(
+            "SELECT m.dt_row, m.class,\n  m.mean + {offset} AS mean\n\
+             FROM (\n{}\n) AS m JOIN dt_input AS x ON x.dt_row = m.dt_row",
+            scores.select
+        );
+    }
     let (means, predictions) = answers::from_scores(dialect, query.plan, scores)?;
     query.add("dt_means", &means);
     query.add("dt_predictions", &predictions);
@@ -126,6 +134,16 @@ impl Layout for Means {
     fn mirror(&mut self, _: &'static str, formula: impl Fn(&str) -> String) {
         self.replace("side.class", &formula("side.sign * mean"));
         self.select += "\nCROSS JOIN (SELECT 0 AS class, 1 AS sign UNION ALL SELECT 1, -1) AS side";
+    }
+
+    fn sorted(mut self, count: usize) -> Self::Answers {
+        self.replace(
+            "row_number() OVER (PARTITION BY dt_row ORDER BY mean, class) - 1 AS place",
+            "mean",
+        );
+        let column = |at| format!(",\n  max(CASE place WHEN {at} THEN mean END) AS p{at}");
+        let columns: String = (0..count).map(column).collect();
+        (self.select, format!("SELECT dt_row{columns}\nFROM dt_means\nGROUP BY dt_row"))
     }
 
     fn only(self) -> Self::Answers {

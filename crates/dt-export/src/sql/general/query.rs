@@ -65,10 +65,11 @@ impl<'a> Query<'a> {
     pub(super) fn finish(self) -> String {
         let output = |(class, name)| format!(" p.p{class} AS {name},");
         let outputs: String = self.names.probabilities.iter().enumerate().map(output).collect();
+        let prediction = if self.names.has_prediction { " p.prediction," } else { "" };
         let advice = self.dialect.advice();
         format!(
             "{advice}WITH RECURSIVE\n{}\n\
-             SELECT p.prediction,{outputs} s.*\n\
+             SELECT{prediction}{outputs} s.*\n\
              FROM dt_predictions AS p JOIN dt_source AS s ON s.dt_row = p.dt_row\n\
              ORDER BY s.dt_row\n",
             self.steps.join(",\n")

@@ -82,6 +82,9 @@ impl Trees<'_> {
                 terms[slot].push(self.amount(tree, slot)?);
             }
         }
+        let offset =
+            answers::offset(dialect, plan, |input| self.conditions.given()[input].value.clone())?;
+        terms.iter_mut().for_each(|own| own.extend(offset.clone()));
         let Combination { start, divisor, .. } = plan.combination;
         Ok(steps.sum(terms, |slot, mut sum| {
             if divisor != 1.0 {

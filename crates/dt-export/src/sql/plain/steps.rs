@@ -173,6 +173,20 @@ impl Layout for Steps {
         self.derive(name, vec![formula(&score), formula(&format!("-{score}"))]);
     }
 
+    /// As many passes as there are numbers sort them, if each orders every other pair of neighbours.
+    fn sorted(mut self, count: usize) -> Answers {
+        let (least, greatest) = self.dialect.extremes();
+        for pass in 0..count {
+            let mut numbers = self.store();
+            for [low, high] in numbers[pass % 2..].as_chunks_mut().0 {
+                [*low, *high] = [least, greatest].map(|it| format!("{it}({low}, {high})"));
+            }
+            self.derive(&format!("pass_{pass}"), numbers);
+        }
+        let quantiles = self.store();
+        self.answer(quantiles[0].clone(), quantiles)
+    }
+
     fn only(mut self) -> Answers {
         let prediction = self.numbers.remove(0);
         self.answer(prediction, Vec::new())
@@ -218,10 +232,9 @@ impl Answers {
         let shares: String =
             self.probabilities.iter().zip(&names.probabilities).map(column).collect();
         let (own, checks) = (table.own_columns(added), table.checks());
-        format!(
-            "SELECT\n  {} AS prediction,{shares}\n  {own}\nFROM {from}\n{checks}",
-            self.prediction
-        )
+        let prediction =
+            names.has_prediction.then(|| format!("\n  {} AS prediction,", self.prediction));
+        format!("SELECT{}{shares}\n  {own}\nFROM {from}\n{checks}", prediction.unwrap_or_default())
     }
 
     /// SQLite has no `LATERAL`, so the steps move into a subquery of one value. Several answers

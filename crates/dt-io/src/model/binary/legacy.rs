@@ -168,6 +168,7 @@ where
             link: link.into(),
             start,
             curve,
+            ..StoredBoosting::default()
         }),
         calibration: calibration.map(|(floor, slope, offsets)| Calibration {
             floor,
