@@ -3,8 +3,9 @@
 //! - [`TreeView`] writes one tree as text, rules, SVG or DOT.
 //! - [`Report`] writes an HTML page about a tree, a forest or a boosted model.
 //! - [`EvaluationReport`] writes one about its scores on a table, with their curves.
+//! - [`RatingTable`] writes a model of few interactions as tables that add up to it.
 //! - [`explain_row`] puts one prediction into words.
-//! - [`Shap`] divides predictions among the columns, exactly.
+//! - [`Shap`] divides predictions among the columns or their pairs, exactly.
 //! - [`PartialDependence`] finds how the mean prediction changes with one column.
 //!
 //! The model can come from a learner or a file. This one is written out by hand:
@@ -43,8 +44,10 @@ mod chart;
 mod effect;
 mod evaluation;
 mod footnotes;
+mod grid;
 mod groups;
 mod picture;
+mod rating;
 mod report;
 mod row;
 mod rules;
@@ -57,15 +60,16 @@ pub use dt_model::{self, Boosted, Forest, Joint, Model, Tree};
 
 pub use effect::{Effect, PartialDependence};
 pub use evaluation::EvaluationReport;
+pub use rating::RatingTable;
 pub use report::Report;
 pub use row::explain_row;
-pub use shap::{Shap, ShapValues};
+pub use shap::{Pair, Shap, ShapValues};
 pub use view::TreeView;
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::evaluation::grids::Grid;
+    pub use crate::grid::{Grid, aligned};
     pub use crate::words::{
         IMPURITY_CAVEAT, Overlap, caveat_on_targets, circumstances, counted, cut_off, decision,
         fixed, is_plain, list, list_up_to, loss_of_curve, metric_value, number, plain, plain_up_to,

@@ -35,11 +35,14 @@ pub fn explain_row(
     }
     let columns = 0..model.schema().full_width();
     let values = Vec::from_iter(columns.map(|column| table.value(index, column)));
-    let mut answer = vec![0.0; model.schema().outputs()];
+    let mut answer = vec![0.0; model.schema().outputs().max(model.quantiles().len())];
     model.predict_row(&table.row(index), &mut answer)?;
     let class = model.schema().classes().map(|_| model.decision().class(&answer));
-    let answer = class.map_or(answer[0], |class| share(answer[class], answer.iter().copied()));
-    let row = Row { model, table: &table, values, class, answer };
+    let bound = |(level, &value)| format!("q({level}) = {}", words::number(value));
+    let quantiles = words::list(model.quantiles().iter().zip(&answer).map(bound));
+    let number = answer[model.middle_quantile().unwrap_or(0)];
+    let answer = class.map_or(number, |class| share(answer[class], answer.iter().copied()));
+    let row = Row { model, table: &table, values, class, answer, quantiles };
     let lines = match model.as_tree() {
         Some(tree) => row.path(tree),
         None => row.contributions()?,
@@ -54,6 +57,8 @@ struct Row<'a> {
     class: Option<usize>,
     /// The probability of the predicted class, or the predicted number.
     answer: f64,
+    /// Any that the model predicts, in words.
+    quantiles: String,
 }
 
 impl Row<'_> {
@@ -61,7 +66,10 @@ impl Row<'_> {
         let schema = self.model.schema();
         let target = words::plain(schema.target_name());
         let Some(class) = self.class else {
-            return format!("{target} = {answer}");
+            return match self.quantiles.as_str() {
+                "" => format!("{target} = {answer}"),
+                quantiles => format!("{target}: {quantiles}"),
+            };
         };
         let note = match (self.model.is_calibrated(), self.model.has_weighted_probabilities()) {
             (true, _) => ", calibrated",
@@ -169,7 +177,8 @@ impl Row<'_> {
     }
 
     fn contributions(&self) -> Result<Vec<String>> {
-        let shap = Shap::new(self.model).class(self.class).values(&self.alone()?)?;
+        let output = self.class.or(self.model.middle_quantile());
+        let shap = Shap::new(self.model).class(output).values(&self.alone()?)?;
         let mut parts: Vec<(usize, f64)> = shap.values().iter().copied().enumerate().collect();
         parts.retain(|part| part.1 != 0.0);
         parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
@@ -184,7 +193,7 @@ impl Row<'_> {
         }
         let largest = parts.first().map_or(0.0, |part| part.1.abs());
         let decimals = words::decimals_for(100.0 * largest).max(1);
-        let scale = words::scale(self.model, self.class);
+        let scale = words::scale(self.model, output);
         let is_probability = self.class.is_some() && scale.is_none();
         let amount = |part: f64| match is_probability {
             true => match format!("{:.decimals$}", 100.0 * part.abs()) {

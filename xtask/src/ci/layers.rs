@@ -33,7 +33,7 @@ const WITHOUT_CIRCLES: [&str; 2] = ["crates/dt-split/src", "crates/dt-boost/src"
 const NOT_FOR_SERVING: &[&[&str]] = &[
     &["dt-split", "dt-prune", "dt-tree", "dt-ensemble", "dt-boost", "dt-tune"],
     &["csv", "csv-core", "encoding_rs", "calamine", "parquet"],
-    &["clap", "indicatif", "console", "comfy-table", "anstream"],
+    &["clap", "indicatif", "console", "anstream"],
 ];
 
 /// The only folders where `unsafe` may be allowed. Their crates deny it, and the others forbid it.

@@ -5,7 +5,7 @@ use dt_core::metrics::Evaluator;
 use dt_explain::EvaluationReport;
 use dt_explain::internal::{Grid, caveat_on_targets, decision};
 use dt_model::{Coverage, Dataset, Evaluation, Model};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::console;
 use crate::failure::{Failure, Result};
@@ -127,13 +127,7 @@ fn evaluate(model: &Model, data: &Dataset, class: Option<usize>) -> dt_core::Res
 fn json(model: &Model, scores: &Evaluation, coverage: Option<&Coverage>) -> Value {
     let mut object = evaluation::json(scores);
     object["target"] = model.schema().target_name().into();
-    if let Some(Coverage { quantiles, at_or_below, covered, width, .. }) = coverage {
-        let one = |(quantile, share)| json!({ "quantile": quantile, "at_or_below": share });
-        object["quantiles"] = quantiles.iter().zip(at_or_below).map(one).collect();
-        if quantiles.len() > 1 {
-            (object["coverage"], object["width"]) = (json!(covered), json!(width));
-        }
-    }
+    coverage.into_iter().for_each(|it| evaluation::add_coverage(&mut object, it));
     object
 }
 

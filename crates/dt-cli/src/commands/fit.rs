@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use dt_core::{Dataset, Observed};
 use dt_explain::TreeView;
-use dt_explain::internal::{IMPURITY_CAVEAT, decision};
+use dt_explain::internal::{Grid, IMPURITY_CAVEAT, decision};
 use dt_model::{Boosted, Evaluation, Joint, Model, Score, ScoreSource};
 use dt_tree::internal::Settings;
 use dt_tune::Learner;
@@ -119,8 +119,10 @@ impl Fit<'_> {
                 joint.into_models().into_iter().map(named).collect::<dt_core::Result<_>>()?,
             )?;
         }
-        let mut tested = Vec::new();
+        let (mut tested, mut coverage) = (Vec::new(), None);
         if let Some(rows) = &self.test {
+            let first = &joint.models()[0];
+            coverage = (!first.quantiles().is_empty()).then(|| first.coverage(rows, first.quantiles())).transpose()?;
             tested = joint.evaluate(rows)?;
             let scored = joint.into_models().into_iter().zip(&tested).map(with_test_score);
             joint = Joint::new(scored.collect::<dt_core::Result<_>>()?)?;
@@ -137,6 +139,7 @@ impl Fit<'_> {
                 report::by_target(joint.models().iter().enumerate().map(|(at, model)| {
                     let mut object = model::json(model);
                     object["test"] = tested.get(at).map(evaluation::json).into();
+                    coverage.iter().for_each(|it| evaluation::add_coverage(&mut object["test"], it));
                     object
                 }));
             object["fit_seconds"] = self.time.as_secs_f64().into();
@@ -147,6 +150,7 @@ impl Fit<'_> {
             return report::print_json(&object);
         }
         let mut report = describe(&joint, &self.training);
+        coverage.iter().for_each(|it| evaluation::add_grid(&mut report, Grid::coverage(it)));
         searched.into_iter().for_each(|it| report.text(&it.report.into_text()));
         report.print()?;
         console::note(

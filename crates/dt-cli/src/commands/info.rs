@@ -82,9 +82,11 @@ fn describe(joint: &Joint) -> Report {
         let kind = field.levels().map_or(model::kind(field).into(), |levels| {
             counted(levels.count_in_training(), "category", "categories")
         });
-        let tested = model.tested_columns()[column];
-        let cell =
-            |values: &Vec<f64>| if tested { fixed(values[column]) } else { "not used".into() };
+        let cell = |values: &Vec<f64>| match model.offset().filter(|it| it.column == column) {
+            Some(offset) => format!("the {}", offset.role()),
+            None if model.tested_columns()[column] => fixed(values[column]),
+            None => "not used".into(),
+        };
         [field.name().into(), kind, cell(&impurity)]
             .into_iter()
             .chain(shuffled.as_ref().map(cell))

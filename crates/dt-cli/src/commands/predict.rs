@@ -73,7 +73,7 @@ impl Predict {
         for model in joint.models() {
             let labels = model.schema().classes().map_or(&[][..], |classes| classes.labels());
             let own = if labels.is_empty() { &mut of_numbers } else { &mut header };
-            own.push(heading(&joint, model, "prediction"));
+            own.extend(model.quantiles().is_empty().then(|| heading(&joint, model, "prediction")));
             let shares = labels.iter().filter(|_| self.proba).map(|label| format!("p({label})"));
             let bounds = quantiles.iter().map(|quantile| format!("q({quantile})"));
             of_numbers.extend(shares.chain(bounds).map(|name| heading(&joint, model, name)));
@@ -113,8 +113,11 @@ fn with_probabilities(joint: &Joint, rows: &Table) -> dt_core::Result<Vec<Answer
 }
 
 fn with_quantiles(model: &Model, rows: &Table, quantiles: &[f64]) -> dt_core::Result<Answers> {
-    let (means, bounds) = (model.predict(rows)?, model.predict_quantiles(rows, quantiles)?);
-    let mut numbers = Vec::new();
+    let bounds = model.predict_quantiles(rows, quantiles)?;
+    if !model.quantiles().is_empty() {
+        return Ok(Answers { codes: Vec::new(), numbers: bounds.into_iter().collect() });
+    }
+    let (means, mut numbers) = (model.predict(rows)?, Vec::new());
     for (mean, bounds) in means.numbers().iter().zip(bounds.outer_iter()) {
         numbers.extend(std::iter::once(mean).chain(bounds));
     }

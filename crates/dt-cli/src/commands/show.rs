@@ -3,12 +3,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use dt_explain::internal::{shown_together, shown_trees};
-use dt_explain::{Report, TreeView};
+use dt_explain::{RatingTable, Report, TreeView};
 use dt_model::{Joint, Label, Model, Tree};
 
 use crate::console;
 use crate::failure::{Result, usage};
-use crate::flags::{TargetFlag, class_named, one_target};
+use crate::flags::{TargetFlag, class_named, one_target, refuse_any};
 use crate::output::Output;
 use crate::report::numbers::counted;
 
@@ -18,7 +18,8 @@ Examples:
   dt show loans.dt --depth 3
   dt show loans.dt --format rules --class bad
   dt show loans.dt -o tree.svg
-  dt show forest.dt -o report.html")]
+  dt show forest.dt -o report.html
+  dt show claims.dt --format table -o rates.html")]
 pub(crate) struct Show {
     /// A model that `dt train` saved
     model: PathBuf,
@@ -61,6 +62,10 @@ enum Format {
     Svg,
     #[value(alias = "htm")]
     Html,
+    /// The rating table of a model with at most two columns on a path: text, or what --output ends in
+    Table,
+    /// The same as CSV
+    Csv,
 }
 
 impl Show {
@@ -68,6 +73,10 @@ impl Show {
         let output = Output::new(self.output.as_deref(), &[&self.model])?;
         let format = output.format(self.format)?.unwrap_or(Format::Text);
         let joint = self.target.read(&self.model)?;
+        if matches!(format, Format::Table | Format::Csv) {
+            let named = if format == Format::Table { output.format(None)? } else { Some(format) };
+            return output.write(self.rating_table(one_target(&joint, "a rating table")?, named)?);
+        }
         let followed = self.followed(&joint)?;
         if format == Format::Html {
             let model = one_target(&joint, "the page")?;
@@ -98,6 +107,18 @@ impl Show {
             Format::Svg => view.svg(),
             _ => view.text(),
         })
+    }
+
+    fn rating_table(&self, model: &Model, format: Option<Format>) -> Result<String> {
+        let flags = [("--depth", self.depth.is_some()), ("--tree", self.tree.is_some()), ("--class", self.class.is_some())];
+        refuse_any(&flags, "does not go with a rating table, which holds the whole model")?;
+        let table = self.title.iter().fold(RatingTable::new(model)?, RatingTable::title);
+        match format {
+            None | Some(Format::Text | Format::Table) => Ok(table.text()),
+            Some(Format::Csv) => Ok(table.csv()),
+            Some(Format::Html) => Ok(table.html()),
+            Some(_) => Err(usage!("a rating table is written as .txt, .csv or .html")),
+        }
     }
 
     /// The class to follow. A boosted tree has scores in place of shares.

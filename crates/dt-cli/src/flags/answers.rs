@@ -49,6 +49,7 @@ impl CutOffFlags {
 #[derive(Debug, Args)]
 pub(crate) struct QuantilesFlag {
     /// Predict these quantiles, such as 0.05,0.95; needs a forest trained with --keep-targets
+    /// [default: those that a boosted model was trained for]
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| text.trim().parse::<f64>())]
     quantiles: Vec<f64>,
@@ -56,10 +57,11 @@ pub(crate) struct QuantilesFlag {
 
 impl QuantilesFlag {
     /// Those that were asked for, if the model can give them.
-    pub(crate) fn of(&self, model: &Model) -> Result<&[f64]> {
+    pub(crate) fn of<'a>(&'a self, model: &'a Model) -> Result<&'a [f64]> {
         let advice = "train one with --trees 100 --keep-targets";
         match model.as_forest() {
-            _ if self.quantiles.is_empty() => Ok(&[]),
+            _ if self.quantiles.is_empty() => Ok(model.quantiles()),
+            _ if !model.quantiles().is_empty() => Ok(model.places_of(&self.quantiles).map(|_| &self.quantiles)?),
             _ if model.schema().classes().is_some() => {
                 Err(usage!("--quantiles does not apply: this model predicts classes"))
             }
@@ -69,6 +71,9 @@ impl QuantilesFlag {
             }
             Some(_) => {
                 Err(usage!("--quantiles needs a forest that has kept its targets; {advice}"))
+            }
+            _ if model.as_boosted().is_some() => {
+                Err(usage!("--quantiles needs a model that was trained for several, as by --quantile 0.1,0.5,0.9"))
             }
             _ => {
                 Err(usage!("--quantiles is for a forest, and this is a {}; {advice}", model.kind()))

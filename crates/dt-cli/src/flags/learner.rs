@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dt_boost::{BoostLearner, Rounds};
+use dt_boost::BoostLearner;
 use dt_core::{Dataset, Task};
 use dt_model::{Boosted, Link};
 use dt_tree::internal::{BOOSTING, Group, Setting, Settings, TREE};
@@ -55,7 +55,9 @@ impl<const FOR: u8> LearnerFlags<FOR> {
                 "the model's loss, {name}, is not one that dt has"
             )));
         }
-        changed(Settings { rounds: Rounds::Auto, ..recorded }, &self.given.0)
+        // How the earlier rounds came to an end says nothing of how many are to be added.
+        let (rounds, max_rounds, patience, tolerance, metric) = Default::default();
+        changed(Settings { rounds, max_rounds, patience, tolerance, metric, ..recorded }, &self.given.0)
     }
 
     /// Refuses the settings that do not suit the kind of model, before any table is read.
@@ -112,9 +114,11 @@ impl<const FOR: u8> LearnerFlags<FOR> {
             self.columns.require_those_of(model.schema())?;
             reading.further_rows(path, model.schema(), &self.holding.add_to(weight.clone()))?
         } else {
-            let loss = BoostLearner::of(self.settings(None)?, None).named_loss()?;
+            let settings = self.settings(None)?;
+            let offset = Vec::from_iter(settings.offset.iter().chain(&settings.exposure).cloned());
+            let loss = BoostLearner::of(settings, None).named_loss()?;
             let of_numbers = loss.filter(|it| matches!(it.link(), Link::Identity | Link::Exp));
-            let roles = self.columns.roles(of_numbers.map(|_| Task::Regression));
+            let roles = self.columns.roles(of_numbers.map(|_| Task::Regression)).numeric(offset);
             reading.training(path, &self.holding.add_to(roles))?
         };
         if self.calibrate {

@@ -2,7 +2,7 @@
 
 use dt_explain::internal::Grid;
 pub(crate) use dt_explain::internal::metric_value as value;
-use dt_model::{Evaluation, Metric};
+use dt_model::{Coverage, Evaluation, Metric};
 use serde_json::{Map, Value, json};
 
 use super::{Report, model};
@@ -64,4 +64,14 @@ pub(crate) fn json(evaluation: &Evaluation) -> Value {
         object["confusion"] = confusion.cells().map(cell).collect();
     }
     object
+}
+
+/// Adds how quantiles hold to the `object` of an evaluation.
+pub(crate) fn add_coverage(object: &mut Value, coverage: &Coverage) {
+    let Coverage { quantiles, at_or_below, pinball, covered, width, .. } = coverage;
+    let one = |at: usize| json!({ "quantile": quantiles[at], "at_or_below": at_or_below[at], "pinball": pinball[at] });
+    object["quantiles"] = (0..quantiles.len()).map(one).collect();
+    if quantiles.len() > 1 {
+        (object["coverage"], object["width"]) = (json!(covered), json!(width));
+    }
 }

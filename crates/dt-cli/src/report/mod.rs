@@ -8,15 +8,11 @@ pub(crate) mod importances;
 pub(crate) mod model;
 pub(crate) mod numbers;
 
-use comfy_table::{CellAlignment, Table, presets};
-use dt_explain::internal::{is_plain, plain, plain_up_to};
+use dt_explain::internal::{aligned, is_plain, plain};
 pub(crate) use dt_explain::internal::{list, list_up_to};
 
 use crate::failure::Result;
 use crate::output::Output;
-
-/// Every row of a grid is as wide as its widest, so one endless name must not set that.
-const WIDEST_CELL: usize = 400;
 
 /// Paragraphs and grids, with a blank line between them.
 #[derive(Debug, Default)]
@@ -44,20 +40,7 @@ impl Report {
         header: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = Vec<String>>,
     ) {
-        let mut table = Table::new();
-        table.load_style(presets::NOTHING);
-        table.add_row(header.iter().map(|cell| plain_up_to(WIDEST_CELL, cell.as_ref())));
-        for row in rows {
-            table.add_row(row.iter().map(|cell| plain_up_to(WIDEST_CELL, cell)));
-        }
-        let mut sides = layout.chars();
-        for column in table.column_iter_mut() {
-            column.set_padding((0, 2));
-            if sides.next() != Some('<') {
-                column.set_cell_alignment(CellAlignment::Right);
-            }
-        }
-        self.text(&table.trim_fmt());
+        self.text(&aligned(layout, header, rows));
     }
 
     pub(crate) fn into_text(self) -> String {

@@ -44,6 +44,11 @@ impl Axis {
         Self { ends, ..Self::numbers(title, []).with_ticks(ticks) }
     }
 
+    /// The same from its other end.
+    pub(crate) fn reversed(self) -> Self {
+        Self { ends: (self.ends.1, self.ends.0), ..self }
+    }
+
     /// Offers these labels instead.
     pub(crate) fn with_ticks(self, ticks: impl Iterator<Item = (f64, String)>) -> Self {
         Self { ticks: ticks.map(|(value, label)| (value, plain(&label))).collect(), ..self }

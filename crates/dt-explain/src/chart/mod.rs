@@ -52,12 +52,17 @@ impl Chart {
 
     /// A dashed line across the whole plot at one height.
     pub(crate) fn level(&mut self, value: f64, colour: &str) {
-        self.dashes(self.y(value), self.y(value), colour);
+        self.dashes((LEFT, self.y(value)), (RIGHT, self.y(value)), colour);
+    }
+
+    /// The same from bottom to top.
+    pub(crate) fn upright(&mut self, value: f64, colour: &str) {
+        self.dashes((self.x(value), self.bottom), (self.x(value), TOP), colour);
     }
 
     /// A dashed line from corner to corner, where the values on two like axes are equal.
     pub(crate) fn diagonal(&mut self) {
-        self.dashes(self.bottom, TOP, FAINT_INK);
+        self.dashes((LEFT, self.bottom), (RIGHT, TOP), FAINT_INK);
     }
 
     /// Fills what the points surround.
@@ -65,6 +70,16 @@ impl Chart {
         let (points, colour) = (self.outline(points), COLOURS[0]);
         self.marks +=
             &format!("<polygon points=\"{points}\" fill=\"{colour}\" opacity=\"{opacity}\"/>");
+    }
+
+    /// Fills the square of side 1 around a point, unless that would not be seen.
+    pub(crate) fn tile(&mut self, (across, up): Point, colour: &str, opacity: f64) {
+        let [(left, top), (right, bottom)] = [-0.5, 0.5].map(|it| (self.x(across + it), self.y(up + it)));
+        if opacity >= 0.01 {
+            self.marks += &format!(
+                "<path d=\"M{left:.1} {top:.1}H{right:.1}V{bottom:.1}H{left:.1}\" fill=\"{colour}\" opacity=\"{opacity:.2}\"/>"
+            );
+        }
     }
 
     /// A dot for each of a few points.
@@ -110,9 +125,9 @@ impl Chart {
         self.legend.push((colour, plain(text)));
     }
 
-    fn dashes(&mut self, left: f64, right: f64, colour: &str) {
+    fn dashes(&mut self, (left, from): Point, (right, to): Point, colour: &str) {
         self.marks += &format!(
-            "<path class=\"guide\" d=\"M{LEFT} {left:.1}L{RIGHT} {right:.1}\" \
+            "<path class=\"guide\" d=\"M{left:.0} {from:.1}L{right:.0} {to:.1}\" \
              stroke=\"{colour}\" stroke-dasharray=\"5 4\"/>"
         );
     }

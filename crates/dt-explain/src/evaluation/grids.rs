@@ -3,32 +3,14 @@
 use dt_core::internal::OwnLoss;
 use dt_model::{Confusion, Coverage, Evaluation, Metric};
 
+use crate::grid::Grid;
 use crate::words::{fixed, fixed_or_dash, metric_value, number, plain_up_to, weight};
 
 const LISTED_MISTAKES: usize = 10;
 /// The characters of a class beside the name of a metric.
 const LONGEST_CLASS: usize = 24;
 
-/// A table whose cells may hold users' text as it came.
-#[derive(Clone, Debug)]
-pub struct Grid {
-    /// How many columns hold names. The rest hold numbers.
-    pub names: usize,
-    /// A heading for each column.
-    pub header: Vec<String>,
-    /// The cells, row by row.
-    pub rows: Vec<Vec<String>>,
-}
-
 impl Grid {
-    pub(super) fn new(
-        names: usize,
-        header: &[&str],
-        rows: impl Iterator<Item = Vec<String>>,
-    ) -> Self {
-        Self { names, header: header.iter().map(|&it| it.into()).collect(), rows: rows.collect() }
-    }
-
     /// Each score beside that of always guessing.
     pub fn scores(evaluation: &Evaluation) -> Self {
         let labels = evaluation.confusion().map_or(&[][..], Confusion::labels);
@@ -51,19 +33,18 @@ impl Grid {
         Self::new(1, &["", "model", "always guessing"], shown.map(row))
     }
 
-    /// How many rows each quantile bounds, and their interval covers.
+    /// How many rows each quantile bounds and at what loss, and how many their interval covers.
     pub fn coverage(coverage: &Coverage) -> Self {
-        let Coverage { quantiles, at_or_below, covered, width, .. } = coverage;
-        let row = |name: String, found: f64, meant: f64| vec![name, fixed(found), fixed(meant)];
-        let each = quantiles.iter().zip(at_or_below);
-        let mut rows = Vec::from_iter(
-            each.map(|(&it, &share)| row(format!("at or below q({it})"), share, it)),
-        );
+        let Coverage { quantiles, at_or_below, pinball, covered, width, .. } = coverage;
+        let each = |(at, &level): (usize, &f64)| {
+            vec![format!("at or below q({level})"), fixed(at_or_below[at]), fixed(level), metric_value(Metric::Pinball, pinball[at])]
+        };
+        let mut rows = Vec::from_iter(quantiles.iter().enumerate().map(each));
         if let [low, .., high] = quantiles[..] {
-            rows.push(row(format!("from q({low}) to q({high})"), *covered, coverage.nominal()));
-            rows.push(vec!["mean width".into(), number(*width), String::new()]);
+            rows.push(vec![format!("from q({low}) to q({high})"), fixed(*covered), fixed(coverage.nominal())]);
+            rows.push(vec!["mean width".into(), number(*width)]);
         }
-        Self::new(1, &["rows", "found", "meant"], rows.into_iter())
+        Self::new(1, &["rows", "found", "meant", "pinball loss"], rows.into_iter())
     }
 
     /// The precision and the recall of these classes.

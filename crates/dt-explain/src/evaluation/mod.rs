@@ -1,7 +1,7 @@
 //! One HTML page about a model's scores on a table.
 
 mod curves;
-pub(crate) mod grids;
+mod grids;
 mod residuals;
 mod tables;
 
@@ -33,7 +33,7 @@ impl<'a> EvaluationReport<'a> {
     /// A report with curves for the second of two classes. Of more, the ten commonest in the rows
     /// are each ranked against the rest.
     pub fn new(model: &'a impl AsRef<Model>) -> Self {
-        Self { model: model.as_ref(), class: None, quantiles: &[] }
+        Self { model: model.as_ref(), class: None, quantiles: model.as_ref().quantiles() }
     }
 
     /// Makes the class with this number in the schema the
@@ -43,7 +43,7 @@ impl<'a> EvaluationReport<'a> {
         self
     }
 
-    /// Adds the [coverage](Model::coverage) of these quantiles.
+    /// Adds the [coverage](Model::coverage) of these quantiles. By default they are the model's own, if it has any.
     pub fn quantiles(mut self, quantiles: &'a [f64]) -> Self {
         self.quantiles = quantiles;
         self

@@ -3,15 +3,14 @@
 use dt_core::internal::Ranking;
 use dt_model::{Confusion, Coverage, Evaluation, Metric};
 
-use super::grids::Grid;
+use crate::grid::Grid;
 use crate::groups::heaviest;
 use crate::picture::escape;
 use crate::report::page::section;
-use crate::words::{fixed, plain, plain_up_to, sentence};
+use crate::words::{fixed, plain, sentence};
 
 /// With more classes the matrix outgrows a screen, and the commonest mistakes say more.
 const MOST_CLASSES: usize = 30;
-const LONGEST_CELL: usize = 60;
 /// Where the headings of the matrix have more characters together, they are set on end.
 const WIDEST_HEADER: usize = 100;
 
@@ -25,12 +24,12 @@ pub(super) fn caveats(caveats: impl Iterator<Item = String>) -> String {
 
 pub(super) fn scores(evaluation: &Evaluation) -> String {
     let about = "Always guessing is the best that one answer for all these rows could reach.";
-    section("scores", "Scores", about, &table(&Grid::scores(evaluation)))
+    section("scores", "Scores", about, &Grid::scores(evaluation).html())
 }
 
 pub(super) fn coverage(coverage: &Coverage) -> String {
     let about = "The share of the rows that each predicted quantile bounds, and that their interval covers.";
-    section("quantiles", "Quantiles", about, &table(&Grid::coverage(coverage)))
+    section("quantiles", "Quantiles", about, &Grid::coverage(coverage).html())
 }
 
 pub(super) fn classes(confusion: &Confusion) -> String {
@@ -43,7 +42,7 @@ pub(super) fn classes(confusion: &Confusion) -> String {
     if all > MOST_CLASSES {
         about += &format!(" These are the {MOST_CLASSES} commonest of {all}.");
     }
-    section("classes", "Classes", &about, &table(&grid))
+    section("classes", "Classes", &about, &grid.html())
 }
 
 /// The scores of several rankings, which the evaluation itself lacks.
@@ -61,12 +60,12 @@ pub(super) fn rankings(confusion: &Confusion, rankings: &[Ranking]) -> String {
         }
         _ => "The scores of the curves below.".into(),
     };
-    section("ranked", "Each class against the rest", &about, &table(&grid))
+    section("ranked", "Each class against the rest", &about, &grid.html())
 }
 
 pub(super) fn confusion(confusion: &Confusion) -> String {
     if confusion.labels().len() > MOST_CLASSES {
-        let body = Grid::mistakes(confusion).map_or("There are none.".into(), |it| table(&it));
+        let body = Grid::mistakes(confusion).map_or("There are none.".into(), |it| it.html());
         let about = "There are too many classes to draw the confusion matrix.";
         return section("confusion", "The commonest mistakes", about, &body);
     }
@@ -75,32 +74,6 @@ pub(super) fn confusion(confusion: &Confusion) -> String {
     let length: usize = grid.header.iter().map(|name| name.chars().count()).sum();
     let style = if length > WIDEST_HEADER { "matrix upright" } else { "matrix" };
     let about = "A cell is shaded by its share of the true class.";
-    section("confusion", "Confusion matrix", about, &shaded_table(&grid, style, share))
+    section("confusion", "Confusion matrix", about, &grid.shaded_html(style, share))
 }
 
-fn table(grid: &Grid) -> String {
-    shaded_table(grid, "list", |_, _| 0.0)
-}
-
-/// `shade` is from 0 to 1, for a row and a column of the numbers.
-fn shaded_table(grid: &Grid, style: &str, shade: impl Fn(usize, usize) -> f64) -> String {
-    let cell = |row: Option<usize>, column: usize, text: &str| {
-        let text = escape(&plain_up_to(LONGEST_CELL, text));
-        match (row, column.checked_sub(grid.names)) {
-            (_, None) => format!("<th>{text}</th>"),
-            (Some(row), Some(column)) if shade(row, column) > 0.0 => {
-                format!("<td style=\"--shade:{:.2}\">{text}</td>", shade(row, column).sqrt())
-            }
-            _ => format!("<td>{text}</td>"),
-        }
-    };
-    let line = |row: Option<usize>, cells: &[String]| {
-        let cells = cells.iter().enumerate().map(|(column, text)| cell(row, column, text));
-        format!("<tr>{}</tr>", cells.collect::<String>())
-    };
-    let rows: String = grid.rows.iter().enumerate().map(|(at, row)| line(Some(at), row)).collect();
-    format!(
-        "<div class=\"{style}\"><table><thead>{}</thead><tbody>{rows}</tbody></table></div>",
-        line(None, &grid.header)
-    )
-}

@@ -28,7 +28,7 @@ impl<'a> Block<'a> {
         Self { table, rows, last_test, tested, rules: BTreeMap::new() }
     }
 
-    pub(super) fn add_tree<R: Rows>(&mut self, term: &Term<'_>, sums: &mut Sums) {
+    pub(super) fn add_tree<R: Rows>(&mut self, term: &Term<'_>, sums: &mut Sums<'_>) {
         sums.base[term.own_output] += term.centre;
         let (columns, mut rules) =
             (term.most_columns(self.tested), std::mem::take(&mut self.rules));

@@ -66,10 +66,10 @@ struct Level<'a, R: Rows, const N: usize> {
     factors: [Factor<N>; 2],
 }
 
-pub(super) struct Sweep<'s, 'a, R: Rows, const N: usize> {
+pub(super) struct Sweep<'s, 'a, 'o, R: Rows, const N: usize> {
     block: &'s mut Block<'a>,
     term: &'s Term<'s>,
-    out: &'s mut Sums,
+    out: &'s mut Sums<'o>,
     points: Points<N>,
     /// The path is `levels[..=depth]`; the rest keep their memory for the next descent.
     levels: Vec<Level<'s, R, N>>,
@@ -78,14 +78,14 @@ pub(super) struct Sweep<'s, 'a, R: Rows, const N: usize> {
     dots: R::Each<f64>,
 }
 
-impl<'s, 'a, R: Rows, const N: usize> Sweep<'s, 'a, R, N> {
+impl<'s, 'a, 'o, R: Rows, const N: usize> Sweep<'s, 'a, 'o, R, N> {
     /// Adds a tree's credits at some points to `out`, and its base if that is asked for.
     pub(super) fn run(
         block: &'s mut Block<'a>,
         term: &'s Term<'s>,
         points: &[Point],
         with_base: bool,
-        out: &'s mut Sums,
+        out: &'s mut Sums<'o>,
     ) {
         let (root, rows) = (term.nodes.root(), block.rows.len());
         let top = Level {
@@ -188,7 +188,8 @@ impl<'s, 'a, R: Rows, const N: usize> Sweep<'s, 'a, R, N> {
     /// products, so one dot product serves every class.
     #[inline(always)]
     fn add_answer(&mut self, end: Node<'_>) {
-        let (level, dots) = (&mut self.levels[self.depth], self.dots.as_mut());
+        let (above, below) = self.levels.split_at_mut(self.depth);
+        let (level, dots) = (&mut below[0], self.dots.as_mut());
         if !level.is_moot {
             let gains = level.gains_on(level.products.as_ref());
             dots.iter_mut().zip(gains).for_each(|(out, dot)| *out = dot);
@@ -200,6 +201,7 @@ impl<'s, 'a, R: Rows, const N: usize> Sweep<'s, 'a, R, N> {
                 self.out.base[output] += level.reach * value;
                 if !level.is_moot {
                     self.out.credit(level.column, output, dots.iter().map(|dot| value * dot));
+                    level.credit_pairs(above, (level.products.as_ref(), value), output, self.out);
                 }
                 let products = level.products.as_ref();
                 match level.place_of(output) {
@@ -220,10 +222,11 @@ impl<'s, 'a, R: Rows, const N: usize> Sweep<'s, 'a, R, N> {
     #[inline(always)]
     fn close(&mut self) {
         let (above, below) = self.levels.split_at_mut(self.depth);
-        let (parent, level) = (&mut above[self.depth - 1], &mut below[0]);
+        let (Some((parent, above)), level) = (above.split_last_mut(), &mut below[0]) else { return };
         if !parent.is_moot {
             for (output, sums) in &level.sums {
                 self.out.credit(parent.column, *output, parent.gains_on(sums.as_ref()));
+                parent.credit_pairs(above, (sums.as_ref(), 1.0), *output, self.out);
             }
         }
         if parent.sums.is_empty() {
@@ -304,6 +307,22 @@ impl<R: Rows, const N: usize> Level<'_, R, N> {
     #[inline(always)]
     fn place_of(&self, output: usize) -> Result<usize, usize> {
         self.sums.binary_search_by_key(&output, |entry| entry.0)
+    }
+
+    /// Credits the column's pair with that of each test `above`, for each row's sums times a value.
+    #[inline(always)]
+    fn credit_pairs(&self, above: &[Self], (sums, value): (&[Lanes<N>], f64), output: usize, out: &mut Sums<'_>) {
+        if out.slots.pairs() == 0 {
+            return;
+        }
+        for other in above.iter().filter(|it| !it.is_moot && it.column != self.column) {
+            let cases = self.cases.as_ref().iter().zip(other.cases.as_ref());
+            let halves = sums.iter().zip(cases).map(|(sum, (&own, &theirs))| {
+                let [own, theirs] = [&self.changes[own as usize].gain, &other.changes[theirs as usize].gain];
+                0.5 * value * dot(sum, &from_fn(|lane| own[lane] * theirs[lane]))
+            });
+            out.credit(out.slots.of_pair(self.column, other.column), output, halves);
+        }
     }
 
     /// What the column is credited for each row's sums.

@@ -5,20 +5,27 @@ use dt_model::{Link, Model, Record, Tree};
 
 use super::{Room, plain};
 
-/// `log odds of bad`: what the trees add up to for a class or the number, unless that is the
+/// `log odds of bad`: what the trees add up to for a class, one of several quantiles, or the number, unless that is the
 /// prediction itself.
-pub fn scale(model: &Model, class: Option<usize>) -> Option<String> {
-    let schema = model.schema();
+pub fn scale(model: &Model, output: Option<usize>) -> Option<String> {
+    let (schema, class) = (model.schema(), output.filter(|_| model.quantiles().is_empty()));
     let name =
         class.map_or_else(|| plain(schema.target_name()), |it| Room::BRIEF.class(schema, it));
     let score = match model.combination().link {
         Link::Exp => "logarithm",
         Link::Logistic => "log odds",
         Link::Softmax => "softmax score",
+        Link::Sort => &format!("score for q({})", model.quantiles()[output?]),
         _ if model.is_calibrated() => "probability",
         _ => return None,
     };
     Some(format!("{}{score} of {name}", if model.is_calibrated() { "uncalibrated " } else { "" }))
+}
+
+/// The class or quantile that a boosted model's score is for. Those of classes are the last ones'.
+pub(crate) fn output_of(model: &Model, score: usize) -> Option<usize> {
+    let outputs = model.schema().class_count().max(model.quantiles().len());
+    (outputs + score).checked_sub(model.combination().start.len()).filter(|_| outputs > 0)
 }
 
 /// One tree of a model, to be shown; with vector leaves, a copy for each class. A boosted model's does
@@ -30,9 +37,7 @@ pub fn shown_trees(model: &Model, index: usize) -> Result<Vec<Tree>> {
     let Some(boosted) = model.as_boosted() else { return Ok(vec![model.tree(index)?]) };
     let (schema, round) = (model.schema(), index / boosted.trees_per_round() + 1);
     let named = |(score, tree): (usize, &Tree)| {
-        // The scores are those of the last classes.
-        let class = (schema.class_count() + score).checked_sub(boosted.start().len());
-        let score = scale(model, class).unwrap_or_else(|| schema.target_name().into());
+        let score = scale(model, output_of(model, score)).unwrap_or_else(|| schema.target_name().into());
         with_target(tree, format!("{score} added in round {round}"))
     };
     (model.combination().score_of(index)..).zip(&boosted.tree_by_score(index)?).map(named).collect()
@@ -62,5 +67,10 @@ pub fn loss_of_curve(record: &Record) -> String {
         Some("folds") => "held-back folds",
         _ => "held-back rows",
     };
-    format!("{} on {rows}", plain(record.settings.get("loss").map_or("loss", String::as_str)))
+    let named = |setting: &str| record.settings.get(setting).map(|it| plain(it));
+    match named("metric").filter(|it| it != "loss") {
+        Some(loss) if ["brier", "log-loss", "rmse", "mae"].contains(&&*loss) => format!("{loss} on {rows}"),
+        Some(score) => format!("negative {score} on {rows}"),
+        None => format!("{} on {rows}", named("loss").unwrap_or("loss".into())),
+    }
 }

@@ -8,6 +8,7 @@ mod stored_scores;
 
 pub use dt_model::words::*;
 
+pub(crate) use boosting::output_of;
 pub use boosting::{loss_of_curve, scale, shown_together, shown_trees};
 pub use caveats::{IMPURITY_CAVEAT, Overlap, caveat_on_targets};
 pub use lone_split::split_in_words;

@@ -8,13 +8,14 @@ use jiff::civil::{DateTime, Time};
 
 use super::numbers::exact;
 use super::outline::Outline;
-use super::region::thresholds;
-use super::{calendar, decimal};
+use super::region::{Span, thresholds};
+use super::{Values, calendar, decimal};
+use crate::Model;
 
 const DAY: f64 = 86_400.0;
 
 /// How the thresholds on one column are written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Thresholds {
     is_date: bool,
     part: Option<DatePart>,
@@ -55,19 +56,42 @@ impl Thresholds {
         outline.walk(|place, region| {
             let Some(condition) = place.node.condition() else { return };
             let (own, cuts) = (&mut all[condition.column()], thresholds(&condition));
-            // Halfway between two midnights is noon or midnight.
-            own.has_times |= !own.is_of_days
-                && cuts.iter().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
             // A threshold's nearest neighbours on its path are the ends of the span that it cuts.
             let span = region.allowed(condition.column()).span;
-            let cuts = span.above.iter().chain(cuts).chain(&span.up_to);
-            for (&low, &high) in cuts.clone().zip(cuts.skip(1)) {
-                if high - low < 2.0 * (decimal::error(low) + decimal::error(high)) {
-                    own.crowded.extend([low.to_bits(), high.to_bits()]);
-                }
-            }
+            own.note(span.above.iter().chain(cuts).chain(&span.up_to));
         });
         all
+    }
+
+    /// For all the rising thresholds that a model has in a column.
+    pub fn of_all(model: &Model, column: usize, cuts: &[f64]) -> Self {
+        let is_of_days = model.record().columns_of_days.contains(&column);
+        let mut shown = Self { is_of_days, ..Self::new(&model.schema().all_fields()[column]) };
+        shown.note(cuts.iter());
+        shown
+    }
+
+    /// Has some rising thresholds told apart.
+    fn note<'a>(&mut self, cuts: impl Iterator<Item = &'a f64> + Clone) {
+        // Halfway between two midnights is noon or midnight.
+        self.has_times |= !self.is_of_days && cuts.clone().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
+        for (&low, &high) in cuts.clone().zip(cuts.skip(1)) {
+            if high - low < 2.0 * (decimal::error(low) + decimal::error(high)) {
+                self.crowded.extend([low.to_bits(), high.to_bits()]);
+            }
+        }
+    }
+
+    /// `up to 5`, `over 5 to 10`, or `Sat or Sun`.
+    pub fn range(&self, span: Span) -> String {
+        let over = if self.is_date || self.part.is_some() { "after" } else { "over" };
+        match (self.part.and_then(|part| calendar::named(part, span)), span.above, span.up_to) {
+            (Some(Values::Named(names)), ..) => names,
+            (_, Some(low), Some(high)) => format!("{over} {} to {}", self.show(low), self.show(high)),
+            (_, Some(low), None) => format!("{over} {}", self.show(low)),
+            (_, None, Some(high)) => format!("up to {}", self.show(high)),
+            (_, None, None) => "any value".into(),
+        }
     }
 
     /// Makes sure that a threshold, as shown, leaves each of these values on its own side.

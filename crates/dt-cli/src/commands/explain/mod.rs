@@ -1,5 +1,6 @@
 mod effect;
 mod importance;
+mod pairs;
 
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -25,6 +26,7 @@ Examples:
   dt explain loans.dt applicants.csv --row 7
   dt explain loans.dt applicants.csv --shap --class bad --keep id -o reasons.csv
   dt explain loans.dt next-quarter.csv --importance
+  dt explain loans.dt applicants.csv --pairs
   dt explain loans.dt applicants.csv --effect age -o age.svg")]
 pub(crate) struct Explain {
     /// A model that `dt train` saved
@@ -37,7 +39,7 @@ pub(crate) struct Explain {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The class that --shap or --effect is about [default: the last for --shap, all for --effect]
+    /// The class that --shap, --pairs or --effect is about [default: the last for --shap, else all]
     #[arg(long)]
     class: Option<String>,
 
@@ -51,7 +53,7 @@ pub(crate) struct Explain {
     #[command(flatten)]
     weight: WeightFlag,
 
-    /// For --importance and --effect, print one JSON object
+    /// For --importance, --pairs and --effect, print one JSON object
     #[arg(long)]
     json: bool,
 
@@ -80,6 +82,10 @@ struct Question {
     #[arg(long)]
     shap: bool,
 
+    /// The pairs of columns that interact most, by the mean size of their SHAP interaction values
+    #[arg(long)]
+    pairs: bool,
+
     /// Write the node where each row ends in each tree as CSV, numbered as in a JSON model
     #[arg(long)]
     leaves: bool,
@@ -104,6 +110,7 @@ impl Explain {
         match &self.question.effect {
             Some(column) => self.effect(one_target(&joint, "--effect")?, column, &output),
             _ if shap => self.shap(&joint, &output),
+            _ if self.question.pairs => output.write(self.pairs(one_target(&joint, "--pairs")?)?),
             _ if leaves => self.leaves(&joint.models()[0], &output),
             _ if importance => {
                 let rows = self.reading.unseen_rows(&self.table, joint.models(), &self.weight)?;
@@ -114,12 +121,12 @@ impl Explain {
     }
 
     fn refuse_other_flags(&self) -> Result<()> {
-        let Question { shap, leaves, importance, ref effect, .. } = self.question;
+        let Question { shap, pairs, leaves, importance, ref effect, .. } = self.question;
         let only_for = |is_asked: bool, questions: &str, flags: &[(&str, bool)]| {
             if is_asked { Ok(()) } else { refuse_any(flags, &format!("is only for {questions}")) }
         };
         let (effect, csv) = (effect.is_some(), &self.csv);
-        only_for(shap || effect, "--shap and --effect", &[("--class", self.class.is_some())])?;
+        only_for(shap || pairs || effect, "--shap, --pairs and --effect", &[("--class", self.class.is_some())])?;
         only_for(
             shap || leaves,
             "--shap and --leaves",
@@ -127,8 +134,8 @@ impl Explain {
         )?;
         only_for(importance, "--importance", &self.shuffling.given())?;
         only_for(effect, "--effect", &[("--points", self.points.is_some())])?;
-        let flags = [("--weight", self.weight.column.is_some()), ("--json", self.json)];
-        only_for(importance || effect, "--importance and --effect", &flags)
+        only_for(importance || pairs || effect, "--importance, --pairs and --effect", &[("--json", self.json)])?;
+        only_for(importance || effect, "--importance and --effect", &[("--weight", self.weight.column.is_some())])
     }
 
     fn row(&self, joint: &Joint) -> Result<String> {
@@ -168,9 +175,15 @@ impl Explain {
             let class = class.or(model.schema().class_count().checked_sub(1));
             self.note_scale(model, class);
             report::model::note_class_weights(model);
-            each.push(Shap::new(model).class(class));
-            let names = model.schema().fields().iter().map(|field| field.name());
-            header.extend(names.chain(["base"]).map(|name| heading(joint, model, name)));
+            let names = || model.schema().fields().iter().map(|field| field.name()).chain(["base"]);
+            for (place, level) in model.quantiles().iter().enumerate() {
+                each.push(Shap::new(model).class(place));
+                header.extend(names().map(|name| format!("q({level}): {name}")));
+            }
+            if model.quantiles().is_empty() {
+                each.push(Shap::new(model).class(class));
+                header.extend(names().map(|name| heading(joint, model, name)));
+            }
         }
         self.stream(&joint.models()[0], header).write(output, |rows| {
             let of_target = |shap: &Shap<'_>| {
