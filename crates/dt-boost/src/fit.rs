@@ -225,6 +225,9 @@ fn record(problem: &Problem<'_>, grown: &Grown, blend: Option<String>) -> Record
     let gaps = (0..problem.bins.len()).filter(|&column| problem.bins[column].has_missing);
     let mut record = settings.record(BOOSTING, &problem.data, problem.unit_weight, gaps.collect());
     record.settings.extend(blend.map(|blend| ("blend".into(), blend)));
+    if problem.scorer.is_some() {
+        record.settings.entry("metric".into()).or_insert("score".into());
+    }
     if problem.settings.rounds != Rounds::Auto {
         record.settings.insert("rounds".into(), grown.rounds.len().to_string());
     }

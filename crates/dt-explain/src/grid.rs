@@ -38,40 +38,51 @@ impl Grid {
     }
 
     /// `shade` is from 0 to 1, for a row and a column of the numbers.
-pub(crate) fn shaded_html(&self, style: &str, shade: impl Fn(usize, usize) -> f64) -> String {
-    let cell = |row: Option<usize>, column: usize, text: &str| {
-        let text = escape(&plain_up_to(WIDEST_IN_PAGE, text));
-        match (row, column.checked_sub(self.names)) {
-            (_, None) => format!("<th>{text}</th>"),
-            (Some(row), Some(column)) if shade(row, column) > 0.0 => {
-                format!("<td style=\"--shade:{:.2}\">{text}</td>", shade(row, column).sqrt())
+    pub(crate) fn shaded_html(&self, style: &str, shade: impl Fn(usize, usize) -> f64) -> String {
+        let cell = |row: Option<usize>, column: usize, text: &str| {
+            let text = escape(&plain_up_to(WIDEST_IN_PAGE, text));
+            match (row, column.checked_sub(self.names)) {
+                (_, None) => format!("<th>{text}</th>"),
+                (Some(row), Some(column)) if shade(row, column) > 0.0 => {
+                    format!("<td style=\"--shade:{:.2}\">{text}</td>", shade(row, column).sqrt())
+                }
+                _ => format!("<td>{text}</td>"),
             }
-            _ => format!("<td>{text}</td>"),
-        }
-    };
-    let line = |row: Option<usize>, cells: &[String]| {
-        let cells = cells.iter().enumerate().map(|(column, text)| cell(row, column, text));
-        format!("<tr>{}</tr>", cells.collect::<String>())
-    };
-    let rows: String = self.rows.iter().enumerate().map(|(at, row)| line(Some(at), row)).collect();
-    format!(
-        "<div class=\"{style}\"><table><thead>{}</thead><tbody>{rows}</tbody></table></div>",
-        line(None, &self.header)
-    )
-}
+        };
+        let line = |row: Option<usize>, cells: &[String]| {
+            let cells = cells.iter().enumerate().map(|(column, text)| cell(row, column, text));
+            format!("<tr>{}</tr>", cells.collect::<String>())
+        };
+        let rows: String =
+            self.rows.iter().enumerate().map(|(at, row)| line(Some(at), row)).collect();
+        format!(
+            "<div class=\"{style}\"><table><thead>{}</thead><tbody>{rows}</tbody></table></div>",
+            line(None, &self.header)
+        )
+    }
 }
 
 /// Lines that are safe to print. `layout` has `<` for each column that is set left, and the rest are set right.
-pub fn aligned(layout: &str, header: &[impl AsRef<str>], rows: impl IntoIterator<Item: AsRef<[String]>>) -> String {
+pub fn aligned(
+    layout: &str,
+    header: &[impl AsRef<str>],
+    rows: impl IntoIterator<Item: AsRef<[String]>>,
+) -> String {
     let shown = |cell: &str| plain_up_to(WIDEST_CELL, cell);
     let mut lines = vec![Vec::from_iter(header.iter().map(|it| shown(it.as_ref())))];
     lines.extend(rows.into_iter().map(|row| row.as_ref().iter().map(|it| shown(it)).collect()));
-    let widest = |column| lines.iter().filter_map(|line| line.get(column)).map(|it: &String| it.width()).max();
+    let widest = |column| {
+        lines.iter().filter_map(|line| line.get(column)).map(|it: &String| it.width()).max()
+    };
     let (widths, mut text) = (Vec::from_iter((0..).map_while(widest)), String::new());
     for line in &lines {
         let padded = line.iter().enumerate().map(|(column, cell)| {
             let space = " ".repeat(widths[column] - cell.width());
-            if layout.as_bytes().get(column) == Some(&b'<') { cell.clone() + &space } else { space + cell }
+            if layout.as_bytes().get(column) == Some(&b'<') {
+                cell.clone() + &space
+            } else {
+                space + cell
+            }
         });
         text = text + Vec::from_iter(padded).join("  ").trim_end() + "\n";
     }

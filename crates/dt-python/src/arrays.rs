@@ -2,7 +2,7 @@
 
 use dt_core::ndarray::Array2;
 use dt_core::{ColumnKind, Condition, Missing, internal};
-use dt_model::Tree;
+use dt_model::{Model, Node, Nodes, Tree};
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 
@@ -50,9 +50,8 @@ impl<'py> Arrays<'py> {
                 .iter()
                 .for_each(|it| value[it.class as usize] = it.weight / node.weight());
         }
-        let each = |of: fn(dt_model::Node<'_>) -> f64| {
-            PyArray1::from_iter(py, nodes.walk().map(|it| of(it.0)))
-        };
+        let each =
+            |of: fn(Node<'_>) -> f64| PyArray1::from_iter(py, nodes.walk().map(|it| of(it.0)));
         Ok(Self {
             links: Array2::from(links).into_pyarray(py),
             thresholds: thresholds.into_pyarray(py),
@@ -63,11 +62,44 @@ impl<'py> Arrays<'py> {
     }
 }
 
-/// What the arrays cannot hold of a tree, if anything.
-pub(crate) fn obstacle(tree: &Tree) -> Option<String> {
-    tree.nodes().iter().find_map(|node| {
+/// The same tree as scikit-learn's boosting keeps it, in 64 bits. A node has its value, weight, column and
+/// threshold, 1 if gaps go left, its two children, a gain and depth of 0, and 1 if it is a leaf.
+pub(crate) fn predictor(tree: &Tree) -> Array2<f64> {
+    let row = |node: Node<'_>| {
+        let mut row = [
+            node.number().unwrap_or(0.0),
+            node.weight(),
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            node.is_leaf().into(),
+        ];
+        if let Some(&Condition::Threshold { column, threshold, missing }) =
+            node.condition().as_deref()
+        {
+            let [left, right] = [0, 1].map(|branch| node.child(branch).id().index() as f64);
+            row[2..7].copy_from_slice(&[
+                column as f64,
+                threshold,
+                (missing == Missing::Left).into(),
+                left,
+                right,
+            ]);
+        }
+        row
+    };
+    Vec::from_iter(tree.nodes().iter().map(row)).into()
+}
+
+/// What the arrays cannot hold of some trees, if anything.
+pub(crate) fn obstacle(model: &Model) -> Option<String> {
+    model.trees().iter().flat_map(Nodes::iter).find_map(|node| {
         let condition = node.condition()?;
-        let field = &tree.schema().all_fields()[condition.column()];
+        let field = &model.schema().all_fields()[condition.column()];
         let cause = match (field.kind(), &*condition) {
             (ColumnKind::Derived(_), _) => {
                 return Some(format!("the derived column {:?}", field.name()));

@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::Result;
+use crate::hooks::{Calls, Following, Hooks};
 use crate::model::Model;
 use crate::numbering::rows_in_nodes;
 use crate::training::Training;
@@ -45,32 +46,36 @@ impl Learner {
     }
 
     /// A new boosted model, or the `earlier` one with more rounds. The validation rows are given, or
-    /// are a share of the training rows.
+    /// are a share of the training rows. The `work` has so many threads, and is reported to a function.
     fn fit_boosted(
         &self,
         py: Python<'_>,
         training: Training<'_>,
         validation: (Option<Training<'_>>, Option<f64>),
         earlier: Option<&Model>,
-        threads: usize,
-        report: Py<PyAny>,
+        hooks: Hooks,
+        work: (usize, Py<PyAny>),
     ) -> Result<Model> {
         let (dataset, share) = (training.dataset(earlier)?, validation.1);
         let validation = validation.0.as_ref().map(|it| it.dataset(earlier)).transpose()?;
         let earlier = earlier.map(Model::as_boosted).transpose()?;
-        pool::run_reporting(py, threads, Some(&report), |observer| {
+        let ((threads, report), calls) = (work, Calls::new(hooks));
+        let fitted = pool::run_reporting(py, threads, Some(&report), |observer| {
             let (data, validation) = match share {
                 Some(share) => dataset()?
                     .split(share, self.settings.seed)
                     .map(|(data, held)| (data, Some(held)))?,
                 None => (dataset()?, validation.map(|dataset| dataset()).transpose()?),
             };
-            let (learner, data) =
-                (BoostLearner::of(self.settings.clone(), validation), data.observed(observer));
-            let model =
-                earlier.map_or_else(|| learner.fit(data), |it| learner.add_rounds(it, data))?;
-            Ok(Model::of(model))
-        })
+            let learner = calls.equip(BoostLearner::of(self.settings.clone(), validation));
+            let following = Following { observer, calls: &calls };
+            let data = data.observed(&following);
+            Ok(Model::of(
+                earlier.map_or_else(|| learner.fit(data), |it| learner.add_rounds(it, data))?,
+            ))
+        });
+        calls.finish(py)?;
+        fitted
     }
 
     /// A weighted tree comes with the number of rows in each node.

@@ -6,6 +6,7 @@
 
 mod arrays;
 mod error;
+mod hooks;
 mod learner;
 mod model;
 mod numbering;

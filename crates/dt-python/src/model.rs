@@ -5,18 +5,18 @@ use std::path::PathBuf;
 
 use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, ColumnKind, Input, Label, Observer, Unseen};
-use dt_explain::{Report, Shap, TreeView};
+use dt_explain::{RatingTable, Report, Shap, TreeView};
 use dt_export::SqlOptions;
 use dt_io::ModelFormat;
 use dt_io::internal::{joint_from_bytes, joint_to_bytes};
 use dt_model::{Boosted, Forest, Joint, ScoreSource, Tree};
 use dt_prune::{Cost, CostComplexityPath};
-use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyArray4, PyReadonlyArray2};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Arrays, obstacle};
+use crate::arrays::{Arrays, obstacle, predictor};
 use crate::error::{Error, Result};
 use crate::numbering::{ends, parents};
 use crate::pool;
@@ -115,8 +115,25 @@ impl Model {
         Ok(self.as_boosted()?.rounds())
     }
 
-    fn first_rounds(&self, py: Python<'_>, rounds: usize) -> Result<Self> {
-        pool::run(py, 1, |_| Ok(Self::of(self.as_boosted()?.first_rounds(rounds)?)))
+    fn start(&self) -> Result<&[f64]> {
+        Ok(self.as_boosted()?.start())
+    }
+
+    fn quantiles(&self) -> &[f64] {
+        self.first().quantiles()
+    }
+
+    /// The position of its column, and whether that holds exposures.
+    fn offset(&self) -> Option<(usize, bool)> {
+        self.first().offset().map(|it| (it.column, it.is_exposure))
+    }
+
+    /// Round after round, the [`predictor`] of each score.
+    fn predictors<'py>(&self, py: Python<'py>) -> Result<Vec<Bound<'py, PyArray2<f64>>>> {
+        let model = self.as_boosted()?;
+        let trees = (0..self.trees()).map(|index| model.tree_by_score(index));
+        let trees = pool::run(py, 1, |_| Ok(trees.collect::<dt_core::Result<Vec<_>>>()?))?;
+        Ok(trees.iter().flatten().map(|tree| predictor(tree).into_pyarray(py)).collect())
     }
 
     fn curve(&self) -> &[f64] {
@@ -205,8 +222,8 @@ impl Model {
         Arrays::of(py, self.as_tree()?, witnesses.as_slice().unwrap_or_default().as_chunks().0)
     }
 
-    fn obstacle_to_arrays(&self) -> Result<Option<String>> {
-        Ok(obstacle(self.as_tree()?))
+    fn obstacle_to_arrays(&self) -> Option<String> {
+        obstacle(self.first())
     }
 
     /// What some training rows tell of rounding to 32 bits: the witnesses, and a blurred column.
@@ -329,6 +346,18 @@ impl Model {
         Ok((shap.into_values().into_pyarray(py), base))
     }
 
+    fn shap_interactions<'py>(
+        &self,
+        py: Python<'py>,
+        rows: Rows<'_>,
+        threads: usize,
+    ) -> Result<Bound<'py, PyArray4<f64>>> {
+        let values = self.answer(py, &rows, threads, |table, observer| {
+            Ok(Shap::new(self.first()).interactions(&table.observed(observer))?)
+        })?;
+        Ok(values.into_pyarray(py))
+    }
+
     /// For each row, the mean prediction given its columns, which may be any of the model's.
     fn means_given(&self, py: Python<'_>, rows: Rows<'_>) -> Result<Vec<f64>> {
         let (rows, schema) = (rows.view(), self.first().schema());
@@ -370,6 +399,18 @@ impl Model {
         let report = title.into_iter().fold(Report::new(self.first()), Report::title);
         let report = self.label(class).into_iter().try_fold(report, Report::class)?;
         pool::run(py, 1, |_| Ok(report.max_depth(max_depth).html()?))
+    }
+
+    /// As `text`, `csv` or `html`.
+    fn rating_table(&self, py: Python<'_>, form: &str, title: Option<String>) -> Result<String> {
+        pool::run(py, 1, |_| {
+            let table = title.into_iter().fold(RatingTable::new(self.first())?, RatingTable::title);
+            Ok(match form {
+                "csv" => table.csv(),
+                "html" => table.html(),
+                _ => table.text(),
+            })
+        })
     }
 
     fn sql(

@@ -33,7 +33,7 @@ impl Question for Numbers {
     type Answer = Vec<f64>;
 
     fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
-        Ok(model.whole().answers(rows)?)
+        Ok(model.whole().whole_answers(rows)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The table of settings to and from a dict, under its own names.
 
 use dt_model::Model;
-use dt_tree::internal::{Setting, Settings, Shape};
+use dt_tree::internal::{List, Setting, Settings, Shape};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList};
@@ -15,7 +15,13 @@ pub(crate) fn read(given: &Bound<'_, PyDict>) -> Result<Settings> {
         let name: String = name.extract()?;
         let setting = Setting::named(&name).ok_or_else(|| PyKeyError::new_err(name))?;
         let words = match (value.cast::<PyBool>(), value.extract::<String>()) {
+            _ if matches!(setting.about.shape, Shape::Lists(_)) => value
+                .extract::<Vec<Vec<String>>>()?
+                .into_iter()
+                .map(|it| List(it).to_string())
+                .collect(),
             _ if value.is_instance_of::<PyList>() => value.extract()?,
+            (_, Ok(name)) if setting.about.shape == Shape::Column => vec![name],
             (Ok(switch), _) => vec![switch.is_true().to_string()],
             // A number in quotes is refused, as in scikit-learn.
             (_, Ok(name)) if name.parse::<f64>().is_ok() => vec![format!("'{name}'")],
@@ -39,6 +45,10 @@ pub(crate) fn recorded<'py>(py: Python<'py>, model: &Model) -> PyResult<Bound<'p
         match (about.shape, word.parse::<u64>(), word.parse::<f64>()) {
             (Shape::Switch, ..) => found.set_item(name, word == "true"),
             (Shape::List(_), ..) => found.set_item(name, &words),
+            (Shape::Lists(_), ..) => found.set_item(
+                name,
+                Vec::from_iter(words.iter().filter_map(|it| Some(it.parse::<List>().ok()?.0))),
+            ),
             (Shape::Count, Ok(count), _) => found.set_item(name, count),
             (Shape::Number, _, Ok(number)) => found.set_item(name, number),
             _ => found.set_item(name, word),

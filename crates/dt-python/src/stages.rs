@@ -59,7 +59,7 @@ impl Stages {
         *done = rounds.end;
         let answers = pool::run(py, *threads, |observer| {
             add_rounds(model, rounds, table, sums, observer)?;
-            Ok(answers(model, sums, linked)?)
+            Ok(answers(model, table, sums, linked)?)
         })?;
         Ok(answers.into_pyarray(py))
     }
@@ -90,18 +90,26 @@ fn add_rounds(
     })
 }
 
-fn answers(model: &Boosted, sums: &[f64], linked: bool) -> dt_core::Result<Array2<f64>> {
+fn answers(
+    model: &Boosted,
+    table: &BoundTable,
+    sums: &[f64],
+    linked: bool,
+) -> dt_core::Result<Array2<f64>> {
     let (combination, scores) = (model.combination(), model.start().len());
-    let rows = sums.len() / scores;
-    let width = if linked { model.schema().class_count().max(1) } else { scores };
-    let mut answers = internal::zeros(&[(rows, "rows"), (width, "outputs")])?;
-    let each = answers.par_chunks_mut(width).zip(sums.par_chunks(scores));
-    each.with_min_len(BLOCK_SCORES).for_each(|(answer, sums)| {
+    let width = if linked { model.schema().class_count().max(scores) } else { scores };
+    let mut answers = internal::zeros(&[(table.rows(), "rows"), (width, "outputs")])?;
+    let each = answers.par_chunks_mut(width).zip(sums.par_chunks(scores)).enumerate();
+    each.with_min_len(BLOCK_SCORES).try_for_each(|(row, (answer, sums))| {
         answer[..scores].copy_from_slice(sums);
+        if let Some(offset) = model.offset() {
+            model.add_offset(offset, table.value(row, offset.column), answer)?;
+        }
         combination.scores(answer);
         if linked {
             combination.link.apply(answer);
         }
-    });
+        Ok(())
+    })?;
     by_row(answers, width)
 }

@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_classification, make_friedman1
 
+# MLflow would otherwise report its use over the network.
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+
 
 @pytest.fixture(scope="session")
 def data():

@@ -7,13 +7,15 @@ import re
 from pathlib import Path
 
 import dt_trees
+import pytest
 from dt_trees import _native
 
 
-def test_the_examples_of_the_manual_run(data, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "rating.md"])
+def test_the_examples_of_the_manual_run(page, data, tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(data)
     monkeypatch.chdir(tmp_path)
-    manual = (data.parent / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = (data.parent / "docs" / page).read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     assert examples
     names = {}

@@ -122,7 +122,9 @@ impl Fit<'_> {
         let (mut tested, mut coverage) = (Vec::new(), None);
         if let Some(rows) = &self.test {
             let first = &joint.models()[0];
-            coverage = (!first.quantiles().is_empty()).then(|| first.coverage(rows, first.quantiles())).transpose()?;
+            coverage = (!first.quantiles().is_empty())
+                .then(|| first.coverage(rows, first.quantiles()))
+                .transpose()?;
             tested = joint.evaluate(rows)?;
             let scored = joint.into_models().into_iter().zip(&tested).map(with_test_score);
             joint = Joint::new(scored.collect::<dt_core::Result<_>>()?)?;
@@ -139,7 +141,9 @@ impl Fit<'_> {
                 report::by_target(joint.models().iter().enumerate().map(|(at, model)| {
                     let mut object = model::json(model);
                     object["test"] = tested.get(at).map(evaluation::json).into();
-                    coverage.iter().for_each(|it| evaluation::add_coverage(&mut object["test"], it));
+                    coverage
+                        .iter()
+                        .for_each(|it| evaluation::add_coverage(&mut object["test"], it));
                     object
                 }));
             object["fit_seconds"] = self.time.as_secs_f64().into();

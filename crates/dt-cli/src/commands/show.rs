@@ -110,7 +110,11 @@ impl Show {
     }
 
     fn rating_table(&self, model: &Model, format: Option<Format>) -> Result<String> {
-        let flags = [("--depth", self.depth.is_some()), ("--tree", self.tree.is_some()), ("--class", self.class.is_some())];
+        let flags = [
+            ("--depth", self.depth.is_some()),
+            ("--tree", self.tree.is_some()),
+            ("--class", self.class.is_some()),
+        ];
         refuse_any(&flags, "does not go with a rating table, which holds the whole model")?;
         let table = self.title.iter().fold(RatingTable::new(model)?, RatingTable::title);
         match format {

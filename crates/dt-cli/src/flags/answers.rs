@@ -61,7 +61,9 @@ impl QuantilesFlag {
         let advice = "train one with --trees 100 --keep-targets";
         match model.as_forest() {
             _ if self.quantiles.is_empty() => Ok(model.quantiles()),
-            _ if !model.quantiles().is_empty() => Ok(model.places_of(&self.quantiles).map(|_| &self.quantiles)?),
+            _ if !model.quantiles().is_empty() => {
+                Ok(model.places_of(&self.quantiles).map(|_| &self.quantiles)?)
+            }
             _ if model.schema().classes().is_some() => {
                 Err(usage!("--quantiles does not apply: this model predicts classes"))
             }
@@ -72,9 +74,9 @@ impl QuantilesFlag {
             Some(_) => {
                 Err(usage!("--quantiles needs a forest that has kept its targets; {advice}"))
             }
-            _ if model.as_boosted().is_some() => {
-                Err(usage!("--quantiles needs a model that was trained for several, as by --quantile 0.1,0.5,0.9"))
-            }
+            _ if model.as_boosted().is_some() => Err(usage!(
+                "--quantiles needs a model that was trained for several, as by --quantile 0.1,0.5,0.9"
+            )),
             _ => {
                 Err(usage!("--quantiles is for a forest, and this is a {}; {advice}", model.kind()))
             }

@@ -57,7 +57,10 @@ impl<const FOR: u8> LearnerFlags<FOR> {
         }
         // How the earlier rounds came to an end says nothing of how many are to be added.
         let (rounds, max_rounds, patience, tolerance, metric) = Default::default();
-        changed(Settings { rounds, max_rounds, patience, tolerance, metric, ..recorded }, &self.given.0)
+        changed(
+            Settings { rounds, max_rounds, patience, tolerance, metric, ..recorded },
+            &self.given.0,
+        )
     }
 
     /// Refuses the settings that do not suit the kind of model, before any table is read.

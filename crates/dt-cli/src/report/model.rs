@@ -124,7 +124,10 @@ pub(crate) fn json(model: &Model) -> Value {
     if let Some(boosted) = model.as_boosted() {
         object["rounds"] = boosted.rounds().into();
         object["link"] = boosted.link().to_string().into();
-        object["offset"] = model.offset().map(|it| json!({ "column": it.name(schema), "is_exposure": it.is_exposure })).into();
+        object["offset"] = model
+            .offset()
+            .map(|it| json!({ "column": it.name(schema), "is_exposure": it.is_exposure }))
+            .into();
         object["quantiles"] = model.quantiles().into();
         object["curve"] = record.curve.as_slice().into();
     }

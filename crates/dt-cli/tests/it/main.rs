@@ -17,6 +17,7 @@ mod manual;
 mod own_losses;
 mod pruning;
 mod ranking;
+mod rating;
 mod scoring;
 mod several_targets;
 mod shell;

@@ -130,6 +130,11 @@ fn the_page_on_choosing_shows_what_its_commands_print() {
     replay("choosing.md");
 }
 
+#[test]
+fn the_page_on_rating_shows_what_its_commands_print() {
+    replay("rating.md");
+}
+
 /// Runs the commands of a page's `console` blocks. Output that a block gets wrong is written in full.
 fn replay(name: &str) {
     let (shell, text, mut current) = (Shell::new(), page(name), String::new());

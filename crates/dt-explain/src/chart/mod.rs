@@ -74,7 +74,8 @@ impl Chart {
 
     /// Fills the square of side 1 around a point, unless that would not be seen.
     pub(crate) fn tile(&mut self, (across, up): Point, colour: &str, opacity: f64) {
-        let [(left, top), (right, bottom)] = [-0.5, 0.5].map(|it| (self.x(across + it), self.y(up + it)));
+        let [(left, top), (right, bottom)] =
+            [-0.5, 0.5].map(|it| (self.x(across + it), self.y(up + it)));
         if opacity >= 0.01 {
             self.marks += &format!(
                 "<path d=\"M{left:.1} {top:.1}H{right:.1}V{bottom:.1}H{left:.1}\" fill=\"{colour}\" opacity=\"{opacity:.2}\"/>"

@@ -37,11 +37,20 @@ impl Grid {
     pub fn coverage(coverage: &Coverage) -> Self {
         let Coverage { quantiles, at_or_below, pinball, covered, width, .. } = coverage;
         let each = |(at, &level): (usize, &f64)| {
-            vec![format!("at or below q({level})"), fixed(at_or_below[at]), fixed(level), metric_value(Metric::Pinball, pinball[at])]
+            vec![
+                format!("at or below q({level})"),
+                fixed(at_or_below[at]),
+                fixed(level),
+                metric_value(Metric::Pinball, pinball[at]),
+            ]
         };
         let mut rows = Vec::from_iter(quantiles.iter().enumerate().map(each));
         if let [low, .., high] = quantiles[..] {
-            rows.push(vec![format!("from q({low}) to q({high})"), fixed(*covered), fixed(coverage.nominal())]);
+            rows.push(vec![
+                format!("from q({low}) to q({high})"),
+                fixed(*covered),
+                fixed(coverage.nominal()),
+            ]);
             rows.push(vec!["mean width".into(), number(*width)]);
         }
         Self::new(1, &["rows", "found", "meant", "pinball loss"], rows.into_iter())

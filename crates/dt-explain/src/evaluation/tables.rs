@@ -76,4 +76,3 @@ pub(super) fn confusion(confusion: &Confusion) -> String {
     let about = "A cell is shaded by its share of the true class.";
     section("confusion", "Confusion matrix", about, &grid.shaded_html(style, share))
 }
-

@@ -110,7 +110,8 @@ impl<'a> RatingTable<'a> {
     /// `points` and any `factor`.
     pub fn csv(&self) -> String {
         let sides = self.tables.last().map_or(1, |table| table.sides.len());
-        let of_side = |end| ["column", "value", "above", "up_to"].map(|name| format!("{name}{end}"));
+        let of_side =
+            |end| ["column", "value", "above", "up_to"].map(|name| format!("{name}{end}"));
         let mut header = Vec::from_iter(["", "_2"][..sides].iter().flat_map(of_side));
         header.extend([self.unit().into()].into_iter().chain(self.headings("points")));
         header.extend(self.has_factors().then(|| "factor".into()));
@@ -165,27 +166,41 @@ impl<'a> RatingTable<'a> {
     /// How to read the tables.
     fn facts(&self) -> Vec<String> {
         let (model, schema) = (self.model, self.model.schema());
-        let offset = model.offset().map(|it| match (it.name(schema), it.is_exposure, self.has_factors()) {
-            (name, true, true) => format!(" × {name}"),
-            (name, false, true) => format!(" × exp({name})"),
-            (name, true, false) => format!(" + ln({name})"),
-            (name, false, false) => format!(" + {name}"),
-        });
+        let offset =
+            model.offset().map(|it| match (it.name(schema), it.is_exposure, self.has_factors()) {
+                (name, true, true) => format!(" × {name}"),
+                (name, false, true) => format!(" × exp({name})"),
+                (name, true, false) => format!(" + ln({name})"),
+                (name, false, false) => format!(" + {name}"),
+            });
         let formula = |(score, &base): (usize, &f64)| {
             let whole = match scale(model, output_of(model, score)) {
                 Some(scale) if !self.has_factors() => scale,
-                _ if schema.classes().is_some() => format!("p({})", Room::BRIEF.class(schema, score)),
+                _ if schema.classes().is_some() => {
+                    format!("p({})", Room::BRIEF.class(schema, score))
+                }
                 _ => schema.target_name().into(),
             };
             let rest = if self.has_factors() { "× a factor" } else { "+ the points" };
-            format!("{whole} = {}{} {rest} from each table", number(self.shown(base)), offset.as_deref().unwrap_or(""))
+            format!(
+                "{whole} = {}{} {rest} from each table",
+                number(self.shown(base)),
+                offset.as_deref().unwrap_or("")
+            )
         };
-        self.base.iter().enumerate().map(formula).chain(decision(model).into_iter().map(sentence)).collect()
+        self.base
+            .iter()
+            .enumerate()
+            .map(formula)
+            .chain(decision(model).into_iter().map(sentence))
+            .collect()
     }
 
     fn grid(&self, table: &Table<'_>) -> Grid {
         let names = table.sides.iter().map(|side| side.field.name().into());
-        let header = names.chain(table.weights.map(|_| self.unit().into())).chain(self.headings(self.what_is_shown()));
+        let header = names
+            .chain(table.weights.map(|_| self.unit().into()))
+            .chain(self.headings(self.what_is_shown()));
         let row = |(cell, points): (usize, &[f64])| {
             let labels = table.places(cell).map(|(side, place)| side.labels[place].clone());
             let amounts = points.iter().map(|&it| number(self.shown(it)));
@@ -198,5 +213,9 @@ impl<'a> RatingTable<'a> {
 
 /// Text that a spreadsheet would not run.
 fn guarded(text: String) -> String {
-    if starts_as_formula(&text) && text.trim().parse::<f64>().is_err() { format!("'{text}") } else { text }
+    if starts_as_formula(&text) && text.trim().parse::<f64>().is_err() {
+        format!("'{text}")
+    } else {
+        text
+    }
 }

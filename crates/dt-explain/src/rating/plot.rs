@@ -20,18 +20,26 @@ const MARGIN: f64 = 0.06;
 /// Of many scores, only the first have room.
 pub(super) fn render(rating: &RatingTable<'_>, table: &Table<'_>) -> String {
     let names = rating.headings(rating.what_is_shown());
-    let of_score = |score: usize| Vec::from_iter(table.points[score..].iter().step_by(names.len()).copied());
+    let of_score =
+        |score: usize| Vec::from_iter(table.points[score..].iter().step_by(names.len()).copied());
     let series = Vec::from_iter((0..names.len().min(COLOURS.len())).map(of_score));
     let side = match &table.sides[..] {
         [down, across] => {
-            let of_score = |(points, name): (&Vec<f64>, &String)| tiles([down, across], points, name, rating).element();
+            let of_score = |(points, name): (&Vec<f64>, &String)| {
+                tiles([down, across], points, name, rating).element()
+            };
             return series.iter().zip(&names).map(of_score).collect();
         }
         sides => &sides[0],
     };
-    let series = Vec::from_iter(series.iter().map(|all| Vec::from_iter(all.iter().map(|&it| rating.shown(it)))));
+    let series = Vec::from_iter(
+        series.iter().map(|all| Vec::from_iter(all.iter().map(|&it| rating.shown(it)))),
+    );
     let neutral = rating.shown(0.0);
-    let amounts = Axis::numbers(rating.what_is_shown(), widened(series.iter().flatten().copied().chain([neutral])));
+    let amounts = Axis::numbers(
+        rating.what_is_shown(),
+        widened(series.iter().flatten().copied().chain([neutral])),
+    );
     let mut chart = match side.field.levels() {
         Some(_) => dots(side, &series, table.weights, amounts),
         None => steps(side, &series, amounts),
@@ -40,14 +48,19 @@ pub(super) fn render(rating: &RatingTable<'_>, table: &Table<'_>) -> String {
         Some(_) => chart.upright(neutral, FAINT_INK),
         None => chart.level(neutral, FAINT_INK),
     }
-    names.iter().zip(COLOURS).filter(|_| names.len() > 1).for_each(|(name, colour)| chart.explain(Some(colour), name));
+    names
+        .iter()
+        .zip(COLOURS)
+        .filter(|_| names.len() > 1)
+        .for_each(|(name, colour)| chart.explain(Some(colour), name));
     chart.element()
 }
 
 /// The ends of some values, with a margin.
 fn widened(values: impl Iterator<Item = f64>) -> [f64; 2] {
     let (low, high) = span(values);
-    let margin = if low < high { MARGIN * high - MARGIN * low } else { 1f64.max(MARGIN * low.abs()) };
+    let margin =
+        if low < high { MARGIN * high - MARGIN * low } else { 1f64.max(MARGIN * low.abs()) };
     [(low - margin).max(f64::MIN), (high + margin).min(f64::MAX)]
 }
 
@@ -58,10 +71,14 @@ fn steps(side: &Side<'_>, series: &[Vec<f64>], amounts: Axis) -> Chart {
     if *side.field.kind() == ColumnKind::Date || part_in(side.field).is_some() {
         across = across.with_ticks(cuts.clone().map(|cut| (cut, side.shown.show(cut))));
     }
-    let ends = Vec::from_iter([first].into_iter().chain(cuts.map(|it| it.max(first))).chain([last]));
+    let ends =
+        Vec::from_iter([first].into_iter().chain(cuts.map(|it| it.max(first))).chain([last]));
     let mut chart = Chart::new(across, amounts, HEIGHT);
     for (values, colour) in series.iter().zip(COLOURS) {
-        chart.line(ends.windows(2).zip(values).flat_map(|(ends, &it)| [(ends[0], it), (ends[1], it)]), colour);
+        chart.line(
+            ends.windows(2).zip(values).flat_map(|(ends, &it)| [(ends[0], it), (ends[1], it)]),
+            colour,
+        );
     }
     chart
 }
@@ -80,10 +97,19 @@ fn dots(side: &Side<'_>, series: &[Vec<f64>], weights: Option<&[f64]>, amounts: 
     chart
 }
 
-fn tiles([down, across]: [&Side<'_>; 2], points: &[f64], name: &str, rating: &RatingTable<'_>) -> Chart {
-    let rows = (0..).map(f64::from).zip(down.labels.iter().cloned()).step_by(down.labels.len().div_ceil(MOST_ROWS / 2));
+fn tiles(
+    [down, across]: [&Side<'_>; 2],
+    points: &[f64],
+    name: &str,
+    rating: &RatingTable<'_>,
+) -> Chart {
+    let rows = (0..)
+        .map(f64::from)
+        .zip(down.labels.iter().cloned())
+        .step_by(down.labels.len().div_ceil(MOST_ROWS / 2));
     let up = Axis::rows(down.field.name(), &down.labels).with_ticks(rows);
-    let mut chart = Chart::new(Axis::rows(across.field.name(), &across.labels).reversed(), up, HEIGHT);
+    let mut chart =
+        Chart::new(Axis::rows(across.field.name(), &across.labels).reversed(), up, HEIGHT);
     let ((low, high), width) = (span(points.iter().copied()), across.labels.len());
     let colours = [COLOURS[0], COLOURS[1]];
     for (cell, &points) in points.iter().enumerate() {

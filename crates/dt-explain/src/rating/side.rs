@@ -17,10 +17,13 @@ pub(super) struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub(super) fn new(model: &'a Model, Axis { column, thresholds, .. }: Axis) -> Self {
-        let (field, shown) = (&model.schema().all_fields()[column], Thresholds::of_all(model, column, &thresholds));
+        let (field, shown) =
+            (&model.schema().all_fields()[column], Thresholds::of_all(model, column, &thresholds));
         let mut labels: Vec<_> = match field.levels() {
             Some(levels) => levels.names().iter().map(|it| Room::ENDLESS.level(it)).collect(),
-            None => (0..=thresholds.len()).map(|place| shown.range(span(&thresholds, place))).collect(),
+            None => {
+                (0..=thresholds.len()).map(|place| shown.range(span(&thresholds, place))).collect()
+            }
         };
         labels.push(missing(field).into());
         Self { field, thresholds, shown, labels }
@@ -39,5 +42,8 @@ impl<'a> Side<'a> {
 }
 
 fn span(thresholds: &[f64], place: usize) -> Span {
-    Span { above: place.checked_sub(1).map(|below| thresholds[below]), up_to: thresholds.get(place).copied() }
+    Span {
+        above: place.checked_sub(1).map(|below| thresholds[below]),
+        up_to: thresholds.get(place).copied(),
+    }
 }

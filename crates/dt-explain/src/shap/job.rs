@@ -42,11 +42,17 @@ pub(super) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(shap: &Shap<'a>, table: &'a BoundTable, observer: &'a dyn Observer, with_pairs: bool) -> Result<Self> {
+    pub(super) fn new(
+        shap: &Shap<'a>,
+        table: &'a BoundTable,
+        observer: &'a dyn Observer,
+        with_pairs: bool,
+    ) -> Result<Self> {
         let (model, combination, outputs) = (shap.model, shap.model.combination(), outputs(shap)?);
         let is_mirrored = outputs.len() == 2 && combination.start.is_empty();
         let swept = if is_mirrored { 1..2 } else { outputs };
-        let sign = if combination.link == Link::Logistic && shap.class == Some(0) { -1.0 } else { 1.0 };
+        let sign =
+            if combination.link == Link::Logistic && shap.class == Some(0) { -1.0 } else { 1.0 };
         let term = |(tree, nodes)| {
             let is_for_all = combination.trees_per_round == 1;
             let score = if is_for_all { swept.start } else { combination.score_of(tree) };
@@ -58,8 +64,23 @@ impl<'a> Job<'a> {
         // Each block that is being explained has two sets of sums.
         let at_once = table.rows().min(block_rows * rayon::current_num_threads());
         let what = if with_pairs { "pairs" } else { "columns" };
-        dt_core::internal::reserved::<[f64; 2]>(&[(at_once, "rows"), (slots.count(), what), (swept.len(), "outputs")])?;
-        Ok(Self { model, table, terms, slots, swept, is_mirrored, sign, block_rows, observer, done: 0.into() })
+        dt_core::internal::reserved::<[f64; 2]>(&[
+            (at_once, "rows"),
+            (slots.count(), what),
+            (swept.len(), "outputs"),
+        ])?;
+        Ok(Self {
+            model,
+            table,
+            terms,
+            slots,
+            swept,
+            is_mirrored,
+            sign,
+            block_rows,
+            observer,
+            done: 0.into(),
+        })
     }
 
     pub(super) fn outputs(&self) -> usize {
@@ -74,12 +95,15 @@ impl<'a> Job<'a> {
     /// What a block's rows credit to the given columns.
     pub(super) fn sums(&self, index: usize) -> Result<Sums<'_>> {
         let (rows, schema) = (self.rows(index), self.model.schema());
-        let mut sums = if self.table.rows() == 1 { self.lone_row() } else { self.block(rows.clone()) }?;
+        let mut sums =
+            if self.table.rows() == 1 { self.lone_row() } else { self.block(rows.clone()) }?;
         sums.pass_to_sources(schema);
         if let Some(offset) = self.model.offset() {
-            let amounts = rows.clone().map(|row| offset.of(self.table.value(row, offset.column), schema));
+            let amounts =
+                rows.clone().map(|row| offset.of(self.table.value(row, offset.column), schema));
             let amounts = amounts.collect::<Result<Vec<_>>>()?;
-            (0..self.swept.len()).for_each(|output| sums.credit(offset.column, output, amounts.iter().copied()));
+            (0..self.swept.len())
+                .for_each(|output| sums.credit(offset.column, output, amounts.iter().copied()));
         }
         let done = self.done.fetch_add(rows.len(), Ordering::Relaxed) + rows.len();
         self.observer.progress(done as f64 / self.table.rows().max(1) as f64);
@@ -133,7 +157,8 @@ impl<'a> Job<'a> {
     }
 
     fn block(&self, rows: Range<usize>) -> Result<Sums<'_>> {
-        let (mut sums, mut block) = (self.zeros(rows.len()), Block::new(self.table, rows, self.model.all_tested()));
+        let (mut sums, mut block) =
+            (self.zeros(rows.len()), Block::new(self.table, rows, self.model.all_tested()));
         for terms in self.terms.chunks(self.group_size()) {
             sums.add(&self.group::<Many>(&mut block, terms)?);
         }
@@ -141,7 +166,8 @@ impl<'a> Job<'a> {
     }
 
     fn lone_row(&self) -> Result<Sums<'_>> {
-        let (mut sums, block) = (self.zeros(1), || Block::new(self.table, 0..1, self.model.all_tested()));
+        let (mut sums, block) =
+            (self.zeros(1), || Block::new(self.table, 0..1, self.model.all_tested()));
         let groups = self.terms.par_chunks(self.group_size()).with_max_len(1);
         let groups = groups.map_init(block, |block, terms| self.group::<One>(block, terms));
         groups.collect::<Result<Vec<_>>>()?.iter().for_each(|group| sums.add(group));
@@ -157,7 +183,9 @@ fn outputs(&Shap { model, class }: &Shap<'_>) -> Result<Range<usize>> {
         (None, count) => Ok(0..count.max(1)),
         (Some(class), count) if class < count => Ok(class..class + 1),
         (Some(_), 0) => Err(Error::setting("class", "does not apply to a regression model")),
-        (Some(_), count) => Err(Error::setting("class", format!("is beyond the model's {count} {kind}"))),
+        (Some(_), count) => {
+            Err(Error::setting("class", format!("is beyond the model's {count} {kind}")))
+        }
     }
 }
 

@@ -106,8 +106,10 @@ impl<'a> Shap<'a> {
     /// value, or the values do not fit in memory.
     pub fn values(&self, rows: &(impl Input + ?Sized)) -> Result<ShapValues> {
         let table = self.model.bind(rows)?;
-        let (job, columns) = (Job::new(self, &table, rows.observer(), false)?, self.model.schema().width());
-        let mut values = zeros([(table.rows(), "rows"), (columns, "columns"), (job.outputs(), "outputs")])?;
+        let (job, columns) =
+            (Job::new(self, &table, rows.observer(), false)?, self.model.schema().width());
+        let mut values =
+            zeros([(table.rows(), "rows"), (columns, "columns"), (job.outputs(), "outputs")])?;
         let blocks = Vec::from_iter(values.axis_chunks_iter_mut(Axis(0), job.block_rows));
         let bases = blocks.into_par_iter().enumerate().map(|(index, mut out)| {
             let sums = job.sums(index)?;
@@ -117,7 +119,9 @@ impl<'a> Shap<'a> {
             Ok(sums.base)
         });
         // Every block finds the same base, even one without rows.
-        let base = bases.try_reduce_with(|it, _| Ok(it)).unwrap_or_else(|| job.sums(0).map(|sums| sums.base))?;
+        let base = bases
+            .try_reduce_with(|it, _| Ok(it))
+            .unwrap_or_else(|| job.sums(0).map(|sums| sums.base))?;
         Ok(ShapValues { values, base: job.base(base) })
     }
 }

@@ -33,15 +33,25 @@ impl Shap<'_> {
     /// As [`values`](Self::values).
     pub fn interactions(&self, rows: &(impl Input + ?Sized)) -> Result<Array4<f64>> {
         let table = self.model.bind(rows)?;
-        let (job, columns) = (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
-        let mut values = zeros([(table.rows(), "rows"), (columns, "columns"), (columns, "columns"), (job.outputs(), "outputs")])?;
+        let (job, columns) =
+            (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
+        let mut values = zeros([
+            (table.rows(), "rows"),
+            (columns, "columns"),
+            (columns, "columns"),
+            (job.outputs(), "outputs"),
+        ])?;
         let blocks = Vec::from_iter(values.axis_chunks_iter_mut(Axis(0), job.block_rows));
         blocks.into_par_iter().enumerate().try_for_each(|(index, mut out)| {
             let sums = job.sums(index)?;
-            let mut alone = Vec::from_iter((0..columns).map(|column| sums.of_column(column).to_owned()));
+            let mut alone =
+                Vec::from_iter((0..columns).map(|column| sums.of_column(column).to_owned()));
             for ([low, high], half) in sums.of_pairs(columns) {
                 for (one, other) in [(low, high), (high, low)] {
-                    job.write(half, out.index_axis_mut(Axis(1), one).index_axis_move(Axis(1), other));
+                    job.write(
+                        half,
+                        out.index_axis_mut(Axis(1), one).index_axis_move(Axis(1), other),
+                    );
                     alone[one] -= &half;
                 }
             }
@@ -59,14 +69,20 @@ impl Shap<'_> {
     /// As [`values`](Self::values).
     pub fn strongest_pairs(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Pair>> {
         let table = self.model.bind(rows)?;
-        let (job, columns) = (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
+        let (job, columns) =
+            (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
         let scale = 2.0 / (self.model.combination().divisor * table.rows() as f64);
-        let (blocks, mut pairs) = (Vec::from_iter(0..table.rows().div_ceil(job.block_rows)), Vec::new());
+        let (blocks, mut pairs) =
+            (Vec::from_iter(0..table.rows().div_ceil(job.block_rows)), Vec::new());
         for blocks in blocks.chunks(4 * rayon::current_num_threads()) {
-            for sums in blocks.par_iter().map(|&index| job.sums(index)).collect::<Result<Vec<_>>>()? {
+            for sums in
+                blocks.par_iter().map(|&index| job.sums(index)).collect::<Result<Vec<_>>>()?
+            {
                 for (at, (columns, halves)) in sums.of_pairs(columns).enumerate() {
                     pairs.extend((at == pairs.len()).then_some(Pair { columns, strength: 0.0 }));
-                    halves.iter().for_each(|half| pairs[at].strength += half.abs() * scale / halves.ncols() as f64);
+                    halves.iter().for_each(|half| {
+                        pairs[at].strength += half.abs() * scale / halves.ncols() as f64
+                    });
                 }
             }
         }

@@ -12,8 +12,10 @@ pub(super) struct Slots {
 
 impl Slots {
     pub(super) fn new(tested: &[bool], with_pairs: bool) -> Self {
-        let paired = Vec::from_iter((0..tested.len()).filter(|&column| with_pairs && tested[column]));
-        let ranks = (0..tested.len()).map(|column| paired.partition_point(|&it| it < column)).collect();
+        let paired =
+            Vec::from_iter((0..tested.len()).filter(|&column| with_pairs && tested[column]));
+        let ranks =
+            (0..tested.len()).map(|column| paired.partition_point(|&it| it < column)).collect();
         Self { ranks, paired }
     }
 
@@ -35,7 +37,8 @@ impl Slots {
     /// The pairs of the tested columns among the `first` so many, each with the lower first.
     fn among(&self, first: usize) -> impl Iterator<Item = [usize; 2]> {
         let paired = &self.paired[..self.paired.partition_point(|&it| it < first)];
-        (0..paired.len()).flat_map(move |high| paired[..high].iter().map(move |&low| [low, paired[high]]))
+        (0..paired.len())
+            .flat_map(move |high| paired[..high].iter().map(move |&low| [low, paired[high]]))
     }
 }
 
@@ -49,7 +52,11 @@ pub(super) struct Sums<'a> {
 
 impl<'a> Sums<'a> {
     pub(super) fn new(rows: usize, slots: &'a Slots, outputs: usize) -> Self {
-        Self { slots, cells: Array3::zeros((slots.count(), outputs, rows)), base: vec![0.0; outputs] }
+        Self {
+            slots,
+            cells: Array3::zeros((slots.count(), outputs, rows)),
+            base: vec![0.0; outputs],
+        }
     }
 
     /// Shares what each derived column has among its sources. What a cross does by itself is an interaction of its two.
@@ -58,20 +65,28 @@ impl<'a> Sums<'a> {
         for column in schema.width()..schema.full_width() {
             let mut own = self.cells.index_axis(Axis(0), column).to_owned();
             let sources = Vec::from_iter(schema.sources(column));
-            sources.iter().for_each(|&source| self.add_to(source, 1.0 / sources.len() as f64, &own));
+            sources
+                .iter()
+                .for_each(|&source| self.add_to(source, 1.0 / sources.len() as f64, &own));
             if slots.paired.binary_search(&column).is_err() {
                 continue;
             }
             for &other in slots.paired.iter().filter(|&&it| it != column) {
-                let shared = self.cells.index_axis(Axis(0), slots.of_pair(column, other)).to_owned();
+                let shared =
+                    self.cells.index_axis(Axis(0), slots.of_pair(column, other)).to_owned();
                 own -= &shared;
                 let partners = schema.sources(other).filter(|_| other < column);
                 let share = 1.0 / (sources.len() * schema.sources(other).len()) as f64;
-                for (one, other) in partners.flat_map(|it| sources.iter().map(move |&own| (own, it))).filter(|it| it.0 != it.1) {
+                for (one, other) in partners
+                    .flat_map(|it| sources.iter().map(move |&own| (own, it)))
+                    .filter(|it| it.0 != it.1)
+                {
                     self.add_to(slots.of_pair(one, other), share, &shared);
                 }
             }
-            if let [one, other] = sources[..] && one != other {
+            if let [one, other] = sources[..]
+                && one != other
+            {
                 self.add_to(slots.of_pair(one, other), 0.5, &own);
             }
         }
@@ -87,13 +102,23 @@ impl<'a> Sums<'a> {
     }
 
     /// The same for each pair among the `first` so many columns.
-    pub(super) fn of_pairs(&self, first: usize) -> impl Iterator<Item = ([usize; 2], ArrayView2<'_, f64>)> {
-        self.slots.among(first).map(|pair @ [low, high]| (pair, self.of_column(self.slots.of_pair(low, high))))
+    pub(super) fn of_pairs(
+        &self,
+        first: usize,
+    ) -> impl Iterator<Item = ([usize; 2], ArrayView2<'_, f64>)> {
+        self.slots
+            .among(first)
+            .map(|pair @ [low, high]| (pair, self.of_column(self.slots.of_pair(low, high))))
     }
 
     /// Adds an amount for each row.
     #[inline(always)]
-    pub(super) fn credit(&mut self, slot: usize, output: usize, amounts: impl Iterator<Item = f64>) {
+    pub(super) fn credit(
+        &mut self,
+        slot: usize,
+        output: usize,
+        amounts: impl Iterator<Item = f64>,
+    ) {
         let (_, outputs, rows) = self.cells.dim();
         let all = self.cells.as_slice_mut().unwrap_or_default();
         let cells = &mut all[(slot * outputs + output) * rows..][..rows];

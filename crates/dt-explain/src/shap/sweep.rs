@@ -222,7 +222,9 @@ impl<'s, 'a, 'o, R: Rows, const N: usize> Sweep<'s, 'a, 'o, R, N> {
     #[inline(always)]
     fn close(&mut self) {
         let (above, below) = self.levels.split_at_mut(self.depth);
-        let (Some((parent, above)), level) = (above.split_last_mut(), &mut below[0]) else { return };
+        let (Some((parent, above)), level) = (above.split_last_mut(), &mut below[0]) else {
+            return;
+        };
         if !parent.is_moot {
             for (output, sums) in &level.sums {
                 self.out.credit(parent.column, *output, parent.gains_on(sums.as_ref()));
@@ -311,14 +313,21 @@ impl<R: Rows, const N: usize> Level<'_, R, N> {
 
     /// Credits the column's pair with that of each test `above`, for each row's sums times a value.
     #[inline(always)]
-    fn credit_pairs(&self, above: &[Self], (sums, value): (&[Lanes<N>], f64), output: usize, out: &mut Sums<'_>) {
+    fn credit_pairs(
+        &self,
+        above: &[Self],
+        (sums, value): (&[Lanes<N>], f64),
+        output: usize,
+        out: &mut Sums<'_>,
+    ) {
         if out.slots.pairs() == 0 {
             return;
         }
         for other in above.iter().filter(|it| !it.is_moot && it.column != self.column) {
             let cases = self.cases.as_ref().iter().zip(other.cases.as_ref());
             let halves = sums.iter().zip(cases).map(|(sum, (&own, &theirs))| {
-                let [own, theirs] = [&self.changes[own as usize].gain, &other.changes[theirs as usize].gain];
+                let [own, theirs] =
+                    [&self.changes[own as usize].gain, &other.changes[theirs as usize].gain];
                 0.5 * value * dot(sum, &from_fn(|lane| own[lane] * theirs[lane]))
             });
             out.credit(out.slots.of_pair(self.column, other.column), output, halves);

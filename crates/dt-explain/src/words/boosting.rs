@@ -37,7 +37,8 @@ pub fn shown_trees(model: &Model, index: usize) -> Result<Vec<Tree>> {
     let Some(boosted) = model.as_boosted() else { return Ok(vec![model.tree(index)?]) };
     let (schema, round) = (model.schema(), index / boosted.trees_per_round() + 1);
     let named = |(score, tree): (usize, &Tree)| {
-        let score = scale(model, output_of(model, score)).unwrap_or_else(|| schema.target_name().into());
+        let score =
+            scale(model, output_of(model, score)).unwrap_or_else(|| schema.target_name().into());
         with_target(tree, format!("{score} added in round {round}"))
     };
     (model.combination().score_of(index)..).zip(&boosted.tree_by_score(index)?).map(named).collect()
@@ -69,7 +70,9 @@ pub fn loss_of_curve(record: &Record) -> String {
     };
     let named = |setting: &str| record.settings.get(setting).map(|it| plain(it));
     match named("metric").filter(|it| it != "loss") {
-        Some(loss) if ["brier", "log-loss", "rmse", "mae"].contains(&&*loss) => format!("{loss} on {rows}"),
+        Some(loss) if ["brier", "log-loss", "rmse", "mae"].contains(&&*loss) => {
+            format!("{loss} on {rows}")
+        }
         Some(score) => format!("negative {score} on {rows}"),
         None => format!("{} on {rows}", named("loss").unwrap_or("loss".into())),
     }

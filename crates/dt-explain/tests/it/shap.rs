@@ -117,8 +117,8 @@ fn expectation(node: Node<'_>, row: &[f64], known: usize, output: usize) -> f64 
     }
 }
 
-/// The base and the Shapley values, from their definition.
-fn brute_force(model: &Model, row: &[f64], output: usize) -> (f64, Vec<f64>) {
+/// The prediction for each bit set of known columns.
+fn worths(model: &Model, row: &[f64], output: usize) -> Vec<f64> {
     let worth = |known| {
         let trees = model.trees().iter().map(|it| expectation(it.root(), row, known, output));
         match model.as_boosted().map(|it| (it.start(), it.trees_per_round())) {
@@ -128,8 +128,29 @@ fn brute_force(model: &Model, row: &[f64], output: usize) -> (f64, Vec<f64>) {
             None => trees.sum::<f64>() / model.trees().len() as f64,
         }
     };
-    let worths: Vec<f64> = (0..1 << row.len()).map(worth).collect();
-    let factorial = |n: usize| (1..=n).product::<usize>() as f64;
+    (0..1 << row.len()).map(worth).collect()
+}
+
+fn factorial(n: usize) -> f64 {
+    (1..=n).product::<usize>() as f64
+}
+
+/// Half of Shapley's interaction index of two columns.
+fn interaction(worths: &[f64], one: usize, other: usize) -> f64 {
+    let (columns, one, other) = (worths.len().ilog2() as usize, 1 << one, 1 << other);
+    let gain = |known: usize| {
+        let size = known.count_ones() as usize;
+        let orders = factorial(size) * factorial(columns - size - 2) / factorial(columns - 1);
+        orders
+            * (worths[known | one | other] - worths[known | one] - worths[known | other]
+                + worths[known])
+    };
+    (0..worths.len()).filter(|known| known & (one | other) == 0).map(gain).sum::<f64>() / 2.0
+}
+
+/// The base and the Shapley values, from their definition.
+fn brute_force(model: &Model, row: &[f64], output: usize) -> (f64, Vec<f64>) {
+    let worths = worths(model, row, output);
     let shapley = |column: usize| {
         let gain = |known: usize| {
             let size = known.count_ones() as usize;
@@ -167,6 +188,40 @@ fn values_are_the_shapley_values_for_every_kind_of_split() {
                     .zip(expected)
                     .for_each(|(&found, expected)| assert_close(found, expected));
             }
+        }
+    }
+}
+
+#[test]
+fn interactions_are_those_of_their_definition_and_add_up_to_the_values() {
+    for seed in 0..20 {
+        let mut random = Random::new(seed);
+        let forest =
+            random_forest(schema(2 + random.below(5), seed as usize % 5), 2, 6, &mut random);
+        let boosted = random_boosted(&mut random)[seed as usize % 7].0.clone();
+        for model in [Model::from(forest), boosted.into()] {
+            let table = random_table(model.schema(), 1 + seed as usize % 4, &mut random);
+            let (shap, bound) = (Shap::new(&model), model.bind(&table).unwrap());
+            let (found, values) =
+                (shap.interactions(&table).unwrap(), shap.values(&table).unwrap());
+            for ((row, column, output), &value) in values.values().indexed_iter() {
+                assert_close(found.sum_axis(Axis(2))[[row, column, output]], value);
+                let worths = worths(&model, &bound.row(row), output);
+                for other in (0..model.schema().width()).filter(|&it| it != column) {
+                    assert_close(
+                        found[[row, column, other, output]],
+                        interaction(&worths, column, other),
+                    );
+                }
+            }
+            let sizes = found.abs().mean_axis(Axis(3)).unwrap().mean_axis(Axis(0)).unwrap();
+            let pairs = shap.strongest_pairs(&table).unwrap();
+            pairs.iter().for_each(|pair| assert_close(pair.strength, 2.0 * sizes[pair.columns]));
+            assert_close(
+                pairs.iter().map(|it| it.strength).sum(),
+                sizes.sum() - sizes.diag().sum(),
+            );
+            assert!(pairs.is_sorted_by(|a, b| a.strength >= b.strength));
         }
     }
 }

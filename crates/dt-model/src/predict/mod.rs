@@ -76,7 +76,8 @@ impl Model {
     }
 
     /// The same, with every quantile.
-    pub(crate) fn whole_answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
+    #[doc(hidden)]
+    pub fn whole_answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
         Batch::new(self, &Source::new(self, rows)?, rows.observer()).answers()
     }
 

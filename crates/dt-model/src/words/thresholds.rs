@@ -74,7 +74,8 @@ impl Thresholds {
     /// Has some rising thresholds told apart.
     fn note<'a>(&mut self, cuts: impl Iterator<Item = &'a f64> + Clone) {
         // Halfway between two midnights is noon or midnight.
-        self.has_times |= !self.is_of_days && cuts.clone().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
+        self.has_times |=
+            !self.is_of_days && cuts.clone().any(|cut| cut.is_finite() && cut % (DAY / 2.0) != 0.0);
         for (&low, &high) in cuts.clone().zip(cuts.skip(1)) {
             if high - low < 2.0 * (decimal::error(low) + decimal::error(high)) {
                 self.crowded.extend([low.to_bits(), high.to_bits()]);
@@ -87,7 +88,9 @@ impl Thresholds {
         let over = if self.is_date || self.part.is_some() { "after" } else { "over" };
         match (self.part.and_then(|part| calendar::named(part, span)), span.above, span.up_to) {
             (Some(Values::Named(names)), ..) => names,
-            (_, Some(low), Some(high)) => format!("{over} {} to {}", self.show(low), self.show(high)),
+            (_, Some(low), Some(high)) => {
+                format!("{over} {} to {}", self.show(low), self.show(high))
+            }
             (_, Some(low), None) => format!("{over} {}", self.show(low)),
             (_, None, Some(high)) => format!("up to {}", self.show(high)),
             (_, None, None) => "any value".into(),

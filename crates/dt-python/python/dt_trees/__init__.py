@@ -9,7 +9,6 @@
 """
 
 from ._boosting import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from ._estimator import ShapValues
 from ._forests import (
     ExtraTreesClassifier,
     ExtraTreesRegressor,
@@ -18,6 +17,7 @@ from ._forests import (
 )
 from ._load import load
 from ._native import VERSION as _VERSION
+from ._shap import ShapValues
 from ._trees import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,

@@ -3,13 +3,16 @@
 import math
 import sys
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from scipy.sparse import issparse
+from sklearn.base import is_classifier
 
 from ._checks import choice, count, declared, flag, is_fraction, refusal
 from ._class_weights import class_setting
+from ._hooks import METRICS
+from ._interactions import read_interactions, read_orders
 from ._monotonic import read_constraints
 from ._parameters import Settings, settings_of
 from ._rows import Fields, as_table, column_names, default_names
@@ -23,9 +26,6 @@ UNLIMITED = {"max_leaves": sys.maxsize, "max_bins": "none"}
 
 # scikit-learn's max_iter, for when nothing else decides the rounds.
 _USUAL_ROUNDS = 100
-# Above this many rows, scikit-learn stops early unless it is told not to.
-_LARGE = 10_000
-_STOPPING_RULE = ("scoring", "n_iter_no_change", "tol")
 
 
 class Rounds(NamedTuple):
@@ -37,12 +37,12 @@ class Rounds(NamedTuple):
 
 
 def boost_settings(
-    estimator: Any, training: Training, rounds: Rounds, *, done: int, seed: int
+    estimator: Any, X: Any, training: Training, rounds: Rounds, *, done: int, seed: int
 ) -> Settings:
     """Translate the parameters, for a model that has `done` rounds already."""
-    if estimator.interaction_cst is not None:
-        raise ValueError("interaction_cst is not supported: max_depth limits interactions")
-    loss = choice("loss", estimator.loss, declared(estimator, "loss"))
+    loss = estimator.loss
+    if not callable(loss):
+        choice("loss", loss, get_args(declared(estimator, "loss")[0]))
     for other, name in LOSS_PARAMETERS.items():
         if other != loss and getattr(estimator, name, None) is not None:
             raise ValueError(f"{name} needs loss={other!r}, and the loss is {loss!r}")
@@ -50,21 +50,30 @@ def boost_settings(
     is_random, thresholds = splitter == "random", estimator.thresholds
     if splitter != "auto" and not _is(thresholds, "auto"):
         raise ValueError("thresholds does not go with splitter: pass one of them")
-    # The first rounds of a blend would be fewer of each member's than `max_iter` asks for.
-    is_plain = rounds.most is not None and _is(estimator.recipes, "auto")
+    more = None if rounds.most is None else rounds.most - done
+    constraints = read_constraints(estimator.monotonic_cst, training)
+    constrained = [name for names in constraints.values() for name in names or ()]
+    rule = {"metric": METRICS.get(scoring_of(estimator))}
+    if not rounds.stops_early:
+        rule = dict.fromkeys(["metric", "patience", "tolerance"])
     settings = settings_of(
         estimator,
-        rounds=None if rounds.stops_early or rounds.most is None else rounds.most - done,
+        loss=None if callable(loss) else loss,
+        quantile=_quantiles(getattr(estimator, "quantile", None)),
+        rounds=None if rounds.stops_early else more,
+        max_rounds=more if rounds.stops_early else None,
+        interactions=read_interactions(estimator.interaction_cst, training),
+        order=read_orders(X, training, constrained),
         max_features=_max_features(estimator.max_features, training.shape[1]),
         random_thresholds=is_random,
         thresholds="all" if splitter == "best" else thresholds,
-        recipes=1 if is_plain and rounds.stops_early else estimator.recipes,
         level_charge=level_charge(estimator.level_charge, random=is_random),
         class_weight=class_setting(
             getattr(estimator, "class_weight", None), training, by_count=True
         ),
         seed=seed,
-        **read_constraints(estimator.monotonic_cst, training),
+        **constraints,
+        **rule,
     )
     unlimited = {name: it for name, it in UNLIMITED.items() if settings[name] is None}
     return {name: it for name, it in (settings | unlimited).items() if not _is(it, "auto")}
@@ -77,24 +86,15 @@ def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -
     if has_validation and fraction is not None:
         raise ValueError("validation_fraction does not go with X_val: pass one of them")
     has_validation = has_validation or fraction is not None
-    is_auto = _is(estimator.early_stopping, "auto")
-    if is_auto:
-        stops = most is None or has_validation
+    if _is(estimator.early_stopping, "auto"):
+        is_usual = _is(estimator.n_iter_no_change, "auto") and _is(estimator.tol, "auto")
+        stops = most is None or has_validation or not is_usual or scoring_of(estimator) != "loss"
     else:
         stops = flag("early_stopping", estimator.early_stopping)
     if not stops:
         if fraction is not None:
             raise ValueError("validation_fraction does not go with early_stopping=False")
         most = most or _USUAL_ROUNDS
-
-    # Elsewhere these have no effect in scikit-learn either.
-    if stops or (is_auto and rows > _LARGE):
-        for name in _STOPPING_RULE:
-            if not _is(getattr(estimator, name), getattr(type(estimator), name)):
-                raise ValueError(
-                    f"{name} is not supported: early stopping goes by the loss, with a patience "
-                    "that follows the learning rate"
-                )
     if done and stops and not has_validation:
         raise ValueError(
             "with warm_start, early stopping needs X_val or validation_fraction, as the model has "
@@ -103,6 +103,15 @@ def read_rounds(estimator: Any, rows: int, *, has_validation: bool, done: int) -
     if most is not None and most < done:
         raise refusal("max_iter", f"at least the model's {done} rounds with warm_start", most)
     return Rounds(most, stops, fraction)
+
+
+def scoring_of(estimator: Any) -> Any:
+    """Return `scoring` as a function or a name. None stands for the estimator's own score."""
+    if (scoring := estimator.scoring) is None:
+        return "accuracy" if is_classifier(estimator) else "r2"
+    if not (callable(scoring) or isinstance(scoring, str)):
+        raise refusal("scoring", "'loss', None, a scorer or its name", scoring)
+    return scoring
 
 
 def categorical_fields(value: Any, X: Any) -> Fields | None:
@@ -127,6 +136,15 @@ def categorical_fields(value: Any, X: Any) -> Fields | None:
 def _is(value: Any, expected: str | float) -> bool:
     """Compare a value that may be an array."""
     return np.isscalar(value) and bool(value == expected)
+
+
+def _quantiles(value: Any) -> list[str] | None:
+    if value is None:
+        return None
+    levels = np.ravel(np.asarray(value, object)).tolist()
+    if not levels or not all(map(is_fraction, levels)) or levels != sorted(set(levels)):
+        raise refusal("quantile", "above 0 and below 1, or a rising list of such numbers", value)
+    return [repr(float(level)) for level in levels]
 
 
 def _max_features(value: Any, columns: int) -> int | None:

@@ -145,7 +145,7 @@ def _from_dictionary(
     values = np.full(len(distinct) + 1, np.nan)
     if kind == "text":
         values[list(known)] = np.arange(len(known))
-        texts = [_level(cell) for cell in known.values()]
+        texts = [level_of(cell) for cell in known.values()]
         if wanted is None:
             rows = np.bincount(codes + 1, minlength=len(values))[1:][list(known)]
             wanted, texts = _native.kind_of_texts(name, texts, rows.tolist(), is_stated=False)
@@ -194,7 +194,7 @@ def _number(cell: Any) -> float:
     return seconds_of(cell) if isinstance(cell, DATES + DURATIONS) else float(cell)
 
 
-def _level(cell: Any) -> str:
+def level_of(cell: Any) -> str:
     """Write a cell as text. The engine trims it, and finds the level that it stands for."""
     # One missing value turns a column of integers into floats, and must not rename its categories.
     is_whole = isinstance(cell, float | np.floating) and cell.is_integer()

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._checks import count, optional_count, refusal
+from ._checks import choice, count, optional_count, refusal
 from ._native import Model
 from ._rows import Fields, Rows, as_table, read_rows
 from ._settings import threads
+from ._shap import ShapValues, explanation
 from ._sparse import Compressed, places_in_matrix
 from ._training import Training, read_training
 
@@ -27,19 +28,6 @@ Shown: TypeAlias = tuple[int | None, int | None, str | None]
 """The greatest depth, the position of the class to follow, and the title."""
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
-
-
-class ShapValues(NamedTuple):
-    """Each column's part in each prediction. A row's values and the base add up to it.
-
-    A boosted model's are of its scores, and two classes have only one score. A loaded model's
-    calibration comes after them.
-    """
-
-    values: NDArray[np.float64]
-    """By row and column, and for a classifier then by class."""
-    base: NDArray[np.float64] | float
-    """The prediction when no column is known: a number, or each class's probability."""
 
 
 # The estimators are dataclasses for the `__init__` that scikit-learn asks for, which only stores
@@ -72,6 +60,27 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             return [ShapValues(values[:, :, 0], base[0]) for values, base in each]
 
         return self._ask(explain, X, list)
+
+    def shap_interaction_values(self, X: Table) -> Any:
+        """Divide each prediction among the pairs of columns, exactly.
+
+        The array is by row and two columns, and then by any class as `shap_values` is. A pair has
+        half of its interaction on each side of the diagonal, so a column's values add up to its
+        SHAP value. Several targets give a list.
+        """
+
+        def explain(model: Model, rows: Rows, jobs: int) -> list[NDArray[np.float64]]:
+            each = (it.shap_interactions(rows, jobs) for it in model.targets())
+            return [it if is_classifier(self) else it[..., 0] for it in each]
+
+        return self._ask(explain, X, list)
+
+    def explain(self, X: Table) -> Any:
+        """Return `shap_values` as the `shap.Explanation` that `shap.plots` take, or a list."""
+        found, classes = self.shap_values(X), getattr(self, "classes_", [None] * self.n_outputs_)
+        if self.n_outputs_ == 1:
+            return explanation(found, X, classes)
+        return [explanation(it, X, own) for it, own in zip(found, classes, strict=True)]
 
     def explain_row(
         self, X: Table, row: int = 0, *, feature_names: Names = None, class_names: Names = None
@@ -106,6 +115,22 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         model = _pick(self._named(feature_names, class_names), target, "to_html")
         return model.html(self._shown(max_depth, of_class, title))
 
+    def to_table(
+        self,
+        format: Literal["text", "csv", "html"] = "text",
+        *,
+        feature_names: Names = None,
+        class_names: Names = None,
+        target: int | None = None,
+        title: str | None = None,
+    ) -> str:
+        """Return the rating table of a model whose paths each test two columns at most.
+
+        It has a table of points or factors for each column and pair, which add up to the model.
+        """
+        model = _pick(self._named(feature_names, class_names), target, "to_table")
+        return model.rating_table(choice("format", format, ("text", "csv", "html")), title)
+
     def to_sql(
         self,
         table: str = "data",
@@ -132,7 +157,14 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Return the contents of an ONNX file that predicts what the model does."""
         return _pick(self._named(feature_names, class_names), target, "to_onnx").onnx()
 
+    def __getstate__(self) -> dict[str, Any]:
+        # skops, and so MLflow, can keep bytes and not a `Model`.
+        state = super().__getstate__().items()
+        return {name: it.__getnewargs__()[0] if name == "_model" else it for name, it in state}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(state.get("_model"), bytes):
+            state["_model"] = Model(state["_model"])
         # A pickle of format 2 has a model for each target.
         if others := state.pop("_others", None):
             state["_model"] = Model.of_targets([state["_model"], *others])
@@ -165,6 +197,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if len(each) != len(models):
             raise ValueError(f"class_names must have a list for each of the {len(models)} targets")
         columns = _texts("feature_names", feature_names)
+        if columns is not None and len(columns) == self.n_features_in_:
+            # A model has its offset as one more column.
+            columns += [name for name, _ in models[0].fields()[len(columns) :]]
         return [
             model.renamed(columns, _texts("class_names", own))
             for model, own in zip(models, each, strict=True)

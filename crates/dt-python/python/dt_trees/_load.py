@@ -14,8 +14,11 @@ from ._forests import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from ._hooks import METRICS
+from ._interactions import recorded_interactions
 from ._monotonic import recorded_constraints
 from ._native import Model
+from ._offsets import came_as_array
 from ._parameters import parameter, parameters_of
 from ._rows import default_names
 from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, searched_columns
@@ -45,13 +48,14 @@ def load(path: str | PathLike[str]) -> Any:
     else:
         estimator = (ExtraTreesClassifier if is_random else RandomForestClassifier)(model.trees())
     known = estimator.get_params()
-    estimator.set_params(**{k: v for k, v in _parameters(model, classes).items() if k in known})
+    names = [name for name, _ in model.fields()][: model.n_columns() - came_as_array(model)]
+    parameters = _parameters(model, names, classes)
+    estimator.set_params(**{name: it for name, it in parameters.items() if name in known})
 
-    names = [name for name, _ in model.fields()]
     each = [_classes(own) for it in model.targets() if (own := it.labels())]
-    estimator._adopt(
-        model, each if len(each) > 1 else classes, is_named=names != default_names(len(names))
-    )
+    is_named = names != default_names(len(names))
+    apart = {"is_apart": True} if len(names) < model.n_columns() else {}
+    estimator._adopt(model, each if len(each) > 1 else classes, is_named=is_named, **apart)
     if model.n_targets() == 1 and model.is_forest() and (score := model.oob_score()) is not None:
         estimator.oob_score_ = score
     return estimator
@@ -63,15 +67,19 @@ def _classes(labels: list[int | str]) -> NDArray[Any]:
     return np.array(labels, np.int64 if all(isinstance(it, int) for it in labels) else object)
 
 
-def _parameters(model: Model, classes: NDArray[Any] | None) -> dict[str, Any]:
+def _parameters(model: Model, names: list[str], classes: NDArray[Any] | None) -> dict[str, Any]:
     settings = model.settings()
     found = parameters_of({name: it for name, it in settings.items() if UNLIMITED.get(name) != it})
     found |= {parameter(name): None for name, it in UNLIMITED.items() if settings.get(name) == it}
     if "blend" not in settings or "max_features" in settings:
         found["max_features"] = searched_columns(model)
-    found["monotonic_cst"] = recorded_constraints(settings, [name for name, _ in model.fields()])
+    found["monotonic_cst"] = recorded_constraints(settings, names)
+    found["interaction_cst"] = recorded_interactions(settings.get("interactions"), names)
+    found |= {"scoring": name for name, it in METRICS.items() if it == settings.get("metric")}
+    if "max_rounds" in settings:
+        found |= {"max_iter": settings["max_rounds"], "early_stopping": True}
     if "loss_parameter" in settings and settings.get("loss") in LOSS_PARAMETERS:
-        found[LOSS_PARAMETERS[settings["loss"]]] = settings["loss_parameter"]
+        found[LOSS_PARAMETERS[settings["loss"]]] = model.quantiles() or settings["loss_parameter"]
     found["bootstrap"] = settings.get("bootstrap") != "none"
     if settings.get("sample_fraction", 1) != 1:
         found["max_samples"] = settings["sample_fraction"]

@@ -16,23 +16,30 @@ Settings = dict[str, Any]
 
 _RENAMED = {
     "ccp_alpha": "alpha",
+    "interaction_cst": "interactions",
     "l2_regularization": "l2",
     "max_iter": "rounds",
     "max_leaf_nodes": "max_leaves",
     "max_samples": "sample_rows",
     "monotonic_cst": "increasing",
     "n_estimators": "trees",
+    "n_iter_no_change": "patience",
     "prune_score": "score",
     "random_state": "seed",
+    "scoring": "metric",
     "subsample": "sample_fraction",
+    "tol": "tolerance",
 }
-_PARAMETERS = {setting: name for name, setting in _RENAMED.items()}
+_PARAMETERS = {setting: name for name, setting in _RENAMED.items()} | {
+    "decreasing": "monotonic_cst",
+    "max_rounds": "max_iter",
+}
 _SETTINGS = frozenset(setting_names())
 
 
 def parameter(setting: str) -> str:
     """Return what the estimators call a setting."""
-    return _PARAMETERS.get("increasing" if setting == "decreasing" else setting, setting)
+    return _PARAMETERS.get(setting, setting)
 
 
 def settings_of(estimator: Any, **translated: Any) -> Settings:

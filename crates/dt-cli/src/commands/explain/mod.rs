@@ -126,7 +126,11 @@ impl Explain {
             if is_asked { Ok(()) } else { refuse_any(flags, &format!("is only for {questions}")) }
         };
         let (effect, csv) = (effect.is_some(), &self.csv);
-        only_for(shap || pairs || effect, "--shap, --pairs and --effect", &[("--class", self.class.is_some())])?;
+        only_for(
+            shap || pairs || effect,
+            "--shap, --pairs and --effect",
+            &[("--class", self.class.is_some())],
+        )?;
         only_for(
             shap || leaves,
             "--shap and --leaves",
@@ -134,8 +138,16 @@ impl Explain {
         )?;
         only_for(importance, "--importance", &self.shuffling.given())?;
         only_for(effect, "--effect", &[("--points", self.points.is_some())])?;
-        only_for(importance || pairs || effect, "--importance, --pairs and --effect", &[("--json", self.json)])?;
-        only_for(importance || effect, "--importance and --effect", &[("--weight", self.weight.column.is_some())])
+        only_for(
+            importance || pairs || effect,
+            "--importance, --pairs and --effect",
+            &[("--json", self.json)],
+        )?;
+        only_for(
+            importance || effect,
+            "--importance and --effect",
+            &[("--weight", self.weight.column.is_some())],
+        )
     }
 
     fn row(&self, joint: &Joint) -> Result<String> {
