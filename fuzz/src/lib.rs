@@ -1,6 +1,7 @@
 //! What must hold of any model that loads.
 
-use dt_io::{Model, ModelFormat};
+use dt_io::internal::{Library, joint_from_bytes, joint_to_bytes};
+use dt_io::{Joint, Model, ModelFormat};
 use dt_model::{Column, ColumnKind, Condition, Field, Table};
 
 /// Enough for a batch to take any kernel.
@@ -9,15 +10,27 @@ const ROWS: usize = 40;
 /// If these bytes load, the model predicts any row, every kernel gives the same bits, and it
 /// survives both formats unchanged.
 pub fn check_model(bytes: &[u8]) {
-    let Ok(joint) = dt_io::internal::joint_from_bytes(bytes) else { return };
-    joint.into_models().into_iter().for_each(check_target);
+    joint_from_bytes(bytes).into_iter().for_each(check_joint);
 }
 
-fn check_target(model: Model) {
-    let table = rows_near_thresholds(&model);
+/// The same for another library's file, however it starts.
+pub fn check_import(library: Library, bytes: &[u8]) {
+    library.read(bytes).and_then(|draft| draft.finish()).into_iter().for_each(check_joint);
+}
+
+fn check_joint(joint: Joint) {
+    for format in [ModelFormat::Binary, ModelFormat::Json] {
+        let saved = joint_to_bytes(&joint, format).expect("a loaded model can be saved");
+        assert_eq!(joint_from_bytes(&saved).expect("a saved model loads"), joint);
+    }
+    joint.models().iter().filter(|it| it.offset().is_none()).for_each(check_target);
+}
+
+fn check_target(model: &Model) {
+    let table = rows_near_thresholds(model);
     let bound = model.bind(&table).expect("a table of the schema's columns");
     let answer = |row: &[f64]| {
-        let mut answer = vec![0.0; model.schema().outputs()];
+        let mut answer = vec![0.0; model.schema().outputs().max(model.quantiles().len())];
         model.predict_row(row, &mut answer).expect("a row of the schema's width");
         answer
     };
@@ -29,16 +42,8 @@ fn check_target(model: Model) {
     let names = Vec::from_iter(model.schema().fields().iter().map(Field::name));
     drop(model.named_row(&names));
     assert_eq!(one_by_one(), stored);
-    let batch = match model.schema().classes() {
-        Some(_) => model.predict_proba(&table).expect("classes").into_iter().collect(),
-        None => model.predict(&table).expect("numbers").numbers().to_vec(),
-    };
+    let batch = model.predict_rows(&table).expect("a table of the schema's columns");
     assert!(batch.iter().zip(&stored).all(|(together, &alone)| together.to_bits() == alone));
-
-    for format in [ModelFormat::Binary, ModelFormat::Json] {
-        let saved = dt_io::to_bytes(&model, format).expect("a loaded model can be saved");
-        assert_eq!(dt_io::from_bytes(&saved).expect("a saved model loads"), model);
-    }
 }
 
 /// Gaps, levels, and the model's thresholds with their neighbours.

@@ -9,8 +9,8 @@ use crate::log::note;
 use crate::once::Once;
 use crate::process::{Run, command};
 
-const PACKAGES: [&str; 5] =
-    ["chromium", "dataset-fashion-mnist", "fonts-noto-cjk", "postgresql", "python3-venv"];
+const PACKAGES: [&str; 6] =
+    ["chromium", "dataset-fashion-mnist", "fonts-noto-cjk", "nodejs", "postgresql", "python3-venv"];
 
 /// Installs those that are missing. Other systems than Debian's family get only the list.
 pub(crate) fn install() -> Result<()> {

@@ -48,10 +48,10 @@ const RESULTS: u32 = 5;
 /// misleads a loss that looks at one row at a time.
 fn searches(queries: std::ops::Range<u32>) -> Result<Dataset> {
     let rows = || queries.clone().flat_map(|query| (0..RESULTS).map(move |place| (query, place)));
-    let usual = |query: u32| f64::from(query * 37 % 101);
+    let usual = |query: u32| f64::from(query * 37 % 11);
     Dataset::builder()
         .numeric("length", rows().map(|(query, place)| usual(query) + f64::from(place)))
-        .numbers("grade", rows().map(|(query, place)| usual(query) - f64::from(place)))
+        .numbers("grade", rows().map(|(query, place)| 3.0 * usual(query) - f64::from(place)))
         .build()?
         .with_groups(&Column::numeric("query", rows().map(|(query, _)| query)))
 }

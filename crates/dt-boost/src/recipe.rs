@@ -47,6 +47,13 @@ const PROPOSALS: [Proposal; MOST_RECIPES] = [
     Proposal(64, 1,  1.0, Random(1), 0.07, 0.2, 10.0,  Crosses),
 ];
 
+/// These race where every column acts alone. There is then little to choose, and they take a quarter of the time.
+#[rustfmt::skip]
+const ADDITIVE: [Proposal; 2] = [
+    Proposal(8, 10, 0.4, All,       0.2, 1.0, 100.0, Nothing),
+    Proposal(8, 2,  0.4, Random(1), 0.2, 2.0, 100.0, Statistics),
+];
+
 /// Among many classes, each one's hessian is small, and so a vector leaf's λ is this share of another's.
 const VECTOR_L2: f64 = 0.125;
 
@@ -83,10 +90,14 @@ impl Recipe {
         if !problem.races() {
             return vec![Self::plain(problem)];
         }
-        let usual = USUAL_COUNTS[usize::from(problem.rows >= LARGE)];
-        let count = problem.settings.recipes.unwrap_or(usual);
+        let is_additive = problem.interactions.as_ref().is_some_and(|it| it.are_at_most(1));
+        let usual = USUAL_COUNTS[usize::from(problem.rows >= LARGE || is_additive)];
+        let proposals = ADDITIVE.into_iter().filter(|_| is_additive).chain(PROPOSALS);
         let mut recipes = Vec::<Self>::new();
-        for recipe in PROPOSALS[..count].iter().map(|&it| Self::racing(problem, it)) {
+        for recipe in proposals
+            .take(problem.settings.recipes.unwrap_or(usual))
+            .map(|it| Self::racing(problem, it))
+        {
             recipes.extend(Some(recipe).filter(|it| !recipes.contains(it)));
         }
         (0..).zip(&mut recipes).for_each(|(number, it)| it.seed = mix(it.seed, number));

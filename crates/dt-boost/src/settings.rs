@@ -98,6 +98,11 @@ impl BoostLearner {
     /// constraints. They can have no other, since the earlier trees would not.
     pub(crate) fn continuing(&self, model: &Boosted, data: &Dataset) -> Result<Self> {
         model.decision().refuse("adding rounds")?;
+        if let Some(library) = model.record().library() {
+            return Err(Error::Unsuitable(format!(
+                "rounds cannot be added to a model from {library}"
+            )));
+        }
         let schema = model.schema();
         let (earlier, mut own) = (Settings::recorded(model.record(), schema), self.clone());
         own.settings.inherit(&earlier, &["offset", "exposure", "interactions", "order"])?;

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use crate::fields::Fields;
 use crate::internal::{Floats, Unobserved, Values};
-use crate::table::array_columns;
+use crate::matrix::columns_of;
 use crate::{
     Column, ColumnKind, Dataset, Error, Field, Levels, Matrix, Notation, Observed, Observer,
     Result, Schema, SparseRows, Table,
 };
 
-/// Rows that a model can predict. A [`Table`] or [`Dataset`] is matched by name, in any order
+/// Rows that a model can predict. A [`Table`], [`Dataset`] or Arrow `RecordBatch` is matched by name, in any order
 /// and with extra columns ignored; a [`Matrix`] or [`SparseRows`] is matched by position.
 ///
 /// It cannot be implemented outside this crate: put other data in a [`Table`].
@@ -50,7 +50,7 @@ pub trait Input: sealed::Sealed {
     }
 }
 
-mod sealed {
+pub(crate) mod sealed {
     pub trait Sealed {}
 
     impl Sealed for crate::Table {}
@@ -299,10 +299,10 @@ impl Input for BoundTable {
 
 impl<M: Matrix + ?Sized> Input for M {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
-        let array = self.array(schema.width())?;
-        Error::check_length("a row of the array", array.ncols(), schema.width())?;
-        let mut columns = array_columns(array.view())?;
-        BoundTable::new(array.nrows(), schema, needed, |at, field| {
+        let [rows, width] = self.size(schema.width())?;
+        Error::check_length("a row of the array", width, schema.width())?;
+        let mut columns = columns_of(self, [rows, width])?;
+        BoundTable::new(rows, schema, needed, |at, field| {
             by_position(field, std::mem::take(&mut columns[at]).into())
         })
     }
@@ -315,6 +315,7 @@ impl<M: Matrix + ?Sized> Input for M {
 impl Input for SparseRows {
     fn bind(&self, schema: &Schema, needed: &[bool]) -> Result<BoundTable> {
         Error::check_length("a row of the matrix", self.columns(), schema.width())?;
+        schema.check_sparse_rows()?;
         let columns = self.by_column(needed);
         BoundTable::new(self.rows(), schema, needed, |at, field| {
             by_position(field, Values::from_entries(self.rows(), columns.of(at).to_vec()))
@@ -323,6 +324,7 @@ impl Input for SparseRows {
 
     fn by_sparse_row(&self, schema: &Schema) -> Option<&SparseRows> {
         let widths = [schema.width(), schema.full_width()];
-        (widths == [self.columns(); 2] && schema.takes_numbers_as_given()).then_some(self)
+        let suits = schema.takes_numbers_as_given() && schema.check_sparse_rows().is_ok();
+        (widths == [self.columns(); 2] && suits).then_some(self)
     }
 }

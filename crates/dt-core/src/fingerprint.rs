@@ -1,5 +1,4 @@
-use rayon::prelude::*;
-
+use crate::parallel::*;
 use crate::random::mix;
 use crate::{Column, Dataset};
 

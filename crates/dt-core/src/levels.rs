@@ -64,6 +64,11 @@ impl Levels {
         Self { known: Arc::new((names, OnceLock::new())), dropped: 0 }
     }
 
+    /// Names that are only to be shown, and so need not be sorted.
+    pub(crate) fn in_order(names: Vec<String>) -> Self {
+        Self { known: Arc::new((names, OnceLock::new())), dropped: 0 }
+    }
+
     /// The categories, in the order of their codes.
     pub fn names(&self) -> &[String] {
         &self.known.0

@@ -12,8 +12,17 @@
 //! assert_eq!((data.rows(), data.task()), (4, Task::Classification));
 //! # Ok::<(), dt_core::Error>(())
 //! ```
+//!
+//! | cargo feature | adds |
+//! | --- | --- |
+//! | `threads` (default) | work on the current rayon pool, and not only the calling thread |
+//! | `ndarray` (default) | its arrays as rows |
+//! | `suggestions` (default) | the nearest name, in the error for an unknown one |
+//! | `arrow` | Arrow's `RecordBatch` as rows, `Table::from_arrow` and `Dataset::from_arrow` |
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod binding;
 mod calendar;
 mod cell;
@@ -40,6 +49,8 @@ pub mod metrics;
 mod names;
 mod notation;
 mod observer;
+#[doc(hidden)]
+pub mod parallel;
 mod random;
 mod recoding;
 mod repeats;
@@ -47,6 +58,7 @@ mod row_facts;
 mod row_splits;
 mod schema;
 mod several_targets;
+mod single;
 mod sparse;
 mod sparse_rows;
 mod table;
@@ -55,6 +67,9 @@ mod text;
 mod ties;
 mod values;
 
+#[cfg(feature = "arrow")]
+pub use arrow_array;
+#[cfg(feature = "ndarray")]
 pub use ndarray;
 
 pub use binding::{BoundTable, Input, Unseen};
@@ -66,7 +81,7 @@ pub use condition::{Condition, Missing, Route, Side};
 pub use criterion::SplitCriterion;
 pub use dataset::Dataset;
 pub use dataset_builder::DatasetBuilder;
-pub use derived::{Cross, Derived, Measure, Statistic};
+pub use derived::{Codes, Cross, Derived, Measure, Statistic};
 pub use error::{Error, Result};
 pub use label::Label;
 pub use levels::Levels;
@@ -88,19 +103,22 @@ pub mod internal {
     pub use crate::criterion::sums::{COUNT_LIMIT, class_impurity};
     pub use crate::isa::Isa;
     pub use crate::levels::Alias;
+    #[cfg(feature = "ndarray")]
     pub use crate::matrix::by_row;
     pub use crate::memory::{reserved, zeros};
     pub use crate::metrics::brier::{brier, brier_of};
     pub use crate::metrics::own_loss::{OwnLoss, half_deviance, log_loss};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::{Outcome, weighted_quantile};
-    pub use crate::names::{NameIndex, find_name, nearest_name};
+    pub use crate::names::{HashSet, NameIndex, find_name, nearest_name};
     pub use crate::observer::{Part, Unobserved};
+    pub use crate::parallel;
     pub use crate::random::{Random, mix};
     pub use crate::recoding::Recoding;
     pub use crate::repeats::unit_of;
     pub use crate::row_facts::{rows_with_weight, weigh_classes};
     pub use crate::row_splits::Fold;
+    pub use crate::single::last_rounded_to;
     pub use crate::sparse_rows::SparseRows;
     pub use crate::text::{
         MOST_DIGITS, MOST_EXPONENT_DIGITS, decomposed, is_padding, starts_as_formula, tidy, trim,

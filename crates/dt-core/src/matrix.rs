@@ -1,19 +1,28 @@
 //! Numbers in rows and columns, however a program keeps them.
 
-use ndarray::{Array2, ArrayBase, CowArray, Data, Ix2};
+use std::ops::Range;
+
+#[cfg(feature = "ndarray")]
+use ndarray::{Array2, ArrayBase, Axis, Data, Ix2, Slice};
 
 use crate::internal::{Floats, reserved};
+use crate::parallel::*;
 use crate::{Error, Number, Result};
+
+/// A matrix is copied a tile at a time, so that any layout reads whole cache lines.
+const TILE_COLUMNS: usize = 16;
+const TILE_ROWS: usize = 256;
 
 /// [`Number`]s in rows of one length: a two-dimensional `ndarray` in any layout, or a `Vec`, slice or
 /// array of rows, such as `Vec<Vec<f64>>` or `[[f32; 4]; 2]`. It may be borrowed.
-pub trait Matrix {
+pub trait Matrix: Sync {
+    /// Its rows and columns. Without any row to tell their number, there are so many `columns`.
     #[doc(hidden)]
-    type Cell: Number + Sync;
+    fn size(&self, columns: usize) -> Result<[usize; 2]>;
 
-    /// Without any row to tell their number, there are so many `columns`.
+    /// Adds a column's values in some rows to `out`.
     #[doc(hidden)]
-    fn array(&self, columns: usize) -> Result<CowArray<'_, Self::Cell, Ix2>>;
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut Vec<f64>);
 
     /// The values row after row, if they are stored so as floats, in that many `columns`.
     #[doc(hidden)]
@@ -22,11 +31,15 @@ pub trait Matrix {
     }
 }
 
-impl<T: Number + Sync, S: Data<Elem = T>> Matrix for ArrayBase<S, Ix2> {
-    type Cell = T;
+#[cfg(feature = "ndarray")]
+impl<T: Number + Sync, S: Data<Elem = T> + Sync> Matrix for ArrayBase<S, Ix2> {
+    fn size(&self, _: usize) -> Result<[usize; 2]> {
+        Ok(self.dim().into())
+    }
 
-    fn array(&self, _: usize) -> Result<CowArray<'_, T, Ix2>> {
-        Ok(self.view().into())
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut Vec<f64>) {
+        let values = self.column(column).slice_axis_move(Axis(0), Slice::from(rows));
+        out.extend((0..values.len()).map(|row| values[row].number()));
     }
 
     fn floats(&self, columns: usize) -> Option<Floats<'_>> {
@@ -35,10 +48,12 @@ impl<T: Number + Sync, S: Data<Elem = T>> Matrix for ArrayBase<S, Ix2> {
 }
 
 impl<M: Matrix + ?Sized> Matrix for &M {
-    type Cell = M::Cell;
+    fn size(&self, columns: usize) -> Result<[usize; 2]> {
+        M::size(self, columns)
+    }
 
-    fn array(&self, columns: usize) -> Result<CowArray<'_, M::Cell, Ix2>> {
-        M::array(self, columns)
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut Vec<f64>) {
+        M::read(self, column, rows, out);
     }
 
     fn floats(&self, columns: usize) -> Option<Floats<'_>> {
@@ -66,11 +81,13 @@ macro_rules! lists {
             }
         }
 
-        impl<T: Cells $(, const $length: usize)?> Matrix for $list {
-            type Cell = f64;
+        impl<T: Cells + Sync $(, const $length: usize)?> Matrix for $list {
+            fn size(&self, columns: usize) -> Result<[usize; 2]> {
+                size_of_list(&self[..], columns)
+            }
 
-            fn array(&self, columns: usize) -> Result<CowArray<'_, f64, Ix2>> {
-                stacked(&self[..], columns).map(Into::into)
+            fn read(&self, column: usize, rows: Range<usize>, out: &mut Vec<f64>) {
+                out.extend(self[rows].iter().map(|row| row.cells()[column].number()));
             }
         }
     )*};
@@ -78,26 +95,51 @@ macro_rules! lists {
 
 lists! { [T]; Vec<T>; [T; N], N; }
 
-fn stacked(rows: &[impl Cells], columns: usize) -> Result<Array2<f64>> {
+fn size_of_list(rows: &[impl Cells], columns: usize) -> Result<[usize; 2]> {
     let columns = rows.first().map_or(columns, |first| first.cells().len());
-    let mut values = reserved(&[(rows.len(), "rows"), (columns, "columns")])?;
-    for (index, row) in rows.iter().map(Cells::cells).enumerate() {
-        if row.len() != columns {
-            let what = format!("the row at index {index}");
-            return Err(Error::Length { what, found: row.len(), expected: columns });
-        }
-        values.extend(row.iter().map(Number::number));
+    match rows.iter().map(|row| row.cells().len()).enumerate().find(|row| row.1 != columns) {
+        Some((index, found)) => Err(Error::Length {
+            what: format!("the row at index {index}"),
+            found,
+            expected: columns,
+        }),
+        None => Ok([rows.len(), columns]),
     }
-    shaped(values, [rows.len(), columns])
+}
+
+/// A copy of each column of a matrix of this size.
+pub(crate) fn columns_of(
+    matrix: &(impl Matrix + ?Sized),
+    [rows, width]: [usize; 2],
+) -> Result<Vec<Vec<f64>>> {
+    let copy = |strip: Range<usize>| {
+        let mut columns =
+            strip.clone().map(|_| reserved(&[(rows, "rows")])).collect::<Result<Vec<_>>>()?;
+        for first in (0..rows).step_by(TILE_ROWS) {
+            let tile = first..rows.min(first + TILE_ROWS);
+            strip
+                .clone()
+                .zip(&mut columns)
+                .for_each(|(column, out)| matrix.read(column, tile.clone(), out));
+        }
+        Ok(columns)
+    };
+    if rows <= TILE_ROWS {
+        return copy(0..width);
+    }
+    // A system may grant each column alone, and then fail to provide them all.
+    reserved::<f64>(&[(rows, "rows"), (width, "columns")])?;
+    let step = width.div_ceil(current_num_threads()).clamp(1, TILE_COLUMNS);
+    let strips = (0..width.div_ceil(step))
+        .into_par_iter()
+        .map(|at| copy(at * step..width.min((at + 1) * step)));
+    Ok(strips.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Some numbers as rows of this `width`.
+#[cfg(feature = "ndarray")]
 #[doc(hidden)]
 pub fn by_row(numbers: Vec<f64>, width: usize) -> Result<Array2<f64>> {
-    let rows = numbers.len() / width;
-    shaped(numbers, [rows, width])
-}
-
-fn shaped(numbers: Vec<f64>, shape: [usize; 2]) -> Result<Array2<f64>> {
+    let shape = [numbers.len() / width, width];
     Array2::from_shape_vec(shape, numbers).map_err(|error| Error::Unsuitable(error.to_string()))
 }

@@ -1,8 +1,7 @@
 //! Results whose size is a product of the caller's sizes, so that small inputs can ask for more
 //! than there is. A plain allocation would then end the process.
 
-use rayon::prelude::*;
-
+use crate::parallel::*;
 use crate::{Error, Result};
 
 /// An empty vector with room for the product of `sizes`, each of which says what it counts.
@@ -28,7 +27,7 @@ pub fn zeros<T: Default + Clone + Send>(sizes: &[(usize, &str)]) -> Result<Vec<T
     let (mut values, count) = (reserved(sizes)?, product(sizes));
     match count {
         ..SHARE => values.resize(count, T::default()),
-        _ => values.par_extend(rayon::iter::repeat_n(T::default(), count).with_min_len(SHARE)),
+        _ => values.par_extend(repeat_n(T::default(), count).with_min_len(SHARE)),
     }
     Ok(values)
 }

@@ -1,6 +1,14 @@
 //! How a name that a user typed is matched to a known one.
 
-use foldhash::{HashMap, HashSet, HashSetExt};
+#[cfg(not(feature = "threads"))]
+use std::collections::HashMap;
+#[cfg(not(feature = "threads"))]
+pub use std::collections::HashSet;
+
+#[cfg(feature = "threads")]
+use foldhash::HashMap;
+#[cfg(feature = "threads")]
+pub use foldhash::HashSet;
 
 use crate::text::tidy;
 use crate::{Error, Result};
@@ -8,7 +16,8 @@ use crate::{Error, Result};
 /// Below this similarity a suggestion misleads more than it helps.
 const LEAST_SIMILARITY: f64 = 0.75;
 
-/// Finds names exactly, or else with other padding, accents or letter case where only one fits.
+/// Finds names exactly, or else with other padding, accents or letter case where only one fits. An underscore
+/// may then stand for a space, as it does in LightGBM's models.
 #[derive(Clone, Debug, Default)]
 pub struct NameIndex {
     exact: HashMap<String, usize>,
@@ -21,8 +30,8 @@ impl NameIndex {
         let mut index = Self::default();
         for (position, name) in names.into_iter().enumerate() {
             index.exact.entry(name.to_owned()).or_insert(position);
-            let folded = index.folded.entry(tidy(name).to_lowercase());
-            folded.and_modify(|found| *found = None).or_insert(Some(position));
+            let entry = index.folded.entry(folded(&tidy(name)));
+            entry.and_modify(|found| *found = None).or_insert(Some(position));
         }
         index
     }
@@ -31,14 +40,19 @@ impl NameIndex {
     pub fn find(&self, name: &str) -> Option<usize> {
         self.exact.get(name).copied().or_else(|| {
             let name = tidy(name);
-            self.exact.get(&*name).copied().or_else(|| *self.folded.get(&name.to_lowercase())?)
+            self.exact.get(&*name).copied().or_else(|| *self.folded.get(&folded(&name))?)
         })
     }
 }
 
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
+}
+
 pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let mut names = names.into_iter();
-    let mut seen = HashSet::with_capacity(names.size_hint().1.unwrap_or(0));
+    let mut seen =
+        HashSet::with_capacity_and_hasher(names.size_hint().1.unwrap_or(0), <_>::default());
     match names.find(|&name| !seen.insert(name)) {
         Some(name) => Err(Error::RepeatedName { name: name.into() }),
         None => Ok(()),
@@ -55,8 +69,16 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     let name = name.to_lowercase();
     known
         .into_iter()
-        .map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other))
+        .map(|other| (similarity(&name, &other.to_lowercase()), other))
         .filter(|&(similarity, _)| similarity >= LEAST_SIMILARITY)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, other)| other.to_owned())
+}
+
+#[cfg(feature = "suggestions")]
+use strsim::jaro_winkler as similarity;
+
+#[cfg(not(feature = "suggestions"))]
+fn similarity(name: &str, other: &str) -> f64 {
+    (name == other).into()
 }

@@ -33,6 +33,7 @@ pub struct Notation {
     unit: Option<char>,
     date_format: Option<String>,
     first_index: Option<usize>,
+    is_dense: bool,
 }
 
 /// No missing value is NaN.
@@ -47,6 +48,7 @@ impl Notation {
         unit: None,
         date_format: None,
         first_index: None,
+        is_dense: false,
     };
 
     /// The texts that the user named as missing. Those that are plain numbers become the
@@ -87,6 +89,17 @@ impl Notation {
     /// For the first column of an svmlight file: whether the file's indices start at 0 or 1.
     pub fn with_first_index(self, first_index: Option<usize>) -> Self {
         Self { first_index, ..self }
+    }
+
+    /// For a model's first column: whether it refuses sparse rows, since its maker read their zeros as missing.
+    #[doc(hidden)]
+    pub fn with_dense(self, is_dense: bool) -> Self {
+        Self { is_dense, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn is_dense(&self) -> bool {
+        self.is_dense
     }
 
     /// The markers, trimmed and in lower case, if the user named any in place of the usual ones.

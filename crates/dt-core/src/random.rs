@@ -1,8 +1,4 @@
-//! Seeded draws. They shape saved models, so the way from bits to a bounded number is our own
-//! and never changes with a dependency.
-
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+//! Seeded draws. They shape saved models, so they must never change with a dependency.
 
 /// The seed of the `index`th thing under `seed`. Both are hashed: with a plain sum,
 /// neighbouring seeds would share most of their streams.
@@ -11,19 +7,23 @@ pub fn mix(seed: u64, index: u64) -> u64 {
     Random::new(Random::new(seed).bits() ^ index).bits()
 }
 
+/// SplitMix64 (Steele, Lea and Flood 2014), with the constants of Stafford's 13th mixer.
 #[derive(Clone, Debug)]
 #[doc(hidden)]
-pub struct Random(SplitMix64);
+pub struct Random(u64);
 
 impl Random {
     #[inline]
     pub fn new(seed: u64) -> Self {
-        Self(SplitMix64::seed_from_u64(seed))
+        Self(seed)
     }
 
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let stirred = |bits: u64, shift: u32| bits ^ (bits >> shift);
+        let bits = stirred(self.0, 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        stirred(stirred(bits, 27).wrapping_mul(0x94d0_49bb_1331_11eb), 31)
     }
 
     /// A number in `0..bound`. The bias is at most `bound / 2⁶⁴`.

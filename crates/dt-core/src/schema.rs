@@ -17,7 +17,7 @@ pub enum ColumnKind {
     Date,
     /// Text, as the code of each row's category.
     Categorical(Levels),
-    /// Numbers that a model computes from its other columns.
+    /// What a model computes from its other columns.
     Derived(Derived),
 }
 
@@ -122,6 +122,7 @@ impl Field {
     pub fn levels(&self) -> Option<&Levels> {
         match &self.kind {
             ColumnKind::Categorical(levels) => Some(levels),
+            ColumnKind::Derived(Derived::Code(_, codes)) => Some(codes.levels()),
             _ => None,
         }
     }
@@ -170,7 +171,7 @@ impl Schema {
         Self {
             given,
             has_missing_values: fields.iter().any(|field| !field.missing_values().is_empty()),
-            has_levels: fields.iter().any(|field| field.levels().is_some()),
+            has_levels: fields[..given].iter().any(|field| field.levels().is_some()),
             fields: Arc::new(fields.into()),
             ..Self::numbered(0)
         }
@@ -249,6 +250,15 @@ impl Schema {
     #[doc(hidden)]
     pub fn takes_numbers_as_given(&self) -> bool {
         !self.has_levels && !self.has_missing_values
+    }
+
+    /// Refuses sparse rows if they would be [misread](Notation::with_dense).
+    #[doc(hidden)]
+    pub fn check_sparse_rows(&self) -> Result<()> {
+        let problem = "this model takes no sparse rows, since XGBoost reads what they leave out as missing, and not \
+                       as 0; give dense rows with missing values in those places";
+        let is_dense = self.described_fields().first().is_some_and(|it| it.notation().is_dense());
+        if is_dense { Err(Error::Unsuitable(problem.into())) } else { Ok(()) }
     }
 
     /// [All the fields](Self::all_fields), to keep.

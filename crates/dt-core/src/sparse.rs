@@ -1,7 +1,6 @@
 //! Tables from compressed matrices.
 
-use rayon::prelude::*;
-
+use crate::parallel::*;
 use crate::values::{Runs, Values};
 use crate::{Column, ColumnKind, Error, Field, Number, Result, SparseRows, Table, limits, memory};
 

@@ -1,18 +1,12 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use ndarray::{ArrayView2, Axis};
-use rayon::prelude::*;
-
 use crate::internal::find_name;
+use crate::matrix::columns_of;
 use crate::names::check_distinct;
 use crate::sparse::Wide;
 use crate::values::Selection;
-use crate::{Column, Error, Field, Matrix, Number, Result, SparseRows, limits, memory};
-
-/// An array is copied a tile at a time, so that any layout reads whole cache lines.
-const TILE_COLUMNS: usize = 16;
-const TILE_ROWS: usize = 256;
+use crate::{Column, Error, Field, Matrix, Number, Result, SparseRows, limits};
 
 /// Named columns of one length. Clones share them.
 #[derive(Clone, Debug)]
@@ -59,12 +53,14 @@ impl Table {
     /// # Errors
     /// If the rows differ in length, a [limit](limits) is passed, or the copy does not fit in memory.
     pub fn from_array(matrix: impl Matrix) -> Result<Self> {
-        let array = matrix.array(0)?;
-        Error::check_limit("rows", array.nrows(), limits::ROWS)?;
-        Error::check_limit("columns", array.ncols(), limits::COLUMNS)?;
+        let [rows, width] = matrix.size(0)?;
+        Error::check_limit("rows", rows, limits::ROWS)?;
+        Error::check_limit("columns", width, limits::COLUMNS)?;
         let named = |(index, values)| Column::of(Field::numbered(index), values);
-        let columns = array_columns(array.view())?.into_iter().enumerate().map(named).collect();
-        Self::with_rows(columns, array.nrows())
+        Self::with_rows(
+            columns_of(&matrix, [rows, width])?.into_iter().enumerate().map(named).collect(),
+            rows,
+        )
     }
 
     /// Copies numbers stored row after row. The columns are named `x0`, `x1`, ….
@@ -72,9 +68,13 @@ impl Table {
     /// # Errors
     /// If the values do not fill whole rows, or a [limit](limits) is passed.
     pub fn from_slice<T: Number + Sync>(values: &[T], columns: usize) -> Result<Self> {
-        let rows = values.len().checked_div(columns).ok_or(Error::NoColumns)?;
-        match ArrayView2::from_shape((rows, columns), values) {
-            Ok(array) if array.len() == values.len() => Self::from_array(array),
+        match values.len().checked_rem(columns).ok_or(Error::NoColumns)? {
+            0 if values.is_empty() => Self::new(
+                (0..columns.min(limits::COLUMNS + 1))
+                    .map(|at| Column::of(Field::numbered(at), Vec::new()))
+                    .collect(),
+            ),
+            0 => Self::from_array(Vec::from_iter(values.chunks(columns))),
             _ => Err(Error::Unsuitable(format!(
                 "{} values do not fill whole rows of {columns} columns",
                 values.len()
@@ -175,26 +175,4 @@ impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
         (self.rows, self.columns()) == (other.rows, other.columns())
     }
-}
-
-pub(crate) fn array_columns<T: Number + Sync>(array: ArrayView2<'_, T>) -> Result<Vec<Vec<f64>>> {
-    let copy = |strip: ArrayView2<'_, T>| {
-        let columns = (0..strip.ncols()).map(|_| memory::reserved(&[(strip.nrows(), "rows")]));
-        let mut columns: Vec<Vec<f64>> = columns.collect::<Result<_>>()?;
-        for tile in strip.axis_chunks_iter(Axis(0), TILE_ROWS) {
-            for (column, values) in columns.iter_mut().zip(tile.columns()) {
-                column.extend((0..values.len()).map(|row| values[row].number()));
-            }
-        }
-        Ok(columns)
-    };
-    if array.nrows() <= TILE_ROWS {
-        return copy(array);
-    }
-    // A system may grant each column alone, and then fail to provide them all.
-    memory::reserved::<f64>(&[(array.nrows(), "rows"), (array.ncols(), "columns")])?;
-    let width = array.ncols().div_ceil(rayon::current_num_threads()).clamp(1, TILE_COLUMNS);
-    let strips: Vec<_> = array.axis_chunks_iter(Axis(1), width).collect();
-    let strips: Vec<_> = strips.into_par_iter().map(copy).collect::<Result<_>>()?;
-    Ok(strips.into_iter().flatten().collect())
 }

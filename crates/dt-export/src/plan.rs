@@ -170,9 +170,9 @@ impl<'a> Plan<'a> {
         self.columns.iter().map(|&column| &self.schema.all_fields()[column])
     }
 
-    /// How many categories a given column has.
+    /// How many categories a column has.
     pub(crate) fn categories(&self, column: usize) -> usize {
-        self.schema.fields()[column].levels().map_or(0, |levels| levels.names().len())
+        self.schema.all_fields()[column].levels().map_or(0, |levels| levels.names().len())
     }
 
     /// A statistic's entries with one number for a key: the code, or for a pair `a × width + b`.

@@ -31,6 +31,9 @@ pub enum ErrorKind {
     FeatureOff { feature: &'static str },
     #[error("this is not a dt model file")]
     NotAModel,
+    /// Another library's model has something that no dt model can hold exactly.
+    #[error("a model of {library} cannot be imported {what}")]
+    NotImportable { library: &'static str, what: String },
     #[error("the model is in format version {found}, but this dt reads only up to {newest}")]
     NewerVersion { found: u32, newest: u32 },
     #[error("the model file is damaged: {0}")]

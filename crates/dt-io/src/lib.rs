@@ -2,6 +2,7 @@
 //!
 //! [`save`] and [`load`] move a tree or a forest to and from a file, and [`to_bytes`] and
 //! [`from_bytes`] to and from memory. Loading checks everything, so a file need not be trusted.
+//! It also opens the models of LightGBM, XGBoost and CatBoost.
 //!
 //! ```
 //! # #[cfg(all(feature = "bincode", feature = "json"))] {
@@ -31,6 +32,9 @@
 //! | --- | --- |
 //! | `bincode` (default) | `.dt` model files |
 //! | `json` (default) | `.json` model files |
+//! | `lightgbm`, `xgboost`, `catboost` (default) | that library's model files |
+//! | `save` (default) | `save` and `save_joint`, which write through a temporary file |
+//! | `threads`, `ndarray`, `dates`, `suggestions` (default), `arrow` | those of [`dt_model`] |
 //! | `csv` | `TableReader` for delimited text and svmlight |
 //! | `compression` | text that is compressed with gzip or Zstandard, in the same reader |
 //! | `parquet`, `xlsx` | those formats, in the same reader |
@@ -39,8 +43,9 @@
 #[cfg(feature = "csv")]
 mod csv_writer;
 mod error;
-#[cfg(any(feature = "bincode", feature = "json"))]
+mod import;
 mod model;
+#[cfg(feature = "save")]
 mod output_file;
 #[cfg(feature = "csv")]
 mod table;
@@ -48,10 +53,9 @@ mod table;
 pub use dt_model::{self, Boosted, Dataset, Forest, Joint, Model, Schema, Table, Task, Tree};
 
 pub use error::{Error, ErrorKind, Result};
-#[cfg(any(feature = "bincode", feature = "json"))]
-pub use model::{
-    FORMAT_VERSION, ModelFormat, from_bytes, load, load_joint, save, save_joint, to_bytes,
-};
+pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, load_joint, to_bytes};
+#[cfg(feature = "save")]
+pub use model::{save, save_joint};
 #[cfg(feature = "csv")]
 pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
 
@@ -60,8 +64,9 @@ pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
 pub mod internal {
     #[cfg(feature = "csv")]
     pub use crate::csv_writer::CsvWriter;
-    #[cfg(any(feature = "bincode", feature = "json"))]
+    pub use crate::import::*;
     pub use crate::model::{joint_from_bytes, joint_to_bytes};
+    #[cfg(feature = "save")]
     pub use crate::output_file::OutputFile;
     #[cfg(feature = "csv")]
     pub use crate::table::{kind_of_texts, panic_is_contained, values_of_texts};

@@ -23,15 +23,18 @@ impl Head {
     fn check(&self, schema: &Schema) -> Result<()> {
         let Self { link, start, offset, quantiles } = self;
         let scores = match (link, schema.class_count(), quantiles.len()) {
-            (Link::Identity | Link::Exp, 0, 0) | (Link::Logistic, 2, 0) => 1,
-            (Link::Softmax, scores @ 2.., 0) | (Link::Sort, 0, scores @ 2..) => scores,
+            (Link::Softmax | Link::Sigmoid, scores @ 2.., 0) | (Link::Sort, 0, scores @ 2..) => {
+                scores
+            }
+            (Link::Logistic, 2, 0) => 1,
+            (_, 0, 0) if !matches!(link, Link::Logistic | Link::Softmax | Link::Sort) => 1,
             _ => return Err(Error::InvalidModel("the link does not suit the target".into())),
         };
         let is_start = start.len() == scores && start.iter().all(|score| score.is_finite());
         require(is_start, "the start is not one finite number for each score")?;
         let do_rise = [&[0.0], &quantiles[..], &[1.0]].concat().is_sorted_by(|a, b| a < b);
         require(do_rise, "the quantiles do not rise from above 0 to below 1")?;
-        let suits = |offset: Offset| offset.suits(schema) && *link != Link::Softmax;
+        let suits = |offset: Offset| offset.suits(schema) && (scores == 1 || *link == Link::Sort);
         require(offset.is_none_or(suits), "the offset does not suit the columns or the link")
     }
 }

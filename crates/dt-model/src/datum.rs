@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 
 use dt_core::internal::{trim, truth};
-use dt_core::{ColumnKind, Error, Field, Notation, Result};
-use jiff::civil::{Time, datetime};
-use jiff::fmt::strtime;
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
+use dt_core::{ColumnKind, Error, Field, Result};
+
+use crate::dates;
 
 /// One value of a row, for [`predict_named`](crate::Model::predict_named). It is made with
 /// `.into()` from any number, a `bool` or text, or from an `Option` of these.
@@ -112,8 +110,9 @@ impl<'a> Datum<'a> {
             (Self::Number(number), _) => number,
             (Self::Integer(number), _) => number as f64,
             (Self::Text(text), _) if trim(text).is_empty() || notation.is_marker(text) => f64::NAN,
-            (Self::Text(text), ColumnKind::Date) => seconds(trim(text), notation)
-                .ok_or_else(|| wrong("text that is no date in ISO 8601 or the model's format"))?,
+            (Self::Text(text), ColumnKind::Date) => {
+                dates::seconds(trim(text), notation).map_err(wrong)?
+            }
             (Self::Text(text), _) => truth(trim(text)).ok_or_else(|| wrong("text"))?,
         };
         Ok(Some(notation.read(value)))
@@ -128,21 +127,4 @@ impl<'a> Datum<'a> {
             Self::Missing => "".into(),
         }
     }
-}
-
-/// A time without an offset is in UTC. A `Timestamp` would stop short of 9999-12-31.
-fn seconds(date: &str, notation: &Notation) -> Option<f64> {
-    let in_format = || {
-        let parts = strtime::parse(notation.date_format()?, date).ok()?;
-        // `%Y` also reads `24`, as the year 24.
-        Some((parts.to_datetime().ok().filter(|when| when.year() >= 1000)?, parts.offset()))
-    };
-    let in_iso = || {
-        let pieces = Pieces::parse(date).ok().filter(|_| !notation.has_dates_like_iso())?;
-        let time = pieces.time().unwrap_or(Time::midnight());
-        Some((pieces.date().to_datetime(time), pieces.to_numeric_offset()))
-    };
-    let (when, offset) = in_format().or_else(in_iso)?;
-    let offset = offset.unwrap_or(Offset::UTC).duration_since(Offset::UTC);
-    Some((when.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)) - offset).as_secs_f64())
 }

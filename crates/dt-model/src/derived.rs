@@ -44,9 +44,11 @@ impl Model {
             for step in nodes.steps.iter_mut().filter(|step| step.child != 0) {
                 step.test = step.test & !Step::COLUMN | new(step.column()) as u32;
             }
-            // Derived columns hold numbers, and a single threshold is all in its step.
+            // A single threshold is all in its step.
             for condition in &mut nodes.conditions {
-                if let Condition::Intervals { column, .. } = condition {
+                if let Condition::Intervals { column, .. } | Condition::Subset { column, .. } =
+                    condition
+                {
                     *column = new(*column);
                 }
             }

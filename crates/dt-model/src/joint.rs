@@ -1,10 +1,11 @@
-//! One tree or forest for several targets.
+//! One model for several targets.
 
 use std::sync::Arc;
 
-use dt_core::internal::{NameIndex, by_row, find_name};
-use dt_core::ndarray::Array2;
+use dt_core::internal::{NameIndex, find_name};
 use dt_core::{Dataset, Error, Input, Result, Schema, Target};
+#[cfg(feature = "ndarray")]
+use dt_core::{internal::by_row, ndarray::Array2};
 
 use crate::credit::Credit;
 use crate::predict::Layouts;
@@ -13,7 +14,8 @@ use crate::validate::{self, require};
 use crate::vectors::Outputs;
 use crate::{Evaluation, Kind, Model, Nodes, Record};
 
-/// A tree or forest for one target or several. They share its splits, and each leaf answers for all.
+/// A tree or forest for one target or several. They share its splits, and each leaf answers for all. An
+/// imported boosted model may have several too, each with trees of its own.
 ///
 /// Each target also has a [`Model`], to be shown, explained and exported as any other. That makes its
 /// own copy of the trees when it first needs them.
@@ -26,11 +28,21 @@ impl Joint {
     /// Joins models that differ in nothing but their targets.
     ///
     /// # Errors
-    /// If there is none. Of several: if one is boosted, or their kinds, tasks, columns or splits differ,
-    /// or their targets' names do not.
+    /// If there is none. Of several: if their kinds, tasks or columns differ, or their splits unless they
+    /// are boosted, or their targets' names do not.
     #[doc(hidden)]
-    pub fn new(models: Vec<Model>) -> Result<Self> {
+    pub fn new(mut models: Vec<Model>) -> Result<Self> {
         if models.len() == 1 || are_one_whole(&models) {
+            return Ok(Self { models });
+        }
+        check_alike(&models)?;
+        if models[0].kind == Kind::Boosted {
+            // Rows are read once for all targets.
+            let mut tested = vec![false; models[0].tested.len()];
+            models.iter().for_each(|it| {
+                tested.iter_mut().zip(&it.tested).for_each(|(any, own)| *any |= own)
+            });
+            models.iter_mut().for_each(|model| model.tested.clone_from(&tested));
             return Ok(Self { models });
         }
         let count = models.first().map_or(0, |first| first.trees().len());
@@ -93,7 +105,7 @@ impl Joint {
         Ok(Self { models: models.collect::<Result<_>>()? })
     }
 
-    /// The model that answers for all targets at once. Its schema tells only of the first.
+    /// The model that answers for all targets at once, unless they are boosted. Its schema tells only of the first.
     #[doc(hidden)]
     pub fn whole(&self) -> &Model {
         whole_of(&self.models)
@@ -141,14 +153,34 @@ impl Joint {
     ///
     /// # Errors
     /// As [`Model::predict_proba`].
+    #[cfg(feature = "ndarray")]
     pub fn predict_proba(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Array2<f64>>> {
         self.models[0].check_classes()?;
         let each = self.models.iter().zip(self.answers(rows)?);
         each.map(|(model, answers)| by_row(answers, model.width)).collect()
     }
 
+    /// Row after row, the [answers](Model::predict_rows) of each target in turn, before any calibration.
+    #[doc(hidden)]
+    pub fn predict_rows(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
+        if self.models.len() == 1 || self.models[0].kind != Kind::Boosted {
+            return self.whole().predict_rows(rows);
+        }
+        let (each, widths) =
+            (self.answers(rows)?, self.models.iter().map(|it| it.schema.outputs()));
+        let row = |row: usize| {
+            each.iter()
+                .zip(widths.clone())
+                .flat_map(move |(own, width)| &own[row * width..][..width])
+        };
+        Ok((0..each[0].len() / self.models[0].schema.outputs()).flat_map(row).copied().collect())
+    }
+
     /// For each target, every row's probabilities or number. A row goes down each tree once.
     fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Vec<f64>>> {
+        if self.models[0].kind == Kind::Boosted {
+            return self.models.iter().map(|model| model.answers(rows)).collect();
+        }
         let mut each = outputs_of(&self.models).parts(self.whole().answers(rows)?);
         // Shared trees have no decision of their own.
         for (model, own) in self.models.iter().zip(&mut each).filter(|_| self.models.len() > 1) {
@@ -212,7 +244,6 @@ fn check_alike(models: &[Model]) -> Result<()> {
     let first = &models[0];
     let is_alike = |other: &Model| {
         (first.kind, first.schema.task()) == (other.kind, other.schema.task())
-            && other.start.is_empty()
             && first.schema.has_fields_of(&other.schema)
     };
     require(models.iter().all(is_alike), "its targets do not share one tree or forest")?;

@@ -14,16 +14,20 @@
 //! nodes.push(None, 1.0, None, Value::Number(1000.0));
 //! let tree = Tree::new(schema, nodes.finish()?, Record::default())?;
 //!
-//! let flats = dt_model::ndarray::array![[35.0], [80.0], [f64::NAN]];
+//! let flats = [[35.0], [80.0], [f64::NAN]];
 //! assert_eq!(tree.predict(&flats)?.numbers(), [600.0, 1000.0, 600.0]);
 //! # Ok::<(), dt_model::Error>(())
 //! ```
+//!
+//! The cargo features are those of [`dt_core`], and `dates` (default) for dates as text. The methods that return
+//! arrays need `ndarray`, and [`Model::predict_rows`] does not.
 #![deny(unsafe_code)]
 
 mod boosted;
 mod builder;
 mod categories;
 mod credit;
+mod dates;
 mod datum;
 mod decision;
 mod derived;
@@ -50,11 +54,13 @@ mod views;
 pub mod words;
 
 pub use dt_core::metrics::{Confusion, Evaluation, Metric};
+#[cfg(feature = "ndarray")]
+pub use dt_core::ndarray;
 pub use dt_core::{
-    self, BoundTable, Classes, Column, ColumnKind, Condition, Cross, Dataset, DatasetBuilder,
-    DatePart, Decimal, Derived, Error, Field, Input, Label, Levels, Matrix, Measure, Missing,
-    Notation, Observer, Result, Route, Schema, Side, SparseRows, Statistic, Table, Target, Task,
-    Unseen, ndarray,
+    self, BoundTable, Classes, Codes, Column, ColumnKind, Condition, Cross, Dataset,
+    DatasetBuilder, DatePart, Decimal, Derived, Error, Field, Input, Label, Levels, Matrix,
+    Measure, Missing, Notation, Observer, Result, Route, Schema, Side, SparseRows, Statistic,
+    Table, Target, Task, Unseen,
 };
 
 pub use builder::NodesBuilder;
@@ -66,6 +72,7 @@ pub use named_row::{NamedRow, Prediction};
 pub use node::{ClassTotal, Node, NodeId, Value};
 pub use nodes::Nodes;
 pub use offset::Offset;
+#[cfg(feature = "ndarray")]
 pub use quantiles::Coverage;
 pub use record::{PruningStep, Record, Score, ScoreSource};
 pub use views::{Boosted, Forest, Tree};

@@ -21,6 +21,15 @@ pub enum Link {
     Softmax,
     /// A score for each of several quantiles. They are sorted, so that they never cross.
     Sort,
+    /// Each score is the log odds of a number from 0 to 1, or of one class against the rest. This link and those
+    /// below are only in imported models.
+    Sigmoid,
+    /// One score, which predicts ln(1 + eˣ).
+    Softplus,
+    /// One score, which predicts its square under its own sign.
+    Square,
+    /// One score, which predicts 1 if it is above 0, and else 0.
+    Step,
 }
 
 impl Link {
@@ -40,6 +49,12 @@ impl Link {
                 scores.iter_mut().for_each(|score| *score /= total);
             }
             (Self::Sort, scores) => scores.sort_unstable_by(f64::total_cmp),
+            (Self::Sigmoid, scores) => {
+                scores.iter_mut().for_each(|score| *score = logistic(*score))
+            }
+            (Self::Softplus, [score]) => *score = libm::log1p(exp(*score)),
+            (Self::Square, [score]) => *score *= score.abs(),
+            (Self::Step, [score]) => *score = f64::from(*score > 0.0),
             _ => {}
         }
     }
@@ -53,6 +68,10 @@ impl fmt::Display for Link {
             Self::Logistic => "logistic",
             Self::Softmax => "softmax",
             Self::Sort => "sort",
+            Self::Sigmoid => "sigmoid",
+            Self::Softplus => "softplus",
+            Self::Square => "square",
+            Self::Step => "step",
         })
     }
 }
@@ -61,7 +80,8 @@ impl FromStr for Link {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = [Self::Identity, Self::Exp, Self::Logistic, Self::Softmax, Self::Sort];
+        use Link::*;
+        let known = [Identity, Exp, Logistic, Softmax, Sort, Sigmoid, Softplus, Square, Step];
         let link = known.into_iter().find(|link| link.to_string() == name);
         link.ok_or_else(|| Error::InvalidModel(format!("there is no link {name:?}")))
     }

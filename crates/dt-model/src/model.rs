@@ -3,8 +3,8 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use dt_core::internal;
+use dt_core::internal::parallel::*;
 use dt_core::{Derived, Error, Input, Result, Schema, limits};
-use rayon::prelude::*;
 
 use crate::credit::Credit;
 use crate::decision::Decision;

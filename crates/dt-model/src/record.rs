@@ -66,6 +66,16 @@ impl Record {
         }
     }
 
+    /// The library that the model was imported from, if any.
+    pub fn library(&self) -> Option<&str> {
+        self.settings.get("imported").map(String::as_str)
+    }
+
+    /// Whether that rounds its input to 32 bits.
+    pub fn rounds_to_singles(&self) -> bool {
+        self.settings.get("bits").is_some_and(|it| it == "32")
+    }
+
     /// The weight that counted as one row in training.
     pub fn unit_weight(&self) -> f64 {
         let unit = self.settings.get(UNIT_WEIGHT).and_then(|unit| unit.parse().ok());

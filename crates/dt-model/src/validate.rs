@@ -1,7 +1,7 @@
 //! What must hold before anything predicts. There is no way to a model around these checks.
 
+use dt_core::internal::parallel::*;
 use dt_core::{Condition, Error, Result, Schema};
-use rayon::prelude::*;
 
 use crate::credit::Credit;
 use crate::vectors::Outputs;
@@ -39,7 +39,7 @@ pub(crate) fn trees(
     if trees.len() == 1 {
         return check_all(trees);
     }
-    let share = trees.len().div_ceil(rayon::current_num_threads());
+    let share = trees.len().div_ceil(current_num_threads());
     let parts: Vec<Result<Vec<bool>>> = trees.par_chunks_mut(share).map(check_all).collect();
     let mut tested = vec![false; schema.full_width()];
     for part in parts {

@@ -1,12 +1,11 @@
 //! A [`Model`] whose kind is known, with the few methods that only that kind has.
-#![allow(missing_debug_implementations, reason = "of a marker that `RefCastCustom` derives")]
+#![allow(unsafe_code)]
 
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use dt_core::{Error, Input, Result, Schema};
-use ref_cast::{RefCastCustom, ref_cast_custom};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::credit::Credit;
@@ -15,14 +14,16 @@ use crate::{Kind, Model, Node, NodeId, Nodes, Record, predict};
 macro_rules! views {
     ($($(#[$doc:meta])* $view:ident, $as_view:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, RefCastCustom, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Deserialize)]
         #[serde(try_from = "Model")]
         #[repr(transparent)]
         pub struct $view(Model);
 
         impl $view {
-            #[ref_cast_custom]
-            fn of(model: &Model) -> &Self;
+            fn of(model: &Model) -> &Self {
+                // SAFETY: the view is transparent, so it has the layout of the model.
+                unsafe { &*std::ptr::from_ref(model).cast() }
+            }
 
             /// As the model's.
             #[doc(hidden)]

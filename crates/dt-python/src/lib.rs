@@ -7,6 +7,7 @@
 mod arrays;
 mod error;
 mod hooks;
+mod import;
 mod learner;
 mod model;
 mod numbering;
@@ -21,6 +22,8 @@ mod training;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::import::{import_arrays, import_file};
     #[pymodule_export]
     use crate::learner::Learner;
     #[pymodule_export]

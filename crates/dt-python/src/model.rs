@@ -112,7 +112,7 @@ impl Model {
     }
 
     fn rounds(&self) -> Result<usize> {
-        Ok(self.as_boosted()?.rounds())
+        Ok(self.first().as_boosted().ok_or_else(|| Self::is_not("boosted"))?.rounds())
     }
 
     fn start(&self) -> Result<&[f64]> {
@@ -174,6 +174,11 @@ impl Model {
 
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         crate::settings::recorded(py, self.first())
+    }
+
+    /// The library that it was imported from.
+    fn library(&self) -> Option<&str> {
+        self.first().record().library()
     }
 
     fn class_weights(&self) -> Option<&[f64]> {
@@ -473,7 +478,7 @@ impl Model {
     }
 
     pub(crate) fn as_boosted(&self) -> Result<&Boosted> {
-        self.first().as_boosted().ok_or_else(|| Self::is_not("boosted"))
+        boosted(&self.0)
     }
 
     fn as_tree(&self) -> Result<&Tree> {
@@ -498,6 +503,11 @@ impl Model {
         }
         Ok(answer)
     }
+}
+
+pub(crate) fn boosted(joint: &Joint) -> Result<&Boosted> {
+    let only = joint.whole().as_boosted().filter(|_| joint.models().len() == 1);
+    only.ok_or_else(|| Model::is_not("boosted for one target"))
 }
 
 /// numpy's own copy would panic if it did not fit in memory.

@@ -6,7 +6,7 @@ use dt_model::Joint;
 use pyo3::prelude::*;
 
 use crate::error::Result;
-use crate::model::Model;
+use crate::model::{Model, boosted};
 use crate::pool;
 use crate::rows::{Rows, RowsView};
 
@@ -33,7 +33,7 @@ impl Question for Numbers {
     type Answer = Vec<f64>;
 
     fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
-        Ok(model.whole().whole_answers(rows)?)
+        Ok(model.predict_rows(rows)?)
     }
 }
 
@@ -53,8 +53,7 @@ impl Question for Scores {
     type Answer = Array2<f64>;
 
     fn ask(model: &Joint, rows: &impl Input) -> Result<Self::Answer> {
-        let boosted = model.whole().as_boosted().ok_or_else(|| Model::is_not("boosted"))?;
-        Ok(boosted.predict_scores(rows)?)
+        Ok(boosted(model)?.predict_scores(rows)?)
     }
 }
 

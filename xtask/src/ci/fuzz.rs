@@ -8,10 +8,14 @@ use anyhow::{Result, ensure};
 use crate::process::{Run, cargo, command};
 use crate::workspace::{beside, target};
 
-/// Each target, and the folder and extension of its inputs.
-const SEEDS: [(&str, &str, &str); 3] = [
+/// Each target, the folder of its inputs, and how their names end.
+const SEEDS: [(&str, &str, &str); 7] = [
     ("binary_model", "crates/dt-io/tests/format-2", "dt"),
     ("json_model", "crates/dt-io/tests/format-2", "json"),
+    ("lightgbm", "crates/dt-io/tests/imports", "lightgbm.txt"),
+    ("xgboost_json", "crates/dt-io/tests/imports", "xgboost.json"),
+    ("xgboost_ubjson", "crates/dt-io/tests/imports", "xgboost.ubj"),
+    ("catboost", "crates/dt-io/tests/imports", "catboost.json"),
     ("table", "data", "csv"),
 ];
 
@@ -22,12 +26,10 @@ pub(super) fn check() -> Result<()> {
     cargo("build --manifest-path fuzz/Cargo.toml --config profile.dev.debug=false")
         .envs(beside("fuzz"))
         .run()?;
-    for (name, folder, extension) in SEEDS {
+    for (name, folder, end) in SEEDS {
         let mut files: Vec<PathBuf> = Vec::new();
         for entry in fs::read_dir(folder)? {
-            files.extend(
-                Some(entry?.path()).filter(|it| it.extension() == Some(extension.as_ref())),
-            );
+            files.extend(Some(entry?.path()).filter(|it| it.to_string_lossy().ends_with(end)));
         }
         // Given files, libFuzzer runs each once. Given none, it would fuzz for ever.
         ensure!(!files.is_empty(), "{folder} has no input for {name}");

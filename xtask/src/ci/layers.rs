@@ -1,5 +1,6 @@
 //! The invariants of `docs/architecture.md` that can be checked without running the code.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -36,8 +37,16 @@ const NOT_FOR_SERVING: &[&[&str]] = &[
     &["clap", "indicatif", "console", "anstream"],
 ];
 
-/// The only folders where `unsafe` may be allowed. Their crates deny it, and the others forbid it.
-const KERNELS: [&str; 2] = ["crates/dt-split/src/kernels/", "crates/dt-model/src/predict/"];
+/// Without its default features, `dt-io` has at most so many crates, and none for threads, files or time.
+const MOST_LEAN_CRATES: usize = 23;
+const NOT_LEAN: [&str; 3] = ["rayon", "tempfile", "jiff"];
+
+/// The only places where `unsafe` may be allowed. Their crates deny it, and the others forbid it.
+const KERNELS: [&str; 3] = [
+    "crates/dt-split/src/kernels/",
+    "crates/dt-model/src/predict/",
+    "crates/dt-model/src/views.rs",
+];
 
 /// Libraries neither print nor panic. `xtask/library_lints` lists the disallowed methods.
 const LIBRARY_LINTS: &str = "disallowed_methods print_stdout print_stderr dbg_macro exit panic \
@@ -55,6 +64,7 @@ pub(super) fn check() -> Result<()> {
         let is_barred = NOT_FOR_SERVING.iter().any(|group| group.contains(&name));
         ensure!(!is_barred, "a program with only dt-io and dt-model compiles {name}");
     }
+    check_lean_build()?;
     let libraries = crates.iter().filter(|member| member.is_library());
     libraries.clone().try_for_each(check_unsafe)?;
     cargo("clippy --lib --all-features")
@@ -63,6 +73,17 @@ pub(super) fn check() -> Result<()> {
         .args(LIBRARY_LINTS.split_whitespace().map(|lint| format!("-Dclippy::{lint}")))
         .env("CLIPPY_CONF_DIR", root().join("xtask/library_lints"))
         .run()
+}
+
+fn check_lean_build() -> Result<()> {
+    let flags = "--no-default-features --features bincode,json,lightgbm,xgboost,catboost";
+    let tree =
+        cargo(&format!("tree --package dt-io {flags} --edges no-dev --prefix none")).read()?;
+    let all = BTreeSet::from_iter(tree.lines().map(|line| line.trim_end_matches(" (*)")));
+    ensure!(all.len() <= MOST_LEAN_CRATES, "a lean build compiles {} crates", all.len());
+    let is_barred = |line: &&str| NOT_LEAN.iter().any(|name| line.starts_with(name));
+    ensure!(!all.iter().any(is_barred), "a lean build has one of {NOT_LEAN:?}");
+    Ok(())
 }
 
 fn check_dependencies(name: &str, dependencies: &[String]) -> Result<()> {

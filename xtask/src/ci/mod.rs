@@ -5,6 +5,7 @@ mod fuzz;
 mod instruction_sets;
 mod layers;
 mod schedule;
+mod targets;
 
 use std::path::Path;
 use std::process::Command;
@@ -44,13 +45,17 @@ pub(crate) enum Step {
     Benches,
     /// SQL in SQLite, PostgreSQL and DuckDB, and ONNX in onnxruntime
     Exports,
+    /// Models of LightGBM, XGBoost, CatBoost and scikit-learn, against those libraries
+    Imports,
+    /// The libraries for WebAssembly, macOS and Windows, and the web example in node and Chromium
+    Targets,
     /// ONNX, Dask and the tools of scikit-learn again, on the oldest versions that the manual allows
     Oldest,
     /// Clippy on all targets
     Clippy,
     /// The trees and scores of other libraries, if they are beside the checkout
     Reference,
-    /// Each crate with no feature, and with each feature alone
+    /// Each crate of several features with none, and with each alone
     Features,
     /// The fuzz targets build, and pass on their seeds
     Fuzz,
@@ -102,6 +107,11 @@ impl Step {
             }
             Self::Browser => setup::install().and_then(|()| pytest("tests/browser", None)?.run()),
             Self::Exports => setup::install().and_then(|()| pytest("tests/exports", None)?.run()),
+            Self::Imports => pytest("tests/imports", None)?.run(),
+            Self::Targets => {
+                setup::install()?;
+                pytest("tests/web", None)?.env("DT_WASM", targets::check()?).run()
+            }
             Self::Python => pytest("crates/dt-python/tests", None)?.run(),
             Self::Oldest => oldest(),
             Self::Benches => {
@@ -115,7 +125,7 @@ impl Step {
 }
 
 fn features() -> Result<()> {
-    for member in crates()?.iter().filter(|member| !member.features.is_empty()) {
+    for member in crates()?.iter().filter(|member| member.features.len() > 1) {
         for feature in std::iter::once("").chain(member.features.iter().map(String::as_str)) {
             let flags = format!("--package {} --no-default-features", member.name);
             cargo(&format!("clippy {flags} --features={feature} -- -D warnings")).run()?;

@@ -26,7 +26,7 @@ Examples:
   dt eval loans.dt next-quarter.csv --class bad --threshold 0.2 -o report.html
   dt eval prices.dt sold.csv --quantiles 0.05,0.95")]
 pub(crate) struct Eval {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// Rows that the model did not see, with its target column

@@ -19,7 +19,7 @@ Examples:
   dt export loans.dt -o loans.sql --table applicants --dialect postgres
   dt export loans.dt -o loans.sql --plain --schema lending --table applicants")]
 pub(crate) struct Export {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// The file to write [default: standard output]

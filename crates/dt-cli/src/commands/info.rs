@@ -15,7 +15,7 @@ use crate::report::{self, Report, curve, importances, list, model};
 A column's importance is its share of the impurity that the splits removed. That favours columns
 with many values; `dt explain --importance` and `dt train --oob-importance` do not.")]
 pub(crate) struct Info {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// Print one JSON object in place of the report
@@ -56,7 +56,8 @@ fn describe(joint: &Joint) -> Report {
     let model = &joint.models()[0];
     let (schema, record) = (model.schema(), model.record());
     let mut report = Report::default();
-    let rows = counted(record.rows as usize, "row", "rows");
+    let rows =
+        record.library().map_or_else(|| counted(record.rows as usize, "row", "rows"), String::from);
     let summary = [
         format!("Predicts {}", model::targets(joint)),
         format!("Holds {}, from {rows}", model::size(model)),

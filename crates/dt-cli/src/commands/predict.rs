@@ -20,7 +20,7 @@ Examples:
   dt predict prices.dt flats.csv --quantiles 0.05,0.95
   cat applicants.csv | dt predict loans.dt -")]
 pub(crate) struct Predict {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// The rows to predict: CSV, xlsx, Parquet or svmlight, or - for standard input

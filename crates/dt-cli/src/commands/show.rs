@@ -8,7 +8,7 @@ use dt_model::{Joint, Label, Model, Tree};
 
 use crate::console;
 use crate::failure::{Result, usage};
-use crate::flags::{TargetFlag, class_named, one_target, refuse_any};
+use crate::flags::{TargetFlag, class_named, one_target, refuse_any, with_shared_trees};
 use crate::output::Output;
 use crate::report::numbers::counted;
 
@@ -21,7 +21,7 @@ Examples:
   dt show forest.dt -o report.html
   dt show claims.dt --format table -o rates.html")]
 pub(crate) struct Show {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// The file to write [default: standard output]
@@ -91,7 +91,7 @@ impl Show {
             return output.write(report.max_depth(self.depth).html()?);
         }
 
-        let first = &joint.models()[0];
+        let first = with_shared_trees(&joint, "a tree")?;
         if self.tree.is_none() && first.as_tree().is_none() {
             let trees = counted(first.trees().len(), "tree", "trees");
             console::note(format!("this is the first of {trees}; --tree picks another"));

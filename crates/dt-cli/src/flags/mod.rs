@@ -20,7 +20,7 @@ pub(crate) use holding::warn_of_twins;
 pub(crate) use learner::LearnerFlags;
 pub(crate) use reading::ReadingFlags;
 pub(crate) use rounds::RoundsFlag;
-pub(crate) use target::{TargetFlag, for_each_target, one_target};
+pub(crate) use target::{TargetFlag, for_each_target, one_target, with_shared_trees};
 
 use crate::failure::{Result, usage};
 

@@ -39,6 +39,12 @@ pub(crate) fn one_target<'a>(joint: &'a Joint, what: &str) -> Result<&'a Model> 
     }
 }
 
+/// The first target's model, whose trees stand for all unless they are boosted.
+pub(crate) fn with_shared_trees<'a>(joint: &'a Joint, what: &str) -> Result<&'a Model> {
+    let first = &joint.models()[0];
+    if first.as_boosted().is_some() { one_target(joint, what) } else { Ok(first) }
+}
+
 /// Changes the model of each target alike.
 pub(crate) fn for_each_target(
     joint: Joint,

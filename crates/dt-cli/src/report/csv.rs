@@ -88,17 +88,21 @@ impl Stream<'_> {
     ) -> Result<()> {
         let mut blocks = self.reading.blocks(self.table, self.model, &self.flags.keep)?;
         let kept_names = blocks.kept_names().to_vec();
-        // A table that is refused at once leaves no lone header behind.
-        let first = blocks.next().transpose()?;
         let is_terminal = output.is_terminal();
         let text = |csv: &mut CsvWriter<&mut dyn Write>, text: &str| {
             if is_terminal { csv.text(&dt_explain::internal::plain(text)) } else { csv.text(text) }
         };
         output.write_with(|out| {
             let mut csv = CsvWriter::new(out).raw(self.flags.raw);
-            kept_names.iter().chain(&self.header).try_for_each(|name| text(&mut csv, name))?;
-            csv.end_row()?;
-            for block in first.map(Ok).into_iter().chain(&mut blocks) {
+            // Rows that are refused at once leave no lone header behind.
+            let mut header = Some(kept_names.iter().chain(&self.header));
+            let mut start = |csv: &mut CsvWriter<&mut dyn Write>| match header.take() {
+                Some(mut names) => {
+                    names.try_for_each(|name| text(csv, name)).and_then(|()| csv.end_row())
+                }
+                None => Ok(()),
+            };
+            for block in &mut blocks {
                 let block = block?;
                 let all = Vec::from_iter(0..block.table().rows());
                 for rows in all.chunks(MOST_ANSWERS.div_ceil(self.header.len())) {
@@ -107,6 +111,7 @@ impl Stream<'_> {
                     } else {
                         answer(&block.table().select(rows)?)?
                     };
+                    start(&mut csv)?;
                     let (width, words) = (numbers.len() / rows.len(), codes.len() / rows.len());
                     for (at, &row) in rows.iter().enumerate() {
                         let own = codes[at * words..][..words]
@@ -118,6 +123,7 @@ impl Stream<'_> {
                     }
                 }
             }
+            start(&mut csv)?;
             Ok(csv.finish().map(drop)?)
         })?;
         input::tell(&blocks.notes());

@@ -1,6 +1,7 @@
 //! Columns that a model computes from those that it is given. They follow those in its schema, in a
-//! table that is bound to it and in a learner's dataset, and trees test them like any numbers.
+//! table that is bound to it and in a learner's dataset, and trees test them like any others.
 
+mod codes;
 mod cross;
 mod lookup;
 mod statistic;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use crate::recoding::Recoding;
 use crate::values::Values;
 use crate::{Classes, Column, ColumnKind, Dataset, DatePart, Error, Field, Result, Schema};
+pub use codes::Codes;
 pub use cross::Cross;
 pub use statistic::{Measure, Statistic};
 
@@ -23,13 +25,22 @@ pub enum Derived {
     Cross([usize; 2], Cross),
     /// The number that a table has for the categories of one or two text columns.
     Statistic(Arc<Statistic>),
+    /// The number in this column, which is missing if it is no further from 0 than [`Self::NEAR_ZERO`].
+    Nonzero(usize),
+    /// The category that the number in this column stands for. No other derived column has categories.
+    Code(usize, Arc<Codes>),
 }
 
 impl Derived {
+    /// What LightGBM still takes for 0.
+    pub const NEAR_ZERO: f64 = 1e-35_f32 as f64;
+
     /// The columns that it is computed from.
     pub fn sources(&self) -> &[usize] {
         match self {
-            Self::Calendar(date, _) => std::slice::from_ref(date),
+            Self::Calendar(source, _) | Self::Nonzero(source) | Self::Code(source, _) => {
+                std::slice::from_ref(source)
+            }
             Self::Cross(sources, _) => sources,
             Self::Statistic(statistic) => statistic.sources(),
         }
@@ -69,6 +80,10 @@ impl Derived {
             Self::Calendar(_, part) => each(values, last, |date, _| part.of(date)),
             Self::Cross(_, cross) => each(values, last, |a, b| cross.of(a, b)),
             Self::Statistic(statistic) => each(values, last, statistic.finder()),
+            Self::Nonzero(_) => {
+                each(values, last, |it, _| if it.abs() > Self::NEAR_ZERO { it } else { f64::NAN })
+            }
+            Self::Code(_, codes) => each(values, last, |number, _| codes.of(number)),
         }
     }
 
@@ -108,6 +123,12 @@ impl Derived {
                 cross.name(a.name(), b.name())
             }
             (Self::Statistic(statistic), sources) => statistic.name(sources, target, classes),
+            (Self::Nonzero(_), [it]) if *it.kind() == ColumnKind::Numeric => {
+                Some(format!("nonzero {}", it.name()))
+            }
+            (Self::Code(..), [it]) if *it.kind() == ColumnKind::Numeric => {
+                Some(format!("code of {}", it.name()))
+            }
             _ => None,
         }
     }

@@ -1,9 +1,8 @@
 //! The rows of a table, gathered by their values.
 
-use rayon::prelude::*;
-
 use crate::Dataset;
 use crate::fingerprint::absorb;
+use crate::parallel::*;
 use crate::random::mix;
 
 /// The rows that are hashed at a time, which stay in the cache.

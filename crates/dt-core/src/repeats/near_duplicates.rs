@@ -1,10 +1,9 @@
 //! Finds out whether rows nearly repeat, as the snapshots of a loan do. Only the user can say which
 //! column groups them.
 
-use rayon::prelude::*;
-
 use crate::Dataset;
 use crate::fingerprint::bits as key;
+use crate::parallel::*;
 use crate::random::Random;
 
 /// So many rows are looked at, in so many columns at most.

@@ -175,7 +175,7 @@ impl<'a> Job<'a> {
     }
 }
 
-fn outputs(&Shap { model, class }: &Shap<'_>) -> Result<Range<usize>> {
+pub(super) fn outputs(&Shap { model, class }: &Shap<'_>) -> Result<Range<usize>> {
     let is_one_score = model.combination().link == Link::Logistic;
     let kind = if model.quantiles().is_empty() { "classes" } else { "quantiles" };
     match (class, model.schema().class_count().max(model.quantiles().len())) {

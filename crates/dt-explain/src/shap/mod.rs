@@ -24,7 +24,7 @@ mod sweep;
 mod term;
 
 use dt_core::ndarray::{Array, Array3, Axis, Dimension, IntoDimension};
-use dt_core::{Error, Input, Result};
+use dt_core::{BoundTable, Error, Input, Result};
 use dt_model::Model;
 use rayon::prelude::*;
 
@@ -105,7 +105,7 @@ impl<'a> Shap<'a> {
     /// If the model has no such class, a tested column is absent or holds another kind of
     /// value, or the values do not fit in memory.
     pub fn values(&self, rows: &(impl Input + ?Sized)) -> Result<ShapValues> {
-        let table = self.model.bind(rows)?;
+        let table = self.bind(rows)?;
         let (job, columns) =
             (Job::new(self, &table, rows.observer(), false)?, self.model.schema().width());
         let mut values =
@@ -123,6 +123,11 @@ impl<'a> Shap<'a> {
             .try_reduce_with(|it, _| Ok(it))
             .unwrap_or_else(|| job.sums(0).map(|sums| sums.base))?;
         Ok(ShapValues { values, base: job.base(base) })
+    }
+
+    /// A wrong class is refused before any work on the rows.
+    fn bind(&self, rows: &(impl Input + ?Sized)) -> Result<BoundTable> {
+        job::outputs(self).and_then(|_| self.model.bind(rows))
     }
 }
 

@@ -32,7 +32,7 @@ impl Shap<'_> {
     /// # Errors
     /// As [`values`](Self::values).
     pub fn interactions(&self, rows: &(impl Input + ?Sized)) -> Result<Array4<f64>> {
-        let table = self.model.bind(rows)?;
+        let table = self.bind(rows)?;
         let (job, columns) =
             (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
         let mut values = zeros([
@@ -68,7 +68,7 @@ impl Shap<'_> {
     /// # Errors
     /// As [`values`](Self::values).
     pub fn strongest_pairs(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<Pair>> {
-        let table = self.model.bind(rows)?;
+        let table = self.bind(rows)?;
         let (job, columns) =
             (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
         let scale = 2.0 / (self.model.combination().divisor * table.rows() as f64);

@@ -13,7 +13,9 @@ pub fn scale(model: &Model, output: Option<usize>) -> Option<String> {
         class.map_or_else(|| plain(schema.target_name()), |it| Room::BRIEF.class(schema, it));
     let score = match model.combination().link {
         Link::Exp => "logarithm",
-        Link::Logistic => "log odds",
+        Link::Logistic | Link::Sigmoid => "log odds",
+        Link::Softplus | Link::Step => "raw score",
+        Link::Square => "square root",
         Link::Softmax => "softmax score",
         Link::Sort => &format!("score for q({})", model.quantiles()[output?]),
         _ if model.is_calibrated() => "probability",

@@ -1,10 +1,10 @@
 //! A derived column as operators on doubles, in which NaN is a missing value.
 
 use dt_core::internal::{CALENDAR, Operation};
-use dt_core::{Cross, Derived, Statistic};
+use dt_core::{Codes, Cross, Derived, Statistic};
 
 use super::graph::{Graph, Value};
-use super::proto::{Attribute, Tensor};
+use super::proto::{Attribute, Element, Tensor};
 use crate::plan::Plan;
 
 /// `source` gives a column's values.
@@ -33,7 +33,38 @@ pub(super) fn values(
             infinities.fold(result, |result, infinity| graph.missing_if(&result, "Equal", infinity))
         }
         Derived::Statistic(statistic) => look_up(graph, plan, statistic, &a, &b),
+        Derived::Nonzero(_) => {
+            let (size, least) = (graph.apply("Abs", &[&a]), graph.double(Derived::NEAR_ZERO));
+            let (is_kept, missing) =
+                (graph.apply("Greater", &[&size, &least]), graph.double(f64::NAN));
+            graph.apply("Where", &[&is_kept, &a, &missing])
+        }
+        Derived::Code(_, codes) => place_of(graph, codes, &a),
     }
+}
+
+fn place_of(graph: &mut Graph, codes: &Codes, numbers: &str) -> Value {
+    let (least, most) = (graph.double(-2.0), graph.double(u32::MAX.into()));
+    let mut whole = graph.apply("Clip", &[numbers, &least, &most]);
+    if codes.is_single() {
+        let singles = graph.cast(&whole, Element::Float);
+        let singles = graph.apply("Floor", &[&singles]);
+        whole = graph.cast(&singles, Element::Double);
+    }
+    // The cast drops any fraction. The operator needs a key, and the last is no code.
+    let (keys, other) = (graph.integers(&whole, -1.0), codes.listed().len());
+    let encoding = [
+        Attribute::ints(
+            "keys_int64s",
+            codes.listed().iter().map(|&it| it as usize).chain([u32::MAX as usize]),
+        ),
+        Attribute::ints("values_int64s", 0..=other),
+        Attribute::int("default_int64", other as i64),
+    ];
+    let places = graph.apply_with("LabelEncoder", &[&keys], encoding);
+    let (places, is_missing) =
+        (graph.cast(&places, Element::Double), graph.apply("IsNaN", &[numbers]));
+    graph.apply("Where", &[&is_missing, numbers, &places])
 }
 
 /// `a + factor × b`.

@@ -119,6 +119,7 @@ impl Attribute {
 /// The type of a tensor's elements.
 #[derive(Clone, Copy)]
 pub(super) enum Element {
+    Float = 1,
     Byte = 2,
     Integer = 7,
     Text = 8,

@@ -72,6 +72,18 @@ pub(super) fn from_scores<L: Layout>(
         Link::Exp => numbers.map(exp),
         Link::Logistic => numbers.mirror("shares", |score| format!("1 / (1 + {})", exp(score))),
         Link::Softmax => softmax(&mut numbers, ["powers", "shares"]),
+        Link::Sigmoid => numbers.map(|score| format!("1 / (1 + {})", exp(&format!("-({score})")))),
+        // These read the number twice, so it is first given a name.
+        Link::Square => {
+            numbers.relate("squares", Summary::Total, |own, _| format!("{own} * abs({own})"))
+        }
+        Link::Softplus => {
+            numbers.map(exp);
+            numbers.relate("logarithms", Summary::Total, |own, _| {
+                format!("coalesce(ln(1 + {own}) * ({own} / nullif(1 + {own} - 1, 0)), {own})")
+            });
+        }
+        Link::Step => numbers.map(|score| format!("CASE WHEN {score} > 0 THEN 1 ELSE 0 END")),
         _ => unreachable!("a valid model has no other link"),
     }
     if let Some(Calibration { floor, slope, offsets }) = &plan.decision.calibration {

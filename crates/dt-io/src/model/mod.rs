@@ -1,4 +1,8 @@
 //! Model files. `docs/model-format.md` describes both formats.
+#![cfg_attr(
+    not(any(feature = "bincode", feature = "json")),
+    allow(unused, reason = "only imports are left")
+)]
 
 #[cfg(feature = "bincode")]
 mod binary;
@@ -13,7 +17,7 @@ use std::slice;
 use dt_model::internal::Document;
 use serde::de::DeserializeOwned;
 
-use crate::internal::OutputFile;
+use crate::import::{Library, damaged};
 use crate::{Error, ErrorKind, Joint, Model, Result};
 
 /// The version of the model format that is written, and the newest that is read.
@@ -63,6 +67,7 @@ impl ModelFormat {
 ///
 /// # Errors
 /// If the file cannot be written.
+#[cfg(feature = "save")]
 pub fn save(model: &impl AsRef<Model>, path: impl AsRef<Path>) -> Result<()> {
     save_each(slice::from_ref(model.as_ref()), path.as_ref())
 }
@@ -71,17 +76,19 @@ pub fn save(model: &impl AsRef<Model>, path: impl AsRef<Path>) -> Result<()> {
 ///
 /// # Errors
 /// The same.
+#[cfg(feature = "save")]
 pub fn save_joint(joint: &Joint, path: impl AsRef<Path>) -> Result<()> {
     save_each(joint.models(), path.as_ref())
 }
 
+#[cfg(feature = "save")]
 fn save_each(models: &[Model], path: &Path) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
+    let mut file = crate::output_file::OutputFile::create(path)?;
     write(models, ModelFormat::of_path(path), &mut file).map_err(|e| e.in_file(path))?;
     file.commit()
 }
 
-/// Loads and checks a model of either format, whatever the file is called.
+/// Loads and checks a model of either format, or of LightGBM, XGBoost or CatBoost, whatever the file is called.
 ///
 /// # Errors
 /// If the file cannot be read, and as [`from_bytes`].
@@ -121,7 +128,7 @@ pub fn joint_to_bytes(joint: &Joint, format: ModelFormat) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads and checks a model of either format. The bytes need not be trusted.
+/// Reads and checks any model that [`load`] does. The bytes need not be trusted.
 ///
 /// # Errors
 /// If they are not a model, are damaged, are of a newer [version](FORMAT_VERSION), or have several
@@ -138,15 +145,18 @@ pub fn joint_from_bytes(bytes: &[u8]) -> Result<Joint> {
 /// The `opening` of a file tells its format.
 fn read(opening: &[u8], rest: impl Read + Send) -> Result<Joint> {
     let mut source = opening.chain(rest);
+    let mut whole = || {
+        let mut bytes = Vec::new();
+        source.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    if let Some(library) = Library::of(without_mark(opening))? {
+        return library.read(without_mark(&whole()?))?.finish();
+    }
     match ModelFormat::of_bytes(opening)? {
         #[cfg(feature = "bincode")]
         ModelFormat::Binary => binary::read(&mut source),
         #[cfg(feature = "json")]
-        ModelFormat::Json => {
-            let mut bytes = Vec::new();
-            source.read_to_end(&mut bytes)?;
-            json::read(without_mark(&bytes))
-        }
+        ModelFormat::Json => json::read(without_mark(&whole()?)),
         #[allow(unreachable_patterns, reason = "reached where a feature is off")]
         format => Err(format.feature_off()),
     }
@@ -186,8 +196,4 @@ fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<Document<T>> {
         }
         problem => damaged(problem),
     })
-}
-
-fn damaged(problem: impl ToString) -> Error {
-    ErrorKind::Damaged(problem.to_string()).into()
 }

@@ -1,10 +1,12 @@
 //! The crate as its users see it.
 
+mod arrow;
 mod compressed;
 mod csv_output;
 mod derived;
 mod format_1;
 mod format_2;
+mod imports;
 mod layout;
 mod matching;
 mod model_files;

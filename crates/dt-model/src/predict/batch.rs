@@ -1,8 +1,8 @@
 //! A table is predicted in parallel blocks of rows.
 
 use dt_core::internal;
+use dt_core::internal::parallel::*;
 use dt_core::{Observer, Result};
-use rayon::prelude::*;
 
 use super::kernel::Kernel;
 use super::source::Source;
@@ -52,6 +52,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Every row's scores, before the link.
+    #[cfg(feature = "ndarray")]
     pub(super) fn scores(&self) -> Result<Vec<f64>> {
         let (combination, width) = (self.model.combination(), self.model.width);
         let count = combination.start.len();
@@ -102,7 +103,7 @@ impl<'a> Batch<'a> {
             let (mut blocks, mut keys) = (out.chunks_mut(most * per_row).enumerate(), Vec::new());
             return blocks.try_for_each(|(block, out)| work(block * most, out, &mut keys));
         }
-        let rows = all.div_ceil(all.div_ceil(most).next_multiple_of(rayon::current_num_threads()));
+        let rows = all.div_ceil(all.div_ceil(most).next_multiple_of(current_num_threads()));
         let blocks = out.par_chunks_mut(rows * per_row).enumerate();
         blocks.try_for_each_init(Vec::new, |keys, (block, out)| work(block * rows, out, keys))
     }

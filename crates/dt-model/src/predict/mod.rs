@@ -11,11 +11,11 @@ mod sparse;
 mod sweep;
 mod walk;
 
-use dt_core::internal::by_row;
-use dt_core::ndarray::Array2;
 use dt_core::{BoundTable, Error, Field, Input, Result, Target};
+#[cfg(feature = "ndarray")]
+use dt_core::{internal::by_row, ndarray::Array2};
 
-use crate::{Boosted, Model, Offset};
+use crate::{Model, Offset};
 use batch::Batch;
 pub(crate) use kernel::Layouts;
 use source::Source;
@@ -55,29 +55,33 @@ impl Model {
     /// # Errors
     /// As [`bind`](Self::bind), and if the model predicts numbers or the result does not fit in
     /// memory.
+    #[cfg(feature = "ndarray")]
     pub fn predict_proba(&self, rows: &(impl Input + ?Sized)) -> Result<Array2<f64>> {
         self.check_classes()?;
         by_row(self.answers(rows)?, self.width)
     }
 
+    #[cfg(feature = "ndarray")]
     pub(crate) fn check_classes(&self) -> Result<()> {
         let refusal = || Error::Unsuitable("a regression model has no probabilities".into());
         self.schema.classes().map(drop).ok_or_else(refusal)
     }
 
-    /// Every row's probabilities or numbers, row after row.
+    /// Every row's probabilities or its one number, row after row.
     #[doc(hidden)]
     pub fn answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
-        let all = self.whole_answers(rows)?;
+        let all = self.predict_rows(rows)?;
         Ok(match self.middle_quantile() {
             Some(middle) => all.into_iter().skip(middle).step_by(self.width).collect(),
             None => all,
         })
     }
 
-    /// The same, with every quantile.
-    #[doc(hidden)]
-    pub fn whole_answers(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
+    /// What [`predict_row`](Self::predict_row) gives for each row, one after the other.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind).
+    pub fn predict_rows(&self, rows: &(impl Input + ?Sized)) -> Result<Vec<f64>> {
         Batch::new(self, &Source::new(self, rows)?, rows.observer()).answers()
     }
 
@@ -152,7 +156,8 @@ impl Model {
     }
 }
 
-impl Boosted {
+#[cfg(feature = "ndarray")]
+impl crate::Boosted {
     /// The raw scores, before the [link](Self::link) and any calibration: a row for each row, and a
     /// column for each [score](Self::start). Two classes have one, the log odds of the second.
     ///

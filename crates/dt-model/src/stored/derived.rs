@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dt_core::{Cross, DatePart, Derived, Measure, Result, Schema, Statistic};
+use dt_core::{Codes, Cross, DatePart, Derived, Measure, Result, Schema, Statistic};
 use serde::{Deserialize, Serialize};
 
 use super::invalid;
+use crate::validate::require;
 
 /// A derived column, as its kind with the positions of its sources.
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub enum StoredDerived {
     Ratio(usize, usize),
     Product(usize, usize),
     Statistic(StoredStatistic),
+    Nonzero(usize),
+    Code { source: usize, listed: Vec<u32>, single: bool },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,6 +60,10 @@ pub(super) fn store(schema: &Schema) -> Vec<StoredDerived> {
         Derived::Cross([a, b], Cross::Ratio) => StoredDerived::Ratio(a, b),
         Derived::Cross([a, b], Cross::Product) => StoredDerived::Product(a, b),
         Derived::Statistic(ref it) => StoredDerived::Statistic(StoredStatistic::of(it, &mut keys)),
+        Derived::Nonzero(source) => StoredDerived::Nonzero(source),
+        Derived::Code(source, ref codes) => {
+            StoredDerived::Code { source, listed: codes.listed().into(), single: codes.is_single() }
+        }
     };
     schema.derived().map(stored).collect()
 }
@@ -73,6 +80,12 @@ pub(super) fn restore(all: Vec<StoredDerived>) -> Result<Vec<Derived>> {
             StoredDerived::Ratio(a, b) => Derived::Cross([a, b], Cross::Ratio),
             StoredDerived::Product(a, b) => Derived::Cross([a, b], Cross::Product),
             StoredDerived::Statistic(it) => Derived::Statistic(Arc::new(it.restore(&mut keys)?)),
+            StoredDerived::Nonzero(source) => Derived::Nonzero(source),
+            StoredDerived::Code { source, listed, single } => {
+                let codes = Codes::new(listed.iter().copied(), single);
+                require(codes.listed() == listed, "some codes are out of order or too large")?;
+                Derived::Code(source, Arc::new(codes))
+            }
         })
     };
     all.into_iter().map(restored).collect()

@@ -44,7 +44,7 @@ pub struct Document<T> {
     pub targets: Option<Vec<Vec<Vec<Rung>>>>,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub trees: Vec<T>,
-    /// The targets after the first, whose trees they share.
+    /// The targets after the first, whose trees they share unless they are boosted.
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub further: Vec<Self>,
 }
@@ -70,17 +70,19 @@ pub struct StoredThreshold {
 }
 
 impl<T> Document<T> {
-    /// The document of a [`Joint`]'s models, or of any one. `store` is given the trees.
+    /// The document of a [`Joint`]'s models, or of any one. `store` is given the trees of each that has its own.
     pub fn of<'a, E: From<Error>>(
         models: &'a [Model],
-        store: impl FnOnce(&'a [Nodes]) -> Result<Vec<T>, E>,
+        mut store: impl FnMut(&'a [Nodes]) -> Result<Vec<T>, E>,
     ) -> Result<Self, E> {
-        let further = models[1..].iter().map(|it| Self::head(it, false)).collect::<Result<_>>()?;
-        Ok(Self {
-            trees: store(whole_of(models).trees())?,
-            further,
-            ..Self::head(&models[0], true)?
-        })
+        let mut first =
+            Self { trees: store(whole_of(models).trees())?, ..Self::head(&models[0], true)? };
+        for model in &models[1..] {
+            let trees =
+                if model.kind == Kind::Boosted { store(model.trees())? } else { Vec::new() };
+            first.further.push(Self { trees, ..Self::head(model, false)? });
+        }
+        Ok(first)
     }
 
     /// All of one target's model but the trees.
@@ -134,7 +136,7 @@ impl<T> Document<T> {
             let (own, first) = (nodes_of(&mut document)?, Some(&**models[0].schema()));
             let is_alike = document.further.is_empty() && own.is_empty() == is_shared;
             require(is_alike, "a further target has further targets, or trees unlike the others")?;
-            // In format 2 each target had trees of its own.
+            // In format 2 each target of any model had trees of its own.
             models.push(match is_shared {
                 true => document.into_head(&shared, first)?,
                 false => document.into_model(own, first)?,

@@ -51,6 +51,8 @@ pub struct StoredColumn {
     pub date_format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_index: Option<usize>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dense: bool,
     /// How many columns this stands for, whose names count on from its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<usize>,
@@ -179,6 +181,7 @@ impl StoredColumn {
             unit: notation.unit(),
             date_format: notation.date_format().map(Into::into),
             first_index: notation.first_index(),
+            dense: notation.is_dense(),
             run: None,
         })
     }
@@ -207,7 +210,8 @@ impl StoredColumn {
             .with_decimal(decimal)
             .with_unit(self.unit)
             .with_date_format(self.date_format)
-            .with_first_index(self.first_index);
+            .with_first_index(self.first_index)
+            .with_dense(self.dense);
         Ok(Field::new(name, kind).with_notation(notation))
     }
 }

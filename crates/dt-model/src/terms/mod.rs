@@ -8,8 +8,8 @@ mod axis;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dt_core::internal::parallel::*;
 use dt_core::{Condition, Dataset, Error, Result, Route};
-use rayon::prelude::*;
 
 use crate::words::list;
 use crate::{Model, Node, Nodes};

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 
 use dt_core::{Column, ColumnKind, DatePart, Field};
-use jiff::SignedDuration;
-use jiff::civil::{DateTime, Time};
 
 use super::numbers::exact;
 use super::outline::Outline;
 use super::region::{Span, thresholds};
 use super::{Values, calendar, decimal};
-use crate::Model;
+use crate::{Model, dates};
 
 const DAY: f64 = 86_400.0;
 
@@ -25,6 +23,8 @@ pub struct Thresholds {
     has_times: bool,
     /// Whether it is known to have none, so that the last day on the left stands for a threshold.
     is_of_days: bool,
+    /// Whether each is the last value that rounds to some 32-bit float, and so is shown as that.
+    are_singles: bool,
     /// The bits of those that are too near another number to be shortened.
     crowded: HashSet<u64>,
 }
@@ -34,7 +34,15 @@ impl Thresholds {
         let is_date = *field.kind() == ColumnKind::Date;
         let part = calendar::part_in(field);
         let crowded = HashSet::new();
-        Self { is_date, part, are_values: false, has_times: false, is_of_days: false, crowded }
+        Self {
+            is_date,
+            part,
+            are_values: false,
+            are_singles: false,
+            has_times: false,
+            is_of_days: false,
+            crowded,
+        }
     }
 
     /// For a threshold that was found in this column.
@@ -48,8 +56,10 @@ impl Thresholds {
     pub(super) fn of_columns(outline: &Outline<'_>) -> Vec<Self> {
         let algorithm = outline.tree.record().settings.get("algorithm");
         let are_values = algorithm.is_some_and(|name| name == "c45");
+        let are_singles = outline.tree.record().rounds_to_singles();
         let fields = outline.tree.schema().all_fields().iter();
-        let mut all: Vec<_> = fields.map(|field| Self { are_values, ..Self::new(field) }).collect();
+        let mut all: Vec<_> =
+            fields.map(|field| Self { are_values, are_singles, ..Self::new(field) }).collect();
         for (column, own) in all.iter_mut().enumerate().filter(|(_, own)| own.is_date) {
             own.is_of_days = outline.tree.record().columns_of_days.contains(&column);
         }
@@ -66,7 +76,9 @@ impl Thresholds {
     /// For all the rising thresholds that a model has in a column.
     pub fn of_all(model: &Model, column: usize, cuts: &[f64]) -> Self {
         let is_of_days = model.record().columns_of_days.contains(&column);
-        let mut shown = Self { is_of_days, ..Self::new(&model.schema().all_fields()[column]) };
+        let are_singles = model.record().rounds_to_singles();
+        let mut shown =
+            Self { is_of_days, are_singles, ..Self::new(&model.schema().all_fields()[column]) };
         shown.note(cuts.iter());
         shown
     }
@@ -112,32 +124,20 @@ impl Thresholds {
 
     /// A value of the column, unrounded.
     pub fn in_full(&self, value: f64) -> String {
-        match self.is_date.then(|| moment(value)).flatten() {
-            Some(when) if when.time() == Time::midnight() && !self.has_times => {
-                when.date().to_string()
-            }
-            Some(when) => format!("{} {}", when.date(), when.time()),
-            None => self.part.map_or_else(|| exact(value), |part| calendar::value(part, value)),
-        }
+        let date = self.is_date.then(|| dates::text(value, self.has_times)).flatten();
+        date.unwrap_or_else(|| {
+            self.part.map_or_else(|| exact(value), |part| calendar::value(part, value))
+        })
     }
 
     fn short(&self, threshold: f64) -> f64 {
         match self.are_values {
             _ if self.crowded.contains(&threshold.to_bits()) => threshold,
+            _ if self.are_singles => (threshold as f32).to_string().parse().unwrap_or(threshold),
             _ if self.is_of_days && !self.has_times => (threshold / DAY).floor() * DAY,
             true if self.is_date => threshold,
             true => decimal::of_value(threshold),
             false => decimal::of_midpoint(threshold),
         }
     }
-}
-
-/// Seconds since 1970 as a date and time in UTC, if the calendar reaches that far.
-fn moment(seconds: f64) -> Option<DateTime> {
-    // By way of the decimal digits, or a tenth of a second would end in 099999905 nanoseconds.
-    let text = seconds.to_string();
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let nanoseconds = format!("{whole}{fraction:0<10.10}").parse::<i128>().ok()?.div_euclid(10);
-    let since = SignedDuration::try_from_nanos_i128(nanoseconds)?;
-    jiff::civil::date(1970, 1, 1).to_datetime(Time::midnight()).checked_add(since).ok()
 }

@@ -15,6 +15,7 @@ from ._forests import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from ._from_model import from_model
 from ._load import load
 from ._native import VERSION as _VERSION
 from ._shap import ShapValues
@@ -39,6 +40,7 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ShapValues",
+    "from_model",
     "load",
 ]
 

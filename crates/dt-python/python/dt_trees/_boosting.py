@@ -18,7 +18,7 @@ from ._estimator import Classifier, Estimator, Names, Regressor, Table
 from ._hooks import METRICS, Callback, LossFunction, read_hooks
 from ._native import Learner, Model, Stages
 from ._offsets import WithOffset, add_offset, read_with_offset, with_offset
-from ._rows import Rows, as_table, column_names
+from ._rows import Rows, as_library_reads, as_table, column_names
 from ._settings import draw_seed, threads
 from ._shap import ShapValues, explanation, pass_for, predictors
 from ._training import Training
@@ -129,31 +129,41 @@ class Boosting(Estimator):
         """Each column's share of the gains of the splits."""
         return self._fitted().importances()[: self.n_features_in_]
 
-    def shap_values(self, X: Table, *, offset: Offset = None) -> ShapValues:
+    def shap_values(self, X: Table, *, offset: Offset = None) -> Any:
         """Divide each score among the columns, by exact path-dependent TreeSHAP.
 
         They add up to a classifier's `decision_function`, which has an axis of classes only if
         there are more than two. For a regressor they add up to the prediction, or under the
         Poisson, gamma and Tweedie losses to its logarithm. Several quantiles have an axis too.
         """
-        values, each = self._fitted().shap(*self._input(with_offset(X, offset)))
-        base = np.array(each)
-        for place in self._places_of(offset):
-            values, base = np.delete(values, place, axis=1), base + values[:, place]
-        if len(each) > 1:
-            return ShapValues(values, base)
-        return ShapValues(values[:, :, 0], base[:, 0] if base.ndim > 1 else each[0])
 
-    def shap_interaction_values(self, X: Table, *, offset: Offset = None) -> NDArray[np.float64]:
+        def of_target(model: Model, rows: Rows, jobs: int) -> ShapValues:
+            values, each = model.shap(rows, jobs)
+            base = np.array(each)
+            for place in self._places_of(offset):
+                values, base = np.delete(values, place, axis=1), base + values[:, place]
+            if len(each) > 1:
+                return ShapValues(values, base)
+            return ShapValues(values[:, :, 0], base[:, 0] if base.ndim > 1 else each[0])
+
+        return self._of_each(of_target, with_offset(X, offset))
+
+    def shap_interaction_values(self, X: Table, *, offset: Offset = None) -> Any:
         """Divide each score among the pairs of columns, as in `DecisionTreeClassifier`."""
-        values = self._fitted().shap_interactions(*self._input(with_offset(X, offset)))
-        for place in self._places_of(offset):
-            values = np.delete(np.delete(values, place, axis=1), place, axis=2)
-        return values if values.shape[-1] > 1 else values[..., 0]
+
+        def of_target(model: Model, rows: Rows, jobs: int) -> NDArray[np.float64]:
+            values = model.shap_interactions(rows, jobs)
+            for place in self._places_of(offset):
+                values = np.delete(np.delete(values, place, axis=1), place, axis=2)
+            return values if values.shape[-1] > 1 else values[..., 0]
+
+        return self._of_each(of_target, with_offset(X, offset))
 
     def explain(self, X: Table, *, offset: Offset = None) -> Any:
         """Return `shap_values` as the `shap.Explanation` that `shap.plots` take."""
         found = self.shap_values(X, offset=offset)
+        if isinstance(found, list):
+            return [explanation(it, X, None) for it in found]
         return explanation(found, X, getattr(self, "classes_", self._model.quantiles()))
 
     def explain_row(
@@ -187,8 +197,10 @@ class Boosting(Estimator):
     def _input(self, X: Table) -> tuple[Rows, int]:
         if isinstance(X, WithOffset):
             return read_with_offset(self, *X), threads(self.n_jobs)
-        if self._model.offset():
+        if self._fitted().offset():
             return read_with_offset(self, X, None), threads(self.n_jobs)
+        if type(X) is not np.ndarray and (library := self._model.library()):
+            X = as_library_reads(library, X, getattr(self, "feature_names_in_", None))
         return super()._input(X)
 
     def _read_validation(self, training: Training, X: Any, y: Any, weights: Any) -> Training | None:

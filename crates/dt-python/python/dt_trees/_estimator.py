@@ -53,13 +53,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         Returns `ShapValues`, or for several targets a list of them.
         """
 
-        def explain(model: Model, rows: Rows, jobs: int) -> list[ShapValues]:
-            each = (it.shap(rows, jobs) for it in model.targets())
+        def of_target(model: Model, rows: Rows, jobs: int) -> ShapValues:
+            values, base = model.shap(rows, jobs)
             if is_classifier(self):
-                return [ShapValues(values, np.array(base)) for values, base in each]
-            return [ShapValues(values[:, :, 0], base[0]) for values, base in each]
+                return ShapValues(values, np.array(base))
+            return ShapValues(values[:, :, 0], base[0])
 
-        return self._ask(explain, X, list)
+        return self._of_each(of_target, X)
 
     def shap_interaction_values(self, X: Table) -> Any:
         """Divide each prediction among the pairs of columns, exactly.
@@ -68,12 +68,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         half of its interaction on each side of the diagonal, so a column's values add up to its
         SHAP value. Several targets give a list.
         """
-
-        def explain(model: Model, rows: Rows, jobs: int) -> list[NDArray[np.float64]]:
-            each = (it.shap_interactions(rows, jobs) for it in model.targets())
-            return [it if is_classifier(self) else it[..., 0] for it in each]
-
-        return self._ask(explain, X, list)
+        outputs = slice(None) if is_classifier(self) else 0
+        return self._of_each(lambda it, *rows: it.shap_interactions(*rows)[..., outputs], X)
 
     def explain(self, X: Table) -> Any:
         """Return `shap_values` as the `shap.Explanation` that `shap.plots` take, or a list."""
@@ -218,6 +214,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Return the answer for the only target, or `join` those for several."""
         each = ask(self._fitted(), *self._input(X))
         return each[0] if len(each) == 1 else join(each)
+
+    def _of_each(self, ask: Callable[[Model, Rows, int], Any], X: Table) -> Any:
+        """Ask the model of each target by itself."""
+        return self._ask(lambda model, *rows: [ask(it, *rows) for it in model.targets()], X, list)
 
     def _read(self, X: Table, y: Any, sample_weight: Any, fields: Fields | None = None) -> Training:
         classify = isinstance(self, Classifier)

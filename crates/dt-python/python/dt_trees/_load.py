@@ -25,11 +25,15 @@ from ._trees import DecisionTreeClassifier, DecisionTreeRegressor, searched_colu
 
 
 def load(path: str | PathLike[str]) -> Any:
-    """Read a model file from `save`, `dt` or Rust, and return it as a fitted estimator.
+    """Read a model file of dt, LightGBM, XGBoost or CatBoost, and return a fitted estimator.
 
     Its parameters are the model's settings, as far as the estimator has names for them.
     """
-    model = Model.load(path)
+    return estimator_of(Model.load(path))
+
+
+def estimator_of(model: Model) -> Any:
+    """Return the fitted estimator of this model."""
     labels, settings = model.labels(), model.settings()
     classes = None if labels is None else _classes(labels)
     is_random = "random_thresholds" in settings
@@ -50,6 +54,8 @@ def load(path: str | PathLike[str]) -> Any:
     known = estimator.get_params()
     names = [name for name, _ in model.fields()][: model.n_columns() - came_as_array(model)]
     parameters = _parameters(model, names, classes)
+    if model.library():
+        parameters = {name: it for name, it in parameters.items() if name == "loss"}
     estimator.set_params(**{name: it for name, it in parameters.items() if name in known})
 
     each = [_classes(own) for it in model.targets() if (own := it.labels())]

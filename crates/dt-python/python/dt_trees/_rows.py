@@ -50,6 +50,19 @@ def as_table(X: Any) -> Any:
     return array.astype(object) if array.dtype.kind == "U" else array
 
 
+def as_library_reads(library: str, X: Any, names: NDArray[Any] | None) -> Any:
+    """Return `X` as it is for the library of an imported model, whose columns have these `names`."""
+    if library == "XGBoost" and issparse(X):
+        entries, dense = X.tocsr().tocoo(), np.full(X.shape, np.nan, np.float32)
+        dense[entries.row, entries.col] = entries.data
+        return dense
+    if library == "LightGBM" and names is not None and _is_frame(X, "pandas"):
+        return X.rename(columns=lambda it: str(it).replace(" ", "_"))
+    if library == "LightGBM" and names is not None and _is_frame(X, "polars"):
+        return X.rename(lambda it: it.replace(" ", "_"))
+    return X
+
+
 def _unmasked(X: Any) -> Any:
     if X.dtype.kind in "mM":
         return X.filled(X.dtype.type("NaT"))

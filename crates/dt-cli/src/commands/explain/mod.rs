@@ -13,7 +13,9 @@ use dt_explain::{Shap, explain_row};
 use dt_model::{Input, Joint, Model};
 
 use crate::failure::{Result, usage};
-use crate::flags::{ReadingFlags, TargetFlag, WeightFlag, class_named, one_target, refuse_any};
+use crate::flags::{
+    ReadingFlags, TargetFlag, WeightFlag, class_named, one_target, refuse_any, with_shared_trees,
+};
 use crate::output::Output;
 use crate::report::csv::{Answers, CsvFlags, Stream, heading};
 use crate::report::{self, numbers::counted};
@@ -29,7 +31,7 @@ Examples:
   dt explain loans.dt applicants.csv --pairs
   dt explain loans.dt applicants.csv --effect age -o age.svg")]
 pub(crate) struct Explain {
-    /// A model that `dt train` saved
+    /// A model file of dt, LightGBM, XGBoost or CatBoost
     model: PathBuf,
 
     /// The rows to explain: CSV, xlsx, Parquet or svmlight, or - for standard input
@@ -111,7 +113,7 @@ impl Explain {
             Some(column) => self.effect(one_target(&joint, "--effect")?, column, &output),
             _ if shap => self.shap(&joint, &output),
             _ if self.question.pairs => output.write(self.pairs(one_target(&joint, "--pairs")?)?),
-            _ if leaves => self.leaves(&joint.models()[0], &output),
+            _ if leaves => self.leaves(with_shared_trees(&joint, "--leaves")?, &output),
             _ if importance => {
                 let rows = self.reading.unseen_rows(&self.table, joint.models(), &self.weight)?;
                 output.write(self.shuffling.report(&joint, &rows.each, self.json)?)

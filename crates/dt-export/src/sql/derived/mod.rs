@@ -4,7 +4,7 @@ mod cross;
 mod statistic;
 
 use dt_core::internal::{CALENDAR, Operation};
-use dt_core::{DatePart, Derived};
+use dt_core::{Codes, DatePart, Derived};
 
 use super::Dialect;
 use crate::Result;
@@ -22,7 +22,21 @@ pub(super) fn value(
         Derived::Calendar(_, part) => Ok(part_of(dialect, *part, a)),
         Derived::Cross(_, cross) => Ok(cross::value(dialect, *cross, a, b)),
         Derived::Statistic(statistic) => statistic::value(dialect, plan, statistic, [a, b]),
+        Derived::Nonzero(_) => {
+            Ok(format!("CASE WHEN abs({a}) > {} THEN {a} END", dialect.number(Derived::NEAR_ZERO)))
+        }
+        Derived::Code(_, codes) => Ok(place_of(dialect, codes, a)),
     }
+}
+
+fn place_of(dialect: Dialect, codes: &Codes, number: &str) -> String {
+    let arm = |(place, &code): (usize, &u32)| {
+        let [first, last] =
+            <[f64; 2]>::from(codes.numbers_of(code).into_inner()).map(|it| dialect.number(it));
+        format!("\n    WHEN {number} BETWEEN {first} AND {last} THEN {place}")
+    };
+    let arms: String = codes.listed().iter().enumerate().map(arm).collect();
+    format!("CASE{arms}\n    WHEN {number} IS NOT NULL THEN {}\n  END", codes.listed().len())
 }
 
 fn part_of(dialect: Dialect, part: DatePart, seconds: &str) -> String {

@@ -43,6 +43,9 @@ impl<'a> Conditions<'a> {
         let question = |fork: &Fork| {
             let field = &fields[fork.column];
             if let Test::Among(codes) = &fork.test {
+                if field.derived().is_some() {
+                    return Ok(Question::Among(codes.iter().map(u32::to_string).collect()));
+                }
                 return members(dialect, field, codes.iter().copied()).map(Question::Among);
             }
             Ok(match (fork.threshold(), columns[plan.input_of(fork)].clock) {

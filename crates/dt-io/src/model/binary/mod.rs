@@ -10,25 +10,27 @@ use std::io::{self, Read, Write};
 
 use bincode::config::standard;
 use bincode::error::DecodeError;
+use dt_core::internal::parallel::*;
 use dt_core::limits;
 use dt_model::Nodes;
 use dt_model::internal::Document;
-use rayon::prelude::*;
 
 use super::{damaged, parse};
 use crate::{Joint, Model, Result};
 use envelope::Payload;
 
 pub(super) fn write(models: &[Model], out: &mut impl Write) -> Result<()> {
-    let mut trees = Vec::new();
+    let mut each = Vec::new();
     let mut document = Document::of(models, |all| -> Result<_> {
-        trees = all.par_iter().map(nodes::encode).collect::<Result<_>>()?;
-        Ok(trees.iter().map(Vec::len).collect())
+        let trees: Vec<_> = all.par_iter().map(nodes::encode).collect::<Result<_>>()?;
+        let lengths = trees.iter().map(Vec::len).collect();
+        each.push(trees);
+        Ok(lengths)
     })?;
-    let mut parts = take_bulk(&mut document)?;
-    parts.extend(trees);
+    let (mut parts, mut each) = (take_bulk(&mut document)?, each.into_iter());
+    parts.extend(each.next().into_iter().flatten());
     for further in &mut document.further {
-        parts.extend(take_bulk(further)?);
+        parts.extend(take_bulk(further)?.into_iter().chain(each.next().into_iter().flatten()));
     }
     parts.splice(..0, framed(serde_json::to_vec(&document).map_err(io::Error::from)?));
     Ok(envelope::write(&parts, out)?)

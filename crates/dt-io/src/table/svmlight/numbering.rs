@@ -56,6 +56,7 @@ impl Numbering {
         needed: &[bool],
         given: Option<usize>,
     ) -> Result<(Self, Vec<usize>)> {
+        schema.check_sparse_rows()?;
         let fields = schema.fields();
         dt_core::Error::check_length("the list of needed columns", needed.len(), fields.len())?;
         let names = fields.iter().zip(needed).filter(|it| *it.1).map(|it| it.0.name());

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use foldhash::HashSet;
+use dt_core::internal::HashSet;
 
 use super::keys::GAP;
 use crate::Model;
