@@ -23,8 +23,8 @@ TASKS = ["classify", "regress"]
 QUICK_NOTE = " A quick run: its figures mean nothing."
 PEERS = ["scikit-learn", "scikit-learn-intelex", "ydf", "onnxruntime", "shap"]
 PEERS += ["lightgbm", "xgboost-cpu", "catboost", "chimeraboost", "pandas", "polars", "pyarrow"]
-PEERS += ["pycontree"]
-ON_A_FOLDER = ["quality", "small-trees"]
+PEERS += ["pycontree", "interpret-core"]
+ON_A_FOLDER = ["quality", "small-trees", "additive"]
 
 
 def read_quality(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Quality:
@@ -43,7 +43,7 @@ def read_quality(parser: argparse.ArgumentParser, options: argparse.Namespace) -
 
 
 def parse() -> argparse.Namespace:
-    sections = "\n".join(f"  {name:<13}{it.measure.__doc__}" for name, it in SECTIONS.items())
+    sections = "\n".join(f"  {name:<14}{it.measure.__doc__}" for name, it in SECTIONS.items())
     parser = argparse.ArgumentParser(
         prog="cargo xtask compare",
         description="Measures dt beside other libraries, and prints Markdown tables.",

@@ -26,7 +26,9 @@ ROWS = {"x0": [it for it in NUMBERS for _ in CODES], "x1": CODES * len(NUMBERS)}
 def test_a_model_of_lightgbm(dt, engine, settings):
     classes = "num_class" in settings
     data = lightgbm.Dataset(X, (3 * SHARES) // 1 if classes else SHARES, categorical_feature=[1])
-    booster = lightgbm.train({"num_leaves": 7, "min_data_per_group": 5, "verbose": -1} | settings, data, 3)
+    booster = lightgbm.train(
+        {"num_leaves": 7, "min_data_per_group": 5, "verbose": -1} | settings, data, 3
+    )
     booster.save_model(file := dt.folder / "model.txt")
     dt.check(file, engine, ROWS, classes=classes)
 
@@ -34,5 +36,7 @@ def test_a_model_of_lightgbm(dt, engine, settings):
 @pytest.mark.parametrize("objective", ["reg:squarederror", "binary:hinge"])
 def test_a_model_of_xgboost(dt, engine, objective):
     data = xgboost.DMatrix(X, SHARES > 0.4, feature_types=["q", "c"], enable_categorical=True)
-    xgboost.train({"max_depth": 3, "objective": objective}, data, 4).save_model(file := dt.folder / "m.ubj")
+    xgboost.train({"max_depth": 3, "objective": objective}, data, 4).save_model(
+        file := dt.folder / "m.ubj"
+    )
     dt.check(file, engine, ROWS, classes=False)

@@ -34,6 +34,8 @@ def test_quantiles_are_sorted_as_the_models_are(dt, engine):
     model = dt.train({**ROWS, "y": (X + RANDOM.normal(size=200)).tolist()}, *flags)
     expected = dt.predict(model, ROWS, proba=False)
     found = engine.run(dt.export(model, engine), "t", ROWS)
-    columns = np.transpose(found["prediction"]) if engine.name == "onnx" else map(found.get, expected)
+    columns = (
+        np.transpose(found["prediction"]) if engine.name == "onnx" else map(found.get, expected)
+    )
     ours, theirs = (np.array(list(it), float) for it in (columns, expected.values()))
     np.testing.assert_allclose(ours, theirs, rtol=1e-12, atol=1e-14)

@@ -31,7 +31,9 @@ def array(frame):
 def targets(array):
     plain, town, gaps, zeros, shop = np.nan_to_num(array, nan=3).T
     noise = np.random.default_rng(1).normal(size=ROWS) / 3
-    number = plain + town % 2 + np.abs(gaps) + (zeros == 0) - zeros / 3 + (shop == 3) * plain + noise
+    number = (
+        plain + town % 2 + np.abs(gaps) + (zeros == 0) - zeros / 3 + (shop == 3) * plain + noise
+    )
     rank = number.argsort().argsort() / ROWS
     return {
         "number": number,

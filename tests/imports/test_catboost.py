@@ -24,9 +24,11 @@ CASES = [
 
 
 @pytest.fixture
-def X(frame):  # noqa: N802
+def X(frame):
     """CatBoost takes no missing category."""
-    return frame.assign(town=frame["town"].astype(object).fillna("none"), shop=frame["shop"].astype(int))
+    return frame.assign(
+        town=frame["town"].astype(object).fillna("none"), shop=frame["shop"].astype(int)
+    )
 
 
 @pytest.mark.parametrize(("target", "kind", "settings"), CASES, ids=lambda it: str(it)[:40])
@@ -54,7 +56,9 @@ def test_classes_keep_their_labels_in_any_order(array, targets, names):
 
 
 def test_what_cannot_be_held_is_refused_by_name(X, targets, tmp_path):
-    theirs = catboost.CatBoostRegressor(**SMALL, **QUIET, cat_features=TEXTS).fit(X, targets["number"])
+    theirs = catboost.CatBoostRegressor(**SMALL, **QUIET, cat_features=TEXTS).fit(
+        X, targets["number"]
+    )
     with pytest.raises(ValueError, match="only the hashes"):
         dt_trees.from_model(theirs)
     assert_allclose(dt_trees.from_model(theirs, X).predict(X), theirs.predict(X))

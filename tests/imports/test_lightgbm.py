@@ -39,7 +39,9 @@ def thresholds(booster):
 @pytest.mark.parametrize(("target", "settings"), CASES, ids=lambda it: str(it)[:40])
 def test_a_file_agrees_on_every_row(request, targets, tmp_path, form, target, settings):
     X, coded = request.getfixturevalue(form), [1, 4] if form == "array" else []
-    data = lightgbm.Dataset(X, targets[target], group=[10] * 50, categorical_feature=coded or "auto")
+    data = lightgbm.Dataset(
+        X, targets[target], group=[10] * 50, categorical_feature=coded or "auto"
+    )
     booster = lightgbm.train(SMALL | settings, data, 6).save_model(tmp_path / "model.txt")
     ours, rows = dt_trees.load(tmp_path / "model.txt"), edge_rows(X, thresholds(booster), coded)
     expected = booster.predict(rows)
@@ -48,7 +50,9 @@ def test_a_file_agrees_on_every_row(request, targets, tmp_path, form, target, se
     assert_agrees(ours, rows, expected, booster.predict(rows, pred_leaf=True), 1e-12)
     # Our scores include what LightGBM applies after its own.
     factor = settings.get("sigmoid", 1) / (6 if settings.get("boosting") == "rf" else 1)
-    assert_same_shap(ours, rows[-50:], factor * booster.predict(rows[-50:], pred_contrib=True), 1e-10)
+    assert_same_shap(
+        ours, rows[-50:], factor * booster.predict(rows[-50:], pred_contrib=True), 1e-10
+    )
 
 
 def test_an_estimator_keeps_its_labels_and_an_unseen_category_is_missing(frame, targets):

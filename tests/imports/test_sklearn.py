@@ -28,7 +28,9 @@ def test_trees_agree_on_every_row(array, targets, target, theirs):
     ours = dt_trees.from_model(theirs.set_params(random_state=0).fit(X, targets[target]))
     members = theirs.estimators_.ravel() if is_boosted else getattr(theirs, "estimators_", [theirs])
     trees = [it.tree_ for it in members]
-    cuts = [it for own in trees for it in zip(own.feature, own.threshold, strict=True) if it[0] >= 0]
+    cuts = [
+        it for own in trees for it in zip(own.feature, own.threshold, strict=True) if it[0] >= 0
+    ]
     rows = edge_rows(X, cuts, gaps=not is_boosted)
     assert_agrees(ours, rows, answers(theirs, rows), theirs.apply(rows), 1e-12)
     assert_array_equal(ours.predict(X).dtype, theirs.predict(X).dtype)

@@ -52,7 +52,9 @@ def test_a_file_agrees_on_every_row(request, targets, tmp_path, form, suffix, ta
     if "multi_strategy" in settings:  # XGBoost has no categories there.
         X, form = pd.DataFrame(request.getfixturevalue("array")), "frame"
     more = {"group": [10] * 50} if "rank" in objective else {}
-    bounds = {"label_lower_bound": y + 0.1, "label_upper_bound": y + 0.1} if "aft" in objective else {}
+    bounds = (
+        {"label_lower_bound": y + 0.1, "label_upper_bound": y + 0.1} if "aft" in objective else {}
+    )
     booster = xgboost.train({"max_depth": 4} | settings, matrix(X, label=y, **more, **bounds), 6)
     booster.save_model(file := tmp_path / f"model.{suffix}")
     ours = dt_trees.load(file)
@@ -96,7 +98,9 @@ def test_names_that_the_file_cuts_short_need_the_frame(frame, targets):
         dt_trees.from_model(theirs)
     # Its own predictions go by those names too, and are right only from the codes.
     codes = X.apply(lambda it: it.cat.codes.replace(-1, np.nan) if it.dtype == "category" else it)
-    assert_allclose(dt_trees.from_model(theirs, X).predict(X), theirs.predict(codes.to_numpy()), atol=1e-5)
+    assert_allclose(
+        dt_trees.from_model(theirs, X).predict(X), theirs.predict(codes.to_numpy()), atol=1e-5
+    )
 
 
 def test_a_linear_booster_is_refused_by_name(array, targets):

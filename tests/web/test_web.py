@@ -26,19 +26,33 @@ console.log(JSON.stringify(JSON.parse(readFileSync(0)).map(model.predict)));
 
 
 def run(*words, **more):
-    return subprocess.run(list(map(str, words)), check=True, capture_output=True, text=True, **more).stdout
+    return subprocess.run(
+        list(map(str, words)), check=True, capture_output=True, text=True, **more
+    ).stdout
 
 
 @pytest.fixture
 def site(tmp_path):
-    for file in (ROOT / "examples/web/index.html", ROOT / "examples/web/dt.mjs", os.environ["DT_WASM"]):
+    for file in (
+        ROOT / "examples/web/index.html",
+        ROOT / "examples/web/dt.mjs",
+        os.environ["DT_WASM"],
+    ):
         shutil.copy(file, tmp_path)
     return tmp_path
 
 
 @pytest.mark.parametrize(
     "model",
-    ["--algorithm c45", "--trees 9", "--boost", "--boost --calibrate", "lightgbm.txt", "xgboost.ubj", "catboost.json"],
+    [
+        "--algorithm c45",
+        "--trees 9",
+        "--boost",
+        "--boost --calibrate",
+        "lightgbm.txt",
+        "xgboost.ubj",
+        "catboost.json",
+    ],
 )
 def test_node_gives_the_native_bits(site, model):
     file = site / "model.dt" if model.startswith("--") else IMPORTS / model
@@ -52,7 +66,9 @@ def test_node_gives_the_native_bits(site, model):
 
 
 def test_the_page_scores_a_model_as_it_is_typed(site):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site))
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)
+    )
     threading.Thread(target=server.serve_forever, daemon=True).start()
     first = pd.read_csv(PENGUINS).iloc[0]
     share = pd.read_csv(IMPORTS / "predictions.csv")["lightgbm"][0]

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::log::note;
 use crate::process::Run;
 use crate::product::Product;
 use crate::python::Environment;
@@ -24,6 +25,11 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         match need {
             "peers" | "workloads" => {
                 environment.add_optional(&format!("requirements/{need}.txt"))?
+            }
+            "lleaves" => {
+                if environment.apart(need).is_err() {
+                    note(format_args!("warning: {need} cannot be installed, and will be skipped"));
+                }
             }
             "dt" => packages.push("dt-cli"),
             "dt_trees" => packages.push("dt-python"),

@@ -53,6 +53,15 @@ impl Environment {
         Ok(())
     }
 
+    /// Installs `requirements/NAME.txt` in a folder of its own, whose packages can hide the environment's.
+    pub(crate) fn apart(&self, name: &str) -> Result<PathBuf> {
+        let (folder, pip) = (target(name), "-m pip install --quiet --no-deps --upgrade");
+        self.python(&format!("{pip} --requirement requirements/{name}.txt --target"))
+            .arg(&folder)
+            .run()?;
+        Ok(folder)
+    }
+
     pub(crate) fn python(&self, words: &str) -> Command {
         let mut python = command(self.folder.join("bin/python"), words);
         // `install` leaves it to the first import to compile a module, for all later ones.

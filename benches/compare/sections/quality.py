@@ -51,12 +51,14 @@ Side = Callable[[Rows, Rows, bool], tuple[float, Array]]
 """Fits training rows. Returns the seconds, and the test rows' numbers or probabilities."""
 
 
-def _dt(run: Run, verb: str, train: Rows, test: Rows, regression: bool) -> tuple[float, Array]:
+def boosted_by_dt(
+    run: Run, words: list[str], train: Rows, test: Rows, regression: bool
+) -> tuple[float, Array]:
     learned, asked, model = (run.scratch / it for it in ("train.csv", "test.csv", "quality.dt"))
     for rows, file in [(train, learned), (test, asked)]:
         rows.cells.assign(held_back_target=rows.y).to_csv(file, index=False)
     task = "regress" if regression else "classify"
-    about = json.loads(dt(run, verb, learned, "--boost", "--task", task, "-o", model, "--json"))
+    about = json.loads(dt(run, *words, learned, "--boost", "--task", task, "-o", model, "--json"))
     printed = dt(run, "predict", model, asked, "--raw", *([] if regression else ["--proba"]))
     wanted = "prediction" if regression else [f"p({it})" for it in np.unique(train.y)]
     return about["fit_seconds"], pd.read_csv(io.StringIO(printed))[wanted].to_numpy()
@@ -77,9 +79,9 @@ def _peer(name: str, train: Rows, test: Rows, regression: bool) -> tuple[float, 
 
 
 def _sides(run: Run) -> dict[str, Side]:
-    sides: dict[str, Side] = {"dt": partial(_dt, run, "train")}
+    sides: dict[str, Side] = {"dt": partial(boosted_by_dt, run, ["train"])}
     if run.quality.tune:
-        sides["dt tune"] = partial(_dt, run, "tune")
+        sides["dt tune"] = partial(boosted_by_dt, run, ["tune"])
     sides |= {name: partial(_peer, name) for name, it in PEERS.items() if find_spec(it[0])}
     if run.quick:  # Compiling it would take far longer than all the rest.
         sides.pop(CHIMERABOOST, None)
@@ -95,7 +97,7 @@ def _loss(answers: Array, y: Array, regression: bool) -> float:
     return float(-np.log(np.maximum(of_truth, LEAST_PROBABILITY)).mean())
 
 
-def _figures(side: Side, table: CsvTable) -> tuple[float, float]:
+def figures(side: Side, table: CsvTable) -> tuple[float, float]:
     """Return the loss and the seconds, as means over the folds."""
     folds = []
     for train, test in table.folds():
@@ -109,12 +111,12 @@ def _add(run: Run, file: Path, sides: dict[str, Side], losses: Table, times: Tab
     table = csv_tables.read(run, file)
     if len(table.rows.y) < FEWEST_ROWS:
         raise ValueError(f"it has fewer than {FEWEST_ROWS} rows")
-    figures = {name: _figures(side, table) for name, side in sides.items()}
-    our_loss, our_seconds = figures.pop("dt")
+    found = {name: figures(side, table) for name, side in sides.items()}
+    our_loss, our_seconds = found.pop("dt")
     kind = "RMSE" if table.regression else "log loss"
     losses.rows[file.stem] = {"rows": len(table.rows.y), "loss": kind, "dt": our_loss}
     times.rows[file.stem] = {"dt": our_seconds}
-    for name, (loss, seconds) in figures.items():
+    for name, (loss, seconds) in found.items():
         ratio = loss / our_loss if loss and our_loss else None
         losses.rows[file.stem] |= {name: loss, f"{name} / dt": ratio}
         times.rows[file.stem][name] = seconds / our_seconds

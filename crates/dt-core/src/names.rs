@@ -51,7 +51,7 @@ fn folded(name: &str) -> String {
 
 pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let mut names = names.into_iter();
-    let mut seen =
+    let mut seen: HashSet<_> =
         HashSet::with_capacity_and_hasher(names.size_hint().1.unwrap_or(0), <_>::default());
     match names.find(|&name| !seen.insert(name)) {
         Some(name) => Err(Error::RepeatedName { name: name.into() }),

@@ -44,9 +44,13 @@ def test_a_column_by_name_is_the_same_offset(claims):
     whole, y = X.assign(log_years=offset), y > 0
     validation = {"X_val": X[:500], "y_val": y[:500], "offset_val": offset[:500]}
     apart = Classifier(max_iter=9).fit(X, y, offset=offset, **validation)
-    named = Classifier(max_iter=9).fit(whole, y, offset="log_years", X_val=whole[:500], y_val=y[:500])
+    named = Classifier(max_iter=9).fit(
+        whole, y, offset="log_years", X_val=whole[:500], y_val=y[:500]
+    )
     assert_array_equal(apart.predict_proba(X, offset=offset), named.predict_proba(whole))
-    assert_allclose(apart.decision_function(X, offset=offset + 1), named.decision_function(whole) + 1)
+    assert_allclose(
+        apart.decision_function(X, offset=offset + 1), named.decision_function(whole) + 1
+    )
     assert apart.score(X, y, offset=offset) == named.score(whole, y)
     assert_allclose(named.shap_values(whole).values[:, -1], offset)
 

@@ -50,7 +50,9 @@ def test_what_it_cannot_hold_is_explained_by_our_own_method(penguins):
     plt.close("all")
     tree = DecisionTreeClassifier(max_depth=3).fit(X, y)
     own = tree.explain(X)[:, :, "Gentoo"]
-    assert_allclose(own.values.sum(axis=1) + own.base_values, tree.predict_proba(X)[:, 2], atol=1e-9)
+    assert_allclose(
+        own.values.sum(axis=1) + own.base_values, tree.predict_proba(X)[:, 2], atol=1e-9
+    )
 
 
 def test_interactions_of_crosses_go_to_their_sources():

@@ -21,7 +21,11 @@ def matches(X, line, end, table):
     if cells.dtype.kind in "if":
         within = (cells > float(above or "-inf")) & (cells <= float(up_to or "inf"))
         return cells.isna() if value == "(missing)" else within
-    listed = [table[f"value{it}"][table[f"column{it}"] == name] for it in ("", "_2") if f"value{it}" in table]
+    listed = [
+        table[f"value{it}"][table[f"column{it}"] == name]
+        for it in ("", "_2")
+        if f"value{it}" in table
+    ]
     return ~cells.isin(pd.concat(listed)) if value == "(missing)" else cells == value
 
 
@@ -44,7 +48,12 @@ def test_the_tables_add_up_to_the_scores_and_count_the_rows(penguins, constraint
     X, y = penguins
     X = X.assign(nest=[f"n{it % 30}" for it in range(len(X))])
     weights = np.random.default_rng(0).uniform(0.5, 2, len(X))
-    quick = {"interaction_cst": constraint, "max_bins": 4, "learning_rate": 0.5, "max_leaf_nodes": 4}
+    quick = {
+        "interaction_cst": constraint,
+        "max_bins": 4,
+        "learning_rate": 0.5,
+        "max_leaf_nodes": 4,
+    }
     for target in (y, y == "Adelie"):
         model = Classifier(**quick, max_iter=4).fit(X, target, weights)
         assert_allclose(looked_up(model, X, weights), model.decision_function(X), atol=1e-12)
@@ -80,7 +89,9 @@ def test_only_the_columns_of_a_group_interact(numbers, constraint, groups, tmp_p
     assert all(any(set(pair) <= group for group in groups) for pair in found.tolist())
     assert ([0, 1] in found.tolist()) == bool(groups)
     model.save(tmp_path / "m.dt")
-    assert_array_equal(clone(dt_trees.load(tmp_path / "m.dt")).fit(X, y).predict(X), model.predict(X))
+    assert_array_equal(
+        clone(dt_trees.load(tmp_path / "m.dt")).fit(X, y).predict(X), model.predict(X)
+    )
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])

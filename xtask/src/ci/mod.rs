@@ -16,7 +16,7 @@ use clap::ValueEnum;
 use crate::process::{Run, cargo};
 use crate::product::{Product, optimised};
 use crate::python::Environment;
-use crate::workspace::{crates, files_with, target};
+use crate::workspace::{crates, files_with};
 use crate::{compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
@@ -151,10 +151,7 @@ fn python_files() -> Result<Vec<String>> {
 }
 
 fn oldest() -> Result<()> {
-    let folder = target("oldest");
-    let install =
-        "-m pip install --quiet --no-deps --upgrade --requirement requirements/oldest.txt";
-    Environment::for_checks()?.python(install).arg("--target").arg(&folder).run()?;
+    let folder = Environment::for_checks()?.apart("oldest")?;
     pytest("tests/exports/test_shapes.py -k onnx", Some(&folder))?.run()?;
     pytest("crates/dt-python/tests/test_dask.py", Some(&folder))?.run()?;
     pytest("crates/dt-python/tests/test_stand_in.py", Some(&folder))?.run()

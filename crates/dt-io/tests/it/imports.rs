@@ -19,7 +19,7 @@ fn text(name: &str) -> String {
 #[test]
 fn each_predicts_what_its_library_did_and_survives_our_formats() {
     let (penguins, _) =
-        TableReader::new().dataset(&path("../../../../data/penguins.csv"), &Roles::new()).unwrap();
+        TableReader::new().dataset(path("../../../../data/penguins.csv"), &Roles::new()).unwrap();
     for (name, column) in FILES.into_iter().zip([0, 1, 1, 2]) {
         let model = dt_io::load(path(name)).unwrap();
         let shares = model.predict_proba(&penguins).unwrap();

@@ -51,7 +51,9 @@ class Boosting(Estimator):
     crosses: bool = True
     vector_leaves: bool = False
     categorical_features: ArrayLike | Literal["from_dtype"] | None = "from_dtype"
-    interaction_cst: Literal["pairwise", "no_interactions"] | Sequence[Collection[Any]] | None = None
+    interaction_cst: Literal["pairwise", "no_interactions"] | Sequence[Collection[Any]] | None = (
+        None
+    )
     warm_start: bool = False
     early_stopping: bool | Auto = "auto"
     validation_fraction: int | float | Auto = "auto"
@@ -337,16 +339,25 @@ class HistGradientBoostingClassifier(Classifier, Boosting):
         return _squeezed(self._fitted().predict_scores(*self._input(with_offset(X, offset))))
 
     def score(
-        self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None, *, offset: Offset = None
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        offset: Offset = None,
     ) -> float:
         """Return the accuracy."""
         return float(accuracy_score(y, self.predict(X, offset=offset), sample_weight=sample_weight))
 
-    def staged_decision_function(self, X: Table, *, offset: Offset = None) -> Iterator[NDArray[np.float64]]:
+    def staged_decision_function(
+        self, X: Table, *, offset: Offset = None
+    ) -> Iterator[NDArray[np.float64]]:
         """Yield `decision_function` as it is after each round."""
         return map(_squeezed, self._stages(X, offset, linked=False))
 
-    def staged_predict_proba(self, X: Table, *, offset: Offset = None) -> Iterator[NDArray[np.float64]]:
+    def staged_predict_proba(
+        self, X: Table, *, offset: Offset = None
+    ) -> Iterator[NDArray[np.float64]]:
         """Yield `predict_proba` as it is after each round."""
         return self._stages(X, offset, linked=True)
 
@@ -374,9 +385,12 @@ class HistGradientBoostingRegressor(Regressor, Boosting):
         The power of the Tweedie loss, above 1 and below 2. None is 1.5.
     """
 
-    loss: Literal[
-        "squared_error", "absolute_error", "huber", "quantile", "poisson", "gamma", "tweedie"
-    ] | LossFunction = field(default="squared_error", kw_only=False)
+    loss: (
+        Literal[
+            "squared_error", "absolute_error", "huber", "quantile", "poisson", "gamma", "tweedie"
+        ]
+        | LossFunction
+    ) = field(default="squared_error", kw_only=False)
     quantile: float | Sequence[float] | None = None
     tweedie_power: float | None = None
 
@@ -386,7 +400,12 @@ class HistGradientBoostingRegressor(Regressor, Boosting):
         return numbers.reshape(-1, len(quantiles)) if quantiles else numbers
 
     def score(
-        self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None, *, offset: Offset = None
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        offset: Offset = None,
     ) -> float:
         """Return R², of the quantile nearest the median if there are several."""
         numbers = self.predict(X, offset=offset)

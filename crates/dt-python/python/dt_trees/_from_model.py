@@ -39,7 +39,9 @@ def from_model(model: Any, X: Table | None = None) -> Any:
         estimator = estimator_of(import_file(file, labels, marker))
     theirs = getattr(model, "classes_", None)
     if theirs is not None and estimator.n_outputs_ == 1 and hasattr(estimator, "classes_"):
-        estimator.classes_ = np.sort(theirs) if len(theirs) == estimator.n_classes_ else estimator.classes_
+        estimator.classes_ = (
+            np.sort(theirs) if len(theirs) == estimator.n_classes_ else estimator.classes_
+        )
     return estimator
 
 
@@ -67,7 +69,9 @@ def _file(model: Any, X: Any) -> bytes:
 def _categories(X: Any) -> dict[int, list[str]]:
     """Return the categories of a pandas frame, by the position of their column."""
     dtypes = enumerate(getattr(X, "dtypes", ()))
-    return {at: list(map(level_of, it.categories)) for at, it in dtypes if hasattr(it, "categories")}
+    return {
+        at: list(map(level_of, it.categories)) for at, it in dtypes if hasattr(it, "categories")
+    }
 
 
 def _lightgbm(booster: Any, X: Any) -> bytes:

@@ -23,7 +23,13 @@ _EXACT = (ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegresso
 _BINNED = (ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor)
 KINDS = (*_TREES, *_FORESTS, *_EXACT, *_BINNED)
 
-_LINKS = {"IdentityLink": "identity", "LogLink": "exp", "LogitLink": "logistic", "HalfLogitLink": "logistic", "MultinomialLogit": "softmax"}
+_LINKS = {
+    "IdentityLink": "identity",
+    "LogLink": "exp",
+    "LogitLink": "logistic",
+    "HalfLogitLink": "logistic",
+    "MultinomialLogit": "softmax",
+}
 
 
 class Arrays(NamedTuple):
@@ -70,7 +76,9 @@ def from_sklearn(estimator: Any) -> Model:
     elif isinstance(estimator, _EXACT):
         trees, start = _exact(estimator), _start(estimator)
     else:
-        trees = [_averaged(it.tree_, targets) for it in getattr(estimator, "estimators_", [estimator])]
+        trees = [
+            _averaged(it.tree_, targets) for it in getattr(estimator, "estimators_", [estimator])
+        ]
 
     boosting, settings = None, {}
     if start is not None:
@@ -92,9 +100,19 @@ def from_sklearn(estimator: Any) -> Model:
 def _averaged(nodes: Any, targets: Sequence[Sequence[Any]]) -> Arrays:
     fields = nodes.children_left, nodes.children_right, nodes.feature, nodes.missing_go_to_left
     values = [nodes.value[:, at, : len(labels) or 1] for at, labels in enumerate(targets)]
-    numbers = (np.array(it) for it in (nodes.threshold, nodes.weighted_n_node_samples, nodes.impurity))
+    numbers = (
+        np.array(it) for it in (nodes.threshold, nodes.weighted_n_node_samples, nodes.impurity)
+    )
     thresholds, weights, impurities = numbers
-    return Arrays(0, np.column_stack(fields).astype(np.int64), thresholds, weights, impurities, np.hstack(values), {})
+    return Arrays(
+        0,
+        np.column_stack(fields).astype(np.int64),
+        thresholds,
+        weights,
+        impurities,
+        np.hstack(values),
+        {},
+    )
 
 
 def _exact(estimator: Any) -> list[Arrays]:
@@ -103,7 +121,9 @@ def _exact(estimator: Any) -> list[Arrays]:
         own = _averaged(each.tree_, [()])
         errors = own.weights * own.measures
         gains = (errors - errors[own.links[:, :2]].sum(axis=1)) / own.weights[0]
-        trees.append(own._replace(score=score, measures=gains, values=estimator.learning_rate * own.values))
+        trees.append(
+            own._replace(score=score, measures=gains, values=estimator.learning_rate * own.values)
+        )
     return trees
 
 
@@ -112,7 +132,9 @@ def _start(estimator: Any) -> NDArray[np.float64]:
     is_constant = isinstance(init, str | dummy.DummyClassifier | dummy.DummyRegressor)
     if not is_constant or getattr(init, "strategy", None) == "stratified":
         raise ValueError("a model of scikit-learn cannot be imported with an estimator as its init")
-    return np.ravel(estimator._raw_predict_init(np.zeros((1, estimator.n_features_in_), np.float32)))
+    return np.ravel(
+        estimator._raw_predict_init(np.zeros((1, estimator.n_features_in_), np.float32))
+    )
 
 
 def _binned(estimator: Any, categories: list[Any]) -> list[Arrays]:
@@ -126,15 +148,21 @@ def _binned(estimator: Any, categories: list[Any]) -> list[Arrays]:
 
     def arrays(score: int, predictor: Any) -> Arrays:
         nodes = predictor.nodes
-        children = (np.where(nodes["is_leaf"], -1, nodes[it].astype(np.int64)) for it in ("left", "right"))
-        links = np.column_stack([*children, order[nodes["feature_idx"]], nodes["missing_go_to_left"]])
+        children = (
+            np.where(nodes["is_leaf"], -1, nodes[it].astype(np.int64)) for it in ("left", "right")
+        )
+        links = np.column_stack(
+            [*children, order[nodes["feature_idx"]], nodes["missing_go_to_left"]]
+        )
         words = predictor.raw_left_cat_bitsets
         bits = (words[:, :, None] >> np.arange(32, dtype=np.uint32)) & 1
         subsets = {
             int(at): np.flatnonzero(bits[nodes["bitset_idx"][at]]).tolist()
             for at in np.flatnonzero(nodes["is_categorical"] & ~nodes["is_leaf"].astype(bool))
         }
-        thresholds, weights, gains, values = (nodes[it].astype(float) for it in ("num_threshold", "count", "gain", "value"))
+        thresholds, weights, gains, values = (
+            nodes[it].astype(float) for it in ("num_threshold", "count", "gain", "value")
+        )
         return Arrays(score, links, thresholds, weights, gains, values[:, None], subsets)
 
     return [arrays(*it) for each in estimator._predictors for it in enumerate(each)]

@@ -81,7 +81,8 @@ def _parameters(model: Model, names: list[str], classes: NDArray[Any] | None) ->
         found["max_features"] = searched_columns(model)
     found["monotonic_cst"] = recorded_constraints(settings, names)
     found["interaction_cst"] = recorded_interactions(settings.get("interactions"), names)
-    found |= {"scoring": name for name, it in METRICS.items() if it == settings.get("metric")}
+    if scorings := [name for name, it in METRICS.items() if it == settings.get("metric")]:
+        found["scoring"] = scorings[-1]
     if "max_rounds" in settings:
         found |= {"max_iter": settings["max_rounds"], "early_stopping": True}
     if "loss_parameter" in settings and settings.get("loss") in LOSS_PARAMETERS:

@@ -13,7 +13,16 @@ from ._parameters import Settings
 from ._rows import Rows
 from ._training import Training
 
-__all__ = ["VERSION", "Learner", "Model", "Stages", "import_arrays", "import_file", "kind_of_texts", "setting_names"]
+__all__ = [
+    "VERSION",
+    "Learner",
+    "Model",
+    "Stages",
+    "import_arrays",
+    "import_file",
+    "kind_of_texts",
+    "setting_names",
+]
 
 VERSION: str
 

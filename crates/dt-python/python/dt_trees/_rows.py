@@ -51,7 +51,7 @@ def as_table(X: Any) -> Any:
 
 
 def as_library_reads(library: str, X: Any, names: NDArray[Any] | None) -> Any:
-    """Return `X` as it is for the library of an imported model, whose columns have these `names`."""
+    """Return `X` as an imported model's library reads it. Its columns have these `names`."""
     if library == "XGBoost" and issparse(X):
         entries, dense = X.tocsr().tocoo(), np.full(X.shape, np.nan, np.float32)
         dense[entries.row, entries.col] = entries.data

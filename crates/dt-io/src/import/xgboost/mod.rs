@@ -82,8 +82,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Draft> {
     Ok(draft)
 }
 
-/// The link, and the way from `base_score` to a raw score.
-fn link_of(objective: &str) -> Result<(Link, fn(f64) -> f64)> {
+/// The way from `base_score` to a raw score.
+type ToScore = fn(f64) -> f64;
+
+fn link_of(objective: &str) -> Result<(Link, ToScore)> {
     let logit = |share: f64| libm::log(share / (1.0 - share));
     Ok(match objective {
         "reg:squarederror"
