@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use crate::buffer::Buffer;
 use crate::kernels::{Pair, add, read_ahead};
+use crate::member::Member;
 use crate::node::{Form, Layout, Node};
+use crate::table::Strided;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Histogram<'a> {
@@ -75,23 +77,32 @@ impl Room {
                 node.add_one(position, &mut cells[key as usize * slots..][..slots]);
             }
         } else {
-            fill(keys, &node.addends, &node.layout, cells);
+            fill((keys, &node.addends), |&key| key as usize, &node.layout, cells);
         }
         Histogram::new(cells, node, keys[0], missing, &self.rows_before)
     }
 }
 
-/// Adds each addend to the cell of its rank.
-pub(super) fn fill(ranks: &[u32], addends: &[Pair], layout: &Layout, cells: &mut [i64]) {
+/// Adds some members to the cells of their `ranks`, which it reads as it goes.
+pub(super) fn fill_column(ranks: Strided, rows: (&[Member], &[Pair]), layout: &Layout, cells: &mut [i64]) {
+    match ranks {
+        Strided::Bytes(ranks, stride) => fill(rows, |it| ranks[it.row as usize * stride].into(), layout, cells),
+        Strided::Shorts(ranks, stride) => fill(rows, |it| ranks[it.row as usize * stride].into(), layout, cells),
+    }
+}
+
+/// Adds each item's addend to the cell of its rank.
+#[inline(never)]
+fn fill<T>(rows: (&[T], &[Pair]), rank: impl Fn(&T) -> usize, layout: &Layout, cells: &mut [i64]) {
     if layout.form == Form::Classes {
-        let (slots, rows) = (layout.slots, (ranks, addends));
-        let slot = |&rank: &u32, &[_, label]: &Pair| rank as usize * slots + label as usize;
+        let slots = layout.slots;
+        let slot = |item: &T, &[_, label]: &Pair| rank(item) * slots + label as usize;
         read_ahead::<8, _, _, _>(rows, slot, |slot, &[weight, _]| cells[slot] += weight);
     } else {
         let cells = cells.as_chunks_mut::<2>().0;
         read_ahead::<8, _, _, _>(
-            (ranks, addends),
-            |&rank, _| rank as usize,
+            rows,
+            |item, _| rank(item),
             |rank, addend| {
                 let mut cell = cells[rank];
                 add(&mut cell, addend);

@@ -1,7 +1,7 @@
 //! Makes the scans that a node does not keep.
 
 use super::Scan;
-use super::histogram::{Histogram, Room};
+use super::histogram::{Histogram, Room, fill_column};
 use super::plan::{Plan, Technique};
 use crate::buffer::Buffer;
 use crate::kernels::sort::{self, Sorter};
@@ -49,9 +49,21 @@ impl Scratch {
         if let Some(entries) = kept.list(ranked.place, node.size()) {
             return Scan::List(entries);
         }
-        if let Some(cells) = kept.histogram(ranked, node.layout.slots) {
+        let histogram = |cells| {
             let first = table.rank(column, node.members()[0].row);
-            return Scan::Histogram(Histogram::new(cells, node, first, ranked.distinct, &[]));
+            Scan::Histogram(Histogram::new(cells, node, first, ranked.distinct, &[]))
+        };
+        if let Some(cells) = kept.histogram(ranked, node.layout.slots) {
+            return histogram(cells);
+        }
+        let needs_keys = plan.counts_rows
+            || node.layout.has_further_slots()
+            || plan.scan_of(ranked.distinct) == ScanKind::List;
+        if !needs_keys && let Some(ranks) = table.strided(column, node.size()) {
+            self.techniques |= Technique::FilledHistogram.bit();
+            let cells = self.histogram.cells.zeros(ranked.cells() * node.layout.slots);
+            fill_column(ranks, (node.members(), &node.addends), &node.layout, cells);
+            return histogram(cells);
         }
         table.gather(column, node.members(), self.keys.room(node.size()));
         self.by_keys(node, plan, ranked.distinct)

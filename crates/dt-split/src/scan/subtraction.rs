@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::histogram::fill;
+use super::histogram::fill_column;
 use crate::kernels::{Pair, subtract};
 use crate::member::Member;
 use crate::node::{Form, Histograms, Node};
@@ -32,20 +32,16 @@ impl Histograms {
     }
 
     fn add(&mut self, table: &RankedTable, rows: Rows<'_>, in_parallel: bool) {
-        let (mut rest, (members, addends)) = (&mut self.cells[..], rows);
-        let columns = table.numeric.iter().rev().take(self.count).map(|&column| {
+        let mut rest = &mut self.cells[..];
+        let columns = table.numeric.iter().rev().take(self.count).filter_map(|&column| {
             let slots = table.column(column).cells() * self.layout.slots;
-            (column, rest.split_off_mut(..slots).unwrap_or_default())
+            table.strided(column, rows.0.len()).zip(rest.split_off_mut(..slots))
         });
-        let add = |ranks: &mut Vec<u32>, (column, cells)| {
-            table.gather(column, members, ranks);
-            fill(ranks, addends, &self.layout, cells);
-        };
+        let add = |(ranks, cells)| fill_column(ranks, rows, &self.layout, cells);
         if in_parallel {
-            Vec::from_iter(columns).into_par_iter().for_each_init(|| vec![0; members.len()], add);
+            Vec::from_iter(columns).into_par_iter().for_each(add);
         } else {
-            let ranks = &mut vec![0; members.len()];
-            columns.for_each(|column| add(ranks, column));
+            columns.for_each(add);
         }
     }
 

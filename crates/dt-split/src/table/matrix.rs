@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::ranks::{Ranks, gather};
 use crate::member::Member;
 
-/// A node with fewer rows than a column has cache lines finds each row in a line of its own.
-const LINE_BYTES: usize = 64;
+/// A node with fewer rows than one in so many bytes of a column reads by row: each cache line of the
+/// column would be fetched for only a few of them.
+const SCATTERED_BYTES: usize = 16;
 /// A node reads its rows once for each column, so they must stay in cache in between.
 const MOST_NODE_BYTES: usize = 8 << 20;
 /// The rows that are copied together, so that what they write stays in cache.
@@ -23,6 +24,13 @@ pub(crate) enum Matrix {
 pub(crate) struct Layouts<T> {
     by_column: Vec<Vec<T>>,
     by_row: Vec<T>,
+}
+
+/// One column in one layout. A row's rank is at its number times the stride.
+#[derive(Clone, Copy)]
+pub(crate) enum Strided<'a> {
+    Bytes(&'a [u8], usize),
+    Shorts(&'a [u16], usize),
 }
 
 impl Matrix {
@@ -47,11 +55,23 @@ impl Matrix {
         }
     }
 
+    /// A column in the layout that is cheaper for a node of so many `rows`.
     #[inline(always)]
-    pub(super) fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
+    pub(super) fn column(&self, index: usize, rows: usize) -> Strided<'_> {
         match self {
-            Self::Bytes(layouts) => layouts.gather(index, members, out),
-            Self::Shorts(layouts) => layouts.gather(index, members, out),
+            Self::Bytes(layouts) => layouts.column(index, rows, Strided::Bytes),
+            Self::Shorts(layouts) => layouts.column(index, rows, Strided::Shorts),
+        }
+    }
+}
+
+impl Strided<'_> {
+    /// Writes each member's rank.
+    #[inline(always)]
+    pub(super) fn gather(self, members: &[Member], out: &mut [u32]) {
+        match self {
+            Self::Bytes(ranks, stride) => gather(ranks, stride, members, out),
+            Self::Shorts(ranks, stride) => gather(ranks, stride, members, out),
         }
     }
 }
@@ -69,22 +89,16 @@ pub fn by_row<T: Copy + Default + Send + Sync>(columns: &[impl AsRef<[T]> + Sync
     all
 }
 
-impl<T: Copy + Default + Into<u32> + Send + Sync> Layouts<T> {
+impl<T: Copy + Default + Send + Sync> Layouts<T> {
     fn new(by_column: Vec<Vec<T>>) -> Self {
         Self { by_row: by_row(&by_column), by_column }
     }
 
-    /// Writes each member's rank, from the layout that is cheaper for so many members.
     #[inline(always)]
-    fn gather(&self, index: usize, members: &[Member], out: &mut [u32]) {
+    fn column<'a, S>(&'a self, index: usize, rows: usize, strided: fn(&'a [T], usize) -> S) -> S {
         let (ranks, width) = (&self.by_column[index][..], self.by_column.len());
-        let is_scattered = members.len() * LINE_BYTES < size_of_val(ranks)
-            && members.len() * width * size_of::<T>() < MOST_NODE_BYTES;
-        if is_scattered {
-            let (ranks, places) = (&self.by_row[index..], out.iter_mut().zip(members));
-            places.for_each(|(out, it)| *out = ranks[it.row as usize * width].into());
-        } else {
-            gather(ranks, members, out);
-        }
+        let is_scattered = rows * SCATTERED_BYTES < size_of_val(ranks)
+            && rows * width * size_of::<T>() < MOST_NODE_BYTES;
+        if is_scattered { strided(&self.by_row[index..], width) } else { strided(ranks, 1) }
     }
 }

@@ -17,6 +17,7 @@ use crate::kernels::entry;
 use crate::member::Member;
 pub use coding::{Coded, Coder};
 use matrix::Matrix;
+pub(crate) use matrix::Strided;
 pub use matrix::by_row;
 pub use ranks::Ranks;
 pub(crate) use sparse::SparseColumn;
@@ -199,10 +200,16 @@ impl RankedTable {
         self.least_categories as f64 / self.counted_rows as f64
     }
 
+    /// The ranks of a column that has few values, for a node of so many `rows` to read.
+    #[inline(always)]
+    pub(crate) fn strided(&self, column: usize, rows: usize) -> Option<Strided<'_>> {
+        Some(self.matrix.column(self.columns[column].index()?, rows))
+    }
+
     /// Writes each member's rank in a column.
     pub(crate) fn gather(&self, column: usize, members: &[Member], out: &mut [u32]) {
         match &self.columns[column].form {
-            Form::Few { index, .. } => self.matrix.gather(*index, members, out),
+            Form::Few { index, .. } => self.matrix.column(*index, members.len()).gather(members, out),
             Form::Sparse(sparse) => sparse.gather(members, out),
             Form::Many(many) => {
                 let (Many { list, ranks, .. }, missing) = (&**many, self.columns[column].distinct);

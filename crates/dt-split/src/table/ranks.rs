@@ -41,19 +41,20 @@ impl Ranks {
     #[inline(always)]
     pub(super) fn gather(&self, members: &[Member], out: &mut [u32]) {
         match self {
-            Self::Bytes(ranks) => gather(ranks, members, out),
-            Self::Shorts(ranks) => gather(ranks, members, out),
-            Self::Words(ranks) => gather(ranks, members, out),
+            Self::Bytes(ranks) => gather(ranks, 1, members, out),
+            Self::Shorts(ranks) => gather(ranks, 1, members, out),
+            Self::Words(ranks) => gather(ranks, 1, members, out),
         }
     }
 }
 
-/// Writes each member's rank.
+/// Writes each member's rank, which is at its row times the `stride`.
 #[inline(always)]
-pub(super) fn gather<T: Copy + Into<u32>>(ranks: &[T], members: &[Member], out: &mut [u32]) {
+pub(super) fn gather<T: Copy + Into<u32>>(ranks: &[T], stride: usize, members: &[Member], out: &mut [u32]) {
+    let rank = |member: &Member| ranks[member.row as usize * stride].into();
     let ((fours, rest), (places, out)) = (members.as_chunks::<4>(), out.as_chunks_mut::<4>());
     for (places, members) in places.iter_mut().zip(fours) {
-        *places = each(|at| ranks[members[at].row as usize].into());
+        *places = each(|at| rank(&members[at]));
     }
-    out.iter_mut().zip(rest).for_each(|(out, member)| *out = ranks[member.row as usize].into());
+    out.iter_mut().zip(rest).for_each(|(out, member)| *out = rank(member));
 }
