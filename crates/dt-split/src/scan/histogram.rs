@@ -6,7 +6,10 @@ use crate::buffer::Buffer;
 use crate::kernels::{Pair, add, read_ahead};
 use crate::member::Member;
 use crate::node::{Form, Layout, Node};
-use crate::table::Strided;
+use crate::table::{Strided, View};
+
+/// The members whose ranks are fetched while as many others are added.
+const FETCHED: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Histogram<'a> {
@@ -84,11 +87,32 @@ impl Room {
 }
 
 /// Adds some members to the cells of their `ranks`, which it reads as it goes.
-pub(super) fn fill_column(ranks: Strided, rows: (&[Member], &[Pair]), layout: &Layout, cells: &mut [i64]) {
+pub(super) fn fill_column(
+    ranks: Strided,
+    rows: (&[Member], &[Pair]),
+    layout: &Layout,
+    cells: &mut [i64],
+) {
     match ranks {
-        Strided::Bytes(ranks, stride) => fill(rows, |it| ranks[it.row as usize * stride].into(), layout, cells),
-        Strided::Shorts(ranks, stride) => fill(rows, |it| ranks[it.row as usize * stride].into(), layout, cells),
+        Strided::Bytes(view) => fill_view(view, rows, layout, cells),
+        Strided::Shorts(view) => fill_view(view, rows, layout, cells),
     }
+}
+
+#[inline(always)]
+fn fill_view<T: Copy + Into<u32>>(
+    view: View<T>,
+    (mut members, mut addends): (&[Member], &[Pair]),
+    layout: &Layout,
+    cells: &mut [i64],
+) {
+    let rank = move |member: &Member| view.rank(member.row) as usize;
+    while view.is_cold && members.len() > FETCHED {
+        view.fetch(&members[FETCHED..members.len().min(2 * FETCHED)]);
+        fill((&members[..FETCHED], addends), rank, layout, cells);
+        (members, addends) = (&members[FETCHED..], &addends[FETCHED..]);
+    }
+    fill((members, addends), rank, layout, cells);
 }
 
 /// Adds each item's addend to the cell of its rank.

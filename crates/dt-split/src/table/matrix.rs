@@ -4,13 +4,15 @@
 use rayon::prelude::*;
 
 use super::ranks::{Ranks, gather};
+use crate::kernels::prefetch;
 use crate::member::Member;
 
 /// A node with fewer rows than one in so many bytes of a column reads by row: each cache line of the
 /// column would be fetched for only a few of them.
 const SCATTERED_BYTES: usize = 16;
-/// A node reads its rows once for each column, so they must stay in cache in between.
-const MOST_NODE_BYTES: usize = 8 << 20;
+/// What stays in cache. A node reads its rows once for each column, so they must stay there in between.
+const CACHE_BYTES: usize = 8 << 20;
+const LINE_BYTES: usize = 64;
 /// The rows that are copied together, so that what they write stays in cache.
 const TILE_ROWS: usize = 256;
 
@@ -26,11 +28,20 @@ pub(crate) struct Layouts<T> {
     by_row: Vec<T>,
 }
 
-/// One column in one layout. A row's rank is at its number times the stride.
+/// One column in one layout.
 #[derive(Clone, Copy)]
 pub(crate) enum Strided<'a> {
-    Bytes(&'a [u8], usize),
-    Shorts(&'a [u16], usize),
+    Bytes(View<'a, u8>),
+    Shorts(View<'a, u16>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a, T> {
+    /// A row's rank is at its number times the stride.
+    ranks: &'a [T],
+    stride: usize,
+    /// Whether the matrix is too large for the cache.
+    pub(crate) is_cold: bool,
 }
 
 impl Matrix {
@@ -59,8 +70,8 @@ impl Matrix {
     #[inline(always)]
     pub(super) fn column(&self, index: usize, rows: usize) -> Strided<'_> {
         match self {
-            Self::Bytes(layouts) => layouts.column(index, rows, Strided::Bytes),
-            Self::Shorts(layouts) => layouts.column(index, rows, Strided::Shorts),
+            Self::Bytes(layouts) => Strided::Bytes(layouts.column(index, rows)),
+            Self::Shorts(layouts) => Strided::Shorts(layouts.column(index, rows)),
         }
     }
 }
@@ -70,8 +81,29 @@ impl Strided<'_> {
     #[inline(always)]
     pub(super) fn gather(self, members: &[Member], out: &mut [u32]) {
         match self {
-            Self::Bytes(ranks, stride) => gather(ranks, stride, members, out),
-            Self::Shorts(ranks, stride) => gather(ranks, stride, members, out),
+            Self::Bytes(view) => gather(|row| view.rank(row), members, out),
+            Self::Shorts(view) => gather(|row| view.rank(row), members, out),
+        }
+    }
+}
+
+impl<T: Copy + Into<u32>> View<'_, T> {
+    #[inline(always)]
+    pub(crate) fn rank(&self, row: u32) -> u32 {
+        self.ranks[row as usize * self.stride].into()
+    }
+
+    /// Starts to bring the ranks of some members into the cache.
+    #[inline(always)]
+    pub(crate) fn fetch(&self, members: &[Member]) {
+        let fetch = |row: usize| prefetch(self.ranks.as_ptr().wrapping_add(row * self.stride));
+        let [first, .., last] = members else { return };
+        let (span, rows_per_line) =
+            (first.row as usize..last.row as usize + 1, LINE_BYTES / size_of::<T>());
+        if self.stride == 1 && span.len() < rows_per_line * members.len() {
+            span.step_by(rows_per_line).for_each(fetch);
+        } else {
+            members.iter().for_each(|member| fetch(member.row as usize));
         }
     }
 }
@@ -95,10 +127,12 @@ impl<T: Copy + Default + Send + Sync> Layouts<T> {
     }
 
     #[inline(always)]
-    fn column<'a, S>(&'a self, index: usize, rows: usize, strided: fn(&'a [T], usize) -> S) -> S {
+    fn column(&self, index: usize, rows: usize) -> View<'_, T> {
         let (ranks, width) = (&self.by_column[index][..], self.by_column.len());
         let is_scattered = rows * SCATTERED_BYTES < size_of_val(ranks)
-            && rows * width * size_of::<T>() < MOST_NODE_BYTES;
-        if is_scattered { strided(&self.by_row[index..], width) } else { strided(ranks, 1) }
+            && rows * width * size_of::<T>() < CACHE_BYTES;
+        let (ranks, stride) =
+            if is_scattered { (&self.by_row[index..], width) } else { (ranks, 1) };
+        View { ranks, stride, is_cold: size_of_val(&self.by_row[..]) > CACHE_BYTES }
     }
 }

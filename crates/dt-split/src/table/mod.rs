@@ -17,8 +17,8 @@ use crate::kernels::entry;
 use crate::member::Member;
 pub use coding::{Coded, Coder};
 use matrix::Matrix;
-pub(crate) use matrix::Strided;
 pub use matrix::by_row;
+pub(crate) use matrix::{Strided, View};
 pub use ranks::Ranks;
 pub(crate) use sparse::SparseColumn;
 pub use threshold::between;
@@ -209,7 +209,9 @@ impl RankedTable {
     /// Writes each member's rank in a column.
     pub(crate) fn gather(&self, column: usize, members: &[Member], out: &mut [u32]) {
         match &self.columns[column].form {
-            Form::Few { index, .. } => self.matrix.column(*index, members.len()).gather(members, out),
+            Form::Few { index, .. } => {
+                self.matrix.column(*index, members.len()).gather(members, out)
+            }
             Form::Sparse(sparse) => sparse.gather(members, out),
             Form::Many(many) => {
                 let (Many { list, ranks, .. }, missing) = (&**many, self.columns[column].distinct);

@@ -41,20 +41,19 @@ impl Ranks {
     #[inline(always)]
     pub(super) fn gather(&self, members: &[Member], out: &mut [u32]) {
         match self {
-            Self::Bytes(ranks) => gather(ranks, 1, members, out),
-            Self::Shorts(ranks) => gather(ranks, 1, members, out),
-            Self::Words(ranks) => gather(ranks, 1, members, out),
+            Self::Bytes(ranks) => gather(|row| ranks[row as usize].into(), members, out),
+            Self::Shorts(ranks) => gather(|row| ranks[row as usize].into(), members, out),
+            Self::Words(ranks) => gather(|row| ranks[row as usize], members, out),
         }
     }
 }
 
-/// Writes each member's rank, which is at its row times the `stride`.
+/// Writes the `rank` of each member's row.
 #[inline(always)]
-pub(super) fn gather<T: Copy + Into<u32>>(ranks: &[T], stride: usize, members: &[Member], out: &mut [u32]) {
-    let rank = |member: &Member| ranks[member.row as usize * stride].into();
+pub(super) fn gather(rank: impl Fn(u32) -> u32, members: &[Member], out: &mut [u32]) {
     let ((fours, rest), (places, out)) = (members.as_chunks::<4>(), out.as_chunks_mut::<4>());
     for (places, members) in places.iter_mut().zip(fours) {
-        *places = each(|at| rank(&members[at]));
+        *places = each(|at| rank(members[at].row));
     }
-    out.iter_mut().zip(rest).for_each(|(out, member)| *out = rank(member));
+    out.iter_mut().zip(rest).for_each(|(out, member)| *out = rank(member.row));
 }
