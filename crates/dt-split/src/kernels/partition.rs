@@ -71,7 +71,10 @@ mod avx2 {
 
     use super::{MISSING, Map, NEW, POSITION, Progress};
     use crate::kernels::avx2::{from_words, top_bits, words};
-    use crate::kernels::{by_position, each};
+    use crate::kernels::{by_position, each, prefetch};
+
+    /// The lists of a large node are not in cache, and the look-ups leave few loads free to wait for them.
+    const FETCHED_AHEAD: usize = 512;
 
     /// For each mask, the lanes that it has set, in rising order.
     static SET_LANES: [[u32; 8]; 256] = {
@@ -132,6 +135,8 @@ mod avx2 {
             if read + 8 < end {
                 next = look_up(eight(read + 8));
             }
+            prefetch(start.wrapping_add(read + FETCHED_AHEAD));
+            prefetch(moved.as_ptr().wrapping_add(gone + FETCHED_AHEAD / 2));
             let (moves, flags) = (top_bits(places), top_bits(vector));
             let stays = moves ^ 0xFF;
             // Where all values differ, every entry keeps its flag.
