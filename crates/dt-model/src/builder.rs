@@ -138,7 +138,7 @@ impl NodesBuilder {
             }
             Value::Classes(classes) => {
                 self.set_range(at, self.nodes.class_totals.len(), classes.len());
-                self.nodes.class_totals.extend_from_slice(classes);
+                classes.iter().for_each(|&it| self.nodes.class_totals.push(it));
                 if let [only] = classes { f64::from(only.class) } else { Step::MIXED }
             }
             Value::Numbers(numbers) => {

@@ -118,8 +118,8 @@ impl Nodes {
         // For each column, 1 more than its place among the `amounts`. Fresh zeros take no memory.
         let width = self.steps.iter().map(|step| step.column() + 1).max().unwrap_or(0);
         let (mut places, mut amounts) = (vec![0u32; width], Vec::new());
-        for node in self.iter() {
-            let Some(column) = node.condition().map(|it| it.column()) else { continue };
+        for node in self.those(|node| !node.is_leaf()) {
+            let Some(column) = node.column() else { continue };
             let removed = cost(node) - node.children().map(cost).sum::<f64>();
             if places[column] == 0 {
                 amounts.push((column as u32, 0.0));

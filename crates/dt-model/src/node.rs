@@ -191,7 +191,7 @@ impl<'a> Node<'a> {
     #[inline]
     #[doc(hidden)]
     pub fn can_answer(&self) -> bool {
-        self.is_leaf() || matches!(self.fan(), Some(Condition::Multiway { .. }))
+        matches!(self.fan(), Some(Condition::Multiway { .. })) || self.is_leaf()
     }
 }
 

@@ -1,3 +1,5 @@
+use std::num::NonZero;
+
 use dt_core::{Condition, Missing, Result};
 
 use crate::{ClassTotal, Node, NodeId, NodesBuilder, Value};
@@ -95,6 +97,25 @@ impl Nodes {
         (0..self.count()).map(|index| Node::new(self, index))
     }
 
+    /// Those that are wanted, in that order. Leaves come in no pattern, and sorting them out by the
+    /// bits of a word costs less than guessing wrong.
+    #[inline]
+    pub(crate) fn those(
+        &self,
+        is_wanted: impl Fn(Node<'_>) -> bool,
+    ) -> impl Iterator<Item = Node<'_>> {
+        (0..self.count()).step_by(64).flat_map(move |first| {
+            let run = (first..self.count().min(first + 64)).rev();
+            let mut bits =
+                run.fold(0, |bits, at| bits << 1 | u64::from(is_wanted(Node::new(self, at))));
+            std::iter::from_fn(move || {
+                let at = first + NonZero::new(bits)?.trailing_zeros() as usize;
+                bits &= bits - 1;
+                Some(Node::new(self, at))
+            })
+        })
+    }
+
     /// Every node with its depth, each followed by its subtrees from first to last: the order
     /// in which a tree is printed, and [built](crate::NodesBuilder).
     pub fn walk(&self) -> impl Iterator<Item = (Node<'_>, usize)> {
@@ -141,13 +162,14 @@ impl Nodes {
     /// What the nodes hold where a row can stop. Their ranges then refer to this.
     fn answers<T: Copy>(&mut self, of: impl Fn(Node<'_>) -> &[T]) -> Vec<T> {
         let mut kept = Vec::with_capacity(self.count() / 2 + 1);
-        for index in 0..self.count() {
-            let (node, start) = (Node::new(self, index), kept.len() as u32);
-            if node.can_answer() {
-                kept.extend_from_slice(of(node));
-            }
-            self.ranges[index] = [start, kept.len() as u32];
-        }
+        let mut ranges = vec![[0; 2]; self.count()];
+        self.those(|node| node.can_answer()).for_each(|node| {
+            let start = kept.len() as u32;
+            // Most have one, for which a call to copy them costs more.
+            of(node).iter().for_each(|&item| kept.push(item));
+            ranges[node.id().index()] = [start, kept.len() as u32];
+        });
+        self.ranges = ranges;
         kept.shrink_to_fit();
         kept
     }

@@ -9,8 +9,6 @@ use crate::{Node, Nodes, Record, Value};
 
 /// How far a node's weight may be from the sum of its classes', as a share of it.
 const WEIGHT_SLACK: f64 = 1e-6;
-/// The nodes that are checked together.
-const RUN: usize = 256;
 
 pub(crate) fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::InvalidModel(otherwise.into())) }
@@ -70,28 +68,18 @@ fn check(
     tested: &mut [bool],
 ) -> Result<(), Fault> {
     let refuse = |index, fault: Option<_>| fault.map_or(Ok(()), |fault| Err((index, fault)));
-    // Leaves come in no pattern, and sorting them out costs less than guessing wrong.
-    let (has_classes, mut leaves, mut inner) = (schema.classes().is_some(), [0; RUN], [0; RUN]);
-    for first in (0..nodes.count()).step_by(RUN) {
-        let (run, mut found) = (first..nodes.count().min(first + RUN), 0);
-        for index in run.clone() {
-            let node = Node::new(nodes, index);
-            refuse(index, amount_fault(node))?;
-            (leaves[found], inner[index - first - found]) = (index, index);
-            found += usize::from(node.is_leaf());
-        }
-        for &index in &inner[..run.len() - found] {
-            let node = Node::new(nodes, index);
-            let Some(condition) = node.condition() else { continue };
-            refuse(index, condition_fault(&condition, schema))?;
-            tested[condition.column()] = true;
-            refuse(index, value_fault(node, has_classes, outputs, compact))?;
-        }
-        for &index in &leaves[..found] {
-            refuse(index, value_fault(Node::new(nodes, index), has_classes, outputs, compact))?;
-        }
-    }
-    Ok(())
+    let has_classes = schema.classes().is_some();
+    let check = |node: Node<'_>| {
+        let fault = amount_fault(node).or_else(|| value_fault(node, has_classes, outputs, compact));
+        refuse(node.id().index(), fault)
+    };
+    nodes.those(|node| !node.is_leaf()).try_for_each(|node| {
+        let Some(condition) = node.condition() else { return Ok(()) };
+        refuse(node.id().index(), condition_fault(&condition, schema))?;
+        tested[condition.column()] = true;
+        check(node)
+    })?;
+    nodes.those(|node| node.is_leaf()).try_for_each(check)
 }
 
 #[inline]

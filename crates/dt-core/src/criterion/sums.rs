@@ -77,18 +77,18 @@ impl<'a> Sums<'a> {
 
 /// The impurity of a node whose lanes are the weights of these `classes`, out of `count` in all.
 /// A node of one class gets the second lane that [`Sums::lanes`] promises.
-#[inline]
+#[inline(always)]
 pub fn class_impurity(
     criterion: &dyn SplitCriterion,
     sums: Sums<'_>,
     classes: &[u32],
     count: usize,
 ) -> f64 {
-    let of = |lanes: &[f64], classes: &[u32]| criterion.impurity(Sums { lanes, classes, ..sums });
-    match (sums.lanes, classes) {
-        (&[weight], &[1]) if count == 2 => of(&[0.0, weight], &[0, 1]),
-        (&[weight], &[0]) if count == 2 => of(&[weight, 0.0], &[0, 1]),
-        (&[weight], &[class]) => of(&[weight, 0.0], &[class, class]),
-        _ => of(sums.lanes, classes),
-    }
+    let (&[weight], &[class]) = (sums.lanes, classes) else {
+        return criterion.impurity(Sums { classes, ..sums });
+    };
+    let is_second = count == 2 && class == 1;
+    let lanes = &std::hint::select_unpredictable(is_second, [0.0, weight], [weight, 0.0]);
+    let classes = &if count == 2 { [0, 1] } else { [class; 2] };
+    criterion.impurity(Sums { lanes, classes, ..sums })
 }
