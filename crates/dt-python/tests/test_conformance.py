@@ -71,6 +71,7 @@ def test_parameters_have_scikit_learns_names_and_defaults(name):
         {"keep_targets"} if hasattr(getattr(dt_trees, name), "predict_quantiles") else set()
     )
     own = {"algorithm", "calendar", "level_charge", "prune", "shrink", "n_jobs"}
+    own |= set() if hasattr(theirs(name)(), "n_estimators") else {"lookahead"}
     assert added | {"n_jobs"} == own | for_classes | for_numbers
 
 

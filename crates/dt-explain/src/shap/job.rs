@@ -61,14 +61,6 @@ impl<'a> Job<'a> {
         let terms: Vec<_> = model.trees().par_iter().enumerate().filter_map(term).collect();
         let slots = Slots::new(model.all_tested(), with_pairs);
         let block_rows = block_rows(table.rows(), &terms, slots.pairs() * swept.len());
-        // Each block that is being explained has two sets of sums.
-        let at_once = table.rows().min(block_rows * rayon::current_num_threads());
-        let what = if with_pairs { "pairs" } else { "columns" };
-        dt_core::internal::reserved::<[f64; 2]>(&[
-            (at_once, "rows"),
-            (slots.count(), what),
-            (swept.len(), "outputs"),
-        ])?;
         Ok(Self {
             model,
             table,
@@ -141,6 +133,14 @@ impl<'a> Job<'a> {
         let nodes: usize = self.terms.iter().map(|term| term.nodes.count()).sum();
         let wanted = GROUP_NODES_PER_VALUE * self.slots.count() * self.swept.len();
         wanted.div_ceil(nodes / self.terms.len().max(1) + 1).max(1)
+    }
+
+    /// Each block that is being explained has two sets of sums, which must fit beside the result.
+    pub(super) fn check_room(&self) -> Result<()> {
+        let at_once = self.table.rows().min(self.block_rows * rayon::current_num_threads());
+        let sizes =
+            [(at_once, "rows"), (self.slots.count(), "sums"), (self.swept.len(), "outputs")];
+        dt_core::internal::reserved::<[f64; 2]>(&sizes).map(drop)
     }
 
     fn zeros(&self, rows: usize) -> Sums<'_> {

@@ -110,6 +110,7 @@ impl<'a> Shap<'a> {
             (Job::new(self, &table, rows.observer(), false)?, self.model.schema().width());
         let mut values =
             zeros([(table.rows(), "rows"), (columns, "columns"), (job.outputs(), "outputs")])?;
+        job.check_room()?;
         let blocks = Vec::from_iter(values.axis_chunks_iter_mut(Axis(0), job.block_rows));
         let bases = blocks.into_par_iter().enumerate().map(|(index, mut out)| {
             let sums = job.sums(index)?;

@@ -41,6 +41,7 @@ impl Shap<'_> {
             (columns, "columns"),
             (job.outputs(), "outputs"),
         ])?;
+        job.check_room()?;
         let blocks = Vec::from_iter(values.axis_chunks_iter_mut(Axis(0), job.block_rows));
         blocks.into_par_iter().enumerate().try_for_each(|(index, mut out)| {
             let sums = job.sums(index)?;
@@ -71,6 +72,7 @@ impl Shap<'_> {
         let table = self.bind(rows)?;
         let (job, columns) =
             (Job::new(self, &table, rows.observer(), true)?, self.model.schema().width());
+        job.check_room()?;
         let scale = 2.0 / (self.model.combination().divisor * table.rows() as f64);
         let (blocks, mut pairs) =
             (Vec::from_iter(0..table.rows().div_ceil(job.block_rows)), Vec::new());

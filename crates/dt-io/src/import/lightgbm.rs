@@ -52,6 +52,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Draft> {
     let text = str::from_utf8(bytes).map_err(damaged)?;
     let (model, rest) =
         text.split_once("\nend of trees").ok_or_else(|| damaged("it ends before its last tree"))?;
+    // A file that is cut after its trees would lose the names of its categories.
+    if !rest.trim_end().ends_with("\nend of parameters") && !rest.contains("\npandas_categorical:")
+    {
+        return Err(damaged("it ends before its last line"));
+    }
     let mut sections = model.split("\nTree=").map(Section::new);
     let head = sections.next().unwrap_or_else(|| Section::new(""));
     let (width, scores) = (

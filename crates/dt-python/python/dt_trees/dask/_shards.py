@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from dask.base import is_dask_collection
-from distributed import Client, as_completed, get_client
+from distributed import Client, Future, as_completed, get_client
+from distributed.comm.core import CommClosedError
 from numpy.typing import ArrayLike
 
 from .._checks import count
@@ -58,22 +59,24 @@ def fit(
     grown: dict[Shard, Model] = {}
     # Dask reruns a lost task, but cancels it if every copy of scattered data is gone.
     for sending in range(1, _SENDINGS + 1):
-        [table] = cluster.scatter([_Parcel(training, settings)], broadcast=True, hash=False)
-        tasks = {
-            cluster.submit(_grow, table, shard, forest.n_jobs): shard
-            for shard in wanted
-            if shard not in grown
-        }
+        sent: list[Future[Any]] = []
+        tasks: dict[Future[Any], Shard] = {}
         try:
+            sent = cluster.scatter([_Parcel(training, settings)], broadcast=True, hash=False)
+            tasks = {
+                cluster.submit(_grow, *sent, shard, forest.n_jobs): shard
+                for shard in wanted
+                if shard not in grown
+            }
             for task in as_completed(tasks, loop=cluster.loop):  # type: ignore[no-untyped-call]
                 grown[tasks[task]] = task.result()
                 report(sum(end - first for first, end in grown) / trees)
             break
-        except CancelledError:
+        except (CancelledError, CommClosedError):  # The second, if a worker dies as it receives.
             if sending == _SENDINGS:
                 raise
         finally:
-            cluster.cancel([table, *tasks])
+            cluster.cancel([*sent, *tasks])
     forest._finish(Model.merge(list(grown.values())), settings, training)
     return forest
 
