@@ -28,14 +28,13 @@ struct Progress {
 /// Renumbers the entries as the `map` says. Those that move go to `moved`, and the others to the
 /// front. Returns how many moved.
 pub(crate) fn by_map(isa: Isa, entries: &mut [u32], map: &Map, moved: &mut [u32]) -> usize {
-    let mut progress = Progress::default();
     assert!(map.len().is_power_of_two() && map.len() <= entry::MOST_ROWS + 1);
-    #[cfg(target_arch = "x86_64")]
-    if isa.has_avx2() {
+    let progress = match isa {
         // SAFETY: the processor has AVX2.
-        progress = unsafe { avx2::by_vectors(entries, map, moved) };
-    }
-    let _ = isa;
+        #[cfg(target_arch = "x86_64")]
+        _ if isa.has_avx2() => unsafe { avx2::by_vectors(entries, map, moved) },
+        _ => Progress::default(),
+    };
     one_by_one(entries, map, moved, progress)
 }
 
