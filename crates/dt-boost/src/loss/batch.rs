@@ -3,7 +3,7 @@
 use dt_core::internal::rows_with_weight;
 use dt_core::{Column, Dataset, Result, Table};
 
-use super::{Link, LogLoss, Loss, SquaredError, name_of};
+use super::name_of;
 
 /// The points and weights of Gauss and Legendre from 0 to 1.
 const QUADRATURE: [[f64; 2]; 3] = [
@@ -129,42 +129,5 @@ impl Batch {
                     .sum::<f64>();
         }
         Ok(change / self.weights.iter().sum::<f64>())
-    }
-}
-
-/// The usual loss of the task under a batch loss's name. It gives the link, and the scale of λ.
-pub(super) struct StandIn {
-    pub(super) name: String,
-    pub(super) is_for_classes: bool,
-}
-
-impl StandIn {
-    fn usual(&self) -> &dyn Loss {
-        if self.is_for_classes { &LogLoss } else { &SquaredError }
-    }
-}
-
-impl Loss for StandIn {
-    fn value(&self, target: f64, prediction: f64) -> f64 {
-        self.usual().value(target, prediction)
-    }
-
-    fn derivatives(&self, target: f64, prediction: f64) -> [f64; 2] {
-        self.usual().derivatives(target, prediction)
-    }
-
-    fn link(&self) -> Link {
-        self.usual().link()
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn for_rows(&self, data: &Dataset) -> Result<Option<Self>> {
-        Ok(Some(Self {
-            name: self.name.clone(),
-            is_for_classes: data.schema().classes().is_some(),
-        }))
     }
 }
