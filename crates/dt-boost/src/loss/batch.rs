@@ -3,7 +3,7 @@
 use dt_core::internal::rows_with_weight;
 use dt_core::{Column, Dataset, Result, Table};
 
-use super::name_of;
+use super::type_name::name_of;
 
 /// The points and weights of Gauss and Legendre from 0 to 1.
 const QUADRATURE: [[f64; 2]; 3] = [
