@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .run import Run
+from .table import Table
 from .workloads import Array
 
 PARTS = 4
@@ -70,6 +71,17 @@ def read(run: Run, file: Path) -> CsvTable:
     # Some peers refuse punctuation in a name.
     x = pd.DataFrame({f"x{at}": column for at, column in enumerate(columns)})
     return CsvTable(Rows(cells, x, y.to_numpy()), regression)
+
+
+def each(run: Run, figures: Table) -> Iterator[tuple[Path, CsvTable]]:
+    """Read the chosen tables from the smallest, and note those that are refused in `figures`."""
+    for file in sorted(run.quality.files, key=lambda it: it.stat().st_size):
+        if run.quick and figures.rows:
+            return
+        try:
+            yield file, read(run, file)
+        except ValueError as error:
+            figures.notes.append(f"{file.stem}: skipped: {error}")
 
 
 def _values(cells: pd.Series, kind: str) -> pd.Series:

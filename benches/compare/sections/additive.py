@@ -36,14 +36,7 @@ def additive(run: Run) -> Iterator[Table]:
     table = Table("Additive models", METHOD, {"dt": "loss", "EBM": "loss"}, label="table")
     table.columns |= {"loss": "close ratio", "time": "ratio"}
     ours = partial(boosted_by_dt, run, ["train", "--interactions", "none"])
-    for file in sorted(run.quality.files, key=lambda it: it.stat().st_size):
-        if run.quick and table.rows:
-            break
-        try:
-            read = csv_tables.read(run, file)
-        except ValueError as error:
-            table.notes.append(f"{file.stem}: skipped: {error}")
-            continue
+    for file, read in csv_tables.each(run, table):
         y = read.rows.y
         if FEWEST_ROWS <= len(y) < MOST_ROWS and (read.regression or len(np.unique(y)) == 2):
             with table.row(file.stem) as row:

@@ -45,14 +45,7 @@ def small_trees(run: Run) -> Iterator[Table]:
     scores: dict[str, Unit] = {"greedy": "score", "lookahead": "score", "ConTree": "score"}
     times: dict[str, Unit] = {"lookahead's time": "seconds", "ConTree's over it": "ratio"}
     table = Table("Small trees", METHOD, scores | times, label="table")
-    for file in sorted(run.quality.files, key=lambda it: it.stat().st_size):
-        if run.quick and table.rows:
-            break
-        try:
-            read = csv_tables.read(run, file)
-        except ValueError as error:
-            table.notes.append(f"{file.stem}: skipped: {error}")
-            continue
+    for file, read in csv_tables.each(run, table):
         x = read.rows.x
         is_plain = x.select_dtypes("category").empty and x.notna().all(axis=None)
         if read.regression or len(x) < FEWEST_ROWS or not is_plain:
