@@ -110,7 +110,7 @@ pub mod internal {
     pub use crate::metrics::own_loss::{OwnLoss, half_deviance, log_loss};
     pub use crate::metrics::ranking::{Ranking, Tie};
     pub use crate::metrics::regression::{Outcome, weighted_quantile};
-    pub use crate::names::{HashSet, NameIndex, find_name, nearest_name};
+    pub use crate::names::{HashSet, NameIndex, find_name, name_of, nearest_name};
     pub use crate::observer::{Part, Unobserved};
     pub use crate::parallel;
     pub use crate::random::{Random, mix};

@@ -49,6 +49,13 @@ fn folded(name: &str) -> String {
     name.to_lowercase().replace(' ', "_")
 }
 
+/// The name of a type, without its path or parameters.
+pub fn name_of<T: ?Sized>() -> &'static str {
+    let path = std::any::type_name::<T>();
+    let path = path.split('<').next().unwrap_or(path);
+    path.rsplit("::").next().unwrap_or(path)
+}
+
 pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let mut names = names.into_iter();
     let mut seen: HashSet<_> =

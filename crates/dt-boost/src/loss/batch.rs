@@ -1,9 +1,7 @@
 //! A loss that sees all rows at once.
 
-use dt_core::internal::rows_with_weight;
+use dt_core::internal::{name_of, rows_with_weight};
 use dt_core::{Column, Dataset, Result, Table};
-
-use super::type_name::name_of;
 
 /// The points and weights of Gauss and Legendre from 0 to 1.
 const QUADRATURE: [[f64; 2]; 3] = [

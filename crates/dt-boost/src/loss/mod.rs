@@ -30,7 +30,6 @@ mod deviances;
 mod distances;
 mod names;
 mod stand_in;
-mod type_name;
 
 use std::fmt;
 use std::ops::Deref;
@@ -41,10 +40,10 @@ pub use deviances::{Gamma, LogLoss, Poisson, Tweedie};
 pub use distances::{AbsoluteError, Huber, Quantile, SquaredError};
 pub use dt_core::criterion::Row;
 
+use dt_core::internal::name_of;
 use dt_core::{Dataset, Error};
 use dt_model::Link;
 use dt_split::internal::vectorised;
-use type_name::name_of;
 
 /// The loss of one row. See the [module](self) for an example.
 ///
@@ -151,11 +150,6 @@ impl<L: Loss> OverRows for L {
 impl AnyLoss {
     pub(crate) fn suited_to(self, data: &Dataset) -> dt_core::Result<Self> {
         Ok(Self(self.0.suited_to(data)?.map_or(self.0, |it| it.0), self.1))
-    }
-
-    /// A batch loss, and the one that stands in for it.
-    fn standing_in(stand_in: impl Loss, loss: impl BatchLoss) -> Self {
-        Self(Arc::new(stand_in), Some(Arc::new(loss)))
     }
 
     /// The loss that gives the derivatives and the value in place of this one.

@@ -1,12 +1,15 @@
 //! What a batch loss leaves to the usual loss of its task.
 
+use std::sync::Arc;
+
 use dt_core::{Dataset, Result};
 
 use super::{AnyLoss, BatchLoss, Link, LogLoss, Loss, SquaredError};
 
 impl AnyLoss {
     pub(crate) fn of_batch(loss: impl BatchLoss) -> Self {
-        Self::standing_in(StandIn { name: loss.name().into(), is_for_classes: false }, loss)
+        let stand_in = StandIn { name: loss.name().into(), is_for_classes: false };
+        Self(Arc::new(stand_in), Some(Arc::new(loss)))
     }
 }
 

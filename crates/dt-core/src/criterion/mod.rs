@@ -60,9 +60,7 @@ pub trait SplitCriterion: Send + Sync + 'static {
 
     /// The name in models and errors. By default, that of the type.
     fn name(&self) -> &str {
-        let path = std::any::type_name::<Self>();
-        let path = path.split('<').next().unwrap_or(path);
-        path.rsplit("::").next().unwrap_or(path)
+        crate::names::name_of::<Self>()
     }
 
     /// A criterion that is suited to the rows of one fit, to be used in place of this one. This is
