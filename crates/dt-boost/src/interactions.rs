@@ -22,13 +22,9 @@ pub(crate) struct Interactions {
 impl Interactions {
     /// Those that a setting gives, if any.
     pub(crate) fn new(lists: &[List], schema: &Schema) -> Result<Option<Self>> {
-        let find = |name: &String| {
-            schema.find(name).ok_or_else(|| {
-                let unknown =
-                    Error::unknown_column(name, schema.fields().iter().map(|it| it.name()));
-                Error::setting("interactions", format!("has a group in which {unknown}"))
-            })
-        };
+        let refusal =
+            |unknown| Error::setting("interactions", format!("has a group in which {unknown}"));
+        let find = |name: &String| schema.require(name).map_err(refusal);
         let mut own = Self::default();
         for List(names) in lists {
             match &names[..] {

@@ -9,8 +9,7 @@ pub(crate) fn find(settings: &Settings, schema: &Schema, link: Link) -> Result<O
     let Some(name) = settings.offset.as_ref().or(settings.exposure.as_ref()) else {
         return Ok(None);
     };
-    let unknown = || Error::unknown_column(name, schema.fields().iter().map(|it| it.name()));
-    let column = schema.find(name).ok_or_else(unknown)?;
+    let column = schema.require(name)?;
     let offset = Offset { column, is_exposure: settings.offset.is_none() };
     let problem = match link {
         _ if settings.offset.is_some() && settings.exposure.is_some() => "does not go with `exposure`".into(),

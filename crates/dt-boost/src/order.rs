@@ -13,9 +13,7 @@ impl Orders {
         let (schema, mut orders) = (data.schema(), BTreeMap::new());
         for (name, listed) in settings.order.iter().filter_map(|List(all)| all.split_first()) {
             let refusal = |problem: &str| Error::setting("order", format!("of {name:?} {problem}"));
-            let unknown =
-                || Error::unknown_column(name, schema.fields().iter().map(|it| it.name()));
-            let column = schema.find(name).ok_or_else(unknown)?;
+            let column = schema.require(name)?;
             let levels = schema.fields()[column]
                 .levels()
                 .ok_or_else(|| refusal("needs a column of text"))?;

@@ -343,6 +343,13 @@ impl Schema {
         self.index.get_or_init(|| NameIndex::new(self.fields().iter().map(Field::name))).find(name)
     }
 
+    /// What [`find`](Self::find) gives, or else the error for an unknown column.
+    #[doc(hidden)]
+    pub fn require(&self, name: &str) -> Result<usize> {
+        let unknown = || Error::unknown_column(name, self.fields().iter().map(|it| it.name()));
+        self.find(name).ok_or_else(unknown)
+    }
+
     /// The same under other names, which are for showing: the classes keep their order.
     #[doc(hidden)]
     pub fn renamed(&self, columns: Option<&[String]>, classes: Option<&[String]>) -> Result<Self> {
