@@ -8,21 +8,34 @@ use dt_model::Boosted;
 
 use crate::blend;
 use crate::held_back::HeldBack;
+use crate::large::Tally;
 use crate::problem::{Problem, rows_of};
 use crate::race::Race;
 
 /// What makes the predictions for some rows add up to their targets, under the exp link. The gamma and
 /// Tweedie losses do not aim at that, and a blend is a geometric mean.
-pub(crate) fn to_total(model: &Boosted, data: &Dataset, observer: &dyn Observer) -> Result<f64> {
+pub(crate) fn to_total(
+    model: &Boosted,
+    problem: &Problem<'_>,
+    observer: &dyn Observer,
+) -> Result<f64> {
+    let totals = match problem.large {
+        Some(it) => it.source.tally(&Tally::of_totals(model.clone().into(), it.census))?,
+        None => totals(model, &problem.data, observer)?.into(),
+    };
+    Ok(Some(libm::log(totals[0] / totals[1])).filter(|it| it.is_finite()).unwrap_or(0.0))
+}
+
+/// Of the targets, and of the predictions.
+fn totals(model: &Boosted, data: &Dataset, observer: &dyn Observer) -> Result<[f64; 2]> {
     let data = &if model.offset().is_some() {
         data.select(&data.rows_with_weight())?
     } else {
         data.clone()
     };
     let (answers, rows) = (model.answers(&data.observed(observer))?, rows_of(data));
-    let actual: f64 = rows.iter().map(|row| row.weight * row.target).sum();
-    let predicted: f64 = rows.iter().map(|row| row.weight * answers[row.index]).sum();
-    Ok(Some(libm::log(actual / predicted)).filter(|it| it.is_finite()).unwrap_or(0.0))
+    let actual = rows.iter().map(|row| row.weight * row.target).sum();
+    Ok([actual, rows.iter().map(|row| row.weight * answers[row.index]).sum()])
 }
 
 /// The best value of one more leaf, which holds all the held-back rows. Trees fit their own rows too

@@ -1,4 +1,4 @@
-//! The ways to fit, and from the rounds' trees to a model.
+//! From the rows to the rounds, and from their trees to a model.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use dt_model::{Boosted, Link, Model, Record};
 use dt_tree::internal::{BOOSTING, Settings};
 
 use crate::interactions::Interactions;
+use crate::large::{Large, Tally};
 use crate::loss::Quantile;
 use crate::plan::Plan;
 use crate::problem::{Problem, choose_loss, rows_of};
@@ -16,12 +17,11 @@ use crate::quantiles::{self, MOST_QUANTILES};
 use crate::race::Race;
 use crate::recipe::Recipe;
 use crate::rounds::{self, Grown};
-use crate::standings::Standings;
 use crate::training::Training;
 use crate::{AnyLoss, BoostLearner, Rounds, absent, corrections};
 
 /// Is shown a race before its winners are fitted to all rows.
-type Watch<'a> = &'a mut (dyn FnMut(&Race<'_>) + Send);
+pub(crate) type Watch<'a> = &'a mut (dyn FnMut(&Race<'_>) + Send);
 
 /// What the rounds came to.
 struct Fitted {
@@ -35,43 +35,13 @@ struct Fitted {
 }
 
 impl BoostLearner {
-    /// Runs the rounds on a `&Dataset`, or on one that is [observed](Dataset::observed).
-    ///
-    /// # Errors
-    /// If a setting is out of range or does not suit the target, the loss fails, or the fit diverges
-    /// or is cancelled.
-    pub fn fit<'a>(&self, data: impl Into<Observed<'a>>) -> Result<Boosted> {
-        self.fit_each(None, data.into(), &mut |_| ())
-    }
-
-    /// The same, with the standings of the race. Without one they are empty.
-    #[doc(hidden)]
-    pub fn fit_racing(&self, data: Observed<'_>) -> Result<(Boosted, Standings)> {
-        let mut standings = Standings::default();
-        let model = self.fit_each(None, data, &mut |race| standings = race.standings())?;
-        Ok((model, standings))
-    }
-
-    /// Adds this learner's rounds to a model, without a race. On the same rows and settings, that
-    /// gives the trees of one longer plain fit. They learn the categories that are new to the model,
-    /// and add nothing for those that `data` lacks.
-    ///
-    /// # Errors
-    /// Also if the model has another loss, offset or constraint, or the rounds are
-    /// [`Rounds::Auto`] without validation rows: it has seen the others.
-    pub fn add_rounds<'a>(
-        &self,
-        model: &Boosted,
-        data: impl Into<Observed<'a>>,
-    ) -> Result<Boosted> {
-        self.fit_each(Some(model), data.into(), &mut |_| ())
-    }
-
-    /// One fit, or one for each of several quantiles. Of those, the middle one's race is watched.
-    fn fit_each(
+    /// One fit, or one for each of several quantiles. Of those, the middle one's race is watched. The `data` of a `large` table
+    /// is its sample.
+    pub(crate) fn fit_each(
         &self,
         earlier: Option<&Boosted>,
         data: Observed<'_>,
+        large: Option<Large<'_>>,
         watch: Watch<'_>,
     ) -> Result<Boosted> {
         let (mut own, Observed { data, observer }) = (self.capped(), data);
@@ -84,7 +54,7 @@ impl BoostLearner {
         }
         let levels = own.settings.quantile_levels();
         let model = if levels.len() < 2 {
-            own.fit_one(earlier, data, observer, watch)?
+            own.fit_one(earlier, (data, large), observer, watch)?
         } else {
             Error::check_limit("quantiles", levels.len(), MOST_QUANTILES)?;
             levels.iter().try_for_each(|&level| Quantile::new(level).map(drop))?;
@@ -99,24 +69,24 @@ impl BoostLearner {
                 };
                 each.push(own.fit_one(
                     earlier.as_ref(),
-                    data,
+                    (data, large),
                     &progress.part(1.0 / levels.len() as f64),
                     watch,
                 )?);
             }
             quantiles::join(each, &levels)?
         };
-        with_cells(model, data)
+        with_cells(model, data, large)
     }
 
     fn fit_one(
         &self,
         earlier: Option<&Boosted>,
-        data: &Dataset,
+        (data, large): (&Dataset, Option<Large<'_>>),
         observer: &dyn Observer,
         watch: Watch<'_>,
     ) -> Result<Boosted> {
-        let Some(model) = earlier else { return self.run(None, data, observer, watch) };
+        let Some(model) = earlier else { return self.run(None, (data, large), observer, watch) };
         if self.settings.rounds == Rounds::Auto && self.validation.is_none() {
             return Err(Error::setting(
                 "rounds",
@@ -127,7 +97,7 @@ impl BoostLearner {
         let learner = self.continuing(model, data)?;
         let data = learner.with_derived(data.with_schema(model.schema())?, Some(model))?;
         let model = model.clone().recoded(Arc::clone(data.schema()))?;
-        learner.run(Some(&model), &data, observer, watch)
+        learner.run(Some(&model), (&data, large), observer, watch)
     }
 
     /// The rows with this learner's derived columns, and those that an `earlier` model tests.
@@ -145,38 +115,32 @@ impl BoostLearner {
                 "tuning compares the losses of single rows, which a batch loss lacks".into(),
             ));
         }
-        let weights = data.weights_times(self.class_factors(data)?.as_deref());
+        let weights = data.weights_times(self.class_factors(data, None)?.as_deref());
         Ok((choose_loss(self, data, &rows_of(data))?.0, weights))
-    }
-
-    fn class_factors(&self, data: &Dataset) -> Result<Option<Vec<f64>>> {
-        self.settings.class_weight.as_ref().map(|weights| weights.resolve(data)).transpose()
     }
 
     fn run(
         &self,
         earlier: Option<&Boosted>,
-        data: &Dataset,
+        (data, large): (&Dataset, Option<Large<'_>>),
         observer: &dyn Observer,
         watch: Watch<'_>,
     ) -> Result<Boosted> {
         self.check(earlier.is_some())?;
         data.check_one_target("boosting")?;
-        let class_weights = self.class_factors(data)?;
-        let on_other_rows =
-            earlier.filter(|it| it.record().fingerprint != Some(data.fingerprint()));
+        let on_other_rows = earlier.filter(|it| !data.has_fingerprint(it.record().fingerprint));
         // On the same rows, the total is corrected anew after the last round.
         let kept = earlier.filter(|it| on_other_rows.is_some() || it.link() != Link::Exp);
         // Inside the pool, the many short tasks of a round are handed over more quickly.
         let fit = || {
             let start = kept.map(Boosted::start);
-            let problem = Problem::new(self, (earlier, start), data, class_weights.as_deref())?;
+            let problem = Problem::new(self, (earlier, start), (data, large))?;
             Ok::<_, Error>((grow(&problem, observer, watch)?, problem))
         };
         let (fitted, fingerprint) = rayon::join(fit, || data.fingerprint());
         let (Fitted { grown, derived, shift, blend }, problem) = fitted?;
         let mut record = record(&problem, &grown, blend);
-        record.class_weights = class_weights;
+        record.class_weights.clone_from(&problem.class_weights);
         record.fingerprint = on_other_rows.is_none().then_some(fingerprint);
 
         let mut trees = Vec::from_iter(grown.rounds.into_iter().flatten());
@@ -190,7 +154,7 @@ impl BoostLearner {
         let model = Boosted::with_head(schema, problem.head(problem.start.clone()), trees, record)?;
         let shift = match problem.link {
             _ if kept.is_some() => 0.0,
-            Link::Exp => corrections::to_total(&model, &problem.data, observer)?,
+            Link::Exp => corrections::to_total(&model, &problem, observer)?,
             _ => shift,
         };
         let model = corrections::apply(shift, model, &problem)?.trimmed()?;
@@ -224,6 +188,7 @@ fn record(problem: &Problem<'_>, grown: &Grown, blend: Option<String>) -> Record
         if blend.is_some() { &problem.settings } else { &Recipe::plain(problem).settings };
     let gaps = (0..problem.bins.len()).filter(|&column| problem.bins[column].has_missing);
     let mut record = settings.record(BOOSTING, &problem.data, problem.unit_weight, gaps.collect());
+    (record.rows, record.weighted) = (problem.rows as u64, problem.total_weight.is_some());
     record.settings.extend(blend.map(|blend| ("blend".into(), blend)));
     if problem.scorer.is_some() {
         record.settings.entry("metric".into()).or_insert("score".into());
@@ -244,7 +209,7 @@ fn record(problem: &Problem<'_>, grown: &Grown, blend: Option<String>) -> Record
 
 /// Counts the rows for the rating table of a model whose settings keep each path to two columns. Another has no
 /// use for such counts, which can single out a row.
-fn with_cells(model: Boosted, data: &Dataset) -> Result<Boosted> {
+fn with_cells(model: Boosted, data: &Dataset, large: Option<Large<'_>>) -> Result<Boosted> {
     let settings = Settings::recorded(model.record(), model.schema());
     let constraint = Interactions::new(&settings.interactions, model.schema())?;
     if !settings.has_small_trees() && !constraint.is_some_and(|it| it.are_at_most(2)) {
@@ -253,5 +218,9 @@ fn with_cells(model: Boosted, data: &Dataset) -> Result<Boosted> {
     let mut record = model.record().clone();
     // Tables that are too large to be shown are no fault of the fit.
     record.cells = model.cell_weights(data).unwrap_or_default();
+    if let Some(Large { census, source }) = large.filter(|_| !record.cells.is_empty()) {
+        let all = source.tally(&Tally::of_cells(model.clone().into(), census))?;
+        record.cells.iter_mut().flatten().zip(all).for_each(|(cell, weight)| *cell = weight);
+    }
     Model::from(model).with_record(record)?.try_into()
 }

@@ -2,6 +2,7 @@
 
 use dt_core::Result;
 
+use crate::large::Holding;
 use crate::problem::Problem;
 use crate::training::Training;
 
@@ -15,12 +16,16 @@ const CORRECTING_ROWS: usize = 2000;
 const CHOOSING_ROWS: usize = 16;
 /// Those must be of so many groups, and so many must have another target than the median: that of a
 /// class which most rows have, or the 0 of most amounts.
-const LEAST_VARIETY: usize = 40;
+pub(crate) const LEAST_VARIETY: usize = 40;
 
 /// Folds until they hold back enough for so many `recipes`, or else the validation rows.
 pub(crate) fn enough<'a>(problem: &'a Problem<'a>, recipes: usize) -> Result<Vec<Training<'a>>> {
     if problem.validation.is_some() {
         return Ok(vec![Training::of_all(problem)?]);
+    }
+    if problem.large.is_some() {
+        let (holding, fold) = Holding::new(&problem.data, problem.rows, problem.settings.seed);
+        return Ok(vec![Training { holding: Some(holding), ..Training::of_fold(problem, &fold)? }]);
     }
     let (data, rows) = (&problem.data, problem.data.rows_with_weight());
     let count = if rows.len() < LARGE { FOLDS.min(rows.len()) } else { 2 * FOLDS };

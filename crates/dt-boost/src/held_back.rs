@@ -1,8 +1,11 @@
 //! Rows that a run does not train on, and is scored by.
 
+use std::sync::Arc;
+
 use dt_core::{Column, Dataset, Error, Result};
 
-use crate::derivatives::{Aim, diverged};
+use crate::aim::Aim;
+use crate::derivatives::diverged;
 use crate::grown::Tree;
 use crate::loss::Batch;
 use crate::problem::{Problem, targets_of};
@@ -23,7 +26,7 @@ pub(crate) struct HeldBack<'a> {
     targets: Vec<f64>,
     weights: Vec<f64>,
     total_weight: f64,
-    batch: Option<Batch>,
+    batch: Option<Arc<Batch>>,
     /// The scores before the first new round.
     pub(crate) first_scores: Vec<f64>,
 }

@@ -21,19 +21,23 @@
 #![forbid(unsafe_code)]
 
 mod absent;
+mod aim;
 mod blend;
 mod corrections;
 mod derivatives;
 mod derived;
+mod extent;
 mod fit;
 mod folds;
 mod grown;
 mod held_back;
 mod interactions;
+mod large;
 mod learner;
 pub mod loss;
 mod offset;
 mod order;
+mod part;
 mod plan;
 mod problem;
 mod progress;
@@ -42,15 +46,16 @@ mod race;
 mod recipe;
 mod rounds;
 mod routing;
+mod rows;
 mod run;
 mod scoring;
 mod search;
 mod settings;
-mod shares;
 mod standings;
 mod start;
 mod training;
 mod tree;
+mod ways;
 
 pub use dt_core::{
     Column, Dataset, Error, Label, Next, Observed, Observer, Result, Table, Target, Task, ndarray,
@@ -65,6 +70,10 @@ pub use loss::{AnyLoss, BatchLoss, Loss};
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::large::{
+        Answer, Batches, Census, Coding, Loaded, Orders, Piece, Source, Tally, Worker, Workers,
+        batch_ranges,
+    };
     pub use crate::scoring::Scorer;
     pub use crate::standings::{Entry, Standings};
 }

@@ -37,13 +37,16 @@ impl Orders {
         self.0.contains_key(&column)
     }
 
+    /// The rank of each of a column's categories, if they have an order.
+    pub(crate) fn of(&self, column: usize) -> Option<&Vec<f64>> {
+        self.0.get(&column)
+    }
+
     /// The columns as the search sees them.
     pub(crate) fn ranked(&self, columns: &[Column]) -> Vec<Column> {
         let mut columns = columns.to_vec();
         for (&column, ranks) in &self.0 {
-            let rank = |&code: &f64| if code.is_nan() { code } else { ranks[code as usize] };
-            let values = Vec::from_iter(columns[column].values().iter().map(rank));
-            columns[column] = Column::new("", ColumnKind::Numeric, values);
+            columns[column] = Column::new("", ColumnKind::Numeric, ranked(&columns[column], ranks));
         }
         columns
     }
@@ -60,4 +63,13 @@ impl Orders {
             (0..).zip(ranks).filter(|&(_, &rank)| (rank > threshold) == (others == Side::Left));
         Condition::Subset { column, levels: listed.map(|(code, _)| code).collect(), others }
     }
+}
+
+/// The rank of each row's category.
+pub(crate) fn ranked(column: &Column, ranks: &[f64]) -> Vec<f64> {
+    column
+        .values()
+        .iter()
+        .map(|&code| if code.is_nan() { code } else { ranks[code as usize] })
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! A recipe on some rows, ready to run.
 
+use std::sync::Arc;
+
 use dt_core::{Derived, Result};
 use dt_model::Link;
 use dt_tree::internal::Thresholds;
@@ -7,7 +9,7 @@ use dt_tree::internal::Thresholds;
 use crate::derived::takes_statistics;
 use crate::problem::Problem;
 use crate::recipe::{Extras, Recipe};
-use crate::search::{BinnedRules, BinnedTable};
+use crate::search::{BinnedRules, BinnedTable, Room};
 use crate::training::Training;
 
 /// Up to this many rows, exact gains cost a plain fit little.
@@ -22,7 +24,9 @@ pub(crate) struct Plan<'a> {
     pub(crate) given: usize,
     /// How many of them a node draws.
     pub(crate) drawn: usize,
-    pub(crate) table: BinnedTable<'a>,
+    /// Of a large table, it has the rows of the sample.
+    pub(crate) table: Arc<BinnedTable>,
+    pub(crate) room: Room,
     pub(crate) rules: BinnedRules,
 }
 
@@ -32,7 +36,10 @@ impl<'a> Plan<'a> {
         let (schema, searched) = (problem.data.schema(), searched(training, recipe));
         let by_depth = settings.max_depth.map_or(usize::MAX, |depth| 1 << depth.min(30));
         let least_rows = settings.min_samples_leaf.unwrap_or(1);
-        let most_leaves = recipe.leaves().min(by_depth).min(training.rows.len() / least_rows);
+        let [rows, weighted] =
+            problem.large.map_or([problem.data.rows(), training.rows.len()], |_| [problem.rows; 2]);
+        let room =
+            Room { rows, most_leaves: recipe.leaves().min(by_depth).min(weighted / least_rows) };
         let mut directions = problem.directions.clone();
         if !directions.is_empty() {
             directions.resize(training.columns.len(), 0);
@@ -47,11 +54,13 @@ impl<'a> Plan<'a> {
                 _ => settings.random_thresholds.then_some(1),
             },
             directions,
+            leaves_rows_out: settings.sample_fraction.is_some_and(|share| share < 1.0),
         };
         Ok(Self {
             given: searched.partition_point(|&column| column < schema.width()),
             drawn: settings.searched_columns(schema, searched.len())?,
-            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), most_leaves)?,
+            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), room)?.into(),
+            room,
             problem,
             training,
             recipe,
@@ -64,8 +73,11 @@ impl<'a> Plan<'a> {
         self.recipe.settings.vector_leaves && self.problem.link == Link::Softmax
     }
 
-    /// The `sizes` that the derivatives of so many rows are rounded for, unless they are not rounded.
-    pub(crate) fn rounding(&self, rows: usize, sizes: [f64; 2]) -> Option<[f64; 2]> {
+    /// The sizes that the derivatives of so many rows are rounded for in a round's tree of this `number`, unless
+    /// they are not rounded.
+    pub(crate) fn rounding(&self, number: usize, rows: usize) -> Option<[f64; 2]> {
+        let of_halves = [1.0, 0.25].map(|it| it * self.problem.unit_weight);
+        let sizes = if self.has_vector_leaves() { of_halves } else { self.problem.typical[number] };
         (rows > EXACT_ROWS || !self.recipe.is_plain).then_some(sizes)
     }
 }

@@ -1,14 +1,19 @@
 //! From a dataset to the problem that the rounds solve.
 
+use std::sync::Arc;
+
 use dt_core::criterion::Row;
 use dt_core::internal::{Fold, reserved};
 use dt_core::{Column, Dataset, Error, Result, Task};
 use dt_model::internal::{Head, exp};
 use dt_model::{Boosted, Link, Offset};
 use dt_tree::internal::{Bins, Settings};
+use rayon::prelude::*;
 
-use crate::derivatives::{Aim, Derivatives, Scores, diverged};
+use crate::aim::Aim;
+use crate::derivatives::{Derivatives, Inputs, Targets, diverged};
 use crate::interactions::Interactions;
+use crate::large::{Census, Large};
 use crate::loss::{Batch, LogLoss, Loss};
 use crate::order::Orders;
 use crate::scoring::Scorer;
@@ -30,14 +35,17 @@ pub(crate) struct Problem<'a> {
     pub(crate) settings: Settings,
     /// The model that the rounds are added to.
     pub(crate) earlier: Option<&'a Boosted>,
-    /// With class weights included.
+    /// With class weights included. Of a `large` table it is the sample.
     pub(crate) data: Dataset,
-    /// How many of its rows have weight.
+    pub(crate) large: Option<Large<'a>>,
+    pub(crate) class_weights: Option<Vec<f64>>,
+    /// How many of the table's rows have weight, and how many observations they stand for.
     pub(crate) rows: usize,
+    pub(crate) observations: f64,
     pub(crate) validation: Option<Dataset>,
     /// Each row's number or class.
     pub(crate) targets: Vec<f64>,
-    /// Unless every weight is 0 or 1.
+    /// At least that of all rows, unless every weight is 0 or 1.
     pub(crate) total_weight: Option<f64>,
     /// The weight of one row, and the hessian that λ is measured in.
     pub(crate) unit_weight: f64,
@@ -45,7 +53,7 @@ pub(crate) struct Problem<'a> {
     /// The least in a leaf.
     pub(crate) least_hessian: f64,
     /// Of the columns of `data`.
-    pub(crate) bins: Vec<BinnedColumn>,
+    pub(crate) bins: Vec<Arc<BinnedColumn>>,
     /// For each of those 1 if values must rise with it, −1 if fall, and else 0. Empty if all are 0.
     pub(crate) directions: Vec<i8>,
     pub(crate) interactions: Option<Interactions>,
@@ -68,9 +76,13 @@ impl<'a> Problem<'a> {
     pub(crate) fn new(
         learner: &BoostLearner,
         (earlier, given): (Option<&'a Boosted>, Option<&[f64]>),
-        data: &Dataset,
-        class_weights: Option<&[f64]>,
+        (data, large): (&Dataset, Option<Large<'a>>),
     ) -> Result<Self> {
+        let census = large.map(|it| it.census);
+        let mut totals = census.map(|it| it.class_totals(data)).filter(|it| !it.is_empty());
+        let factors = learner.class_factors(data, totals.as_deref())?;
+        let class_weights = factors.as_deref();
+        totals.iter_mut().flatten().zip(factors.iter().flatten()).for_each(|(it, by)| *it *= by);
         if data.table().width() == 0 {
             return Err(Error::NoColumns);
         }
@@ -81,6 +93,9 @@ impl<'a> Problem<'a> {
             return Err(Error::NoRows);
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
+        if let Some(Census { targets, .. }) = census.filter(|_| data.task() == Task::Regression) {
+            loss.prepare(&targets.map(|it| Row::new(0, 1.0, it))).map_err(|it| loss.error(it))?;
+        }
         let settings = learner.with_loss(&loss);
         let offset = offset::find(&settings, data.schema(), link)?;
         let offsets = offset::amounts(offset, &data)?;
@@ -99,10 +114,15 @@ impl<'a> Problem<'a> {
         check_room(&data, 1)?;
         let mut problem = Self {
             earlier,
-            rows: rows.len(),
+            large,
+            rows: census.map_or(rows.len(), |it| it.rows),
+            observations: census.map_or_else(|| data.observations(), |it| it.rows as f64),
             validation: validation.transpose().map_err(in_validation)?,
             targets: targets_of(&data),
-            total_weight: rows.iter().any(|row| row.weight != 1.0).then(|| weights.iter().sum()),
+            total_weight: match census {
+                Some(census) => census.most_weight(class_weights),
+                None => rows.iter().any(|row| row.weight != 1.0).then(|| weights.iter().sum()),
+            },
             unit_weight,
             unit_hessian: unit_weight * hessian_of_one(&loss, link, &rows),
             least_hessian: 0.0,
@@ -112,10 +132,12 @@ impl<'a> Problem<'a> {
             scorer: learner.scorer.clone().or(named_scorer),
             bins: Vec::new(),
             refits_leaves: link == Link::Identity && loss.leaf(&mut [rows[0]]).is_some(),
-            start: given.map_or_else(
-                || start::find((&loss, link), &data, rows, offsets.as_deref()),
-                |it| Ok(it.into()),
-            )?,
+            start: match (given, totals.filter(|_| offset.is_none())) {
+                (Some(given), _) => given.into(),
+                (_, Some(totals)) => start::of_classes(&totals),
+                _ => start::find((&loss, link), &data, rows, offsets.as_deref())?,
+            },
+            class_weights: factors.clone(),
             typical: Vec::new(),
             offset,
             offsets,
@@ -125,17 +147,28 @@ impl<'a> Problem<'a> {
             link,
         };
         let columns = problem.orders.ranked(problem.data.table().columns());
-        problem.bins = problem.bin(&columns, problem.weights())?;
+        let mut bins = problem.bin(&columns, problem.weights())?;
+        if let Some(Census { missing, nonzero, .. }) = census {
+            for ((bins, &missing), &nonzero) in bins.iter_mut().zip(missing).zip(nonzero) {
+                (bins.has_missing, bins.nonzero) = (missing > 0, nonzero);
+            }
+        }
+        problem.bins = bins.into_iter().map(Arc::new).collect();
         problem.measure()?;
         Ok(problem)
     }
 
     pub(crate) fn bin(&self, columns: &[Column], weights: &[f64]) -> Result<Vec<BinnedColumn>> {
-        binned(
-            columns,
-            weights,
-            if let Bins::Most(bins) = self.most_bins() { bins } else { usize::MAX },
-        )
+        let most = if let Bins::Most(bins) = self.most_bins() { bins } else { usize::MAX };
+        let all = binned(columns, weights, most)?;
+        if self.large.is_none() {
+            return Ok(all);
+        }
+        Ok(all
+            .into_par_iter()
+            .zip(columns)
+            .map(|(bins, it)| bins.without_gaps(it.kept(), most))
+            .collect())
     }
 
     /// That of a model with this `start`.
@@ -155,8 +188,8 @@ impl<'a> Problem<'a> {
     }
 
     /// The rows that have some of these `weights`, if the loss needs them as a batch.
-    pub(crate) fn batch(&self, data: &Dataset, weights: &[f64]) -> Result<Option<Batch>> {
-        self.loss.batch().map(|_| Batch::new(data, weights)).transpose()
+    pub(crate) fn batch(&self, data: &Dataset, weights: &[f64]) -> Result<Option<Arc<Batch>>> {
+        self.loss.batch().map(|_| Batch::new(data, weights).map(Arc::new)).transpose()
     }
 
     pub(crate) fn has_log_loss(&self) -> bool {
@@ -195,15 +228,27 @@ impl<'a> Problem<'a> {
         for (number, &start) in self.start.iter().enumerate() {
             let start = if self.link == Link::Softmax { exp(start) } else { start };
             let own = Vec::from_iter((0..count).map(|row| start + offset(row)));
-            let scores = Scores { number, own: &own, per_total: &per_total };
-            let found = match &of_batch {
-                Some(all) => derivatives.take(self.aim(), all, &rows, number),
-                None => derivatives.find(self.aim(), scores, self.weights(), true),
+            let targets = match self.link {
+                Link::Softmax => Targets::Class(self.data.target().codes(), number as u32),
+                _ => Targets::Numbers(&self.targets),
             };
+            let inputs = Inputs {
+                loss: &self.loss,
+                link: self.link,
+                targets,
+                weights: self.data.weights(),
+                scores: &own,
+                per_total: &per_total,
+                given: of_batch.as_ref().map(|all| (all, &rows[..], number)),
+            };
+            derivatives.find(&inputs, 0..count);
             let too_large =
                 || Error::Unsuitable("the targets or weights are too large; rescale them".into());
-            found.map_err(|error| if error == diverged() { too_large() } else { error })?;
-            if derivatives.magnitudes[1] == 0.0 && derivatives.magnitudes[0] > 0.0 {
+            let extent = derivatives.extent(&inputs, [0.0; 2]);
+            let [gradient, largest] = extent
+                .map_err(|error| if error == diverged() { too_large() } else { error })?
+                .largest;
+            if largest == 0.0 && gradient > 0.0 {
                 let problem = "its hessian is 0 in every row; return 1 in its place";
                 return Err(self.loss.error(problem));
             }
@@ -239,22 +284,7 @@ impl<'a> Problem<'a> {
 
     /// The scores of `data` before the first new round, row by row.
     pub(crate) fn earlier_scores(&self, start: &[f64], data: &Dataset) -> Result<Vec<f64>> {
-        let mut scores = start.repeat(data.rows());
-        let offsets = offset::amounts(self.offset, data)?.unwrap_or_default();
-        scores.iter_mut().zip(offsets).for_each(|(score, offset)| *score += offset);
-        if let Some(model) = self.earlier {
-            let (rows, columns) = (Vec::from_iter(0..data.rows()), data.table().columns());
-            for (tree, nodes) in model.trees().iter().enumerate() {
-                let own = &mut scores[model.combination().score_of(tree)..];
-                nodes.add_answers(
-                    |row, column| columns[column].kept()[row],
-                    &rows,
-                    start.len(),
-                    own,
-                );
-            }
-        }
-        Ok(scores)
+        start::first_scores(start, self.offset, self.earlier, data)
     }
 }
 
@@ -306,7 +336,6 @@ pub(crate) fn choose_loss(
             loss.link(),
         )),
         1 => Err(Error::Unsuitable("the target has only one class, and boosting needs two".into())),
-        2 => Ok((loss, Link::Logistic)),
-        _ => Ok((loss, Link::Softmax)),
+        _ => Ok((loss.clone(), loss.link_for(classes))),
     }
 }

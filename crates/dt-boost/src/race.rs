@@ -1,6 +1,7 @@
 //! The race: each recipe stops early on the same held-back rows, and the best are blended.
 
 use dt_core::{Derived, Next, Observer, Result};
+use dt_split::internal::run_each;
 use rayon::prelude::*;
 
 use crate::blend::{self, Member};
@@ -74,15 +75,16 @@ impl<'a> Race<'a> {
         self.folds.iter().filter_map(|fold| fold.held_back.as_ref())
     }
 
-    /// Runs the recipes up to the `end` that have not run yet. They take turns if an observer follows the rounds,
-    /// and those after the one that it ends are dropped.
+    /// Runs the recipes up to the `end` that have not run yet. They take turns on a large table, or if an observer
+    /// follows the rounds. Those after the one that it ends are dropped.
     fn stop_early(&mut self, end: usize, progress: &Progress<'_>) -> Result<()> {
         let first = mean_loss(self.held_back().map(|rows| (rows, &rows.first_scores[..])))?;
         let is_followed = progress.part(0.0).round(0, first.unwrap_or(0.0)) != Next::Ignore;
         let share = if self.problem.validation.is_some() { 1.0 } else { 1.0 - REFIT };
         while self.results.len() < end.min(self.recipes.len()) {
             let next = self.results.len();
-            let recipes = &self.recipes[next..if is_followed { next + 1 } else { end }];
+            let takes_turns = is_followed || self.problem.large.is_some();
+            let recipes = &self.recipes[next..if takes_turns { next + 1 } else { end }];
             let run = |recipe| {
                 let plans = self.folds.iter().map(|fold| Plan::new(fold, recipe));
                 let observer = progress.part(share / self.recipes.len() as f64);
@@ -119,12 +121,15 @@ impl<'a> Race<'a> {
             let grown = blend::of_validated(&self.members, &mut self.results, rows)?;
             return Ok((grown, all.derived().cloned().collect()));
         }
+        let (importances, in_parallel) =
+            (self.importances(0..self.folds.len()), self.problem.large.is_none());
+        self.folds.clear();
         let mut all = Training::of_all(self.problem)?;
         let recipes = Vec::from_iter(self.members.iter().map(|it| self.recipes[it.recipe].clone()));
         if recipes.iter().any(Recipe::has_statistics) {
             all.add_statistics()?;
         }
-        prepare(&mut all, &self.importances(0..self.folds.len()), &recipes)?;
+        prepare(&mut all, &importances, &recipes)?;
         let refit = |&Member { recipe, .. }: &Member| {
             let (plan, count) = (Plan::new(&all, &self.recipes[recipe])?, self.members.len());
             let Stopped { best, was_ended, ref grown, .. } = self.results[recipe];
@@ -132,10 +137,11 @@ impl<'a> Race<'a> {
                 if was_ended { Some(grown.curve.len()) } else { self.problem.settings.max_rounds };
             let rounds =
                 ((MORE_ROUNDS * best as f64).round() as usize).min(most.unwrap_or(usize::MAX));
-            Ok(rounds::take(&plan, (rounds, count), false, &progress.part(REFIT / count as f64))?
-                .rounds)
+            let (runs, observer) =
+                (if in_parallel { count } else { 1 }, progress.part(REFIT / count as f64));
+            Ok(rounds::take(&plan, (rounds, runs), false, &observer)?.rounds)
         };
-        let refitted: Vec<_> = self.members.par_iter().with_max_len(1).map(refit).collect();
+        let refitted = run_each(in_parallel, self.members.iter(), refit);
         let refitted = refitted.into_iter().collect::<Result<_>>()?;
         let grown = blend::of_refitted(&self.members, &self.results, refitted)?;
         Ok((grown, all.derived().cloned().collect()))

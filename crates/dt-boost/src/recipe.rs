@@ -59,7 +59,7 @@ const VECTOR_L2: f64 = 0.125;
 
 /// So many recipes race by default; and from so many rows on, where each takes long, the second number.
 const USUAL_COUNTS: [usize; 2] = [5, 2];
-const LARGE: usize = 500_000;
+pub(crate) const LARGE: usize = 500_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Recipe {
@@ -153,7 +153,7 @@ fn filled(problem: &Problem<'_>, proposal: Proposal) -> Settings {
     let Proposal(leaves, least, columns, thresholds, rate, l2, shrink, _) = proposal;
     let (it, data) = (problem.settings.clone(), &problem.data);
     // The least is so many observations, of which a row may count several.
-    let (rows, observations) = (problem.rows as f64, data.observations());
+    let (rows, observations) = (problem.rows as f64, problem.observations);
     let least = ((observations as usize).isqrt() / 3).clamp(1, least) as f64;
     let least = (least * (rows / observations)).ceil() as usize;
     let columns = (columns * data.schema().width() as f64).ceil() as usize;

@@ -4,7 +4,8 @@ use dt_core::internal::reserved;
 use dt_core::{Error, Next, Observer, Result, limits};
 use rayon::prelude::*;
 
-use crate::derivatives::{Aim, diverged};
+use crate::aim::Aim;
+use crate::derivatives::diverged;
 use crate::grown::Round;
 use crate::held_back::mean_loss;
 use crate::plan::Plan;
@@ -19,8 +20,6 @@ const PROGRESS_OF_FALL: f64 = 1e-3;
 const MOST_ROUNDS: f64 = 500.0;
 /// Steps that keep overshooting have diverged once the training loss has risen so many times over.
 const MOST_RISE: f64 = 10.0;
-/// The most rows that this is measured on.
-const SAMPLE: usize = 4096;
 
 /// Some rounds, with the loss on any held-back rows after each.
 #[derive(Default)]
@@ -52,12 +51,12 @@ pub(crate) fn take(
     let Plan { problem, training, .. } = plan;
     Error::check_limit("trees", rounds.saturating_mul(problem.start.len()), limits::TREES)?;
     let (mut run, mut grown) = (Run::new(plan, runs)?, Grown::default());
-    let sample = Sample::new(plan, &run, SAMPLE);
+    let sample = Sample::new(plan, &run, false);
     let at_start = sample.loss(&sample.first)?;
     let first = at_start.max(sample.loss(&training.start.repeat(sample.rows.len()))?);
     let is_followed = are_told
         && observer.round(0, mean_loss(run.held_back())?.unwrap_or(at_start)) != Next::Ignore;
-    let all = is_followed.then(|| Sample::new(plan, &run, usize::MAX));
+    let all = is_followed.then(|| Sample::new(plan, &run, true));
     for round in 1..=rounds {
         grown.push(run.round(observer)?, rounds)?;
         let held_back = mean_loss(run.held_back())?;
@@ -82,10 +81,9 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// At most about so many, unless the loss needs all.
-    fn new(plan: &'a Plan<'a>, run: &Run<'_>, most: usize) -> Self {
-        let rows =
-            plan.training.sample(if plan.training.batch.is_some() { usize::MAX } else { most });
+    /// A few, unless it or the loss `wants_all`.
+    fn new(plan: &'a Plan<'a>, run: &Run<'_>, wants_all: bool) -> Self {
+        let rows = run.known_rows(wants_all || plan.training.batch.is_some());
         Self { plan, first: run.scores_of(&rows), rows }
     }
 
@@ -139,7 +137,7 @@ pub(crate) fn stop_early(
     let (first, mut found) = (loss_of(&runs)?.unwrap_or(0.0), Stopped { gains, ..<_>::default() });
     // However well the classes separate, n rows cannot show that errors are much rarer than 1 in n.
     let certain = if problem.has_log_loss() && problem.scorer.is_none() {
-        0.5 / problem.data.observations()
+        0.5 / problem.observations
     } else {
         f64::NEG_INFINITY
     };

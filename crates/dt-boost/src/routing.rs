@@ -1,4 +1,4 @@
-//! Sends the rows that a new tree has not learned from down it, a node at a time.
+//! Sends held-back rows down a new tree by their values, a node at a time.
 
 use dt_core::internal::Values;
 use dt_core::{Column, Condition, Route};

@@ -2,30 +2,30 @@
 
 use std::sync::Mutex;
 
-use dt_core::internal::{Random, mix};
+use dt_core::internal::mix;
 use dt_core::{Observer, Result};
-use dt_model::Link;
-use dt_model::internal::exp;
-use dt_split::internal::{lock, vectorised};
-use rayon::prelude::*;
+use dt_split::internal::{lock, run_each};
 
-use crate::derivatives::{Aim, Scores};
 use crate::grown::Round;
 use crate::held_back::HeldBack;
+use crate::part::Draw;
 use crate::plan::Plan;
 use crate::routing::add_answers;
-use crate::shares::Shares;
+use crate::rows::Rows;
 use crate::tree::Grower;
+
+/// The loss of so many training rows shows whether the steps overshoot.
+const WATCHED_ROWS: usize = 4096;
 
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
-    /// For each tree of a round: the scores that it adds to, row by row, and if other trees need them
-    /// their exponentials.
-    scores: Vec<[Vec<f64>; 2]>,
-    /// How many scores of a row that is.
-    width: usize,
-    shares: Option<Shares>,
+    rows: Rows,
+    /// How many of them a round draws, and how many trees it has.
+    drawn: usize,
+    trees: usize,
     held_back_scores: Vec<f64>,
+    /// Of a large table: the scores of the sample, which only its watched rows keep up.
+    sample_scores: Option<Vec<f64>>,
     round: usize,
     /// How many threads may work on one tree.
     threads: usize,
@@ -35,28 +35,21 @@ pub(crate) struct Run<'a> {
 impl<'a> Run<'a> {
     /// One of so many `runs` at a time.
     pub(crate) fn new(plan: &'a Plan<'a>, runs: usize) -> Result<Self> {
-        let (problem, training, count) = (plan.problem, plan.training, plan.problem.start.len());
-        let all = problem.earlier_scores(&training.start, &problem.data)?;
-        let of_class = |class: usize| {
-            let scores = Vec::from_iter(all[class..].iter().step_by(count).copied());
-            let exps = scores.iter().map(|&it| exp(it)).collect();
-            [scores, exps]
-        };
-        let scores = if problem.link == Link::Softmax && !plan.has_vector_leaves() {
-            (0..count).map(of_class).collect()
-        } else {
-            vec![[all, Vec::new()]]
-        };
+        let (problem, training, (rows, count)) = (plan.problem, plan.training, Rows::new(plan)?);
+        let trees = if plan.has_vector_leaves() { 1 } else { problem.start.len() };
         let held_back = training.held_back.as_ref().map(|rows| rows.first_scores.clone());
+        let of_sample =
+            problem.large.map(|_| problem.earlier_scores(&training.start, &problem.data));
         Ok(Self {
             plan,
-            width: count / scores.len(),
-            shares: plan.has_vector_leaves().then(Shares::default),
+            rows,
+            drawn: Draw::count(plan.recipe.settings.sample_fraction, count),
+            trees,
             held_back_scores: held_back.unwrap_or_default(),
+            sample_scores: of_sample.transpose()?,
             round: problem.earlier.map_or(0, |model| model.rounds()),
-            threads: rayon::current_num_threads().div_ceil(runs * scores.len()),
+            threads: rayon::current_num_threads().div_ceil(runs * trees),
             growers: Mutex::default(),
-            scores,
         })
     }
 
@@ -65,96 +58,54 @@ impl<'a> Run<'a> {
         Some((self.plan.training.held_back.as_ref()?, &self.held_back_scores))
     }
 
-    /// The scores of some rows, row by row.
+    /// The training rows whose scores it can tell: all, or those that are watched.
+    pub(crate) fn known_rows(&self, wants_all: bool) -> Vec<usize> {
+        let has_all = wants_all && self.sample_scores.is_none();
+        self.plan.training.sample(if has_all { usize::MAX } else { WATCHED_ROWS })
+    }
+
+    /// The scores of some of those, row by row.
     pub(crate) fn scores_of(&self, rows: &[usize]) -> Vec<f64> {
-        let of_row = |&row: &usize| {
-            self.scores.iter().flat_map(move |[all, _]| &all[row * self.width..][..self.width])
-        };
-        rows.iter().flat_map(of_row).copied().collect()
+        let width = self.plan.problem.start.len();
+        match (&self.rows, &self.sample_scores) {
+            (_, Some(all)) => {
+                rows.iter().flat_map(|row| &all[row * width..][..width]).copied().collect()
+            }
+            (Rows::Here(part), _) => part.scores_of(rows.iter().copied()),
+            (Rows::Away(_), _) => Vec::new(),
+        }
     }
 
     pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Round> {
         let Plan { problem, training, recipe, .. } = *self.plan;
         let seed = mix(recipe.seed, self.round as u64);
-        let (per_total, drawn) = (self.per_total(), self.draw(seed));
-        let (rows, others) =
-            drawn.as_ref().map_or((&training.rows[..], &[][..]), |(rows, others)| (rows, others));
-        if let Some(shares) = &mut self.shares {
-            shares.find(&self.scores[0][0], &problem.targets, mix(!seed, 0), self.threads > 1);
-        }
-        let of_batch = training.batch.as_ref().zip(problem.loss.batch());
-        let of_batch = of_batch
-            .map(|(batch, loss)| batch.derive(loss, &self.scores_of(&training.sample(usize::MAX))));
-        let of_batch = of_batch.transpose()?;
-        let grow = |(number, [scores, exps]): (usize, &mut [Vec<f64>; 2])| {
+        self.rows.begin(seed, self.threads > 1)?;
+        let grow = |number: usize| {
             observer.check()?;
             let spare = lock(&self.growers).pop();
-            let mut grower = spare.unwrap_or_else(|| Grower::new(self.plan, self.threads));
-            let (aim, own, typical) = match &self.shares {
-                Some(Shares { of_half, in_half, .. }) => {
-                    let aim = Aim { link: Link::Identity, targets: in_half, ..problem.aim() };
-                    (aim, of_half, [1.0, 0.25].map(|it| it * problem.unit_weight))
-                }
-                None if exps.is_empty() => (problem.aim(), &*scores, problem.typical[number]),
-                None => (problem.aim(), &*exps, problem.typical[number]),
-            };
-            let own = Scores { number, own, per_total: &per_total };
-            match &of_batch {
-                Some(all) => grower.derivatives.take(aim, all, &training.rows, number)?,
-                None => grower.derivatives.find(aim, own, &training.weights, self.threads > 1)?,
-            }
-            let sample = (rows, mix(seed, number as u64));
-            let tree = grower.grow(sample, typical, self.shares.as_ref(), scores)?;
+            let new = || Grower::new(self.plan, self.rows.shards(self.threads), self.threads);
+            let mut grower = spare.unwrap_or_else(new);
+            let tree = grower.grow(number, self.drawn, mix(seed, number as u64))?;
             lock(&self.growers).push(grower);
-            if !others.is_empty() {
-                add_answers(&tree.0, &training.columns, others.into(), (scores, self.width));
-            }
-            vectorised!(for (out, &score) in exps.iter_mut().zip(&*scores) {
-                *out = exp(score)
-            });
             Ok(tree)
         };
-        let trees: Vec<Result<_>> = self.scores.par_iter_mut().enumerate().map(grow).collect();
-        let round: Round = trees.into_iter().collect::<Result<_>>()?;
+        let in_parallel = self.trees > 1 && matches!(self.rows, Rows::Here(_));
+        let round: Round =
+            run_each(in_parallel, 0..self.trees, grow).into_iter().collect::<Result<_>>()?;
         training.held_back.iter().for_each(|rows| rows.add(&round, &mut self.held_back_scores));
+        let watched = self.sample_scores.is_some().then(|| self.known_rows(false));
+        if let Some((scores, watched)) = self.sample_scores.as_mut().zip(watched) {
+            for (number, (nodes, _)) in round.iter().enumerate() {
+                let rows = watched.iter().map(|&row| row as u32).collect();
+                add_answers(
+                    nodes,
+                    &training.columns,
+                    rows,
+                    (&mut scores[number..], problem.start.len()),
+                );
+            }
+        }
         self.round += 1;
         Ok(round)
-    }
-
-    /// With a tree for each class, the reciprocal of each row's sum of exponentials.
-    fn per_total(&self) -> Vec<f64> {
-        const BLOCK: usize = 2048;
-        let mut totals = vec![0.0; self.scores[0][1].len()];
-        totals.par_chunks_mut(BLOCK).enumerate().for_each(|(block, totals)| {
-            for [_, exps] in &self.scores {
-                totals
-                    .iter_mut()
-                    .zip(&exps[block * BLOCK..])
-                    .for_each(|(total, own)| *total += own);
-            }
-            totals.iter_mut().for_each(|total| *total = total.recip());
-        });
-        totals
-    }
-
-    /// Unless the round takes all rows: those that it draws, and the others.
-    fn draw(&self, seed: u64) -> Option<(Vec<u32>, Vec<u32>)> {
-        let Plan { training, recipe, .. } = self.plan;
-        let (count, mut random) = (training.rows.len(), Random::new(!seed));
-        let wanted = ((recipe.settings.sample_fraction.unwrap_or(1.0) * count as f64).round()
-            as usize)
-            .max(1);
-        (wanted < count).then(|| {
-            let (mut drawn, mut others) =
-                (Vec::with_capacity(wanted), Vec::with_capacity(count - wanted));
-            for (seen, &row) in training.rows.iter().enumerate() {
-                if random.below(count - seen) < wanted - drawn.len() {
-                    drawn.push(row)
-                } else {
-                    others.push(row)
-                }
-            }
-            (drawn, others)
-        })
     }
 }

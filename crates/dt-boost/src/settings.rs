@@ -3,10 +3,11 @@
 use dt_core::{Dataset, Derived, Error, Result, Task};
 use dt_model::internal::middle_of;
 use dt_model::{Boosted, Link};
+use dt_tree::ClassWeights;
 use dt_tree::internal::{BOOSTING, Rounds, Settings};
 
 use crate::learner::BoostLearner;
-use crate::loss::{AnyLoss, Huber, LogLoss, Loss, Poisson, Quantile, SquaredError, Tweedie};
+use crate::loss::{AnyLoss, LogLoss, Loss, Poisson, SquaredError};
 
 impl BoostLearner {
     /// The loss that the settings name or imply, if any.
@@ -33,10 +34,7 @@ impl BoostLearner {
             (Some(given), ..) => given.clone(),
             (_, None, _) if it.exposure.is_some() => Poisson.into(),
             (_, None, _) => return Ok(None),
-            (_, Some("quantile"), Some(level)) => Quantile::new(level)?.into(),
-            (_, Some("tweedie"), Some(power)) => Tweedie::new(power)?.into(),
-            (_, Some("huber"), Some(delta)) => Huber::new(delta)?.into(),
-            (_, Some(name), _) => name.parse()?,
+            (_, Some(name), _) => AnyLoss::named(name, parameter)?,
         }))
     }
 
@@ -48,6 +46,21 @@ impl BoostLearner {
         let is_implied = self.settings.loss.is_none() && self.settings.exposure.is_some();
         let named = self.named_loss()?.filter(|_| !is_implied || data.task() == Task::Regression);
         named.unwrap_or(usual).suited_to(data)
+    }
+
+    /// The factor of each class, if they are weighted. Their `totals` are those in `data`, unless it is a sample.
+    pub(crate) fn class_factors(
+        &self,
+        data: &Dataset,
+        totals: Option<&[f64]>,
+    ) -> Result<Option<Vec<f64>>> {
+        let factors = |weights: &ClassWeights| match totals {
+            Some(totals) if *weights == ClassWeights::Balanced => {
+                Ok(ClassWeights::balancing(totals))
+            }
+            _ => weights.resolve(data),
+        };
+        self.settings.class_weight.as_ref().map(factors).transpose()
     }
 
     /// The settings, with the `loss` that they came to.

@@ -2,12 +2,12 @@
 
 use dt_core::criterion::Row;
 use dt_core::{Dataset, Result};
-use dt_model::Link;
 use dt_model::internal::logistic;
+use dt_model::{Boosted, Link, Offset};
 
 use crate::AnyLoss;
 use crate::loss::Batch;
-use crate::offset::net;
+use crate::offset::{self, net};
 
 /// The share that a class without weight starts from.
 const LEAST_SHARE: f64 = 1e-15;
@@ -25,9 +25,10 @@ pub(crate) fn find(
 ) -> Result<Vec<f64>> {
     let offset = |row: &Row| offsets.map_or(0.0, |all| all[row.index]);
     let start = match (link, loss.batch()) {
-        (Link::Softmax, _) => log_shares(data, &rows),
-        (Link::Logistic, _) if offsets.is_none() => {
-            log_shares(data, &rows).windows(2).map(|it| it[1] - it[0]).collect()
+        (Link::Softmax | Link::Logistic, _) if offsets.is_none() => {
+            let mut weights = vec![0.0; data.schema().class_count()];
+            rows.iter().for_each(|row| weights[row.target as usize] += row.weight);
+            of_classes(&weights)
         }
         (Link::Logistic, _) => vec![root(|start| {
             Ok(rows
@@ -58,11 +59,31 @@ pub(crate) fn find(
     }
 }
 
-fn log_shares(data: &Dataset, rows: &[Row]) -> Vec<f64> {
-    let mut weights = vec![0.0; data.schema().class_count()];
-    rows.iter().for_each(|row| weights[row.target as usize] += row.weight);
+/// For classes of these `weights`: the log odds of two, or the log shares of more.
+pub(crate) fn of_classes(weights: &[f64]) -> Vec<f64> {
     let total: f64 = weights.iter().sum();
-    weights.iter().map(|weight| libm::log((weight / total).max(LEAST_SHARE))).collect()
+    let all = Vec::from_iter(weights.iter().map(|it| libm::log((it / total).max(LEAST_SHARE))));
+    if let [first, second] = all[..] { vec![second - first] } else { all }
+}
+
+/// The scores of `data` before the first new round, row by row.
+pub(crate) fn first_scores(
+    start: &[f64],
+    offset: Option<Offset>,
+    earlier: Option<&Boosted>,
+    data: &Dataset,
+) -> Result<Vec<f64>> {
+    let mut scores = start.repeat(data.rows());
+    let offsets = offset::amounts(offset, data)?.unwrap_or_default();
+    scores.iter_mut().zip(offsets).for_each(|(score, offset)| *score += offset);
+    if let Some(model) = earlier {
+        let (rows, columns) = (Vec::from_iter(0..data.rows()), data.table().columns());
+        for (tree, nodes) in model.trees().iter().enumerate() {
+            let own = &mut scores[model.combination().score_of(tree)..];
+            nodes.add_answers(|row, column| columns[column].kept()[row], &rows, start.len(), own);
+        }
+    }
+    Ok(scores)
 }
 
 /// The score at which the rows' gradients add up to 0. If there is none, that is 0.

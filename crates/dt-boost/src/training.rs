@@ -1,10 +1,13 @@
 //! The rows that some runs learn from, with the columns that are derived from them.
 
+use std::sync::Arc;
+
 use dt_core::internal::{Fold, rows_with_weight};
 use dt_core::{Column, ColumnKind, Derived, Result};
 
 use crate::held_back::HeldBack;
 use crate::interactions::Variable;
+use crate::large::Holding;
 use crate::loss::Batch;
 use crate::problem::Problem;
 use crate::search::BinnedColumn;
@@ -16,12 +19,14 @@ pub(crate) struct Training<'a> {
     pub(crate) weights: Vec<f64>,
     pub(crate) rows: Vec<u32>,
     /// Those rows, if the loss needs them so.
-    pub(crate) batch: Option<Batch>,
+    pub(crate) batch: Option<Arc<Batch>>,
     pub(crate) start: Vec<f64>,
     pub(crate) held_back: Option<HeldBack<'a>>,
+    /// In a large table, the rule that holds them back.
+    pub(crate) holding: Option<Holding>,
     /// Those of the problem, and then those that were learned here.
     pub(crate) columns: Vec<Column>,
-    pub(crate) learned: Vec<(Derived, BinnedColumn)>,
+    pub(crate) learned: Vec<(Derived, Arc<BinnedColumn>)>,
     /// In a wide table: whether each given column is among the most important, once that is known.
     pub(crate) is_useful: Option<Vec<bool>>,
 }
@@ -58,6 +63,7 @@ impl<'a> Training<'a> {
             rows,
             start,
             held_back,
+            holding: None,
             columns,
             learned: Vec::new(),
             is_useful: None,
@@ -80,15 +86,15 @@ impl<'a> Training<'a> {
                     columns.push(numbers(derived.column(columns)));
                 }
                 self.columns.push(column);
-                self.learned.push((derived, bins));
+                self.learned.push((derived, bins.into()));
             }
         }
         Ok(())
     }
 
     /// Those of all its columns.
-    pub(crate) fn bins(&self) -> Vec<&BinnedColumn> {
-        self.problem.bins.iter().chain(self.learned.iter().map(|it| &it.1)).collect()
+    pub(crate) fn bins(&self) -> Vec<Arc<BinnedColumn>> {
+        self.problem.bins.iter().chain(self.learned.iter().map(|it| &it.1)).cloned().collect()
     }
 
     /// How each column after the given ones is computed.

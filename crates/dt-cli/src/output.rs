@@ -37,7 +37,10 @@ impl Output {
                 _ if is_dash(input) => Handle::stdin().ok(),
                 _ => input.is_file().then(|| Handle::from_path(input).ok())?,
             };
-            if ours.is_some() && inputs.iter().any(|input| open(input) == ours) {
+            let within =
+                inputs.iter().filter_map(|input| input.read_dir().ok()).flatten().flatten();
+            let mut all = inputs.iter().map(PathBuf::from).chain(within.map(|entry| entry.path()));
+            if ours.is_some() && all.any(|input| open(&input) == ours) {
                 let path = path.display();
                 return Err(usage!("{path} is also an input; give --output another name"));
             }

@@ -56,6 +56,7 @@ mod recoding;
 mod repeats;
 mod row_facts;
 mod row_splits;
+mod sample;
 mod schema;
 mod several_targets;
 mod single;
@@ -118,6 +119,7 @@ pub mod internal {
     pub use crate::repeats::unit_of;
     pub use crate::row_facts::{rows_with_weight, weigh_classes};
     pub use crate::row_splits::Fold;
+    pub use crate::sample::{SAMPLE_ROWS, is_sampled};
     pub use crate::single::last_rounded_to;
     pub use crate::sparse_rows::SparseRows;
     pub use crate::text::{

@@ -86,6 +86,11 @@ impl Dataset {
         found.map(|at| &columns[at]).ok_or_else(|| Error::unknown_column(name, names))
     }
 
+    #[doc(hidden)]
+    pub fn has_side_columns(&self) -> bool {
+        !self.facts.side_columns.is_empty()
+    }
+
     /// The rows' weights, if they were given any.
     pub fn weights(&self) -> Option<&[f64]> {
         self.facts.weights.as_ref().map(|weights| &weights[..])

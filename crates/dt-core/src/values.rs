@@ -56,7 +56,7 @@ impl Values {
     /// Some runs of rows, one after another.
     pub fn joined(parts: &[Self]) -> Self {
         if parts.iter().all(|part| part.sparse().is_none()) {
-            return Vec::from_iter(parts.iter().flat_map(Self::as_slice).copied()).into();
+            return Vec::from_iter(parts.iter().map(Self::as_slice)).concat().into();
         }
         let (mut len, mut entries) = (0, Vec::new());
         for part in parts {
@@ -84,7 +84,7 @@ impl Values {
     }
 
     /// The rising rows that are not 0, and their values.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
+    pub fn entries(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
         let rows = self.sparse().map(|sparse| &sparse.rows);
         let stored = self.stored().iter().copied().enumerate().filter(|it| it.1 != 0.0);
         stored.map(move |(at, value)| (rows.map_or(at as u32, |rows| rows[at]), value))

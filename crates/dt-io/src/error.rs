@@ -213,8 +213,9 @@ impl Error {
         self
     }
 
+    /// Unless it names one already.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
-        self.0.path = Some(path.into());
+        self.0.path.get_or_insert_with(|| path.into());
         self
     }
 }

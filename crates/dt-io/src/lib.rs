@@ -57,7 +57,7 @@ pub use model::{FORMAT_VERSION, ModelFormat, from_bytes, load, load_joint, to_by
 #[cfg(feature = "save")]
 pub use model::{save, save_joint};
 #[cfg(feature = "csv")]
-pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableReader};
+pub use table::{Block, Blocks, Decimal, Note, Roles, Source, TableBatches, TableReader};
 
 /// What sibling crates need. It may change in any release.
 #[doc(hidden)]

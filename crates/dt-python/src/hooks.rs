@@ -15,6 +15,7 @@ pub(crate) struct Hooks {
     loss: Option<Py<PyAny>>,
     scorer: Option<Py<PyAny>>,
     callback: Option<Py<PyAny>>,
+    cluster: Option<Py<PyAny>>,
 }
 
 /// The hooks of one fit, and the first exception that one has raised.
@@ -46,6 +47,18 @@ impl Calls {
     /// Passes on what a hook has raised.
     pub(crate) fn finish(&self, py: Python<'_>) -> PyResult<()> {
         self.raised.get().map_or(Ok(()), |error| Err(error.clone_ref(py)))
+    }
+
+    /// Whether the rows are with a cluster's workers, and the fit has only their sample.
+    pub(crate) fn has_cluster(&self) -> bool {
+        self.hooks.cluster.is_some()
+    }
+
+    pub(crate) fn call_cluster<T>(
+        &self,
+        call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> Result<T> {
+        self.call(&self.hooks.cluster, call)
     }
 
     /// An exception is kept, and cancels the fit.

@@ -19,7 +19,7 @@ use crate::hooks::{Calls, Following, Hooks};
 use crate::model::Model;
 use crate::numbering::rows_in_nodes;
 use crate::training::Training;
-use crate::{pool, settings};
+use crate::{cluster, pool, settings};
 
 type RowsInNodes = Py<PyArray1<isize>>;
 
@@ -56,26 +56,40 @@ impl Learner {
         hooks: Hooks,
         work: (usize, Py<PyAny>),
     ) -> Result<Model> {
-        let (dataset, share) = (training.dataset(earlier)?, validation.1);
-        let validation = validation.0.as_ref().map(|it| it.dataset(earlier)).transpose()?;
+        let (rows, share) = (training.view(earlier)?, validation.1);
+        let validation = validation.0.as_ref().map(|it| it.view(earlier)).transpose()?;
         let earlier = earlier.map(Model::as_boosted).transpose()?;
         let ((threads, report), calls) = (work, Calls::new(hooks));
         let fitted = pool::run_reporting(py, threads, Some(&report), |observer| {
             let (data, validation) = match share {
-                Some(share) => dataset()?
+                Some(share) => rows
+                    .dataset()?
                     .split(share, self.settings.seed)
-                    .map(|(data, held)| (data, Some(held)))?,
-                None => (dataset()?, validation.map(|dataset| dataset()).transpose()?),
+                    .map(|it| (Some(it.0), Some(it.1)))?,
+                None => (None, validation.map(|it| it.dataset()).transpose()?),
             };
             let learner = calls.equip(BoostLearner::of(self.settings.clone(), validation));
-            let following = Following { observer, calls: &calls };
-            let data = data.observed(&following);
-            Ok(Model::of(
-                earlier.map_or_else(|| learner.fit(data), |it| learner.add_rounds(it, data))?,
-            ))
+            let following = &Following { observer, calls: &calls };
+            if data.is_none() && earlier.is_none() && !calls.has_cluster() && rows.has_batches() {
+                return Ok(Model::of(learner.fit_source(&rows, following)?));
+            }
+            let data = data.map_or_else(|| rows.dataset(), Ok)?;
+            let data = data.observed(following);
+            Ok(Model::of(match earlier {
+                Some(earlier) => learner.add_rounds(earlier, data),
+                None if calls.has_cluster() => {
+                    learner.fit_away(data, &cluster::census_of(&calls)?, &calls)
+                }
+                None => learner.fit(data),
+            }?))
         });
         calls.finish(py)?;
         fitted
+    }
+
+    /// Refuses the settings of boosting that do not work on a cluster.
+    fn check_for_workers(&self) -> Result<()> {
+        Ok(BoostLearner::of(self.settings.clone(), None).check_for_workers()?)
     }
 
     /// A weighted tree comes with the number of rows in each node.
@@ -85,9 +99,9 @@ impl Learner {
         training: Training<'_>,
         threads: usize,
     ) -> Result<(Model, Option<RowsInNodes>)> {
-        let dataset = training.dataset(None)?;
+        let rows = training.view(None)?;
         let (joint, counts) = pool::run(py, threads, |observer| {
-            let data = dataset()?;
+            let data = rows.dataset()?;
             let joint = self.tree().fit_joint(data.observed(observer))?;
             let counts = rows_in_nodes(&joint.models()[0], &data)?;
             Ok((joint, counts))
@@ -106,11 +120,11 @@ impl Learner {
         report: Option<Py<PyAny>>,
         earlier: Option<&Model>,
     ) -> Result<Model> {
-        let (learner, dataset) = (self.forest(), training.dataset(earlier)?);
+        let (learner, rows) = (self.forest(), training.view(earlier)?);
         pool::run_reporting(py, threads, report.as_ref(), |observer| {
             let fit = |data: Dataset| learner.fit_joint(data.observed(observer)).map(Model);
-            let Some(earlier) = earlier else { return Ok(fit(dataset()?)?) };
-            let later = fit(in_terms_of(earlier, dataset()?)?)?;
+            let Some(earlier) = earlier else { return Ok(fit(rows.dataset()?)?) };
+            let later = fit(in_terms_of(earlier, rows.dataset()?)?)?;
             Model::combined([earlier, &later].into_iter(), extend)
         })
     }
@@ -123,10 +137,10 @@ impl Learner {
         training: Training<'_>,
         threads: usize,
     ) -> Result<(Model, Vec<Bound<'py, PyArray2<f64>>>)> {
-        let (learner, dataset) = (self.forest(), training.dataset(Some(model))?);
+        let (learner, rows) = (self.forest(), training.view(Some(model))?);
         let (models, trees) = (model.0.models(), model.0.whole().trees());
         let (joint, each) = pool::run(py, threads, |_| {
-            let each = learner.out_of_bag_of_each(models, trees, &dataset()?)?;
+            let each = learner.out_of_bag_of_each(models, trees, &rows.dataset()?)?;
             let scored = models.iter().zip(&each).map(|(model, out_of_bag)| {
                 let mut record = model.record().clone();
                 record.scores = out_of_bag.scores().into();

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod arrays;
+mod cluster;
 mod error;
 mod hooks;
 mod import;
@@ -23,6 +24,8 @@ mod training;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::cluster::{Piece, Worker, census, sampled, tally};
+    #[pymodule_export]
     use crate::import::{import_arrays, import_file};
     #[pymodule_export]
     use crate::learner::Learner;
@@ -35,6 +38,8 @@ mod _native {
     #[pymodule_export]
     use crate::texts::kind_of_texts;
 
+    #[pymodule_export]
+    const SAMPLE_ROWS: usize = dt_core::internal::SAMPLE_ROWS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

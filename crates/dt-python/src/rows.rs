@@ -1,6 +1,8 @@
 //! The rows of `X`, borrowed from numpy.
 
-use dt_core::ndarray::{ArrayView1, ArrayView2};
+use std::ops::Range;
+
+use dt_core::ndarray::{ArrayView1, ArrayView2, Axis};
 use dt_core::{BoundTable, Column, ColumnKind, Field, Result, Schema, SparseRows, Table};
 use dt_model::Model;
 use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
@@ -39,8 +41,14 @@ impl<'py> FromPyObject<'_, 'py> for Rows<'py> {
 pub(crate) struct NamedColumn<'py> {
     name: String,
     kind: String,
-    values: PyReadonlyArray1<'py, f64>,
+    values: Cells<PyReadonlyArray1<'py, f64>, PyReadonlyArray1<'py, f32>>,
     levels: Vec<String>,
+}
+
+#[derive(Clone, Copy, FromPyObject)]
+enum Cells<D, S> {
+    Doubles(D),
+    Singles(S),
 }
 
 /// `dt_trees._sparse.Compressed`.
@@ -61,6 +69,7 @@ pub(crate) enum RowsView<'a> {
     Sparse(CompressedView<'a>),
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct CompressedView<'a> {
     is_by_row: bool,
     shape: (usize, usize),
@@ -72,7 +81,7 @@ pub(crate) struct CompressedView<'a> {
 pub(crate) struct ColumnView<'a> {
     name: &'a str,
     kind: &'a str,
-    values: ArrayView1<'a, f64>,
+    values: Cells<ArrayView1<'a, f64>, ArrayView1<'a, f32>>,
     levels: &'a [String],
 }
 
@@ -99,11 +108,37 @@ impl Rows<'_> {
 impl NamedColumn<'_> {
     fn view(&self) -> ColumnView<'_> {
         let Self { name, kind, values, levels } = self;
-        ColumnView { name, kind, values: values.as_array(), levels }
+        let values = match values {
+            Cells::Doubles(values) => Cells::Doubles(values.as_array()),
+            Cells::Singles(values) => Cells::Singles(values.as_array()),
+        };
+        ColumnView { name, kind, values, levels }
     }
 }
 
 impl RowsView<'_> {
+    /// The number of columns, unless they are sparse.
+    pub(crate) fn dense_width(&self) -> Option<usize> {
+        match self {
+            Self::Doubles(array) => Some(array.ncols()),
+            Self::Singles(array) => Some(array.ncols()),
+            Self::Columns(columns) => Some(columns.len()),
+            Self::Sparse(_) => None,
+        }
+    }
+
+    /// Some of the `rows`. Sparse ones are never cut.
+    pub(crate) fn slice(&self, rows: Range<usize>) -> RowsView<'_> {
+        match self {
+            Self::Doubles(array) => RowsView::Doubles(array.slice_axis(Axis(0), rows.into())),
+            Self::Singles(array) => RowsView::Singles(array.slice_axis(Axis(0), rows.into())),
+            Self::Columns(all) => {
+                RowsView::Columns(all.iter().map(|it| it.slice(rows.clone())).collect())
+            }
+            Self::Sparse(it) => RowsView::Sparse(*it),
+        }
+    }
+
     /// Text that holds numbers or dates is read as the training table of any `schema` wrote them.
     pub(crate) fn table(&self, schema: Option<&Schema>) -> Result<Table> {
         match self {
@@ -140,16 +175,29 @@ impl CompressedView<'_> {
 }
 
 impl ColumnView<'_> {
+    fn slice(&self, rows: Range<usize>) -> ColumnView<'_> {
+        let values = match &self.values {
+            Cells::Doubles(values) => Cells::Doubles(values.slice_axis(Axis(0), rows.into())),
+            Cells::Singles(values) => Cells::Singles(values.slice_axis(Axis(0), rows.into())),
+        };
+        ColumnView { name: self.name, kind: self.kind, values, levels: self.levels }
+    }
+
     fn column(&self, schema: Option<&Schema>) -> Result<Column> {
-        let values = self.values.iter().copied();
-        let positions = values.clone().map(|at| (!at.is_nan()).then_some(at as usize));
+        let values = match self.values {
+            Cells::Doubles(values) => values.to_vec(),
+            Cells::Singles(values) => {
+                Vec::from_iter((0..values.len()).map(|row| f64::from(values[row])))
+            }
+        };
+        let positions = values.iter().map(|&at| (!at.is_nan()).then_some(at as usize));
         let kind = match self.kind {
             "text" => return Column::from_dictionary(self.name, self.levels, positions),
             "dates" => ColumnKind::Date,
             _ => ColumnKind::Numeric,
         };
         if self.levels.is_empty() {
-            return Ok(Column::new(self.name, kind, Vec::from_iter(values)));
+            return Ok(Column::new(self.name, kind, values));
         }
         let known = schema.and_then(|it| Some(it.fields()[it.find(self.name)?].clone()));
         let field = known.unwrap_or_else(|| Field::new(self.name, kind));

@@ -1,12 +1,17 @@
 //! Rows with their target and weights, as a [`Dataset`].
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use dt_boost::internal::{Batches, batch_ranges};
 use dt_core::internal::reserved;
+use dt_core::ndarray::{ArrayView1, Axis, Slice};
 use dt_core::{Classes, ColumnKind, Dataset, Field, Label, Levels, Result, Schema, Target};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
 use crate::model::Model;
-use crate::rows::Rows;
+use crate::rows::{Rows, RowsView};
 
 /// `dt_trees._training.Training`.
 #[derive(FromPyObject)]
@@ -60,59 +65,122 @@ impl From<&Label> for ClassLabel {
     }
 }
 
+/// The same, in a form that threads without the GIL can read.
+pub(crate) struct TrainingView<'a> {
+    rows: RowsView<'a>,
+    targets: Vec<(&'a str, TargetView<'a>)>,
+    weights: Option<ArrayView1<'a, f64>>,
+    levels: Option<&'a [Vec<String>]>,
+    groups: Option<RowsView<'a>>,
+    times: Option<RowsView<'a>>,
+    /// That of the model in whose notation text is read.
+    earlier: Option<Arc<Schema>>,
+    count: usize,
+}
+
+enum TargetView<'a> {
+    Codes(ArrayView1<'a, u32>, Classes),
+    Numbers(ArrayView1<'a, f64>),
+}
+
 impl Training<'_> {
-    /// A job that makes the dataset. It is for the pool, since the table is copied in parallel.
     /// Text is read in the notation of any `earlier` model.
-    pub(crate) fn dataset(
-        &self,
-        earlier: Option<&Model>,
-    ) -> Result<impl FnOnce() -> Result<Dataset> + Send + use<'_>> {
-        let schema = earlier.map(|it| it.first().schema().clone());
-        let rows = self.targets.first().map_or(0, NamedTarget::rows);
-        let columns = if let Rows::Columns(columns) = &self.rows { columns.len() } else { 0 };
-        // A frame's columns are copied one by one, as are the targets and the weights.
-        reserved::<f64>(&[(rows, "rows"), (columns + self.targets.len() + 1, "columns")])?;
-        let targets = self.targets.iter().map(|it| Ok((&it.name, it.target()?)));
-        let mut targets = targets.collect::<Result<Vec<_>>>()?.into_iter();
-        let (rows, levels) = (self.rows.view(), self.levels.as_deref());
-        let weights = self.weights.as_ref().map(PyReadonlyArray1::as_array);
-        let [groups, times] = [&self.groups, &self.times].map(|it| it.as_ref().map(Rows::view));
-        Ok(move || {
-            let (name, target) = targets.next().ok_or(dt_core::Error::NoTarget)?;
-            let data = Dataset::new(rows.table(schema.as_deref())?, name, target)?;
-            let mut data = targets.try_fold(data, |data, (name, it)| data.and_target(name, it))?;
-            if let Some(weights) = weights {
-                data = data.with_weights(weights.iter().copied())?;
-            }
-            if let Some(groups) = groups {
-                data = data.with_groups(&groups.table(None)?.columns()[0])?;
-            }
-            if let Some(times) = times {
-                data = data.with_times(&times.table(None)?.columns()[0])?;
-            }
-            match levels {
-                Some(levels) => data.with_schema(&with_levels(data.schema(), levels)?),
-                None => Ok(data),
-            }
+    pub(crate) fn view(&self, earlier: Option<&Model>) -> Result<TrainingView<'_>> {
+        let targets = self.targets.iter().map(|it| Ok((&it.name[..], it.view()?)));
+        let targets: Vec<_> = targets.collect::<Result<_>>()?;
+        let count = targets.first().map_or(0, |(_, target)| match target {
+            TargetView::Codes(codes, _) => codes.len(),
+            TargetView::Numbers(numbers) => numbers.len(),
+        });
+        Ok(TrainingView {
+            rows: self.rows.view(),
+            targets,
+            weights: self.weights.as_ref().map(PyReadonlyArray1::as_array),
+            levels: self.levels.as_deref(),
+            groups: self.groups.as_ref().map(Rows::view),
+            times: self.times.as_ref().map(Rows::view),
+            earlier: earlier.map(|it| it.first().schema().clone()),
+            count,
         })
     }
 }
 
 impl NamedTarget<'_> {
-    fn rows(&self) -> usize {
-        match &self.values {
-            Values::Codes(codes) => codes.as_array().len(),
-            Values::Numbers(numbers) => numbers.as_array().len(),
+    fn view(&self) -> Result<TargetView<'_>> {
+        Ok(match &self.values {
+            Values::Codes(codes) => {
+                TargetView::Codes(codes.as_array(), Classes::new(&self.labels)?)
+            }
+            Values::Numbers(numbers) => TargetView::Numbers(numbers.as_array()),
+        })
+    }
+}
+
+impl TrainingView<'_> {
+    /// A copy of all rows. It is for the pool, since that is made in parallel.
+    pub(crate) fn dataset(&self) -> Result<Dataset> {
+        // A frame's columns are copied one by one, as are the targets and the weights.
+        let columns = self.rows.dense_width().unwrap_or(0) + self.targets.len() + 1;
+        reserved::<f64>(&[(self.count, "rows"), (columns, "columns")])?;
+        let mut data = self.part(&self.rows, 0..self.count)?;
+        if let Some(groups) = &self.groups {
+            data = data.with_groups(&groups.table(None)?.columns()[0])?;
+        }
+        if let Some(times) = &self.times {
+            data = data.with_times(&times.table(None)?.columns()[0])?;
+        }
+        Ok(data)
+    }
+
+    /// Whether it can be read in [`Batches`].
+    pub(crate) fn has_batches(&self) -> bool {
+        self.rows.dense_width().is_some() && self.groups.is_none() && self.times.is_none()
+    }
+
+    /// The `rows` that are in this `range`.
+    fn part(&self, rows: &RowsView<'_>, range: Range<usize>) -> Result<Dataset> {
+        let range = Slice::from(range);
+        let target = |own: &TargetView<'_>| match own {
+            TargetView::Codes(all, classes) => {
+                Target::from_codes(classes.clone(), all.slice_axis(Axis(0), range).to_vec())
+            }
+            TargetView::Numbers(all) => {
+                Ok(Target::from_numbers(all.slice_axis(Axis(0), range).to_vec()))
+            }
+        };
+        let ((name, first), further) =
+            self.targets.split_first().ok_or(dt_core::Error::NoTarget)?;
+        let data = Dataset::new(rows.table(self.earlier.as_deref())?, *name, target(first)?)?;
+        let mut data = further
+            .iter()
+            .try_fold(data, |data, (name, it)| data.and_target(*name, target(it)?))?;
+        if let Some(weights) = &self.weights {
+            data = data.with_weights(weights.slice_axis(Axis(0), range).iter().copied())?;
+        }
+        match self.levels {
+            Some(levels) => data.with_schema(&with_levels(data.schema(), levels)?),
+            None => Ok(data),
         }
     }
 
-    fn target(&self) -> Result<Target> {
-        match &self.values {
-            Values::Codes(codes) => {
-                Target::from_codes(Classes::new(&self.labels)?, codes.as_array().to_vec())
-            }
-            Values::Numbers(numbers) => Ok(Target::from_numbers(numbers.as_array().to_vec())),
-        }
+    fn weighted(&self, range: Range<usize>) -> usize {
+        self.weights.map_or(range.len(), |all| range.filter(|&row| all[row] > 0.0).count())
+    }
+}
+
+impl Batches for TrainingView<'_> {
+    fn for_each(&self, visit: &mut dyn FnMut(Dataset) -> Result<()>) -> Result<()> {
+        let ranges = batch_ranges(self.count, self.rows.dense_width().unwrap_or(0));
+        let mut ranges = ranges.filter(|range| self.weighted(range.clone()) > 0);
+        ranges.try_for_each(|range| visit(self.part(&self.rows.slice(range.clone()), range)?))
+    }
+
+    fn rows(&self) -> Option<usize> {
+        Some(self.weighted(0..self.count))
+    }
+
+    fn whole(&self) -> Option<Result<Dataset>> {
+        Some(self.dataset())
     }
 }
 

@@ -131,10 +131,9 @@ def test_a_frame_is_predicted_by_partition_even_an_empty_one(client, penguins, m
     assert_array_equal(shares[list(model.classes_)], model.predict_proba(X))
 
 
-@pytest.mark.parametrize("fit", [dt_trees.dask.fit, dt_trees.dask.fit_partitions])
-def test_boosting_is_not_fitted_on_a_cluster(penguins, fit):
-    with pytest.raises(TypeError, match=r"forest.*not dt_trees\.HistGradientBoostingClassifier"):
-        fit(HistGradientBoostingClassifier(), *penguins)
+def test_fit_sends_boosting_to_fit_partitions(penguins):
+    with pytest.raises(TypeError, match=r"HistGradientBoostingClassifier; fit_partitions"):
+        dt_trees.dask.fit(HistGradientBoostingClassifier(), *penguins)
 
 
 def partitions(*parts):

@@ -24,8 +24,14 @@ impl Grid {
 
     /// The nearest whole number, if that is below 2⁵¹.
     #[inline(always)]
-    pub(crate) fn rounded(number: f64) -> i64 {
+    pub fn rounded(number: f64) -> i64 {
         Self { shift: 0, ..Self::WHOLE }.ticks(number)
+    }
+
+    /// A whole number below 2⁵¹, converted in a way that vectorises.
+    #[inline(always)]
+    pub(crate) fn as_number(whole: i64) -> f64 {
+        Self { shift: 0, ..Self::WHOLE }.number(whole)
     }
 
     #[inline(always)]
@@ -35,7 +41,7 @@ impl Grid {
 
     /// The nearest number that is on the grid.
     #[inline(always)]
-    pub(crate) fn round(self, number: f64) -> f64 {
+    pub fn round(self, number: f64) -> f64 {
         (number + self.origin) - self.origin
     }
 

@@ -85,9 +85,3 @@ pub(super) fn differ(a: &BinnedColumn, b: &BinnedColumn, rows: &[usize]) -> bool
     });
     discriminants::mean_product(&a, &b).abs() < MOST_CORRELATION
 }
-
-/// A value to 24 bits, so that no threshold falls between 0.3 − 0.1 and 0.2.
-pub(super) fn rounded(value: f64) -> f64 {
-    const LOW: u64 = (1 << 29) - 1;
-    if value.is_normal() { f64::from_bits((value.to_bits() + LOW / 2) & !LOW) } else { value }
-}

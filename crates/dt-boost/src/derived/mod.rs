@@ -6,9 +6,10 @@ mod statistics;
 
 use dt_core::{Derived, Result};
 
+use crate::search::to_24_bits;
 use crate::training::Training;
 use crosses::by_importance;
-pub(crate) use statistics::takes_statistics;
+pub(crate) use statistics::{FEW_CATEGORIES, takes_statistics};
 
 impl Training<'_> {
     /// Adds the statistics of each text column that takes them.
@@ -34,7 +35,7 @@ impl Training<'_> {
             self.add(statistics::learn(self, pairs)?, |_, _| true)?;
         }
         let with_values = |cross: Derived| {
-            let values = cross.column(&self.columns).into_iter().map(crosses::rounded).collect();
+            let values = cross.column(&self.columns).into_iter().map(to_24_bits).collect();
             (cross, values)
         };
         let numeric = crosses::of_numbers(self, importances).into_iter().map(with_values).collect();

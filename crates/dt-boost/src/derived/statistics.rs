@@ -13,20 +13,21 @@ use crate::problem::Problem;
 use crate::training::{Learned, Training};
 
 /// Up to so many categories, their subsets do better.
-const FEW_CATEGORIES: usize = 16;
+pub(crate) const FEW_CATEGORIES: usize = 16;
 /// Each class needs a column of its own.
 const MOST_CLASSES: usize = 10;
 const FOLDS: usize = 5;
 /// The least and the most rows of the overall mean that are added to a category's.
 const PRIOR_ROWS: [f64; 2] = [0.2, 100.0];
 
-/// In a table of counts a row is in every fold, so none can be kept from it.
+/// In a table of counts a row is in every fold, so none can be kept from it. A sample has too few rows of each category.
 pub(crate) fn takes_statistics(problem: &Problem<'_>, column: usize) -> bool {
     let categories = problem.data.schema().fields()[column].levels();
     categories.is_some_and(|all| all.names().len() > FEW_CATEGORIES)
         && !problem.orders.has(column)
         && problem.start.len() <= MOST_CLASSES
         && problem.data.counts().is_none()
+        && problem.large.is_none()
 }
 
 /// The statistics by each of some `keys`: one column, or two.

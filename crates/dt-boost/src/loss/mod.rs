@@ -39,6 +39,7 @@ pub use batch::{Batch, BatchLoss};
 pub use deviances::{Gamma, LogLoss, Poisson, Tweedie};
 pub use distances::{AbsoluteError, Huber, Quantile, SquaredError};
 pub use dt_core::criterion::Row;
+pub(crate) use names::by_name;
 
 use dt_core::internal::name_of;
 use dt_core::{Dataset, Error};
@@ -150,6 +151,15 @@ impl<L: Loss> OverRows for L {
 impl AnyLoss {
     pub(crate) fn suited_to(self, data: &Dataset) -> dt_core::Result<Self> {
         Ok(Self(self.0.suited_to(data)?.map_or(self.0, |it| it.0), self.1))
+    }
+
+    /// That of a model with so many `classes`.
+    pub(crate) fn link_for(&self, classes: usize) -> Link {
+        match classes {
+            0 => self.link(),
+            1 | 2 => Link::Logistic,
+            _ => Link::Softmax,
+        }
     }
 
     /// The loss that gives the derivatives and the value in place of this one.

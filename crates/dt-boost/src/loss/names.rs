@@ -28,3 +28,31 @@ impl FromStr for AnyLoss {
         })
     }
 }
+
+impl AnyLoss {
+    /// The built-in loss of this `name`, with any `parameter` that it takes.
+    pub(crate) fn named(name: &str, parameter: Option<f64>) -> Result<Self, Error> {
+        Ok(match (name, parameter) {
+            ("quantile", Some(level)) => Quantile::new(level)?.into(),
+            ("tweedie", Some(power)) => Tweedie::new(power)?.into(),
+            ("huber", Some(delta)) => Huber::new(delta)?.into(),
+            _ => name.parse()?,
+        })
+    }
+}
+
+/// How a built-in loss is sent to another process.
+pub(crate) mod by_name {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::AnyLoss;
+
+    pub(crate) fn serialize<S: Serializer>(loss: &AnyLoss, to: S) -> Result<S::Ok, S::Error> {
+        (loss.name(), loss.parameter()).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<AnyLoss, D::Error> {
+        let (name, parameter) = <(String, _)>::deserialize(from)?;
+        AnyLoss::named(&name, parameter).map_err(de::Error::custom)
+    }
+}

@@ -5,49 +5,12 @@ use dt_core::{Column, ColumnKind, Error, Result};
 use dt_split::internal::{Coder, MOST_ROWS, Ranks};
 use rayon::prelude::*;
 
+use super::column::{BinnedColumn, Stored};
+
 /// From either end, each bin is larger than the last by this over the number of bins: of 255, a third.
 const TAIL_GROWTH: f64 = 85.0;
 /// The outermost bins hold about this many values.
 const FEWEST_VALUES: f64 = 4.0;
-
-/// A column with each value replaced by its *code*: its bin or its category. Missing is the last.
-#[derive(Debug)]
-pub(crate) struct BinnedColumn {
-    /// Of every row, or of those that a sparse column stores.
-    pub(super) codes: Ranks,
-    pub(super) stored: Option<Stored>,
-    /// The number of bins or categories, which is also the code of a missing value.
-    pub(crate) bins: usize,
-    /// In a numeric column, the lowest and highest value of each bin.
-    pub(super) edges: Option<Vec<[f64; 2]>>,
-    /// Whether a row that has weight has a missing value.
-    pub(crate) has_missing: bool,
-    /// How many of those rows have a value that is not 0. A split has no more on one of its sides.
-    pub(crate) nonzero: usize,
-}
-
-/// The rising rows of a sparse column that have weight and are not 0, and the code of all others.
-#[derive(Debug)]
-pub(super) struct Stored {
-    pub(super) rows: Vec<u32>,
-    pub(super) zero: u32,
-}
-
-impl BinnedColumn {
-    pub(crate) fn code(&self, row: usize) -> u32 {
-        match &self.stored {
-            Some(Stored { rows, zero }) => {
-                rows.binary_search(&(row as u32)).map_or(*zero, |at| self.codes.of(at))
-            }
-            None => self.codes.of(row),
-        }
-    }
-
-    /// Its cells in a histogram, which are worked on by eights.
-    pub(super) fn cells(&self) -> usize {
-        (self.bins + 1).next_multiple_of(8)
-    }
-}
 
 /// Rows without weight are taken as missing, so that their values place no threshold.
 ///

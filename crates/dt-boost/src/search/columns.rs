@@ -40,7 +40,7 @@ impl BinnedSearch<'_> {
     fn best_of(&self, node: usize, scope: &Scope, columns: &[usize], seed: u64) -> Best {
         let (mut steps, mut highest, mut worths, mut squares) =
             (Vec::new(), 0, [[0; 8]; CELLS / 8], None);
-        let (rules, mut most) = (self.rules, 0.0);
+        let (rules, mut most, mut wide_worths) = (self.rules, 0.0, None);
         let mut draws = rules.draws.map(|it| (it, Random::new(mix(!seed, columns[0] as u64))));
         let mut best_cut = |column: usize| {
             let (own, direction) = (&self.table.columns[column], self.direction(column));
@@ -49,6 +49,9 @@ impl BinnedSearch<'_> {
                     return scope.drawn_threshold((sums, own.bins), direction, draws, &mut most);
                 } else if self.packing.words == 1 && scope.bounds.is_none() && own.bins < CELLS {
                     return scope.threshold_of_sums(sums, own.bins, &mut highest, &mut worths);
+                } else if scope.bounds.is_none() && own.bins < CELLS {
+                    let worths = wide_worths.get_or_insert([0.0; CELLS]);
+                    return scope.threshold_of_wide_sums(sums, own.bins, &mut most, worths);
                 }
             }
             self.steps(node, column, &mut steps);
@@ -73,7 +76,6 @@ impl BinnedSearch<'_> {
     fn squares(&self, node: usize) -> f64 {
         let total = self.nodes[node].total;
         let mean = total.gradient as f64 / total.hessian as f64;
-        let rows = self.rows(node).map(|row| self.packing.unpack(&self.addends, row));
-        rows.map(|it| (it.gradient as f64 - mean * it.hessian as f64).powi(2)).sum()
+        self.shards.squares(node, mean) as f64
     }
 }

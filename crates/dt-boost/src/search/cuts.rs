@@ -2,7 +2,7 @@
 
 use dt_core::internal::{Isa, Random, TIE_MARGIN};
 use dt_split::internal::bins::{self, CELLS, Limits};
-use dt_split::internal::{Ticks, share_by_chance};
+use dt_split::internal::{Ticks, share_by_chance, vectorised};
 use dt_tree::internal::MOST_THRESHOLDS;
 
 use super::running::{RunningSums, Step};
@@ -172,6 +172,34 @@ impl Scope {
         let (last, start) = best?;
         let left = self.limits.packing.unpack(&[sums[last].wrapping_add(start)], 0);
         self.cut(left, 0, Shape::Threshold { last: last as u32, missing_left: start != 0 })
+    }
+
+    /// The same from a histogram of two words. `highest` is the worth to beat.
+    pub(super) fn threshold_of_wide_sums(
+        &self,
+        sums: &[i64],
+        bins: usize,
+        highest: &mut f64,
+        worths: &mut [f64; CELLS],
+    ) -> Option<Cut> {
+        let (Limits { packing, total, least, .. }, last) = (self.limits, bins.checked_sub(1)?);
+        let missing = total - sums.up_to(&packing, last);
+        let mut best = None;
+        for start in [Ticks::default(), missing].into_iter().take(1 + usize::from(missing.rows > 0))
+        {
+            // Only these bins leave enough rows on either side.
+            let [first, end] = [least.rows, total.rows - least.rows + 1]
+                .map(|rows| sums.reach(&packing, bins, rows - start.rows));
+            let (cells, worths) = (sums.as_chunks().0.get(first..end)?, &mut worths[first..end]);
+            let own = vectorised!(bins::wide_worths(cells, start, (&self.limits, self.l2), worths));
+            if own > *highest * (1.0 + TIE_MARGIN) {
+                let at = worths.iter().position(|it| it * (1.0 + TIE_MARGIN) >= own)?;
+                (*highest, best) = (worths[at], Some((first + at, start)));
+            }
+        }
+        let (last, start) = best?;
+        let shape = Shape::Threshold { last: last as u32, missing_left: start.rows > 0 };
+        self.cut(sums.up_to(&packing, last) + start, 0, shape)
     }
 
     /// The best subset of some categories, of which the missing values are one; or the best of

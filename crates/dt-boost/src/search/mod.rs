@@ -1,7 +1,8 @@
 //! The search that boosting uses: on binned columns, by sums of gradient and hessian.
 //!
-//! Its trees are small and many. So it fills the histograms of 32 columns in one pass over row-major
-//! bytes, keeps them as running sums, and always finds the larger child's by subtraction. A column
+//! It never sees a row, but asks its [`Shards`] for sums. Its trees are small and many. So the histograms
+//! of 32 columns are filled in one pass over row-major
+//! bytes, kept as running sums, and the larger child's always found by subtraction. A column
 //! of more than 255 bins or categories is summed afresh in each node, as all are if a tree's
 //! histograms would take more memory than the table and than 128 MiB. Sparse columns always keep
 //! theirs, with no more cells than they have bins.
@@ -10,17 +11,19 @@
 //! `unsafe` are among `dt-split`'s kernels.
 
 mod binning;
+mod column;
 mod columns;
 mod cuts;
 mod divide;
-mod histograms;
-mod leaves;
 mod nodes;
-mod rows;
 mod running;
+mod shards;
 mod sparse;
 mod table;
 
-pub(crate) use binning::{BinnedColumn, binned};
+pub(crate) use binning::binned;
+pub(crate) use column::{BinnedColumn, Stored, to_24_bits};
 pub(crate) use nodes::{BinnedRules, BinnedSearch};
-pub(crate) use table::BinnedTable;
+pub(crate) use running::{Step, accumulate, add_up};
+pub(crate) use shards::{Bounds, Division, Root, Shards};
+pub(crate) use table::{BLOCK, BinnedTable, FEWEST_CELLS, Room};

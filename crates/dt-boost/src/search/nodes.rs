@@ -1,14 +1,12 @@
 //! The nodes of the tree that is being searched.
 
 use dt_split::internal::bins::Limits;
-use dt_split::internal::{Packing, Ticks};
+use dt_split::internal::{MOST_ROWS, Packing, Ticks};
 
 use super::cuts::{Cut, Scope};
-use super::rows::Shard;
-use super::table::BinnedTable;
-
-/// Fewer cells than this are done before another thread could help.
-const FEWEST_CELLS: usize = 1 << 15;
+use super::running::Step;
+use super::shards::Shards;
+use super::table::{BinnedTable, FEWEST_CELLS};
 
 /// Which splits are candidates.
 #[derive(Clone, Debug)]
@@ -23,6 +21,8 @@ pub(crate) struct BinnedRules {
     pub(crate) draws: Option<usize>,
     /// For each column 1 if values must rise with it, −1 if fall, and else 0. Empty if all are 0.
     pub(crate) directions: Vec<i8>,
+    /// Whether some rows are not drawn. They follow by their codes, so no threshold may lie within a bin.
+    pub(crate) leaves_rows_out: bool,
 }
 
 #[derive(Default)]
@@ -35,11 +35,14 @@ pub(super) struct Node {
 
 /// Searches the nodes of one tree after another.
 pub(crate) struct BinnedSearch<'a> {
-    pub(super) table: &'a BinnedTable<'a>,
+    /// Only its layout counts: the rows are with the `shards`.
+    pub(super) table: &'a BinnedTable,
     pub(super) rules: &'a BinnedRules,
+    pub(crate) shards: Box<dyn Shards>,
+    threads: usize,
     pub(super) packing: Packing,
-    pub(super) addends: Vec<i64>,
-    pub(super) shards: Vec<Shard>,
+    /// Those that the last tree's derivatives were measured in.
+    pub(super) steps: [f64; 2],
     pub(super) nodes: Vec<Node>,
     /// Room for histograms.
     pub(super) spare: Vec<Vec<i64>>,
@@ -47,21 +50,17 @@ pub(crate) struct BinnedSearch<'a> {
 
 impl<'a> BinnedSearch<'a> {
     /// The results do not depend on the number of `threads`.
-    pub(crate) fn new(table: &'a BinnedTable<'a>, rules: &'a BinnedRules, threads: usize) -> Self {
-        let threads =
-            threads.min(table.rows.saturating_mul(table.columns.len()) / FEWEST_CELLS).max(1);
-        let shards = (0..threads).map(|_| Shard::default()).collect();
-        let (packing, addends, nodes, spare) = Default::default();
-        Self { table, rules, packing, addends, shards, nodes, spare }
+    pub(crate) fn new(
+        (table, rules): (&'a BinnedTable, &'a BinnedRules),
+        shards: Box<dyn Shards>,
+        threads: usize,
+    ) -> Self {
+        let (packing, steps, nodes, spare) = Default::default();
+        Self { table, rules, shards, threads, packing, steps, nodes, spare }
     }
 
-    pub(crate) fn is_worth_threads(&self, cells: usize) -> bool {
-        self.shards.len() > 1 && cells >= FEWEST_CELLS
-    }
-
-    /// The rows of the table that each shard covers.
-    pub(super) fn shard_rows(&self) -> usize {
-        self.table.rows.div_ceil(self.shards.len())
+    pub(super) fn is_worth_threads(&self, cells: usize) -> bool {
+        self.threads > 1 && cells >= FEWEST_CELLS
     }
 
     /// The number of a node's rows.
@@ -69,22 +68,33 @@ impl<'a> BinnedSearch<'a> {
         self.nodes[node].total.rows as usize
     }
 
-    /// A node's rows. Those of a leaf are in rising order.
-    pub(crate) fn rows(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.shards_of(node).flatten().map(|&row| row as usize)
+    /// A node's running sums from those of a column on, if that keeps a histogram.
+    #[inline]
+    pub(super) fn sums_of(&self, node: usize, column: usize) -> Option<&[i64]> {
+        Some(&self.nodes[node].histograms[self.table.places[column]? * self.packing.words..])
     }
 
-    /// The same, shard by shard.
-    pub(crate) fn shards_of(&self, node: usize) -> impl Iterator<Item = &[u32]> {
-        self.shards.iter().map(move |shard| shard.rows(node))
+    /// Writes the codes that a node has in a column, in rising order, with their cells.
+    pub(super) fn steps(&self, node: usize, column: usize, steps: &mut Vec<Step>) {
+        steps.clear();
+        let Some(sums) = self.sums_of(node, column) else {
+            return self.shards.steps(node, column, steps);
+        };
+        let (bins, mut before, mut count) = (self.table.columns[column].bins, Ticks::default(), 0);
+        steps.resize(bins + 1, Step::default());
+        for code in 0..=bins {
+            let sum = self.packing.unpack(sums, code);
+            steps[count] = (code as u32, sum - before);
+            (count, before) = (count + usize::from(sum.rows > before.rows), sum);
+        }
+        steps.truncate(count);
     }
 
     pub(super) fn scope(&self, node: usize) -> Scope {
         let (Node { total, bounds, .. }, rules, scale) =
             (&self.nodes[node], self.rules, self.packing.scales[1]);
         let hessian = ((rules.least_hessian * scale) as i64).clamp(1, total.hessian + 1);
-        let least =
-            Ticks { gradient: 0, hessian, rows: rules.least_rows.min(self.table.rows) as i64 };
+        let least = Ticks { gradient: 0, hessian, rows: rules.least_rows.min(MOST_ROWS) as i64 };
         let l2 = (rules.l2 * scale).min(1e18);
         let limits = Limits { packing: self.packing, total: *total, least, l2: l2 as f32 };
         Scope { limits, l2, bounds: (!rules.directions.is_empty()).then_some(*bounds) }

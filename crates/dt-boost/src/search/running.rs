@@ -3,7 +3,7 @@
 use dt_split::internal::{Packing, Ticks, add};
 
 /// A code that a node has, with its cell.
-pub(super) type Step = (u32, Ticks);
+pub(crate) type Step = (u32, Ticks);
 
 pub(super) trait RunningSums {
     /// The sum of the cells up to and with a `code`.
@@ -24,7 +24,7 @@ pub(super) trait RunningSums {
 
 /// Turns the cells of a histogram into running sums.
 #[inline(always)]
-pub(super) fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
+pub(crate) fn accumulate<const WORDS: usize>(cells: &mut [i64]) {
     let mut sum = [0; WORDS];
     for cells in cells.as_chunks_mut::<WORDS>().0.as_chunks_mut::<8>().0 {
         for cell in cells {
@@ -48,6 +48,15 @@ impl RunningSums for [i64] {
             _ => self.as_chunks::<2>().0[..last].partition_point(|cell| is_short(&cell[0])),
         }
     }
+}
+
+/// Puts some steps in the order of their codes, and makes one of those that share a code.
+pub(crate) fn add_up(steps: &mut Vec<Step>) {
+    steps.sort_unstable_by_key(|step| step.0);
+    steps.dedup_by(|next, kept| {
+        kept.1 = if next.0 == kept.0 { kept.1 + next.1 } else { kept.1 };
+        next.0 == kept.0
+    });
 }
 
 /// Turns the cells of some steps into running sums.

@@ -4,7 +4,7 @@
 use dt_core::internal::Runs;
 use dt_split::internal::{add, subtract, vectorised};
 
-use super::binning::BinnedColumn;
+use super::column::BinnedColumn;
 use super::running::accumulate;
 
 /// The most blocks, which threads may share, and the cells that are worth one.
@@ -12,10 +12,10 @@ const MOST_BLOCKS: usize = 8;
 const FEWEST_CELLS: usize = 1 << 14;
 
 /// Some columns whose histograms follow each other.
-pub(super) struct SparseBlock {
+pub(crate) struct SparseBlock {
     /// For each column: how many cells it has, and which is that of 0.
     columns: Vec<[usize; 2]>,
-    pub(super) cells: usize,
+    pub(crate) cells: usize,
     /// For each row, the cells of its stored values.
     entries: Runs<u32>,
 }
@@ -41,18 +41,17 @@ impl SparseBlock {
     }
 
     /// Writes the running sums of some rows, and takes them out of those of a `parent`.
-    pub(super) fn fill<const WORDS: usize>(
+    pub(crate) fn fill<const WORDS: usize>(
         &self,
         rows: impl Iterator<Item = usize>,
-        addends: &[i64],
+        addend: impl Fn(usize) -> [i64; WORDS],
         sums: &mut [i64],
         parent: Option<&mut [i64]>,
     ) {
         sums.fill(0);
-        let (addends, cells, mut total) =
-            (addends.as_chunks::<WORDS>().0, sums.as_chunks_mut::<WORDS>().0, [0; WORDS]);
+        let (cells, mut total) = (sums.as_chunks_mut::<WORDS>().0, [0; WORDS]);
         rows.for_each(|row| {
-            let addend = addends[row];
+            let addend = addend(row);
             add(&mut total, &addend);
             self.entries.of(row).iter().for_each(|&cell| add(&mut cells[cell as usize], &addend));
         });

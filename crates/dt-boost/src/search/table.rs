@@ -1,42 +1,54 @@
 //! The binned columns that a run searches, laid out for its histograms.
 
+use std::sync::Arc;
+
 use dt_core::Result;
 use dt_core::internal::reserved;
 use dt_split::internal::bins::CELLS;
 use dt_split::internal::{Ranks, by_row};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::binning::BinnedColumn;
+use super::column::BinnedColumn;
 use super::sparse::SparseBlock;
 
 /// The columns whose histograms are filled together, which then stay in cache.
-pub(super) const BLOCK: usize = 32;
+pub(crate) const BLOCK: usize = 32;
 
 /// The histograms of a tree may take this much, or as much as the table.
 const HISTOGRAM_BYTES: usize = 128 << 20;
 
-pub(crate) struct BinnedTable<'a> {
-    pub(super) rows: usize,
-    pub(super) columns: Vec<&'a BinnedColumn>,
-    /// The dense columns that keep histograms. Their codes are bytes.
-    pub(super) narrow: Vec<usize>,
-    /// For each [`BLOCK`] of those, the codes row by row, and 8 spare bytes.
-    pub(super) blocks: Vec<Vec<u8>>,
-    /// The sparse columns, whose histograms come after those.
-    pub(super) sparse: Vec<SparseBlock>,
-    /// The first cell of each column that keeps a histogram, and the number of all cells.
-    pub(super) places: Vec<Option<usize>>,
-    pub(super) cells: usize,
+/// Fewer cells than this are done before another thread could help.
+pub(crate) const FEWEST_CELLS: usize = 1 << 15;
+
+/// What decides whether dense columns keep histograms. It is of the whole table, so that all its parts agree.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Room {
+    pub(crate) rows: usize,
+    pub(crate) most_leaves: usize,
 }
 
-impl<'a> BinnedTable<'a> {
-    /// Only the `searched` columns keep histograms, and no dense one does if those of so many leaves would
-    /// take too much memory.
+pub(crate) struct BinnedTable {
+    pub(crate) rows: usize,
+    pub(crate) columns: Vec<Arc<BinnedColumn>>,
+    /// The dense columns that keep histograms. Their codes are bytes.
+    pub(crate) narrow: Vec<usize>,
+    /// For each [`BLOCK`] of those, the codes row by row, and 8 spare bytes.
+    pub(crate) blocks: Vec<Vec<u8>>,
+    /// The sparse columns, whose histograms come after those.
+    pub(crate) sparse: Vec<SparseBlock>,
+    /// The first cell of each column that keeps a histogram, and the number of all cells.
+    pub(crate) places: Vec<Option<usize>>,
+    pub(crate) cells: usize,
+}
+
+impl BinnedTable {
+    /// Only the `searched` columns keep histograms, and no dense one does unless there is `room`.
     pub(crate) fn new(
-        columns: Vec<&'a BinnedColumn>,
+        columns: Vec<Arc<BinnedColumn>>,
         searched: &[usize],
         rows: usize,
-        most_leaves: usize,
+        room: Room,
     ) -> Result<Self> {
         let (sparse, searched): (Vec<usize>, Vec<usize>) =
             searched.iter().partition(|&&at| columns[at].stored.is_some());
@@ -45,7 +57,9 @@ impl<'a> BinnedTable<'a> {
             _ => None,
         };
         let size = |cells: usize| cells.saturating_mul(searched.len() * size_of::<f64>());
-        let fit = size(most_leaves.saturating_mul(2 * CELLS)) <= size(rows).max(HISTOGRAM_BYTES);
+        let most_leaves = room.most_leaves;
+        let fit =
+            size(most_leaves.saturating_mul(2 * CELLS)) <= size(room.rows).max(HISTOGRAM_BYTES);
         let narrow = searched.iter().copied().filter(|&at| fit && bytes(at).is_some());
         let (narrow, mut places) = (Vec::from_iter(narrow), vec![None; columns.len()]);
         let block = |own: &[usize]| {
@@ -62,7 +76,7 @@ impl<'a> BinnedTable<'a> {
             cells += columns[at].cells();
         }
         reserved::<[i64; 2]>(&[(cells, "bins"), (most_leaves, "leaves")])?;
-        let sparse = SparseBlock::all(&Vec::from_iter(sparse.iter().map(|&at| columns[at])));
+        let sparse = SparseBlock::all(&Vec::from_iter(sparse.iter().map(|&at| &*columns[at])));
         Ok(Self { rows, columns, narrow, blocks, sparse, places, cells })
     }
 }

@@ -8,22 +8,21 @@ use dt_model::internal::Credit;
 use dt_model::{Nodes, NodesBuilder};
 use dt_tree::internal::{Columns, Growth, best_first};
 
-use crate::derivatives::Derivatives;
 use crate::grown::{Tree, value_of};
 use crate::interactions::Variable;
 use crate::plan::Plan;
-use crate::search::BinnedSearch;
-use crate::shares::Shares;
+use crate::search::{BinnedSearch, Shards};
 
 /// Grows one tree after another.
 pub(crate) struct Grower<'a> {
     plan: &'a Plan<'a>,
-    pub(crate) derivatives: Derivatives,
     search: BinnedSearch<'a>,
     columns: Columns,
     drawn: Vec<usize>,
     nodes: Vec<Node>,
     is_full: bool,
+    /// How the last split went.
+    divided: Result<()>,
     /// The scores that a tree adds to. For each of a node's in turn: its G and H, and its value.
     width: usize,
     sums: Vec<[f64; 2]>,
@@ -44,6 +43,7 @@ struct Node {
 
 impl Growth for Grower<'_> {
     fn examine(&mut self, node: usize) -> Result<Option<(f64, usize)>> {
+        self.divided.clone()?;
         let (plan, Node { depth, seed, path, .. }) = (self.plan, &self.nodes[node]);
         if self.is_full
             || plan.recipe.settings.max_depth == Some(*depth)
@@ -75,6 +75,7 @@ impl Growth for Grower<'_> {
             (self.nodes[node].depth + 1, self.nodes[node].seed, self.nodes.len());
         let are_searched = !is_full && self.plan.recipe.settings.max_depth != Some(depth);
         let (problem, condition) = (self.plan.problem, self.search.divide(node, are_searched));
+        let condition = condition.map_err(|error| self.divided = Err(error)).unwrap_or_default();
         let mut path = std::mem::take(&mut self.nodes[node].path);
         let tested = condition.as_ref().filter(|_| problem.interactions.is_some());
         path.extend(
@@ -94,34 +95,16 @@ impl Growth for Grower<'_> {
 }
 
 impl<'a> Grower<'a> {
-    pub(crate) fn new(plan: &'a Plan<'a>, threads: usize) -> Self {
-        let search = BinnedSearch::new(&plan.table, &plan.rules, threads);
+    pub(crate) fn new(plan: &'a Plan<'a>, shards: Box<dyn Shards>, threads: usize) -> Self {
+        let search = BinnedSearch::new((&plan.table, &plan.rules), shards, threads);
         let width = if plan.has_vector_leaves() { plan.problem.start.len() } else { 1 };
-        let (derivatives, columns, drawn, nodes, sums, values) = Default::default();
-        Self {
-            plan,
-            derivatives,
-            search,
-            columns,
-            drawn,
-            nodes,
-            is_full: false,
-            width,
-            sums,
-            values,
-        }
+        let (columns, drawn, nodes, is_full, sums, values) = Default::default();
+        Self { plan, search, columns, drawn, nodes, is_full, divided: Ok(()), width, sums, values }
     }
 
-    /// Grows a tree on the [`derivatives`](Self::derivatives) of some rows, and adds it to their
-    /// `scores`. Vector leaves take their values from the rows' `shares`.
-    pub(crate) fn grow(
-        &mut self,
-        (rows, seed): (&[u32], u64),
-        typical: [f64; 2],
-        shares: Option<&Shares>,
-        scores: &mut [f64],
-    ) -> Result<Tree> {
-        self.search.start(rows, &self.derivatives, self.plan.rounding(rows.len(), typical));
+    /// Grows the round's tree of this `number` on the so many `rows` that were drawn, and adds it to the scores.
+    pub(crate) fn grow(&mut self, number: usize, rows: usize, seed: u64) -> Result<Tree> {
+        let magnitudes = self.search.start(number, rows, self.plan.rounding(number, rows))?;
         self.nodes.clear();
         self.nodes.push(Node { seed, ..Node::default() });
         self.is_full = false;
@@ -129,8 +112,8 @@ impl<'a> Grower<'a> {
 
         let leaves =
             Vec::from_iter((0..self.nodes.len()).filter(|&node| self.nodes[node].split.is_none()));
-        self.find_values(&leaves, shares, scores)?;
-        self.search.add_values(&leaves, (&self.values, self.width), scores);
+        self.find_values(&leaves, magnitudes)?;
+        self.search.shards.add(&leaves, &self.values);
         let credit = self.credit();
         Ok((self.build()?, credit))
     }

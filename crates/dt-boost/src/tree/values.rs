@@ -1,33 +1,28 @@
 //! What each node of a grown tree adds to the scores.
 
 use dt_core::Result;
-use dt_core::criterion::Row;
 use dt_model::Link;
-use dt_split::internal::{UNBOUNDED, bounds_of_children, run_each};
+use dt_split::internal::{Grid, UNBOUNDED, bounds_of_children};
 
 use super::Grower;
-use crate::derivatives::{Derivatives, diverged};
-use crate::shares::Shares;
+use crate::derivatives::diverged;
+use crate::search::Bounds;
 
 /// The most that a tree may add to a logarithm. Where a hessian is tiny, Newton's step would
 /// overshoot by any amount.
 const LONGEST_STEP: f64 = 5.0;
 
 impl Grower<'_> {
-    pub(super) fn find_values(
-        &mut self,
-        leaves: &[usize],
-        shares: Option<&Shares>,
-        scores: &[f64],
-    ) -> Result<()> {
-        self.sum_leaves(leaves, shares);
+    /// The gradients and the hessians add up to at most these `magnitudes`.
+    pub(super) fn find_values(&mut self, leaves: &[usize], magnitudes: [f64; 2]) -> Result<()> {
+        self.sum_leaves(leaves, magnitudes)?;
         self.sum_up();
         let (problem, l2) = (self.plan.problem, self.plan.rules.l2);
         let newton = |&[g, h]: &[f64; 2]| if h + l2 > 0.0 { -g / (h + l2) } else { 0.0 };
         self.values.clear();
         self.values.extend(self.sums.iter().map(newton));
         if problem.refits_leaves {
-            self.refit(scores);
+            self.refit();
         }
         self.shrink();
         self.keep_directions();
@@ -43,29 +38,25 @@ impl Grower<'_> {
         self.nodes[node].split.as_ref().map(|split| split.1)
     }
 
-    fn sum_leaves(&mut self, leaves: &[usize], shares: Option<&Shares>) {
-        let (problem, search, width) = (self.plan.problem, &self.search, self.width);
-        let weights = &self.plan.training.weights[..];
+    fn sum_leaves(&mut self, leaves: &[usize], magnitudes: [f64; 2]) -> Result<()> {
+        let (weight, width) = (self.plan.problem.total_weight, self.width);
+        // No derivative of the log loss is above its row's weight.
+        let of_shares = [weight.unwrap_or(self.search.size(0) as f64); 2];
+        let derivatives = if self.plan.has_vector_leaves() { of_shares } else { magnitudes };
+        let all = self.search.shards.sums(leaves, Bounds { derivatives, weight })?;
+        let grids = derivatives.map(Grid::holding);
         self.sums.clear();
         self.sums.resize(self.nodes.len() * width, [0.0; 2]);
-        if let Some(shares) = shares {
-            let nodes = self.sums.chunks_mut(width).enumerate();
-            let leaves = nodes.filter(|(node, _)| self.nodes[*node].split.is_none());
-            run_each(search.is_worth_threads(weights.len() * width), leaves, |(leaf, sums)| {
-                search
-                    .shards_of(leaf)
-                    .for_each(|it| shares.sum(it, &problem.targets, weights, sums))
-            });
-        } else {
-            let Derivatives { gradients, hessians, magnitudes } = &self.derivatives;
-            let sums = search.sums(leaves, [gradients, hessians], *magnitudes);
-            leaves.iter().zip(sums).for_each(|(&leaf, own)| self.sums[leaf] = own);
+        for (&leaf, ticks) in leaves.iter().zip(all.chunks(2 * width + 1)) {
+            for (sums, ticks) in self.sums[leaf * width..].iter_mut().zip(ticks.as_chunks::<2>().0)
+            {
+                *sums = [0, 1].map(|it| grids[it].number(ticks[it]));
+            }
+            let of_rows =
+                |total| Grid::holding(total).number(ticks[2 * width]).max(f64::MIN_POSITIVE);
+            self.nodes[leaf].weight = weight.map_or(self.search.size(leaf) as f64, of_rows);
         }
-        let weights = problem.total_weight.map(|total| search.sums(leaves, [weights], [total]));
-        for (at, &leaf) in leaves.iter().enumerate() {
-            let weight = weights.as_ref().map(|all| all[at][0].max(f64::MIN_POSITIVE));
-            self.nodes[leaf].weight = weight.unwrap_or(search.size(leaf) as f64);
-        }
+        Ok(())
     }
 
     fn sum_up(&mut self) {
@@ -80,14 +71,12 @@ impl Grower<'_> {
     }
 
     /// Gives each leaf the value that the loss makes of its rows, and other nodes their mean.
-    fn refit(&mut self, scores: &[f64]) {
-        let (problem, weights) = (self.plan.problem, &self.plan.training.weights);
-        let row = |row| Row::new(row, weights[row], problem.targets[row] - scores[row]);
+    fn refit(&mut self) {
         for node in (0..self.nodes.len()).rev() {
             let share = |child: usize| self.nodes[child].weight / self.nodes[node].weight;
             let value = match self.first_child(node) {
                 Some(first) => Some((first..first + 2).map(|it| self.values[it] * share(it)).sum()),
-                None => problem.loss.leaf(&mut Vec::from_iter(self.search.rows(node).map(row))),
+                None => self.search.shards.refit(node),
             };
             self.values[node] = value.unwrap_or(self.values[node]);
         }

@@ -5,6 +5,7 @@ mod defaults;
 mod directions;
 mod faults;
 mod interactions;
+mod large;
 mod offsets;
 mod plain;
 mod quantiles;

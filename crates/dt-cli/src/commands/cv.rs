@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::flags::settings::SCORING;
-use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
+use crate::flags::{LearnerFlags, ReadingFlags, Tables, warn_of_twins};
 use crate::progress;
 use crate::report::numbers::counted;
 use crate::report::{self, Report, evaluation, model};
@@ -27,8 +27,9 @@ Examples:
   dt cv snapshots.csv --target repaid --group loan_id"
 )]
 pub(crate) struct Cv {
-    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input
-    table: PathBuf,
+    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input. Several files, or a folder, are one table
+    #[arg(required = true)]
+    table: Vec<PathBuf>,
 
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = dt_tree::Alpha::DEFAULT_FOLDS)]
@@ -55,7 +56,8 @@ impl Cv {
     pub(crate) fn run(self) -> Result<()> {
         let settings = self.learner.settings(None)?;
         self.learner.check(&settings)?;
-        let (data, validation) = self.learner.read(&self.table, &self.reading, None)?;
+        let Tables { data, validation, .. } =
+            self.learner.read((&self.table, &self.reading), None, false)?;
         let folds = data.fold_all_rows(self.folds, settings.seed)?;
         let learner = self.learner.learner(settings, &data, validation.as_ref())?;
         let each = progress::watch("Cross-validating", |it| {

@@ -1,20 +1,25 @@
 //! What `dt train` and `dt tune` share: all that comes before and after the fit itself.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use dt_boost::BoostLearner;
+use dt_boost::internal::Census;
 use dt_core::{Dataset, Observed};
 use dt_explain::TreeView;
 use dt_explain::internal::{Grid, IMPURITY_CAVEAT, decision};
+use dt_io::TableBatches;
 use dt_model::{Boosted, Evaluation, Joint, Model, Score, ScoreSource};
 use dt_tree::internal::Settings;
 use dt_tune::Learner;
 use serde_json::{Map, Value};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::flags::settings::TRAINING;
-use crate::flags::{LearnerFlags, ReadingFlags, warn_of_twins};
+use crate::flags::{LearnerFlags, ReadingFlags, Tables, warn_of_twins};
 use crate::output::ModelOutput;
 use crate::report::numbers::{counted, significant};
 use crate::report::{self, Report, columns, curve, evaluation, importances, model};
@@ -22,8 +27,9 @@ use crate::{console, progress};
 
 #[derive(Debug, Args)]
 pub(super) struct FitFlags {
-    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input
-    table: PathBuf,
+    /// The rows to learn from: CSV, xlsx, Parquet or svmlight, or - for standard input. Several files, or a folder, are one table
+    #[arg(required = true)]
+    table: Vec<PathBuf>,
 
     /// Save the model: as JSON if the name ends in .json, else in binary
     #[arg(short, long, value_name = "MODEL")]
@@ -52,6 +58,9 @@ pub(super) struct Fit<'a> {
     training: Dataset,
     validation: Option<Dataset>,
     test: Option<Dataset>,
+    /// Those of a table of which `all` is only a sample, and the missing values in each of its columns.
+    batches: Option<TableBatches>,
+    missing: Option<Vec<usize>>,
     time: Duration,
 }
 
@@ -62,22 +71,28 @@ pub(super) struct Searched {
 }
 
 impl FitFlags {
-    pub(super) fn start(&self, earlier: Option<&Boosted>) -> Result<Fit<'_>> {
+    /// For one fit, which `may_stream` a large table.
+    pub(super) fn start(&self, earlier: Option<&Boosted>, may_stream: bool) -> Result<Fit<'_>> {
         let tables = self.learner.tables(&self.table);
         let output =
             self.output.as_ref().map(|path| ModelOutput::new(path, &tables)).transpose()?;
-        let (all, validation) = self.learner.read(&self.table, &self.reading, earlier)?;
+        let fraction = self.test_fraction.filter(|&fraction| fraction != 0.0);
+        let (table, may_stream) =
+            ((&self.table[..], &self.reading), may_stream && fraction.is_none());
+        let Tables { data: all, batches, validation } =
+            self.learner.read(table, earlier, may_stream)?;
         let (mut training, mut test) = (all.clone(), None);
-        if let Some(fraction) = self.test_fraction.filter(|&fraction| fraction != 0.0) {
+        if let Some(fraction) = fraction {
             let (kept, held_back) = all.split(fraction, self.learner.settings(earlier)?.seed)?;
             (training, test) = (kept, Some(held_back));
-            if earlier.is_some_and(|it| it.record().fingerprint != Some(training.fingerprint())) {
+            if earlier.is_some_and(|it| !training.has_fingerprint(it.record().fingerprint)) {
                 console::warning(
                     "the earlier rounds learned from other rows; any test rows among them flatter the model",
                 );
             }
         }
-        Ok(Fit { flags: self, output, all, training, validation, test, time: Duration::ZERO })
+        let (missing, time) = (None, Duration::ZERO);
+        Ok(Fit { flags: self, output, all, training, validation, test, batches, missing, time })
     }
 }
 
@@ -96,6 +111,27 @@ impl Fit<'_> {
             let start = Instant::now();
             work(self.training.observed(observer)).inspect(|_| self.time += start.elapsed())
         })?)
+    }
+
+    /// Boosts the table, if that is read in batches.
+    pub(super) fn stream(&mut self, learner: &BoostLearner) -> Result<Option<Boosted>> {
+        let Some(batches) = &self.batches else { return Ok(None) };
+        let (start, readings, census) =
+            (Instant::now(), AtomicUsize::new(0), &Mutex::new(Census::default()));
+        let read = || {
+            let is_first = readings.fetch_add(1, Ordering::Relaxed) == 0;
+            batches.read().inspect(move |batch| {
+                if let (Ok(batch), Ok(mut census), true) = (batch, census.lock(), is_first) {
+                    census.add(Census::of(batch));
+                }
+            })
+        };
+        let read = || read().map(|batch| batch.map_err(Failure::from));
+        let model =
+            progress::watch("Training", |observer| learner.fit_batches_observed(read, observer))?;
+        (self.time, self.missing) =
+            (start.elapsed(), census.lock().ok().map(|it| it.missing.clone()));
+        Ok(Some(model))
     }
 
     /// Calibrates, tests, saves and describes the model that `learner` fitted.
@@ -153,7 +189,8 @@ impl Fit<'_> {
                 .for_each(|(key, value)| object[key] = value);
             return report::print_json(&object);
         }
-        let mut report = describe(&joint, &self.training);
+        let mut report =
+            describe(&joint, columns::describe(&self.training, self.missing.as_deref()));
         coverage.iter().for_each(|it| evaluation::add_grid(&mut report, Grid::coverage(it)));
         searched.into_iter().for_each(|it| report.text(&it.report.into_text()));
         report.print()?;
@@ -183,7 +220,7 @@ fn with_test_score((model, tested): (Model, &Evaluation)) -> dt_core::Result<Mod
     model.with_record(record)
 }
 
-fn describe(joint: &Joint, data: &Dataset) -> Report {
+fn describe(joint: &Joint, of_columns: Vec<String>) -> Report {
     /// Enough to see what matters most, on one screen.
     const COLUMNS: usize = 10;
 
@@ -192,7 +229,7 @@ fn describe(joint: &Joint, data: &Dataset) -> Report {
     let mut report = Report::default();
     let rows = counted(record.rows as usize, "row", "rows");
     let target = format!("Learned {} from {rows}", model::targets(joint));
-    report.lines(std::iter::once(target).chain(columns::describe(data)));
+    report.lines(std::iter::once(target).chain(of_columns));
 
     match (model.as_tree().zip(TreeView::of_joint(joint).ok()), importances::out_of_bag(joint)) {
         (Some((tree, view)), _) => {

@@ -19,6 +19,7 @@ Examples:
   dt train loans.xlsx --ignore id,name --max-depth 4 --test-fraction 0.25
   dt train loans.csv --trees 200 --class-weight balanced -o forest.dt
   dt train loans.csv --boost --increasing income -o boosted.dt
+  dt train clicks/ --boost --rounds 100 -o large.dt
   dt train loans.csv --add-to boosted.dt --rounds 50 -o longer.dt"
 )]
 pub(crate) struct Train {
@@ -76,11 +77,16 @@ impl Train {
         let settings = self.flags.learner.settings(earlier.as_ref())?;
         self.flags.learner.check(&settings)?;
         let shard = self.shard.map(|shard| shard.range(settings.trees)).transpose()?;
-        let mut fit = self.flags.start(earlier.as_ref())?;
+        let mut fit = self.flags.start(earlier.as_ref(), true)?;
         let learner = match (fit.learner(settings)?, shard) {
             (Learner::Forest(forest), Some(shard)) => forest.shard(shard).into(),
             (learner, _) => learner,
         };
+        if let Learner::Boost(boost) = &learner
+            && let Some(model) = fit.stream(boost)?
+        {
+            return fit.finish(&learner, Model::from(model).into(), None);
+        }
         let joint = fit.run("Training", |data| match (&learner, &earlier) {
             (Learner::Boost(boost), Some(earlier)) => {
                 boost.add_rounds(earlier, data).map(|it| Model::from(it).into())

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use dt_boost::BoostLearner;
 use dt_core::{Dataset, Task};
+use dt_io::TableBatches;
 use dt_model::{Boosted, Link};
 use dt_tree::internal::{BOOSTING, Group, Setting, Settings, TREE};
 use dt_tree::{Algorithm, ClassWeights, Pruning};
@@ -40,10 +41,18 @@ pub(crate) struct LearnerFlags<const FOR: u8> {
     validation: Option<PathBuf>,
 }
 
+/// What a fit has read.
+pub(crate) struct Tables {
+    /// If there are `batches`, it is only a sample of them.
+    pub(crate) data: Dataset,
+    pub(crate) batches: Option<TableBatches>,
+    pub(crate) validation: Option<Dataset>,
+}
+
 impl<const FOR: u8> LearnerFlags<FOR> {
-    /// Every table that will be read, given the one to train on.
-    pub(crate) fn tables<'a>(&'a self, training: &'a Path) -> Vec<&'a Path> {
-        std::iter::once(training).chain(self.validation.as_deref()).collect()
+    /// Every table that will be read, given those to train on.
+    pub(crate) fn tables<'a>(&'a self, training: &'a [PathBuf]) -> Vec<&'a Path> {
+        training.iter().map(PathBuf::as_path).chain(self.validation.as_deref()).collect()
     }
 
     /// The settings that the flags give, and otherwise those of the model that rounds are added to.
@@ -105,31 +114,51 @@ impl<const FOR: u8> LearnerFlags<FOR> {
         Ok(())
     }
 
-    /// Reads the table to train on, and any validation rows.
+    /// Reads the table to train on, and any validation rows. For one fit of all its rows, it `may_stream`.
     pub(crate) fn read(
         &self,
-        path: &Path,
-        reading: &ReadingFlags,
+        (paths, reading): (&[PathBuf], &ReadingFlags),
         earlier: Option<&Boosted>,
-    ) -> Result<(Dataset, Option<Dataset>)> {
+        may_stream: bool,
+    ) -> Result<Tables> {
         let weight = self.columns.weight.roles();
-        let data = if let Some(model) = earlier {
+        let (data, batches) = if let Some(model) = earlier {
             self.columns.require_those_of(model.schema())?;
-            reading.further_rows(path, model.schema(), &self.holding.add_to(weight.clone()))?
+            (
+                reading.further_rows(
+                    paths,
+                    model.schema(),
+                    &self.holding.add_to(weight.clone()),
+                )?,
+                None,
+            )
         } else {
             let settings = self.settings(None)?;
             let offset = Vec::from_iter(settings.offset.iter().chain(&settings.exposure).cloned());
-            let loss = BoostLearner::of(settings, None).named_loss()?;
+            let learner = BoostLearner::of(settings, None);
+            let loss = learner.named_loss()?;
             let of_numbers = loss.filter(|it| matches!(it.link(), Link::Identity | Link::Exp));
             let roles = self.columns.roles(of_numbers.map(|_| Task::Regression)).numeric(offset);
-            reading.training(path, &self.holding.add_to(roles))?
+            let roles = self.holding.add_to(roles);
+            let can_stream = self.boost
+                && !self.calibrate
+                && roles.suit_batches()
+                && learner.check_for_batches().is_ok();
+            // A pipe cannot be read again.
+            if may_stream && can_stream && paths.iter().all(|it| it.is_file() || it.is_dir()) {
+                reading.training_or_batches(paths, &roles, |sample, rows| {
+                    !learner.prefers_whole(sample, rows)
+                })?
+            } else {
+                (reading.training(paths, &roles)?, None)
+            }
         };
         if self.calibrate {
             Learner::check_calibration(&data)?;
         }
         let read = |path| reading.every_column(path, data.schema(), &weight);
         let validation = self.validation.as_deref().map(read).transpose()?;
-        Ok((data, validation))
+        Ok(Tables { data, batches, validation })
     }
 
     /// The learner of these settings for `data`.

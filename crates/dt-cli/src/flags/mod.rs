@@ -17,7 +17,7 @@ pub(crate) use answers::{CutOffFlags, QuantilesFlag, ThresholdFlag};
 pub(crate) use class::class_named;
 pub(crate) use columns::{ColumnFlags, WeightFlag};
 pub(crate) use holding::warn_of_twins;
-pub(crate) use learner::LearnerFlags;
+pub(crate) use learner::{LearnerFlags, Tables};
 pub(crate) use reading::ReadingFlags;
 pub(crate) use rounds::RoundsFlag;
 pub(crate) use target::{TargetFlag, for_each_target, one_target, with_shared_trees};

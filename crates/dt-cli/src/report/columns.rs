@@ -5,15 +5,19 @@ use dt_model::{Route, Tree};
 
 use super::{list_up_to, model};
 
-/// The columns' names under their kinds, and then those with gaps and how many.
-pub(crate) fn describe(data: &Dataset) -> Vec<String> {
+/// The columns' names under their kinds, and then those with gaps and how many. If the `data` is a sample,
+/// the whole table's are `missing`.
+pub(crate) fn describe(data: &Dataset, missing: Option<&[usize]>) -> Vec<String> {
     let columns = data.table().columns();
     let mut lines = Vec::new();
     for kind in ["numeric", "date", "categorical"] {
         let of_kind = columns.iter().filter(|column| model::kind(column.field()) == kind);
         lines.extend(wrapped(kind, of_kind.map(Column::name)));
     }
-    let counts = columns.iter().map(|column| (column.name(), gaps(column)));
+    let counts = columns
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (it.name(), missing.map_or_else(|| gaps(it), |all| all[at])));
     let with_gaps = counts.filter(|&(_, gaps)| gaps > 0);
     lines.extend(wrapped("missing", with_gaps.map(|(name, gaps)| format!("{gaps} in {name}"))));
     lines

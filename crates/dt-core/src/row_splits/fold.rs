@@ -13,7 +13,7 @@ pub struct Fold {
 }
 
 impl Fold {
-    pub(super) fn new(mut test: Vec<usize>, later: Vec<usize>) -> Self {
+    pub fn new(mut test: Vec<usize>, later: Vec<usize>) -> Self {
         test.sort_unstable();
         Self { test, parts: Vec::new(), later }
     }

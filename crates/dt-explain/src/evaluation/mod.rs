@@ -55,8 +55,8 @@ impl<'a> EvaluationReport<'a> {
     /// As [`Model::evaluate`], and if the model has no such class or cannot give the quantiles.
     pub fn html(&self, data: &Dataset) -> Result<String> {
         let (record, schema) = (self.model.record(), self.model.schema());
-        let fingerprint = || (data.schema().width() == schema.width()).then(|| data.fingerprint());
-        let overlap = Overlap::of(record, data.rows_with_weight().len(), fingerprint);
+        let whole = || (data.schema().width() == schema.width()).then(|| data.clone());
+        let overlap = Overlap::of(record, data.weighted_rows(), whole);
         let caveats = Vec::from_iter(overlap.map(|it| it.caveat(record)));
         Ok(self.scores_and_html(data, &caveats)?.1)
     }

@@ -1,5 +1,6 @@
 //! What a reader must know beside a score. A terminal and a page both say it.
 
+use dt_core::Dataset;
 use dt_model::{Evaluation, Model, Record, ScoreSource};
 
 use super::list;
@@ -20,19 +21,19 @@ pub enum Overlap {
 }
 
 impl Overlap {
-    /// `None` if nothing suggests any. The `fingerprint` of the rows in all the model's columns is
+    /// `None` if nothing suggests any. The rows in all the model's columns are
     /// asked for only if their number gives cause.
     pub fn of(
         record: &Record,
         rows: usize,
-        fingerprint: impl FnOnce() -> Option<u64>,
+        whole: impl FnOnce() -> Option<Dataset>,
     ) -> Option<Self> {
         let further = (rows as u64).checked_sub(record.rows)?;
         if further > 0 {
             let mut tests = record.scores.iter().filter(|it| it.source == ScoreSource::Test);
             return tests.any(|test| test.rows == further).then_some(Self::Divided);
         }
-        match record.fingerprint.and_then(|learned| Some(fingerprint()? == learned)) {
+        match record.fingerprint.and_then(|learned| Some(whole()?.has_fingerprint(Some(learned)))) {
             Some(is_same) => is_same.then_some(Self::Same),
             None => Some(Self::AsMany),
         }

@@ -8,8 +8,9 @@ use super::grid::{Cell, Row};
 use super::roles::Side;
 use super::rows::Rows;
 use super::source::Input;
+use super::thinning::Thinning;
 use super::totals::{self, Totals};
-use super::values::clean;
+use super::values::{Grammar, clean};
 use super::{Note, Roles, TableReader};
 use crate::error::setting;
 use crate::{Dataset, Error, ErrorKind, Result, Table};
@@ -24,6 +25,7 @@ pub(super) struct Plan<'a> {
     pub(super) needs_each: bool,
     /// Whether a missing marker is a class of the target at this position.
     pub(super) is_class: &'a (dyn Fn(usize, &str) -> bool + Sync),
+    pub(super) thinning: Thinning,
 }
 
 /// The rows that have a target.
@@ -34,16 +36,17 @@ pub(super) struct Labelled {
     pub(super) width: usize,
     pub(super) targets: Vec<usize>,
     pub(super) lines: Vec<u64>,
+    /// How many of them come before any that was thinned out.
+    pub(super) head: usize,
     pub(super) notes: Vec<Note>,
     /// For each target, a marker for which rows were dropped, and how many they were.
     pub(super) marked: Vec<Option<(String, usize)>>,
 }
 
 impl Plan<'_> {
-    /// `rows` are those of the `input`, and none has been read.
-    pub(super) fn read(mut self, input: &mut Input, rows: Rows, roles: &Roles) -> Result<Labelled> {
-        let (names, width) = (&rows.header.names, self.gatherers.len());
-        self.gatherers.iter_mut().for_each(Gatherer::keep_entries);
+    /// Adds the gatherers of the targets' labels and of the side columns.
+    pub(super) fn complete(&mut self, rows: &Rows, roles: &Roles) -> Result<()> {
+        let names = &rows.header.names;
         for &at in &self.targets {
             let is_numeric = self.gatherers[at].wanted == Wanted::Numbers;
             let wanted = if is_numeric { Wanted::Nothing } else { Wanted::Labels };
@@ -61,10 +64,19 @@ impl Plan<'_> {
             }
             self.gatherers.push(Gatherer::new(&names[at], at, wanted));
         }
+        Ok(())
+    }
 
+    /// `rows` are those of the `input`, and none has been read.
+    pub(super) fn read(mut self, input: &mut Input, rows: Rows, roles: &Roles) -> Result<Labelled> {
+        let width = self.gatherers.len();
+        self.gatherers.iter_mut().for_each(Gatherer::keep_entries);
+        self.complete(&rows, roles)?;
         // A refusal waits, since its cause may be the label of a row of totals.
         let (mut table, mut verdict) = self.run(input, rows, &[])?;
-        let searched = &table.columns.gatherers[..if self.options.keep_totals { 0 } else { width }];
+        let is_thinned = table.notes.iter().any(|note| matches!(note, Note::Batches { .. }));
+        let searched = if self.options.keep_totals || is_thinned { 0 } else { width };
+        let searched = &table.columns.gatherers[..searched];
         match totals::find(&Vec::from_iter(searched.iter().filter_map(Gatherer::entries))) {
             Totals::None => {}
             Totals::Doubtful(row) => return Err(ErrorKind::DoubtfulTotals.at(table.lines[row])),
@@ -93,12 +105,8 @@ impl Plan<'_> {
     ) -> Result<(Labelled, Result<()>)> {
         let (targets, grammar) = (self.targets.clone(), rows.grammar.clone());
         let mut columns = Columns { gatherers: self.gatherers.clone(), grammar: grammar.clone() };
-        let has_value = |row: &Row<'_>, at: usize| match row.plain_number(targets[at]) {
-            Some(number) if !grammar.is_missing_number(number) => true,
-            _ => {
-                let is_class = |text: &str| (self.is_class)(at, text);
-                !grammar.is_missing_text(&row.cell(targets[at]).text(), is_class)
-            }
+        let has_value = |row: &Row<'_>, at: usize| {
+            has_target(row, targets[at], &grammar, |text| (self.is_class)(at, text))
         };
         // Labels recur, and are quicker to recognise than to examine.
         let mut labels = vec![HashSet::default(); targets.len()];
@@ -116,6 +124,7 @@ impl Plan<'_> {
             has_target && left_out.binary_search(&row.line).is_err()
         };
         let (mut lines, mut all_rows, mut marked) = (Vec::new(), 0, vec![None; targets.len()]);
+        let (mut labelled, thinning) = (0, self.thinning);
         rows.for_each(|mut batch| {
             all_rows += batch.len();
             for row in batch.extract_if(.., |row| !is_kept(row)) {
@@ -126,31 +135,47 @@ impl Plan<'_> {
                     }
                 }
             }
+            labelled += batch.len();
+            batch.retain(|row| thinning.keeps(row.line));
             lines.extend(batch.iter().map(|row| row.line));
             dt_core::Error::check_limit("rows", lines.len(), limits::ROWS)?;
             columns.survey(&batch);
             Ok(())
         })?;
         let names = Vec::from_iter(targets.iter().map(|&at| &rows.header.names[at][..]));
-        match (all_rows, lines.len()) {
+        match (all_rows, labelled) {
             (0, _) => return Err(dt_core::Error::NoRows.into()),
             (_, 0) => return Err(ErrorKind::EmptyTarget(names.join(" and ")).into()),
             _ => {}
         }
         let (width, mut notes) = (rows.header.names.len(), rows.notes());
-        let dropped = all_rows - lines.len() - left_out.len();
+        let (dropped, judged) = (all_rows - labelled - left_out.len(), lines.len());
+        notes.extend((judged < labelled).then_some(Note::Batches { rows: labelled, judged }));
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
 
         let verdict = columns.decide();
         if columns.need_converting() {
             self.reopen(input)?.for_each(|mut batch| {
-                batch.retain(&mut is_kept);
+                batch.retain(|row| thinning.keeps(row.line) && is_kept(row));
                 columns.convert(&batch);
                 Ok(())
             })?;
         }
-        Ok((Labelled { columns, width, targets, lines, notes, marked }, verdict))
+        let head = lines.partition_point(|&line| thinning.is_in_head(line));
+        Ok((Labelled { columns, width, targets, lines, head, notes, marked }, verdict))
     }
+}
+
+/// Whether a row has a value in a target's `column`, where a missing marker may be one that `is_class`.
+#[inline]
+pub(super) fn has_target(
+    row: &Row<'_>,
+    column: usize,
+    grammar: &Grammar,
+    is_class: impl Fn(&str) -> bool,
+) -> bool {
+    row.plain_number(column).is_some_and(|number| !grammar.is_missing_number(number))
+        || !grammar.is_missing_text(&row.cell(column).text(), is_class)
 }
 
 /// A `target` is a position among the targets.
@@ -218,7 +243,8 @@ impl Labelled {
         Ok((data, self.notes))
     }
 
-    fn side_column(&mut self, side: Side, at: usize) -> Result<Column> {
+    /// That of the gatherer `at` this position.
+    pub(super) fn side_column(&mut self, side: Side, at: usize) -> Result<Column> {
         let mut values = self.columns.take(at, |_| false).0;
         let Columns { gatherers, grammar } = &mut self.columns;
         // A column that is also learned from has its notes already.

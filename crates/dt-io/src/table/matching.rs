@@ -11,6 +11,7 @@ use super::labelled::{Labelled, Plan};
 use super::note::SHOWN;
 use super::rows::Rows;
 use super::source::Input;
+use super::thinning::Thinning;
 use super::values::clean;
 use super::{Note, Roles, TableReader};
 use crate::error::setting;
@@ -26,26 +27,11 @@ pub(super) fn datasets(
     roles: &Roles,
 ) -> Result<(Vec<Dataset>, Vec<Note>)> {
     let rows = Rows::open(input, options)?;
-    let header = &rows.header;
-    let (mut matched, mut gatherers) = Matched::new(header, schemas[0], needed)?;
-    let targets = match &roles.targets[..] {
-        [] => schemas.iter().map(|it| header.position(it.target_name())).collect::<Result<_>>()?,
-        [name] => vec![header.position(name)?; schemas.len()],
-        _ => return Err(setting("target", "is given more than once, but a schema has one")),
-    };
-    let known = |classes: &Classes| Levels::new(classes.labels().iter().map(ToString::to_string));
-    let classes = Vec::from_iter(schemas.iter().filter_map(|it| it.classes()).map(known));
-    for &at in targets.iter().filter(|_| classes.is_empty()) {
-        let name = &header.names[at];
-        if gatherers[at].wanted != Wanted::Nothing {
-            return Err(setting("target", format!("is not free: the model tests {name:?}")));
-        }
-        gatherers[at] = Gatherer::new(name, at, Wanted::Numbers);
-    }
-
+    let (mut matched, gatherers, targets, classes) = matched(&rows.header, schemas, needed, roles)?;
     let is_class =
         &|at: usize, text: &str| classes.get(at).is_some_and(|it| it.code(text).is_some());
-    let plan = Plan { options, gatherers, targets, needs_each: false, is_class };
+    let plan =
+        Plan { options, gatherers, targets, needs_each: false, is_class, thinning: Thinning::NONE };
     let mut table = plan.read(input, rows, roles)?;
     let columns = matched.take(&mut table.columns)?;
     let take = |at: usize| take_target(&mut table, at, classes.get(at));
@@ -65,8 +51,33 @@ pub(super) fn datasets(
     Ok((schemas.iter().zip(&targets).map(own).collect::<Result<_>>()?, notes))
 }
 
+/// The needed columns, a gatherer for each of the `header`'s, where the targets are, and their classes.
+pub(super) fn matched(
+    header: &Header,
+    schemas: &[&Schema],
+    needed: &[bool],
+    roles: &Roles,
+) -> Result<(Matched, Vec<Gatherer>, Vec<usize>, Vec<Levels>)> {
+    let (matched, mut gatherers) = Matched::new(header, schemas[0], needed)?;
+    let targets: Vec<_> = match &roles.targets[..] {
+        [] => schemas.iter().map(|it| header.position(it.target_name())).collect::<Result<_>>()?,
+        [name] => vec![header.position(name)?; schemas.len()],
+        _ => return Err(setting("target", "is given more than once, but a schema has one")),
+    };
+    let known = |classes: &Classes| Levels::new(classes.labels().iter().map(ToString::to_string));
+    let classes = Vec::from_iter(schemas.iter().filter_map(|it| it.classes()).map(known));
+    for &at in targets.iter().filter(|_| classes.is_empty()) {
+        let name = &header.names[at];
+        if gatherers[at].wanted != Wanted::Nothing {
+            return Err(setting("target", format!("is not free: the model tests {name:?}")));
+        }
+        gatherers[at] = Gatherer::new(name, at, Wanted::Numbers);
+    }
+    Ok((matched, gatherers, targets, classes))
+}
+
 /// One of the targets, and which rows have it. The others get the value of one that has.
-fn take_target(
+pub(super) fn take_target(
     table: &mut Labelled,
     at: usize,
     classes: Option<&Levels>,

@@ -15,8 +15,10 @@
 //!
 //! For a model, `matching` takes the place of the last two: the schema says what each column is.
 //! Rows to predict skip `labelled`, and leave in `blocks`. Text that is `in_memory` enters at
-//! `columns`. `svmlight` has no cells for its zeros, and goes its own way after `source`.
+//! `columns`. A table too large to hold is judged by the rows that `thinning` keeps, and then read in
+//! `batches` as if for a model. `svmlight` has no cells for its zeros, and goes its own way after `source`.
 
+mod batches;
 mod blocks;
 mod columns;
 mod formats;
@@ -34,10 +36,12 @@ mod rows;
 mod source;
 mod svmlight;
 mod targets;
+mod thinning;
 mod totals;
 mod training;
 mod values;
 
+pub use batches::TableBatches;
 pub use blocks::{Block, Blocks};
 pub use dt_core::Decimal;
 pub use formats::panic_is_contained;

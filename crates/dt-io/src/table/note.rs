@@ -53,6 +53,9 @@ pub enum Note {
     Durations { columns: Vec<String> },
     /// Columns held years of two digits, which became 1969 to 2034.
     TwoDigitYears { columns: Vec<String> },
+    /// The table has so many `rows` that it is read in batches. Its kinds of columns and the other notes come from
+    /// those that were `judged`.
+    Batches { rows: usize, judged: usize },
 }
 
 impl Note {
@@ -70,6 +73,11 @@ impl fmt::Display for Note {
                 format!("skipped what is above the header on line {header_line}")
             }
             Self::EmptyRows { rows } => format!("skipped {}", counted(*rows, "empty row")),
+            Self::Batches { rows, judged } => {
+                format!(
+                    "reading {rows} rows in batches; the other notes come from {judged} of them"
+                )
+            }
             Self::RowNames => "dropped the unnamed first column as row names".into(),
             Self::UnreadableColumns { columns } => {
                 format!("left out {}: not numbers, dates or text", listed(columns))

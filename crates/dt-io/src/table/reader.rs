@@ -1,7 +1,10 @@
+use std::path::PathBuf;
+
 use dt_core::Field;
 
 use super::svmlight::{self, Svmlight};
-use super::{Blocks, Decimal, Note, Roles, Source, matching, training};
+use super::thinning::MOST_CELLS;
+use super::{Blocks, Decimal, Note, Roles, Source, TableBatches, matching, training};
 use crate::{Dataset, Result, Schema};
 
 /// Reads delimited text, svmlight, Parquet and xlsx, whichever a file's first bytes say it is. Text may be
@@ -123,10 +126,56 @@ impl TableReader {
         source: impl Into<Source<'a>>,
         roles: &Roles,
     ) -> Result<(Dataset, Vec<Note>)> {
-        let input = &mut source.into().open()?;
+        self.for_training(source.into(), roles, None)
+    }
+
+    /// Reads files to boost on that may not fit in memory. Those of up to 2²⁵ cells, or 131,072 rows, come as from
+    /// [`dataset`](Self::dataset). Of others the dataset has only the rows that settle what each column holds, and all
+    /// rows come in batches. Rows of totals are then not looked for.
+    ///
+    /// ```no_run
+    /// # use dt_io::{Roles, TableReader};
+    /// let (data, batches, _notes) = TableReader::new().batches(["clicks"], &Roles::new().target("bought"))?;
+    /// let rows = match batches {
+    ///     Some(batches) => batches.read().map(|batch| batch.map(|it| it.rows())).sum::<Result<_, _>>()?,
+    ///     None => data.rows(),
+    /// };
+    /// # Ok::<(), dt_io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As `dataset`, and if `roles` has a group, a time or several targets, which need the whole table.
+    pub fn batches(
+        &self,
+        paths: impl IntoIterator<Item = impl Into<PathBuf>>,
+        roles: &Roles,
+    ) -> Result<(Dataset, Option<TableBatches>, Vec<Note>)> {
+        if !roles.suit_batches() {
+            let problem = "groups, times and several targets need the whole table";
+            return Err(dt_core::Error::Unsuitable(problem.into()).into());
+        }
+        let paths = Vec::from_iter(paths.into_iter().map(Into::into));
+        let (data, notes) = self.for_training(Source::files(&paths), roles, Some(MOST_CELLS))?;
+        let batches =
+            notes.iter().any(|note| matches!(note, Note::Batches { .. })).then(|| TableBatches {
+                options: self.for_model(data.schema().fields()),
+                paths,
+                roles: roles.clone(),
+                schema: data.schema().clone(),
+            });
+        Ok((data, batches, notes))
+    }
+
+    fn for_training(
+        &self,
+        source: Source<'_>,
+        roles: &Roles,
+        most_cells: Option<usize>,
+    ) -> Result<(Dataset, Vec<Note>)> {
+        let input = &mut source.open()?;
         let read = Svmlight::at(input, self, false).and_then(|found| match found {
-            Some(file) => file.dataset(roles),
-            None => training::dataset(self, input, roles),
+            Some(file) => file.dataset(roles, most_cells),
+            None => training::dataset(self, input, roles, most_cells),
         });
         read.map_err(|error| input.blame(error))
     }

@@ -74,6 +74,12 @@ impl Roles {
         self
     }
 
+    /// Whether a table can be read so [in batches](super::TableReader::batches).
+    #[doc(hidden)]
+    pub fn suit_batches(&self) -> bool {
+        self.group.is_none() && self.time.is_none() && self.targets.len() < 2
+    }
+
     /// The side columns that are named.
     pub(super) fn sides(&self) -> impl Iterator<Item = (Side, &str)> {
         let all =

@@ -1,9 +1,11 @@
 //! The data rows of a table of any format.
 
-use super::formats::{self, MOST_GRIDS, Opened, Shape};
+use std::mem::{Discriminant, discriminant};
+
+use super::formats::{self, MOST_GRIDS, NextGrids, Opened, Shape};
 use super::grid::{Cell, Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
-use super::source::Input;
+use super::source::{Further, Input, Source};
 use super::values::{Grammar, clean, numbers};
 use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
@@ -37,6 +39,26 @@ struct Sieve {
 
 impl<'a> Rows<'a> {
     pub(super) fn open(input: &mut Input<'a>, options: &TableReader) -> Result<Self> {
+        let mut rows = Self::of_first_file(input, options)?;
+        if !input.further.is_empty() {
+            let own = std::mem::replace(&mut rows.opened.next, Box::new(|_, _| Ok(Vec::new())));
+            let mut chain = Chain {
+                next: own,
+                input: None,
+                further: input.further.clone(),
+                options: options.clone(),
+                first: (rows.header.names.clone(), discriminant(&rows.opened.shape)),
+                lines: [0, 0, last_line(&rows.grids)],
+            };
+            if rows.grids.is_empty() {
+                rows.grids = chain.next(Vec::new(), MOST_GRIDS)?;
+            }
+            rows.opened.next = Box::new(move |spent, most| chain.next(spent, most));
+        }
+        Ok(rows)
+    }
+
+    fn of_first_file(input: &mut Input<'a>, options: &TableReader) -> Result<Self> {
         let mut grammar = Grammar::new(options)?;
         let mut opened = formats::open(input, options)?;
         grammar.may_group_with_points =
@@ -105,6 +127,49 @@ impl<'a> Rows<'a> {
         let headers = self.sieve.headers.map(|(rows, line)| Note::RepeatedHeaders { rows, line });
         self.opened.notes.iter().cloned().chain(skipped).chain(headers).collect()
     }
+}
+
+/// The rows of one file after another.
+struct Chain<'a> {
+    next: NextGrids<'a>,
+    /// That which `next` reads, unless it is the first.
+    input: Option<Input<'a>>,
+    further: Further,
+    options: TableReader,
+    /// The first file's names and format.
+    first: (Vec<String>, Discriminant<Shape>),
+    /// The line of this file's header, the last line before the file, and the last so far.
+    lines: [u64; 3],
+}
+
+impl Chain<'_> {
+    fn next(&mut self, spent: Vec<Grid>, most: usize) -> Result<Vec<Grid>> {
+        let blame = |error| self.input.iter().fold(error, |error, input| input.blame(error));
+        let mut grids = (self.next)(spent, most).map_err(blame)?;
+        while grids.is_empty() {
+            let Some(path) = self.further.next(self.lines[2]) else { return Ok(grids) };
+            let input = self.input.insert(Source::from(path).open()?);
+            let rows = Rows::of_first_file(input, &self.options).map_err(|it| input.blame(it))?;
+            if self.first != (rows.header.names, discriminant(&rows.opened.shape)) {
+                let problem =
+                    "its format or its columns are not those of the first file, in their order";
+                return Err(input.blame(dt_core::Error::Unsuitable(problem.into()).into()));
+            }
+            (self.next, grids) = (rows.opened.next, rows.grids);
+            self.lines = [rows.header.line, self.lines[2], self.lines[2]];
+        }
+        // No row is on line 0, so that hides what is not below the header.
+        let [header, before, last] = &mut self.lines;
+        for (line, _) in grids.iter_mut().flat_map(|grid| &mut grid.ends) {
+            *line = if *line > *header { *line + *before } else { 0 };
+        }
+        *last = last_line(&grids).max(*last);
+        Ok(grids)
+    }
+}
+
+fn last_line(grids: &[Grid]) -> u64 {
+    grids.iter().filter_map(|grid| grid.ends.last()).map(|end| end.0).max().unwrap_or(0)
 }
 
 impl Sieve {

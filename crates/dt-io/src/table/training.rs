@@ -10,16 +10,19 @@ use super::labelled::{Labelled, Plan};
 use super::rows::Rows;
 use super::source::Input;
 use super::targets::{are_codes, targets_of};
+use super::thinning::Thinning;
 use super::totals::Entries;
 use super::values::{Grammar, trim};
 use super::{Note, Roles, TableReader};
 use crate::error::setting;
 use crate::{Dataset, ErrorKind, Result, Task};
 
+/// One of more than the `most_cells` is thinned.
 pub(super) fn dataset(
     options: &TableReader,
     input: &mut Input<'_>,
     roles: &Roles,
+    most_cells: Option<usize>,
 ) -> Result<(Dataset, Vec<Note>)> {
     let rows = Rows::open(input, options)?;
     let header = rows.header.clone();
@@ -30,7 +33,10 @@ pub(super) fn dataset(
     let gatherer = |(at, name): (_, &String)| Gatherer::new(name, at, places.wanted(at));
     let gatherers = header.names.iter().enumerate().map(gatherer).collect();
     let targets = places.targets.clone();
-    let plan = Plan { options, gatherers, targets, needs_each: true, is_class: &|_, _| false };
+    let thinning =
+        most_cells.map_or(Thinning::NONE, |it| Thinning::after(it / header.names.len().max(1)));
+    let is_class = &|_, _: &str| false;
+    let plan = Plan { options, gatherers, targets, needs_each: true, is_class, thinning };
     let mut table = plan.read(input, rows, roles)?;
     check_unnamed(&places, &mut table)?;
 
@@ -155,7 +161,7 @@ fn features(table: &mut Labelled, targets: &[usize]) -> Result<Vec<Column>> {
     let is_feature =
         |it: &&mut Gatherer| it.wanted != Wanted::Nothing && !targets.contains(&it.column);
     let features = Vec::from_iter(gatherers[..table.width].iter_mut().filter(is_feature));
-    let (has_others, rows) = (features.len() > 1, table.lines.len());
+    let (has_others, rows) = (features.len() > 1, [table.head, table.lines.len()]);
     let each = features.into_par_iter().map(|gatherer| {
         let mut notes = Vec::new();
         let leads = gatherer.column == 0 && has_others;
@@ -181,11 +187,12 @@ fn features(table: &mut Labelled, targets: &[usize]) -> Result<Vec<Column>> {
     Ok(columns)
 }
 
-/// A column of so many `rows`, unless it is an identifier. The first of several `leads`.
+/// A column of so many `rows`, unless it is an identifier. Only the `head` can show that it counts them. The first of
+/// several `leads`.
 fn feature(
     gatherer: &mut Gatherer,
     grammar: &Grammar,
-    (rows, leads): (usize, bool),
+    ([head, rows], leads): ([usize; 2], bool),
     notes: &mut Vec<Note>,
 ) -> Result<Option<Column>> {
     // A marker among codes stays a category. If it did mean missing, a tree can still set it apart.
@@ -195,7 +202,9 @@ fn feature(
     let Gatherer { name, wanted, .. } = &*gatherer;
     let verdict = match &values {
         _ if *wanted != Wanted::Anything => Verdict::Data,
-        Values::Numbers(numbers) => identifiers::judge(name, numbers, leads),
+        Values::Numbers(numbers) => {
+            identifiers::judge(name, &numbers[..head.min(numbers.len())], leads)
+        }
         Values::Texts(texts) => judge_texts(gatherer, texts, rows)?,
         Values::Dates(_) => Verdict::Data,
     };

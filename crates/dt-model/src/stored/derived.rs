@@ -10,7 +10,7 @@ use super::invalid;
 use crate::validate::require;
 
 /// A derived column, as its kind with the positions of its sources.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StoredDerived {
     Weekday(usize),
@@ -25,7 +25,7 @@ pub enum StoredDerived {
     Code { source: usize, listed: Vec<u32>, single: bool },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredStatistic {
     pub sources: Vec<usize>,
@@ -38,7 +38,7 @@ pub struct StoredStatistic {
     pub values: Vec<f64>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StoredMeasure {
     Count,
@@ -49,7 +49,7 @@ pub enum StoredMeasure {
 /// The latest keys of each list of sources.
 type Keys = BTreeMap<Vec<usize>, Vec<Vec<u32>>>;
 
-pub(super) fn store(schema: &Schema) -> Vec<StoredDerived> {
+pub fn store(schema: &Schema) -> Vec<StoredDerived> {
     let mut keys = Keys::new();
     let stored = |derived: &Derived| match *derived {
         Derived::Calendar(date, DatePart::Weekday) => StoredDerived::Weekday(date),
@@ -68,7 +68,7 @@ pub(super) fn store(schema: &Schema) -> Vec<StoredDerived> {
     schema.derived().map(stored).collect()
 }
 
-pub(super) fn restore(all: Vec<StoredDerived>) -> Result<Vec<Derived>> {
+pub fn restore(all: Vec<StoredDerived>) -> Result<Vec<Derived>> {
     let mut keys = Keys::new();
     let restored = |stored| {
         Ok(match stored {

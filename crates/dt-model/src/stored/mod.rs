@@ -15,7 +15,9 @@ use dt_core::{Error, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{Joint, Model};
-pub use derived::{StoredDerived, StoredStatistic};
+pub use derived::{
+    StoredDerived, StoredStatistic, restore as restore_derived, store as store_derived,
+};
 pub use document::{Document, FORMAT_NAME, FORMAT_VERSION, StoredBoosting, StoredThreshold};
 pub use nodes::StoredTree;
 pub use schema::{StoredColumn, StoredKind, StoredLabel, StoredSchema};

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import sklearn.ensemble
@@ -17,7 +17,7 @@ from ._checks import count, flag
 from ._estimator import Classifier, Estimator, Names, Regressor, Table
 from ._hooks import METRICS, Callback, LossFunction, read_hooks
 from ._native import Learner, Model, Stages
-from ._offsets import WithOffset, add_offset, read_with_offset, with_offset
+from ._offsets import WithOffset, add_offset, is_apart_from_x, read_with_offset, with_offset
 from ._rows import Rows, as_library_reads, as_table, column_names
 from ._settings import draw_seed, threads
 from ._shap import ShapValues, explanation, pass_for, predictors
@@ -28,6 +28,15 @@ Offset: TypeAlias = ArrayLike | str | None
 
 Auto: TypeAlias = Literal["auto"]
 """Leaves a parameter to the learner, whose defaults are those of `dt train --boost`."""
+
+
+class Validation(NamedTuple):
+    """The arguments of `fit` that end in `_val`."""
+
+    X: Table | None
+    y: ArrayLike | None
+    weights: ArrayLike | None
+    offset: ArrayLike | None
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -89,24 +98,39 @@ class Boosting(Estimator):
         `callback(round, loss)` follows each round, and may return True to make it the last.
         """
         is_warm = flag("warm_start", self.warm_start) and self.__sklearn_is_fitted__()
-        earlier, done = (self._model, self.n_iter_) if is_warm else (None, 0)
-        is_apart = not (offset is None or isinstance(offset, str))
+        earlier = self._model if is_warm else None
         if earlier:
             as_table(X)
             validate_data(self, X, reset=False, skip_check_array=True)
-            if is_apart != (self.n_features_in_ < earlier.n_columns()):
+            if is_apart_from_x(offset) != (self.n_features_in_ < earlier.n_columns()):
                 raise ValueError("with warm_start, offset must be given as it was in the last fit")
             fields: Any = earlier.fields()[: self.n_features_in_]
         else:
             fields = categorical_fields(self.categorical_features, X)
         training = self._read(X, y, sample_weight, fields).held_back_by(groups, times)
+        given = Validation(X_val, y_val, sample_weight_val, offset_val)
+        return self._fit(X, training, offset, given, callback, earlier=earlier)
+
+    def _fit(
+        self,
+        X: Table,
+        training: Training,
+        offset: Offset,
+        given: Validation,
+        callback: Callback | None,
+        *,
+        earlier: Model | None = None,
+        cluster: object = None,
+    ) -> Self:
+        """Fit the rows that were read of `X`. They are only a sample if a `cluster` has the rest."""
+        done, is_apart = self.n_iter_ if earlier else 0, is_apart_from_x(offset)
         if training.further:
             raise ValueError(
                 f"boosting takes one target, and y has {len(training.targets)} columns: "
                 "wrap the estimator in MultiOutputClassifier or MultiOutputRegressor"
             )
-        validation = self._read_validation(training, X_val, y_val, sample_weight_val)
-        if (offset_val is not None) != (is_apart and validation is not None):
+        validation = self._read_validation(training, given.X, given.y, given.weights)
+        if (given.offset is not None) != (is_apart and validation is not None):
             raise ValueError("offset_val is for X_val, and is needed just where offset is an array")
         rounds = read_rounds(self, training.shape[0], has_validation=bool(validation), done=done)
         settings = boost_settings(self, X, training, rounds, done=done, seed=self._seed(earlier))
@@ -114,11 +138,12 @@ class Boosting(Estimator):
             return self
 
         training, settings["offset"] = add_offset(training, offset)
-        validation = validation and add_offset(validation, offset_val)[0]
+        validation = validation and add_offset(validation, given.offset)[0]
         classes = getattr(self, "classes_", None) if earlier else training.target.classes
         is_named = hasattr(self, "feature_names_in_") if earlier else training.is_named
         scoring = scoring_of(self) if rounds.stops_early else "loss"
         hooks = read_hooks(self.loss, None if scoring in METRICS else scoring, callback, classes)
+        hooks = hooks._replace(cluster=cluster)
         held_back, report = (validation, rounds.validation_fraction), self._reporter()
         work = threads(self.n_jobs), report
         model = Learner(settings).fit_boosted(training, held_back, earlier, hooks, work)
@@ -193,7 +218,7 @@ class Boosting(Estimator):
 
     def _places_of(self, offset: Offset) -> list[int]:
         """Return where the model has a column that `X` lacks, since it came as this `offset`."""
-        own = None if offset is None or isinstance(offset, str) else self._model.offset()
+        own = self._model.offset() if is_apart_from_x(offset) else None
         return [own[0]] if own else []
 
     def _input(self, X: Table) -> tuple[Rows, int]:

@@ -29,7 +29,10 @@ def class_setting(value: Any, training: Training, *, by_count: bool) -> list[str
     _check_name(value, by_count=by_count)
     if not by_count or training.weights is None:
         return ["balanced"]
-    return as_setting(balanced_weights(training.target.labels, np.bincount(training.target.values)))
+    whole, target = training.class_counts, training.target
+    return as_setting(
+        balanced_weights(target.labels, np.bincount(target.values) if whole is None else whole)
+    )
 
 
 def as_setting(factors: Factors | None) -> list[str] | None:

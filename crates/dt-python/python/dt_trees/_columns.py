@@ -25,7 +25,7 @@ class Column(NamedTuple):
 
     name: str
     kind: Kind
-    values: NDArray[np.float64]
+    values: NDArray[np.floating]
     levels: Sequence[str] = ()
 
 
@@ -38,7 +38,8 @@ def from_numpy(name: str, values: NDArray[Any], wanted: Kind | None) -> Column:
         case "b" | "i" | "u" | "f":
             if wanted is None:
                 check_exact(name, values)
-            return Column(name, "numbers", np.require(values, np.float64, "A"))
+            floats = np.float32 if values.dtype == np.float32 else np.float64
+            return Column(name, "numbers", np.require(values, floats, "A"))
         case "m":
             return Column(name, "numbers", seconds(values))
         case "M":

@@ -76,6 +76,8 @@ class Hooks(NamedTuple):
     loss: OwnLoss | None
     scorer: Callable[[Vector, Vector, Vector], float | None] | None
     callback: Callable[[int, float], bool] | None
+    cluster: object = None
+    """`dt_trees.dask._actors.Actors`, if the rows are only a sample."""
 
 
 def read_hooks(loss: Any, scoring: Any, callback: Any, classes: NDArray[Any] | None) -> Hooks:

@@ -14,21 +14,47 @@ from ._rows import Rows
 from ._training import Training
 
 __all__ = [
+    "SAMPLE_ROWS",
     "VERSION",
     "Learner",
     "Model",
+    "Piece",
     "Stages",
+    "Worker",
+    "census",
     "import_arrays",
     "import_file",
     "kind_of_texts",
+    "sampled",
     "setting_names",
+    "tally",
 ]
 
+SAMPLE_ROWS: int
 VERSION: str
 
 def setting_names() -> list[str]: ...
 def import_arrays(head: Head, trees: list[Arrays]) -> Model: ...
 def import_file(bytes: bytes, labels: Sequence[int | str], marker: float | None) -> Model: ...
+def sampled(first: int, count: int, rows: int) -> NDArray[np.uintp]: ...
+def census(training: Training) -> bytes: ...
+def tally(tally: bytes, training: Training) -> list[float]: ...
+
+@final
+class Piece:
+    def __new__(cls, bytes: bytes) -> Self: ...
+    def __getnewargs__(self) -> tuple[bytes]: ...
+    def __sizeof__(self) -> int: ...
+    @staticmethod
+    def coded(coding: bytes, training: Training, first: int) -> Piece: ...
+    def rows(self) -> int: ...
+
+@final
+class Worker:
+    def __new__(
+        cls, coding: bytes, pieces: Sequence[tuple[Piece, int]], rows: int, threads: int
+    ) -> Self: ...
+    def obey(self, orders: bytes, catches_up: bool) -> bytes: ...
 
 @final
 class Learner:
@@ -41,6 +67,7 @@ class Learner:
         hooks: Hooks,
         work: tuple[int, Callable[[float], None]],
     ) -> Model: ...
+    def check_for_workers(self) -> None: ...
     def fit_tree(
         self, training: Training, threads: int
     ) -> tuple[Model, NDArray[np.intp] | None]: ...

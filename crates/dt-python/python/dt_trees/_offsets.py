@@ -26,15 +26,21 @@ def with_offset(X: Any, offset: Any) -> Any:
     return X if offset is None else WithOffset(X, offset)
 
 
+def is_apart_from_x(offset: Any) -> bool:
+    """Tell whether an offset is given as values, and not as the name of a column."""
+    return not (offset is None or isinstance(offset, str))
+
+
 def add_offset(training: Training, offset: Any) -> tuple[Training, str | None]:
     """Return the rows with the column of their offset, and its name."""
-    if offset is None or isinstance(offset, str):
+    if not is_apart_from_x(offset):
         return training, offset
     fields, name = training.fields(), "offset"
     while any(name == it for it, _ in fields):
         name += "_"
     rows = _inserted(training.rows, [*fields, (name, "numbers")], len(fields), offset)
-    training = training._replace(rows=rows, shape=(training.shape[0], len(fields) + 1))
+    shape, levels = (training.shape[0], len(fields) + 1), training.levels and [*training.levels, []]
+    training = training._replace(rows=rows, shape=shape, levels=levels)
     return training, training.fields()[-1][0]
 
 
@@ -51,7 +57,7 @@ def read_with_offset(estimator: Any, X: Any, offset: Any) -> Rows:
         raise ValueError("offset was given, but the model was fitted without one")
     (place, is_exposure), fields, table = own, model.fields(), as_table(X)
     name, others = fields[place][0], fields[:place] + fields[place + 1 :]
-    if offset is None or isinstance(offset, str):
+    if not is_apart_from_x(offset):
         if table.shape[1] == len(others):
             raise ValueError(f"the model needs its offset: pass offset=, or the column {name!r}")
         if offset not in (None, name):

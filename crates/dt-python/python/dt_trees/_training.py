@@ -23,6 +23,8 @@ class Training(NamedTuple):
     """The targets after the first."""
     groups: Rows | None = None
     times: Rows | None = None
+    class_counts: NDArray[np.intp] | None = None
+    """Those of the larger table."""
 
     def held_back_by(self, groups: Any, times: Any) -> "Training":
         """Keep each of the `groups` in one fold, or test only on later `times`."""

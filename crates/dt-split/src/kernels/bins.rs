@@ -3,37 +3,42 @@
 use super::isa::Isa;
 use super::packing::{Packing, Ticks};
 use super::{add, each, prefetch, read_ahead};
+use crate::grid::Grid;
 
 /// The cells of one histogram. A few more than a byte can number keep the first cells of many
 /// columns from competing for one set of the cache.
 pub const CELLS: usize = 264;
 /// How many rows ahead the codes are asked for.
-const AHEAD: usize = 24;
+const AHEAD: usize = 32;
 
 /// Adds some rows to the histograms of up to 32 columns. Their `codes` lie row by row, and end in
-/// 8 spare bytes.
-pub fn fill<const WORDS: usize>(
+/// 8 spare bytes. `as_cell` makes a cell of an addend.
+pub fn fill<const WORDS: usize, A: Copy, F: Fn(A) -> [i64; WORDS]>(
     rows: &[u32],
     codes: &[u8],
-    addends: &[[i64; WORDS]],
+    (addends, as_cell): (&[A], F),
     histograms: &mut [[[i64; WORDS]; CELLS]],
 ) {
-    let by_eights =
-        [fill_by::<WORDS, 1>, fill_by::<WORDS, 2>, fill_by::<WORDS, 3>, fill_by::<WORDS, 4>];
-    by_eights[(histograms.len() - 1) / 8](rows, codes, addends, histograms);
+    let by_eights = [
+        fill_by::<WORDS, 1, A, F>,
+        fill_by::<WORDS, 2, A, F>,
+        fill_by::<WORDS, 3, A, F>,
+        fill_by::<WORDS, 4, A, F>,
+    ];
+    by_eights[(histograms.len() - 1) / 8](rows, codes, (addends, as_cell), histograms);
 }
 
-fn fill_by<const WORDS: usize, const EIGHTS: usize>(
+fn fill_by<const WORDS: usize, const EIGHTS: usize, A: Copy, F: Fn(A) -> [i64; WORDS]>(
     rows: &[u32],
     codes: &[u8],
-    addends: &[[i64; WORDS]],
+    (addends, as_cell): (&[A], F),
     histograms: &mut [[[i64; WORDS]; CELLS]],
 ) {
     let (width, Some(&first)) = (histograms.len(), rows.first()) else { return };
     assert!(width.div_ceil(8) == EIGHTS);
     let read = |row: u32| {
         let own = codes[row as usize * width..][..8 * EIGHTS].as_chunks().0;
-        (addends[row as usize], each::<_, EIGHTS>(|it| u64::from_le_bytes(own[it])))
+        (as_cell(addends[row as usize]), each::<_, EIGHTS>(|it| u64::from_le_bytes(own[it])))
     };
     let (mut next, last) = (read(first), rows.len() - 1);
     for at in 0..rows.len() {
@@ -121,6 +126,30 @@ pub fn worths(
         *out
     });
     worths.fold(0, u32::max)
+}
+
+/// The same in full precision, for `sums` of two words that leave enough rows on either side.
+#[inline(always)]
+pub fn wide_worths(
+    sums: &[[i64; 2]],
+    start: Ticks,
+    (limits, l2): (&Limits, f64),
+    out: &mut [f64],
+) -> f64 {
+    let (Limits { packing, total, least, .. }, mut highest) = (*limits, 0);
+    for (out, &[low, gradient]) in out.iter_mut().zip(sums) {
+        let hessian = (low as u64 >> packing.count_bits) as i64;
+        let left = Ticks { gradient, hessian, rows: 0 } + start;
+        let worth = |side: Ticks| {
+            let gradient = Grid::as_number(side.gradient);
+            gradient * gradient / (Grid::as_number(side.hessian) + l2)
+        };
+        let right = total - left;
+        let is_legal = (left.hessian >= least.hessian) & (right.hessian >= least.hessian);
+        let bits = (worth(left) + worth(right)).to_bits() as i64 & -i64::from(is_legal);
+        (*out, highest) = (f64::from_bits(bits as u64), highest.max(bits));
+    }
+    f64::from_bits(highest as u64)
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -8,6 +8,17 @@ use crate::grid::Grid;
 /// One word serves only if a typical row gets this many ticks. Rounding then adds under a
 /// thousandth to the variance of the sums.
 const FEWEST_TICKS: f64 = 12.0;
+/// The bits that may count the rows of a block. A longer block is added to the totals less often, and
+/// a shorter one leaves more bits for a row.
+const BLOCK_BITS: [u32; 2] = [14, 11];
+
+/// How large some rows' gradients and hessians are.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sizes {
+    /// At least the sums of their magnitudes.
+    pub totals: [f64; 2],
+    pub largest: [f64; 2],
+}
 
 /// A cell, unpacked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,12 +58,52 @@ pub struct Packing {
     pub hessian_bits: u32,
     /// The ticks in a gradient of 1, and in a hessian of 1.
     pub scales: [f64; 2],
+    /// Where the rows are too many for one word, but a block of them is not.
+    pub blocks: Option<Blocks>,
+}
+
+/// Rows that are summed in cells of one word, before those are added to cells of two. A row's addend is
+/// then kept *short*: its gradient and its hessian in 16 bits each.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks {
+    count_bits: u32,
+    hessian_bits: u32,
+}
+
+impl Blocks {
+    /// With the most ticks that a row's gradient and hessian may have.
+    fn new(count_bits: u32) -> (Self, [f64; 2]) {
+        let spare = 63 - 3 * count_bits;
+        let most = [spare - spare / 2, spare / 2].map(|bits| ((1 << bits) - 1).into());
+        (Self { count_bits, hessian_bits: count_bits + spare / 2 }, most)
+    }
+
+    /// The most rows of one.
+    pub fn rows(self) -> usize {
+        (1 << self.count_bits) - 1
+    }
+
+    /// A short addend as a block's cell.
+    #[inline(always)]
+    pub fn word(self, short: i32) -> i64 {
+        let (gradient, hessian) = (i64::from(short >> 16), i64::from(short & 0xFFFF));
+        ((gradient << self.hessian_bits) + hessian) << self.count_bits | 1
+    }
+
+    /// A block's cell as one of the `totals`.
+    #[inline(always)]
+    pub fn widened(self, word: i64, totals: &Packing) -> [i64; 2] {
+        let Self { count_bits, hessian_bits } = self;
+        let it = Packing { words: 1, count_bits, hessian_bits, ..*totals }.unpack(&[word], 0);
+        [it.hessian << totals.count_bits | it.rows, it.gradient]
+    }
 }
 
 impl Packing {
-    /// For so many rows, whose gradients and hessians have these sums of magnitudes, and these
-    /// typical sizes. Without those a cell has two words, which give the gains of exact arithmetic.
-    pub fn new(rows: usize, magnitudes: [f64; 2], typical: Option<[f64; 2]>) -> Self {
+    /// For so many rows, whose gradients and hessians have these `sizes`, and usually these `typical`
+    /// ones. Without those a cell has two words, which give the gains of exact arithmetic.
+    pub fn new(rows: usize, sizes: Sizes, typical: Option<[f64; 2]>) -> Self {
+        let Sizes { totals: magnitudes, largest } = sizes;
         let count_bits = rows.ilog2() + 1;
         // Rounding can add up to half a tick for each row.
         let scale = |bits: u32, magnitude: f64| {
@@ -63,15 +114,32 @@ impl Packing {
             scale(63 - count_bits - hessian_bits, magnitudes[0]),
             scale(hessian_bits, magnitudes[1]),
         ];
-        if typical.is_some_and(|own| (0..2).all(|it| scales[it] * own[it] >= FEWEST_TICKS)) {
-            return Self { words: 1, count_bits, hessian_bits, scales };
+        let suffice = |scales: [f64; 2], most: [f64; 2]| {
+            let is_fine =
+                |own: [f64; 2], it: usize| scales[it] * own[it].min(most[it]) >= FEWEST_TICKS;
+            typical.is_some_and(|own| is_fine(own, 0) && is_fine(own, 1))
+        };
+        if suffice(scales, [f64::INFINITY; 2]) {
+            return Self { words: 1, count_bits, hessian_bits, scales, blocks: None };
         }
         let hessian_bits = (63 - count_bits).min(50);
-        Self {
-            words: 2,
-            count_bits,
-            hessian_bits,
-            scales: [scale(50, magnitudes[0]), scale(hessian_bits, magnitudes[1])],
+        let scales = [scale(50, magnitudes[0]), scale(hessian_bits, magnitudes[1])];
+        let wide = Self { words: 2, count_bits, hessian_bits, scales, blocks: None };
+        let in_blocks = |bits| {
+            let (blocks, most) = Blocks::new(bits);
+            let scales = [0, 1].map(|it| (most[it] / largest[it]).min(wide.scales[it]));
+            let means = magnitudes.map(|total| total / rows as f64);
+            suffice(scales, means).then_some(Self { scales, blocks: Some(blocks), ..wide })
+        };
+        BLOCK_BITS.into_iter().find_map(in_blocks).unwrap_or(wide)
+    }
+
+    /// Writes each row's short addend.
+    #[inline(always)]
+    pub fn pack_short(self, [gradients, hessians]: [&[f64]; 2], out: &mut [i32]) {
+        let ticks = |number: f64, it: usize| Grid::rounded(number * self.scales[it]);
+        for ((out, &gradient), &hessian) in out.iter_mut().zip(gradients).zip(hessians) {
+            *out = (ticks(gradient, 0) << 16 | ticks(hessian, 1)) as i32;
         }
     }
 
@@ -107,6 +175,27 @@ impl Packing {
             gradient,
             hessian: field(low >> self.count_bits, self.hessian_bits),
             rows: field(low, self.count_bits),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_block_of_the_largest_rows_fits_in_one_word() {
+        for (largest, ticks) in [(2.0, [2047, 1023]), (500.0, [32_767, 32_767])] {
+            let sizes = Sizes { totals: [1e7; 2], largest: [largest; 2] };
+            let packing = Packing::new(10_000_000, sizes, Some([1.0; 2]));
+            let (blocks, mut shorts) = (packing.blocks.unwrap(), [0; 2]);
+            packing.pack_short([&[largest, -largest], &[largest; 2]], &mut shorts);
+            for (short, sign) in shorts.into_iter().zip([1, -1]) {
+                let rows = blocks.rows() as i64;
+                let sum = packing.unpack(&blocks.widened(blocks.word(short) * rows, &packing), 0);
+                let (gradient, hessian) = (sign * ticks[0] * rows, ticks[1] * rows);
+                assert_eq!(sum, Ticks { gradient, hessian, rows });
+            }
         }
     }
 }

@@ -2,7 +2,7 @@ use crate::kernels::each;
 use crate::member::Member;
 
 /// Each row's rank in one column, in the narrowest type that holds the highest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Ranks {
     Bytes(Vec<u8>),
     Shorts(Vec<u16>),
@@ -10,7 +10,7 @@ pub enum Ranks {
 }
 
 impl Ranks {
-    pub(super) fn new(highest: u32, ranks: impl Iterator<Item = u32>) -> Self {
+    pub fn new(highest: u32, ranks: impl Iterator<Item = u32>) -> Self {
         match highest {
             ..=0xFF => Self::Bytes(ranks.map(|rank| rank as u8).collect()),
             0x100..=0xFFFF => Self::Shorts(ranks.map(|rank| rank as u16).collect()),
@@ -27,6 +27,20 @@ impl Ranks {
             Self::Words(all) => ranks.for_each(|(row, rank)| all[row] = rank),
         }
         all
+    }
+
+    /// Adds the rows of an `other` of the same type. The first time, it makes room for so many `rows`.
+    pub fn append(&mut self, other: &Self, rows: usize) {
+        fn append<T: Copy>(all: &mut Vec<T>, more: &[T], rows: usize) {
+            all.reserve_exact(rows.saturating_sub(all.len()));
+            all.extend_from_slice(more);
+        }
+        match (self, other) {
+            (Self::Bytes(all), Self::Bytes(more)) => append(all, more, rows),
+            (Self::Shorts(all), Self::Shorts(more)) => append(all, more, rows),
+            (Self::Words(all), Self::Words(more)) => append(all, more, rows),
+            _ => {}
+        }
     }
 
     #[inline]

@@ -27,7 +27,7 @@ impl Learner {
     ) -> Result<Model> {
         let (model, Observed { data, observer }) = (model.into(), data.into());
         Self::check_calibration(data)?;
-        if model.record().fingerprint != Some(data.fingerprint()) {
+        if !data.has_fingerprint(model.record().fingerprint) {
             return Err(Error::Unsuitable("the model was not fitted to these rows".into()));
         }
         let mut held_back = HeldBack::new(data)?;

@@ -46,7 +46,8 @@ pub(crate) struct Rank {
 
 impl Rank {
     pub(crate) fn run(self) -> Result<()> {
-        let data = self.reading.training(&self.table, &self.columns.roles(None))?;
+        let data =
+            self.reading.training(std::slice::from_ref(&self.table), &self.columns.roles(None))?;
         data.check_one_target("`dt rank`")?;
         let data = Filter::apply(&self.filters, data)?;
         let scores = Scores::new(&data)?;

@@ -48,7 +48,7 @@ impl Tune {
         };
         let each = own.iter().map(of_trial).collect::<Result<Vec<_>>>()?;
 
-        let mut fit = self.flags.start(None)?;
+        let mut fit = self.flags.start(None, false)?;
         let mut learners =
             each.into_iter().map(|it| fit.learner(it)).collect::<Result<Vec<_>>>()?;
         let is_usual = self.tries.is_empty();

@@ -17,7 +17,7 @@ pub(super) use text::{LINE_LIMIT, line_too_long};
 
 /// The next rows, a few megabytes at a time; the list is empty at the end. It is given the last
 /// list back, because fresh memory costs about as much as parsing, and the most grids to fill.
-type NextGrids<'a> = Box<dyn FnMut(Vec<Grid>, usize) -> Result<Vec<Grid>> + 'a>;
+pub(super) type NextGrids<'a> = Box<dyn FnMut(Vec<Grid>, usize) -> Result<Vec<Grid>> + 'a>;
 
 /// The most grids in a batch: a few megabytes of text.
 pub(super) const MOST_GRIDS: usize = 16;

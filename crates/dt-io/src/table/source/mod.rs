@@ -1,6 +1,7 @@
 //! From a path or a reader to a table's bytes.
 
 mod archive;
+mod files;
 mod format;
 
 use std::cell::RefCell;
@@ -13,14 +14,16 @@ use std::{fmt, mem};
 use crate::error::unreadable;
 use crate::{Error, Result};
 use archive::Archive;
+pub(super) use files::Further;
 pub(super) use format::Format;
 
 /// Enough for the first lines of any text.
 const OPENING_BYTES: u64 = 1 << 18;
 
-/// Where a table comes from. Any path converts into one.
+/// Where a table comes from. Any path converts into one, and a folder stands for its [files](Self::files).
 pub struct Source<'a> {
-    name: PathBuf,
+    /// With a reader, its name.
+    paths: Vec<PathBuf>,
     reader: Option<Box<dyn Read + 'a>>,
 }
 
@@ -28,12 +31,22 @@ impl<'a> Source<'a> {
     /// A table from any reader, such as standard input or bytes in memory. Errors call it `name`.
     /// Unless it is text that is read in blocks, its bytes are held until it has been read.
     pub fn reader(name: impl Into<PathBuf>, reader: impl Read + 'a) -> Self {
-        Self { name: name.into(), reader: Some(Box::new(reader)) }
+        Self { paths: vec![name.into()], reader: Some(Box::new(reader)) }
     }
 
-    pub(super) fn open(self) -> Result<Input<'a>> {
+    /// Several files or folders that are one table. They need one format, and the same columns in the same order.
+    pub fn files(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), reader: None }
+    }
+
+    pub(super) fn open(mut self) -> Result<Input<'a>> {
+        let (name, further) = match self.reader {
+            Some(_) => (self.paths.remove(0), Further::default()),
+            None => Further::split(&self.paths)?,
+        };
         let mut input = Input {
-            name: self.name,
+            name,
+            further,
             format: Format::Text,
             opening: Vec::new(),
             rest: Box::new(io::empty()),
@@ -48,19 +61,20 @@ impl<'a> Source<'a> {
 
 impl<P: AsRef<Path>> From<P> for Source<'_> {
     fn from(path: P) -> Self {
-        Self { name: path.as_ref().into(), reader: None }
+        Self::files([path.as_ref()])
     }
 }
 
 impl fmt::Debug for Source<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Source").field("paths", &self.paths).finish_non_exhaustive()
     }
 }
 
 /// An open source.
 pub(super) struct Input<'a> {
     pub(super) name: PathBuf,
+    pub(super) further: Further,
     pub(super) format: Format,
     /// The first bytes and the others, both unpacked.
     pub(super) opening: Vec<u8>,
@@ -90,6 +104,7 @@ impl<'a> Input<'a> {
 
     /// Goes back to the start, once all the bytes have been read.
     pub(super) fn rewind(&mut self) -> Result<()> {
+        self.further.rewind();
         if let Some(mut file) = self.file.as_ref().map(File::try_clone).transpose()? {
             file.rewind()?;
             return self.start(file);
@@ -131,7 +146,7 @@ impl<'a> Input<'a> {
     /// What to report for an error that ended the reading.
     pub(super) fn blame(&self, error: Error) -> Error {
         let fault = self.archive.as_ref().and_then(|it| it.borrow_mut().cause_of(&error));
-        fault.unwrap_or(error).in_file(&self.name)
+        self.further.locate(fault.unwrap_or(error)).in_file(&self.name)
     }
 }
 

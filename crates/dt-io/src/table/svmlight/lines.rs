@@ -1,11 +1,14 @@
 //! The grammar: a line is a label, perhaps `qid:N`, and then `index:value` pairs. `#` starts a comment.
 
+use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Read};
 
 use dt_core::limits;
 
 use crate::error::unreadable;
 use crate::table::formats::{LINE_LIMIT, line_too_long};
+use crate::table::source::{Further, Source};
+use crate::table::thinning::Thinning;
 use crate::{Error, ErrorKind, Result};
 
 /// Why a row may start with a pair.
@@ -16,6 +19,7 @@ const EMPTY_LINE: &str = "without labels, an empty line may be a row of zeros or
 
 pub(in crate::table) struct Svmlight<'a> {
     pub(super) bytes: BufReader<Box<dyn Read + 'a>>,
+    pub(super) further: Further,
     pub(super) line: u64,
     pub(super) has_labels: bool,
     /// The option of that name.
@@ -44,6 +48,36 @@ impl Svmlight<'_> {
         self.next(usize::MAX, usize::MAX)
     }
 
+    /// The same if they have at most so many `values`, and else some that have every index and any few labels. Also
+    /// returns the number of all.
+    pub(super) fn thinned(&mut self, values: usize) -> Result<(Part, usize)> {
+        /// With more different labels, they are numbers.
+        const FEW_LABELS: usize = 64;
+        self.has_labels = true;
+        let mut kept = self.next(usize::MAX, values)?;
+        let (mut rows, thinning) = (kept.labels.len(), Thinning::after(kept.labels.len()));
+        let (mut occurs, mut labels) = (vec![false; limits::SPARSE_COLUMNS], HashSet::new());
+        kept.indices.iter().for_each(|&index| occurs[index] = true);
+        loop {
+            let part = self.next(usize::MAX, super::BLOCK_VALUES)?;
+            for (row, ends) in part.starts.windows(2).enumerate() {
+                let (indices, label) = (&part.indices[ends[0]..ends[1]], &part.labels[row]);
+                let new =
+                    indices.iter().filter(|&&it| !std::mem::replace(&mut occurs[it], true)).count();
+                let has_new_label = labels.len() < FEW_LABELS && labels.insert(label.clone());
+                rows += 1;
+                if new > 0 || has_new_label || thinning.keeps(rows as u64) {
+                    kept.indices.extend(indices);
+                    kept.values.extend(&part.values[ends[0]..ends[1]]);
+                    kept.end_row(label, part.queries[row].clone());
+                }
+            }
+            if part.labels.is_empty() {
+                return Ok((kept, rows));
+            }
+        }
+    }
+
     /// The next rows, until there are so many `rows` or `values`. There are none at the end.
     pub(super) fn next(&mut self, rows: usize, values: usize) -> Result<Part> {
         let (mut part, mut text) = (Part { starts: vec![0], ..Part::default() }, Vec::new());
@@ -52,7 +86,12 @@ impl Svmlight<'_> {
             self.line += 1;
             let most = LINE_LIMIT + "\r\n".len();
             match self.bytes.by_ref().take(most as u64 + 1).read_until(b'\n', &mut text)? {
-                0 => break,
+                0 => {
+                    self.line -= 1;
+                    let Some(path) = self.further.next(self.line) else { break };
+                    self.bytes = BufReader::new(Source::from(path).open()?.bytes());
+                    continue;
+                }
                 length if length > most => return Err(line_too_long(self.line)),
                 _ => {}
             }
@@ -101,10 +140,14 @@ impl Part {
         if let Some(twice) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(fault(line, &twice[0].to_string(), "is the index of two values"));
         }
+        self.end_row(label, query);
+        Ok(())
+    }
+
+    fn end_row(&mut self, label: &str, query: Option<String>) {
         self.labels.push(label.into());
         self.queries.push(query);
         self.starts.push(self.indices.len());
-        Ok(())
     }
 
     /// Each row's indices.

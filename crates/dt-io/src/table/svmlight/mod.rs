@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use dt_core::{Classes, Column, Label, Target};
 
+use super::batches::Parts;
 use super::targets::task_of;
 use super::{Note, Roles};
 use crate::error::{setting, unreadable};
@@ -33,12 +34,16 @@ fn refuse<T>(name: &'static str, problem: &str) -> Result<T> {
 }
 
 impl Svmlight<'_> {
-    /// A table to learn from.
-    pub(super) fn dataset(mut self, roles: &Roles) -> Result<(Dataset, Vec<Note>)> {
+    /// A table to learn from. A value takes the room of two cells, and with more than the `most_cells` it is thinned.
+    pub(super) fn dataset(
+        mut self,
+        roles: &Roles,
+        most_cells: Option<usize>,
+    ) -> Result<(Dataset, Vec<Note>)> {
         if !roles.categorical.is_empty() {
             return refuse("categorical", "cannot be used");
         }
-        let part = self.whole()?;
+        let (part, rows) = self.thinned(most_cells.map_or(usize::MAX, |cells| cells / 2))?;
         if part.indices.is_empty() {
             let problem =
                 "every row is a label alone, and so all zeros: there is nothing to learn from";
@@ -58,7 +63,8 @@ impl Svmlight<'_> {
         let task = task.ok_or_else(|| ErrorKind::AmbiguousTask(LABEL.into()))?;
         let note = roles.task.is_none().then(|| Note::InferredTask { column: LABEL.into(), task });
         let data = Dataset::new(table, LABEL, part.target(task)?)?;
-        Ok((part.with_roles(data, numbering, roles)?, note.into_iter().collect()))
+        let thinned = (data.rows() < rows).then_some(Note::Batches { rows, judged: data.rows() });
+        Ok((part.with_roles(data, numbering, roles)?, thinned.into_iter().chain(note).collect()))
     }
 
     /// The rows with their target, in the terms of a model.
@@ -156,6 +162,27 @@ impl<'a> Stream<'a> {
             wanted,
             kept: keep.iter().map(|&it| it == LABEL).collect(),
         })
+    }
+
+    /// For the file that this `schema` was learned from.
+    pub(super) fn of_batches(mut file: Svmlight<'a>, schema: &Schema) -> Result<Self> {
+        file.has_labels = true;
+        file.first_index = schema.fields().first().and_then(|it| it.notation().first_index());
+        Self::new(file, schema, &vec![true; schema.width()], &[])
+    }
+
+    /// The next rows with their labels, if there are any.
+    pub(super) fn next_labelled(&mut self, task: Task, roles: &Roles) -> Result<Option<Parts>> {
+        let part = self.file.next(BLOCK_VALUES, BLOCK_VALUES)?;
+        if part.labels.is_empty() {
+            return Ok(None);
+        }
+        let weights = roles.weight.as_ref().map(|name| part.column(self.numbering, name));
+        Ok(Some((
+            self.numbering.table(&part, &self.wanted)?,
+            part.target(task)?,
+            weights.transpose()?,
+        )))
     }
 
     /// The needed columns of up to `most` rows, and their kept cells, row after row.

@@ -41,7 +41,8 @@ impl<'a> Svmlight<'a> {
         }
         let (has_labels, first_index) = (!first.contains(':'), options.first_index);
         input.stop_recording();
-        Ok(Some(Self { bytes: BufReader::new(input.bytes()), line: 0, has_labels, first_index }))
+        let (bytes, further) = (BufReader::new(input.bytes()), input.further.clone());
+        Ok(Some(Self { bytes, further, line: 0, has_labels, first_index }))
     }
 }
 

@@ -1,8 +1,8 @@
-"""Forests on a `dask.distributed` cluster. It needs the extra `dt_trees[dask]`.
+"""Forests and boosting on a `dask.distributed` cluster. It needs the extra `dt_trees[dask]`.
 
-`fit` spreads the trees over the workers, and gives the forest that a local fit would.
-`fit_partitions` is for a table that no single worker can hold. `predict` and `predict_proba`
-answer for a Dask frame, partition by partition.
+`fit` spreads a forest's trees over the workers, and gives the forest that a local fit would.
+`fit_partitions` fits either to a table that no single worker can hold. `predict` and
+`predict_proba` answer for a Dask frame, partition by partition.
 """
 
 try:

@@ -9,6 +9,7 @@ from distributed import Client, Future, as_completed, get_client
 from distributed.comm.core import CommClosedError
 from numpy.typing import ArrayLike
 
+from .._boosting import Boosting
 from .._checks import count
 from .._estimator import Table
 from .._forests import Forest
@@ -85,7 +86,9 @@ def check_forest(forest: object) -> None:
     """Refuse what has no trees to spread."""
     if not isinstance(forest, Forest):
         kind = type(forest)
-        raise TypeError(f"a forest of dt_trees is needed, not {kind.__module__}.{kind.__name__}")
+        hint = "; fit_partitions also takes boosting" if isinstance(forest, Boosting) else ""
+        name = f"{kind.__module__}.{kind.__name__}"
+        raise TypeError(f"a forest of dt_trees is needed, not {name}{hint}")
     if forest.warm_start:
         raise ValueError("warm_start does not work on a cluster: use forest.fit")
 

@@ -1,14 +1,13 @@
 """Deals the rows of every partition out among all of them, on the workers."""
 
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from dask.delayed import delayed
 
-Part: TypeAlias = tuple[Any, Any, Any]
-"""Some rows of `X`, `y` and `sample_weight`, which may be None."""
+from ._table import Part
 
 
 def shuffled(parts: list[Part], sizes: list[int], seed: int) -> list[Any]:

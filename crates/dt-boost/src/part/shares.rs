@@ -6,31 +6,36 @@
 
 use dt_core::internal::Random;
 use dt_model::internal::exp;
-use dt_split::internal::{run_each, vectorised};
+use dt_split::internal::{Grid, run_each, vectorised};
 
 /// The rows that are worked on at a time.
 const BLOCK: usize = 256;
 
 /// What all rows' scores stand for.
 #[derive(Default)]
-pub(crate) struct Shares {
+pub(super) struct Shares {
     classes: usize,
     /// The probability of each class, row by row.
     all: Vec<f64>,
     /// For each row: the probability of the first half, and 1 if its class is in that and else 0.
-    pub(crate) of_half: Vec<f64>,
-    pub(crate) in_half: Vec<f64>,
+    pub(super) of_half: Vec<f64>,
+    pub(super) halves: Vec<u32>,
 }
 
 impl Shares {
-    /// From the `scores`, row by row, of rows of these classes.
-    pub(crate) fn find(&mut self, scores: &[f64], classes: &[f64], seed: u64, in_parallel: bool) {
-        let width = scores.len() / classes.len();
+    /// From the `scores` of rows of these classes, of which each has so many.
+    pub(super) fn find(
+        &mut self,
+        (scores, width): (&[f64], usize),
+        classes: &[u32],
+        seed: u64,
+        in_parallel: bool,
+    ) {
         let mut half = Vec::from_iter((0..width).map(|class| (class % 2) as f64));
         Random::new(seed).shuffle(&mut half);
         self.classes = width;
-        self.in_half.clear();
-        self.in_half.extend(classes.iter().map(|&class| half[class as usize]));
+        self.halves.clear();
+        self.halves.extend(classes.iter().map(|&class| half[class as usize] as u32));
         self.all.resize(scores.len(), 0.0);
         self.of_half.resize(classes.len(), 0.0);
         let blocks = self.all.chunks_mut(BLOCK * width).zip(scores.chunks(BLOCK * width));
@@ -54,19 +59,21 @@ impl Shares {
     }
 
     /// Adds the gradient and the hessian of each class in some rows to its `sums`.
-    pub(crate) fn sum(
+    pub(super) fn sum(
         &self,
         rows: &[u32],
-        classes: &[f64],
-        weights: &[f64],
-        sums: &mut [[f64; 2]],
+        (classes, weights): (&[u32], Option<&[f64]>),
+        grid: Grid,
+        sums: &mut [[i64; 2]],
     ) {
         vectorised!(for row in rows.iter().map(|&row| row as usize) {
+            let weight = weights.map_or(1.0, |all| all[row]);
             for (sum, share) in sums.iter_mut().zip(&self.all[row * self.classes..]) {
-                let weighted = weights[row] * share;
-                *sum = [sum[0] + weighted, sum[1] + weighted * (1.0 - share)];
+                let weighted = weight * share;
+                *sum =
+                    [sum[0] + grid.ticks(weighted), sum[1] + grid.ticks(weighted * (1.0 - share))];
             }
-            sums[classes[row] as usize][0] -= weights[row];
+            sums[classes[row] as usize][0] -= grid.ticks(weight);
         });
     }
 }
