@@ -60,8 +60,13 @@ impl<'a> Run<'a> {
 
     /// The training rows whose scores it can tell: all, or those that are watched.
     pub(crate) fn known_rows(&self, wants_all: bool) -> Vec<usize> {
-        let has_all = wants_all && self.sample_scores.is_none();
-        self.plan.training.sample(if has_all { usize::MAX } else { WATCHED_ROWS })
+        let training = self.plan.training;
+        if self.sample_scores.is_none() {
+            return training.sample(if wants_all { usize::MAX } else { WATCHED_ROWS });
+        }
+        // Neighbours share lines of the cache, and in a sample are no more alike than any rows.
+        let runs = training.rows.chunks(16).step_by(training.rows.len().div_ceil(WATCHED_ROWS).max(1));
+        runs.flatten().map(|&row| row as usize).collect()
     }
 
     /// The scores of some of those, row by row.

@@ -54,9 +54,13 @@ impl Lists {
 /// Takes the rows below an `end` off some rising ones.
 #[inline]
 pub(super) fn take_below<'a>(rows: &mut &'a [u32], end: usize) -> &'a [u32] {
-    let count = match rows.last() {
-        Some(&last) if last as usize >= end => rows.partition_point(|&row| (row as usize) < end),
-        _ => rows.len(),
-    };
+    /// The rows in a line of the cache. Bisecting the whole list would miss it at every step.
+    const LINE: usize = 16;
+    let (is_below, mut count) = (|row: &u32| (*row as usize) < end, rows.len());
+    if !rows.last().is_none_or(is_below) {
+        let lines = rows.as_chunks::<LINE>().0.iter();
+        count = LINE * lines.take_while(|line| is_below(&line[LINE - 1])).count();
+        count += rows[count..].iter().take(LINE).filter(|row| is_below(row)).count();
+    }
     rows.split_off(..count).unwrap_or_default()
 }

@@ -6,6 +6,7 @@ use dt_core::Result;
 use dt_core::criterion::Row;
 use dt_split::internal::{Grid, Ranks, Ticks, lock, run_each};
 
+use super::addends::Unwritten;
 use super::shard::{Shard, derivatives};
 use super::threads::Threads;
 use crate::derivatives::Inputs;
@@ -15,14 +16,19 @@ use crate::search::{Bounds, Division, Root, Shards, Step, Stored, add_up};
 impl Shards for Threads {
     fn measure(&mut self, number: usize, steps: [f64; 2]) -> Result<Extent> {
         self.number = number;
-        let measure = |shard: &mut Shard, inputs: &Inputs<'_>| {
+        // The addends are written as the last tree's were, in case this one's packing is the same.
+        let (packing, in_parallel) = (self.addends.packing, self.are_several());
+        let mut addends = self.addends.reset(packing, self.part.facts.table.rows);
+        let measure = |(mut addends, shard): (Unwritten<'_>, &mut Shard), inputs: &Inputs<'_>| {
             shard.windows().try_fold(Extent::default(), |all, window| {
-                Ok(all.and(
-                    derivatives(&mut shard.derivatives, inputs, window).extent(inputs, steps)?,
-                ))
+                let own = derivatives(&mut shard.derivatives, inputs, window);
+                if packing.blocks.is_some() {
+                    addends.take(own.rows.len()).write(own.both());
+                }
+                Ok(all.and(own.extent(inputs, steps)?))
             })
         };
-        let (in_parallel, shards) = (self.are_several(), self.shards.iter_mut());
+        let shards = self.shards.iter_mut().map(|shard| (addends.take(shard.range.len()), shard));
         let each: Vec<Result<_>> = self
             .part
             .with_inputs(number, |inputs| run_each(in_parallel, shards, |it| measure(it, inputs)));
@@ -31,6 +37,7 @@ impl Shards for Threads {
 
     fn start(&mut self, root: &Root, histograms: &mut [i64]) -> Result<Ticks> {
         let (part, packing, in_parallel) = (&*self.part, root.packing(), self.are_several());
+        let are_written = packing.blocks.is_some() && packing == self.addends.packing;
         let mut addends = self.addends.reset(packing, part.facts.table.rows);
         let shards = self.shards.iter_mut().map(|shard| (addends.take(shard.range.len()), shard));
         let round = part.round();
@@ -38,7 +45,7 @@ impl Shards for Threads {
         part.with_inputs(self.number, |inputs| {
             run_each(in_parallel, shards, |(mut addends, shard)| {
                 shard.reset(weighted, is_drawn);
-                for window in shard.windows() {
+                for window in shard.windows().filter(|_| !are_written) {
                     let own = addends.take(window.len());
                     own.write(derivatives(&mut shard.derivatives, inputs, window).both());
                 }

@@ -119,7 +119,10 @@ def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint32]]:
     if values.dtype.kind in "biuf":
         low, high = int(values.min()), int(values.max())
         if high - low <= len(values) and _INTEGERS.min <= low <= high <= _INTEGERS.max:
-            offsets = values.astype(np.int64, copy=False) - low
+            # The usual classes are their own offsets, which saves a copy.
+            low = 0 if 0 <= low <= high <= len(values) else low
+            offsets = values.astype(np.int64, copy=False)
+            offsets = offsets - low if low else offsets
             present = np.bincount(offsets) > 0
             positions = (np.cumsum(present) - 1).astype(np.uint32)
             return (np.flatnonzero(present) + low).astype(values.dtype), positions[offsets]

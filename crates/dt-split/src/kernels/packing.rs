@@ -3,7 +3,7 @@
 
 use std::ops::{Add, Sub};
 
-use crate::grid::Grid;
+use crate::grid::{Grid, power_of_two_below};
 
 /// One word serves only if a typical row gets this many ticks. Rounding then adds under a
 /// thousandth to the variance of the sums.
@@ -51,7 +51,7 @@ impl Sub for Ticks {
 }
 
 /// From the lowest bit: the count, the hessian, and in one word or the next the gradient.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Packing {
     pub words: usize,
     pub count_bits: u32,
@@ -64,7 +64,7 @@ pub struct Packing {
 
 /// Rows that are summed in cells of one word, before those are added to cells of two. A row's addend is
 /// then kept *short*: its gradient and its hessian in 16 bits each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blocks {
     count_bits: u32,
     hessian_bits: u32,
@@ -127,7 +127,11 @@ impl Packing {
         let wide = Self { words: 2, count_bits, hessian_bits, scales, blocks: None };
         let in_blocks = |bits| {
             let (blocks, most) = Blocks::new(bits);
-            let scales = [0, 1].map(|it| (most[it] / largest[it]).min(wide.scales[it]));
+            // In steps of two, they are nearly always those of the last tree.
+            let scale = |it: usize, unit: f64| {
+                power_of_two_below((most[it] / largest[it]).min(wide.scales[it]) * unit) / unit
+            };
+            let scales = [scale(0, typical?[0]), scale(1, typical?[1])];
             let means = magnitudes.map(|total| total / rows as f64);
             suffice(scales, means).then_some(Self { scales, blocks: Some(blocks), ..wide })
         };
@@ -185,7 +189,7 @@ mod tests {
 
     #[test]
     fn a_full_block_of_the_largest_rows_fits_in_one_word() {
-        for (largest, ticks) in [(2.0, [2047, 1023]), (500.0, [32_767, 32_767])] {
+        for (largest, ticks) in [(1.997, [2045, 1022]), (511.9, [32_762, 32_762])] {
             let sizes = Sizes { totals: [1e7; 2], largest: [largest; 2] };
             let packing = Packing::new(10_000_000, sizes, Some([1.0; 2]));
             let (blocks, mut shorts) = (packing.blocks.unwrap(), [0; 2]);

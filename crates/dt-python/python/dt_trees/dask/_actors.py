@@ -2,6 +2,7 @@
 
 import copy
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from dask.delayed import delayed
 from distributed import get_worker
+from numpy.typing import NDArray
 
 from .. import _native
 from ._table import Part, Summary
@@ -169,11 +171,11 @@ class Actors:
     def _result(self, task: Any) -> Any:
         while True:
             self._check()
-            try:
-                return task.result(_POLL)
-            except TimeoutError:
-                if task.status == "error":
-                    raise
+            # A limit on `result` would also cut short the fetching of a large one.
+            with suppress(TimeoutError):
+                task.exception(_POLL)
+                break
+        return task.result()
 
     def _check(self) -> None:
         if self._is_closed:
@@ -206,5 +208,5 @@ def _code(part: Part, first: int, whole: Summary, coding: bytes) -> _native.Piec
     return _native.Piece.coded(coding, whole.read_with_offset(part), first)
 
 
-def _tally(part: Part, whole: Summary, tally: bytes) -> list[float]:
-    return _native.tally(tally, whole.read_with_offset(part))
+def _tally(part: Part, whole: Summary, tally: bytes) -> NDArray[np.float64]:
+    return np.array(_native.tally(tally, whole.read_with_offset(part)))
