@@ -32,8 +32,8 @@ def measure(run: Run, job: str, threads: int = CORES, **settings: object) -> Any
     return json.loads(subprocess.run(program, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def tree(run: Run, workload: Workload, threads: int = CORES) -> Fit:
-    return _shared_fit(run, workload, "plain", 0, threads)
+def tree(run: Run, workload: Workload, threads: int = CORES, variant: str = "plain") -> Fit:
+    return _shared_fit(run, workload, variant, 0, threads)
 
 
 def forest(run: Run, workload: Workload, threads: int = CORES, variant: str = "plain") -> Fit:

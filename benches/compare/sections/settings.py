@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from .. import ours
+from .. import ours, peers
 from ..run import Run
 from ..table import Table, Unit
 
@@ -75,4 +75,15 @@ def learners(run: Run) -> Iterator[Table]:
             fit = ours.tree(run, workload)
             path = ours.measure(run, "pruning_path", model=fit.file)
             row |= {"fit": fit.seconds, "path": path, "path / fit": path / fit.seconds}
+    yield table
+
+
+def criterion(run: Run) -> Iterator[Table]:
+    """a Gini of only `statistic` and `impurity` against scikit-learn's tree"""
+    method = "One fully grown tree, under a Gini that the benchmarks write without any shortcut."
+    table = Table("A criterion of your own", method, {"dt": "seconds", "ratio": "ratio"})
+    for workload in run.workloads(*CLASSES):
+        with table.row(workload.name) as row:
+            seconds = ours.tree(run, workload, variant="plain_gini").seconds
+            row |= {"dt": seconds, "ratio": peers.tree(run, workload).seconds / seconds}
     yield table

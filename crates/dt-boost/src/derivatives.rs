@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dt_core::{Error, Result};
+use dt_core::{Error, Result, Target, limits};
 use dt_model::Link;
 use dt_model::internal::{exp, logistic};
 use dt_split::internal::vectorised;
@@ -28,7 +28,7 @@ pub(crate) struct Derivatives {
 pub(crate) enum Targets<'a> {
     Numbers(&'a [f64]),
     /// Each row's class, and the one that counts as 1 where the others count as 0.
-    Class(&'a [u32], u32),
+    Class(&'a [u16], u16),
 }
 
 /// What the derivatives follow from.
@@ -147,4 +147,10 @@ pub(crate) fn diverged() -> Error {
         "the fit diverged; lower the learning rate, raise l2, or give the loss a larger hessian"
             .into(),
     )
+}
+
+/// Each row's class, of which there are few enough for 16 bits.
+pub(crate) fn classes_of(target: &Target) -> Vec<u16> {
+    const { assert!(limits::CLASSES <= u16::MAX as usize) };
+    target.codes().iter().map(|&class| class as u16).collect()
 }

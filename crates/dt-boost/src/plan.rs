@@ -12,8 +12,9 @@ use crate::recipe::{Extras, Recipe};
 use crate::search::{BinnedRules, BinnedTable, Room};
 use crate::training::Training;
 
-/// Up to this many rows, exact gains cost a plain fit little.
+/// Up to this many rows, and bins in all its columns, exact gains cost a plain fit little.
 const EXACT_ROWS: usize = 4096;
+const EXACT_BINS: usize = 1 << 14;
 
 pub(crate) struct Plan<'a> {
     pub(crate) problem: &'a Problem<'a>,
@@ -24,10 +25,11 @@ pub(crate) struct Plan<'a> {
     pub(crate) given: usize,
     /// How many of them a node draws.
     pub(crate) drawn: usize,
-    /// Of a large table, it has the rows of the sample.
+    /// Of a large table, it has no rows.
     pub(crate) table: Arc<BinnedTable>,
     pub(crate) room: Room,
     pub(crate) rules: BinnedRules,
+    has_many_bins: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -40,6 +42,11 @@ impl<'a> Plan<'a> {
             problem.large.map_or([problem.data.rows(), training.rows.len()], |_| [problem.rows; 2]);
         let room =
             Room { rows, most_leaves: recipe.leaves().min(by_depth).min(weighted / least_rows) };
+        let (mut columns, mut held) = (training.bins(), problem.data.rows());
+        if problem.large.is_some() {
+            searched.iter().for_each(|&at| columns[at] = columns[at].emptied().into());
+            held = 0;
+        }
         let mut directions = problem.directions.clone();
         if !directions.is_empty() {
             directions.resize(training.columns.len(), 0);
@@ -59,7 +66,8 @@ impl<'a> Plan<'a> {
         Ok(Self {
             given: searched.partition_point(|&column| column < schema.width()),
             drawn: settings.searched_columns(schema, searched.len())?,
-            table: BinnedTable::new(training.bins(), &searched, problem.data.rows(), room)?.into(),
+            has_many_bins: searched.iter().map(|&at| columns[at].bins).sum::<usize>() > EXACT_BINS,
+            table: BinnedTable::new(columns, &searched, held, room)?.into(),
             room,
             problem,
             training,
@@ -78,7 +86,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn rounding(&self, number: usize, rows: usize) -> Option<[f64; 2]> {
         let of_halves = [1.0, 0.25].map(|it| it * self.problem.unit_weight);
         let sizes = if self.has_vector_leaves() { of_halves } else { self.problem.typical[number] };
-        (rows > EXACT_ROWS || !self.recipe.is_plain).then_some(sizes)
+        (rows > EXACT_ROWS || self.has_many_bins || !self.recipe.is_plain).then_some(sizes)
     }
 }
 

@@ -11,7 +11,7 @@ use dt_tree::internal::{Bins, Settings};
 use rayon::prelude::*;
 
 use crate::aim::Aim;
-use crate::derivatives::{Derivatives, Inputs, Targets, diverged};
+use crate::derivatives::{Derivatives, Inputs, Targets, classes_of, diverged};
 use crate::interactions::Interactions;
 use crate::large::{Census, Large};
 use crate::loss::{Batch, LogLoss, Loss};
@@ -224,12 +224,12 @@ impl<'a> Problem<'a> {
                     |&row: &u32| self.start.iter().map(move |it| it + offset(row as usize));
                 batch.derive(loss, &Vec::from_iter(rows.iter().flat_map(scores)))
             });
-        let of_batch = of_batch.transpose()?;
+        let (of_batch, classes) = (of_batch.transpose()?, classes_of(self.data.target()));
         for (number, &start) in self.start.iter().enumerate() {
             let start = if self.link == Link::Softmax { exp(start) } else { start };
             let own = Vec::from_iter((0..count).map(|row| start + offset(row)));
             let targets = match self.link {
-                Link::Softmax => Targets::Class(self.data.target().codes(), number as u32),
+                Link::Softmax => Targets::Class(&classes, number as u16),
                 _ => Targets::Numbers(&self.targets),
             };
             let inputs = Inputs {

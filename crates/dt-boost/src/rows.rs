@@ -5,10 +5,11 @@ use std::sync::Arc;
 use dt_core::{Error, Result};
 use dt_model::internal::store_derived;
 
+use crate::derivatives::classes_of;
 use crate::large::{Away, Coded, Coding, Loaded};
 use crate::part::{Draw, Facts, Part, Threads};
 use crate::plan::Plan;
-use crate::search::Shards;
+use crate::search::{BinnedColumn, Shards};
 
 pub(crate) enum Rows {
     Here(Arc<Part>),
@@ -61,7 +62,7 @@ fn in_memory(plan: &Plan<'_>) -> Result<Part> {
         loss: problem.loss.clone(),
         link: problem.link,
         has_vector_leaves: plan.has_vector_leaves(),
-        classes: target.codes().into(),
+        classes: classes_of(target),
         numbers: target.amounts().into(),
         weights: Some(training.weights.clone()),
         rows: Some(training.rows.clone()),
@@ -81,7 +82,7 @@ fn coding(plan: &Plan<'_>) -> Result<Coding> {
     let coded = |&column: &usize| Coded {
         column,
         ranks: problem.orders.of(column).cloned(),
-        bins: table.columns[column].emptied(),
+        bins: BinnedColumn::clone(&table.columns[column]),
     };
     Ok(Coding {
         columns: plan.searched.iter().map(coded).collect(),

@@ -65,7 +65,8 @@ impl<'a> Run<'a> {
             return training.sample(if wants_all { usize::MAX } else { WATCHED_ROWS });
         }
         // Neighbours share lines of the cache, and in a sample are no more alike than any rows.
-        let runs = training.rows.chunks(16).step_by(training.rows.len().div_ceil(WATCHED_ROWS).max(1));
+        let runs =
+            training.rows.chunks(16).step_by(training.rows.len().div_ceil(WATCHED_ROWS).max(1));
         runs.flatten().map(|&row| row as usize).collect()
     }
 

@@ -5,11 +5,10 @@
 
 use crate::fingerprint::absorb;
 use crate::random::{Random, mix};
-use crate::values::Values;
-use crate::{Column, Dataset, Error, Result, Table, Target};
+use crate::{Dataset, Result};
 
 /// A table of more rows is *large*, and its sample has about so many.
-pub const SAMPLE_ROWS: usize = 1 << 17;
+pub const SAMPLE_ROWS: usize = 100_000;
 
 /// Whether the row of this `rank` is in the sample of so many `rows`.
 #[inline]
@@ -40,34 +39,6 @@ impl Dataset {
     pub fn has_fingerprint(&self, recorded: Option<u64>) -> bool {
         let of_sample = || Some(self.sample().ok()??.fingerprint());
         recorded.is_some_and(|it| it == self.fingerprint() || Some(it) == of_sample())
-    }
-
-    /// The rows of some `parts` that have one schema, with their first target and their weights.
-    pub fn joined(parts: Vec<Self>) -> Result<Self> {
-        let schema = parts.first().ok_or(Error::NoRows)?.schema().clone();
-        let targets = || parts.iter().map(Self::target);
-        let target = match schema.classes().cloned() {
-            Some(classes) => {
-                Target::from_codes(classes, targets().flat_map(Target::codes).copied().collect())?
-            }
-            None => Target::from_numbers(targets().flat_map(Target::amounts).copied()),
-        };
-        let weights = parts.iter().any(|part| part.weights().is_some());
-        let weights = weights.then(|| parts.iter().flat_map(|it| it.weights_times(None)));
-        let weights = weights.map(Vec::from_iter);
-        let mut columns = vec![Vec::new(); schema.width()];
-        for part in parts {
-            columns
-                .iter_mut()
-                .zip(part.given_columns())
-                .for_each(|(all, it)| all.push(it.kept().clone()));
-        }
-        let columns = schema.fields().iter().zip(columns);
-        let columns =
-            columns.map(|(field, parts)| Column::of(field.clone(), Values::joined(&parts)));
-        let table = Table::with_rows(columns.collect(), target.rows())?;
-        let data = Self::for_scoring(table, schema.target_name(), target)?.with_schema(&schema)?;
-        weights.into_iter().try_fold(data, Self::with_weights)
     }
 
     /// A hash of each row's values, which its copies share in any batch.

@@ -36,7 +36,7 @@ struct NamedTarget<'py> {
 
 #[derive(FromPyObject)]
 enum Values<'py> {
-    Codes(PyReadonlyArray1<'py, u32>),
+    Codes(PyReadonlyArray1<'py, u16>),
     Numbers(PyReadonlyArray1<'py, f64>),
 }
 
@@ -79,7 +79,7 @@ pub(crate) struct TrainingView<'a> {
 }
 
 enum TargetView<'a> {
-    Codes(ArrayView1<'a, u32>, Classes),
+    Codes(ArrayView1<'a, u16>, Classes),
     Numbers(ArrayView1<'a, f64>),
 }
 
@@ -141,9 +141,10 @@ impl TrainingView<'_> {
     fn part(&self, rows: &RowsView<'_>, range: Range<usize>) -> Result<Dataset> {
         let range = Slice::from(range);
         let target = |own: &TargetView<'_>| match own {
-            TargetView::Codes(all, classes) => {
-                Target::from_codes(classes.clone(), all.slice_axis(Axis(0), range).to_vec())
-            }
+            TargetView::Codes(all, classes) => Target::from_codes(
+                classes.clone(),
+                all.slice_axis(Axis(0), range).iter().map(|&it| it.into()).collect(),
+            ),
             TargetView::Numbers(all) => {
                 Ok(Target::from_numbers(all.slice_axis(Axis(0), range).to_vec()))
             }

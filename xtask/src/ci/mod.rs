@@ -154,6 +154,7 @@ fn oldest() -> Result<()> {
     let folder = Environment::for_checks()?.apart("oldest")?;
     pytest("tests/exports/test_shapes.py -k onnx", Some(&folder))?.run()?;
     pytest("crates/dt-python/tests/test_dask.py", Some(&folder))?.run()?;
+    pytest("crates/dt-python/tests/test_dask_boosting.py", Some(&folder))?.run()?;
     pytest("crates/dt-python/tests/test_stand_in.py", Some(&folder))?.run()
 }
 

@@ -23,6 +23,7 @@ pub(crate) enum Variant {
     Categories,
     Entropy,
     AbsoluteError,
+    PlainGini,
     OutsideGini,
     BoundedGini,
     C45,
@@ -35,6 +36,7 @@ impl Variant {
         match self {
             Self::Entropy => cart.criterion(Entropy::new()),
             Self::AbsoluteError => cart.criterion(AbsoluteError),
+            Self::PlainGini => cart.criterion(PlainGini),
             Self::OutsideGini => cart.criterion(OutsideGini { gain_per_variance: None }),
             Self::BoundedGini => cart.criterion(OutsideGini { gain_per_variance: Some(1.0) }),
             Self::C45 => TreeLearner::c45(),
@@ -78,7 +80,22 @@ fn with_categories(x: ArrayView2<'_, f32>) -> Result<Table> {
     Table::new(columns.collect())
 }
 
-/// Gini as a user would write it from the textbook, with the promises that are true of it.
+/// Gini as a user would write it from the textbook.
+struct PlainGini;
+
+impl SplitCriterion for PlainGini {
+    fn statistic(&self) -> Statistic<'_> {
+        Statistic::Classes
+    }
+
+    #[inline]
+    fn impurity(&self, sums: Sums<'_>) -> f64 {
+        let squares: f64 = sums.lanes().iter().map(|weight| weight * weight).sum();
+        1.0 - squares / (sums.weight() * sums.weight())
+    }
+}
+
+/// The same, with the promises that are true of it.
 struct OutsideGini {
     gain_per_variance: Option<f64>,
 }
@@ -90,8 +107,7 @@ impl SplitCriterion for OutsideGini {
 
     #[inline]
     fn impurity(&self, sums: Sums<'_>) -> f64 {
-        let squares: f64 = sums.lanes().iter().map(|weight| weight * weight).sum();
-        1.0 - squares / (sums.weight() * sums.weight())
+        PlainGini.impurity(sums)
     }
 
     fn gain_per_variance(&self, _: Sums<'_>, _: usize) -> Option<f64> {

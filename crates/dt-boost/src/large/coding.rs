@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::batches::Batches;
 use super::holding::Holding;
 use super::piece::Piece;
+use crate::derivatives::classes_of;
 use crate::loss::AnyLoss;
 use crate::part::{Draw, Facts, Part};
 use crate::search::{BinnedColumn, BinnedTable, Room, to_24_bits};
@@ -107,7 +108,7 @@ impl Coding {
         Ok(Piece {
             rows: kept.len(),
             columns: self.columns.par_iter().map(code).collect(),
-            classes: batch.target().codes().into(),
+            classes: classes_of(batch.target()),
             numbers: batch.target().amounts().into(),
             weights: is_weighted.then(|| kept.iter().map(|&row| weights[row]).collect()),
             scores: has_scores.then(scores).transpose()?.unwrap_or_default(),

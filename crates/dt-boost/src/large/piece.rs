@@ -10,7 +10,7 @@ pub struct Piece {
     /// How many there are.
     pub rows: usize,
     pub(super) columns: Vec<BinnedColumn>,
-    pub(super) classes: Vec<u32>,
+    pub(super) classes: Vec<u16>,
     pub(super) numbers: Vec<f64>,
     /// Unless all are 1.
     pub(super) weights: Option<Vec<f64>>,
@@ -25,7 +25,7 @@ impl Piece {
             |it: &BinnedColumn| it.stored.as_ref().map_or(self.rows, |it| 5 * it.rows.len());
         let numbers =
             self.numbers.len() + self.scores.len() + self.weights.as_ref().map_or(0, Vec::len);
-        self.columns.iter().map(of_column).sum::<usize>() + 4 * self.classes.len() + 8 * numbers
+        self.columns.iter().map(of_column).sum::<usize>() + 2 * self.classes.len() + 8 * numbers
     }
 
     /// Adds the rows of an `other`. The first time, it makes room for so many `rows` in all.

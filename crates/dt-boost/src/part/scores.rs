@@ -23,7 +23,7 @@ pub(crate) struct Facts {
     pub(crate) link: Link,
     pub(crate) has_vector_leaves: bool,
     /// Each row's class or number. The other is empty.
-    pub(crate) classes: Vec<u32>,
+    pub(crate) classes: Vec<u16>,
     pub(crate) numbers: Vec<f64>,
     pub(crate) weights: Option<Vec<f64>>,
     /// Those that have weight, unless all do.
@@ -131,7 +131,7 @@ impl Part {
         let (link, targets, scores) = match (&round.shares, facts.link) {
             (Some(it), _) => (Link::Identity, Targets::Class(&it.halves, 1), &it.of_half),
             (_, link @ Link::Softmax) => {
-                (link, Targets::Class(&facts.classes, number as u32), &scores.exps)
+                (link, Targets::Class(&facts.classes, number as u16), &scores.exps)
             }
             (_, link @ Link::Logistic) => (link, Targets::Class(&facts.classes, 1), &scores.own),
             (_, link) => (link, Targets::Numbers(&facts.numbers), &scores.own),

@@ -19,7 +19,7 @@ pub(super) struct Shares {
     all: Vec<f64>,
     /// For each row: the probability of the first half, and 1 if its class is in that and else 0.
     pub(super) of_half: Vec<f64>,
-    pub(super) halves: Vec<u32>,
+    pub(super) halves: Vec<u16>,
 }
 
 impl Shares {
@@ -27,7 +27,7 @@ impl Shares {
     pub(super) fn find(
         &mut self,
         (scores, width): (&[f64], usize),
-        classes: &[u32],
+        classes: &[u16],
         seed: u64,
         in_parallel: bool,
     ) {
@@ -35,7 +35,7 @@ impl Shares {
         Random::new(seed).shuffle(&mut half);
         self.classes = width;
         self.halves.clear();
-        self.halves.extend(classes.iter().map(|&class| half[class as usize] as u32));
+        self.halves.extend(classes.iter().map(|&class| half[class as usize] as u16));
         self.all.resize(scores.len(), 0.0);
         self.of_half.resize(classes.len(), 0.0);
         let blocks = self.all.chunks_mut(BLOCK * width).zip(scores.chunks(BLOCK * width));
@@ -62,7 +62,7 @@ impl Shares {
     pub(super) fn sum(
         &self,
         rows: &[u32],
-        (classes, weights): (&[u32], Option<&[f64]>),
+        (classes, weights): (&[u16], Option<&[f64]>),
         grid: Grid,
         sums: &mut [[i64; 2]],
     ) {

@@ -45,6 +45,11 @@ fn bin_sparse(
 ) -> BinnedColumn {
     let (rows, mut values): (Vec<_>, Vec<_>) =
         sparse.entries().filter(|&(row, _)| weights[row as usize] > 0.0).unzip();
+    if rows.is_empty() {
+        // Most columns of a wide table are so.
+        let (stored, edges) = (Some(Stored { rows, zero: 0 }), Some(vec![[0.0; 2]]));
+        return BinnedColumn { stored, bins: 1, edges, ..BinnedColumn::default() };
+    }
     let mut own = Vec::from_iter(rows.iter().map(|&row| weights[row as usize]));
     if rows.len() < count {
         values.push(0.0);

@@ -38,25 +38,33 @@ impl<'a> Cell<'a> {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(any(feature = "parquet", feature = "xlsx")), expect(dead_code))]
 pub(super) enum Slot {
-    Text { start: usize, length: u32 },
+    /// If it `is_whole`, it is a few digits without a leading zero.
+    Text {
+        start: usize,
+        length: u32,
+        is_whole: bool,
+    },
     Number(f64),
     Date(f64),
 }
 
 impl Slot {
-    pub(super) const EMPTY: Self = Self::Text { start: 0, length: 0 };
+    pub(super) const EMPTY: Self = Self::Text { start: 0, length: 0, is_whole: false };
 
     /// No format has a cell of 4 GiB, so its length fits in what keeps a slot at 16 bytes.
     #[inline]
-    pub(super) fn span(range: Range<usize>) -> Self {
-        u32::try_from(range.len())
-            .map_or(Self::EMPTY, |length| Self::Text { start: range.start, length })
+    pub(super) fn span(range: Range<usize>, is_whole: bool) -> Self {
+        u32::try_from(range.len()).map_or(Self::EMPTY, |length| Self::Text {
+            start: range.start,
+            length,
+            is_whole,
+        })
     }
 
     /// Appends `text` to `buffer`.
     pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
         buffer.push_str(text);
-        Self::span(buffer.len() - text.len()..buffer.len())
+        Self::span(buffer.len() - text.len()..buffer.len(), false)
     }
 }
 
@@ -75,6 +83,13 @@ impl Short {
         let (text, filler) = (text.get(..Self::BYTES)?, &EDGE[Self::BYTES.checked_sub(length)?..]);
         let half = |bytes: &[u8], at: usize| u128::from_le_bytes(bytes.as_chunks().0[at]);
         Some(Self(half(text, 0) | half(filler, 0), half(text, 1) | half(filler, 1)))
+    }
+
+    /// A quick hash, of which the highest bits are the best.
+    #[inline]
+    pub(super) fn scattered(self) -> u64 {
+        (self.0 as u64 ^ ((self.0 >> 64) as u64).rotate_left(23))
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
     #[inline]
@@ -136,7 +151,9 @@ impl<'a> Row<'a> {
     #[inline]
     pub(super) fn cell(self, column: usize) -> Cell<'a> {
         match self.slots.get(column).copied().unwrap_or(Slot::EMPTY) {
-            Slot::Text { start, length } => Cell::Text(&self.text[start..start + length as usize]),
+            Slot::Text { start, length, .. } => {
+                Cell::Text(&self.text[start..start + length as usize])
+            }
             Slot::Number(number) => Cell::Number(number),
             Slot::Date(seconds) => Cell::Date(seconds),
         }
@@ -145,7 +162,7 @@ impl<'a> Row<'a> {
     /// The cell's text, unless it is long or at the very end of its grid.
     #[inline]
     pub(super) fn short(self, column: usize) -> Option<Short> {
-        let Slot::Text { start, length } = *self.slots.get(column)? else { return None };
+        let Slot::Text { start, length, .. } = *self.slots.get(column)? else { return None };
         Short::new(&self.text.as_bytes()[start..], length as usize)
     }
 
@@ -153,6 +170,12 @@ impl<'a> Row<'a> {
     #[inline]
     pub(super) fn known_number(self, column: usize) -> f64 {
         self.numbers.get(column).copied().unwrap_or(f64::NAN)
+    }
+
+    /// Whether the cell is known to be a whole number that says nothing of how others are written.
+    #[inline]
+    pub(super) fn is_whole(self, column: usize) -> bool {
+        matches!(self.slots.get(column), Some(Slot::Text { is_whole: true, .. }))
     }
 
     /// The cell's value, if it is a number as programs write it.

@@ -129,7 +129,7 @@ impl TableReader {
         self.for_training(source.into(), roles, None)
     }
 
-    /// Reads files to boost on that may not fit in memory. Those of up to 2²⁵ cells, or 131,072 rows, come as from
+    /// Reads files to boost on that may not fit in memory. Those of up to 2²⁵ cells, or 100,000 rows, come as from
     /// [`dataset`](Self::dataset). Of others the dataset has only the rows that settle what each column holds, and all
     /// rows come in batches. Rows of totals are then not looked for.
     ///

@@ -114,7 +114,7 @@ def _name(y: Any, otherwise: str = "y") -> str:
     return name if isinstance(name, str) and name else otherwise
 
 
-def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint32]]:
+def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint16]]:
     """Return the sorted classes and each row's position among them."""
     if values.dtype.kind in "biuf":
         low, high = int(values.min()), int(values.max())
@@ -124,7 +124,7 @@ def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint32]]:
             offsets = values.astype(np.int64, copy=False)
             offsets = offsets - low if low else offsets
             present = np.bincount(offsets) > 0
-            positions = (np.cumsum(present) - 1).astype(np.uint32)
+            positions = (np.cumsum(present) - 1).astype(np.uint16)
             return (np.flatnonzero(present) + low).astype(values.dtype), positions[offsets]
     elif values.dtype.kind in "OUT":
         distinct, codes = factorize(values.tolist())
@@ -133,11 +133,11 @@ def _encode(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.uint32]]:
         if len({isinstance(cell, str) for cell in distinct}) > 1:
             raise ValueError("Unknown label type: y mixes text with other values")
         classes, order = np.unique(np.array(distinct, values.dtype), return_inverse=True)
-        return classes, order.astype(np.uint32)[codes]
+        return classes, order.astype(np.uint16)[codes]
     classes, codes = np.unique(values, return_inverse=True)
     if any(map(is_gap, classes)):
         raise _has_gaps()
-    return classes, codes.astype(np.uint32)
+    return classes, codes.astype(np.uint16)
 
 
 def _label(cell: Any) -> int | str:

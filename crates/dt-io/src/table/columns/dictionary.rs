@@ -10,6 +10,13 @@ use crate::table::grid::{Cell, Row, Short};
 use crate::table::totals::Entries;
 use crate::table::values::clean;
 
+const NEAREST: usize = 512;
+
+#[inline]
+fn place_of(short: Short) -> usize {
+    (short.scattered() >> (u64::BITS - NEAREST.ilog2())) as usize
+}
+
 /// Cells as they were typed.
 #[derive(Clone, Default)]
 pub(super) struct Dictionary {
@@ -20,6 +27,8 @@ pub(super) struct Dictionary {
     empty: Option<u32>,
     /// The positions of short, familiar spellings that have recurred, which are found here sooner.
     recurring: HashMap<Short, u32>,
+    /// Some of those, each in the one place that its hash gives. That is sooner still.
+    nearest: Vec<Option<(Short, u32)>>,
 }
 
 impl Dictionary {
@@ -48,8 +57,11 @@ impl Dictionary {
     /// of them are not empty.
     pub(super) fn add_familiar(&mut self, rows: &[Row<'_>], column: usize) -> (usize, usize) {
         let before = self.codes.len();
+        self.codes.reserve(rows.len());
         for row in rows {
-            let known = row.short(column).and_then(|short| self.recurring.get(&short).copied());
+            let nearest =
+                |short: Short| self.nearest.get(place_of(short))?.filter(|it| it.0 == short);
+            let known = row.short(column).and_then(nearest).map(|it| it.1);
             let Some(code) = known.or_else(|| self.find_familiar(row, column)) else { break };
             self.codes.push(code);
         }
@@ -59,9 +71,18 @@ impl Dictionary {
 
     #[inline(never)]
     fn find_familiar(&mut self, row: &Row<'_>, column: usize) -> Option<u32> {
+        let short = row.short(column);
+        if let Some((short, &code)) = short.and_then(|it| Some((it, self.recurring.get(&it)?))) {
+            // A wide table of few rows has no use for so much memory.
+            if self.codes.len() > NEAREST {
+                self.nearest.resize(NEAREST, None);
+                self.nearest[place_of(short)].get_or_insert((short, code));
+            }
+            return Some(code);
+        }
         let Cell::Text(text) = row.cell(column) else { return None };
         let code = *self.positions.get(text).filter(|&&code| self.are_familiar[code as usize])?;
-        self.recurring.extend(row.short(column).map(|short| (short, code)));
+        self.recurring.extend(short.map(|short| (short, code)));
         Some(code)
     }
 
@@ -74,7 +95,15 @@ impl Dictionary {
     /// `is_missing` is asked of each spelling, with its number of rows, in order of appearance.
     pub(super) fn finish(self, mut is_missing: impl FnMut(&str, usize) -> bool) -> Texts {
         let mut entries = vec![(None, 0); self.positions.len()];
-        self.codes.iter().for_each(|&code| entries[code as usize].1 += 1);
+        // Neighbouring rows are counted apart, so that a common spelling does not wait for itself.
+        let mut counts = vec![[0u32; 4]; entries.len()];
+        for codes in self.codes.chunks(4) {
+            codes.iter().enumerate().for_each(|(lane, &code)| counts[code as usize][lane] += 1);
+        }
+        entries
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(it, own)| it.1 = own.iter().sum::<u32>() as usize);
         for (text, code) in self.positions {
             entries[code as usize].0 = Some(clean(&text).into_owned());
         }

@@ -89,7 +89,7 @@ impl Survey {
         self.count_numbers(count)
     }
 
-    /// As [`Self::add_familiar`], for fractions that were parsed as their rows were split. They are
+    /// As [`Self::add_familiar`], for numbers that were parsed as their rows were split. They are
     /// all copied before any is tested, so that their cache misses overlap.
     pub(super) fn add_known(
         &mut self,
@@ -98,9 +98,13 @@ impl Survey {
         grammar: &Grammar,
         values: &mut Vec<f64>,
     ) -> usize {
-        if !self.has_plain_numbers() || self.numbers.only[POINT].is_none() {
+        if !self.has_plain_numbers() {
             return 0;
         }
+        // Until a fraction has shown the decimal mark, only whole numbers teach nothing.
+        let are_whole =
+            |rows: &[Row<'_>]| rows.iter().take_while(|row| row.is_whole(column)).count();
+        let rows = if self.numbers.only[POINT].is_some() { rows } else { &rows[..are_whole(rows)] };
         let start = values.len();
         values.extend(rows.iter().map(|row| row.known_number(column)));
         let count =

@@ -43,7 +43,7 @@ class Summary:
         )
         target = training.target
         if self.classes is not None and target.classes is not None:
-            codes = np.searchsorted(self.classes, target.classes).astype(np.uint32)[target.values]
+            codes = np.searchsorted(self.classes, target.classes).astype(np.uint16)[target.values]
             labels = labels_of(self.classes)
             target = target._replace(values=codes, classes=self.classes, labels=labels)
         return training._replace(

@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr2, memrchr2};
 
 use super::quotes::{self, End};
-use super::{LINE_LIMIT, line_ends, line_too_long};
+use super::{LINE_LIMIT, count_lines, line_ends, line_too_long};
 use crate::error::setting;
 use crate::{ErrorKind, Result};
 
@@ -63,7 +63,7 @@ impl<R: Read> Chunks<R> {
     }
 
     fn line_at(&self, position: usize) -> u64 {
-        self.line + line_ends(&self.text.as_bytes()[..position]).count() as u64
+        self.line + count_lines(&self.text.as_bytes()[..position])
     }
 
     /// The text that is certain not to end in half of a CR LF.

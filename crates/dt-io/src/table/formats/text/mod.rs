@@ -75,3 +75,10 @@ fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
     let breaks = memchr::memchr2_iter(b'\n', b'\r', text);
     breaks.map(|at| at + 1).filter(|&end| !text[end - 1..].starts_with(b"\r\n"))
 }
+
+/// How many those are. Without a CR that is much quicker to tell.
+fn count_lines(text: &[u8]) -> u64 {
+    let has_returns = memchr::memchr(b'\r', text).is_some();
+    (if has_returns { line_ends(text).count() } else { memchr::memchr_iter(b'\n', text).count() })
+        as u64
+}

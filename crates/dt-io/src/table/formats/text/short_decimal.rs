@@ -39,6 +39,24 @@ pub(super) fn parse(window: &[u8; LANES + 1]) -> Option<(f64, usize)> {
     Some((integer as f64 / divisor, length))
 }
 
+/// The value of the first `length` bytes of `window`, if they are digits without a leading zero.
+#[inline(always)]
+pub(super) fn whole(window: &[u8; 8], length: usize) -> Option<f64> {
+    const EACH: u64 = u64::MAX / 255;
+    let unused = 8usize.wrapping_sub(length);
+    let digits = (u64::from_le_bytes(*window) ^ (EACH * u64::from(b'0')))
+        .wrapping_shl(8 * (unused % 8) as u32);
+    let are_digits = (digits | digits.wrapping_add(6 * EACH)) & (0xF0 * EACH) == 0;
+    let is_whole = are_digits & (unused < 8) & ((window[0] != b'0') | (length == 1));
+    let join =
+        |parts: u64, base: u64, bits: u32, mask: u64| (parts * base + (parts >> bits)) & mask;
+    is_whole.then(|| {
+        let fours =
+            join(join(digits, 10, 8, 0x00FF_00FF_00FF_00FF), 100, 16, 0x0000_FFFF_0000_FFFF);
+        f64::from(join(fours, 10_000, 32, u32::MAX.into()) as u32)
+    })
+}
+
 /// A mask of the first `count` lanes.
 #[inline]
 fn first_lanes(count: usize) -> u8x16 {
@@ -67,6 +85,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(5000))]
+
+        #[test]
+        fn only_up_to_eight_digits_without_a_leading_zero_are_whole(text in "[-./0-9:]?[0-9]{0,9}[./:é]?") {
+            let number = text.parse::<u32>().ok().filter(|it| it.to_string() == text && text.len() <= 8);
+            let found = whole(format!("{text},1234567").as_bytes().first_chunk().unwrap(), text.len());
+            prop_assert_eq!(found, number.map(f64::from));
+        }
 
         #[test]
         fn a_number_has_the_standard_librarys_bits_unless_it_is_too_long(
