@@ -11,10 +11,14 @@ from pathlib import Path
 import lleaves
 import numpy as np
 
+# With its trees inlined, a larger model takes over half an hour to compile.
+MOST_INLINED_BYTES = 10_000_000
+
 
 def main(file: Path, array: Path, threads: int, single_rows: int, runs: int) -> None:
     model, x = lleaves.Model(model_file=str(file)), np.load(array).astype(float)
-    model.compile(cache=str(file.with_suffix(".elf")))
+    inlines = file.stat().st_size < MOST_INLINED_BYTES
+    model.compile(cache=str(file.with_suffix(".elf")), finline=inlines)
     rows = list(x[:single_rows, np.newaxis])
     batch = timeit.repeat(lambda: model.predict(x, n_jobs=threads), number=1, repeat=runs)
     each = timeit.repeat(

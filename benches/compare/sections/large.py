@@ -6,7 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -24,8 +26,8 @@ BEST_FIRST = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
 # Each side's module, estimator and settings.
 SIDES: dict[str, tuple[str, str, dict[str, Any]]] = {
     "dt": ("dt_trees", "HistGradientBoostingClassifier", PLAIN),
-    LIGHTGBM: ("lightgbm", "LGBMClassifier", SHARED | {"verbose": -1}),
     QUANTIZED: ("lightgbm", "LGBMClassifier", SHARED | {"verbose": -1, "use_quantized_grad": True}),
+    LIGHTGBM: ("lightgbm", "LGBMClassifier", SHARED | {"verbose": -1}),
     XGBOOST: ("xgboost", "XGBClassifier", SHARED | BEST_FIRST),
 }
 METHOD = "100 rounds of 31 leaves at a rate of 0.1 on 28 columns of f32, binning included"
@@ -59,24 +61,33 @@ def _peak(*command: object, capped: bool = False) -> int:
     return int(subprocess.check_output(words, preexec_fn=cap if capped else None))
 
 
+def _fit(run: Run, workload: Workload, side: str) -> peers.Fit:
+    module, name, settings = SIDES[side]
+    return peers.fit(run, workload, getattr(optional(module), name)(n_jobs=CORES, **settings))
+
+
 def large(run: Run) -> Iterator[Table]:
     """boosting 1 and 10 million rows from Python against LightGBM, also quantized, and XGBoost"""
-    table = Table("Boosting large arrays", f"{METHOD}, on {CORES} threads.", _columns(*SIDES))
+    table = Table(
+        "Boosting large arrays", f"{METHOD}, on {CORES} threads, in turns.", _columns(*SIDES)
+    )
     for workload in (_dense(run, 1), _dense(run, 10)):
         with table.row(workload.name) as row:
-            times = {}
-            for side, (module, name, settings) in SIDES.items():
-                estimator = getattr(optional(module), name)(n_jobs=CORES, **settings)
-                fit = peers.fit(run, workload, estimator)
-                row[side] = times[side] = fit.seconds
-                row[f"{side} score"] = fit.score
-            row[RATIO] = min(times[side] for side in SIDES if side != "dt") / times["dt"]
+            turns = [
+                {side: _fit(replace(run, runs=1), workload, side) for side in SIDES}
+                for _ in range(run.runs)
+            ]
+            for side in SIDES:
+                row[side] = median(turn[side].seconds for turn in turns)
+                row[f"{side} score"] = turns[0][side].score
+            times = [[fit.seconds for fit in turn.values()] for turn in turns]
+            row[RATIO] = median(min(theirs) / ours for ours, *theirs in times)
     yield table
 
 
 def memory(run: Run) -> Iterator[Table]:
     """the memory that boosting 3 million rows takes beyond their array"""
-    method = f"The rise of the peak in a fit on {CORES} threads. Only the defaults differ from: {METHOD}."
+    method = f"The rise of the peak on {CORES} threads, at dt's defaults or else for {METHOD}."
     table = Table(
         "Boosting's memory", method, {"rise": "bytes", "bytes a cell": "text"}, label="fit"
     )

@@ -82,7 +82,7 @@ def criterion(run: Run) -> Iterator[Table]:
     """a Gini of only `statistic` and `impurity` against scikit-learn's tree"""
     method = "One fully grown tree, under a Gini that the benchmarks write without any shortcut."
     table = Table("A criterion of your own", method, {"dt": "seconds", "ratio": "ratio"})
-    for workload in run.workloads(*CLASSES):
+    for workload in run.workloads(*CLASSES, "dense-1m"):
         with table.row(workload.name) as row:
             seconds = ours.tree(run, workload, variant="plain_gini").seconds
             row |= {"dt": seconds, "ratio": peers.tree(run, workload).seconds / seconds}

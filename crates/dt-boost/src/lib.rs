@@ -15,7 +15,8 @@
 //! # Ok::<(), dt_boost::Error>(())
 //! ```
 //!
-//! To plug in a loss of your own, see [`loss`]. Work runs on the current rayon pool, and the model
+//! To plug in a loss of your own, see [`loss`], and for a table that outgrows memory,
+//! [`BoostLearner::fit_batches`]. Work runs on the current rayon pool, and the model
 //! is the same on any number of threads. What a [`Boosted`] model takes and returns is in
 //! [`dt_model`].
 #![forbid(unsafe_code)]

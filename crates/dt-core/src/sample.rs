@@ -25,19 +25,21 @@ impl Dataset {
 
     /// Its sample, with the categories of all rows, if it is large.
     pub fn sample(&self) -> Result<Option<Self>> {
+        (self.weighted_rows() > SAMPLE_ROWS).then(|| self.sampled()).transpose()
+    }
+
+    fn sampled(&self) -> Result<Self> {
         let rows = self.weighted_rows();
-        if rows <= SAMPLE_ROWS {
-            return Ok(None);
-        }
         let ranked = (0..self.rows()).filter(|&row| self.weight(row) > 0.0).enumerate();
         let sampled = ranked.filter(|&(rank, _)| is_sampled(rank, rows)).map(|it| it.1);
-        self.with_learned_levels()?.select(&Vec::from_iter(sampled)).map(Some)
+        self.with_learned_levels()?.select(&Vec::from_iter(sampled))
     }
 
     /// Whether a model whose record has this [fingerprint](Self::fingerprint) learned from these rows. One that
     /// never held them all has that of their sample.
     pub fn has_fingerprint(&self, recorded: Option<u64>) -> bool {
-        let of_sample = || Some(self.sample().ok()??.fingerprint());
+        let of_sample =
+            || (self.rows() > SAMPLE_ROWS).then(|| self.sampled().ok())?.map(|it| it.fingerprint());
         recorded.is_some_and(|it| it == self.fingerprint() || Some(it) == of_sample())
     }
 

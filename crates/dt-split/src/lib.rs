@@ -136,6 +136,7 @@ pub mod internal {
     pub use crate::kernels::entry::MOST_ROWS;
     pub use crate::kernels::isa::{vectorised, with_vectors};
     pub use crate::kernels::packing::{Packing, Sizes, Ticks};
+    pub use crate::kernels::pages::prefer_huge_pages;
     pub use crate::kernels::sets::Set;
     pub use crate::kernels::{add, at_each, bins, each, subtract};
     pub use crate::member::Member;

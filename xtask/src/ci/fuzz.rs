@@ -10,8 +10,8 @@ use crate::workspace::{beside, target};
 
 /// Each target, the folder of its inputs, and how their names end.
 const SEEDS: [(&str, &str, &str); 7] = [
-    ("binary_model", "crates/dt-io/tests/format-2", "dt"),
-    ("json_model", "crates/dt-io/tests/format-2", "json"),
+    ("binary_model", "crates/dt-io/tests/format-3", "dt"),
+    ("json_model", "crates/dt-io/tests/format-3", "json"),
     ("lightgbm", "crates/dt-io/tests/imports", "lightgbm.txt"),
     ("xgboost_json", "crates/dt-io/tests/imports", "xgboost.json"),
     ("xgboost_ubjson", "crates/dt-io/tests/imports", "xgboost.ubj"),

@@ -1,7 +1,7 @@
 //! What each row adds to a cell.
 
 use dt_split::internal::bins::{self, CELLS};
-use dt_split::internal::{Packing, Ticks, add, vectorised};
+use dt_split::internal::{Packing, Ticks, add, prefer_huge_pages, vectorised};
 
 /// Either `words`, as many as a cell has, or `shorts` if the packing has blocks.
 #[derive(Default)]
@@ -34,7 +34,11 @@ impl Addends {
     pub(super) fn reset(&mut self, packing: Packing, rows: usize) -> Unwritten<'_> {
         self.packing = packing;
         match packing.blocks {
-            Some(_) => self.shorts.resize(rows, 0),
+            Some(_) if self.shorts.is_empty() => {
+                self.shorts = vec![0; rows];
+                prefer_huge_pages(&mut self.shorts);
+            }
+            Some(_) => {}
             None => self.words.resize(rows * packing.words, 0),
         }
         Unwritten(packing, &mut self.words, &mut self.shorts)

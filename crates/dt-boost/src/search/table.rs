@@ -62,12 +62,8 @@ impl BinnedTable {
             size(most_leaves.saturating_mul(2 * CELLS)) <= size(room.rows).max(HISTOGRAM_BYTES);
         let narrow = searched.iter().copied().filter(|&at| fit && bytes(at).is_some());
         let (narrow, mut places) = (Vec::from_iter(narrow), vec![None; columns.len()]);
-        let block = |own: &[usize]| {
-            let mut codes = by_row(&Vec::from_iter(own.iter().filter_map(|&at| bytes(at))));
-            codes.reserve_exact(8);
-            codes.extend([0; 8]);
-            codes
-        };
+        let block =
+            |own: &[usize]| by_row(&Vec::from_iter(own.iter().filter_map(|&at| bytes(at))), 8);
         let blocks = narrow.par_chunks(BLOCK).map(block).collect();
         narrow.iter().enumerate().for_each(|(place, &at)| places[at] = Some(place * CELLS));
         let mut cells = narrow.len() * CELLS;

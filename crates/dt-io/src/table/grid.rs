@@ -172,10 +172,10 @@ impl<'a> Row<'a> {
         self.numbers.get(column).copied().unwrap_or(f64::NAN)
     }
 
-    /// Whether the cell is known to be a whole number that says nothing of how others are written.
+    /// Whether the cell is known to be a number that says nothing of how others are written.
     #[inline]
-    pub(super) fn is_whole(self, column: usize) -> bool {
-        matches!(self.slots.get(column), Some(Slot::Text { is_whole: true, .. }))
+    pub(super) fn is_silent(self, column: usize) -> bool {
+        matches!(self.slots.get(column), Some(Slot::Text { is_whole: true, .. } | Slot::Number(_)))
     }
 
     /// The cell's value, if it is a number as programs write it.

@@ -122,7 +122,7 @@ class Boosting(Estimator):
         earlier: Model | None = None,
         cluster: object = None,
     ) -> Self:
-        """Fit the rows that were read of `X`. They are only a sample if a `cluster` has the rest."""
+        """Fit the rows that were read of `X`, which are a sample if a `cluster` has the rest."""
         done, is_apart = self.n_iter_ if earlier else 0, is_apart_from_x(offset)
         if training.further:
             raise ValueError(

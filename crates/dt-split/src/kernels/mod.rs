@@ -8,6 +8,7 @@ pub(crate) mod halve;
 pub(crate) mod isa;
 mod network;
 pub(crate) mod packing;
+pub(crate) mod pages;
 pub(crate) mod partition;
 pub(crate) mod score;
 pub(crate) mod sets;

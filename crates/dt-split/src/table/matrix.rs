@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 
 use super::ranks::{Ranks, gather};
+use crate::kernels::pages::prefer_huge_pages;
 use crate::kernels::prefetch;
 use crate::member::Member;
 
@@ -108,11 +109,15 @@ impl<T: Copy + Into<u32>> View<'_, T> {
     }
 }
 
-/// The items of some columns, row by row.
-pub fn by_row<T: Copy + Default + Send + Sync>(columns: &[impl AsRef<[T]> + Sync]) -> Vec<T> {
-    let (width, mut all) =
-        (columns.len(), vec![T::default(); columns.iter().map(|it| it.as_ref().len()).sum()]);
-    all.par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
+/// The items of some columns, row by row, and then so many `spare` ones.
+pub fn by_row<T: Copy + Default + Send + Sync>(
+    columns: &[impl AsRef<[T]> + Sync],
+    spare: usize,
+) -> Vec<T> {
+    let (width, count) = (columns.len(), columns.iter().map(|it| it.as_ref().len()).sum());
+    let mut all = vec![T::default(); count + spare];
+    prefer_huge_pages(&mut all);
+    all[..count].par_chunks_mut(TILE_ROWS * width.max(1)).enumerate().for_each(|(tile, cells)| {
         for (index, column) in columns.iter().enumerate() {
             let rows = cells.chunks_exact_mut(width).zip(&column.as_ref()[tile * TILE_ROWS..]);
             rows.for_each(|(row, &item)| row[index] = item);
@@ -123,7 +128,7 @@ pub fn by_row<T: Copy + Default + Send + Sync>(columns: &[impl AsRef<[T]> + Sync
 
 impl<T: Copy + Default + Send + Sync> Layouts<T> {
     fn new(by_column: Vec<Vec<T>>) -> Self {
-        Self { by_row: by_row(&by_column), by_column }
+        Self { by_row: by_row(&by_column, 0), by_column }
     }
 
     #[inline(always)]

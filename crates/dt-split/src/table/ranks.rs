@@ -1,4 +1,5 @@
 use crate::kernels::each;
+use crate::kernels::pages::prefer_huge_pages;
 use crate::member::Member;
 
 /// Each row's rank in one column, in the narrowest type that holds the highest.
@@ -32,7 +33,10 @@ impl Ranks {
     /// Adds the rows of an `other` of the same type. The first time, it makes room for so many `rows`.
     pub fn append(&mut self, other: &Self, rows: usize) {
         fn append<T: Copy>(all: &mut Vec<T>, more: &[T], rows: usize) {
-            all.reserve_exact(rows.saturating_sub(all.len()));
+            if all.is_empty() {
+                all.reserve_exact(rows);
+                prefer_huge_pages(all);
+            }
             all.extend_from_slice(more);
         }
         match (self, other) {

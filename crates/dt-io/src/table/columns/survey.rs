@@ -101,10 +101,9 @@ impl Survey {
         if !self.has_plain_numbers() {
             return 0;
         }
-        // Until a fraction has shown the decimal mark, only whole numbers teach nothing.
-        let are_whole =
-            |rows: &[Row<'_>]| rows.iter().take_while(|row| row.is_whole(column)).count();
-        let rows = if self.numbers.only[POINT].is_some() { rows } else { &rows[..are_whole(rows)] };
+        // Until a fraction has shown the decimal mark, only whole numbers and stored ones teach nothing.
+        let silent = |rows: &[Row<'_>]| rows.iter().take_while(|row| row.is_silent(column)).count();
+        let rows = if self.numbers.only[POINT].is_some() { rows } else { &rows[..silent(rows)] };
         let start = values.len();
         values.extend(rows.iter().map(|row| row.known_number(column)));
         let count =

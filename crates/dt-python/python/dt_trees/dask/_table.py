@@ -16,7 +16,7 @@ from .._target import labels_of
 from .._training import Training, read_training
 
 Part: TypeAlias = tuple[Any, ...]
-"""Some rows of `X`, `y` and `sample_weight`, and in boosting of `offset`. The last two may be None."""
+"""Some rows of `X`, `y`, `sample_weight` and in boosting `offset`. The last two may be None."""
 
 
 @dataclass

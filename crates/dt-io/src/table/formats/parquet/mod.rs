@@ -95,6 +95,8 @@ impl Batches {
             let slots = grid.slots[column..].iter_mut().step_by(width);
             leaf.read(reader, slots, &mut grid.text)?;
         }
+        let number = |slot: &Slot| if let Slot::Number(number) = *slot { number } else { f64::NAN };
+        grid.numbers = grid.slots.iter().map(number).collect();
         grid.ends = (1..=rows).map(|row| (self.rows_read + row as u64, row * width)).collect();
         self.rows_left -= rows;
         self.rows_read += rows as u64;
