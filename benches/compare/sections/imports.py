@@ -22,7 +22,7 @@ SINGLE_ROWS = 500
 PEERS = ["its library", "lleaves", "daal4py"]
 RATIO = "against the fastest"
 METHOD = (
-    "Probabilities of dense-100k's test rows, from Python. lleaves takes only LightGBM's models, "
+    "Probabilities of dense-100k's test rows, from Python, on all threads. lleaves takes only LightGBM's models, "
     "and compiles the largest without inlining."
 )
 
@@ -69,6 +69,7 @@ def _sides(run: Run, workload: Workload, library: str, file: Path) -> dict[str, 
     booster: Any = optional(library.lower()).Booster(model_file=file)
     theirs = booster.predict if library == LIGHTGBM else booster.inplace_predict
     ours, daal = optional("dt_trees").load(file), optional("daal4py").mb.convert_model(booster)
+    ours.set_params(n_jobs=CORES)
     np.testing.assert_allclose(ours.predict_proba(x)[:, 1], theirs(x), atol=1e-5)
     calls = {"dt": ours.predict_proba, "its library": theirs, "daal4py": daal.predict_proba}
     sides = {name: _times(run, call, x) for name, call in calls.items()}

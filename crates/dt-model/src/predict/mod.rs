@@ -6,6 +6,7 @@ mod descend;
 mod kernel;
 mod machine;
 mod packed;
+mod rank;
 mod source;
 mod sparse;
 mod sweep;

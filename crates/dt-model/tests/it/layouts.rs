@@ -208,7 +208,7 @@ fn recurring_thresholds_are_told_from_their_nearest_neighbours() {
 #[test]
 fn swept_trees_answer_as_their_conditions_say() {
     // The 60 trees have more thresholds in a column than one plane can tell apart.
-    for (numbers, levels, depth, trees) in [(1, 0, 6, 60), (3, 300, 7, 6), (5, 2, 1, 300)] {
+    for (numbers, levels, depth, trees) in [(1, 0, 6, 60), (3, 300, 8, 6), (5, 2, 1, 300)] {
         for kind in [Kind::Numbers, Kind::Boosted].into_iter().chain([2, 4, 35].map(Kind::Vectors))
         {
             check(Case { kind, numbers, levels, depth, trees }, r#"["packed", "sweep"]"#);

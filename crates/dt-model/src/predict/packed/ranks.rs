@@ -3,13 +3,12 @@
 //! In a column of few values, a threshold between two of them is often a third but for rounding. Unless
 //! those are `f32`s, each such meeting is a tie. So its values are coded by their rank among its thresholds.
 
-use std::hint::select_unpredictable;
-
 use dt_core::internal::HashSet;
 
 use super::keys::GAP;
 use crate::Model;
 use crate::nodes::Step;
+use crate::predict::rank::rank_each;
 
 /// More thresholds take longer to search than their ties do to settle.
 const MOST_THRESHOLDS: usize = 1 << 15;
@@ -64,19 +63,10 @@ impl Ranks {
         Self(thresholds)
     }
 
-    /// The [`key`](Self::key) of each value. The searches take their steps in turn, so that their waits overlap.
+    /// The [`key`](Self::key) of each value.
     #[inline(always)]
     pub(super) fn code(&self, values: &[f64], keys: &mut [u32]) {
-        let (thresholds, mut open) = (&self.0[..], self.0.len() as u32 + 1);
-        keys.fill(0);
-        while open > 1 {
-            let half = open / 2;
-            for (rank, &value) in keys.iter_mut().zip(values) {
-                let is_above = thresholds[(*rank + half - 1) as usize] < value;
-                *rank = select_unpredictable(is_above, *rank + half, *rank);
-            }
-            open -= half;
-        }
+        rank_each(&self.0, values, keys);
         keys.iter_mut()
             .zip(values)
             .for_each(|(key, it)| *key = if it.is_nan() { GAP } else { 2 * *key });

@@ -16,8 +16,8 @@ use planes::{Planes, Test};
 
 /// The rows that are tested together.
 const TILE: usize = 256;
-/// With more leaves, a descent is quicker.
-const MOST_LEAVES: usize = 128;
+/// A byte numbers them. With many more, a descent would be quicker anyway.
+const MOST_LEAVES: usize = 256;
 /// Vector leaves are cut into *bands* of this many numbers, each of which one instruction adds.
 /// A leaf of one number is a band by itself.
 const BAND: usize = 4;
@@ -34,6 +34,8 @@ pub(super) struct Sweep {
     /// Tree after tree. Each has a leaf more than it has forks.
     forks: Vec<Fork>,
     fork_counts: Vec<u8>,
+    /// Whether any test needs its mask.
+    has_subsets: bool,
     /// By tree, band and leaf. They end in zeros, so that any byte is a place after a tree's first.
     leaves: Vec<f64>,
 }
@@ -51,7 +53,7 @@ impl Sweep {
         let mut planes = model.trees().iter().all(suits).then(|| Planes::new(model))?;
         let (mut forks, mut fork_counts, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
         for nodes in model.trees() {
-            let (mut below, mut ends) = (vec![1; nodes.count()], Vec::new());
+            let (mut below, mut ends) = (vec![1_u16; nodes.count()], Vec::new());
             for node in nodes.iter().rev().filter(|node| !node.is_leaf()) {
                 below[node.id().index()] = node.children().map(|it| below[it.id().index()]).sum();
             }
@@ -61,11 +63,11 @@ impl Sweep {
                     Some(condition) => forks.push(Fork {
                         test: planes.test(model, &condition)?,
                         first: ends.len() as u8,
-                        on_the_left: below[node.child(0).id().index()],
+                        on_the_left: below[node.child(0).id().index()] as u8,
                     }),
                 }
             }
-            fork_counts.push(below[0] - 1);
+            fork_counts.push((below[0] - 1) as u8);
             if scores == 1 {
                 leaves.extend(ends.iter().filter_map(Node::number));
                 continue;
@@ -77,7 +79,8 @@ impl Sweep {
             }
         }
         leaves.extend([0.0; 256 * BAND]);
-        Some(Self { planes, forks, fork_counts, leaves })
+        let has_subsets = forks.iter().any(|fork| fork.test.mask != -1);
+        Some(Self { planes, forks, fork_counts, has_subsets, leaves })
     }
 
     /// As [`Kernel::add_answers`](super::kernel::Kernel::add_answers), to sums that are 0.
@@ -139,13 +142,12 @@ impl Sweep {
         let (mut rest, bands) =
             (self.leaves.as_chunks::<N>().0, model.scores_per_tree().div_ceil(N));
         for (tree, &count) in self.fork_counts.iter().enumerate() {
-            let mut ends = [0_u8; TILE];
-            for &Fork { test, first, on_the_left } in &self.forks[first_fork..][..count.into()] {
-                for (end, &byte) in ends.iter_mut().zip(&planes[test.plane as usize]) {
-                    let moves = (*end == first) & (byte & test.mask > test.limit);
-                    *end = end.wrapping_add(if moves { on_the_left } else { 0 });
-                }
-            }
+            let forks = &self.forks[first_fork..][..count.into()];
+            let ends = if self.has_subsets {
+                ends::<true>(forks, planes)
+            } else {
+                ends::<false>(forks, planes)
+            };
             for scores in &mut scores[combination.score_of(tree)..][..bands] {
                 let leaves = &rest[..256];
                 for (band, &end) in scores[..rows].iter_mut().zip(&ends) {
@@ -157,4 +159,18 @@ impl Sweep {
             first_fork += usize::from(count);
         }
     }
+}
+
+/// The leaf of each row of a tile in one tree.
+#[inline(always)]
+fn ends<const MASKS: bool>(forks: &[Fork], planes: &[[i8; TILE]]) -> [u8; TILE] {
+    let mut ends = [0_u8; TILE];
+    for &Fork { test, first, on_the_left } in forks {
+        for (end, &byte) in ends.iter_mut().zip(&planes[test.plane as usize]) {
+            let moves =
+                (*end == first) & (if MASKS { byte & test.mask } else { byte } > test.limit);
+            *end = end.wrapping_add(if moves { on_the_left } else { 0 });
+        }
+    }
+    ends
 }

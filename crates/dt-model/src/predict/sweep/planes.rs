@@ -9,6 +9,7 @@ use dt_core::{Condition, Missing, Route};
 
 use super::TILE;
 use crate::Model;
+use crate::predict::rank::rank_each;
 use crate::predict::source::Source;
 
 /// The thresholds that one plane tells apart, and the subsets that it has a bit for.
@@ -79,7 +80,8 @@ impl Planes {
         };
         let test = match *condition {
             Condition::Threshold { threshold, missing, .. } if missing != Missing::Both => {
-                let (own, gaps_left) = (rank(thresholds, threshold), missing == Missing::Left);
+                let (own, gaps_left) =
+                    (thresholds.partition_point(|&it| it < threshold), missing == Missing::Left);
                 let first = own - own % THRESHOLDS;
                 let byte =
                     |rank: usize| (rank.saturating_sub(first).min(THRESHOLDS) as i8) ^ i8::MIN;
@@ -115,9 +117,9 @@ impl Planes {
         let (mut values, mut ranks) = ([0.0; TILE], [0; TILE]);
         for (&column, Column { thresholds, planes, subsets }) in &self.columns {
             source.read(first, column, &mut values[..rows]);
+            rank_each(thresholds, &values[..rows], &mut ranks[..rows]);
             for (own, &value) in ranks[..rows].iter_mut().zip(&values) {
-                let known =
-                    if *subsets > 0 { value as u32 } else { rank(thresholds, value) as u32 };
+                let known = if *subsets > 0 { value as u32 } else { *own };
                 *own = if value.is_nan() { u32::MAX } else { known };
             }
             for &plane in planes.values() {
@@ -128,10 +130,4 @@ impl Planes {
             }
         }
     }
-}
-
-/// The number of thresholds that a value is above.
-#[inline(always)]
-fn rank(thresholds: &[f64], value: f64) -> usize {
-    thresholds.partition_point(|&threshold| threshold < value)
 }
