@@ -22,8 +22,8 @@ SINGLE_ROWS = 500
 PEERS = ["its library", "lleaves", "daal4py"]
 RATIO = "against the fastest"
 METHOD = (
-    "Probabilities of dense-100k's test rows, from Python, on all threads. lleaves takes only LightGBM's models, "
-    "and compiles the largest without inlining."
+    "Probabilities of dense-100k's test rows, from Python, on all threads. lleaves takes only "
+    "LightGBM's models, and compiles the largest without inlining."
 )
 
 Times = tuple[float, float]

@@ -92,7 +92,8 @@ def memory(run: Run) -> Iterator[Table]:
         "Boosting's memory", method, {"rise": "bytes", "bytes a cell": "text"}, label="fit"
     )
     workload = _dense(run, 3)
-    sides = SIDES | {"dt, defaults": (*SIDES["dt"][:2], {})}
+    sides = dict(SIDES)
+    sides["dt, defaults"] = (*SIDES["dt"][:2], {})
     for side, (module, name, settings) in sides.items():
         with table.row(side) as row:
             optional(module)

@@ -41,9 +41,11 @@ pub(crate) struct Inputs<'a> {
     /// Under softmax they come as their exponentials, with the reciprocal of each row's sum of those.
     pub(crate) scores: &'a [f64],
     pub(crate) per_total: &'a [f64],
-    /// What a batch loss gave for some rows, and the number of this score among each row's.
-    pub(crate) given: Option<(&'a [Vec<f64>; 2], &'a [u32], usize)>,
+    pub(crate) given: Option<Given<'a>>,
 }
+
+/// What a batch loss gave for some rows, and the number of this score among each row's.
+pub(crate) type Given<'a> = (&'a [Vec<f64>; 2], &'a [u32], usize);
 
 impl Derivatives {
     pub(crate) fn find(&mut self, inputs: &Inputs<'_>, rows: Range<usize>) {

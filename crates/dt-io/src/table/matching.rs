@@ -51,13 +51,15 @@ pub(super) fn datasets(
     Ok((schemas.iter().zip(&targets).map(own).collect::<Result<_>>()?, notes))
 }
 
-/// The needed columns, a gatherer for each of the `header`'s, where the targets are, and their classes.
+/// The needed columns, a gatherer for each of a table's, where the targets are, and their classes.
+type Found = (Matched, Vec<Gatherer>, Vec<usize>, Vec<Levels>);
+
 pub(super) fn matched(
     header: &Header,
     schemas: &[&Schema],
     needed: &[bool],
     roles: &Roles,
-) -> Result<(Matched, Vec<Gatherer>, Vec<usize>, Vec<Levels>)> {
+) -> Result<Found> {
     let (matched, mut gatherers) = Matched::new(header, schemas[0], needed)?;
     let targets: Vec<_> = match &roles.targets[..] {
         [] => schemas.iter().map(|it| header.position(it.target_name())).collect::<Result<_>>()?,

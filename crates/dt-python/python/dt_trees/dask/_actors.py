@@ -190,7 +190,7 @@ def _call(share: _Share, method: str, argument: Any) -> Any:
         return None
 
 
-def _share_out(sizes: list[int], homes: list[Any], workers: list[str]) -> dict[Any, list[int]]:
+def _share_out(sizes: list[int], homes: list[Any], workers: list[Any]) -> dict[Any, list[int]]:
     """Give the workers about equally many rows. A piece stays at its home while there is room."""
     loads: dict[Any, int] = dict.fromkeys(workers or [None], 0)
     shares: dict[Any, list[int]] = {}
