@@ -108,6 +108,14 @@ def test_weights_offsets_and_constraints_do_too(client, table, estimator, target
     assert ours == local
 
 
+def test_spellings_are_merged_over_all_partitions_unless_they_are_stated(client, table):
+    sizes = np.where(table.index < 120_000, table["size"], table["size"].str.upper())
+    for stated in ["from_dtype", ["size"]]:
+        estimator = Regressor(max_iter=2, max_features=1.0, categorical_features=stated)
+        ours, local = both(estimator, table.assign(size=sizes), "amount")
+        assert ours == local
+
+
 def test_arrays_and_small_tables_do_too(client):
     X = np.random.default_rng(1).normal(size=(ROWS, 3)).astype(np.float32)
     for rows in [X, X[:500]]:

@@ -1,5 +1,6 @@
 """A table in partitions, and what all of them have together."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, TypeAlias, cast
 
@@ -10,6 +11,7 @@ from dask.delayed import delayed
 from numpy.typing import NDArray
 
 from .._columns import Column, Kind
+from .._native import kind_of_texts
 from .._offsets import add_offset
 from .._rows import Fields
 from .._target import labels_of
@@ -27,6 +29,8 @@ class Summary:
     is_named: bool
     kinds: list[Kind | None]
     levels: list[list[str]]
+    spellings: list[Counter[str]]
+    """The rows of each text, in the columns whose type does not state that they are categories."""
     classes: NDArray[Any] | None
     weights: NDArray[Any]
     """The total for each class, or for all rows in a regression."""
@@ -98,11 +102,14 @@ def _summarise(part: Part, classify: bool, fields: Fields | None) -> Summary | N
     weights = np.ones(len(X)) if training.weights is None else training.weights
     columns = cast("list[Column]", training.rows)
     target = training.target
+    stated = [kind for _, kind in fields] if fields else [None] * len(columns)
+    each = zip(columns, stated, X.items(), strict=True)
     return Summary(
         names=[column.name for column in columns],
         is_named=training.is_named,
         kinds=[None if _is_empty(column.values) else column.kind for column in columns],
         levels=[_levels_of(column, weights) for column in columns],
+        spellings=[_spellings(column, kind, series) for column, kind, (_, series) in each],
         classes=target.classes,
         weights=np.bincount(target.values, weights) if classify else weights.sum(keepdims=True),
         counts=np.bincount(target.values) if classify else np.array([len(X)]),
@@ -121,6 +128,20 @@ def _levels_of(column: Column, weights: NDArray[np.float64]) -> list[str]:
     return [column.levels[int(position)] for position in positions]
 
 
+def _spellings(column: Column, stated: Kind | None, series: Any) -> Counter[str]:
+    if column.kind != "text" or stated or series.dtype.name.startswith(("category", "dictionary")):
+        return Counter()
+    return Counter({str(text): int(rows) for text, rows in series.value_counts().items()})
+
+
+def _merged(name: str, levels: set[str], spellings: Counter[str]) -> list[str]:
+    """Return the levels of all partitions, with one spelling of each, as a local fit has them."""
+    texts = list(spellings)
+    kept = kind_of_texts(name, texts, list(spellings.values()), is_stated=False)[1] if texts else []
+    better = dict(zip(texts, kept, strict=True))
+    return sorted({better.get(level, level) for level in levels})
+
+
 def _combine(summaries: list[Summary]) -> Summary:
     first = summaries[0]
     if any(summary.names != first.names for summary in summaries):
@@ -133,7 +154,10 @@ def _combine(summaries: list[Summary]) -> Summary:
             mixture = " in some partitions and ".join(sorted(found))
             raise ValueError(f"column {name!r} holds {mixture} in others: give it one type")
         kinds.append(found.pop() if found else "numbers")
-        levels.append(sorted({level for summary in summaries for level in summary.levels[at]}))
+        spellings: Counter[str] = Counter()
+        for summary in summaries:
+            spellings.update(summary.spellings[at])
+        levels.append(_merged(name, {it for own in summaries for it in own.levels[at]}, spellings))
 
     classes, weights = None, np.concatenate([summary.weights for summary in summaries])
     counts = np.concatenate([summary.counts for summary in summaries])
@@ -142,4 +166,4 @@ def _combine(summaries: list[Summary]) -> Summary:
         classes, positions = np.unique(seen, return_inverse=True)
         weights, counts = np.bincount(positions, weights), np.bincount(positions, counts)
     rows = sum(summary.rows for summary in summaries)
-    return Summary(first.names, first.is_named, kinds, levels, classes, weights, counts, rows)
+    return Summary(first.names, first.is_named, kinds, levels, [], classes, weights, counts, rows)
