@@ -152,6 +152,15 @@ def test_early_stopping_holds_rows_back_or_takes_validation_rows(client, table):
         assert estimator.score(table[FEATURES], table["amount"]) > 0.55
 
 
+@pytest.fixture
+def interruptible():
+    """A process that starts in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_cancelling_frees_the_workers(client, table):
     def actors():
         return sum(client.run(lambda dask_worker: len(dask_worker.state.actors)).values())
@@ -164,12 +173,13 @@ def test_cancelling_frees_the_workers(client, table):
     frame, seen = in_partitions(table), []
     with pytest.raises(KeyboardInterrupt):
         fit_partitions(
-            Regressor(max_iter=10**5), frame[FEATURES], frame["amount"], callback=interrupt
+            Regressor(max_iter=500), frame[FEATURES], frame["amount"], callback=interrupt
         )
     deadline = time.monotonic() + 30
     while actors() and time.monotonic() < deadline:
         time.sleep(0.05)
     assert seen[0] >= 2
+    assert len(seen) < 100
     assert actors() == 0
 
 

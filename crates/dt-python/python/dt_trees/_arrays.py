@@ -42,7 +42,7 @@ def survey_rounding(model: Model, training: Training) -> Rounding | None:
     """Find what scikit-learn's rounding to 32 bits would do to the rows of a fit."""
     rows, step = training.rows, -(-training.shape[0] // _SURVEYED_ROWS)
     if isinstance(rows, list):
-        return model.survey_rounding(np.array([column.values[::step] for column in rows]).T)
+        return model.survey_rounding(np.array([it.values[::step] for it in rows], np.float64).T)
     if not isinstance(rows, np.ndarray):
         with np.errstate(over="ignore"):
             is_exact = np.array_equal(rows.values, rows.values.astype(np.float32), equal_nan=True)

@@ -16,7 +16,7 @@ from .. import _native
 from ._table import Part, Summary
 
 # The seconds between looks at whether a worker is lost or the fit is cancelled.
-_POLL = 0.2
+POLL = 0.2
 # How often in a row a holder is made again before a cluster that keeps losing it is given up on.
 _ATTEMPTS = 5
 
@@ -151,7 +151,7 @@ class Actors:
         while call is not None and share.task.status == "finished":
             self._check()
             try:
-                return call.result(_POLL)
+                return call.result(POLL)
             except TimeoutError:
                 continue
             except (ValueError, MemoryError):  # These are the fit's own.
@@ -173,7 +173,7 @@ class Actors:
             self._check()
             # A limit on `result` would also cut short the fetching of a large one.
             with suppress(TimeoutError):
-                task.exception(_POLL)
+                task.exception(POLL)
                 break
         return task.result()
 

@@ -1,6 +1,6 @@
 """Boosting on a table in partitions. The client has its sample, and runs the search."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import accumulate
 from typing import Any
 
@@ -14,7 +14,7 @@ from .._boost_settings import categorical_fields
 from .._boosting import Boosting, Validation
 from .._hooks import Callback
 from .._settings import threads
-from ._actors import Actors
+from ._actors import POLL, Actors
 from ._table import Part, Summary, survey
 
 
@@ -60,10 +60,14 @@ def fit_boosting(
     actors = Actors(client, placed, shared, [census for _, census in found], jobs)
     arguments = X, whole.read(X, y, weights), offset_name or offsets, validation, callback
     del found
-    # This thread only waits, so that Ctrl-C reaches it while the fit waits for a worker.
+    # This thread only waits, so that Ctrl-C reaches it while the fit waits for a worker. It wakes
+    # by itself, as a signal ends no wait on Windows or under the handler that polars installs.
     with ThreadPoolExecutor(1) as pool:
         try:
-            pool.submit(estimator._fit, *arguments, cluster=actors).result()
+            fitting = pool.submit(estimator._fit, *arguments, cluster=actors)
+            while not fitting.done():
+                wait([fitting], POLL)
+            fitting.result()
         finally:
             actors.close()
 
