@@ -88,9 +88,14 @@ impl<'a> Problem<'a> {
         }
         let weighted = |data: &Dataset| data.reweighted(data.weights_times(class_weights));
         let data = learner.with_derived(weighted(data)?.with_learned_levels()?, earlier)?;
-        let rows = rows_of(&data);
-        if rows.is_empty() {
-            return Err(Error::NoRows);
+        let mut rows = rows_of(&data);
+        let Some(&first) = rows.first() else { return Err(Error::NoRows) };
+        // A sample may lack the few amounts above 0. The highest then stands for one row of the table.
+        let lacks_amounts =
+            data.task() == Task::Regression && rows.iter().all(|it| it.target == 0.0);
+        if let Some(census) = census.filter(|_| lacks_amounts) {
+            let weight = first.weight * rows.len() as f64 / census.rows as f64;
+            rows.push(Row::new(first.index, weight, census.targets[1]));
         }
         let (loss, link) = choose_loss(learner, &data, &rows)?;
         if let Some(Census { targets, .. }) = census.filter(|_| data.task() == Task::Regression) {
