@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dt_core::{Error, Result, Target, limits};
 use dt_model::Link;
-use dt_model::internal::{exp, logistic};
+use dt_model::internal::exp;
 use dt_split::internal::vectorised;
 
 use crate::AnyLoss;
@@ -63,7 +63,11 @@ impl Derivatives {
                 let predictions = gradients.iter_mut().zip(&inputs.scores[rows.clone()]);
                 match inputs.link {
                     Link::Exp => for (out, &score) in predictions { *out = exp(score) },
-                    Link::Logistic => for (out, &score) in predictions { *out = logistic(score) },
+                    // In one loop, the two divisions would wait for each other.
+                    Link::Logistic => {
+                        predictions.for_each(|(out, &score)| *out = exp(-score));
+                        gradients.iter_mut().for_each(|it| *it = 1.0 / (1.0 + *it));
+                    }
                     Link::Softmax => {
                         for ((out, own), per_total) in predictions.zip(&inputs.per_total[rows.clone()]) {
                             *out = (own * per_total).min(1.0);

@@ -84,6 +84,7 @@ pub mod internal {
     pub use crate::credit::Credit;
     pub use crate::decision::{Calibration, Decision};
     pub use crate::link::{Combination, MOST_EXPONENT, exp, logistic};
+    pub use crate::predict::rank_each;
     pub use crate::quantiles::{KeptTargets, Rung, middle_of};
     pub use crate::stored::*;
     pub use crate::terms::{Axis, Term, Terms};

@@ -1,7 +1,8 @@
 //! A binned column, and how the bins of a sample take in the rows of the whole table.
 
 use dt_core::internal::Values;
-use dt_split::internal::{Ranks, between, each};
+use dt_model::internal::rank_each;
+use dt_split::internal::{Ranks, between, vectorised};
 use serde::{Deserialize, Serialize};
 
 /// A value's own bin reaches so far beyond it, as a share and at least, that it holds its 32-bit form too.
@@ -105,30 +106,13 @@ impl BinnedColumn {
     }
 
     fn codes_of(&self, values: &[f64]) -> Ranks {
-        /// So many searches take turns, so that their waits overlap.
-        const LANES: usize = 8;
-        let missing = self.bins as u32;
-        let mut codes = Vec::with_capacity(values.len() + LANES);
-        if let Some(edges) = &self.edges {
-            // A complete binary tree of the bins' upper edges, level by level from position 1.
-            let size = edges.len().next_power_of_two();
-            let edge = |at: usize| {
-                let step = size >> at.ilog2();
-                edges.get((at * step) % size + step / 2 - 1).map_or(f64::INFINITY, |it| it[1])
-            };
-            let tree = Vec::from_iter([0.0].into_iter().chain((1..size).map(edge)));
-            let tree = &tree[..size];
-            let (lanes, rest) = values.as_chunks::<LANES>();
-            let rest = each(|at| rest.get(at).copied().unwrap_or(0.0));
-            for values in lanes.iter().chain([&rest]) {
-                let mut places = [1; LANES];
-                for _ in 0..size.ilog2() {
-                    places = each(|at| 2 * places[at] + usize::from(tree[places[at]] < values[at]));
-                }
-                codes.extend(places.map(|place| (place - size) as u32));
+        let (missing, mut codes) = (self.bins as u32, vec![0; values.len()]);
+        match &self.edges {
+            Some(edges) => {
+                let highest = Vec::from_iter(edges.iter().map(|it| it[1]));
+                vectorised!(rank_each(&highest, values, &mut codes));
             }
-        } else {
-            codes.extend(values.iter().map(|&code| code as u32));
+            None => codes.iter_mut().zip(values).for_each(|(code, &value)| *code = value as u32),
         }
         let codes =
             codes.iter().zip(values).map(|(&code, it)| if it.is_nan() { missing } else { code });

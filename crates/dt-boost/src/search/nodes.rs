@@ -8,6 +8,10 @@ use super::running::Step;
 use super::shards::Shards;
 use super::table::{BinnedTable, FEWEST_CELLS};
 
+/// With so many ticks for each row, a node's hessian is within 2% even if every row is rounded the same way. A node of
+/// rows that are fitted well has fewer.
+const FINE_TICKS: i64 = 32;
+
 /// Which splits are candidates.
 #[derive(Clone, Debug)]
 pub(crate) struct BinnedRules {
@@ -66,6 +70,14 @@ impl<'a> BinnedSearch<'a> {
     /// The number of a node's rows.
     pub(crate) fn size(&self, node: usize) -> usize {
         self.nodes[node].total.rows as usize
+    }
+
+    /// A node's G and H, if the table is large enough for blocks and their rounding is too fine to matter.
+    pub(crate) fn fine_sums(&self, node: usize) -> Option<[f64; 2]> {
+        let (Ticks { gradient, hessian, rows }, scales) =
+            (self.nodes[node].total, self.packing.scales);
+        (self.packing.blocks.is_some() && hessian >= FINE_TICKS * rows)
+            .then(|| [gradient as f64 / scales[0], hessian as f64 / scales[1]])
     }
 
     /// A node's running sums from those of a column on, if that keeps a histogram.

@@ -40,13 +40,21 @@ impl Grower<'_> {
 
     fn sum_leaves(&mut self, leaves: &[usize], magnitudes: [f64; 2]) -> Result<()> {
         let (weight, width) = (self.plan.problem.total_weight, self.width);
+        self.sums.clear();
+        self.sums.resize(self.nodes.len() * width, [0.0; 2]);
+        let searched =
+            leaves.iter().map(|&leaf| self.search.fine_sums(leaf)).collect::<Option<Vec<_>>>();
+        if let Some(all) = searched.filter(|_| weight.is_none() && width == 1) {
+            for (&leaf, sums) in leaves.iter().zip(all) {
+                (self.sums[leaf], self.nodes[leaf].weight) = (sums, self.search.size(leaf) as f64);
+            }
+            return Ok(());
+        }
         // No derivative of the log loss is above its row's weight.
         let of_shares = [weight.unwrap_or(self.search.size(0) as f64); 2];
         let derivatives = if self.plan.has_vector_leaves() { of_shares } else { magnitudes };
         let all = self.search.shards.sums(leaves, Bounds { derivatives, weight })?;
         let grids = derivatives.map(Grid::holding);
-        self.sums.clear();
-        self.sums.resize(self.nodes.len() * width, [0.0; 2]);
         for (&leaf, ticks) in leaves.iter().zip(all.chunks(2 * width + 1)) {
             for (sums, ticks) in self.sums[leaf * width..].iter_mut().zip(ticks.as_chunks::<2>().0)
             {

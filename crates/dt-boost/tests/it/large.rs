@@ -76,6 +76,35 @@ fn what_the_sample_lacks_is_still_learned() {
 }
 
 #[test]
+fn counts_are_learned_though_the_sample_has_only_zeros() {
+    let claimed = Vec::from_iter((0..ROWS).filter(|&row| !is_sampled(row, ROWS)).take(40));
+    let counts = || (0..ROWS).map(|row| u8::from(claimed.contains(&row)));
+    let data = Dataset::builder().numeric("flag", counts()).numbers("y", counts()).build().unwrap();
+    let plain = learner(60).learning_rate(0.5).l2(0.0).loss(Poisson);
+    let model = plain.fit(&data).unwrap();
+    assert!(model == in_batches(&plain, &data));
+    assert!(model.evaluate(&data).unwrap().score() > 0.99);
+    let raced = in_batches(&BoostLearner::new().loss(Poisson).max_rounds(20), &data);
+    let total: f64 = answers(&raced, &data).iter().sum();
+    assert!((total - 40.0).abs() < 1e-3, "{total}");
+}
+
+#[test]
+fn unweighted_leaves_are_close_to_the_means_of_their_rows() {
+    const ROWS: usize = 600_000;
+    let mut random = Random::new(1);
+    let groups = || (0..ROWS).map(|row| (row % 8) as f64);
+    let targets = Vec::from_iter(groups().map(|group| group * group + random.unit()));
+    let data = Dataset::builder().numeric("group", groups()).numbers("y", targets.clone());
+    let data = data.build().unwrap();
+    let model = learner(1).learning_rate(1.0).l2(0.0).fit(&data).unwrap();
+    for (group, answer) in answers(&model, &data).into_iter().take(8).enumerate() {
+        let mean = targets[group..].iter().step_by(8).sum::<f64>() / (ROWS / 8) as f64;
+        assert!((answer - mean).abs() < 1e-3, "{answer} for {mean}");
+    }
+}
+
+#[test]
 fn added_rounds_continue_a_large_fit_whose_undrawn_rows_followed_by_their_codes() {
     let (data, drawing) =
         (table(4, ROWS, 2, false), |rounds| learner(rounds).sample_fraction(0.01));

@@ -19,6 +19,7 @@ use dt_core::{internal::by_row, ndarray::Array2};
 use crate::{Model, Offset};
 use batch::Batch;
 pub(crate) use kernel::Layouts;
+pub use rank::rank_each;
 use source::Source;
 pub(crate) use walk::ends;
 

@@ -1,24 +1,38 @@
 //! The rank of a value among some rising thresholds: how many of them it is above.
+#![allow(unsafe_code)]
 
-use std::hint::select_unpredictable;
+/// The values whose searches take their steps in turn, so that their waits overlap.
+const ABREAST: usize = 256;
 
-/// Writes that of each value, which for NaN is 0. The searches take their steps in turn, so that their waits overlap.
+/// Writes that of each value, which for NaN is 0.
 #[inline(always)]
-pub(super) fn rank_each(thresholds: &[f64], values: &[f64], ranks: &mut [u32]) {
-    const ABREAST: usize = 8;
-    let Some(last) = thresholds.len().checked_sub(1) else { return ranks.fill(0) };
+pub fn rank_each(thresholds: &[f64], values: &[f64], ranks: &mut [u32]) {
     for (ranks, values) in ranks.chunks_mut(ABREAST).zip(values.chunks(ABREAST)) {
-        let padded = || std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0));
-        let values: [f64; ABREAST] = values.first_chunk().copied().unwrap_or_else(padded);
-        let (mut own, mut open) = ([0; ABREAST], last + 2);
+        ranks.fill(0);
+        let mut open = thresholds.len() + 1;
         while open > 1 {
             let half = open / 2;
-            for (rank, value) in own.iter_mut().zip(values) {
-                *rank =
-                    select_unpredictable(thresholds[*rank + half - 1] < value, *rank + half, *rank);
+            for (rank, &value) in ranks.iter_mut().zip(values) {
+                // SAFETY: a rank plus `open` is never more than at first, and `half` is less than `open`.
+                let threshold = unsafe { *thresholds.get_unchecked(*rank as usize + half - 1) };
+                *rank += u32::from(threshold < value).wrapping_neg() & half as u32;
             }
             open -= half;
         }
-        ranks.iter_mut().zip(own).for_each(|(rank, own)| *rank = own as u32);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_rank_counts_the_thresholds_below_a_value() {
+        let values = Vec::from_iter((-2..600).map(|it| f64::from(it) / 2.0).chain([f64::NAN]));
+        for count in [0, 1, 2, 7, 254, 255, 256] {
+            let (thresholds, mut ranks) =
+                (Vec::from_iter((0..count).map(f64::from)), vec![9; values.len()]);
+            super::rank_each(&thresholds, &values, &mut ranks);
+            let below = |value| thresholds.iter().filter(|&it| it < value).count() as u32;
+            assert_eq!(ranks, Vec::from_iter(values.iter().map(below)));
+        }
     }
 }
