@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use wide::u8x16;
-
 use super::values::numbers::Shortest;
 use super::values::{dates, numbers, trim};
+use super::words::{Short, Words};
 
 /// What a cell holds. Only workbooks and Parquet know of more than text.
 #[derive(Clone, Copy, Debug)]
@@ -38,64 +37,62 @@ impl<'a> Cell<'a> {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(any(feature = "parquet", feature = "xlsx")), expect(dead_code))]
 pub(super) enum Slot {
-    /// If it `is_whole`, it is a few digits without a leading zero.
-    Text {
-        start: usize,
-        length: u32,
-        is_whole: bool,
-    },
+    Text { start: usize, length: u32 },
     Number(f64),
     Date(f64),
 }
 
 impl Slot {
-    pub(super) const EMPTY: Self = Self::Text { start: 0, length: 0, is_whole: false };
+    pub(super) const EMPTY: Self = Self::Text { start: 0, length: 0 };
 
     /// No format has a cell of 4 GiB, so its length fits in what keeps a slot at 16 bytes.
     #[inline]
-    pub(super) fn span(range: Range<usize>, is_whole: bool) -> Self {
-        u32::try_from(range.len()).map_or(Self::EMPTY, |length| Self::Text {
-            start: range.start,
-            length,
-            is_whole,
-        })
+    pub(super) fn span(range: Range<usize>) -> Self {
+        u32::try_from(range.len())
+            .map_or(Self::EMPTY, |length| Self::Text { start: range.start, length })
     }
 
     /// Appends `text` to `buffer`.
     pub(super) fn stored(text: &str, buffer: &mut String) -> Self {
         buffer.push_str(text);
-        Self::span(buffer.len() - text.len()..buffer.len(), false)
+        Self::span(buffer.len() - text.len()..buffer.len())
     }
 }
 
-/// Text of up to 32 bytes, filled up with a byte that no text has. It is hashed, compared and searched
-/// without a branch on its length, which could not be predicted.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Short(u128, u128);
+/// What is known of a cell without its [`Slot`] and its text. Most cells are then never looked at again, by when they
+/// would have left the cache, or be in that of another core.
+///
+/// It has the bits of a plain number, or of a NaN whose upper half says what its lower half is.
+#[derive(Clone, Copy)]
+pub(super) struct Gist(u64);
 
-impl Short {
-    const BYTES: usize = size_of::<Self>();
+impl Gist {
+    pub(super) const UNKNOWN: Self = Self(Self::NAN << 32);
+    const NAN: u64 = 0x7FF8_0000;
+    const WHOLE: u64 = Self::NAN + 1;
+    const WORD: u64 = Self::NAN + 2;
 
-    /// The first `length` bytes of `text`, which must go on for as many as fit.
     #[inline]
-    fn new(text: &[u8], length: usize) -> Option<Self> {
-        const EDGE: &[u8] = [[0; Short::BYTES], [0xff; Short::BYTES]].as_flattened();
-        let (text, filler) = (text.get(..Self::BYTES)?, &EDGE[Self::BYTES.checked_sub(length)?..]);
-        let half = |bytes: &[u8], at: usize| u128::from_le_bytes(bytes.as_chunks().0[at]);
-        Some(Self(half(text, 0) | half(filler, 0), half(text, 1) | half(filler, 1)))
+    pub(super) fn of_number(number: f64) -> Self {
+        if number.is_nan() { Self::UNKNOWN } else { Self(number.to_bits()) }
     }
 
-    /// A quick hash, of which the highest bits are the best.
+    /// A few digits without a leading zero.
     #[inline]
-    pub(super) fn scattered(self) -> u64 {
-        (self.0 as u64 ^ ((self.0 >> 64) as u64).rotate_left(23))
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    pub(super) fn of_whole(number: u32) -> Self {
+        Self(Self::WHOLE << 32 | u64::from(number))
+    }
+
+    /// The first `length` bytes of `text`, which are taken for no number.
+    #[inline]
+    pub(super) fn of_text(text: &[u8], length: usize, words: &Words) -> Self {
+        let number = Short::new(text, length).and_then(|short| words.number(short));
+        number.map_or(Self::UNKNOWN, |it| Self(Self::WORD << 32 | u64::from(it)))
     }
 
     #[inline]
-    pub(super) fn contains(self, byte: u8) -> bool {
-        let found = |half: u128| u8x16::from_array(half.to_le_bytes()).simd_eq(u8x16::splat(byte));
-        (found(self.0) | found(self.1)).any()
+    fn lower_half(self, upper: u64) -> Option<u32> {
+        (self.0 >> 32 == upper).then_some(self.0 as u32)
     }
 }
 
@@ -103,9 +100,8 @@ impl Short {
 pub(super) struct Grid {
     pub(super) text: String,
     pub(super) slots: Vec<Slot>,
-    /// Where it is known already, the plain number in each slot; elsewhere NaN or nothing. Most
-    /// cells are then never looked at again, by when they would have left the cache.
-    pub(super) numbers: Vec<f64>,
+    /// One for each slot, or none.
+    pub(super) gists: Vec<Gist>,
     /// Each row's line, and where its slots end.
     pub(super) ends: Vec<(u64, usize)>,
 }
@@ -120,8 +116,8 @@ impl Grid {
         let mut start = 0;
         self.ends.iter().map(move |&(line, end)| {
             let cells = std::mem::replace(&mut start, end)..end;
-            let numbers = self.numbers.get(cells.clone()).unwrap_or_default();
-            Row { line, text: &self.text, slots: &self.slots[cells], numbers }
+            let gists = self.gists.get(cells.clone()).unwrap_or_default();
+            Row { line, text: &self.text, slots: &self.slots[cells], gists }
         })
     }
 }
@@ -131,12 +127,12 @@ pub(super) struct Row<'a> {
     pub(super) line: u64,
     text: &'a str,
     slots: &'a [Slot],
-    numbers: &'a [f64],
+    gists: &'a [Gist],
 }
 
 impl<'a> Row<'a> {
     pub(super) fn empty(line: u64) -> Self {
-        Self { line, text: "", slots: &[], numbers: &[] }
+        Self { line, text: "", slots: &[], gists: &[] }
     }
 
     pub(super) fn width(self) -> usize {
@@ -151,9 +147,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(super) fn cell(self, column: usize) -> Cell<'a> {
         match self.slots.get(column).copied().unwrap_or(Slot::EMPTY) {
-            Slot::Text { start, length, .. } => {
-                Cell::Text(&self.text[start..start + length as usize])
-            }
+            Slot::Text { start, length } => Cell::Text(&self.text[start..start + length as usize]),
             Slot::Number(number) => Cell::Number(number),
             Slot::Date(seconds) => Cell::Date(seconds),
         }
@@ -162,20 +156,33 @@ impl<'a> Row<'a> {
     /// The cell's text, unless it is long or at the very end of its grid.
     #[inline]
     pub(super) fn short(self, column: usize) -> Option<Short> {
-        let Slot::Text { start, length, .. } = *self.slots.get(column)? else { return None };
-        Short::new(&self.text.as_bytes()[start..], length as usize)
+        let Slot::Text { start, length } = *self.slots.get(column)? else { return None };
+        Short::new(self.text.as_bytes().get(start..)?, length as usize)
     }
 
     /// The cell's [plain number](Self::plain_number) if that is known already, or else NaN.
     #[inline]
     pub(super) fn known_number(self, column: usize) -> f64 {
-        self.numbers.get(column).copied().unwrap_or(f64::NAN)
+        let gist = self.gist(column);
+        gist.lower_half(Gist::WHOLE).map_or(f64::from_bits(gist.0), f64::from)
+    }
+
+    /// The number that the table's [`Words`] have for the cell's text.
+    #[inline]
+    pub(super) fn word(self, column: usize) -> Option<usize> {
+        self.gist(column).lower_half(Gist::WORD).map(|it| it as usize)
+    }
+
+    #[inline]
+    fn gist(self, column: usize) -> Gist {
+        self.gists.get(column).copied().unwrap_or(Gist::UNKNOWN)
     }
 
     /// Whether the cell is known to be a number that says nothing of how others are written.
     #[inline]
     pub(super) fn is_silent(self, column: usize) -> bool {
-        matches!(self.slots.get(column), Some(Slot::Text { is_whole: true, .. } | Slot::Number(_)))
+        self.gist(column).lower_half(Gist::WHOLE).is_some()
+            || matches!(self.slots.get(column), Some(Slot::Number(_)))
     }
 
     /// The cell's value, if it is a number as programs write it.

@@ -1,7 +1,6 @@
 //! Reads the whole of a table that has a target, for training or for scoring.
 
 use dt_core::{Column, Target, limits};
-use foldhash::HashSet;
 
 use super::columns::{Columns, Gatherer, Texts, Values, Wanted};
 use super::grid::{Cell, Row};
@@ -11,6 +10,7 @@ use super::source::Input;
 use super::thinning::Thinning;
 use super::totals::{self, Totals};
 use super::values::{Grammar, clean};
+use super::words::Words;
 use super::{Note, Roles, TableReader};
 use crate::error::setting;
 use crate::{Dataset, Error, ErrorKind, Result, Table};
@@ -109,25 +109,21 @@ impl Plan<'_> {
             has_target(row, targets[at], &grammar, |text| (self.is_class)(at, text))
         };
         // Labels recur, and are quicker to recognise than to examine.
-        let mut labels = vec![HashSet::default(); targets.len()];
-        let mut is_kept = |row: &Row<'_>| {
+        let no_labels = || vec![[false; Words::MOST]; targets.len()];
+        let is_kept = |row: &Row<'_>, labels: &mut [[bool; Words::MOST]]| {
             let mut has = labels.iter_mut().enumerate().map(|(at, known)| {
-                let is_text = row.known_number(targets[at]).is_nan();
-                let label = is_text.then(|| row.short(targets[at])).flatten();
-                label.is_some_and(|label| known.contains(&label)) || {
-                    let has = has_value(row, at);
-                    known.extend(label.filter(|_| has && known.len() < limits::CLASSES));
-                    has
-                }
+                let Some(word) = row.word(targets[at]) else { return has_value(row, at) };
+                known[word] = known[word] || has_value(row, at);
+                known[word]
             });
             let has_target = if self.needs_each { has.all(|it| it) } else { has.any(|it| it) };
             has_target && left_out.binary_search(&row.line).is_err()
         };
         let (mut lines, mut all_rows, mut marked) = (Vec::new(), 0, vec![None; targets.len()]);
-        let (mut labelled, thinning) = (0, self.thinning);
+        let (mut labelled, mut labels, thinning) = (0, no_labels(), self.thinning);
         rows.for_each(|mut batch| {
             all_rows += batch.len();
-            for row in batch.extract_if(.., |row| !is_kept(row)) {
+            for row in batch.extract_if(.., |row| !is_kept(row, &mut labels)) {
                 for at in (0..targets.len()).filter(|&at| !has_value(&row, at)) {
                     let text = row.cell(targets[at]).text();
                     if text.contains(char::is_alphabetic) {
@@ -155,8 +151,10 @@ impl Plan<'_> {
 
         let verdict = columns.decide();
         if columns.need_converting() {
+            // Each reading numbers its words anew.
+            let mut labels = no_labels();
             self.reopen(input)?.for_each(|mut batch| {
-                batch.retain(|row| thinning.keeps(row.line) && is_kept(row));
+                batch.retain(|row| thinning.keeps(row.line) && is_kept(row, &mut labels));
                 columns.convert(&batch);
                 Ok(())
             })?;

@@ -5,7 +5,7 @@
 //! | module | its job |
 //! | --- | --- |
 //! | `source` | Opens the bytes, unpacks them, tells their format, and can read them again |
-//! | `formats` | Cuts text, Parquet or a sheet into a `grid` of cells, a few megabytes at a time |
+//! | `formats` | Cuts text, Parquet or a sheet into a `grid` of cells, a few megabytes at a time. Text that recurs gets a number among its `words` |
 //! | `header`, `merged` | Find the names among the first rows, and fill a sheet's merged cells |
 //! | `rows` | Passes on the data rows, without empty ones and repeated headers |
 //! | `columns` | Surveys each column by the grammar in `values`, settles its kind, and gathers it |
@@ -40,6 +40,7 @@ mod thinning;
 mod totals;
 mod training;
 mod values;
+mod words;
 
 pub use batches::TableBatches;
 pub use blocks::{Block, Blocks};

@@ -1,12 +1,14 @@
 //! The data rows of a table of any format.
 
 use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
 
 use super::formats::{self, MOST_GRIDS, NextGrids, Opened, Shape};
 use super::grid::{Cell, Grid, Row};
 use super::header::{Header, SAMPLE_ROWS};
 use super::source::{Further, Input, Source};
 use super::values::{Grammar, clean, numbers};
+use super::words::Words;
 use super::{Note, TableReader, merged};
 use crate::{ErrorKind, Result};
 
@@ -39,7 +41,8 @@ struct Sieve {
 
 impl<'a> Rows<'a> {
     pub(super) fn open(input: &mut Input<'a>, options: &TableReader) -> Result<Self> {
-        let mut rows = Self::of_first_file(input, options)?;
+        let words = Arc::new(Words::new());
+        let mut rows = Self::of_first_file(input, options, &words)?;
         if !input.further.is_empty() {
             let own = std::mem::replace(&mut rows.opened.next, Box::new(|_, _| Ok(Vec::new())));
             let mut chain = Chain {
@@ -47,6 +50,7 @@ impl<'a> Rows<'a> {
                 input: None,
                 further: input.further.clone(),
                 options: options.clone(),
+                words,
                 first: (rows.header.names.clone(), discriminant(&rows.opened.shape)),
                 lines: [0, 0, last_line(&rows.grids)],
             };
@@ -58,9 +62,13 @@ impl<'a> Rows<'a> {
         Ok(rows)
     }
 
-    fn of_first_file(input: &mut Input<'a>, options: &TableReader) -> Result<Self> {
+    fn of_first_file(
+        input: &mut Input<'a>,
+        options: &TableReader,
+        words: &Arc<Words>,
+    ) -> Result<Self> {
         let mut grammar = Grammar::new(options)?;
-        let mut opened = formats::open(input, options)?;
+        let mut opened = formats::open(input, options, words)?;
         grammar.may_group_with_points =
             matches!(opened.shape, Shape::Delimited { delimiter, .. } if delimiter != b',');
         let mut grids = (opened.next)(Vec::new(), MOST_GRIDS)?;
@@ -136,6 +144,7 @@ struct Chain<'a> {
     input: Option<Input<'a>>,
     further: Further,
     options: TableReader,
+    words: Arc<Words>,
     /// The first file's names and format.
     first: (Vec<String>, Discriminant<Shape>),
     /// The line of this file's header, the last line before the file, and the last so far.
@@ -149,7 +158,8 @@ impl Chain<'_> {
         while grids.is_empty() {
             let Some(path) = self.further.next(self.lines[2]) else { return Ok(grids) };
             let input = self.input.insert(Source::from(path).open()?);
-            let rows = Rows::of_first_file(input, &self.options).map_err(|it| input.blame(it))?;
+            let rows = Rows::of_first_file(input, &self.options, &self.words)
+                .map_err(|it| input.blame(it))?;
             if self.first != (rows.header.names, discriminant(&rows.opened.shape)) {
                 let problem =
                     "its format or its columns are not those of the first file, in their order";

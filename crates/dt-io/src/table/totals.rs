@@ -33,7 +33,7 @@ pub(super) enum Entries<'a> {
     Numbers(&'a [f64]),
     Dates(&'a [f64]),
     /// The spellings, and each row's position among them.
-    Texts(Vec<&'a str>, &'a [u32]),
+    Texts(Vec<&'a str>, &'a [usize]),
 }
 
 pub(super) enum Totals {
@@ -104,7 +104,7 @@ fn doubtful(labelled: &[usize], numbers: &[&[f64]]) -> Option<usize> {
 fn blank_as_an_end(column: &Entries<'_>) -> Option<Vec<usize>> {
     let Entries::Texts(spellings, codes) = column else { return None };
     let ends = [*codes.first()?, *codes.last()?];
-    let blank = ends.into_iter().find(|&code| trim(spellings[code as usize]).is_empty())?;
+    let blank = ends.into_iter().find(|&code| trim(spellings[code]).is_empty())?;
     Some((0..codes.len()).filter(|&row| codes[row] == blank).collect())
 }
 
@@ -122,7 +122,7 @@ fn labelled_rows(columns: &[Entries<'_>]) -> BTreeSet<usize> {
         }
         let are_labels = Vec::from_iter(spellings.iter().map(is_label));
         if are_labels.contains(&true) {
-            rows.extend((0..codes.len()).filter(|&row| are_labels[codes[row] as usize]));
+            rows.extend((0..codes.len()).filter(|&row| are_labels[codes[row]]));
         }
     }
     rows
@@ -189,7 +189,7 @@ fn are_totals(guess: &[usize], columns: &[Entries<'_>], labelled: &BTreeSet<usiz
         votes += match *column {
             Entries::Texts(ref spellings, codes) => {
                 let alike = codes.iter().filter(|&&code| code == codes[first]).count();
-                vote(trim(spellings[codes[first] as usize]).is_empty(), alike, codes.len())
+                vote(trim(spellings[codes[first]]).is_empty(), alike, codes.len())
             }
             Entries::Numbers(values) | Entries::Dates(values) if values[first].is_nan() => {
                 vote(true, values.iter().filter(|value| value.is_nan()).count(), values.len())

@@ -1,5 +1,6 @@
 //! Several files, or a folder, as one table.
 
+use dt_core::Column;
 use dt_io::{Dataset, Result, Roles, Source, TableReader};
 
 fn read(files: &[(&str, &str)]) -> Result<Dataset> {
@@ -31,6 +32,23 @@ fn a_folder_is_its_files_in_the_order_of_their_numbers() {
         read(&[("1", "0 1:1"), ("2", ""), ("3", "1 3:2\n")]).unwrap(),
         one("0 1:1\n1 3:2\n")
     );
+}
+
+#[test]
+fn words_keep_their_rows_however_many_they_are_and_whichever_file_has_them() {
+    const ROWS: usize = 40_000;
+    let few = |row: usize| format!("word {}", row % 300 + 300 * (row / ROWS));
+    let many = |row: usize| format!("word {}", row * row % 19_997);
+    let file = |first: usize| {
+        let lines = (first..first + ROWS).map(|it| format!("{},\"{}\",{it}\n", few(it), many(it)));
+        format!("few,many,y\n{}", String::from_iter(lines))
+    };
+    let data = read(&[("1.csv", &file(0)), ("2.csv", &file(ROWS).replace('"', ""))]).unwrap();
+    let expected = [
+        Column::categorical("few", (0..2 * ROWS).map(few)),
+        Column::categorical("many", (0..2 * ROWS).map(many)),
+    ];
+    assert!(data.table().columns() == expected);
 }
 
 #[test]

@@ -6,29 +6,27 @@ use dt_core::{Classes, Column, Label, Target};
 use foldhash::HashMap;
 
 use crate::Result;
-use crate::table::grid::{Cell, Row, Short};
+use crate::table::grid::{Cell, Row};
 use crate::table::totals::Entries;
 use crate::table::values::clean;
+use crate::table::words::{Short, Words};
 
-const NEAREST: usize = 512;
-
-#[inline]
-fn place_of(short: Short) -> usize {
-    (short.scattered() >> (u64::BITS - NEAREST.ilog2())) as usize
-}
+/// In place of a position.
+const UNKNOWN: u32 = u32::MAX;
 
 /// Cells as they were typed.
 #[derive(Clone, Default)]
 pub(super) struct Dictionary {
     positions: HashMap<Box<str>, u32>,
-    codes: Vec<u32>,
+    /// Each row's position. It is as wide as the value that will take its place, since fresh memory is slow.
+    codes: Vec<usize>,
     /// By position, whether a spelling is *familiar*: known to be empty, or no number, date or marker.
     are_familiar: Vec<bool>,
     empty: Option<u32>,
     /// The positions of short, familiar spellings that have recurred, which are found here sooner.
     recurring: HashMap<Short, u32>,
-    /// Some of those, each in the one place that its hash gives. That is sooner still.
-    nearest: Vec<Option<(Short, u32)>>,
+    /// The same by their numbers among the table's [`Words`], which is sooner still.
+    of_words: Vec<u32>,
 }
 
 impl Dictionary {
@@ -44,39 +42,41 @@ impl Dictionary {
             self.empty = self.empty.or(text.is_empty().then_some(code));
             code
         });
-        self.codes.push(code);
+        self.codes.push(code as usize);
     }
 
     /// The same, for text that is no number, date or marker.
     pub(super) fn push_word(&mut self, text: &str) {
         self.push(text);
-        self.are_familiar[self.codes[self.codes.len() - 1] as usize] = true;
+        self.are_familiar[self.codes[self.codes.len() - 1]] = true;
     }
 
     /// Takes the rows up to the first whose cell is not familiar. Tells how many they are, and how many
     /// of them are not empty.
     pub(super) fn add_familiar(&mut self, rows: &[Row<'_>], column: usize) -> (usize, usize) {
         let before = self.codes.len();
-        self.codes.reserve(rows.len());
-        for row in rows {
-            let nearest =
-                |short: Short| self.nearest.get(place_of(short))?.filter(|it| it.0 == short);
-            let known = row.short(column).and_then(nearest).map(|it| it.1);
-            let Some(code) = known.or_else(|| self.find_familiar(row, column)) else { break };
-            self.codes.push(code);
+        let mut rest = rows;
+        loop {
+            let of_word =
+                |row: &Row<'_>| self.of_words.get(row.word(column)?).filter(|&&it| it != UNKNOWN);
+            self.codes.extend(rest.iter().map_while(of_word).map(|&code| code as usize));
+            let Some((row, after)) = rows[self.codes.len() - before..].split_first() else { break };
+            let Some(code) = self.find_familiar(row, column) else { break };
+            self.codes.push(code as usize);
+            rest = after;
         }
         let new = &self.codes[before..];
-        (new.len(), new.iter().filter(|&&code| Some(code) != self.empty).count())
+        (new.len(), new.iter().filter(|&&code| Some(code as u32) != self.empty).count())
     }
 
     #[inline(never)]
     fn find_familiar(&mut self, row: &Row<'_>, column: usize) -> Option<u32> {
         let short = row.short(column);
-        if let Some((short, &code)) = short.and_then(|it| Some((it, self.recurring.get(&it)?))) {
+        if let Some(&code) = short.and_then(|it| self.recurring.get(&it)) {
             // A wide table of few rows has no use for so much memory.
-            if self.codes.len() > NEAREST {
-                self.nearest.resize(NEAREST, None);
-                self.nearest[place_of(short)].get_or_insert((short, code));
+            if let Some(word) = row.word(column).filter(|_| self.codes.len() > Words::MOST / 4) {
+                self.of_words.resize(Words::MOST, UNKNOWN);
+                self.of_words[word] = code;
             }
             return Some(code);
         }
@@ -98,7 +98,7 @@ impl Dictionary {
         // Neighbouring rows are counted apart, so that a common spelling does not wait for itself.
         let mut counts = vec![[0u32; 4]; entries.len()];
         for codes in self.codes.chunks(4) {
-            codes.iter().enumerate().for_each(|(lane, &code)| counts[code as usize][lane] += 1);
+            codes.iter().enumerate().for_each(|(lane, &code)| counts[code][lane] += 1);
         }
         entries
             .iter_mut()
@@ -118,7 +118,7 @@ impl Dictionary {
 pub(in crate::table) struct Texts {
     /// A spelling, unless it is missing, and how many rows have it.
     entries: Vec<(Option<String>, usize)>,
-    codes: Vec<u32>,
+    codes: Vec<usize>,
 }
 
 impl Texts {
@@ -135,12 +135,12 @@ impl Texts {
 
     /// Each row's spelling.
     pub(in crate::table) fn cells(&self) -> impl Iterator<Item = Option<&str>> {
-        self.codes.iter().map(|&code| self.entries[code as usize].0.as_deref())
+        self.codes.iter().map(|&code| self.entries[code].0.as_deref())
     }
 
     /// Lets each row stand for so many.
     pub(in crate::table) fn recount(&mut self, rows: &[usize]) {
-        self.codes.iter().zip(rows).for_each(|(&code, &rows)| self.entries[code as usize].1 = rows);
+        self.codes.iter().zip(rows).for_each(|(&code, &rows)| self.entries[code].1 = rows);
     }
 
     /// Changes the spellings for which `better` has another.
@@ -163,7 +163,8 @@ impl Texts {
         let positions = self.entries.iter().enumerate().map(|(at, it)| it.0.as_ref().map(|_| at));
         let each = Column::from_dictionary(name, &spellings, positions)?;
         let new_codes = each.values();
-        let codes = Vec::from_iter(self.codes.iter().map(|&code| new_codes[code as usize]));
+        let mut codes = Vec::from_iter(self.codes.into_iter().map(|code| new_codes[code]));
+        codes.shrink_to_fit();
         Ok(Column::of(each.field().clone(), codes))
     }
 
@@ -176,7 +177,7 @@ impl Texts {
         let classes = Classes::new(&labels)?;
         let class_of: Vec<usize> =
             labels.iter().map(|label| classes.find(label)).collect::<Result<_, _>>()?;
-        let codes = self.codes.into_iter().map(|code| class_of[code as usize] as u32).collect();
+        let codes = self.codes.iter().map(|&code| class_of[code] as u32).collect();
         Ok(Target::from_codes(classes, codes)?)
     }
 }

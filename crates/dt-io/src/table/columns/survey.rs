@@ -102,10 +102,11 @@ impl Survey {
             return 0;
         }
         // Until a fraction has shown the decimal mark, only whole numbers and stored ones teach nothing.
-        let silent = |rows: &[Row<'_>]| rows.iter().take_while(|row| row.is_silent(column)).count();
-        let rows = if self.numbers.only[POINT].is_some() { rows } else { &rows[..silent(rows)] };
-        let start = values.len();
-        values.extend(rows.iter().map(|row| row.known_number(column)));
+        let (knows_point, start) = (self.numbers.only[POINT].is_some(), values.len());
+        let known = |row: &Row<'_>| {
+            if knows_point || row.is_silent(column) { row.known_number(column) } else { f64::NAN }
+        };
+        values.extend(rows.iter().map(known));
         let count =
             values[start..].iter().take_while(|&&it| !grammar.is_missing_number(it)).count();
         values.truncate(start + count);

@@ -7,10 +7,12 @@ mod text;
 mod xlsx;
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::grid::Grid;
 use super::merged::Merged;
 use super::source::{Format, Input};
+use super::words::Words;
 use super::{Note, TableReader};
 use crate::Result;
 pub(super) use text::{LINE_LIMIT, line_too_long};
@@ -40,7 +42,11 @@ pub(super) enum Shape {
     Named { names: Vec<String>, index: Vec<usize>, categorical: Vec<usize> },
 }
 
-pub(super) fn open<'a>(input: &mut Input<'a>, options: &TableReader) -> Result<Opened<'a>> {
+pub(super) fn open<'a>(
+    input: &mut Input<'a>,
+    options: &TableReader,
+    words: &Arc<Words>,
+) -> Result<Opened<'a>> {
     match input.format {
         #[cfg(feature = "parquet")]
         Format::Parquet => parquet::open(input),
@@ -50,7 +56,9 @@ pub(super) fn open<'a>(input: &mut Input<'a>, options: &TableReader) -> Result<O
         Format::Xlsx => xlsx::open(in_memory(input)?, options),
         #[cfg(not(feature = "xlsx"))]
         Format::Xlsx => Err(crate::ErrorKind::FeatureOff { feature: "xlsx" }.into()),
-        Format::Text | Format::Compressed(_) => text::open(input.bytes(), options),
+        Format::Text | Format::Compressed(_) => {
+            text::open(input.bytes(), options, Arc::clone(words))
+        }
     }
 }
 

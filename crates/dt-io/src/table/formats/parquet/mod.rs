@@ -11,7 +11,7 @@ use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 use super::{Opened, Shape, contained, in_memory};
 use crate::error::unreadable;
 use crate::table::Note;
-use crate::table::grid::{Grid, Slot};
+use crate::table::grid::{Gist, Grid, Slot};
 use crate::table::source::Input;
 use crate::table::values::dates;
 use crate::{Error, Result};
@@ -96,7 +96,7 @@ impl Batches {
             leaf.read(reader, slots, &mut grid.text)?;
         }
         let number = |slot: &Slot| if let Slot::Number(number) = *slot { number } else { f64::NAN };
-        grid.numbers = grid.slots.iter().map(number).collect();
+        grid.gists = grid.slots.iter().map(number).map(Gist::of_number).collect();
         grid.ends = (1..=rows).map(|row| (self.rows_read + row as u64, row * width)).collect();
         self.rows_left -= rows;
         self.rows_read += rows as u64;

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::error::setting;
 use crate::table::grid::Grid;
 use crate::table::values::numbers::is_number;
+use crate::table::words::Words;
 
 /// In the order that breaks ties: the comma is the likeliest to be inside values.
 const CANDIDATES: [u8; 4] = *b"\t;|,";
@@ -96,7 +97,7 @@ fn sample(opening: &str) -> &str {
 /// The number of cells in each row that is not empty.
 fn widths(sample: &str, delimiter: u8) -> Result<Vec<usize>> {
     let mut grid = Grid { text: sample.into(), ..Grid::default() };
-    split(&mut grid, 1, delimiter)?;
+    split(&mut grid, 1, delimiter, &Words::default())?;
     Ok(grid.rows().filter(|row| !row.is_empty()).map(|row| row.width()).collect())
 }
 

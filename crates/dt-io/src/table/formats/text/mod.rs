@@ -7,18 +7,24 @@ mod short_decimal;
 mod split;
 
 use std::io::Read;
+use std::sync::Arc;
 
 use super::{MOST_GRIDS, Opened, Shape};
 use crate::table::TableReader;
 use crate::table::grid::Grid;
 use crate::table::header::SAMPLE_ROWS;
+use crate::table::words::Words;
 use crate::{Error, ErrorKind, Result};
 use chunks::Chunks;
 
 /// The longest row, with any line breaks inside its quotes.
 pub(in crate::table) const LINE_LIMIT: usize = 16 << 20;
 
-pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<Opened<'a>> {
+pub(super) fn open<'a>(
+    reader: impl Read + 'a,
+    options: &TableReader,
+    words: Arc<Words>,
+) -> Result<Opened<'a>> {
     let mut chunks = Chunks::new(reader, options.encoding.as_deref())?;
     let declared = delimiter::declared(chunks.opening()?);
     chunks.skip_lines(options.skip_rows.unwrap_or(0).max(usize::from(declared.is_some())))?;
@@ -30,7 +36,8 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
     let quoted = lines.iter().filter(|line| line.starts_with('"')).count();
     let shape = Shape::Delimited { delimiter, rows_start_quoted: 2 * quoted > lines.len() };
     let is_aligned = delimiter == b' ' && delimiter::is_aligned(chunks.opening()?);
-    let next = move |spent, most| next_batch(&mut chunks, (delimiter, is_aligned), spent, most);
+    let next =
+        move |spent, most| next_batch(&mut chunks, (delimiter, is_aligned), &words, spent, most);
     Ok(Opened { next: Box::new(next), shape, notes: Vec::new() })
 }
 
@@ -38,6 +45,7 @@ pub(super) fn open<'a>(reader: impl Read + 'a, options: &TableReader) -> Result<
 fn next_batch(
     chunks: &mut Chunks<impl Read>,
     (delimiter, is_aligned): (u8, bool),
+    words: &Words,
     mut grids: Vec<Grid>,
     most: usize,
 ) -> Result<Vec<Grid>> {
@@ -52,7 +60,7 @@ fn next_batch(
                 if is_aligned {
                     grid.text = delimiter::squeezed(&grid.text);
                 }
-                *outcome = split::split(grid, line, delimiter);
+                *outcome = split::split(grid, line, delimiter, words);
             });
             if bytes > LINE_LIMIT {
                 break;

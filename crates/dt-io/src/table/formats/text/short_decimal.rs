@@ -41,7 +41,7 @@ pub(super) fn parse(window: &[u8; LANES + 1]) -> Option<(f64, usize)> {
 
 /// The value of the first `length` bytes of `window`, if they are digits without a leading zero.
 #[inline(always)]
-pub(super) fn whole(window: &[u8; 8], length: usize) -> Option<f64> {
+pub(super) fn whole(window: &[u8; 8], length: usize) -> Option<u32> {
     const EACH: u64 = u64::MAX / 255;
     let unused = 8usize.wrapping_sub(length);
     let digits = (u64::from_le_bytes(*window) ^ (EACH * u64::from(b'0')))
@@ -53,7 +53,7 @@ pub(super) fn whole(window: &[u8; 8], length: usize) -> Option<f64> {
     is_whole.then(|| {
         let fours =
             join(join(digits, 10, 8, 0x00FF_00FF_00FF_00FF), 100, 16, 0x0000_FFFF_0000_FFFF);
-        f64::from(join(fours, 10_000, 32, u32::MAX.into()) as u32)
+        join(fours, 10_000, 32, u32::MAX.into()) as u32
     })
 }
 
@@ -90,7 +90,7 @@ mod tests {
         fn only_up_to_eight_digits_without_a_leading_zero_are_whole(text in "[-./0-9:]?[0-9]{0,9}[./:é]?") {
             let number = text.parse::<u32>().ok().filter(|it| it.to_string() == text && text.len() <= 8);
             let found = whole(format!("{text},1234567").as_bytes().first_chunk().unwrap(), text.len());
-            prop_assert_eq!(found, number.map(f64::from));
+            prop_assert_eq!(found, number);
         }
 
         #[test]

@@ -1,6 +1,7 @@
 //! Splits whole rows into cells.
 
 use std::borrow::Cow;
+use std::mem::{replace, take};
 use std::ops::Range;
 
 use dt_core::limits;
@@ -8,19 +9,22 @@ use memchr::{memchr, memrchr2};
 use wide::u8x16;
 
 use super::{LINE_LIMIT, count_lines, line_too_long, quotes, short_decimal};
-use crate::table::grid::{Grid, Slot};
+use crate::table::grid::{Gist, Grid, Slot};
+use crate::table::words::Words;
 use crate::{Error, ErrorKind, Result};
 
 /// The bytes that are searched for delimiters at once.
 const BLOCK: usize = u64::BITS as usize;
+/// The breaks that are listed at once.
+const RUN: usize = 12;
 
 /// Fills `grid` from its text. Cells stay in place, but a value that had an escaped quote is stored
 /// after the text.
-pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()> {
-    let text = std::mem::take(&mut grid.text);
+pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8, words: &Words) -> Result<()> {
+    let text = take(&mut grid.text);
     let bytes = text.as_bytes();
     grid.slots.clear();
-    grid.numbers.clear();
+    grid.gists.clear();
     grid.ends.clear();
     let (mut start, mut breaks) = (0, Vec::new());
     while start < bytes.len() {
@@ -30,11 +34,11 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8) -> Result<()>
         let plain = start..quote.map_or(bytes.len(), plain);
         start = plain.end;
         if !plain.is_empty() {
-            line = cut_rows(bytes, plain, (line, delimiter), &mut breaks, grid)?;
+            line = cut_rows(bytes, plain, (line, delimiter, words), &mut breaks, grid)?;
         }
         if quote.is_some() {
             let first_slot = grid.slots.len();
-            let end = cut_quoted_row(&text, start, delimiter, grid);
+            let end = cut_quoted_row(&text, start, (delimiter, words), grid);
             check_row(line, end - start, grid.slots.len() - first_slot)?;
             grid.end_row(line);
             line += 1 + count_lines(&bytes[start..end]);
@@ -60,13 +64,13 @@ fn after_break(text: &[u8], at: usize) -> usize {
 }
 
 /// Cuts some `rows` of `text` that have no quote, and returns the line after them. First all the `breaks` between
-/// cells are found, so that no cell waits for the one before. Compiled apart, as is `any_number`, so that the loop's
+/// cells are found, so that no cell waits for the one before. Compiled apart, as is `any_gist`, so that the loop's
 /// values stay in registers.
 #[inline(never)]
 fn cut_rows(
     text: &[u8],
     rows: Range<usize>,
-    (mut line, delimiter): (u64, u8),
+    (mut line, delimiter, words): (u64, u8, &Words),
     breaks: &mut Vec<u32>,
     grid: &mut Grid,
 ) -> Result<u64> {
@@ -79,36 +83,50 @@ fn cut_rows(
         (line, row) = (line + 1, [after_break(own, end), cells]);
         Ok::<_, Error>(())
     };
-    let mut follows_return = 0;
-    breaks.clear();
+    let (mut count, mut follows_return, mut all_returns) = (0, 0, 0);
     for block in (0..own.len()).step_by(BLOCK) {
         let [delimiters, feeds, returns] = places_of([delimiter, b'\n', b'\r'], &own[block..]);
-        let ends = returns | feeds & !(returns << 1 | follows_return);
-        let mut all = delimiters | ends;
-        follows_return = returns >> (BLOCK - 1);
-        while all != 0 {
-            let at = all.trailing_zeros();
-            breaks.push(block as u32 + at);
-            if ends >> at & 1 == 1 {
-                end_row(block + at as usize, breaks.len())?;
-            }
-            all &= all - 1;
+        let mut ends = returns | feeds & !(returns << 1 | follows_return);
+        (follows_return, all_returns) = (returns >> (BLOCK - 1), all_returns | returns);
+        if breaks.len() < count + BLOCK + RUN {
+            breaks.resize(2 * count + BLOCK + RUN, 0);
+        }
+        let (all, before) = (delimiters | ends, count);
+        count += list_bits(all, (rows.start + block) as u32, &mut breaks[count..]);
+        while ends != 0 {
+            let cells = before + (all & (ends ^ (ends - 1))).count_ones() as usize;
+            end_row(block + ends.trailing_zeros() as usize, cells)?;
+            ends &= ends - 1;
         }
     }
     if !matches!(own.last(), Some(b'\n' | b'\r')) {
-        breaks.push(own.len() as u32);
-        end_row(own.len(), breaks.len())?;
+        (breaks[count], count) = (rows.end as u32, count + 1);
+        end_row(own.len(), count)?;
     }
-    grid.slots.resize(first_slot + breaks.len(), Slot::EMPTY);
-    grid.numbers.resize(first_slot + breaks.len(), 0.0);
-    let (mut start, cells) =
-        (rows.start, grid.slots[first_slot..].iter_mut().zip(&mut grid.numbers[first_slot..]));
-    for ((slot, out), end) in cells.zip(breaks.iter().map(|&end| rows.start + end as usize)) {
-        let (number, is_whole) = number(&text[start..], end - start);
-        (*slot, *out) = (Slot::span(start..end, is_whole), number);
-        start = after_break(text, end);
-    }
+    let (mut next, has_returns) = (rows.start, all_returns != 0);
+    let cells = breaks[..count].iter().map(move |&end| {
+        let end = end as usize;
+        (replace(&mut next, if has_returns { after_break(text, end) } else { end + 1 }), end)
+    });
+    grid.slots.extend(
+        cells.clone().map(|(start, end)| Slot::Text { start, length: (end - start) as u32 }),
+    );
+    grid.gists.extend(cells.map(move |(start, end)| gist(&text[start..], end - start, words)));
     Ok(line)
+}
+
+/// Writes the places of some `bits`, counted from the `first`, and returns how many they are. It may write a few more,
+/// so that the loop's length can be predicted.
+#[inline(always)]
+fn list_bits(mut bits: u64, first: u32, places: &mut [u32]) -> usize {
+    let count = bits.count_ones() as usize;
+    for run in places.as_chunks_mut::<RUN>().0.iter_mut().take(count.div_ceil(RUN)) {
+        for place in run {
+            *place = first + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+    }
+    count
 }
 
 /// For each of some `bytes`, of which none is a digit: a bit for each place where the first block of `text` has it.
@@ -124,28 +142,36 @@ fn places_of(bytes: [u8; 3], text: &[u8]) -> [u64; 3] {
     [of(bytes[0]), of(bytes[1]), of(bytes[2])]
 }
 
-/// The number that the first `length` bytes of `text` are, or else NaN; and whether it is known to be whole.
+/// That of the first `length` bytes of `text`.
 #[inline(always)]
-fn number(text: &[u8], length: usize) -> (f64, bool) {
+fn gist(text: &[u8], length: usize, words: &Words) -> Gist {
+    let Some(window) = text.first_chunk::<32>() else { return any_gist(text, length, words) };
+    let first = &window.as_chunks().0[0];
     // A letter starts no number but infinity, which can wait to be parsed.
-    if text.first().is_none_or(|&first| first > b'9') {
-        return (f64::NAN, false);
+    if length == 0 || u64::from_le_bytes(*first) as u8 > b'9' {
+        return Gist::of_text(window, length, words);
     }
-    if let Some(whole) = text.first_chunk().and_then(|it| short_decimal::whole(it, length)) {
-        return (whole, true);
+    if let Some(whole) = short_decimal::whole(first, length) {
+        return Gist::of_whole(whole);
     }
-    let short = text.first_chunk().and_then(short_decimal::parse).filter(|it| it.1 == length);
-    (short.map_or_else(|| any_number(&text[..length]), |it| it.0), false)
+    let short = window.first_chunk().and_then(short_decimal::parse).filter(|it| it.1 == length);
+    short.map_or_else(|| any_gist(text, length, words), |it| Gist::of_number(it.0))
 }
 
 #[inline(never)]
-fn any_number(cell: &[u8]) -> f64 {
-    fast_float2::parse(cell).unwrap_or(f64::NAN)
+fn any_gist(text: &[u8], length: usize, words: &Words) -> Gist {
+    fast_float2::parse(&text[..length])
+        .map_or_else(|_| Gist::of_text(text, length, words), Gist::of_number)
 }
 
 /// Cuts the row at `start`, which has a quote, and returns where it ends. Values that are not in
 /// `text` as they stand go to the grid's own, which will follow it.
-fn cut_quoted_row(text: &str, start: usize, delimiter: u8, grid: &mut Grid) -> usize {
+fn cut_quoted_row(
+    text: &str,
+    start: usize,
+    (delimiter, words): (u8, &Words),
+    grid: &mut Grid,
+) -> usize {
     // Files that were joined end to end may each start with a byte-order mark.
     let mut start = text.len() - text[start..].trim_start_matches('\u{feff}').len();
     let last_slot = grid.slots.len() + limits::COLUMNS;
@@ -154,9 +180,9 @@ fn cut_quoted_row(text: &str, start: usize, delimiter: u8, grid: &mut Grid) -> u
         let short = rest.as_bytes().first_chunk().and_then(short_decimal::parse);
         let (number, (value, length)) = match short {
             Some((number, length)) if quotes::is_break(rest.as_bytes()[length], delimiter) => {
-                (number, (rest[..length].into(), length))
+                (Some(Gist::of_number(number)), (rest[..length].into(), length))
             }
-            _ => (f64::NAN, quotes::value(rest, delimiter)),
+            _ => (None, quotes::value(rest, delimiter)),
         };
         let at = match &value {
             Cow::Borrowed(value) => value.as_ptr().addr() - text.as_ptr().addr(),
@@ -165,8 +191,9 @@ fn cut_quoted_row(text: &str, start: usize, delimiter: u8, grid: &mut Grid) -> u
                 text.len() + grid.text.len() - value.len()
             }
         };
-        grid.slots.push(Slot::span(at..at + value.len(), false));
-        grid.numbers.push(number);
+        grid.slots.push(Slot::span(at..at + value.len()));
+        let onwards = text.as_bytes().get(at..).unwrap_or_default();
+        grid.gists.push(number.unwrap_or_else(|| Gist::of_text(onwards, value.len(), words)));
         if rest.as_bytes().get(length) != Some(&delimiter) || grid.slots.len() > last_slot {
             return start + length;
         }
