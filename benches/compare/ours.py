@@ -60,7 +60,7 @@ def _fit(
         regression=workload.regression,
         variant=variant,
         forest={"trees": trees, "columns": run.columns_per_node(workload)} if trees > 0 else None,
-        boosted=trees == BOOSTED,
+        rounds=run.rounds if trees == BOOSTED else None,
         file=file,
     )
     return Fit(**figures, file=file)

@@ -76,7 +76,7 @@ def boosted(run: Run, workload: Workload, peer: str, threads: int = CORES) -> Fi
 @cache
 def _boosted(run: Run, workload: Workload, peer: str, threads: int) -> Fit:
     kind = "Regressor" if workload.regression else "Classifier"
-    shared = {"n_estimators": 100, "learning_rate": 0.1, "max_bin": 255, "n_jobs": threads}
+    shared = {"n_estimators": run.rounds, "learning_rate": 0.1, "max_bin": 255, "n_jobs": threads}
     if peer == LIGHTGBM:
         estimator = getattr(optional("lightgbm"), f"LGBM{kind}")(
             num_leaves=31, verbose=-1, **shared
@@ -161,7 +161,7 @@ def _ydf_boosted(run: Run, workload: Workload) -> Fit:
         workload,
         "GradientBoostedTreesLearner",
         YDF_BOOSTED_ROWS,
-        num_trees=100,
+        num_trees=run.rounds,
         growing_strategy="BEST_FIRST_GLOBAL",
         max_num_nodes=31,
         validation_ratio=0.0,

@@ -58,6 +58,11 @@ class Run:
     def scaled(self, workload: Workload) -> Workload:
         return workload.shrunk(QUICK_FACTOR) if self.quick else workload
 
+    @property
+    def rounds(self) -> int:
+        """Of boosting."""
+        return 3 if self.quick else 100
+
     def folder(self, workload: Workload) -> Path:
         return workload.write(self.target / "workloads")
 

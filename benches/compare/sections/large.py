@@ -1,7 +1,6 @@
 """Boosting on millions of rows: its time and memory from Python, from Parquet, and on Dask."""
 
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -20,8 +19,8 @@ from ..table import Table, Unit
 from ..workloads import Workload, dense_workload
 
 QUANTIZED, RATIO = "LightGBM, quantized", "against the fastest"
-PLAIN = {"max_iter": 100, "max_features": 1.0, "l2_regularization": 0}
-SHARED = {"n_estimators": 100, "learning_rate": 0.1, "max_bin": 255}
+PLAIN = {"max_features": 1.0, "l2_regularization": 0}
+SHARED = {"learning_rate": 0.1, "max_bin": 255}
 BEST_FIRST = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
 # Each side's module, estimator and settings.
 SIDES: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -46,6 +45,11 @@ def _dense(run: Run, millions: int) -> Workload:
     return run.scaled(dense_workload(f"dense-{millions}m", millions * 1_000_000))
 
 
+def _side(run: Run, side: str) -> tuple[str, str, dict[str, Any]]:
+    module, name, settings = SIDES[side]
+    return module, name, settings | {"max_iter" if side == "dt" else "n_estimators": run.rounds}
+
+
 def _columns(*sides: str) -> dict[str, Unit]:
     columns: dict[str, Unit] = {}
     for side in sides:
@@ -53,16 +57,13 @@ def _columns(*sides: str) -> dict[str, Unit]:
     return columns | {RATIO: "ratio"}
 
 
-def _peak(*command: object, capped: bool = False) -> int:
-    def cap() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
-
+def _peak(*command: object) -> int:
     words = [sys.executable, "-I", peak_memory.__file__, *map(str, command)]
-    return int(subprocess.check_output(words, preexec_fn=cap if capped else None))
+    return int(subprocess.check_output(words))
 
 
 def _fit(run: Run, workload: Workload, side: str) -> peers.Fit:
-    module, name, settings = SIDES[side]
+    module, name, settings = _side(run, side)
     return peers.fit(run, workload, getattr(optional(module), name)(n_jobs=CORES, **settings))
 
 
@@ -92,8 +93,8 @@ def memory(run: Run) -> Iterator[Table]:
         "Boosting's memory", method, {"rise": "bytes", "bytes a cell": "text"}, label="fit"
     )
     workload = _dense(run, 3)
-    sides = dict(SIDES)
-    sides["dt, defaults"] = (*SIDES["dt"][:2], {})
+    sides = {side: _side(run, side) for side in SIDES}
+    sides["dt, defaults"] = (*SIDES["dt"][:2], {"learning_rate": 1.0} if run.quick else {})
     for side, (module, name, settings) in sides.items():
         with table.row(side) as row:
             optional(module)
@@ -121,8 +122,8 @@ def streaming(run: Run) -> Iterator[Table]:
     for times in (1, 10):
         with table.row(f"{times * run.shape(workload)[0]:,}") as row:
             _write_parquet(run, workload, file, times)
-            start, flags = time.perf_counter(), ["--boost", "--rounds", "100", "--quiet"]
-            peak = _peak(run.programs / "dt", "train", file, *flags, capped=True)
+            start, flags = time.perf_counter(), ["--boost", "--rounds", run.rounds, "--quiet"]
+            peak = _peak("prlimit", f"--as={CAP_BYTES}", run.programs / "dt", "train", file, *flags)
             row |= {"file": file.stat().st_size, "time": time.perf_counter() - start, "peak": peak}
     file.unlink(missing_ok=True)
     yield table
@@ -145,9 +146,9 @@ def _partitioned(file: Path) -> Any:
     return arrays.concatenate(blocks).persist()
 
 
-def _fit_on_cluster(side: str, x: Any, y: Any) -> Any:
+def _fit_on_cluster(run: Run, side: str, x: Any, y: Any) -> Any:
     """Return a model that predicts locally."""
-    module, name, settings = SIDES[side]
+    module, name, settings = _side(run, side)
     if side == "dt":
         estimator = getattr(optional(module), name)(**settings)
         return optional("dt_trees.dask").fit_partitions(estimator, x, y)
@@ -176,10 +177,12 @@ def cluster(run: Run) -> Iterator[Table]:
             folder, test = run.folder(workload).resolve(), run.arrays(workload, "test")
             x, y = (_partitioned(folder / f"{it}_train.npy") for it in "xy")
             distributed.wait([x, y])
-            for side in ("dt", LIGHTGBM, XGBOOST):
+            # The peers' workers listen on ports of their own, which a test should not open.
+            for side in ["dt"] if run.quick else ["dt", LIGHTGBM, XGBOOST]:
                 start = time.perf_counter()
-                model = _fit_on_cluster(side, x, y)
+                model = _fit_on_cluster(run, side, x, y)
                 row[side] = times[side] = time.perf_counter() - start
                 row[f"{side} score"] = peers.score(workload, test[1], model.predict(test[0]))
-        row[RATIO] = min(times[LIGHTGBM], times[XGBOOST]) / times["dt"]
+        ours, *theirs = times.values()
+        row[RATIO] = min(theirs, default=ours) / ours
     yield table

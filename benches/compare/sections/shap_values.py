@@ -54,7 +54,7 @@ def interactions(run: Run) -> Iterator[Table]:
     for workload in run.workloads("friedman", "districts", "dense-100k"):
         with table.row(workload.name) as row:
             xgboost, x = peers.optional("xgboost"), run.arrays(workload, "test")[0][:PAIR_ROWS]
-            booster = xgboost.train({}, xgboost.DMatrix(*run.arrays(workload, "train")), 100)
+            booster = xgboost.train({}, xgboost.DMatrix(*run.arrays(workload, "train")), run.rounds)
             model = peers.optional("dt_trees").from_model(booster)
             theirs = partial(booster.predict, xgboost.DMatrix(x), pred_interactions=True)
             calls = [partial(it, x) for it in (model.shap_interaction_values, model.shap_values)]

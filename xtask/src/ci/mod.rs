@@ -21,6 +21,8 @@ use crate::{compare, package, setup};
 
 /// The trees of other libraries, which are too large to keep in the repository.
 const REFERENCE: &str = "../shared/reference/check";
+/// A test that hangs ends its run, and shows where each thread stands.
+const PATIENCE: &str = "-o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true";
 
 /// In the order in which they start, which puts the long builds first and side by side.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -161,6 +163,7 @@ fn oldest() -> Result<()> {
 /// Tests the optimised product. The packages in the folder `instead` hide the environment's.
 fn pytest(words: &str, instead: Option<&Path>) -> Result<Command> {
     let mut pytest = Environment::for_checks()?.python("-m pytest --quiet -p no:cacheprovider");
+    pytest.args(PATIENCE.split(' '));
     let product = Product::for_checks()?;
     let folders = std::iter::once(product.python_path()).chain(instead.map(Path::to_owned));
     pytest.args(words.split(' ')).env("DT", product.dt());

@@ -1,9 +1,9 @@
 //! Runs steps side by side, and sums up how they went.
 
 use std::fs::{self, File};
-use std::sync::Mutex;
+use std::sync::{Mutex, mpsc};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -14,6 +14,8 @@ use crate::workspace::target;
 /// Most steps use one core or wait for the network or for Cargo's lock, so this many keep two
 /// cores busy. More would only delay the first results.
 const AT_ONCE: usize = 4;
+/// A step that takes so long has probably hung, and its output so far is shown.
+const OVERDUE: Duration = Duration::from_secs(40 * 60);
 
 /// Starts the steps in order. A failure does not stop the others.
 pub(super) fn run(steps: &[Step]) -> Result<()> {
@@ -51,7 +53,20 @@ pub(super) fn run(steps: &[Step]) -> Result<()> {
 fn run_logged(step: Step) -> Result<String> {
     let file = target(&format!("ci/{}.log", step.name()));
     eprintln!("=== {} starts, and writes to {}", step.name(), file.display());
-    let outcome = log::divert(File::create(&file)?, || step.run());
-    eprintln!("\n=== {}\n{}", step.name(), String::from_utf8_lossy(&fs::read(file)?));
-    outcome
+    let show = |state: &str| {
+        let output = fs::read(&file).unwrap_or_default();
+        eprintln!("\n=== {}{state}\n{}", step.name(), String::from_utf8_lossy(&output));
+    };
+    let (output, (running, end)) = (File::create(&file)?, mpsc::channel::<()>());
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            while end.recv_timeout(OVERDUE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                show(" is overdue");
+            }
+        });
+        let outcome = log::divert(output, || step.run());
+        drop(running);
+        show("");
+        outcome
+    })
 }

@@ -22,7 +22,8 @@ pub(crate) struct Fit {
     regression: bool,
     variant: Variant,
     forest: Option<ForestSize>,
-    boosted: bool,
+    /// Of boosting.
+    rounds: Option<usize>,
     /// Where the model is left for the jobs that use one.
     file: PathBuf,
 }
@@ -63,9 +64,10 @@ impl Fit {
     }
 
     fn fit(&self, data: &Dataset) -> dt_core::Result<Model> {
-        if self.boosted {
+        if let Some(rounds) = self.rounds {
             // LightGBM's defaults.
-            let learner = BoostLearner::new().rounds(100).learning_rate(0.1).l2(0.0).max_leaves(31);
+            let learner =
+                BoostLearner::new().rounds(rounds).learning_rate(0.1).l2(0.0).max_leaves(31);
             return learner
                 .min_samples_leaf(20)
                 .max_features(MaxFeatures::All)
