@@ -63,6 +63,7 @@ impl Notation {
 
     /// What the markers stand for in this column, in place of their plain numbers: the seconds of
     /// `9999-12-31` among dates, or −9.5 for `-9,5`.
+    #[doc(hidden)]
     pub fn with_missing_values(self, values: impl IntoIterator<Item = f64>) -> Self {
         let values = values.into_iter().filter(|value| !value.is_nan());
         let mut missing_values = Vec::from_iter(values.flat_map(|it| [it + 0.0, widened(it)]));
@@ -72,21 +73,25 @@ impl Notation {
     }
 
     /// The decimal mark of the column's numbers.
+    #[doc(hidden)]
     pub fn with_decimal(self, decimal: Option<Decimal>) -> Self {
         Self { decimal, ..self }
     }
 
     /// The currency sign or `%` that the column's numbers had.
+    #[doc(hidden)]
     pub fn with_unit(self, unit: Option<char>) -> Self {
         Self { unit, ..self }
     }
 
     /// The `strftime` pattern of the column's dates, such as `%d/%m/%Y`.
+    #[doc(hidden)]
     pub fn with_date_format(self, date_format: Option<String>) -> Self {
         Self { date_format, ..self }
     }
 
     /// For the first column of an svmlight file: whether the file's indices start at 0 or 1.
+    #[doc(hidden)]
     pub fn with_first_index(self, first_index: Option<usize>) -> Self {
         Self { first_index, ..self }
     }
@@ -167,6 +172,7 @@ impl Notation {
 
     /// NaN in place of a value that counts as missing.
     #[inline]
+    #[doc(hidden)]
     pub fn read(&self, value: f64) -> f64 {
         if self.missing_values.contains(&value) { f64::NAN } else { value }
     }

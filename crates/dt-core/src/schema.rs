@@ -53,6 +53,7 @@ impl Field {
 
     /// The same column, written in this way.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_notation(self, notation: Notation) -> Self {
         Self { notation: (notation != *Notation::NONE).then(|| notation.into()), ..self }
     }
@@ -213,6 +214,7 @@ impl Schema {
     ///
     /// # Errors
     /// If one does not suit its source.
+    #[doc(hidden)]
     pub fn with_derived(&self, derived: impl IntoIterator<Item = Derived>) -> Result<Self> {
         self.with_columns(self.fields().into(), derived)
     }

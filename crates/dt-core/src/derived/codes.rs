@@ -34,11 +34,13 @@ impl Codes {
     }
 
     /// Whether numbers are rounded to 32 bits.
+    #[doc(hidden)]
     pub fn is_single(&self) -> bool {
         self.is_single
     }
 
     /// The numbers that stand for a code.
+    #[doc(hidden)]
     pub fn numbers_of(&self, code: u32) -> RangeInclusive<f64> {
         let before = |code: u32| match (code, self.is_single) {
             (_, true) => last_rounded_to((code as f32).next_down()),
