@@ -74,7 +74,13 @@ impl Gist {
 
     #[inline]
     pub(super) fn of_number(number: f64) -> Self {
-        if number.is_nan() { Self::UNKNOWN } else { Self(number.to_bits()) }
+        if number.is_nan() { Self::UNKNOWN } else { Self::of_finite(number) }
+    }
+
+    /// The same without the test, which would wait for the number to be computed.
+    #[inline]
+    pub(super) fn of_finite(number: f64) -> Self {
+        Self(number.to_bits())
     }
 
     /// A few digits without a leading zero.

@@ -155,7 +155,7 @@ fn gist(text: &[u8], length: usize, words: &Words) -> Gist {
         return Gist::of_whole(whole);
     }
     let short = window.first_chunk().and_then(short_decimal::parse).filter(|it| it.1 == length);
-    short.map_or_else(|| any_gist(text, length, words), |it| Gist::of_number(it.0))
+    short.map_or_else(|| any_gist(text, length, words), |it| Gist::of_finite(it.0))
 }
 
 #[inline(never)]
@@ -180,7 +180,7 @@ fn cut_quoted_row(
         let short = rest.as_bytes().first_chunk().and_then(short_decimal::parse);
         let (number, (value, length)) = match short {
             Some((number, length)) if quotes::is_break(rest.as_bytes()[length], delimiter) => {
-                (Some(Gist::of_number(number)), (rest[..length].into(), length))
+                (Some(Gist::of_finite(number)), (rest[..length].into(), length))
             }
             _ => (None, quotes::value(rest, delimiter)),
         };
