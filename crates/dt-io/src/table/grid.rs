@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::values::numbers::Shortest;
 use super::values::{dates, numbers, trim};
@@ -105,10 +106,13 @@ impl Gist {
 #[derive(Default)]
 pub(super) struct Grid {
     pub(super) text: String,
+    /// One for each cell, or none if the `breaks` tell as much.
     pub(super) slots: Vec<Slot>,
-    /// One for each slot, or none.
+    /// Where each cell of a text without quotes ends. Few are looked up, so no slots are written for them.
+    pub(super) breaks: Vec<u32>,
+    /// One for each cell, or none.
     pub(super) gists: Vec<Gist>,
-    /// Each row's line, and where its slots end.
+    /// Each row's line, and where its cells end.
     pub(super) ends: Vec<(u64, usize)>,
 }
 
@@ -121,39 +125,61 @@ impl Grid {
     pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let mut start = 0;
         self.ends.iter().map(move |&(line, end)| {
-            let cells = std::mem::replace(&mut start, end)..end;
-            let gists = self.gists.get(cells.clone()).unwrap_or_default();
-            Row { line, text: &self.text, slots: &self.slots[cells], gists }
+            let first = std::mem::replace(&mut start, end as u32);
+            Row { line, grid: self, first, width: start - first }
         })
     }
+
+    #[inline]
+    fn slot(&self, cell: usize) -> Slot {
+        self.slots.get(cell).copied().unwrap_or_else(|| {
+            let after = |last: usize| after_break(self.text.as_bytes(), self.breaks[last] as usize);
+            Slot::span(cell.checked_sub(1).map_or(0, after)..self.breaks[cell] as usize)
+        })
+    }
+}
+
+/// Where the cell starts that follows a delimiter or a line break.
+#[inline(always)]
+pub(super) fn after_break(text: &[u8], at: usize) -> usize {
+    at + 1 + usize::from(text.get(at..at + 2) == Some(b"\r\n"))
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     pub(super) line: u64,
-    text: &'a str,
-    slots: &'a [Slot],
-    gists: &'a [Gist],
+    grid: &'a Grid,
+    first: u32,
+    width: u32,
 }
 
 impl<'a> Row<'a> {
     pub(super) fn empty(line: u64) -> Self {
-        Self { line, text: "", slots: &[], gists: &[] }
+        static NO_CELLS: LazyLock<Grid> = LazyLock::new(Grid::default);
+        Self { line, grid: &NO_CELLS, first: 0, width: 0 }
     }
 
+    #[inline]
     pub(super) fn width(self) -> usize {
-        self.slots.len()
+        self.width as usize
     }
 
-    pub(super) fn slots(self) -> &'a [Slot] {
-        self.slots
+    /// Which of the grid's cells the row has in a `column`.
+    #[inline]
+    fn place(self, column: usize) -> Option<usize> {
+        (column < self.width()).then(|| self.first as usize + column)
+    }
+
+    #[inline]
+    pub(super) fn slot(self, column: usize) -> Slot {
+        self.place(column).map_or(Slot::EMPTY, |cell| self.grid.slot(cell))
     }
 
     /// Beyond the row's end, cells are empty.
     #[inline]
     pub(super) fn cell(self, column: usize) -> Cell<'a> {
-        match self.slots.get(column).copied().unwrap_or(Slot::EMPTY) {
-            Slot::Text { start, length } => Cell::Text(&self.text[start..start + length as usize]),
+        match self.slot(column) {
+            Slot::Text { start, length } => Cell::Text(&self.grid.text[start..start + length as usize]),
             Slot::Number(number) => Cell::Number(number),
             Slot::Date(seconds) => Cell::Date(seconds),
         }
@@ -162,8 +188,8 @@ impl<'a> Row<'a> {
     /// The cell's text, unless it is long or at the very end of its grid.
     #[inline]
     pub(super) fn short(self, column: usize) -> Option<Short> {
-        let Slot::Text { start, length } = *self.slots.get(column)? else { return None };
-        Short::new(self.text.as_bytes().get(start..)?, length as usize)
+        let Slot::Text { start, length } = self.slot(column) else { return None };
+        Short::new(self.grid.text.as_bytes().get(start..)?, length as usize)
     }
 
     /// The cell's [plain number](Self::plain_number) if that is known already, or else NaN.
@@ -181,14 +207,14 @@ impl<'a> Row<'a> {
 
     #[inline]
     fn gist(self, column: usize) -> Gist {
-        self.gists.get(column).copied().unwrap_or(Gist::UNKNOWN)
+        self.place(column).and_then(|cell| self.grid.gists.get(cell)).copied().unwrap_or(Gist::UNKNOWN)
     }
 
     /// Whether the cell is known to be a number that says nothing of how others are written.
     #[inline]
     pub(super) fn is_silent(self, column: usize) -> bool {
         self.gist(column).lower_half(Gist::WHOLE).is_some()
-            || matches!(self.slots.get(column), Some(Slot::Number(_)))
+            || matches!(self.slot(column), Slot::Number(_))
     }
 
     /// The cell's value, if it is a number as programs write it.

@@ -55,17 +55,20 @@ pub(super) fn judge(name: &str, values: &[f64], leads: bool) -> Verdict {
         return Verdict::Data;
     }
     let filled = || values.iter().copied().filter(|value| !value.is_nan());
-    let (mut least, mut most, mut rows) = (f64::INFINITY, 0.0_f64, 0);
+    let (mut least, mut most, mut rows) = (f64::INFINITY, 0.0, 0);
     for value in filled() {
-        if value < 0.0 || value.fract() != 0.0 {
-            return Verdict::Data;
-        }
-        (least, most, rows) = (least.min(value), most.max(value), rows + 1);
+        // With no NaN to look out for, these are quicker than `min` and `max`.
+        least = if value < least { value } else { least };
+        most = if value > most { value } else { most };
+        rows += 1;
     }
     let span = ((most - least) as usize).saturating_add(1);
     let counts =
         nearly_all(rows, span) && (is_numbering || !SCALES.iter().any(|it| it.contains(&least)));
     if rows < BEYOND_CHANCE || !nearly_all(span, rows) || !(is_id || is_numbering || counts) {
+        return Verdict::Data;
+    }
+    if least < 0.0 || filled().any(|value| value.fract() != 0.0) {
         return Verdict::Data;
     }
     let mut different = Vec::from_iter(filled().map(f64::to_bits));

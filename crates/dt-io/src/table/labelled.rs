@@ -121,6 +121,8 @@ impl Plan<'_> {
         };
         let (mut lines, mut all_rows, mut marked) = (Vec::new(), 0, vec![None; targets.len()]);
         let (mut labelled, mut labels, thinning) = (0, no_labels(), self.thinning);
+        let mut expected = Some(thinning.head_of(rows.expected(input)));
+        let width = rows.header.names.len();
         rows.for_each(|mut batch| {
             all_rows += batch.len();
             for row in batch.extract_if(.., |row| !is_kept(row, &mut labels)) {
@@ -136,6 +138,10 @@ impl Plan<'_> {
             lines.extend(batch.iter().map(|row| row.line));
             dt_core::Error::check_limit("rows", lines.len(), limits::ROWS)?;
             columns.survey(&batch);
+            if let Some(more) = expected.take().map(|all| all.saturating_sub(lines.len())) {
+                _ = lines.try_reserve_exact(more);
+                prepare(&mut columns.gatherers, (width, &targets), more);
+            }
             Ok(())
         })?;
         let names = Vec::from_iter(targets.iter().map(|&at| &rows.header.names[at][..]));
@@ -144,7 +150,7 @@ impl Plan<'_> {
             (_, 0) => return Err(ErrorKind::EmptyTarget(names.join(" and ")).into()),
             _ => {}
         }
-        let (width, mut notes) = (rows.header.names.len(), rows.notes());
+        let mut notes = rows.notes();
         let (dropped, judged) = (all_rows - labelled - left_out.len(), lines.len());
         notes.extend((judged < labelled).then_some(Note::Batches { rows: labelled, judged }));
         notes.extend((dropped > 0).then_some(Note::RowsWithoutTarget { rows: dropped }));
@@ -162,6 +168,18 @@ impl Plan<'_> {
         let head = lines.partition_point(|&line| thinning.is_in_head(line));
         Ok((Labelled { columns, width, targets, lines, head, notes, marked }, verdict))
     }
+}
+
+/// Readies the gatherers of a table so `wide`, which have seen its first rows, for so many `more`.
+fn prepare(gatherers: &mut [Gatherer], (wide, targets): (usize, &[usize]), more: usize) {
+    // A target of text is its own labels.
+    for (labels, &column) in (wide..).zip(targets) {
+        if gatherers[column].has_text() {
+            gatherers[labels].close();
+        }
+    }
+    // A column that outgrows its room may be copied, which takes as long as parsing it.
+    gatherers.iter_mut().for_each(|gatherer| gatherer.expect(more));
 }
 
 /// Whether a row has a value in a target's `column`, where a missing marker may be one that `is_class`.

@@ -43,7 +43,7 @@ fn spread<'a>(
     let counts: Vec<_> = own.iter().map(|row| row.filled().count()).collect();
     let is_one_column = counts.iter().all(|&count| count <= 1);
     let leftmost = own.iter().filter_map(|row| Some(row.filled().next()?.0)).min();
-    let mut slots: Vec<Vec<Slot>> = own.iter().map(|row| row.slots().into()).collect();
+    let mut slots: Vec<Vec<Slot>> = own.iter().map(|row| (0..row.width()).map(|column| row.slot(column)).collect()).collect();
     let mut cells = 0;
     for cell in merged {
         let at = |line: &u64| own.partition_point(|row| row.line < *line);
@@ -60,7 +60,7 @@ fn spread<'a>(
             for column in gaps.filter(|&column| takes(cell, column)) {
                 let row = &mut slots[row];
                 row.resize(row.len().max(column + 1), Slot::EMPTY);
-                row[column] = corner.slots()[left];
+                row[column] = corner.slot(left);
                 cells += 1;
             }
         }

@@ -15,7 +15,7 @@ use crate::{ErrorKind, Result};
 /// A wide table needs larger batches, to give each column a run of rows.
 const COLUMNS_PER_GRID: usize = 100;
 /// With fewer, threads often wait for each other at the end of a batch.
-const GRIDS_PER_THREAD: usize = 2;
+const GRIDS_PER_THREAD: usize = 4;
 
 pub(super) struct Rows<'a> {
     opened: Opened<'a>,
@@ -93,6 +93,15 @@ impl<'a> Rows<'a> {
         }
         let sieve = Sieve::new(&header);
         Ok(Self { opened, header, grammar, grids, spent: false, sieve })
+    }
+
+    /// Somewhat more rows than the text of the `input` has, if the others are like the first. Else 0.
+    pub(super) fn expected(&self, input: &Input<'_>) -> usize {
+        let file = input.file.as_ref().and_then(|file| file.metadata().ok());
+        let (Some(file), Shape::Delimited { .. }) = (file, &self.opened.shape) else { return 0 };
+        let sum = |of: fn(&Grid) -> usize| self.grids.iter().map(of).sum::<usize>() as f64;
+        let cells = file.len() as f64 * sum(|it| it.gists.len()) / sum(|it| it.text.len());
+        (1.1 * cells / self.header.names.len() as f64) as usize
     }
 
     /// The next batch of rows. A repeated header comes as an empty row, so that answers stay beside

@@ -37,9 +37,12 @@ pub(super) fn targets_of(
             }
             Some(Values::Texts(texts)) => {
                 texts.check_not_quantities(&column)?;
-                classes(table, at, is_stated)?
+                classes(table, at, texts, is_stated)?
             }
-            _ => classes(table, at, is_stated)?,
+            _ => {
+                let labels = table.labels(at, |_| true)?;
+                classes(table, at, labels, is_stated)?
+            }
         };
         if is_inferred {
             table.notes.push(Note::InferredTask { column, task: target.task() });
@@ -69,9 +72,8 @@ pub(super) fn task_of(numbers: &[f64]) -> Option<Task> {
     (are_near || are_labels).then_some(Task::Classification)
 }
 
-fn classes(table: &mut Labelled, target: usize, is_stated: bool) -> Result<Target> {
-    let (column, mut labels) = (table.target_name(target), table.labels(target, |_| true)?);
-    let grammar = &table.columns.grammar;
+fn classes(table: &mut Labelled, target: usize, mut labels: Texts, is_stated: bool) -> Result<Target> {
+    let (column, grammar) = (table.target_name(target), &table.columns.grammar);
     if let Some((marker, rows)) = table.marked[target].take()
         && grammar.stated_markers.is_none()
         && may_be_class(&marker, rows as f64 / (rows + table.lines.len()) as f64, &labels)

@@ -21,6 +21,10 @@ impl Thinning {
         Self { head: rows.max(SAMPLE_ROWS) }
     }
 
+    pub(super) fn head_of(self, rows: usize) -> usize {
+        rows.min(self.head)
+    }
+
     pub(super) fn is_in_head(self, line: u64) -> bool {
         line as usize <= self.head
     }

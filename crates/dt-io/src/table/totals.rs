@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::header::BEYOND_CHANCE;
 use super::values::trim;
 
@@ -57,7 +59,8 @@ pub(super) fn find(columns: &[Entries<'_>]) -> Totals {
     guesses.extend(likeliest(numbers.iter().flat_map(|values| subtotals(values))));
     guesses.extend(columns.iter().find_map(blank_as_an_end));
     // Totals are in most columns or in the last, so two spare a pass over the whole table.
-    guesses.extend(numbers.iter().rev().take(2).filter_map(|it| Some(vec![half_of_all(it)?])));
+    let last = numbers[numbers.len().saturating_sub(2)..].par_iter();
+    guesses.par_extend(last.filter_map(|it| Some(vec![half_of_all(it)?])));
     let found = guesses.into_iter().filter(|guess| are_totals(guess, columns, &labelled));
     if let Some(totals) = found.max_by_key(Vec::len) {
         return Totals::Rows(totals);
@@ -132,7 +135,8 @@ fn labelled_rows(columns: &[Entries<'_>]) -> BTreeSet<usize> {
 fn half_of_all(values: &[f64]) -> Option<usize> {
     let all = Sum::of(values.iter().copied());
     let is_half = |value: &f64| (2.0 * value - all.sum).abs() <= MOST_ERROR * value.abs();
-    values.iter().position(is_half)
+    let may_have = (2.0 + 2.0 * MOST_ERROR) * all.largest >= all.sum.abs();
+    may_have.then(|| values.iter().position(is_half))?
 }
 
 /// The ways to cut the whole column into runs, each with its sum below it or each with its sum

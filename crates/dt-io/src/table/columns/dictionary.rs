@@ -34,6 +34,10 @@ impl Dictionary {
         self.positions.len()
     }
 
+    pub(super) fn expect(&mut self, more: usize) {
+        _ = self.codes.try_reserve_exact(more);
+    }
+
     pub(super) fn push(&mut self, text: &str) {
         let code = self.positions.get(text).copied().unwrap_or_else(|| {
             let code = self.positions.len() as u32;

@@ -86,7 +86,29 @@ impl Gatherer {
         }
     }
 
+    /// Makes room for so many `more` rows, if there is that much.
+    pub(in crate::table) fn expect(&mut self, more: usize) {
+        match &mut self.store {
+            Store::Values(values) => _ = values.try_reserve_exact(more),
+            Store::Texts(texts) => texts.expect(more),
+            Store::Missing(_) | Store::Closed => {}
+        }
+    }
+
+    /// Whether the column's values are certain to be its text.
+    pub(in crate::table) fn has_text(&self) -> bool {
+        self.wanted == Wanted::Anything && matches!(self.store, Store::Texts(_))
+    }
+
+    /// Gives up labels that are not needed.
+    pub(in crate::table) fn close(&mut self) {
+        self.store = Store::Closed;
+    }
+
     pub(super) fn survey(&mut self, mut rows: &[Row<'_>], grammar: &Grammar) {
+        if matches!((self.wanted, &self.store), (Wanted::Labels, Store::Closed)) {
+            return;
+        }
         if let Store::Values(values) = &mut self.store {
             rows = &rows[self.survey.add_known(rows, self.column, grammar, values)..];
         }

@@ -107,8 +107,7 @@ impl Survey {
             if knows_point || row.is_silent(column) { row.known_number(column) } else { f64::NAN }
         };
         values.extend(rows.iter().map(known));
-        let count =
-            values[start..].iter().take_while(|&&it| !grammar.is_missing_number(it)).count();
+        let count = grammar.before_missing(&values[start..]);
         values.truncate(start + count);
         self.count_numbers(count)
     }

@@ -86,6 +86,15 @@ impl Grammar {
         self.missing.read(number).is_nan()
     }
 
+    /// How many `numbers` come before the first that is missing. As a rule all do, which is quick to tell.
+    pub(super) fn before_missing(&self, numbers: &[f64]) -> usize {
+        let has_gap = numbers.iter().fold(false, |has, it| has | it.is_nan());
+        if !has_gap && self.missing.missing_values().is_empty() {
+            return numbers.len();
+        }
+        numbers.iter().take_while(|&&it| !self.is_missing_number(it)).count()
+    }
+
     pub(super) fn is_missing(&self, cell: Cell<'_>) -> bool {
         match cell {
             Cell::Text(text) => trim(text).is_empty() || self.missing.is_marker(text),

@@ -9,7 +9,7 @@ use memchr::{memchr, memrchr2};
 use wide::u8x16;
 
 use super::{LINE_LIMIT, count_lines, line_too_long, quotes, short_decimal};
-use crate::table::grid::{Gist, Grid, Slot};
+use crate::table::grid::{Gist, Grid, Slot, after_break};
 use crate::table::words::Words;
 use crate::{Error, ErrorKind, Result};
 
@@ -26,7 +26,7 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8, words: &Words
     grid.slots.clear();
     grid.gists.clear();
     grid.ends.clear();
-    let (mut start, mut breaks) = (0, Vec::new());
+    let (mut start, mut breaks) = (0, take(&mut grid.breaks));
     while start < bytes.len() {
         let quote = memchr(b'"', &bytes[start..]).map(|at| start + at);
         let plain =
@@ -45,7 +45,7 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8, words: &Words
             start = after_break(bytes, end);
         }
     }
-    grid.text = text + &grid.text;
+    (grid.text, grid.breaks) = (text + &grid.text, breaks);
     Ok(())
 }
 
@@ -55,12 +55,6 @@ fn check_row(line: u64, bytes: usize, cells: usize) -> Result<()> {
         (_, true) => Err(ErrorKind::Limit { what: "columns", limit: limits::COLUMNS }.at(line)),
         _ => Ok(()),
     }
-}
-
-/// Where the cell starts that follows a delimiter or a line break.
-#[inline(always)]
-fn after_break(text: &[u8], at: usize) -> usize {
-    at + 1 + usize::from(text.get(at..at + 2) == Some(b"\r\n"))
 }
 
 /// Cuts some `rows` of `text` that have no quote, and returns the line after them. First all the `breaks` between
@@ -108,9 +102,10 @@ fn cut_rows(
         let end = end as usize;
         (replace(&mut next, if has_returns { after_break(text, end) } else { end + 1 }), end)
     });
-    grid.slots.extend(
-        cells.clone().map(|(start, end)| Slot::Text { start, length: (end - start) as u32 }),
-    );
+    // A text that has a quote needs slots for all its cells.
+    if own.len() < text.len() {
+        grid.slots.extend(cells.clone().map(|(start, end)| Slot::span(start..end)));
+    }
     grid.gists.extend(cells.map(move |(start, end)| gist(&text[start..], end - start, words)));
     Ok(line)
 }
