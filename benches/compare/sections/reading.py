@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ def csv_file(run: Run, workload: Workload) -> Path:
     return file
 
 
-def _census(run: Run) -> Path:
+def _census(run: Run, quotes: Literal["never", "non_numeric"]) -> Path:
     """Make up a million rows of whole numbers and of words, in which a few cells are empty."""
     random, rows = np.random.default_rng(SEED), 1_000_000 // (QUICK_FACTOR if run.quick else 1)
     columns = {f"n{at}": random.integers(10 ** (at + 1), size=rows) for at in range(6)}
@@ -44,7 +45,7 @@ def _census(run: Run) -> Path:
         words = ["".join(random.choice(list("aeinrst"), 4 + it * 7 % 15)) for it in range(count)]
         words[-1] = words[-1] if count < 10 else ""
         columns[f"w{at}"] = np.array(words)[(count * random.random(rows) ** 2).astype(int)]
-    pl.DataFrame(columns).write_csv(run.scratch / "census.csv", quote_style="never")
+    pl.DataFrame(columns).write_csv(run.scratch / "census.csv", quote_style=quotes)
     return run.scratch / "census.csv"
 
 
@@ -73,7 +74,9 @@ def csv(run: Run) -> Iterator[Table]:
         columns,
     )
     files = {it.name: partial(csv_file, run, it) for it in run.workloads("dense-1m")}
-    for name, write in (files | {"words and whole numbers": partial(_census, run)}).items():
+    files["words and whole numbers"] = partial(_census, run, "never")
+    files["the same with quotes"] = partial(_census, run, "non_numeric")
+    for name, write in files.items():
         with table.row(name) as row:
             file = write()
             row |= {"file": file.stat().st_size} | _race(run, file)

@@ -108,7 +108,7 @@ pub(super) struct Grid {
     pub(super) text: String,
     /// One for each cell, or none if the `breaks` tell as much.
     pub(super) slots: Vec<Slot>,
-    /// Where each cell of a text without quotes ends. Few are looked up, so no slots are written for them.
+    /// Where each cell of a text ends, if all its quotes are simple. Few are looked up, so no slots are written for them.
     pub(super) breaks: Vec<u32>,
     /// One for each cell, or none.
     pub(super) gists: Vec<Gist>,
@@ -133,8 +133,9 @@ impl Grid {
     #[inline]
     fn slot(&self, cell: usize) -> Slot {
         self.slots.get(cell).copied().unwrap_or_else(|| {
-            let after = |last: usize| after_break(self.text.as_bytes(), self.breaks[last] as usize);
-            Slot::span(cell.checked_sub(1).map_or(0, after)..self.breaks[cell] as usize)
+            let (text, end) = (self.text.as_bytes(), |cell: usize| self.breaks[cell] as usize);
+            let start = cell.checked_sub(1).map_or(0, |last| after_break(text, end(last)));
+            Slot::span(unquoted(text, start..end(cell)))
         })
     }
 }
@@ -145,10 +146,18 @@ pub(super) fn after_break(text: &[u8], at: usize) -> usize {
     at + 1 + usize::from(text.get(at..at + 2) == Some(b"\r\n"))
 }
 
+/// A `cell` without the simple quotes that may enclose it.
+#[inline(always)]
+pub(super) fn unquoted(text: &[u8], cell: Range<usize>) -> Range<usize> {
+    let quotes = usize::from(text.get(cell.start) == Some(&b'"'));
+    cell.start + quotes..cell.end - quotes
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     pub(super) line: u64,
     grid: &'a Grid,
+    /// Its cells among the grid's. No format puts 2³² in one, and other threads get small rows sooner.
     first: u32,
     width: u32,
 }
@@ -179,7 +188,9 @@ impl<'a> Row<'a> {
     #[inline]
     pub(super) fn cell(self, column: usize) -> Cell<'a> {
         match self.slot(column) {
-            Slot::Text { start, length } => Cell::Text(&self.grid.text[start..start + length as usize]),
+            Slot::Text { start, length } => {
+                Cell::Text(&self.grid.text[start..start + length as usize])
+            }
             Slot::Number(number) => Cell::Number(number),
             Slot::Date(seconds) => Cell::Date(seconds),
         }
@@ -207,7 +218,10 @@ impl<'a> Row<'a> {
 
     #[inline]
     fn gist(self, column: usize) -> Gist {
-        self.place(column).and_then(|cell| self.grid.gists.get(cell)).copied().unwrap_or(Gist::UNKNOWN)
+        self.place(column)
+            .and_then(|cell| self.grid.gists.get(cell))
+            .copied()
+            .unwrap_or(Gist::UNKNOWN)
     }
 
     /// Whether the cell is known to be a number that says nothing of how others are written.

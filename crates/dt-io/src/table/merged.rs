@@ -43,7 +43,8 @@ fn spread<'a>(
     let counts: Vec<_> = own.iter().map(|row| row.filled().count()).collect();
     let is_one_column = counts.iter().all(|&count| count <= 1);
     let leftmost = own.iter().filter_map(|row| Some(row.filled().next()?.0)).min();
-    let mut slots: Vec<Vec<Slot>> = own.iter().map(|row| (0..row.width()).map(|column| row.slot(column)).collect()).collect();
+    let mut slots: Vec<Vec<Slot>> =
+        own.iter().map(|row| (0..row.width()).map(|column| row.slot(column)).collect()).collect();
     let mut cells = 0;
     for cell in merged {
         let at = |line: &u64| own.partition_point(|row| row.line < *line);

@@ -72,7 +72,12 @@ pub(super) fn task_of(numbers: &[f64]) -> Option<Task> {
     (are_near || are_labels).then_some(Task::Classification)
 }
 
-fn classes(table: &mut Labelled, target: usize, mut labels: Texts, is_stated: bool) -> Result<Target> {
+fn classes(
+    table: &mut Labelled,
+    target: usize,
+    mut labels: Texts,
+    is_stated: bool,
+) -> Result<Target> {
     let (column, grammar) = (table.target_name(target), &table.columns.grammar);
     if let Some((marker, rows)) = table.marked[target].take()
         && grammar.stated_markers.is_none()

@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr2, memrchr2};
 
 use super::quotes::{self, End};
-use super::{LINE_LIMIT, count_lines, line_ends, line_too_long};
+use super::{LINE_LIMIT, count_lines, line_ends, line_too_long, masks};
 use crate::error::setting;
 use crate::{ErrorKind, Result};
 
@@ -123,7 +123,15 @@ fn whole_rows(text: &[u8], delimiter: u8, ended: bool) -> Result<usize, usize> {
         |from: usize, to: usize| memrchr2(b'\n', b'\r', &text[from..to]).map(|at| from + at + 1);
     let (mut end, mut at) = (0, 0);
     while let Some(quote) = memchr(b'"', &text[at..]).map(|found| at + found) {
-        end = last_line_end(at, quote).unwrap_or(end);
+        // From a row's first quote on, the rows with simple ones are passed over.
+        if let Some(row) = last_line_end(at, quote).or((at == 0).then_some(0)) {
+            let intricate = masks::first_intricate(&text[row..], delimiter);
+            end = last_line_end(row, intricate.map_or(text.len(), |it| row + it)).unwrap_or(row);
+            if end > row {
+                at = end;
+                continue;
+            }
+        }
         at = quote + 1;
         // Inside a value, as in 5" disk, a quote is only a character.
         if quote > 0 && !is_break(text[quote - 1]) {

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod delimiter;
+mod masks;
 mod quotes;
 mod short_decimal;
 mod split;

@@ -6,17 +6,12 @@ use std::ops::Range;
 
 use dt_core::limits;
 use memchr::{memchr, memrchr2};
-use wide::u8x16;
 
+use super::masks::{self, BLOCK, Block, RUN};
 use super::{LINE_LIMIT, count_lines, line_too_long, quotes, short_decimal};
-use crate::table::grid::{Gist, Grid, Slot, after_break};
+use crate::table::grid::{Gist, Grid, Slot, after_break, unquoted};
 use crate::table::words::Words;
 use crate::{Error, ErrorKind, Result};
-
-/// The bytes that are searched for delimiters at once.
-const BLOCK: usize = u64::BITS as usize;
-/// The breaks that are listed at once.
-const RUN: usize = 12;
 
 /// Fills `grid` from its text. Cells stay in place, but a value that had an escaped quote is stored
 /// after the text.
@@ -27,16 +22,18 @@ pub(super) fn split(grid: &mut Grid, mut line: u64, delimiter: u8, words: &Words
     grid.gists.clear();
     grid.ends.clear();
     let (mut start, mut breaks) = (0, take(&mut grid.breaks));
+    let has_quotes = memchr(b'"', bytes).is_some();
     while start < bytes.len() {
-        let quote = memchr(b'"', &bytes[start..]).map(|at| start + at);
-        let plain =
-            |quote| memrchr2(b'\n', b'\r', &bytes[start..quote]).map_or(start, |at| start + at + 1);
-        let plain = start..quote.map_or(bytes.len(), plain);
-        start = plain.end;
-        if !plain.is_empty() {
-            line = cut_rows(bytes, plain, (line, delimiter, words), &mut breaks, grid)?;
+        let rest = &bytes[start..];
+        let intricate = has_quotes.then(|| masks::first_intricate(rest, delimiter)).flatten();
+        let row_of = |at| memrchr2(b'\n', b'\r', &rest[..at]).map_or(0, |end| end + 1);
+        let simple = start..start + intricate.map_or(rest.len(), row_of);
+        start = simple.end;
+        if !simple.is_empty() {
+            line =
+                cut_rows(bytes, (simple, has_quotes), (line, delimiter, words), &mut breaks, grid)?;
         }
-        if quote.is_some() {
+        if intricate.is_some() {
             let first_slot = grid.slots.len();
             let end = cut_quoted_row(&text, start, (delimiter, words), grid);
             check_row(line, end - start, grid.slots.len() - first_slot)?;
@@ -57,13 +54,13 @@ fn check_row(line: u64, bytes: usize, cells: usize) -> Result<()> {
     }
 }
 
-/// Cuts some `rows` of `text` that have no quote, and returns the line after them. First all the `breaks` between
+/// Cuts some `rows` of `text` whose quotes are simple, and returns the line after them. First all the `breaks` between
 /// cells are found, so that no cell waits for the one before. Compiled apart, as is `any_gist`, so that the loop's
 /// values stay in registers.
 #[inline(never)]
 fn cut_rows(
     text: &[u8],
-    rows: Range<usize>,
+    (rows, has_quotes): (Range<usize>, bool),
     (mut line, delimiter, words): (u64, u8, &Words),
     breaks: &mut Vec<u32>,
     grid: &mut Grid,
@@ -77,16 +74,20 @@ fn cut_rows(
         (line, row) = (line + 1, [after_break(own, end), cells]);
         Ok::<_, Error>(())
     };
-    let (mut count, mut follows_return, mut all_returns) = (0, 0, 0);
+    let (mut count, mut quoted, mut last_returns, mut all_returns) = (0, 0, 0, 0);
     for block in (0..own.len()).step_by(BLOCK) {
-        let [delimiters, feeds, returns] = places_of([delimiter, b'\n', b'\r'], &own[block..]);
-        let mut ends = returns | feeds & !(returns << 1 | follows_return);
-        (follows_return, all_returns) = (returns >> (BLOCK - 1), all_returns | returns);
+        let part = Block::of(&own[block..]);
+        if has_quotes {
+            quoted = masks::inside(part.places([b'"']), quoted);
+        }
+        let (delimiters, returns) = (part.places([delimiter]) & !quoted, part.places([b'\r']));
+        let mut ends = returns | part.places([b'\n']) & !masks::following(returns, last_returns);
+        (last_returns, all_returns) = (returns, all_returns | returns);
         if breaks.len() < count + BLOCK + RUN {
             breaks.resize(2 * count + BLOCK + RUN, 0);
         }
         let (all, before) = (delimiters | ends, count);
-        count += list_bits(all, (rows.start + block) as u32, &mut breaks[count..]);
+        count += masks::list(all, (rows.start + block) as u32, &mut breaks[count..]);
         while ends != 0 {
             let cells = before + (all & (ends ^ (ends - 1))).count_ones() as usize;
             end_row(block + ends.trailing_zeros() as usize, cells)?;
@@ -100,41 +101,15 @@ fn cut_rows(
     let (mut next, has_returns) = (rows.start, all_returns != 0);
     let cells = breaks[..count].iter().map(move |&end| {
         let end = end as usize;
-        (replace(&mut next, if has_returns { after_break(text, end) } else { end + 1 }), end)
+        let start = replace(&mut next, if has_returns { after_break(text, end) } else { end + 1 });
+        if has_quotes { unquoted(text, start..end) } else { start..end }
     });
-    // A text that has a quote needs slots for all its cells.
+    // If other rows need slots, all do.
     if own.len() < text.len() {
-        grid.slots.extend(cells.clone().map(|(start, end)| Slot::span(start..end)));
+        grid.slots.extend(cells.clone().map(Slot::span));
     }
-    grid.gists.extend(cells.map(move |(start, end)| gist(&text[start..], end - start, words)));
+    grid.gists.extend(cells.map(move |it| gist(&text[it.start..], it.end - it.start, words)));
     Ok(line)
-}
-
-/// Writes the places of some `bits`, counted from the `first`, and returns how many they are. It may write a few more,
-/// so that the loop's length can be predicted.
-#[inline(always)]
-fn list_bits(mut bits: u64, first: u32, places: &mut [u32]) -> usize {
-    let count = bits.count_ones() as usize;
-    for run in places.as_chunks_mut::<RUN>().0.iter_mut().take(count.div_ceil(RUN)) {
-        for place in run {
-            *place = first + bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-    }
-    count
-}
-
-/// For each of some `bytes`, of which none is a digit: a bit for each place where the first block of `text` has it.
-#[inline(always)]
-fn places_of(bytes: [u8; 3], text: &[u8]) -> [u64; 3] {
-    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(b'0'));
-    let block: [u8; BLOCK] = text.first_chunk().copied().unwrap_or_else(padded);
-    let of = |byte| {
-        let found =
-            |part: &[u8; 16]| u8x16::from_array(*part).simd_eq(u8x16::splat(byte)).to_bitmask();
-        block.as_chunks().0.iter().rev().fold(0, |all, part| all << 16 | u64::from(found(part)))
-    };
-    [of(bytes[0]), of(bytes[1]), of(bytes[2])]
 }
 
 /// That of the first `length` bytes of `text`.
@@ -159,7 +134,7 @@ fn any_gist(text: &[u8], length: usize, words: &Words) -> Gist {
         .map_or_else(|_| Gist::of_text(text, length, words), Gist::of_number)
 }
 
-/// Cuts the row at `start`, which has a quote, and returns where it ends. Values that are not in
+/// Cuts the row at `start`, whatever its quotes, and returns where it ends. Values that are not in
 /// `text` as they stand go to the grid's own, which will follow it.
 fn cut_quoted_row(
     text: &str,
@@ -193,5 +168,42 @@ fn cut_quoted_row(
             return start + length;
         }
         start += length + 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn cells(grid: &Grid) -> Vec<String> {
+        let rows = grid.rows().map(|row| {
+            let cells = (0..row.width()).map(|at| (row.cell(at), row.plain_number(at)));
+            format!("{}: {:?}", row.line, Vec::from_iter(cells))
+        });
+        rows.collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn blocks_give_the_cells_that_one_row_after_another_does(
+            text in r#"((([01a.]{0,5}|"[01a.,]{0,9}"),){0,9}("[a,]{0,70}"|1|[a"\\, \n]{0,4})(\n|\r\n|\r)){0,6}("a"|a)?"#,
+        ) {
+            let (mut quick, mut slow) = (Grid { text: text.clone(), ..Grid::default() }, Grid::default());
+            split(&mut quick, 1, b',', &Words::default()).unwrap();
+            let (mut start, mut line) = (0, 1);
+            while start < text.len() {
+                let end = cut_quoted_row(&text, start, (b',', &Words::default()), &mut slow);
+                slow.end_row(line);
+                line += 1 + count_lines(&text.as_bytes()[start..end]);
+                start = after_break(text.as_bytes(), end);
+            }
+            slow.text.insert_str(0, &text);
+            prop_assert_eq!(cells(&quick), cells(&slow));
+        }
     }
 }
