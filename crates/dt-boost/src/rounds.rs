@@ -69,7 +69,12 @@ pub(crate) fn take(
         }
     }
     let rise = sample.loss(&run.scores_of(&sample.rows))? - first;
-    if first != 0.0 && rise > MOST_RISE * first.abs() { Err(diverged()) } else { Ok(grown) }
+    // A wild row outside the sample rightly pulls its neighbours along, so all rows have the last word.
+    let has_risen = first != 0.0 && rise > MOST_RISE * first.abs();
+    if has_risen && (training.batch.is_some() || !run.has_learned()?) {
+        return Err(diverged());
+    }
+    Ok(grown)
 }
 
 /// Training rows whose loss is followed.

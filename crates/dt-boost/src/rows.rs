@@ -45,6 +45,14 @@ impl Rows {
         Ok(())
     }
 
+    /// The sum of their losses, each times its weight.
+    pub(crate) fn total_loss(&self) -> Result<f64> {
+        match self {
+            Self::Here(part) => Ok(part.total_loss()),
+            Self::Away(away) => away.total_loss(),
+        }
+    }
+
     /// For one tree at a time, which may take so many `threads`.
     pub(crate) fn shards(&self, threads: usize) -> Box<dyn Shards> {
         match self {

@@ -82,6 +82,13 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Whether the loss of all rows is lower than at the start, for which they are loaded again.
+    pub(crate) fn has_learned(self) -> Result<bool> {
+        let (plan, last) = (self.plan, self.rows.total_loss()?);
+        drop(self);
+        Ok(last < Rows::new(plan)?.0.total_loss()?)
+    }
+
     pub(crate) fn round(&mut self, observer: &dyn Observer) -> Result<Round> {
         let Plan { problem, training, recipe, .. } = *self.plan;
         let seed = mix(recipe.seed, self.round as u64);

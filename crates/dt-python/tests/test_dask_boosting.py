@@ -88,6 +88,15 @@ def both(estimator, table, target, *, offset=False, **more):
     return saved(estimator), saved(local)
 
 
+def test_a_wild_target_is_no_divergence_but_overshooting_is(client, table):
+    wild = table.assign(amount=table["amount"].mask(table.index == 1001, 1e8), weight=1.0)
+    ours, local = both(Regressor(max_iter=5), wild, "amount")
+    assert ours == local
+    frame = in_partitions(table)
+    with pytest.raises(ValueError, match="diverged"):
+        fit_partitions(Regressor(max_iter=6, learning_rate=3), frame[FEATURES], frame["amount"])
+
+
 @pytest.mark.parametrize("workers", [1, 5])
 def test_any_number_of_workers_gives_the_bytes_of_a_local_fit(table, workers):
     with connect(workers) as client:

@@ -34,6 +34,10 @@ impl Away {
         self.tell(Order::Begin(seed));
     }
 
+    pub(crate) fn total_loss(&self) -> Result<f64> {
+        Ok(self.ask(Order::Loss)?.loss)
+    }
+
     fn tell(&self, order: Order) {
         lock(&self.0).waiting.push(order);
     }

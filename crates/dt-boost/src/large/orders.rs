@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use crate::extent::Extent;
 use crate::search::{Bounds, Division, Root};
 
-/// A call of `Shards`, or the beginning of a round with this seed.
+/// A call of `Shards`, the beginning of a round with this seed, or the question of the rows' total loss.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Order {
     Begin(u64),
+    Loss,
     Measure(usize, [f64; 2]),
     Start(Root),
     /// With whether histograms are wanted.
@@ -38,6 +39,7 @@ pub struct Answer {
     /// The root's total is a step too.
     pub(super) steps: Vec<(u32, [i64; 3])>,
     pub(super) squares: u128,
+    pub(super) loss: f64,
 }
 
 impl Answer {
@@ -47,6 +49,7 @@ impl Answer {
         Self {
             extent: self.extent.and(other.extent),
             squares: self.squares + other.squares,
+            loss: self.loss + other.loss,
             ..self
         }
     }

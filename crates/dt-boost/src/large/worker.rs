@@ -65,6 +65,7 @@ impl Worker {
             Order::Divide(division, _) => shards.divide(division, None)?,
             Order::Add(leaves, values) => shards.add(&leaves, &values),
             _ if !is_heard => {}
+            Order::Loss => answer.loss = self.part.total_loss(),
             Order::Steps { node, column } => {
                 let mut steps = Vec::new();
                 shards.steps(node, column, &mut steps);

@@ -12,9 +12,13 @@ use rayon::prelude::*;
 use super::draw::Draw;
 use super::shares::Shares;
 use crate::AnyLoss;
+use crate::aim::Aim;
 use crate::derivatives::{Inputs, Targets};
 use crate::loss::Batch;
 use crate::search::BinnedTable;
+
+/// The rows that are worked on at a time.
+const BLOCK: usize = 2048;
 
 /// What is known of the rows before the first round.
 pub(crate) struct Facts {
@@ -87,6 +91,22 @@ impl Part {
         rows.flat_map(of_row).copied().collect()
     }
 
+    /// The sum of the rows' losses, each times its weight.
+    pub(crate) fn total_loss(&self) -> f64 {
+        let Facts { loss, link, classes, numbers, weights, .. } = &self.facts;
+        let weight = |&row: &usize| weights.as_ref().map_or(1.0, |all| all[row]);
+        let target =
+            |&row: &usize| numbers.get(row).copied().unwrap_or_else(|| classes[row].into());
+        let count = classes.len().max(numbers.len());
+        let of_block = |first: usize| {
+            let rows = Vec::from_iter((first..count).take(BLOCK).filter(|row| weight(row) > 0.0));
+            let aim = Aim { loss, link: *link, targets: &Vec::from_iter(rows.iter().map(target)) };
+            let weights = Vec::from_iter(rows.iter().map(weight));
+            aim.total_loss(&self.scores_of(rows.into_iter()), &weights)
+        };
+        (0..count).step_by(BLOCK).map(of_block).sum()
+    }
+
     /// Begins a round, on several threads if asked.
     pub(crate) fn begin(&self, seed: u64, in_parallel: bool) -> Result<()> {
         let Facts { loss, classes, rows, batch, draw, .. } = &self.facts;
@@ -105,7 +125,6 @@ impl Part {
     }
 
     fn find_per_total(&self, totals: &mut Vec<f64>) {
-        const BLOCK: usize = 2048;
         let all = Vec::from_iter(self.scores.iter().map(lock));
         let all = Vec::from_iter(all.iter().map(|it| &it.exps[..]));
         totals.resize(all[0].len(), 0.0);

@@ -1,4 +1,4 @@
-//! A column in bins of about equal weight, and finer ones in its tails.
+//! A column in bins of about equal weight, and finer ones in its tails. No bin has values of both signs.
 
 use dt_core::internal::Sparse;
 use dt_core::{Column, ColumnKind, Error, Result};
@@ -11,6 +11,8 @@ use super::column::{BinnedColumn, Stored};
 const TAIL_GROWTH: f64 = 85.0;
 /// The outermost bins hold about this many values.
 const FEWEST_VALUES: f64 = 4.0;
+/// Fewer bins than this have none to spare for telling signs apart.
+const FEW_BINS: usize = 16;
 
 /// Rows without weight are taken as missing, so that their values place no threshold.
 ///
@@ -79,7 +81,15 @@ fn bin(
     let (ranked, mut sizes) = (|| coded.ranked(values.rows()), vec![0.0; distinct + 1]);
     ranked().for_each(|(row, rank)| sizes[rank as usize] += weights.map_or(1.0, |all| all[row]));
     stress_tails(&mut sizes[..distinct], most_bins);
-    let bin_of = bins(&sizes[..distinct], most_bins);
+    let known = ranked().filter(|it| (it.1 as usize) < distinct);
+    let has_signs = most_bins >= FEW_BINS && values.stored().iter().any(|&value| value < 0.0);
+    let walls = has_signs.then(|| walls(known.map(|(row, rank)| (values[row], rank)), distinct));
+    let walls = walls.unwrap_or_default();
+    let mut bin_of = bins(&sizes[..distinct], most_bins - walls.len());
+    for &wall in &walls {
+        let is_needed = u32::from(bin_of[wall - 1] == bin_of[wall]);
+        bin_of[wall..].iter_mut().for_each(|bin| *bin += is_needed);
+    }
     let (count, binned) = (bin_of[distinct], ranked().map(|(row, it)| (row, bin_of[it as usize])));
 
     let mut edges = vec![[f64::NAN; 2]; count as usize + 1];
@@ -95,9 +105,26 @@ fn bin(
         at_edges.for_each(|(row, rank)| note(rank as usize, values[row]));
     }
     edges.pop();
+    if let [wall] = walls[..] {
+        // There is no 0, and this puts the threshold between the signs there.
+        let above = bin_of[wall] as usize;
+        let nearest = edges[above][0].min(-edges[above - 1][1]);
+        (edges[above - 1][1], edges[above][0]) = (-nearest, nearest);
+    }
     let codes = Ranks::of_rows(count, values.rows(), binned);
     let (bins, edges) = (count as usize, Some(edges));
     BinnedColumn { codes, stored: None, bins, edges, has_missing, nonzero }
+}
+
+/// The ranks that must start a bin, among so many `distinct` values: if there are both signs, those of any 0 and
+/// of the first positive value. Much turns on whether a balance or a temperature is below 0.
+fn walls(ranked: impl Iterator<Item = (f64, u32)>, distinct: usize) -> Vec<usize> {
+    let mut walls = [0; 2];
+    for (value, rank) in ranked {
+        let after = |is_below: bool| usize::from(is_below) * (rank as usize + 1);
+        walls = [walls[0].max(after(value < 0.0)), walls[1].max(after(value <= 0.0))];
+    }
+    if walls[0] == 0 || walls[1] == distinct { Vec::new() } else { (walls[0]..=walls[1]).collect() }
 }
 
 /// Raises the weights of the values near either end, so that those get bins of their own. What sets

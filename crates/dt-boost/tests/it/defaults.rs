@@ -154,3 +154,24 @@ fn a_loss_finds_the_side_columns_of_its_own_rows() {
         [16.0]
     );
 }
+
+#[test]
+fn a_step_at_zero_is_learned_exactly() {
+    let mut random = Random::new(1);
+    let smooth = Vec::from_iter((0..5000).map(|_| 30.0 * random.unit() - 11.0));
+    let rounded = smooth.iter().map(|it| (it * 50.0).round() / 50.0).collect();
+    for (x, near) in [(smooth, [-1e-9, 0.0, 1e-9]), (rounded, [-0.02, 0.0, 0.02])] {
+        let with = |x: &[f64]| {
+            let y =
+                x.iter().map(|&it| f64::from(i8::from(it > 0.0) - i8::from(it < near[0] / 2.0)));
+            Dataset::builder().numeric("x", x.to_vec()).numbers("y", y).build().unwrap()
+        };
+        let learner = BoostLearner::new().rounds(1).learning_rate(1.0).l2(0.0).min_samples_leaf(1);
+        let zero = if x.contains(&0.0) { 0.0 } else { -1.0 };
+        assert_near(
+            &answers(&learner.fit(&with(&x)).unwrap(), &with(&near)),
+            &[-1.0, zero, 1.0],
+            1e-9,
+        );
+    }
+}

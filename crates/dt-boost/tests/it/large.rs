@@ -76,6 +76,19 @@ fn what_the_sample_lacks_is_still_learned() {
 }
 
 #[test]
+fn a_wild_target_is_no_divergence_but_overshooting_is() {
+    for rows in [20_000, ROWS] {
+        let data = table(4, rows, 0, true);
+        let mut targets = data.target().numbers().to_vec();
+        targets[1001] = 1e7;
+        let wild = Dataset::new(data.table().clone(), "y", Target::from_numbers(targets)).unwrap();
+        assert!(learner(20).fit(&wild).unwrap().evaluate(&wild).unwrap().score() > 0.0);
+        let error = learner(8).learning_rate(3.0).fit(&data).unwrap_err();
+        assert!(error.to_string().contains("diverged"), "{error}");
+    }
+}
+
+#[test]
 fn counts_are_learned_though_the_sample_has_only_zeros() {
     let claimed = Vec::from_iter((0..ROWS).filter(|&row| !is_sampled(row, ROWS)).take(40));
     let counts = || (0..ROWS).map(|row| u8::from(claimed.contains(&row)));
