@@ -180,7 +180,7 @@ impl BoostLearner {
         self.with(|it| it.min_samples_leaf = Some(rows))
     }
 
-    /// How many columns each node draws and searches. The default is a third.
+    /// How many columns each node draws and searches. A plain fit takes a third for classes, and all for numbers.
     pub fn max_features(self, columns: impl Into<MaxFeatures>) -> Self {
         self.with(|it| it.max_features = Some(columns.into()))
     }

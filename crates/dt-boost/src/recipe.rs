@@ -77,8 +77,11 @@ impl Recipe {
     /// The recipe of a fit that has no race.
     pub(crate) fn plain(problem: &Problem<'_>) -> Self {
         let given = &problem.settings;
+        // A node that lacks a dominant column takes its share of a numeric target for noise, and fits that.
+        let has_classes = problem.data.schema().classes().is_some();
+        let usual = if has_classes { MaxFeatures::Third } else { MaxFeatures::All };
         let settings = Settings {
-            max_features: given.max_features.or(Some(MaxFeatures::Third)),
+            max_features: given.max_features.or(Some(usual)),
             thresholds: given.thresholds,
             ..filled(problem, PLAIN)
         };

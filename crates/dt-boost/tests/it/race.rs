@@ -79,10 +79,12 @@ fn one_dominant_column_does_not_drown_the_others() {
         columns[0] = Column::numeric("x0", columns[0].values().iter().map(|it| (3.0 * it).floor()));
         Dataset::new(Table::new(columns).unwrap(), "y", data.target().clone()).unwrap()
     };
-    let model = BoostLearner::new().fit(&steps(numbers(2, 2000, target))).unwrap();
-    // The noise alone is 0.29.
-    assert!(error(&model, &steps(numbers(3, 1000, target))) < 0.35);
-    assert!(model.importances()[0] > 0.99);
+    for (learner, most) in [(BoostLearner::new(), 0.35), (BoostLearner::new().rounds(150), 0.4)] {
+        let model = learner.fit(&steps(numbers(2, 2000, target))).unwrap();
+        // The noise alone is 0.29.
+        assert!(error(&model, &steps(numbers(3, 1000, target))) < most);
+        assert!(model.importances()[0] > 0.99);
+    }
 }
 
 #[test]

@@ -165,7 +165,7 @@ settings! {
 
     /// The number of columns that each node draws; `all` is plain bagging
     max_features: Option<MaxFeatures> = None, About::count(Draws, ALL).or(&["sqrt", "third", "all"])
-        .usually("sqrt in a classification forest, else third").idle_at("all");
+        .usually("sqrt in a classification forest, all in boosted regression, else third").idle_at("all");
 
     /// Try one random split in each drawn column, instead of searching for the best
     random_thresholds: bool = false, About::switch(Draws, ALL).with_flag("extra-trees");
